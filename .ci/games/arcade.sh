@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Opens a game from the launcher with a real click, and comes back.
+source "$(dirname "$0")/common.sh"
+
+launch arcade "Game AI arcade"
+shot arcade
+click 440 238 # Open, on the first game
+press Return
+press F5
+await test -s "$XDG_DATA_HOME/game-ai/pheromone-shooter/quick.save"
+press Escape
+click 820 475 # Quit, which leads back to the launcher
+shot arcade-again
+gone 2>/dev/null && fail "leaving a game closed the launcher"
+cmp <(pngtopnm "$shots/arcade.png") <(pngtopnm "$shots/arcade-again.png") || fail "the launcher did not come back"
+
+env -u DISPLAY "$BIN/arcade" 2>/dev/null | grep -q '"game":"pheromone-shooter"' || fail "no demonstration without a display"
+echo "arcade: played"

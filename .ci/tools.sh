@@ -1,0 +1,30 @@
+# Shared by .ci/run and .ci/full, which source it from the root of the project.
+
+DATA=${DATA:-../shared/data}
+TARGET=${CARGO_TARGET_DIR:-$PWD/target}
+
+step() { printf '\n== %s (at %d s)\n' "$1" "$SECONDS"; }
+
+# Installs whichever of these Debian packages are missing.
+need_packages() {
+    local missing=() sudo=()
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    [ "$(id -u)" = 0 ] || sudo=(sudo)
+    "${sudo[@]}" apt-get update -qq
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Runs cargo with a toolchain that can build for the web: rustup's, or else conda-forge's.
+wasm_cargo() {
+    local toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/game-ai-wasm-rust
+    if [ ! -x "$toolchain/bin/cargo" ] && rustup target add wasm32-unknown-unknown 2>/dev/null; then
+        cargo "$@"
+        return
+    fi
+    [ -x "$toolchain/bin/cargo" ] ||
+        micromamba create -y -q -p "$toolchain" -c conda-forge rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
+    PATH=$toolchain/bin:$PATH cargo "$@"
+}

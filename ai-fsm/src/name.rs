@@ -1,0 +1,170 @@
+//! The caller's own enums, as the words that a definition may use.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+/// An enum whose variants a definition refers to by name. Declare one with [`names!`](crate::names).
+pub trait Name: Copy + Eq + fmt::Debug + Send + Sync + 'static {
+    /// Every variant.
+    const ALL: &'static [Self];
+
+    /// The variant's position in [`ALL`](Self::ALL).
+    fn index(self) -> usize;
+
+    /// The variant as it is written in files and saves.
+    fn name(self) -> &'static str;
+
+    /// The variant of that name. Letter case and underscores are ignored unless two variants
+    /// differ only in those.
+    fn from_name(name: &str) -> Option<Self> {
+        fn letters(name: &str) -> impl Iterator<Item = char> + '_ {
+            name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase)
+        }
+        let all = || Self::ALL.iter().copied();
+        all().find(|item| item.name() == name).or_else(|| {
+            let mut alike = all().filter(|item| letters(item.name()).eq(letters(name)));
+            alike.next().filter(|_| alike.next().is_none())
+        })
+    }
+}
+
+/// Declares enums that implement [`Name`], and derives `Clone`, `Copy`, `Debug`, `Eq` and `Hash`.
+///
+/// ```
+/// use ai_fsm::Name;
+///
+/// ai_fsm::names! {
+///     pub enum Mood { Calm, BadlyHurt }
+/// }
+/// assert_eq!(Mood::from_name("badly_hurt"), Some(Mood::BadlyHurt));
+/// ```
+#[macro_export]
+macro_rules! names {
+    ($($(#[$meta:meta])* $vis:vis enum $name:ident {
+        $($(#[$variant_meta:meta])* $variant:ident),+ $(,)?
+    })+) => {$(
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        $vis enum $name {
+            $($(#[$variant_meta])* $variant),+
+        }
+
+        impl $crate::Name for $name {
+            const ALL: &'static [Self] = &[$(Self::$variant),+];
+
+            #[inline]
+            fn index(self) -> usize {
+                self as usize
+            }
+
+            fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => stringify!($variant)),+
+                }
+            }
+        }
+    )+};
+}
+
+/// No names at all: for a machine that has no events, or no guards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Never {}
+
+impl Name for Never {
+    const ALL: &'static [Self] = &[];
+
+    fn index(self) -> usize {
+        match self {}
+    }
+
+    fn name(self) -> &'static str {
+        match self {}
+    }
+}
+
+/// Some variants of an enum that has at most [`Set::CAPACITY`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Set<N>([u64; 2], PhantomData<N>);
+
+impl<N: Name> Set<N> {
+    /// The most variants that the enum may have. More is an error when the program is compiled.
+    pub const CAPACITY: usize = 128;
+    /// The set of none.
+    pub const EMPTY: Self = Self([0; 2], PhantomData);
+
+    /// This set and one more.
+    #[must_use]
+    pub fn with(mut self, item: N) -> Self {
+        const { assert!(N::ALL.len() <= Self::CAPACITY, "an enum of guards has at most 128") };
+        self.0[item.index() / 64] |= 1 << (item.index() % 64);
+        self
+    }
+
+    /// The members, in the enum's order.
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = N> {
+        let mut bits = u128::from(self.0[1]) << 64 | u128::from(self.0[0]);
+        std::iter::from_fn(move || {
+            let lowest = N::ALL.get(bits.trailing_zeros() as usize).copied();
+            bits &= bits.wrapping_sub(1);
+            lowest
+        })
+    }
+}
+
+impl<N: Name> FromIterator<N> for Set<N> {
+    fn from_iter<I: IntoIterator<Item = N>>(items: I) -> Self {
+        items.into_iter().fold(Self::EMPTY, Self::with)
+    }
+}
+
+impl<N: Name> fmt::Debug for Set<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}
+
+/// Says that `word` is no variant of `N`, and lists those that are.
+#[cfg(feature = "serde")]
+pub(crate) fn unknown<N: Name>(word: &str) -> String {
+    let known: Vec<&str> = N::ALL.iter().map(|item| item.name()).collect();
+    let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+    format!("`{word:.60}` is unknown; the names that can stand here are: {known}")
+}
+
+/// A variant that is saved as its name, whatever the format and the order of the enum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ByName<N>(pub N);
+
+#[cfg(feature = "serde")]
+mod saved {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{ByName, Name, Set, unknown};
+
+    impl<N: Name> Serialize for ByName<N> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.serialize_str(self.0.name())
+        }
+    }
+
+    impl<'de, N: Name> Deserialize<'de> for ByName<N> {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let word = String::deserialize(deserializer)?;
+            N::from_name(&word).map(Self).ok_or_else(|| D::Error::custom(unknown::<N>(&word)))
+        }
+    }
+
+    impl<N: Name> Serialize for Set<N> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            self.iter().map(ByName).collect::<Vec<_>>().serialize(serializer)
+        }
+    }
+
+    impl<'de, N: Name> Deserialize<'de> for Set<N> {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            Ok(Vec::<ByName<N>>::deserialize(deserializer)?.into_iter().map(|n| n.0).collect())
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Machine files as people save them, and as they go wrong.
+
+use ai_fsm::Name;
+use ai_fsm::finite::{Machine, State, Transition};
+
+use crate::finite::{Fsm, G, Kind, S};
+
+const TEXT: &str = "// Two states.\n[\n  (name: A, transitions: [\n    (to: B, on: Go, unless: [No], after: 1.5),\n  ]),\n  (name: B),\n]\n";
+
+#[test]
+fn text_gives_what_code_gives_however_it_was_saved() {
+    let go = Transition::to(S::B).on(Kind::Go).unless(G::No).after(1.5);
+    let built = Fsm::new([State::new(S::A, [go]), State::new(S::B, [])]).unwrap();
+    let saved = format!("\u{feff}{}\n\n", TEXT.replace('\n', "\r\n").replace(' ', "\t"));
+    for text in [TEXT, &saved, &TEXT.to_lowercase()] {
+        assert_eq!(Fsm::from_ron("m", text).unwrap().states(), built.states());
+    }
+}
+
+#[test]
+fn a_mistake_gives_its_line_and_cause() {
+    for (from, to, expected) in [
+        (
+            "on: Go",
+            "on: Gone",
+            "m:4:17: `Gone` is unknown; the names that can stand here are: Go, Back, Next",
+        ),
+        ("name: B", "name: A", "m:6:10: `A` is declared twice"),
+        ("to: B", "to: C", "m:4:10: `C` is used, but not declared"),
+        ("name: B", "name: B, parent: B", "m:6:10: `B` is inside itself"),
+        ("1.5", "-1", "m:4:10: the timeout of `A` is -1"),
+        ("after: 1.5", "weight: NaN", "m:4:10: the weight of `A` is NaN"),
+        ("to: B, ", "", "m:4:10: a transition has exactly one of"),
+        ("after", "later", "m:4:"),
+        ("(name: B)", &"[".repeat(100_000), "m:6:"),
+        (TEXT, "[]", "m:1:1: a machine needs at least one state"),
+    ] {
+        let error = Fsm::from_ron("m", &TEXT.replace(from, to)).unwrap_err().to_string();
+        assert!(error.starts_with(expected), "{error}");
+    }
+}
+
+#[test]
+fn absurd_nesting_is_refused_at_its_line() {
+    ai_fsm::names! { enum Deep { A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q } }
+    let chain = Deep::ALL.windows(2).map(|w| format!("(name: {:?}, parent: {:?}),\n", w[1], w[0]));
+    let text = format!("[(name: A),\n{}]", chain.collect::<String>());
+    let error = Machine::<Deep>::from_ron("m", &text).unwrap_err();
+    assert_eq!(error.to_string(), "m:17:8: `Q` passes the limit of 16 nested states");
+}

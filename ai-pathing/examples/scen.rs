@@ -1,0 +1,104 @@
+//! Answers the queries of a Moving AI `.scen` file.
+//!
+//! Prints a line a query: the length and then the waypoints `x y x y …`, or `-1` for no path. The
+//! last line, on standard error, is `build_ms=… us_per_query=…`.
+#![allow(clippy::disallowed_methods, reason = "this program reports how long it took")]
+
+use std::fmt::Display;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use ai_pathing::grid::{Method, Search, Settings};
+use ai_pathing::moving_ai::{Scenario, read_map, read_scenarios};
+use ai_pathing::nalgebra::{Point2, Scalar};
+use ai_pathing::{Grid, Outcome};
+use anyhow::{Context, Result, bail};
+use clap::{Parser, ValueEnum};
+
+/// Answers the queries of a Moving AI `.scen` file.
+#[derive(Parser)]
+struct Arguments {
+    /// A `.map` file.
+    map: PathBuf,
+    /// The `.scen` file with its queries.
+    scen: PathBuf,
+    /// How to find the paths.
+    #[arg(long, value_enum, default_value = "jps", ignore_case = true)]
+    algo: Algorithm,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Algorithm {
+    Astar,
+    Jps,
+}
+
+fn main() -> ExitCode {
+    match on_grid(&Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn on_grid(arguments: &Arguments) -> Result<()> {
+    let map = read(&arguments.map, read_map)?;
+    let queries: Vec<Scenario> = read(&arguments.scen, read_scenarios)?;
+    let (width, height) = (map.width(), map.height());
+    if let Some(query) = queries.iter().find(|query| query.map_size != [width, height]) {
+        let [w, h] = query.map_size;
+        bail!("the queries are for a map of {w} × {h}, but this one is {width} × {height}");
+    }
+
+    // The set-up is timed from plain cells, as a game would give them, and not from text.
+    let open: Vec<bool> = map.cells().map(|cell| map.is_open(cell)).collect();
+    let started = Instant::now();
+    let grid = Grid::from_slice(width, height, &open)?;
+    let build = started.elapsed();
+
+    let method = if arguments.algo == Algorithm::Astar { Method::AStar } else { Method::Fastest };
+    let settings = Settings { method, ..Settings::default() };
+    report(build, &queries, Search::new(), |query, search| {
+        grid.find_path_with(query.start, query.goal, settings, search)
+    })
+}
+
+fn read<T, E>(path: &Path, parse: impl Fn(&str, &str) -> Result<T, E>) -> Result<T>
+where
+    anyhow::Error: From<E>,
+{
+    let name = path.display().to_string();
+    let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {name}"))?;
+    Ok(parse(&name, &text)?)
+}
+
+fn report<T: Scalar + Display, S>(
+    build: Duration,
+    queries: &[Scenario<T>],
+    mut scratch: S,
+    answer: impl for<'s> Fn(&Scenario<T>, &'s mut S) -> Outcome<'s, Point2<T>>,
+) -> Result<()> {
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    let mut searching = Duration::ZERO;
+    for query in queries {
+        let started = Instant::now();
+        let outcome = answer(query, &mut scratch);
+        searching += started.elapsed();
+        match outcome.found() {
+            Some(path) => {
+                write!(out, "{:.8}", path.cost)?;
+                path.points.iter().try_for_each(|point| write!(out, " {} {}", point.x, point.y))?;
+                writeln!(out)?;
+            }
+            None => writeln!(out, "-1")?,
+        }
+    }
+    out.flush()?;
+    let each = searching.as_secs_f64() * 1e6 / queries.len().max(1) as f64;
+    eprintln!("build_ms={:.3} us_per_query={each:.3}", build.as_secs_f64() * 1e3);
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! The grid as a unit of some width meets it.
+
+use super::{Cell, Grid};
+
+/// The widest that a unit can be, in cells. A wider one fits nowhere.
+pub const MAX_UNIT_SIZE: u8 = 48;
+
+/// A grid seen by a square unit, whose place is the cell under its lowest x and y.
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint<'a> {
+    pub(super) grid: &'a Grid,
+    pub(super) size: i32,
+}
+
+impl Grid {
+    /// The grid as a unit `size` cells wide meets it. Costs nothing to make. Size 0 counts as 1.
+    #[inline]
+    pub fn footprint(&self, size: u8) -> Footprint<'_> {
+        Footprint { grid: self, size: size.max(1).into() }
+    }
+}
+
+impl Footprint<'_> {
+    /// Whether every cell under the unit is open.
+    #[inline]
+    pub fn fits(&self, cell: impl Into<[i32; 2]>) -> bool {
+        let cell = Cell::from(cell.into());
+        self.grid.is_open(cell) && (self.size == 1 || self.places_in_row(cell.x, cell.y) & 2 != 0)
+    }
+
+    /// The dearest cell under a unit that is on the map.
+    #[inline]
+    pub(super) fn cost(&self, cell: Cell) -> f64 {
+        let at = |x: i32, y: i32| self.grid.costs.get(self.grid.node_of(Cell::new(x, y)) as usize);
+        if self.size == 1 || self.grid.costs.is_plain() {
+            return at(cell.x, cell.y).into();
+        }
+        let row = |y: i32| (cell.x..cell.x + self.size).map(move |x| at(x, y));
+        (cell.y..cell.y + self.size).flat_map(row).fold(0.0, f32::max).into()
+    }
+
+    /// A bit for each of `STEPS` that the unit may take from a cell of the map.
+    #[inline]
+    pub(super) fn steps(&self, cell: Cell) -> u8 {
+        let rows = self.grid.rows();
+        let [above, level, below] = if self.size == 1 {
+            let at = rows.position(cell) - 1;
+            let three = |at: usize| rows.open.window(at) & 7;
+            [three(at - rows.stride), three(at), three(at + rows.stride)]
+        } else {
+            [-1, 0, 1].map(|dy| self.places_in_row(cell.x, cell.y + dy))
+        };
+        self.grid.moves.allowed((above | level << 3 | below << 6) as usize)
+    }
+
+    /// Three bits: whether the unit fits at `x - 1`, `x` and `x + 1` of row `y`.
+    fn places_in_row(&self, x: i32, y: i32) -> u64 {
+        if self.size > MAX_UNIT_SIZE.into() || y < 0 || y + self.size > self.grid.height {
+            return 0;
+        }
+        let rows = self.grid.rows();
+        let window = |y: i32| rows.open.window(rows.position(Cell::new(x - 1, y)));
+        let columns = (y..y + self.size).fold(u64::MAX, |open, y| open & window(y));
+        (0..self.size).fold(7, |places, dx| places & columns >> dx)
+    }
+}

@@ -1,0 +1,147 @@
+//! The `.map` and `.scen` files of Nathan Sturtevant's Moving AI benchmarks.
+//!
+//! Both readers take any line ending, a byte-order mark, blank lines, either letter case and any
+//! spacing between words. `file` is only the name that an error gives.
+
+use std::str::FromStr;
+
+use crate::grid::{MAX_SIDE, check_size};
+use crate::{Grid, ParseError};
+
+/// One query of a `.scen` file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scenario<T = i32> {
+    /// The width and height of the map that it was made for.
+    pub map_size: [usize; 2],
+    /// Where the path starts.
+    pub start: [T; 2],
+    /// Where it ends.
+    pub goal: [T; 2],
+    /// The length that the file gives.
+    pub length: f64,
+    /// How many decimal places it was given to.
+    pub decimals: usize,
+}
+
+/// A line that is not blank.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    file: &'a str,
+    number: usize,
+    text: &'a str,
+}
+
+fn lines<'a>(file: &'a str, text: &'a str) -> impl Iterator<Item = Line<'a>> {
+    let text = text.trim_start_matches('\u{feff}');
+    let lines = text.lines().flat_map(|line| line.split('\r')).zip(1..);
+    lines
+        .map(move |(text, number)| Line { file, number, text })
+        .filter(|l| !l.text.trim().is_empty())
+}
+
+impl Line<'_> {
+    /// An error at `part`, which is a slice of this line.
+    fn error(&self, part: &str, cause: impl Into<String>) -> ParseError {
+        let offset = (part.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize);
+        let column = self.text.get(..offset).map_or(0, |before| before.chars().count()) + 1;
+        ParseError { file: self.file.into(), line: self.number, column, cause: cause.into() }
+    }
+
+    fn number<T: FromStr>(&self, word: &str, what: &str) -> Result<T, ParseError> {
+        word.parse().map_err(|_| self.error(word, format!("{what} cannot be `{word:.40}`")))
+    }
+
+    fn side(&self, word: &str, what: &str) -> Result<usize, ParseError> {
+        let side = word.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+        let cause = || format!("{what} is `{word:.40}`, but must be from 1 to {MAX_SIDE}");
+        side.ok_or_else(|| self.error(word, cause()))
+    }
+}
+
+/// Reads a map. `.`, `G` and `S` are open; `@`, `O`, `T` and `W` are walls.
+///
+/// ```
+/// let text = "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n";
+/// let grid = ai_pathing::moving_ai::read_map("tiny.map", text)?;
+/// assert!(grid.is_open([0, 0]) && !grid.is_open([1, 0]));
+/// # Ok::<(), ai_pathing::ParseError>(())
+/// ```
+pub fn read_map(file: &str, text: &str) -> Result<Grid, ParseError> {
+    let mut lines = lines(file, text);
+    let mut last = Line { file, number: 1, text: "" };
+    let (mut width, mut height) = (None, None);
+    let (width, height) = loop {
+        last = lines.next().ok_or_else(|| last.error("", "the file ends before the line `map`"))?;
+        let words: Vec<&str> = last.text.split_whitespace().take(3).collect();
+        match (words[0].to_ascii_lowercase().as_str(), &words[1..]) {
+            ("type", [kind]) if kind.eq_ignore_ascii_case("octile") => {}
+            ("width", [word]) if width.is_none() => width = Some(last.side(word, "the width")?),
+            ("height", [word]) if height.is_none() => height = Some(last.side(word, "the height")?),
+            ("map", []) => {
+                let missing = || last.error("", "`height` and `width` must come before `map`");
+                break width.zip(height).ok_or_else(missing)?;
+            }
+            _ => {
+                let cause = "expected `type octile`, `height N`, `width N` and `map`, once each";
+                return Err(last.error(words[0], cause));
+            }
+        }
+    };
+    check_size(width, height).map_err(|error| last.error("", error.to_string()))?;
+    let mut open = Vec::new();
+    for y in 0..height {
+        let truncated = || last.error("", format!("the file ends after {y} of {height} rows"));
+        last = lines.next().ok_or_else(truncated)?;
+        let row = last.text.trim();
+        for (at, symbol) in row.char_indices() {
+            open.push(match symbol.to_ascii_uppercase() {
+                '.' | 'G' | 'S' => true,
+                '@' | 'O' | 'T' | 'W' => false,
+                _ => {
+                    let cause = format!("{symbol:?} is not a cell: open is .GS and wall is @OTW");
+                    return Err(last.error(&row[at..], cause));
+                }
+            });
+        }
+        if row.len() != width {
+            let cause = format!("this row has {} cells, but the width is {width}", row.len());
+            return Err(last.error(&row[row.len().min(width)..], cause));
+        }
+    }
+    if let Some(line) = lines.next() {
+        return Err(line.error("", format!("there are more rows than the height of {height}")));
+    }
+    Grid::from_slice(width, height, &open).map_err(|error| last.error("", error.to_string()))
+}
+
+/// Reads the queries of a `.scen` file: a line `version 1`, then rows of bucket, map name, width,
+/// height, start x and y, goal x and y, and length. `T` is `i32` for grids.
+pub fn read_scenarios<T: FromStr>(file: &str, text: &str) -> Result<Vec<Scenario<T>>, ParseError> {
+    let mut lines = lines(file, text);
+    let first = lines.next().unwrap_or(Line { file, number: 1, text: "" });
+    let header = first.text.to_ascii_lowercase();
+    if !matches!(header.split_whitespace().collect::<Vec<_>>()[..], ["version", "1" | "1.0"]) {
+        return Err(first.error("", "the first line must be `version 1`"));
+    }
+    lines.map(read_scenario).collect()
+}
+
+fn read_scenario<T: FromStr>(line: Line<'_>) -> Result<Scenario<T>, ParseError> {
+    let words: Vec<&str> = line.text.split_whitespace().collect();
+    // The map's name may hold spaces, so the numbers are counted from the end.
+    let [_, _, .., width, height, x1, y1, x2, y2, length] = words[..] else {
+        return Err(line.error("", format!("a query has 9 fields, and this has {}", words.len())));
+    };
+    let decimals = length.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    let scenario = Scenario {
+        map_size: [line.number(width, "the width")?, line.number(height, "the height")?],
+        start: [line.number(x1, "the start's x")?, line.number(y1, "the start's y")?],
+        goal: [line.number(x2, "the goal's x")?, line.number(y2, "the goal's y")?],
+        length: line.number(length, "the length")?,
+        decimals,
+    };
+    if !scenario.length.is_finite() {
+        return Err(line.error(length, "the length must be finite"));
+    }
+    Ok(scenario)
+}

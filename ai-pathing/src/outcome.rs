@@ -1,0 +1,121 @@
+//! How a search ends, on every kind of map.
+
+use std::fmt;
+
+/// A route, borrowed from the search that found it. Keep it with `points.to_vec()`.
+#[derive(Debug, PartialEq)]
+pub struct Path<'a, P> {
+    /// The start, each point where the route turns, and the end. Never empty.
+    pub points: &'a [P],
+    /// What the route costs, which is its length where nothing has a cost of its own. Grids count
+    /// in cells, whatever their cell size.
+    pub cost: f64,
+}
+
+impl<P> Clone for Path<'_, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P> Copy for Path<'_, P> {}
+
+/// A path, or the reason why there is none.
+#[derive(Debug, PartialEq)]
+#[must_use]
+pub enum Outcome<'a, P> {
+    /// The cheapest path to the goal.
+    Found(Path<'a, P>),
+    /// The start is the goal. The path is that one point.
+    AlreadyThere(Path<'a, P>),
+    /// The goal cannot be reached, and as asked, this leads as near to it as is possible.
+    Partial(Path<'a, P>),
+    /// The search needs more budget. This leads to the most promising place so far.
+    OutOfBudget(Path<'a, P>),
+    /// Both ends are free, but no path joins them.
+    Unreachable,
+    /// The start is in a wall.
+    StartBlocked,
+    /// The goal is in a wall.
+    GoalBlocked,
+    /// The start is off the map.
+    StartOutside,
+    /// The goal is off the map.
+    GoalOutside,
+    /// The cost of entering this place was negative or NaN.
+    BadCost(P),
+}
+
+impl<'a, P> Outcome<'a, P> {
+    /// The path, if it ends at the goal.
+    pub fn found(&self) -> Option<Path<'a, P>> {
+        match self {
+            Self::Found(path) | Self::AlreadyThere(path) => Some(*path),
+            _ => None,
+        }
+    }
+
+    /// The path, even if it stops short of the goal.
+    pub fn path(&self) -> Option<Path<'a, P>> {
+        match self {
+            Self::Partial(path) | Self::OutOfBudget(path) => Some(*path),
+            _ => self.found(),
+        }
+    }
+
+    /// Whether the search is over, as opposed to waiting for more budget.
+    pub fn is_final(&self) -> bool {
+        !matches!(self, Self::OutOfBudget(_))
+    }
+}
+
+impl<P: fmt::Debug> fmt::Display for Outcome<'_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Found(path) => write!(f, "found a path that costs {:.2}", path.cost),
+            Self::AlreadyThere(_) => f.write_str("the start is the goal"),
+            Self::Partial(_) => f.write_str("the goal is out of reach; the path ends near it"),
+            Self::OutOfBudget(_) => f.write_str("still searching"),
+            Self::Unreachable => f.write_str("no path joins the start to the goal"),
+            Self::StartBlocked => f.write_str("the start is in a wall"),
+            Self::GoalBlocked => f.write_str("the goal is in a wall"),
+            Self::StartOutside => f.write_str("the start is off the map"),
+            Self::GoalOutside => f.write_str("the goal is off the map"),
+            Self::BadCost(place) => write!(f, "the cost at {place:?} is negative or NaN"),
+        }
+    }
+}
+
+/// What produced an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Technique {
+    /// No search was needed: the two ends, or their regions, settled it.
+    Inspection,
+    /// A*, which looks at every neighbour.
+    AStar,
+    /// Jump point search, which skips along open ground.
+    JumpPoints,
+}
+
+/// How the last answer was reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Explanation {
+    /// What was used.
+    pub technique: Technique,
+    /// Why that was used.
+    pub reason: &'static str,
+    /// The nodes expanded, which is the budget spent.
+    pub expanded: u32,
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = match self.technique {
+            Technique::Inspection => return write!(f, "no search: {}", self.reason),
+            Technique::AStar => "A*",
+            Technique::JumpPoints => "jump point search",
+        };
+        write!(f, "{name}, because {}; {} nodes expanded", self.reason, self.expanded)
+    }
+}

@@ -1,0 +1,26 @@
+//! The crate as its users meet it, checked against slow and plain versions of the same work.
+#![cfg(test)]
+
+mod budgets;
+mod files;
+mod flow;
+mod grid_cases;
+mod grid_properties;
+mod oracle;
+mod promises;
+mod sight;
+
+/// A seeded proptest configuration that writes no files.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+/// What a save and a load make of a value.
+fn reloaded<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> T {
+    serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
+}

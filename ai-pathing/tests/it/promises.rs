@@ -1,0 +1,105 @@
+//! Repeatability, allocation, and saves that are old or damaged.
+
+use ai_pathing::grid::{Method, Search, Settings};
+use ai_pathing::{Cell, Grid};
+use serde_json::Value;
+
+/// A grid with a cost and a stale region, and a search three expansions into it.
+const SAVED: &str = include_str!("../fixtures/grid-and-search-v1.json");
+
+fn rubble() -> Grid {
+    Grid::from_fn(90, 70, |x, y| (x * x * 7 + y * y * 3 + x * y) % 11 > 1 || x == y).unwrap()
+}
+
+/// Copies of `value` with each number in turn replaced by a few others.
+pub fn damaged(value: &Value) -> Vec<Value> {
+    let with = |key: &dyn Fn(&mut Value) -> &mut Value| -> Vec<Value> {
+        let replace = |part| {
+            let mut copy = value.clone();
+            *key(&mut copy) = part;
+            copy
+        };
+        damaged(key(&mut value.clone())).into_iter().map(replace).collect()
+    };
+    match value {
+        Value::Number(_) => [-1i64, 0, 1, 2, 7, 1000, i32::MAX.into()].map(Value::from).into(),
+        Value::Array(items) => (0..items.len()).flat_map(|i| with(&|v| &mut v[i])).collect(),
+        Value::Object(map) => map.keys().flat_map(|k| with(&|v| &mut v[k])).collect(),
+        _ => vec![Value::Null],
+    }
+}
+
+#[test]
+fn paths_repeat_exactly() {
+    let (grid, mut search) = (rubble(), Search::new());
+    let mut hash = grid.fingerprint();
+    for (goal, method) in
+        grid.cells().step_by(97).zip([Method::Fastest, Method::AStar].into_iter().cycle())
+    {
+        let settings = Settings { method, or_nearest: true, size: 1 };
+        let path = grid.find_path_with([30, 30], goal, settings, &mut search).path().unwrap();
+        let words =
+            path.points.iter().map(|p| (p.x * 100 + p.y) as u64).chain([path.cost.to_bits()]);
+        hash = words.fold(hash, |hash, word| (hash ^ word).wrapping_mul(0x100_0000_01b3));
+    }
+    assert_eq!(hash, 4_215_810_556_993_060_541);
+}
+
+#[test]
+fn warm_queries_and_edits_allocate_nothing() {
+    let (mut grid, mut search, mut smooth) = (rubble(), Search::new(), Vec::new());
+    let mut work = || {
+        for method in [Method::Fastest, Method::AStar] {
+            grid.set_open([5, 5], method == Method::AStar).unwrap();
+            grid.refresh_regions();
+            let settings = Settings { method, or_nearest: true, size: 1 };
+            let path =
+                grid.find_path_with([30, 30], [89, 3], settings, &mut search).path().unwrap();
+            grid.smooth(path.points, &mut smooth);
+        }
+    };
+    work();
+    assert_eq!(allocation_counter::measure(work).count_total, 0);
+}
+
+#[test]
+fn maps_and_searches_fit_any_ecs() {
+    fn share<T: Clone + Send + Sync + 'static>(value: &T) -> std::sync::Arc<T> {
+        value.clone().into()
+    }
+    let (grid, search) = (share(&rubble()), share(&Search::new()));
+    let found =
+        move || grid.find_path([30, 30], [30, 30], &mut (*search).clone()).found().is_some();
+    assert!(std::thread::spawn(found).join().unwrap());
+}
+
+#[test]
+fn a_version_1_save_goes_on() {
+    let (grid, mut search): (Grid, Search) = serde_json::from_str(SAVED).unwrap();
+    assert_eq!(
+        (grid.cost([1, 2]), grid.cell_size(), grid.regions_are_fresh()),
+        (Some(3.0), 2.0, false)
+    );
+    assert!(search.run(&grid, &mut 0).path().is_some());
+    assert_eq!(search.explain().unwrap().expanded, 3);
+    let path = search.run(&grid, &mut 99).found().unwrap();
+    assert_eq!(Some(path), grid.find_path([0, 0], [4, 0], &mut Search::new()).found());
+}
+
+#[test]
+fn a_newer_save_is_refused() {
+    let newer = SAVED.replace("\"version\":1", "\"version\":2");
+    let error = serde_json::from_str::<(Grid, Search)>(&newer).unwrap_err();
+    assert!(error.to_string().contains("format version 2"));
+}
+
+#[test]
+fn a_damaged_save_is_refused_or_harmless() {
+    for value in damaged(&serde_json::from_str(SAVED).unwrap()) {
+        if let Ok((grid, mut search)) = serde_json::from_value::<(Grid, Search)>(value) {
+            let points: &[Cell] =
+                search.run(&grid, &mut 999).path().map_or(&[], |path| path.points);
+            assert!(grid.path_holds(points));
+        }
+    }
+}

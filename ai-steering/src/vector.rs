@@ -1,0 +1,62 @@
+//! Points and vectors, and the operations on them that must never give NaN.
+
+use rand::{Rng, RngExt};
+
+/// A place in `D` dimensions.
+pub type Point<const D: usize = 2> = nalgebra::Point<f32, D>;
+/// A direction, velocity or force in `D` dimensions.
+pub type Vector<const D: usize = 2> = nalgebra::SVector<f32, D>;
+
+/// The length, by the processor's square root, which is exact on every platform.
+#[inline]
+pub(crate) fn length<const D: usize>(vector: Vector<D>) -> f32 {
+    vector.dot(&vector).sqrt()
+}
+
+/// The vector at length 1, if it has a direction.
+#[inline]
+pub(crate) fn direction<const D: usize>(vector: Vector<D>) -> Option<Vector<D>> {
+    let length = length(vector);
+    (length > 1e-18 && length.is_finite()).then(|| vector / length)
+}
+
+/// The vector at length 1, or zero if it has no direction.
+#[inline]
+pub(crate) fn unit<const D: usize>(vector: Vector<D>) -> Vector<D> {
+    direction(vector).unwrap_or_else(Vector::zeros)
+}
+
+/// The vector cut to at most `most` long, or zero if it is not finite.
+#[inline]
+pub(crate) fn limit<const D: usize>(vector: Vector<D>, most: f32) -> Vector<D> {
+    let length = length(vector);
+    if !(length.is_finite() && most > 0.0) {
+        return Vector::zeros();
+    }
+    if length > most { vector * (most / length) } else { vector }
+}
+
+/// A quarter turn from x toward y.
+#[inline]
+pub(crate) fn perpendicular(vector: Vector) -> Vector {
+    Vector::<2>::new(-vector.y, vector.x)
+}
+
+/// A vector whose parts are independent, with a mean of 0 and a variance of 1.
+#[inline]
+pub(crate) fn noise<const D: usize>(rng: &mut (impl Rng + ?Sized)) -> Vector<D> {
+    Vector::from(std::array::from_fn(|_| (rng.random::<f32>() - 0.5) * 12f32.sqrt()))
+}
+
+/// Rounds down without the library call that `f32::floor` is on plain x86-64. NaN gives -1.
+#[inline]
+pub(crate) fn floor(value: f32) -> i32 {
+    let whole = value as i32;
+    if whole as f32 <= value { whole } else { whole.saturating_sub(1) }
+}
+
+/// A step's length: a negative, infinite or NaN one counts as 0.
+#[inline]
+pub(crate) fn step_seconds(dt: f32) -> f32 {
+    if dt > 0.0 && dt.is_finite() { dt } else { 0.0 }
+}

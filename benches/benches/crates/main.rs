@@ -1,0 +1,21 @@
+//! The criterion benchmarks: a group for every crate and game. They need no outside data.
+#![allow(clippy::unwrap_used, reason = "a benchmark that cannot be set up should stop")]
+
+mod fsm;
+mod games;
+mod pathing;
+mod steering;
+
+use std::time::Duration;
+
+use criterion::Criterion;
+
+fn main() {
+    let quick = Criterion::default().warm_up_time(Duration::from_millis(500));
+    let mut criterion =
+        quick.measurement_time(Duration::from_secs(2)).sample_size(20).configure_from_args();
+    for group in [pathing::group, steering::group, fsm::group, games::group] {
+        group(&mut criterion);
+    }
+    criterion.final_summary();
+}

@@ -1,0 +1,31 @@
+//! Fixed runs whose hashes must be the same on every platform. `.ci/full` runs them natively and as
+//! wasm, and compares the two.
+
+use anyhow::Result;
+use pheromone_shooter::Shooter;
+use runner::{Options, Session, Simulation};
+
+const PROBES: &[fn() -> Result<u64>] =
+    &[|| game::<Shooter>("fighter", 3000), || game::<Shooter>("lap", 3000)];
+
+/// The hash that `GAME sim --bot BOT --ticks TICKS` prints.
+fn game<S: Simulation>(bot: &str, ticks: u64) -> Result<u64> {
+    let mut session =
+        Session::<S>::unattended(&Options { bot: Some(bot.into()), ..Options::default() })?;
+    runner::play(&mut session, ticks, |_| {});
+    Ok(u64::from_str_radix(&session.report()?.hash, 16)?)
+}
+
+/// How many probes there are.
+#[expect(unsafe_code, reason = "a wasm export needs a fixed name")]
+#[unsafe(no_mangle)]
+pub extern "C" fn probe_count() -> usize {
+    PROBES.len()
+}
+
+/// The hash of one probe, or 0 if it failed.
+#[expect(unsafe_code, reason = "a wasm export needs a fixed name")]
+#[unsafe(no_mangle)]
+pub extern "C" fn probe_hash(index: usize) -> u64 {
+    PROBES.get(index).and_then(|probe| probe().ok()).unwrap_or(0)
+}

@@ -1,0 +1,103 @@
+//! Grid search against the `pathfinding` crate.
+
+use std::path::Path;
+
+use ai_pathing::Grid;
+use ai_pathing::grid::{Method, Search, Settings};
+use ai_pathing::moving_ai::Scenario;
+use anyhow::Result;
+use benches::grids::{GridCase, cases};
+
+use crate::race::{Race, time};
+
+const PEER: &str = "pathfinding 4.17";
+const STRAIGHT: u32 = 80_782;
+const DIAGONAL: u32 = 114_243;
+const STEPS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+
+/// A map in the form that suits the peer best: nodes packed as `y << 16 | x`, and a mask of each
+/// cell's neighbours.
+struct PeerGrid {
+    width: usize,
+    masks: Vec<u8>,
+}
+
+fn pack([x, y]: [i32; 2]) -> u32 {
+    ((y << 16) + x) as u32
+}
+
+impl PeerGrid {
+    fn new(grid: &Grid) -> Self {
+        let masks = grid.cells().map(|cell| {
+            let open = |dx: i32, dy: i32| grid.is_open([cell.x + dx, cell.y + dy]);
+            let allowed = STEPS.map(|[dx, dy]| open(dx, dy) && open(dx, 0) && open(0, dy));
+            allowed.iter().rev().fold(0, |mask, &allowed| mask << 1 | u8::from(allowed))
+        });
+        Self { width: grid.width(), masks: masks.collect() }
+    }
+
+    fn successors(&self, node: u32) -> impl Iterator<Item = (u32, u32)> + use<> {
+        let mut mask = self.masks[(node >> 16) as usize * self.width + (node & 0xffff) as usize];
+        std::iter::from_fn(move || {
+            let step = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+            mask &= mask - 1;
+            Some((node.wrapping_add(pack(STEPS[step])), if step < 4 { STRAIGHT } else { DIAGONAL }))
+        })
+    }
+
+    fn length(&self, query: &Scenario) -> Option<f64> {
+        let goal = pack(query.goal);
+        let octile = |&node: &u32| {
+            let (dx, dy) =
+                ((node & 0xffff).abs_diff(goal & 0xffff), (node >> 16).abs_diff(goal >> 16));
+            dx.max(dy) * STRAIGHT + dx.min(dy) * (DIAGONAL - STRAIGHT)
+        };
+        let successors = |&node: &u32| self.successors(node);
+        let found =
+            pathfinding::prelude::astar(&pack(query.start), successors, octile, |&n| n == goal);
+        found.map(|(_, cost)| f64::from(cost) / f64::from(STRAIGHT))
+    }
+}
+
+pub fn astar(data: Option<&Path>) -> Result<Race> {
+    searching(data, Method::AStar)
+}
+
+pub fn jps(data: Option<&Path>) -> Result<Race> {
+    searching(data, Method::Fastest)
+}
+
+fn searching(data: Option<&Path>, method: Method) -> Result<Race> {
+    let (mut race, settings) = (Race::against(PEER), Settings { method, ..Settings::default() });
+    for case in cases(data)? {
+        let mut search = Search::new();
+        heat(&mut race, &case, |query| {
+            let outcome = case.grid.find_path_with(query.start, query.goal, settings, &mut search);
+            std::hint::black_box(outcome).found().map(|path| path.cost)
+        })?;
+    }
+    Ok(race)
+}
+
+/// Races `ours` against the peer's A* on about 100 of a map's queries.
+fn heat(
+    race: &mut Race,
+    case: &GridCase,
+    mut ours: impl FnMut(&Scenario) -> Option<f64>,
+) -> Result<()> {
+    let (peer, queries) = (PeerGrid::new(&case.grid), benches::by_stride(&case.queries, 100));
+    for query in &queries {
+        race.check(
+            case.name,
+            ours(query).unwrap_or(-1.0),
+            peer.length(query).unwrap_or(-1.0),
+            1e-5,
+        )?;
+    }
+    race.record(
+        case.name,
+        time(&queries, |query| ours(query)),
+        time(&queries, |query| peer.length(query)),
+    );
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! Times us and a peer on the same work in one run, and checks that the answers agree.
+
+mod grids;
+mod race;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+
+use crate::race::Race;
+
+/// A row's name, and the race that fills it, given the data folder if there is one.
+type Row = (&'static str, fn(Option<&Path>) -> Result<Race>);
+
+const ROWS: &[Row] = &[("grid-astar", grids::astar), ("grid-jps", grids::jps)];
+
+/// Times us and a peer on the same work. The ratio is the peer's time ÷ ours.
+#[derive(Parser)]
+struct Arguments {
+    /// The folder of outside test data. Without it, inputs are generated.
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Run only this row. May be repeated.
+    #[arg(long, value_name = "ROW", value_parser = PossibleValuesParser::new(ROWS.iter().map(|row| row.0)))]
+    only: Vec<String>,
+    /// Print one JSON object a row.
+    #[arg(long)]
+    json: bool,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    if !arguments.json {
+        println!(
+            "{:<18}{:>8}  {:<26}{:>12}{:>14}{:>9}",
+            "name", "ratio", "peer", "ours_ns", "peer_ns", "checked"
+        );
+    }
+    let wanted =
+        |row: &&Row| arguments.only.is_empty() || arguments.only.iter().any(|n| n == row.0);
+    let mut exit = ExitCode::SUCCESS;
+    for row in ROWS.iter().filter(wanted) {
+        if let Err(error) = report(row, &arguments) {
+            eprintln!("error: {}: {error:#}", row.0);
+            exit = ExitCode::FAILURE;
+        }
+    }
+    exit
+}
+
+fn report((name, run): &Row, arguments: &Arguments) -> Result<()> {
+    eprintln!("{name}");
+    let race = run(arguments.data.as_deref())?;
+    let (peer, checked, [ours_ns, peer_ns]) = (race.peer, race.checked, race.mean_times());
+    ensure!(checked > 0, "no answers were compared");
+    let ratio = peer_ns / ours_ns;
+    if arguments.json {
+        let row = serde_json::json!({
+            "name": name, "ratio": ratio, "peer": peer,
+            "ours_ns": ours_ns, "peer_ns": peer_ns, "checked": checked,
+        });
+        println!("{row}");
+    } else {
+        println!("{name:<18}{ratio:>8.2}  {peer:<26}{ours_ns:>12.1}{peer_ns:>14.1}{checked:>9}");
+    }
+    Ok(())
+}

@@ -1,0 +1,32 @@
+//! A top-down shooter whose aliens hunt as a pack, with no leader and no shared knowledge.
+
+pub mod sim;
+mod view;
+
+pub use sim::Shooter;
+pub use view::ShooterView;
+
+/// The files in `assets/`, by name.
+macro_rules! assets {
+    ($($name:literal),+ $(,)?) => {
+        &[$(($name, include_str!(concat!("../assets/", $name)))),+]
+    };
+}
+
+const ASSETS: &[(&str, &str)] = assets![
+    "settings.toml",
+    "alien.ron",
+    "alien-a.svg",
+    "alien-b.svg",
+    "eyes.svg",
+    "marine.svg",
+    "boots.svg",
+    "floor.svg",
+    "wall.svg",
+    "mark.svg",
+    "glow.svg",
+    "splat.svg",
+    "ammo.svg",
+    "medkit.svg",
+    "vignette.svg",
+];

@@ -1,0 +1,5 @@
+//! The Pheromone Shooter.
+
+fn main() -> std::process::ExitCode {
+    shell::main::<pheromone_shooter::ShooterView>()
+}

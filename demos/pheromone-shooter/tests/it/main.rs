@@ -1,0 +1,5 @@
+//! The game as its players and their scripts meet it.
+#![cfg(test)]
+
+mod commands;
+mod rules;

@@ -1,0 +1,41 @@
+//! The form of every file that a game stores: one line of text, and then CBOR.
+//!
+//! The line is `game-ai KIND VERSION CHECKSUM`, where the checksum is the XXH3 of the rest in hex.
+
+use anyhow::{Result, anyhow, bail, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// The longest stored file, in bytes.
+pub(crate) const MAX_BYTES: u64 = 512 << 20;
+
+pub(crate) fn hash(bytes: &[u8]) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytes))
+}
+
+pub(crate) fn seal(kind: &str, version: u32, value: &impl Serialize) -> Result<Vec<u8>> {
+    let mut body = Vec::new();
+    ciborium::into_writer(value, &mut body)?;
+    Ok([format!("game-ai {kind} {version} {}\n", hash(&body)).into_bytes(), body].concat())
+}
+
+pub(crate) fn open<T: DeserializeOwned>(kind: &str, version: u32, bytes: &[u8]) -> Result<T> {
+    let end = bytes.iter().take(200).position(|&byte| byte == b'\n').unwrap_or(0);
+    let line = String::from_utf8_lossy(&bytes[..end]);
+    let ["game-ai", found_kind, found_version, checksum] = line.split(' ').collect::<Vec<_>>()[..]
+    else {
+        bail!("it is not a {kind} file, or it is cut short");
+    };
+    ensure!(found_kind == kind, "it belongs to {}, not to {kind}", found_kind.escape_debug());
+    let found: u32 = found_version.parse().unwrap_or(0);
+    ensure!(
+        found <= version,
+        "it is from a newer version of the game: format {found}, and this one reads {version}"
+    );
+    let body = &bytes[end + 1..];
+    ensure!(found == version && checksum == hash(body), "it is damaged or cut short");
+    ciborium::from_reader(body).map_err(|error| match error {
+        ciborium::de::Error::Semantic(_, cause) => anyhow!("it is damaged: {cause}"),
+        _ => anyhow!("it is damaged"),
+    })
+}

@@ -1,0 +1,63 @@
+//! Reading files of bounded size, and writing them whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+/// The longest text file, in bytes: room for the largest grid.
+const MAX_TEXT: u64 = 128 << 20;
+
+/// The contents of a text file, with the name to give in messages.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextFile {
+    /// Its path, or its name if it is embedded.
+    pub name: String,
+    /// What it holds.
+    pub text: String,
+}
+
+impl TextFile {
+    /// Reads a UTF-8 file of up to 128 MiB.
+    pub fn read(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let text = String::from_utf8(read(path, MAX_TEXT)?);
+        Ok(Self { text: text.with_context(|| format!("{name} is not UTF-8 text"))?, name })
+    }
+}
+
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let attempt = || -> Result<Vec<u8>> {
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
+        let too_long = || format!("it is over the limit of {} MiB", limit >> 20);
+        ensure!(file.metadata()?.len() <= limit, too_long());
+        ensure!(file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit, too_long());
+        Ok(bytes)
+    };
+    attempt().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Replaces a file so that it holds either all of the old bytes or all of the new, whatever happens.
+/// A link is followed, and the file keeps its permissions.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let attempt = || -> Result<()> {
+        let old = fs::metadata(path).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            // A pipe or a device must be written to, not replaced.
+            return Ok(fs::write(path, bytes)?);
+        }
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().context("it is not a file name")?;
+        let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        if let Some(old) = old {
+            ensure!(!old.permissions().readonly(), "it is read-only");
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        draft.persist(target).map_err(|failure| failure.error)?;
+        Ok(())
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,47 @@
+//! Stored files survive failure, and are never quietly destroyed.
+#![cfg(test)]
+
+use std::fs;
+
+use runner::{Storage, write_atomically};
+
+#[test]
+fn a_record_comes_back_and_an_unreadable_one_is_set_aside() {
+    let folder = tempfile::tempdir().unwrap();
+    let storage = Storage::at(folder.path().join("game"));
+    assert_eq!(storage.read::<u32>("best", 1).unwrap(), None);
+    for number in 1..=2 {
+        storage.write("best", 2, &number).unwrap();
+        assert_eq!(storage.read("best", 2).unwrap(), Some(number));
+        let bytes = fs::read(storage.path("best").unwrap()).unwrap();
+        assert!(storage.read::<u32>("best", 1).unwrap_err().to_string().contains("newer version"));
+        assert_eq!(
+            fs::read(storage.path(&format!("best.unread-{number}")).unwrap()).unwrap(),
+            bytes
+        );
+    }
+}
+
+#[test]
+fn a_refused_write_leaves_the_old_file_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("save");
+    write_atomically(&path, b"old").unwrap();
+    let mut permissions = fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    assert!(write_atomically(&path, b"new").is_err());
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_written_through() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+    fs::write(&file, "old").unwrap();
+    std::os::unix::fs::symlink(&file, &link).unwrap();
+    write_atomically(&link, b"new").unwrap();
+    assert_eq!(fs::read(&file).unwrap(), b"new");
+}

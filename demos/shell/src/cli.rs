@@ -1,0 +1,69 @@
+//! The command line of a game.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use runner::{Assets, Options, Session, Sim, Simulation};
+
+use crate::{NoDisplay, Play, View};
+
+#[derive(Parser)]
+#[command(args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Let a bot play with no window, and print the result as JSON
+    Sim(Sim),
+    /// Let a bot play, and save a picture of the window
+    Shot {
+        /// The picture to write
+        #[arg(value_name = "FILE.png")]
+        file: PathBuf,
+        #[command(flatten)]
+        options: Options,
+        /// How many ticks to play first
+        #[arg(long, value_name = "N", default_value_t = 0)]
+        ticks: u64,
+        /// Show the AI inspector
+        #[arg(long)]
+        inspect: bool,
+    },
+}
+
+/// The whole `main` of a game.
+pub fn main<V: View>() -> ExitCode {
+    let game = V::Sim::GAME;
+    let bots = format!("Bots: {}", game.bots.join(", "));
+    let command = Arguments::command().name(game.name).about(V::CARD.blurb).after_help(bots);
+    let arguments = Arguments::from_arg_matches(&command.get_matches());
+    runner::exit(run::<V>(arguments.unwrap_or_else(|error| error.exit())))
+}
+
+fn run<V: View>(arguments: Arguments) -> Result<()> {
+    let (game, title) = (V::Sim::GAME, V::CARD.title);
+    let window = match arguments.command {
+        Some(Command::Sim(sim)) => return sim.run::<V::Sim>(),
+        Some(Command::Shot { file, options, ticks, inspect }) => {
+            let assets = Assets::new(game.assets, options.assets.as_deref())?;
+            let session = Session::unattended(&options)?;
+            crate::shoot(title, file, move |speaker| {
+                Play::<V>::posed(session, assets, ticks, inspect, speaker)
+            })
+        }
+        None => {
+            let (session, assets) = Play::<V>::prepare(&arguments.options)?;
+            crate::open(title, move |speaker| {
+                Play::<V>::new(session, assets, arguments.options, speaker)
+            })
+        }
+    };
+    window.map_err(|NoDisplay| anyhow!("{NoDisplay}; `{} sim` plays without one", game.name))
+}

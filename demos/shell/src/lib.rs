@@ -1,0 +1,21 @@
+//! The window round a game: the [`View`] trait, menus, camera, theme, sprites, sound, and the
+//! command line that every game shares.
+
+mod camera;
+mod cli;
+mod menus;
+mod play;
+mod sound;
+mod sprites;
+pub mod theme;
+mod view;
+mod window;
+
+pub use camera::Camera;
+pub use cli::main;
+pub use egui_macroquad::egui;
+pub use play::Play;
+pub use sound::{Speaker, Tone, Wave};
+pub use sprites::Sprite;
+pub use view::{Card, Frame, View};
+pub use window::{App, Flow, NoDisplay, open, shoot};

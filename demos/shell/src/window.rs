@@ -1,0 +1,148 @@
+//! The one window, and the loop that gives it frames.
+
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result};
+use macroquad::prelude::*;
+
+use crate::{Speaker, egui, theme};
+
+/// Without vsync, frames are held to this many a second.
+const MAX_FRAME_RATE: f64 = 144.0;
+
+/// What an [`App`] wants after a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    /// More frames.
+    Stay,
+    /// To close, or to go back to the launcher.
+    Leave,
+}
+
+/// Whatever fills the window: a game, or the launcher.
+pub trait App {
+    /// Reads input, moves on, and draws what lies under the panels.
+    fn frame(&mut self, speaker: &mut Speaker);
+
+    /// Builds the panels.
+    fn panels(&mut self, ctx: &egui::Context, speaker: &mut Speaker) -> Flow;
+
+    /// Stores what should outlast it. Called once, when it leaves or the window closes.
+    fn close(&mut self) {}
+}
+
+/// No window could be opened.
+#[derive(Clone, Copy, Debug)]
+pub struct NoDisplay;
+
+impl std::fmt::Display for NoDisplay {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("there is no display to open a window on")
+    }
+}
+
+impl std::error::Error for NoDisplay {}
+
+/// Opens the window and runs the app that `make` builds in it, until either closes.
+pub fn open<A: App>(
+    title: &str,
+    make: impl FnOnce(&mut Speaker) -> Result<A> + 'static,
+) -> Result<(), NoDisplay> {
+    in_window(title, async {
+        let speaker = &mut Speaker::default();
+        let mut app = make(speaker)?;
+        prevent_quit();
+        loop {
+            let began = get_time();
+            if draw(&mut app, speaker) == Flow::Leave || is_quit_requested() {
+                app.close();
+                return Ok(());
+            }
+            speaker.load_new_sounds().await;
+            next_frame().await;
+            if cfg!(not(target_arch = "wasm32")) {
+                let spare = 1.0 / MAX_FRAME_RATE - (get_time() - began);
+                std::thread::sleep(std::time::Duration::from_secs_f64(spare.clamp(0.0, 0.1)));
+            }
+        }
+    })
+}
+
+/// Opens the window just long enough to save a picture of the app that `make` builds.
+pub fn shoot<A: App>(
+    title: &str,
+    file: PathBuf,
+    make: impl FnOnce(&mut Speaker) -> Result<A> + 'static,
+) -> Result<(), NoDisplay> {
+    in_window(title, async move {
+        let speaker = &mut Speaker::muted();
+        let mut app = make(speaker)?;
+        // egui takes a few frames to settle its layout.
+        for _ in 0..4 {
+            draw(&mut app, speaker);
+            next_frame().await;
+        }
+        draw(&mut app, speaker);
+        let screen = get_screen_data();
+        let rows = screen.bytes.chunks(usize::from(screen.width) * 4).rev();
+        let pixels = rows.flat_map(|row| row.chunks(4)).flat_map(|pixel| &pixel[..3]).copied();
+        let picture =
+            image::RgbImage::from_vec(screen.width.into(), screen.height.into(), pixels.collect());
+        let mut png = Cursor::new(Vec::new());
+        picture
+            .context("the window has no picture")?
+            .write_to(&mut png, image::ImageFormat::Png)?;
+        runner::write_atomically(&file, png.get_ref())
+    })
+}
+
+fn draw(app: &mut impl App, speaker: &mut Speaker) -> Flow {
+    app.frame(speaker);
+    set_default_camera();
+    let mut flow = Flow::Stay;
+    egui_macroquad::ui(|ctx| flow = app.panels(ctx, speaker));
+    egui_macroquad::draw();
+    flow
+}
+
+/// Runs `work` in a window. On some systems the window's loop never returns, so an error from
+/// `work` ends the process from inside it.
+fn in_window(
+    title: &str,
+    work: impl Future<Output = Result<()>> + 'static,
+) -> Result<(), NoDisplay> {
+    let conf = Conf {
+        window_title: title.into(),
+        window_width: 1280,
+        window_height: 720,
+        high_dpi: true,
+        ..Conf::default()
+    };
+    // macroquad reports that it cannot open a window only by panicking.
+    let opened = Arc::new(AtomicBool::new(false));
+    let (report, heard, told) = (std::panic::take_hook(), opened.clone(), opened.clone());
+    std::panic::set_hook(Box::new(move |panic| {
+        if heard.load(Ordering::Relaxed) {
+            report(panic);
+        }
+    }));
+    let run = std::panic::AssertUnwindSafe(|| {
+        macroquad::Window::from_config(conf, async move {
+            told.store(true, Ordering::Relaxed);
+            egui_macroquad::cfg(theme::install_fonts);
+            if let Err(error) = work.await {
+                eprintln!("error: {error:#}");
+                std::process::exit(1);
+            }
+        });
+    });
+    let result = std::panic::catch_unwind(run);
+    match (result, opened.swap(true, Ordering::Relaxed)) {
+        (Err(panic), true) => std::panic::resume_unwind(panic),
+        (Err(_), false) => Err(NoDisplay),
+        (Ok(()), _) => Ok(()),
+    }
+}
