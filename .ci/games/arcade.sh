@@ -12,7 +12,7 @@ press Escape
 click 820 475 # Quit, which leads back to the launcher
 shot arcade-again
 gone 2>/dev/null && fail "leaving a game closed the launcher"
-cmp <(pngtopnm "$shots/arcade.png") <(pngtopnm "$shots/arcade-again.png") || fail "the launcher did not come back"
+differ arcade arcade-again && fail "the launcher did not come back"
 
 env -u DISPLAY "$BIN/arcade" 2>/dev/null | grep -q '"game":"pheromone-shooter"' || fail "no demonstration without a display"
 echo "arcade: played"

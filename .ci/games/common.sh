@@ -32,6 +32,7 @@ press() { xdotool key "$1"; sleep 0.4; }
 click() { xdotool mousemove "$1" "$2" sleep 0.3 mousedown "${3:-1}" sleep 0.15 mouseup "${3:-1}" sleep 0.4; }
 drag() { xdotool mousemove "$1" "$2" sleep 0.3 mousedown 1 sleep 0.3 mousemove "$3" "$4" sleep 0.3 mouseup 1 sleep 0.3; }
 gone() { ! kill -0 "$program"; }
+differ() { ! cmp -s <(pngtopnm "$shots/$1.png") <(pngtopnm "$shots/$2.png"); }
 
 # Waits for the program to end, which it must do without an error.
 finish() {

@@ -1,5 +1,6 @@
 //! The inputs that the benchmarks, the comparison with peers and the data checks share.
 
+pub mod fuzzy;
 pub mod grids;
 
 use std::path::Path;

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a benchmark that cannot be set up should stop")]
 
 mod fsm;
+mod fuzzy;
 mod games;
 mod pathing;
 mod steering;
@@ -14,7 +15,7 @@ fn main() {
     let quick = Criterion::default().warm_up_time(Duration::from_millis(500));
     let mut criterion =
         quick.measurement_time(Duration::from_secs(2)).sample_size(20).configure_from_args();
-    for group in [pathing::group, steering::group, fsm::group, games::group] {
+    for group in [pathing::group, steering::group, fsm::group, fuzzy::group, games::group] {
         group(&mut criterion);
     }
     criterion.final_summary();

@@ -5,7 +5,13 @@ use runner::{Options, Sim, Simulation};
 use shell::{App, Card, Play, Speaker, View};
 
 /// Everything in the arcade, in the order shown.
-pub const CABINETS: &[Cabinet] = &[Cabinet::of::<pheromone_shooter::ShooterView>()];
+pub const CABINETS: &[Cabinet] = &[Cabinet::of::<pheromone_shooter::ShooterView>(), LAB];
+
+const LAB: Cabinet = Cabinet {
+    card: lab::CARD,
+    start: |_| Ok(Box::new(lab::Lab::new(&lab::SCENES[0], None)?)),
+    demonstrate: || Ok(()),
+};
 
 /// One game, with its type forgotten.
 pub struct Cabinet {

@@ -2,18 +2,18 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::TextFile;
+use crate::files::{Stamp, stamp};
 
 /// A game's text files: settings, rules and art.
 #[derive(Clone, Debug)]
 pub struct Assets {
     embedded: &'static [(&'static str, &'static str)],
     folder: Option<PathBuf>,
-    stamps: Vec<Option<(SystemTime, u64)>>,
+    stamps: Vec<Stamp>,
 }
 
 impl Assets {
@@ -49,11 +49,7 @@ impl Assets {
 
     /// Whether a file in the folder has been saved, added or removed since the last call.
     pub fn changed(&mut self) -> bool {
-        let stamp = |name: &str| {
-            let metadata = fs::metadata(self.find(name)?).ok()?;
-            Some((metadata.modified().ok()?, metadata.len()))
-        };
-        let stamps: Vec<_> = self.embedded.iter().map(|file| stamp(file.0)).collect();
+        let stamps: Vec<_> = self.embedded.iter().map(|file| stamp(&self.find(file.0)?)).collect();
         std::mem::replace(&mut self.stamps, stamps) != self.stamps
     }
 

@@ -2,7 +2,8 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 
@@ -24,6 +25,34 @@ impl TextFile {
         let name = path.display().to_string();
         let text = String::from_utf8(read(path, MAX_TEXT)?);
         Ok(Self { text: text.with_context(|| format!("{name} is not UTF-8 text"))?, name })
+    }
+}
+
+/// What changes when a file is saved. `None` if it is missing.
+pub(crate) type Stamp = Option<(SystemTime, u64)>;
+
+pub(crate) fn stamp(path: &Path) -> Stamp {
+    let metadata = fs::metadata(path).ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// A text file that is read again whenever it is saved.
+#[derive(Clone, Debug)]
+pub struct WatchedFile {
+    path: PathBuf,
+    seen: Option<Stamp>,
+}
+
+impl WatchedFile {
+    /// A file that has not been read yet.
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, seen: None }
+    }
+
+    /// Reads it the first time, and after that only if it has changed.
+    pub fn read_if_changed(&mut self) -> Option<Result<TextFile>> {
+        let now = stamp(&self.path);
+        (self.seen.replace(now) != Some(now)).then(|| TextFile::read(&self.path))
     }
 }
 

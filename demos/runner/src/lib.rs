@@ -14,7 +14,7 @@ mod storage;
 
 pub use assets::Assets;
 pub use clock::Stopwatch;
-pub use files::{TextFile, write_atomically};
+pub use files::{TextFile, WatchedFile, write_atomically};
 pub use options::Options;
 pub use session::{Report, Session};
 pub use settings::within;

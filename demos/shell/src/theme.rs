@@ -72,7 +72,8 @@ pub fn apply(ctx: &Context, palette: &Palette) {
     ctx.set_visuals(visuals);
 }
 
-pub(crate) fn install_fonts(ctx: &Context) {
+/// Gives egui the fonts and spacing. The window does this by itself.
+pub fn install_fonts(ctx: &Context) {
     let mut fonts = egui::FontDefinitions::empty();
     let faces = [
         ("regular", dejavu::sans::regular(), FontFamily::Proportional),

@@ -1,5 +1,6 @@
 //! Checks the crates' answers against outside data with known results.
 
+mod fuzzy;
 mod grids;
 
 use std::path::{Path, PathBuf};
@@ -12,7 +13,12 @@ use clap::builder::PossibleValuesParser;
 /// A check's name, and the function that runs it and says how many answers it compared.
 type Check = (&'static str, fn(&Path) -> Result<usize>);
 
-const CHECKS: &[Check] = &[("grid-astar", grids::astar), ("grid-jps", grids::jps)];
+const CHECKS: &[Check] = &[
+    ("grid-astar", grids::astar),
+    ("grid-jps", grids::jps),
+    ("fuzzy-tables", fuzzy::tables),
+    ("fuzzy-files", fuzzy::files),
+];
 
 /// Checks the crates' answers against outside data with known results.
 #[derive(Parser)]

@@ -1,5 +1,6 @@
 //! Times us and a peer on the same work in one run, and checks that the answers agree.
 
+mod fuzzy;
 mod grids;
 mod race;
 
@@ -15,7 +16,13 @@ use crate::race::Race;
 /// A row's name, and the race that fills it, given the data folder if there is one.
 type Row = (&'static str, fn(Option<&Path>) -> Result<Race>);
 
-const ROWS: &[Row] = &[("grid-astar", grids::astar), ("grid-jps", grids::jps)];
+const ROWS: &[Row] = &[
+    ("grid-astar", grids::astar),
+    ("grid-jps", grids::jps),
+    ("fuzzy-mamdani", fuzzy::mamdani),
+    ("fuzzy-sugeno", fuzzy::sugeno),
+    ("fuzzy-batch", fuzzy::batch),
+];
 
 /// Times us and a peer on the same work. The ratio is the peer's time ÷ ours.
 #[derive(Parser)]

@@ -1,0 +1,150 @@
+//! A checked and compiled model, and the handles to its variables.
+
+use std::sync::Arc;
+
+use crate::compile::{self, Fault, Parsed, Program};
+use crate::{Error, Model, names};
+
+/// A variable's position, and a hash of its name by which to find it in another engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Handle {
+    index: usize,
+    name: u64,
+}
+
+/// A handle to an input. It also works on any other engine that has an input of that name, so it
+/// outlives a reload.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InputId(Handle);
+
+/// A handle to an output. Like an [`InputId`], it outlives a reload.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutputId(Handle);
+
+#[derive(Debug)]
+struct Compiled {
+    model: Model,
+    parsed: Parsed,
+    program: Program,
+    /// The hash of each variable's name.
+    hashes: Vec<u64>,
+}
+
+/// A fuzzy system that is known to be sound. It never changes, and a clone shares it.
+///
+/// Make one with [`Model::build`] or [`Engine::read`], and run it through an
+/// [`Evaluator`](crate::Evaluator) or a [`Batch`](crate::Batch).
+#[derive(Clone, Debug)]
+pub struct Engine(Arc<Compiled>);
+
+impl Engine {
+    pub(crate) fn compile(mut model: Model) -> Result<Self, Fault> {
+        let (parsed, program) = compile::compile(&model)?;
+        let texts: Vec<String> = parsed.rules.iter().map(|rule| rule.text(&model)).collect();
+        model
+            .blocks
+            .iter_mut()
+            .flat_map(|block| &mut block.rules)
+            .zip(texts)
+            .for_each(|(old, new)| *old = new);
+        // FNV-1a.
+        let hash = |name: &str| {
+            name.to_lowercase().bytes().fold(0xcbf2_9ce4_8422_2325, |h: u64, b| {
+                (h ^ u64::from(b)).wrapping_mul(0x100_0000_01b3)
+            })
+        };
+        let hashes = model.names().map(hash).collect();
+        Ok(Self(Arc::new(Compiled { model, parsed, program, hashes })))
+    }
+
+    /// What it was built from, with its rules in their standard spelling.
+    #[inline]
+    pub fn model(&self) -> &Model {
+        &self.0.model
+    }
+
+    /// The input of this name. Letter case, spaces, hyphens and underscores need not match.
+    pub fn input(&self, name: &str) -> Result<InputId, Error> {
+        let inputs = self.model().names().take(self.model().inputs.len());
+        names::find(name, "an input", inputs)
+            .map(|index| InputId(self.handle(index)))
+            .map_err(Error::Unknown)
+    }
+
+    /// The output of this name, matched as for [`input`](Self::input).
+    pub fn output(&self, name: &str) -> Result<OutputId, Error> {
+        let first = self.model().inputs.len();
+        let index = names::find(name, "an output", self.model().names().skip(first));
+        index.map(|index| OutputId(self.handle(first + index))).map_err(Error::Unknown)
+    }
+
+    /// Every input, in the model's order.
+    pub fn inputs(&self) -> impl ExactSizeIterator<Item = InputId> + '_ {
+        (0..self.model().inputs.len()).map(|index| InputId(self.handle(index)))
+    }
+
+    /// Every output, in the model's order.
+    pub fn outputs(&self) -> impl ExactSizeIterator<Item = OutputId> + '_ {
+        (self.model().inputs.len()..self.0.hashes.len()).map(|index| OutputId(self.handle(index)))
+    }
+
+    #[inline]
+    pub(crate) fn program(&self) -> &Program {
+        &self.0.program
+    }
+
+    pub(crate) fn parsed(&self) -> &Parsed {
+        &self.0.parsed
+    }
+
+    /// An input's number among the variables.
+    #[inline]
+    pub(crate) fn input_slot(&self, input: InputId) -> Result<usize, Error> {
+        self.find(input.0).filter(|&slot| slot < self.model().inputs.len()).ok_or(Error::Handle)
+    }
+
+    /// An output's number among the variables.
+    #[inline]
+    pub(crate) fn output_slot(&self, output: OutputId) -> Option<usize> {
+        self.find(output.0).filter(|&slot| slot >= self.model().inputs.len())
+    }
+
+    /// `value` as the input in `slot` takes it: clamped if it should be, and finite.
+    #[inline]
+    pub(crate) fn admit(&self, slot: usize, value: f32) -> Result<f32, Error> {
+        let input = &self.model().inputs[slot];
+        let admitted =
+            if input.clamp { value.clamp(input.range[0], input.range[1]) } else { value };
+        if admitted.is_finite() {
+            Ok(admitted + 0.0)
+        } else {
+            Err(Error::Input { name: input.name.clone(), value })
+        }
+    }
+
+    /// Each variable that `old` shares with this engine: its number there, and here.
+    pub(crate) fn shared_with<'a>(
+        &'a self,
+        old: &'a Self,
+    ) -> impl Iterator<Item = (usize, usize)> + 'a {
+        let inputs =
+            old.inputs().filter_map(|input| Some((input.0.index, self.input_slot(input).ok()?)));
+        inputs.chain(
+            old.outputs().filter_map(|output| Some((output.0.index, self.output_slot(output)?))),
+        )
+    }
+
+    fn handle(&self, index: usize) -> Handle {
+        Handle { index, name: self.0.hashes[index] }
+    }
+
+    #[inline]
+    fn find(&self, handle: Handle) -> Option<usize> {
+        let hashes = &self.0.hashes;
+        if hashes.get(handle.index) == Some(&handle.name) {
+            Some(handle.index)
+        } else {
+            hashes.iter().position(|&hash| hash == handle.name)
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Finding things by the names that people type.
+
+/// Whether a character can be part of a name in a rule.
+pub(crate) fn is_name_char(c: char) -> bool {
+    !(c.is_whitespace() || c.is_control() || "(),#".contains(c))
+}
+
+fn essence(name: &str) -> impl Iterator<Item = char> + '_ {
+    name.chars().filter(|c| !"_- ".contains(*c)).flat_map(char::to_lowercase)
+}
+
+/// The position of `word` among `names`. Letter case, spaces, hyphens and underscores are ignored,
+/// unless two names differ only in those.
+pub(crate) fn position<'a>(
+    word: &str,
+    names: impl Iterator<Item = &'a str> + Clone,
+) -> Option<usize> {
+    names.clone().position(|name| name == word).or_else(|| {
+        let mut alike = names.enumerate().filter(|(_, name)| essence(name).eq(essence(word)));
+        alike.next().filter(|_| alike.next().is_none()).map(|(index, _)| index)
+    })
+}
+
+/// [`position`], or a message that `word` is not `what`, with the nearest name.
+pub(crate) fn find<'a>(
+    word: &str,
+    what: &str,
+    names: impl Iterator<Item = &'a str> + Clone,
+) -> Result<usize, String> {
+    position(word, names.clone()).ok_or_else(|| {
+        let short = |name: &str| essence(name).take(60).collect::<String>();
+        // A name that was only cut short is nearer than any other.
+        let nearest = names.min_by_key(|name| {
+            (
+                !short(name).starts_with(&short(word)),
+                strsim::osa_distance(&short(word), &short(name)),
+            )
+        });
+        let hint = nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
+        format!("`{word:.60}` is not {what}{hint}")
+    })
+}
+
+/// The value that `word` stands for in a table.
+pub(crate) fn look_up<T: Copy>(word: &str, what: &str, table: &[(&str, T)]) -> Result<T, String> {
+    find(word, what, table.iter().map(|entry| entry.0)).map(|index| table[index].1)
+}
+
+/// Declares an enum whose variants are written in rule files under their own names.
+macro_rules! keywords {
+    ($(#[$meta:meta])* pub enum $name:ident { $($(#[$variant_meta:meta])* $variant:ident,)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        pub enum $name {
+            $($(#[$variant_meta])* $variant,)+
+        }
+
+        impl $name {
+            /// Every variant, after its name in an FLL file.
+            pub const ALL: &[(&str, Self)] = &[$((stringify!($variant), Self::$variant)),+];
+        }
+    };
+}
+pub(crate) use keywords;

@@ -1,0 +1,278 @@
+//! Rules: their text, and the tree that it stands for.
+
+use crate::error::{Mistake, offset_in};
+use crate::names::{self, is_name_char};
+use crate::norm::Hedge;
+use crate::{Model, SNorm, TNorm};
+
+/// The deepest that brackets, or a run of hedges, may go in a rule or a function.
+pub(crate) const MAX_NESTING: usize = 64;
+
+/// `variable is hedges set`. Variables are numbered inputs first.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Claim {
+    pub variable: usize,
+    pub hedges: Vec<Hedge>,
+    /// `None` is `any`, which is always true.
+    pub set: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Condition {
+    Is(Claim),
+    Not(Box<Condition>),
+    And(Vec<Condition>),
+    Or(Vec<Condition>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Rule {
+    pub block: usize,
+    pub condition: Condition,
+    /// Each has a set. As in fuzzylite, a hedge here bends the rule's strength, for this
+    /// conclusion and those after it.
+    pub conclusions: Vec<Claim>,
+    pub weight: f32,
+}
+
+impl Condition {
+    /// The least and the most that it can be, given the same for each variable's sets. This is the
+    /// plain definition of what a condition means; the kernel is tested against it.
+    pub fn bounds(
+        &self,
+        and: TNorm,
+        or: SNorm,
+        of: &impl Fn(usize, usize) -> [f64; 2],
+    ) -> [f64; 2] {
+        let join = |parts: &[Self], norm: &dyn Fn(f64, f64) -> f64| {
+            let parts = parts.iter().map(|part| part.bounds(and, or, of));
+            parts.reduce(|a, b| [norm(a[0], b[0]), norm(a[1], b[1])]).unwrap_or_default()
+        };
+        let bend = |hedges: &[Hedge], bounds: [f64; 2]| {
+            let [a, b] = bounds.map(|degree| Hedge::apply_all(hedges, degree));
+            [a.min(b), a.max(b)]
+        };
+        match self {
+            Self::Is(claim) => {
+                bend(&claim.hedges, claim.set.map_or([1.0; 2], |set| of(claim.variable, set)))
+            }
+            Self::Not(inner) => bend(&[Hedge::Not], inner.bounds(and, or, of)),
+            Self::And(parts) => join(parts, &|a, b| and.apply(a, b)),
+            Self::Or(parts) => join(parts, &|a, b| or.apply(a, b)),
+        }
+    }
+
+    pub fn claims(&self) -> Vec<&Claim> {
+        match self {
+            Self::Is(claim) => vec![claim],
+            Self::Not(inner) => inner.claims(),
+            Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::claims).collect(),
+        }
+    }
+
+    /// Its text, in brackets if `bracketed` says that its surroundings need them.
+    fn text(&self, model: &Model, bracketed: fn(&Self) -> bool) -> String {
+        let join = |parts: &[Self], word: &str, bracketed: fn(&Self) -> bool| {
+            parts.iter().map(|part| part.text(model, bracketed)).collect::<Vec<_>>().join(word)
+        };
+        let text = match self {
+            Self::Is(claim) => claim.text(model),
+            Self::Not(inner) => format!("not {}", inner.text(model, Self::is_list)),
+            Self::And(parts) => join(parts, " and ", Self::is_list),
+            Self::Or(parts) => join(parts, " or ", |part| matches!(part, Self::Or(_))),
+        };
+        if bracketed(self) { format!("({text})") } else { text }
+    }
+
+    fn is_list(&self) -> bool {
+        matches!(self, Self::And(_) | Self::Or(_))
+    }
+}
+
+impl Claim {
+    pub fn text(&self, model: &Model) -> String {
+        let variable = model.variable(self.variable);
+        let hedges: String = self.hedges.iter().map(|hedge| format!("{hedge} ")).collect();
+        format!(
+            "{} is {hedges}{}",
+            variable.name,
+            self.set.map_or("any", |set| &variable.sets[set].name)
+        )
+    }
+}
+
+impl Rule {
+    pub fn parse(text: &str, block: usize, model: &Model) -> Result<Self, Mistake> {
+        let mut parser = Parser { text, rest: text, model };
+        parser.expect("if")?;
+        let condition = parser.any_of(0)?;
+        parser.expect("then")?;
+        let mut conclusions = vec![parser.conclusion()?];
+        while parser.eat("and") || parser.eat(",") {
+            conclusions.push(parser.conclusion()?);
+        }
+        let weight = if parser.eat("with") { parser.weight()? } else { 1.0 };
+        match parser.peek() {
+            "" => Ok(Self { block, condition, conclusions, weight }),
+            word => Err(parser.mistake(word, format!("the rule should end before `{word:.40}`"))),
+        }
+    }
+
+    pub fn text(&self, model: &Model) -> String {
+        let conclusions: Vec<String> =
+            self.conclusions.iter().map(|claim| claim.text(model)).collect();
+        let weight =
+            if self.weight == 1.0 { String::new() } else { format!(" with {}", self.weight) };
+        format!(
+            "if {} then {}{weight}",
+            self.condition.text(model, |_| false),
+            conclusions.join(" and ")
+        )
+    }
+
+    /// Each conclusion's variable and set, with how strongly a rule of this `strength` draws it.
+    pub fn firings(&self, strength: f64) -> impl Iterator<Item = (usize, usize, f64)> + '_ {
+        self.conclusions.iter().scan(strength, |strength, claim| {
+            *strength = Hedge::apply_all(&claim.hedges, *strength);
+            Some((claim.variable, claim.set?, *strength))
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Parser<'a> {
+    text: &'a str,
+    rest: &'a str,
+    model: &'a Model,
+}
+
+impl<'a> Parser<'a> {
+    /// Takes a name or one other character. At the end it is empty.
+    fn next(&mut self) -> &'a str {
+        let rest = self.rest.trim_start();
+        let name = rest.find(|c| !is_name_char(c)).unwrap_or(rest.len());
+        let word;
+        (word, self.rest) = rest.split_at(name.max(rest.chars().next().map_or(0, char::len_utf8)));
+        word
+    }
+
+    fn peek(&self) -> &'a str {
+        self.clone().next()
+    }
+
+    fn eat(&mut self, keyword: &str) -> bool {
+        self.peek().eq_ignore_ascii_case(keyword) && !self.next().is_empty()
+    }
+
+    fn mistake(&self, word: &str, cause: impl Into<String>) -> Mistake {
+        (offset_in(self.text, word), cause.into())
+    }
+
+    fn expect(&mut self, keyword: &str) -> Result<(), Mistake> {
+        match self.next() {
+            word if word.eq_ignore_ascii_case(keyword) => Ok(()),
+            word @ "" => {
+                Err(self.mistake(word, format!("the rule ends where `{keyword}` is expected")))
+            }
+            word => Err(self.mistake(word, format!("expected `{keyword}`, not `{word:.40}`"))),
+        }
+    }
+
+    fn any_of(&mut self, depth: usize) -> Result<Condition, Mistake> {
+        self.list("or", Condition::Or, |parser| {
+            parser.list("and", Condition::And, |parser| parser.part(depth))
+        })
+    }
+
+    fn list(
+        &mut self,
+        keyword: &str,
+        join: fn(Vec<Condition>) -> Condition,
+        part: impl Fn(&mut Self) -> Result<Condition, Mistake>,
+    ) -> Result<Condition, Mistake> {
+        let mut parts = vec![part(self)?];
+        while self.eat(keyword) {
+            parts.push(part(self)?);
+        }
+        Ok(if parts.len() == 1 { parts.remove(0) } else { join(parts) })
+    }
+
+    fn part(&mut self, depth: usize) -> Result<Condition, Mistake> {
+        if depth > MAX_NESTING {
+            return Err(
+                self.mistake(self.peek(), format!("brackets nest more than {MAX_NESTING} deep"))
+            );
+        }
+        if self.eat("(") {
+            let inner = self.any_of(depth + 1)?;
+            return self.expect(")").map(|()| inner);
+        }
+        let mut ahead = *self;
+        if !ahead.eat("not") || ahead.peek().eq_ignore_ascii_case("is") {
+            return self.claim().map(Condition::Is);
+        }
+        *self = ahead;
+        Ok(match self.part(depth + 1)? {
+            Condition::Is(mut claim) if claim.hedges.len() < MAX_NESTING => {
+                claim.hedges.insert(0, Hedge::Not);
+                Condition::Is(claim)
+            }
+            other => Condition::Not(other.into()),
+        })
+    }
+
+    fn claim(&mut self) -> Result<Claim, Mistake> {
+        let word = self.next();
+        if word.is_empty() {
+            return Err(self.mistake(word, "the rule ends where a variable is expected"));
+        }
+        let variable = names::find(word, "a variable", self.model.names())
+            .map_err(|cause| self.mistake(word, cause))?;
+        self.expect("is")?;
+        let (owner, mut hedges) = (self.model.variable(variable), Vec::new());
+        loop {
+            let word = self.next();
+            let set = names::position(word, owner.set_names());
+            let last = ["", ")", ",", "and", "or", "then", "with"]
+                .iter()
+                .any(|end| end.eq_ignore_ascii_case(self.peek()));
+            match Hedge::parse(word) {
+                Some(_) if hedges.len() > MAX_NESTING => {
+                    return Err(self.mistake(word, "there are too many hedges"));
+                }
+                Some(hedge) if set.is_none() || !last => hedges.push(hedge),
+                _ if set.is_some() || word.eq_ignore_ascii_case("any") => {
+                    return Ok(Claim { variable, hedges, set });
+                }
+                _ => {
+                    let cause =
+                        names::find(word, &format!("a set of `{}`", owner.name), owner.set_names());
+                    return Err(self.mistake(word, cause.err().unwrap_or_default()));
+                }
+            }
+        }
+    }
+
+    fn conclusion(&mut self) -> Result<Claim, Mistake> {
+        let bracketed = self.eat("(");
+        let (word, claim) = (self.peek(), self.claim()?);
+        if claim.variable < self.model.inputs.len() {
+            return Err(
+                self.mistake(word, format!("`{word}` is an input, so no rule can conclude it"))
+            );
+        } else if claim.set.is_none() {
+            return Err(self.mistake(word, "a conclusion needs a set, not `any`"));
+        } else if bracketed {
+            self.expect(")")?;
+        }
+        Ok(claim)
+    }
+
+    fn weight(&mut self) -> Result<f32, Mistake> {
+        let word = self.next();
+        let weight = word.parse().ok().filter(|weight| (0.0..=1000.0).contains(weight));
+        weight.map(f32::abs).ok_or_else(|| {
+            self.mistake(word, format!("a weight is from 0 to 1000, not `{word:.40}`"))
+        })
+    }
+}

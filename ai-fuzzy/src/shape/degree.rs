@@ -1,0 +1,192 @@
+//! The arithmetic of shapes: degrees, inverses and landmarks.
+
+use std::f64::consts::TAU;
+
+use super::Shape;
+use crate::norm::{least, most};
+
+/// Any set with at most two straight flanks, in a form that needs no division and no branch.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Trapezoid {
+    corners: [f64; 4],
+    rise: f64,
+    fall: f64,
+}
+
+impl Trapezoid {
+    fn new(corners: [f32; 4]) -> Self {
+        let [a, mut b, mut c, d] = corners.map(f64::from);
+        // A flank that is infinitely long is level.
+        (b, c) = (if a.is_finite() { b } else { a }, if d.is_finite() { c } else { d });
+        let slope = |run: f64| 1.0 / most(f64::MIN_POSITIVE, run);
+        Self { corners: [a, b, c, d], rise: slope(b - a), fall: slope(d - c) }
+    }
+
+    #[inline(always)]
+    pub fn degree(&self, x: f64) -> f64 {
+        let [a, b, c, d] = self.corners;
+        let left = if x < b { (x - a) * self.rise } else { 1.0 };
+        let right = if x > c { (d - x) * self.fall } else { 1.0 };
+        most(0.0, least(1.0, least(left, right)))
+    }
+}
+
+fn gaussian(x: f64, mean: f32, deviation: f32) -> f64 {
+    let z = (x - f64::from(mean)) / f64::from(deviation);
+    libm::exp(-0.5 * z * z)
+}
+
+fn sigmoid(x: f64, centre: f32, slope: f32) -> f64 {
+    1.0 / (1.0 + libm::exp(-f64::from(slope) * (x - f64::from(centre))))
+}
+
+/// Two parabolas that rise from 0 at `zero` to 1 at `one`.
+#[inline]
+fn smooth(x: f64, zero: f64, one: f64) -> f64 {
+    if x >= one {
+        return 1.0;
+    }
+    let t = most(0.0, (x - zero) / (one - zero));
+    if t <= 0.5 { 2.0 * t * t } else { 1.0 - 2.0 * (1.0 - t) * (1.0 - t) }
+}
+
+/// `base`, which is not negative, to any power. Small whole powers are by squaring.
+fn power(mut base: f64, exponent: f64) -> f64 {
+    let mut whole = exponent as u8;
+    if f64::from(whole) != exponent {
+        return libm::exp(exponent * libm::log(base));
+    }
+    let mut result = 1.0;
+    while whole > 0 {
+        result *= if whole % 2 == 1 { base } else { 1.0 };
+        (base, whole) = (base * base, whole / 2);
+    }
+    result
+}
+
+fn through_points(points: &[[f32; 2]], x: f64) -> f64 {
+    let after = points.partition_point(|point| f64::from(point[0]) < x);
+    let here = points[after..].iter().take_while(|point| f64::from(point[0]) == x);
+    let wide = |point: &[f32; 2]| point.map(f64::from);
+    let between = || match (points[..after].last().map(wide), points.get(after).map(wide)) {
+        (Some([x0, y0]), Some([x1, y1])) => y0 + (y1 - y0) * (x - x0) / (x1 - x0),
+        (one, other) => one.or(other).map_or(0.0, |point| point[1]),
+    };
+    here.map(|point| f64::from(point[1])).reduce(most).unwrap_or_else(between)
+}
+
+impl Shape {
+    /// How far `x` belongs to the set, from 0 to 1. A constant's degree is that constant, and a
+    /// linear or function shape, which needs an engine, gives 0.
+    pub fn degree(&self, x: f64) -> f64 {
+        let wide = f64::from;
+        let degree = match *self {
+            Self::Discrete(ref points) => through_points(points, x),
+            Self::Gaussian(mean, deviation) => gaussian(x, mean, deviation),
+            Self::GaussianProduct(a, left, b, right) => {
+                gaussian(least(x, a.into()), a, left) * gaussian(most(x, b.into()), b, right)
+            }
+            Self::Bell(centre, width, slope) => {
+                1.0 / (1.0 + power(((x - wide(centre)) / wide(width)).abs(), 2.0 * wide(slope)))
+            }
+            Self::Sigmoid(centre, slope) => sigmoid(x, centre, slope),
+            Self::SigmoidDifference(a, left, right, b) => {
+                (sigmoid(x, a, left) - sigmoid(x, b, right)).abs()
+            }
+            Self::SigmoidProduct(a, left, right, b) => sigmoid(x, a, left) * sigmoid(x, b, right),
+            Self::SShape(a, b) => smooth(x, wide(a), wide(b)),
+            Self::ZShape(a, b) => smooth(-x, -wide(b), -wide(a)),
+            Self::PiShape(a, b, c, d) => {
+                smooth(x, wide(a), wide(b)) * smooth(-x, -wide(d), -wide(c))
+            }
+            Self::Cosine(centre, width) => {
+                0.5 + 0.5 * libm::cos(TAU * least(0.5, ((x - wide(centre)) / wide(width)).abs()))
+            }
+            Self::Spike(centre, width) => {
+                libm::exp(-(10.0 * (x - wide(centre)) / wide(width)).abs())
+            }
+            Self::Concave(half, end) => {
+                1.0 / (1.0 + most(0.0, (wide(end) - x) / (wide(end) - wide(half))))
+            }
+            Self::Constant(degree) => degree.into(),
+            _ => self.trapezoid().map_or(0.0, |trapezoid| trapezoid.degree(x)),
+        };
+        least(1.0, most(0.0, degree))
+    }
+
+    pub(crate) fn trapezoid(&self) -> Option<Trapezoid> {
+        const FAR: f32 = f32::INFINITY;
+        Some(Trapezoid::new(match *self {
+            Self::Triangle(a, b, c) => [a, b, b, c],
+            Self::Trapezoid(a, b, c, d) => [a, b, c, d],
+            Self::Rectangle(a, b) => [a, a, b, b],
+            Self::Ramp(zero, one) if zero < one => [zero, one, FAR, FAR],
+            Self::Ramp(zero, one) => [-FAR, -FAR, one, zero],
+            Self::Binary(start, toward) if start < toward => [start, start, FAR, FAR],
+            Self::Binary(start, _) => [-FAR, -FAR, start, start],
+            _ => return None,
+        }))
+    }
+
+    /// Whether it is made of straight lines.
+    pub(crate) fn is_straight(&self) -> bool {
+        self.trapezoid().is_some() || matches!(self, Self::Discrete(_))
+    }
+
+    /// The one value that it stands for, if it is a constant or a singleton.
+    pub(crate) fn point(&self) -> Option<f32> {
+        match (self, self.trapezoid()) {
+            (Self::Constant(value), _) => Some(*value),
+            (_, Some(Trapezoid { corners: [a, .., d], .. })) if a == d && a.is_finite() => {
+                Some(a as f32)
+            }
+            _ => None,
+        }
+    }
+
+    /// The value whose degree is `degree`, if the shape only rises or only falls. Tsukamoto rules
+    /// conclude this. A sigmoid never reaches 1, so there the answer is infinite.
+    pub(crate) fn inverse(&self, degree: f64) -> Option<f64> {
+        let degree = least(degree, 1.0);
+        let between = |zero: f64, one: f64, t: f64| zero + (one - zero) * t;
+        let eased =
+            if degree <= 0.5 { (0.5 * degree).sqrt() } else { 1.0 - (0.5 - 0.5 * degree).sqrt() };
+        Some(match *self {
+            Self::SShape(a, b) => between(a.into(), b.into(), eased),
+            Self::ZShape(a, b) => between(b.into(), a.into(), eased),
+            Self::Sigmoid(centre, slope) if slope != 0.0 => {
+                f64::from(centre) - libm::log(1.0 / degree - 1.0) / f64::from(slope)
+            }
+            Self::Concave(half, end) => between(end.into(), half.into(), 1.0 / degree - 1.0),
+            _ => match self.trapezoid()?.corners {
+                [a, b, c, _] if a.is_finite() && c.is_infinite() => between(a, b, degree),
+                [_, b, c, d] if d.is_finite() && b.is_infinite() => between(d, c, degree),
+                _ => return None,
+            },
+        })
+    }
+
+    /// Every corner, and for a curve enough other values that no feature lies unseen between two.
+    pub(crate) fn landmarks(&self) -> Vec<f64> {
+        let round = |centre: f32, scale: f32| {
+            let steps = [-8.0, -4.0, -2.0, -1.0, 0.0, 1.0, 2.0, 4.0, 8.0];
+            steps.map(|step| f64::from(centre) + step * f64::from(scale)).to_vec()
+        };
+        let mut marks = match *self {
+            Self::Discrete(ref points) => points.iter().map(|point| point[0].into()).collect(),
+            Self::Gaussian(centre, width) | Self::Bell(centre, width, _) => round(centre, width),
+            Self::Cosine(centre, width) | Self::Spike(centre, width) => round(centre, width / 8.0),
+            Self::GaussianProduct(a, left, b, right) => [round(a, left), round(b, right)].concat(),
+            Self::Sigmoid(centre, slope) => round(centre, 1.0 / slope),
+            Self::SigmoidDifference(a, left, right, b)
+            | Self::SigmoidProduct(a, left, right, b) => {
+                [round(a, 1.0 / left), round(b, 1.0 / right)].concat()
+            }
+            Self::Concave(half, end) => round(end, end - half),
+            Self::Linear(_) => Vec::new(),
+            _ => self.to_numbers().1.into_iter().map(f64::from).collect(),
+        };
+        marks.retain(|mark| mark.is_finite());
+        marks
+    }
+}

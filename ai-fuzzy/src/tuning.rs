@@ -1,0 +1,97 @@
+//! An engine's numbers as a flat list, for an optimiser.
+
+use crate::{Engine, Error, Shape, Variable};
+
+/// One number that can be tuned.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    /// What it is, such as `distance.close[2]` or `rule 4`.
+    pub name: String,
+    /// Its present value.
+    pub value: f32,
+    /// A sensible stretch in which to search. It includes the present value.
+    pub range: [f32; 2],
+}
+
+/// Where to search for a shape's number: the variable's range for a position, and else near its value.
+fn search_range(shape: &Shape, index: usize, value: f32, [low, high]: [f32; 2]) -> [f32; 2] {
+    use Shape::*;
+    let [a, b] = match (shape, index) {
+        (Discrete(_), _) if index % 2 == 1 => [0.0, 1.0],
+        (Linear(_), _) => [-1.0, 1.0].map(|side| value + side * value.abs().max(1.0)),
+        (Gaussian(..) | Sigmoid(..) | Cosine(..) | Spike(..), 1)
+        | (GaussianProduct(..), 1 | 3)
+        | (Bell(..) | SigmoidDifference(..) | SigmoidProduct(..), 1 | 2) => {
+            [value / 4.0, value * 4.0]
+        }
+        _ => [low, high],
+    };
+    [a.min(b).min(value), a.max(b).max(value)]
+}
+
+/// Replaces the finite numbers of a variable's shapes, and puts corners back in order.
+fn retune(variable: &mut Variable, values: &mut impl Iterator<Item = f32>) {
+    for set in variable.sets.iter_mut().filter(|set| !matches!(set.shape, Shape::Function(_))) {
+        let (kind, mut numbers) = set.shape.to_numbers();
+        numbers
+            .iter_mut()
+            .filter(|number| number.is_finite())
+            .zip(&mut *values)
+            .for_each(|(old, new)| *old = new);
+        if set.shape.is_all_corners() {
+            numbers.sort_by(f32::total_cmp);
+        } else if kind == "Discrete" {
+            numbers.as_chunks_mut::<2>().0.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        }
+        Shape::from_numbers(kind, &numbers).into_iter().for_each(|(shape, _)| set.shape = shape);
+    }
+}
+
+impl Engine {
+    /// The finite numbers of every shape, inputs first, and then every rule's weight.
+    pub fn parameters(&self) -> Vec<Parameter> {
+        let mut parameters = Vec::new();
+        for variable in self.model().variables() {
+            for set in &variable.sets {
+                let finite = set
+                    .shape
+                    .to_numbers()
+                    .1
+                    .into_iter()
+                    .enumerate()
+                    .filter(|(_, value)| value.is_finite());
+                parameters.extend(finite.map(|(index, value)| Parameter {
+                    name: format!("{}.{}[{index}]", variable.name, set.name),
+                    value,
+                    range: search_range(&set.shape, index, value, variable.extent()),
+                }));
+            }
+        }
+        let weights = (1..).zip(&self.parsed().rules).map(|(number, rule): (u32, _)| Parameter {
+            name: format!("rule {number}"),
+            value: rule.weight,
+            range: [0.0, rule.weight.max(1.0)],
+        });
+        parameters.extend(weights);
+        parameters
+    }
+
+    /// Just the values of the [`parameters`](Self::parameters).
+    pub fn values(&self) -> Vec<f32> {
+        self.parameters().into_iter().map(|parameter| parameter.value).collect()
+    }
+
+    /// The same engine with other [`values`](Self::values). Corners that have crossed are put back
+    /// in order, so an optimiser need not know about them.
+    pub fn with_values(&self, values: &[f32]) -> Result<Self, Error> {
+        Error::check_count("values", self.parameters().len(), values.len())?;
+        let (mut model, mut values) = (self.model().clone(), values.iter().copied());
+        let outputs = model.outputs.iter_mut().map(|output| &mut output.variable);
+        model.inputs.iter_mut().chain(outputs).for_each(|variable| retune(variable, &mut values));
+        let texts = model.blocks.iter_mut().flat_map(|block| &mut block.rules);
+        for ((text, rule), weight) in texts.zip(&self.parsed().rules).zip(values) {
+            *text = crate::rule::Rule { weight, ..rule.clone() }.text(self.model());
+        }
+        model.build()
+    }
+}

@@ -1,0 +1,142 @@
+//! Answers that can be worked out on paper.
+
+use ai_fuzzy::Defuzzifier::{self, *};
+use ai_fuzzy::Shape::{self, *};
+use ai_fuzzy::{Engine, Error, Model, SNorm};
+
+use crate::{EVERYTHING, assert_near, outputs};
+
+/// An output on 0 to 30 whose sets are concluded at the given strengths.
+fn concluded(defuzzifier: Defuzzifier, sets: &[Shape], rules: &[(usize, f32)]) -> Model {
+    let sets = ["s0", "s1", "s2"].into_iter().zip(sets.iter().cloned());
+    let model = Model::new("")
+        .input("x", 0.0..=1.0, [])
+        .output("y", 0.0..=30.0, sets)
+        .defuzzifier(defuzzifier);
+    rules.iter().fold(model, |model, (set, weight)| {
+        model.rule(&format!("if x is any then y is s{set} with {weight}"))
+    })
+}
+
+fn value(model: Model) -> Option<f32> {
+    outputs(&model.build().unwrap(), &[])[0]
+}
+
+#[test]
+fn the_stronger_of_two_rules_counts_in_either_order() {
+    let sets = [Triangle(0.0, 5.0, 10.0), Triangle(10.0, 15.0, 20.0)];
+    for rules in [[(0, 0.8), (0, 0.2), (1, 0.5)], [(1, 0.5), (0, 0.2), (0, 0.8)]] {
+        assert_near(value(concluded(Centroid, &sets, &rules)), 9.385_965, 1e-6);
+    }
+}
+
+#[test]
+fn vertical_edges_points_and_narrow_sets_are_not_lost() {
+    assert_eq!(Trapezoid(7.5, 8.5, 10.0, 10.0).degree(10.0), 1.0);
+    assert_eq!(Triangle(0.0, 0.0, 4.0).degree(0.0), 1.0);
+    for &(_, defuzzifier) in Defuzzifier::ALL {
+        assert_eq!(
+            value(concluded(defuzzifier, &[Trapezoid(1.0, 1.0, 1.0, 1.0)], &[(0, 1.0)])),
+            Some(1.0)
+        );
+    }
+    for defuzzifier in [Centroid, Bisector, MeanOfMaximum, AverageOfMaxima] {
+        for narrow in
+            [Triangle(17.2999, 17.3, 17.3001), Gaussian(17.3, 1e-5), Bell(17.3, 1e-4, 4.0)]
+        {
+            assert_near(value(concluded(defuzzifier, &[narrow], &[(0, 0.6)])), 17.3, 1e-5);
+        }
+    }
+}
+
+#[test]
+fn maxima_and_bisectors() {
+    let top = |defuzzifier, strength| {
+        value(concluded(defuzzifier, &[Trapezoid(0.0, 2.0, 6.0, 8.0)], &[(0, strength)]))
+    };
+    assert_eq!(
+        [top(SmallestOfMaximum, 1.0), top(MeanOfMaximum, 1.0), top(LargestOfMaximum, 0.5)],
+        [2.0, 4.0, 7.0].map(Some)
+    );
+    assert_near(
+        value(concluded(Bisector, &[Triangle(0.0, 8.0, 8.0)], &[(0, 1.0)])),
+        32f32.sqrt(),
+        1e-6,
+    );
+    let apart = [Triangle(0.0, 2.0, 4.0), Triangle(20.0, 22.0, 24.0)];
+    for defuzzifier in [Bisector, MeanOfMaximum] {
+        assert_near(value(concluded(defuzzifier, &apart, &[(0, 1.0), (1, 1.0)])), 12.0, 1e-4);
+    }
+}
+
+#[test]
+fn a_norm_that_bends_straight_edges_is_still_exact() {
+    // The algebraic sum of a ramp t with itself is 2t − t², whose centroid is at 5/8.
+    let mut model = concluded(Centroid, &[Ramp(0.0, 30.0)], &[(0, 1.0), (0, 1.0)]);
+    model.outputs[0].aggregation = Some(SNorm::AlgebraicSum);
+    assert_eq!(value(model), Some(18.75));
+}
+
+#[test]
+fn sugeno_and_tsukamoto_values() {
+    let sets =
+        [Linear(vec![4.0, 1.0]), Function("-2^2 + 20 / max(x, 2) * 1e+0".into()), Ramp(20.0, 10.0)];
+    let rules = [(0, 0.5), (1, 0.25), (2, 0.25)];
+    assert_eq!(value(concluded(WeightedAverage, &sets, &rules)), Some(1.5 + 1.5 + 4.375));
+    assert_eq!(value(concluded(WeightedSum, &sets, &rules[..1])), Some(1.5));
+    for shape in [SShape(2.0, 9.0), ZShape(2.0, 9.0), Sigmoid(9.0, -2.0), Concave(9.0, 12.0)] {
+        for strength in [0.3, 0.8] {
+            let x =
+                value(concluded(WeightedAverage, std::slice::from_ref(&shape), &[(0, strength)]))
+                    .unwrap();
+            assert_near(Some(shape.degree(x.into()) as f32), strength, 1e-5);
+        }
+    }
+}
+
+#[test]
+fn no_rule_fired_is_none_or_the_default_and_only_a_held_output_remembers() {
+    for &(_, defuzzifier) in Defuzzifier::ALL {
+        assert_eq!(value(concluded(defuzzifier, &[Sigmoid(5.0, 1.0)], &[(0, 0.0)])), None);
+    }
+    let engine = Engine::read("e", EVERYTHING).unwrap();
+    let (heat, power) = (engine.input("heat").unwrap(), engine.output("power").unwrap());
+    let mut evaluator = crate::evaluator_at(&engine, &[9.0, 5.0]);
+    let held = evaluator.get(power);
+    evaluator.set(heat, 1.0).unwrap();
+    evaluator.evaluate();
+    let fresh = outputs(&engine, &[1.0, 5.0]);
+    assert_eq!(
+        Vec::from_iter(engine.outputs().map(|output| evaluator.get(output))),
+        [fresh[0], fresh[1], held]
+    );
+    assert_eq!(fresh[2], Some(-1.0));
+}
+
+#[test]
+fn inputs_are_clamped_if_the_engine_says_so_and_nan_is_refused() {
+    let model = Model::new("")
+        .input("x", 0.0..=1.0, [])
+        .output("y", -9.0..=9.0, [("x", Linear(vec![1.0]))])
+        .rule("if x is any then y is x");
+    let mut free = model.clone();
+    free.inputs[0].clamp = false;
+    let (clamped, free) = (model.build().unwrap(), free.build().unwrap());
+    assert_eq!(
+        [outputs(&clamped, &[f32::INFINITY])[0], outputs(&free, &[3.0])[0]],
+        [Some(1.0), Some(3.0)]
+    );
+    let x = free.input("X").unwrap();
+    assert_eq!(
+        clamped.evaluator().set(x, f32::NAN).unwrap_err().to_string(),
+        "the input `x` cannot be NaN"
+    );
+    assert!(matches!(
+        free.batch(2).unwrap().set_all(x, &[0.0, f32::INFINITY]),
+        Err(Error::Input { .. })
+    ));
+    assert_eq!(
+        free.output("why").unwrap_err().to_string(),
+        "`why` is not an output; did you mean `y`?"
+    );
+}

@@ -1,0 +1,122 @@
+//! The lab's window: the list of scenes, the one that is showing, and its file.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use runner::WatchedFile;
+use shell::egui::{self, Context, Ui};
+use shell::{App, Flow, Speaker, theme};
+
+use crate::{CARD, Entry, SCENES, Scene, colours};
+
+/// The lab, with one scene showing.
+pub struct Lab {
+    entry: &'static Entry,
+    scene: Box<dyn Scene>,
+    file: Option<WatchedFile>,
+    /// The path as it is being typed.
+    path: String,
+    error: String,
+}
+
+impl std::fmt::Debug for Lab {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "the lab, at {}", self.entry.name)
+    }
+}
+
+impl Lab {
+    /// The lab at a scene, and perhaps with a file open in it.
+    pub fn new(entry: &'static Entry, file: Option<PathBuf>) -> Result<Self> {
+        let path = file.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
+        let mut lab = Self {
+            entry,
+            scene: (entry.start)()?,
+            file: file.map(WatchedFile::new),
+            path,
+            error: String::new(),
+        };
+        lab.follow_file()?;
+        Ok(lab)
+    }
+
+    /// Why the last file could not be opened, or nothing.
+    pub fn error(&self) -> &str {
+        &self.error
+    }
+
+    /// Hands the file to the scene if it has changed.
+    fn follow_file(&mut self) -> Result<()> {
+        if let Some(file) = self.file.as_mut().and_then(WatchedFile::read_if_changed) {
+            self.scene.open(&file?)?;
+            self.error.clear();
+        }
+        Ok(())
+    }
+
+    fn side_panel(&mut self, ui: &mut Ui) -> Result<()> {
+        ui.label(theme::bold(self.entry.title, 20.0).color(CARD.palette.accent));
+        ui.label(self.entry.hint);
+        if let Some(kinds) = self.entry.opens {
+            let field = ui.add(
+                egui::TextEdit::singleline(&mut self.path)
+                    .hint_text("path of a file")
+                    .desired_width(f32::INFINITY),
+            );
+            if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+                self.file = Some(WatchedFile::new(self.path.trim().trim_matches('"').into()));
+            }
+            ui.small(format!("Enter opens a {kinds} file. It reloads whenever it is saved."));
+        }
+        if !self.error.is_empty() {
+            ui.colored_label(colours::RED, &self.error);
+        }
+        ui.separator();
+        self.scene.controls(ui);
+        self.follow_file()
+    }
+}
+
+impl App for Lab {
+    fn frame(&mut self, _: &mut Speaker) {}
+
+    fn panels(&mut self, ctx: &Context, _: &mut Speaker) -> Flow {
+        theme::apply(ctx, &CARD.palette);
+        let (mut flow, mut result) = (Flow::Stay, Ok(()));
+        let frame = egui::Frame::new().fill(CARD.palette.panel).inner_margin(10);
+        egui::TopBottomPanel::top("scenes").frame(frame).show(ctx, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                if ui.button("Quit").clicked() {
+                    flow = Flow::Leave;
+                }
+                for entry in SCENES {
+                    if ui.selectable_label(entry.name == self.entry.name, entry.title).clicked() {
+                        result = Self::new(entry, None).map(|lab| *self = lab);
+                    }
+                }
+            });
+        });
+        egui::SidePanel::left("controls").frame(frame).exact_width(270.0).resizable(false).show(
+            ctx,
+            |ui| {
+                let side = egui::ScrollArea::vertical()
+                    .auto_shrink(false)
+                    .show(ui, |ui| self.side_panel(ui));
+                if let Err(error) = result.and(side.inner) {
+                    self.error = format!("{error:#}");
+                }
+            },
+        );
+        let dt = ctx.input(|input| input.stable_dt).min(0.1);
+        egui::CentralPanel::default().frame(frame).show(ctx, |ui| {
+            if ui.available_size().min_elem() < 120.0 {
+                ui.label("The window is too small.");
+            } else {
+                self.scene.stage(ui, dt);
+            }
+        });
+        // With this, egui's `stable_dt` is the time that really passed.
+        ctx.request_repaint();
+        flow
+    }
+}

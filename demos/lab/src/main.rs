@@ -1,0 +1,5 @@
+//! The lab.
+
+fn main() -> std::process::ExitCode {
+    lab::main()
+}
