@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use ai_pathing::grid::{Method, Search, Settings};
+use ai_pathing::grid::{Index, Method, Search, Settings};
 use ai_pathing::moving_ai::{Scenario, read_map, read_scenarios};
 use ai_pathing::nalgebra::{Point2, Scalar};
+use ai_pathing::polygons::{self, Obstacle, Scene};
 use ai_pathing::{Grid, Outcome};
 use anyhow::{Context, Result, bail};
 use clap::{Parser, ValueEnum};
@@ -20,7 +21,7 @@ use clap::{Parser, ValueEnum};
 /// Answers the queries of a Moving AI `.scen` file.
 #[derive(Parser)]
 struct Arguments {
-    /// A `.map` file.
+    /// A `.map` file, or for `visibility` a `.json` scene with a `boundary` and `obstacles`.
     map: PathBuf,
     /// The `.scen` file with its queries.
     scen: PathBuf,
@@ -33,10 +34,17 @@ struct Arguments {
 enum Algorithm {
     Astar,
     Jps,
+    Index,
+    Visibility,
 }
 
 fn main() -> ExitCode {
-    match on_grid(&Arguments::parse()) {
+    let arguments = Arguments::parse();
+    match if arguments.algo == Algorithm::Visibility {
+        on_scene(&arguments)
+    } else {
+        on_grid(&arguments)
+    } {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -58,12 +66,37 @@ fn on_grid(arguments: &Arguments) -> Result<()> {
     let open: Vec<bool> = map.cells().map(|cell| map.is_open(cell)).collect();
     let started = Instant::now();
     let grid = Grid::from_slice(width, height, &open)?;
+    let index = (arguments.algo == Algorithm::Index).then(|| Index::new(&grid)).transpose()?;
     let build = started.elapsed();
 
     let method = if arguments.algo == Algorithm::Astar { Method::AStar } else { Method::Fastest };
     let settings = Settings { method, ..Settings::default() };
-    report(build, &queries, Search::new(), |query, search| {
-        grid.find_path_with(query.start, query.goal, settings, search)
+    report(build, &queries, Search::new(), |query, search| match &index {
+        Some(index) => index.find_path(&grid, query.start, query.goal, search),
+        None => grid.find_path_with(query.start, query.goal, settings, search),
+    })
+}
+
+#[derive(serde::Deserialize)]
+struct SceneFile {
+    boundary: Vec<[f32; 2]>,
+    obstacles: Vec<Vec<[f32; 2]>>,
+}
+
+fn on_scene(arguments: &Arguments) -> Result<()> {
+    let file: SceneFile = read(&arguments.map, |name, text| {
+        serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .with_context(|| format!("{name} is not a scene"))
+    })?;
+    let queries: Vec<Scenario<f32>> = read(&arguments.scen, read_scenarios)?;
+    let started = Instant::now();
+    let scene = Scene::new(
+        file.boundary,
+        file.obstacles.into_iter().map(Obstacle::polygon),
+        Default::default(),
+    )?;
+    report(started.elapsed(), &queries, polygons::Search::new(), |query, search| {
+        scene.find_path(query.start, query.goal, search)
     })
 }
 

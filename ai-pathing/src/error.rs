@@ -36,13 +36,35 @@ pub enum Error {
         /// What it may be.
         rule: &'static str,
     },
+    /// An edge of a graph whose cost is negative, NaN or infinite.
+    #[error("the edge from node {0} to node {1} costs {2}, but a cost is finite and not negative")]
+    EdgeCost(usize, usize, f64),
+    /// A boundary, an obstacle or a waypoint that cannot be used.
+    #[error("{item} {cause}")]
+    Geometry {
+        /// Which one, such as `obstacle 3`.
+        item: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// More of something than is allowed.
+    #[error("there can be at most {limit} {what}")]
+    Limit {
+        /// What there is too much of.
+        what: &'static str,
+        /// How much there may be.
+        limit: usize,
+    },
     /// A save that contradicts itself, or is of a version that this crate does not know.
     #[error("cannot load: {0}")]
     Save(String),
 }
 
-/// Refuses a saved `what` that a later version of this crate wrote.
-#[cfg(feature = "serde")]
+pub(crate) fn check_limit(what: &'static str, count: usize, limit: usize) -> Result<(), Error> {
+    (count <= limit).then_some(()).ok_or(Error::Limit { what, limit })
+}
+
+/// Refuses a saved `what` that another version of this crate wrote.
 pub(crate) fn check_version(what: &str, found: u32, known: u32) -> Result<(), Error> {
     if found == known {
         return Ok(());

@@ -1,6 +1,8 @@
-//! How a search ends, on every kind of map.
+//! How a search or a ray ends, on every kind of map.
 
 use std::fmt;
+
+use nalgebra::{Point2, Vector2};
 
 /// A route, borrowed from the search that found it. Keep it with `points.to_vec()`.
 #[derive(Debug, PartialEq)]
@@ -86,6 +88,53 @@ impl<P: fmt::Debug> fmt::Display for Outcome<'_, P> {
     }
 }
 
+/// An outcome without its path, for keeping.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Ending<P> {
+    Found,
+    Partial,
+    OutOfBudget,
+    Unreachable,
+    StartBlocked,
+    GoalBlocked,
+    StartOutside,
+    GoalOutside,
+    BadCost(P),
+}
+
+impl<P: Clone> Ending<P> {
+    pub fn of(outcome: &Outcome<'_, P>) -> Self {
+        match outcome {
+            Outcome::Found(_) | Outcome::AlreadyThere(_) => Self::Found,
+            Outcome::Partial(_) => Self::Partial,
+            Outcome::OutOfBudget(_) => Self::OutOfBudget,
+            Outcome::Unreachable => Self::Unreachable,
+            Outcome::StartBlocked => Self::StartBlocked,
+            Outcome::GoalBlocked => Self::GoalBlocked,
+            Outcome::StartOutside => Self::StartOutside,
+            Outcome::GoalOutside => Self::GoalOutside,
+            Outcome::BadCost(place) => Self::BadCost(place.clone()),
+        }
+    }
+
+    pub fn with<'a>(&self, points: &'a [P], cost: f64) -> Outcome<'a, P> {
+        let path = Path { points, cost };
+        match self {
+            Self::Found if points.len() == 1 => Outcome::AlreadyThere(path),
+            Self::Found => Outcome::Found(path),
+            Self::Partial => Outcome::Partial(path),
+            Self::OutOfBudget => Outcome::OutOfBudget(path),
+            Self::Unreachable => Outcome::Unreachable,
+            Self::StartBlocked => Outcome::StartBlocked,
+            Self::GoalBlocked => Outcome::GoalBlocked,
+            Self::StartOutside => Outcome::StartOutside,
+            Self::GoalOutside => Outcome::GoalOutside,
+            Self::BadCost(place) => Outcome::BadCost(place.clone()),
+        }
+    }
+}
+
 /// What produced an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -96,6 +145,8 @@ pub enum Technique {
     AStar,
     /// Jump point search, which skips along open ground.
     JumpPoints,
+    /// Routes that were prepared, to which the two ends were linked.
+    Index,
 }
 
 /// How the last answer was reached.
@@ -113,9 +164,21 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = match self.technique {
             Technique::Inspection => return write!(f, "no search: {}", self.reason),
+            Technique::Index => return write!(f, "the prepared index, because {}", self.reason),
             Technique::AStar => "A*",
             Technique::JumpPoints => "jump point search",
         };
         write!(f, "{name}, because {}; {} nodes expanded", self.reason, self.expanded)
     }
+}
+
+/// Where a ray met a wall.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// The point on the wall.
+    pub point: Point2<f32>,
+    /// The unit vector out of the wall; zero if the ray began inside one.
+    pub normal: Vector2<f32>,
+    /// How far along the ray that is, from 0 to 1.
+    pub fraction: f32,
 }

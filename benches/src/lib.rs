@@ -2,6 +2,7 @@
 
 pub mod fuzzy;
 pub mod grids;
+pub mod scenes;
 
 use std::path::Path;
 

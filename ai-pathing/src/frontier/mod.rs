@@ -55,6 +55,17 @@ impl Frontier {
         (visit.stamp < self.stamp) | ((visit.stamp == self.stamp) & (cost < visit.cost))
     }
 
+    /// Whether `cost` is the cheapest way yet to a node, closed or not, by more than rounding.
+    #[inline]
+    pub fn undercuts(&self, node: u32, cost: f64) -> bool {
+        !self.has_reached(node) || cost < self.cost(node) * (1.0 - 1e-12)
+    }
+
+    #[inline]
+    pub fn has_reached(&self, node: u32) -> bool {
+        self.visits.get(node as usize).is_some_and(|visit| visit.stamp >= self.stamp)
+    }
+
     /// Opens `node`, reached at `cost` and thought to be `left` from the goal. A root is its own
     /// parent.
     #[inline]

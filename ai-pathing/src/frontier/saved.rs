@@ -53,15 +53,15 @@ impl TryFrom<Saved> for Frontier {
             frontier.visits[node as usize].stamp = frontier.stamp;
             frontier.queue.push(Ticket::new(total, f32::from_bits(left), node));
         }
-        // Each node must lead back to a root through closed nodes. `walks` holds the first walk
+        // Each node must lead back to a root through nodes that cost no more. `walks` holds the first walk
         // that passed each node: meeting an earlier walk is success, and meeting its own a cycle.
         let mut walks = vec![0; frontier.visits.len()];
         for (walk, &(mut node, ..)) in (1..).zip(&saved.visited) {
             while walks[node as usize] == 0 {
                 walks[node as usize] = walk;
                 let parent = frontier.parent(node);
-                let closed = |visit: &Visit| visit.stamp > frontier.stamp;
-                let fits = frontier.visits.get(parent as usize).is_some_and(closed);
+                let fits =
+                    frontier.has_reached(parent) && frontier.cost(parent) <= frontier.cost(node);
                 if parent != node && (!fits || walks[parent as usize] == walk) {
                     return bad(node, "does not lead back to the start");
                 }
@@ -69,11 +69,5 @@ impl TryFrom<Saved> for Frontier {
             }
         }
         Ok(frontier)
-    }
-}
-
-impl Frontier {
-    pub fn has_reached(&self, node: u32) -> bool {
-        self.visits.get(node as usize).is_some_and(|visit| visit.stamp >= self.stamp)
     }
 }

@@ -2,10 +2,12 @@
 
 mod astar;
 mod bits;
+mod corners;
 mod costs;
 mod flow;
 mod footprint;
 mod goals;
+mod index;
 mod jps;
 mod moves;
 mod regions;
@@ -23,10 +25,10 @@ use self::costs::Costs;
 pub use self::costs::{MAX_COST, MIN_COST};
 pub use self::flow::{FlowField, FlowSettings};
 pub use self::footprint::{Footprint, MAX_UNIT_SIZE};
+pub use self::index::Index;
 pub use self::moves::Moves;
 use self::regions::Regions;
 pub use self::search::{Method, Search, Settings};
-pub use self::world::Hit;
 use crate::Error;
 
 /// A cell's column and row, counted from 0. Calls also take `[x, y]` and `(x, y)`.

@@ -3,18 +3,7 @@
 use nalgebra::{Point2, Vector2};
 
 use super::{Cell, Grid};
-use crate::Error;
-
-/// Where a ray met a wall.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit {
-    /// The point on the wall.
-    pub point: Point2<f32>,
-    /// The unit vector out of the wall; zero if the ray began inside one.
-    pub normal: Vector2<f32>,
-    /// How far along the ray that is, from 0 to 1.
-    pub fraction: f32,
-}
+use crate::{Error, Hit};
 
 impl Grid {
     /// The same grid with the outer corner of cell (0, 0) at `origin`, and cells `cell_size` wide.

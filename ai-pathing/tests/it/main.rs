@@ -4,9 +4,13 @@
 mod budgets;
 mod files;
 mod flow;
+mod graphs;
 mod grid_cases;
 mod grid_properties;
+mod index;
 mod oracle;
+mod polygon_cases;
+mod polygon_properties;
 mod promises;
 mod sight;
 

@@ -1,7 +1,8 @@
 //! Repeatability, allocation, and saves that are old or damaged.
 
-use ai_pathing::grid::{Method, Search, Settings};
-use ai_pathing::{Cell, Grid};
+use ai_pathing::grid::{FlowField, Method, Search, Settings};
+use ai_pathing::polygons::Scene;
+use ai_pathing::{Cell, Grid, Queue};
 use serde_json::Value;
 
 /// A grid with a cost and a stale region, and a search three expansions into it.
@@ -100,6 +101,37 @@ fn a_damaged_save_is_refused_or_harmless() {
             let points: &[Cell] =
                 search.run(&grid, &mut 999).path().map_or(&[], |path| path.points);
             assert!(grid.path_holds(points));
+        }
+    }
+}
+
+/// A flow field in mid-build, and a scene with a request in mid-search.
+type Later = (FlowField, Scene, Queue<Scene>);
+const LATER: &str = include_str!("../fixtures/field-scene-and-queue-v1.json");
+
+#[test]
+fn a_version_1_field_scene_and_queue_go_on() {
+    let (mut field, scene, mut queue): Later = serde_json::from_str(LATER).unwrap();
+    assert_eq!((field.cost([1, 0]), field.cost([3, 0])), (Some(1.0), None));
+    field.update(&Grid::new(4, 1).unwrap());
+    assert_eq!(field.cost([3, 0]), Some(3.0));
+    queue.work(&scene, &mut 3);
+    let (agent, outcome) = queue.finished().next().unwrap();
+    assert_eq!((agent, outcome.found().unwrap().cost), (5, 12.0));
+}
+
+#[test]
+fn a_damaged_field_scene_or_queue_is_refused_or_harmless() {
+    for value in damaged(&serde_json::from_str(LATER).unwrap()) {
+        if let Ok((mut field, scene, mut queue)) = serde_json::from_value::<Later>(value) {
+            assert!(field.update_within(&Grid::new(4, 1).unwrap(), &mut 999));
+            queue.work(&scene, &mut 999);
+            assert!(
+                queue
+                    .finished()
+                    .filter_map(|answer| answer.1.path())
+                    .all(|path| scene.path_holds(path.points))
+            );
         }
     }
 }

@@ -1,7 +1,8 @@
 use std::hint::black_box;
 
 use ai_pathing::Grid;
-use ai_pathing::grid::{Method, Search, Settings};
+use ai_pathing::grid::{FlowField, Method, Search, Settings};
+use ai_pathing::polygons::Obstacle;
 use criterion::Criterion;
 
 pub fn group(criterion: &mut Criterion) {
@@ -25,6 +26,26 @@ pub fn group(criterion: &mut Criterion) {
             b.iter(|| Grid::from_slice(512, 512, &open))
         });
     }
+    let mut grid = benches::grids::generated().unwrap().remove(1).grid;
+    let (mut field, mut open) =
+        (FlowField::new(&grid, [[0, 0]], Default::default()).unwrap(), true);
+    group.bench_function("flow-field/mend-one-cell", |b| {
+        b.iter(|| {
+            open ^= true;
+            grid.set_open([400, 511], open).map(|()| field.update(&grid))
+        });
+    });
+    let mut scene = benches::scenes::SceneCase::generated(10, 5).unwrap().build(true).unwrap();
+    let mut added = None;
+    group.bench_function("scene/add-or-remove-among-50", |b| {
+        b.iter(|| match added.take() {
+            Some(id) => scene.remove(id).unwrap(),
+            None => {
+                added =
+                    Some(scene.add(Obstacle::rectangle([420.0, 210.0], [530.0, 290.0])).unwrap())
+            }
+        });
+    });
     for side in [64, 4096] {
         let (mut grid, mut open) = (Grid::new(side, side).unwrap(), true);
         group.bench_function(format!("edit/{side}"), |b| {

@@ -5,6 +5,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::Cell;
+
 const RING: usize = 16;
 
 /// A cell whose cost has fallen, and whose neighbours have yet to hear of it.
@@ -16,6 +18,13 @@ pub(super) struct Wave {
     pub cell: [i16; 2],
     /// The step by which the wave came, or 8 for none.
     pub came: u8,
+}
+
+impl Wave {
+    #[inline]
+    pub fn new(cost: f64, cell: Cell, came: usize) -> Self {
+        Self { cost: cost.to_bits(), cell: [cell.x as i16, cell.y as i16], came: came as u8 }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

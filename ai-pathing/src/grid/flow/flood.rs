@@ -14,7 +14,26 @@ impl FlowField {
         self.costs[std::mem::take(&mut self.filled)].fill(f64::INFINITY);
         self.doubted.clear();
         self.unsettled.clone_from(&self.goals);
-        self.bands.reset(self.grid.costs.floor());
+        self.ready_to_flood();
+    }
+
+    /// Empties the queue, and widens `filled` to the rows that are within range of a goal.
+    fn ready_to_flood(&mut self) {
+        let (floor, width) = (self.grid.costs.floor(), self.grid.width());
+        self.bands.reset(floor);
+        if let Some((first, last)) = self.goals.first().zip(self.goals.last()) {
+            let reach = (self.settings.range / floor).min(self.grid.height as f32) as usize + 1;
+            let (start, end) = (
+                (first.y as usize).saturating_sub(reach),
+                self.grid.height().min(last.y as usize + reach + 1),
+            );
+            let start = if self.filled.is_empty() {
+                start * width
+            } else {
+                self.filled.start.min(start * width)
+            };
+            self.filled = start..self.filled.end.max(end * width);
+        }
     }
 
     /// Copies what has changed in `grid`, and doubts every cell whose steps it can affect.
@@ -35,7 +54,7 @@ impl FlowField {
                 );
             }
         });
-        self.bands.reset(self.grid.costs.floor());
+        self.ready_to_flood();
         if self.doubted.len() >= too_many {
             return self.start_over();
         }
@@ -81,47 +100,50 @@ impl FlowField {
     }
 
     fn settle(&mut self, cell: Cell) {
-        self.lower(cell, self.offer(cell), 8);
-    }
-
-    #[inline(always)]
-    fn lower(&mut self, cell: Cell, cost: f64, came: usize) {
-        let node = self.grid.node_of(cell) as usize;
-        if cost < self.costs[node] && cost <= f64::from(self.settings.range) {
-            self.costs[node] = cost;
-            let first = if self.filled.is_empty() { node } else { self.filled.start.min(node) };
-            self.filled = first..self.filled.end.max(node + 1);
-            let cell = [cell.x as i16, cell.y as i16];
-            self.bands.push(Wave { cost: cost.to_bits(), cell, came: came as u8 });
+        let cost = self.offer(cell);
+        if cost < self.at(cell) && cost <= f64::from(self.settings.range) {
+            self.costs[self.grid.node_of(cell) as usize] = cost;
+            self.bands.push(Wave::new(cost, cell, 8));
         }
     }
 
     fn spread(&mut self, budget: &mut u32) {
         let plain = self.grid.costs.is_plain() && self.grid.moves == Moves::Eight;
-        while *budget > 0
-            && let Some(wave) = self.bands.pop()
+        let (Self { grid, costs, bands, settings, .. }, mut left) = (self, *budget);
+        let (unit, costs, range) =
+            (grid.footprint(settings.size), &mut costs[..], f64::from(settings.range));
+        while left > 0
+            && let Some(wave) = bands.pop()
         {
             let (cell, cost) = (Cell::from(wave.cell.map(i32::from)), f64::from_bits(wave.cost));
-            if self.at(cell) != cost {
+            if costs[grid.node_of(cell) as usize] != cost {
                 continue;
             }
-            *budget -= 1;
-            let allowed = self.grid.footprint(self.settings.size).steps(cell);
+            left -= 1;
+            let mut offer = |step: usize, price: f64| {
+                let next = neighbour(cell, step);
+                let known = &mut costs[grid.node_of(next) as usize];
+                if cost + price < *known && cost + price <= range {
+                    *known = cost + price;
+                    bands.push(Wave::new(*known, next, step));
+                }
+            };
             if plain {
-                for step in ones(astar::onward(wave.came.into(), allowed).into()) {
-                    self.lower(neighbour(cell, step), cost + step_length(step), step);
-                }
-                continue;
-            }
-            for step in ones(allowed.into()) {
-                let (unit, next) = (self.grid.footprint(self.settings.size), neighbour(cell, step));
-                if self.at(next) > cost {
-                    let price =
-                        astar::step_cost(step_length(step), unit.cost(cell), unit.cost(next), 0.0);
-                    self.lower(next, cost + price, step);
-                }
+                ones(astar::onward(wave.came.into(), unit.steps(cell)).into())
+                    .for_each(|step| offer(step, step_length(step)));
+            } else {
+                let price = |step: usize| {
+                    astar::step_cost(
+                        step_length(step),
+                        unit.cost(cell),
+                        unit.cost(neighbour(cell, step)),
+                        0.0,
+                    )
+                };
+                ones(unit.steps(cell).into()).for_each(|step| offer(step, price(step)));
             }
         }
+        *budget = left;
     }
 }
 

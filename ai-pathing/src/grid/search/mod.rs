@@ -1,6 +1,7 @@
 //! A path query on a grid: what is asked, and the scratch space in which it is answered.
 
 mod answer;
+mod indexed;
 mod plan;
 mod run;
 #[cfg(feature = "serde")]
@@ -84,6 +85,7 @@ pub struct Search {
     corners: Vec<Cell>,
     /// Whether the frontier came from a save, so that its routes must be checked against the grid.
     loaded: bool,
+    route: crate::hubs::Route,
 }
 
 impl Grid {

@@ -19,6 +19,7 @@ pub(super) enum Reason {
     WideUnit,
     ManyGoals,
     Nearest,
+    Index,
 }
 
 /// How far the search has come.
@@ -68,6 +69,7 @@ impl Plan {
         (self.size, self.moves) == ([grid.width as u32, grid.height as u32], grid.moves)
             && self.extra_costs == extra_costs
             && (unchanged || can_go_on)
+            && self.reason != Reason::Index
     }
 
     pub fn explain(&self) -> Explanation {
@@ -76,6 +78,7 @@ impl Plan {
             Reason::Regions => (Technique::Inspection, "the ends are in different regions"),
             Reason::ClearWay => (Technique::Inspection, "the direct way is clear"),
             Reason::PlainGround => (Technique::JumpPoints, "all ground costs the same"),
+            Reason::Index => (Technique::Index, "it was built for this very grid"),
             Reason::Asked => (Technique::AStar, "it was asked for"),
             Reason::Costs => (Technique::AStar, "cells differ in cost"),
             Reason::MoveRule => (Technique::AStar, "jumps need the default move rule"),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::plan::{Plan, State};
+use super::plan::{Plan, Reason, State};
 use super::{Query, Search};
 use crate::Error;
 use crate::error::check_version;
@@ -24,10 +24,11 @@ pub(super) type Loaded = Saved<Query, Frontier>;
 
 impl Serialize for Search {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { query, plan, frontier, .. } = self;
+        let Self { query, frontier, .. } = self;
+        // An answer from an index is not kept: the query is simply run again.
+        let plan = self.plan.clone().filter(|plan| plan.reason != Reason::Index);
         let targets = if plan.is_some() { self.targets.clone() } else { Vec::new() };
-        Saved { version: VERSION, query, plan: plan.clone(), targets, frontier }
-            .serialize(serializer)
+        Saved { version: VERSION, query, plan, targets, frontier }.serialize(serializer)
     }
 }
 
@@ -52,6 +53,14 @@ impl TryFrom<Loaded> for Search {
                 return Err(Error::Save("the search does not fit its own grid".into()));
             }
         }
-        Ok(Self { query, plan, targets, frontier, corners: Vec::new(), loaded: true })
+        Ok(Self {
+            query,
+            plan,
+            targets,
+            frontier,
+            corners: Vec::new(),
+            loaded: true,
+            route: Default::default(),
+        })
     }
 }

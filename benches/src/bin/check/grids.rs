@@ -2,25 +2,33 @@
 
 use std::path::Path;
 
-use ai_pathing::grid::{Method, Search, Settings};
+use ai_pathing::grid::{Index, Method, Search, Settings};
 use ai_pathing::moving_ai::Scenario;
 use ai_pathing::{Cell, Grid, Outcome};
 use anyhow::{Context, Result, ensure};
 use benches::grids::cases;
 
 pub fn astar(data: &Path) -> Result<usize> {
-    searching(data, Method::AStar)
+    searching(data, Method::AStar, false)
 }
 
 pub fn jps(data: &Path) -> Result<usize> {
-    searching(data, Method::Fastest)
+    searching(data, Method::Fastest, false)
 }
 
-fn searching(data: &Path, method: Method) -> Result<usize> {
+pub fn index(data: &Path) -> Result<usize> {
+    searching(data, Method::Fastest, true)
+}
+
+fn searching(data: &Path, method: Method, indexed: bool) -> Result<usize> {
     crate::each(&cases(Some(data))?, |case| {
         let (mut search, settings) = (Search::new(), Settings { method, ..Settings::default() });
+        let index = indexed.then(|| Index::new(&case.grid)).transpose()?;
         for query in &case.queries {
-            let outcome = case.grid.find_path_with(query.start, query.goal, settings, &mut search);
+            let outcome = match &index {
+                Some(index) => index.find_path(&case.grid, query.start, query.goal, &mut search),
+                None => case.grid.find_path_with(query.start, query.goal, settings, &mut search),
+            };
             judge(&case.grid, query, &outcome)
                 .with_context(|| format!("{}: {query:?}", case.name))?;
         }

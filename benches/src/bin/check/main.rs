@@ -2,6 +2,7 @@
 
 mod fuzzy;
 mod grids;
+mod scenes;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -16,6 +17,8 @@ type Check = (&'static str, fn(&Path) -> Result<usize>);
 const CHECKS: &[Check] = &[
     ("grid-astar", grids::astar),
     ("grid-jps", grids::jps),
+    ("grid-index", grids::index),
+    ("visibility", scenes::visibility),
     ("fuzzy-tables", fuzzy::tables),
     ("fuzzy-files", fuzzy::files),
 ];

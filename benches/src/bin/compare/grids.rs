@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use ai_pathing::Grid;
-use ai_pathing::grid::{Method, Search, Settings};
+use ai_pathing::grid::{FlowField, FlowSettings, Index, Method, Search, Settings};
 use ai_pathing::moving_ai::Scenario;
 use anyhow::Result;
 use benches::grids::{GridCase, cases};
+use runner::Stopwatch;
 
-use crate::race::{Race, time};
+use crate::race::{Race, note_preparation, time};
 
 const PEER: &str = "pathfinding 4.17";
 const STRAIGHT: u32 = 80_782;
@@ -79,12 +80,63 @@ fn searching(data: Option<&Path>, method: Method) -> Result<Race> {
     Ok(race)
 }
 
-/// Races `ours` against the peer's A* on about 100 of a map's queries.
+pub fn index(data: Option<&Path>) -> Result<Race> {
+    let mut race = Race::against(PEER);
+    for case in cases(data)? {
+        let (building, mut search) = (Stopwatch::start(), Search::new());
+        let (index, seconds) = (Index::new(&case.grid)?, building.seconds());
+        let ours_ns = heat(&mut race, &case, |query| {
+            std::hint::black_box(index.find_path(&case.grid, query.start, query.goal, &mut search))
+                .found()
+                .map(|path| path.cost)
+        })?;
+        let jumping = |query: &&Scenario| {
+            case.grid.find_path(query.start, query.goal, &mut search).is_final()
+        };
+        note_preparation(
+            seconds,
+            index.memory(),
+            time(&benches::by_stride(&case.queries, 100), jumping),
+            ours_ns,
+        );
+    }
+    Ok(race)
+}
+
+/// A whole new field, its memory and its copy of the grid included, for each of five goals.
+pub fn flow_field(data: Option<&Path>) -> Result<Race> {
+    let mut race = Race::against(PEER);
+    for GridCase { name, grid, queries } in
+        cases(data)?.into_iter().filter(|case| [case.grid.width(), case.grid.height()] == [512; 2])
+    {
+        let (peer, queries) = (PeerGrid::new(&grid), benches::by_stride(&queries, 5));
+        let theirs = |query: &&Scenario| {
+            pathfinding::prelude::dijkstra_all(&pack(query.goal), |&node| peer.successors(node))
+        };
+        let ours = |query: &&Scenario| {
+            FlowField::new(&grid, [query.goal], FlowSettings::default()).map(|mut field| {
+                field.update(&grid);
+                field
+            })
+        };
+        let (field, reached) = (ours(&queries[0])?, theirs(&queries[0]));
+        for cell in grid.cells().filter(|&cell| cell != queries[0].goal.into()) {
+            let cost = reached
+                .get(&pack(cell.into()))
+                .map_or(-1.0, |&(_, cost)| f64::from(cost) / f64::from(STRAIGHT));
+            race.check(name, field.cost(cell).unwrap_or(-1.0), cost, 1e-5)?;
+        }
+        race.record(name, time(&queries, ours), time(&queries, theirs));
+    }
+    Ok(race)
+}
+
+/// Races `ours` against the peer's A* on about 100 of a map's queries, and gives our time.
 fn heat(
     race: &mut Race,
     case: &GridCase,
     mut ours: impl FnMut(&Scenario) -> Option<f64>,
-) -> Result<()> {
+) -> Result<f64> {
     let (peer, queries) = (PeerGrid::new(&case.grid), benches::by_stride(&case.queries, 100));
     for query in &queries {
         race.check(
@@ -94,10 +146,7 @@ fn heat(
             1e-5,
         )?;
     }
-    race.record(
-        case.name,
-        time(&queries, |query| ours(query)),
-        time(&queries, |query| peer.length(query)),
-    );
-    Ok(())
+    let ours_ns = time(&queries, |query| ours(query));
+    race.record(case.name, ours_ns, time(&queries, |query| peer.length(query)));
+    Ok(ours_ns)
 }

@@ -3,6 +3,7 @@
 mod fuzzy;
 mod grids;
 mod race;
+mod scenes;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -19,6 +20,10 @@ type Row = (&'static str, fn(Option<&Path>) -> Result<Race>);
 const ROWS: &[Row] = &[
     ("grid-astar", grids::astar),
     ("grid-jps", grids::jps),
+    ("grid-index", grids::index),
+    ("flow-field", grids::flow_field),
+    ("visibility-small", scenes::small),
+    ("visibility-real", scenes::real),
     ("fuzzy-mamdani", fuzzy::mamdani),
     ("fuzzy-sugeno", fuzzy::sugeno),
     ("fuzzy-batch", fuzzy::batch),

@@ -51,3 +51,12 @@ pub fn time<I, T>(items: &[I], mut work: impl FnMut(&I) -> T) -> f64 {
     }
     best * 1e9 / items.len() as f64
 }
+
+/// Says what preparing took, and how many queries it takes to win that back from our own search.
+pub fn note_preparation(seconds: f64, bytes: usize, unprepared_ns: f64, prepared_ns: f64) {
+    let (megabytes, queries) =
+        (bytes as f64 / 1e6, seconds * 1e9 / (unprepared_ns - prepared_ns).max(0.0));
+    eprintln!(
+        "    built in {seconds:.4} s and {megabytes:.1} MB; a search takes {unprepared_ns:.0} ns; pays after {queries:.0} queries"
+    );
+}

@@ -1,0 +1,117 @@
+//! Graph searches, against petgraph's own Dijkstra.
+
+use ai_pathing::graph::{Index, IndexSearch, Search, Waypoints, astar, dijkstra};
+use ai_pathing::petgraph::graph::{DiGraph, NodeIndex, UnGraph};
+use ai_pathing::petgraph::visit::EdgeRef;
+use ai_pathing::{Outcome, Queue, petgraph};
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use crate::oracle::assert_close;
+use crate::reloaded;
+
+fn edges() -> impl Strategy<Value = Vec<(u32, u32, f64)>> {
+    let edges = vec((0..30u32, 0..30u32, prop_oneof![Just(0.0), Just(1.0), 0.0..50.0]), 0..120);
+    edges.prop_map(|edges| [edges, vec![(29, 29, 1.0)]].concat())
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(300))]
+
+    #[test]
+    fn searches_equal_petgraphs_even_with_an_inconsistent_estimate(edges in edges(), shares in vec(0.0..1.0, 30)) {
+        let (mut graph, mut search) = (DiGraph::<(), f64>::from_edges(edges), Search::new());
+        let (start, goal) = (NodeIndex::new(0), NodeIndex::new(1));
+        let truth = petgraph::algo::dijkstra(&graph, start, None, |edge| *edge.weight());
+        assert_eq!(dijkstra(&graph, start, |_| false, |edge| *edge.weight(), &mut search), Outcome::Unreachable);
+        for node in graph.node_indices() {
+            assert_close(search.path_to(&node).map_or(-1.0, |path| path.cost), truth.get(&node).copied().unwrap_or(-1.0));
+        }
+        graph.reverse();
+        let to_goal = petgraph::algo::dijkstra(&graph, goal, None, |edge| *edge.weight());
+        graph.reverse();
+        let estimate = |node: NodeIndex| to_goal.get(&node).map_or(99.0, |cost| cost * shares[node.index()]);
+        let path = astar(&graph, start, goal, |edge| *edge.weight(), estimate, &mut search).found();
+        assert_close(path.map_or(-1.0, |path| path.cost), truth.get(&goal).copied().unwrap_or(-1.0));
+    }
+
+    #[test]
+    fn an_index_equals_petgraphs_dijkstra(edges in edges(), start in 0..30usize) {
+        let (graph, mut search) = (UnGraph::<(), f64>::from_edges(edges), IndexSearch::default());
+        let cache = Index::new(&graph, |edge| *edge.weight()).unwrap().to_bytes();
+        assert!(Index::from_bytes(&cache, &graph, |edge| edge.weight() + 1.0).is_err());
+        let index = Index::from_bytes(&cache, &graph, |edge| *edge.weight()).unwrap();
+        let truth = petgraph::algo::dijkstra(&graph, NodeIndex::new(start), None, |edge| *edge.weight());
+        for goal in graph.node_indices() {
+            let path = index.find_path(start, goal.index(), &mut search).found();
+            assert_close(path.map_or(-1.0, |path| path.cost), truth.get(&goal).copied().unwrap_or(-1.0));
+        }
+    }
+
+    #[test]
+    fn a_sliced_and_saved_search_equals_a_whole_one_and_uses_no_edge_that_has_gone(edges in edges(), slice in 1..5u32) {
+        let mut graph = DiGraph::<(), f64>::from_edges(edges);
+        let run = |graph: &DiGraph<(), f64>, search: &mut Search<u32>, mut budget: u32| {
+            let successors = |&node: &u32| graph.edges(node.into()).map(|edge| (edge.target().index() as u32, *edge.weight()));
+            let outcome = search.run(&mut budget, successors, |_| 0.0, |&node| node == 1);
+            (outcome.is_final(), outcome.path().map(|path| (path.points.to_vec(), path.cost)))
+        };
+        let (mut whole, mut sliced) = (Search::new(), Search::new());
+        whole.begin(0);
+        sliced.begin(0);
+        while !run(&graph, &mut sliced, slice).0 {
+            sliced = reloaded(&sliced);
+        }
+        assert_eq!(run(&graph, &mut sliced, 0), run(&graph, &mut whole, u32::MAX));
+        graph.retain_edges(|_, edge| edge.index() % 3 != 0);
+        if let (_, Some((points, _))) = run(&graph, &mut sliced, u32::MAX) {
+            assert!(points.windows(2).all(|hop| graph.contains_edge(hop[0].into(), hop[1].into())));
+        }
+    }
+}
+
+#[test]
+fn bad_costs_and_missing_nodes_are_named() {
+    for bad in [-1.0, f32::NAN] {
+        let (graph, mut search) =
+            (UnGraph::<(), f32>::from_edges([(0, 1, 1.0), (1, 2, bad)]), Search::new());
+        assert_eq!(
+            astar(&graph, 0.into(), 2.into(), |edge| *edge.weight(), |_| 0.0, &mut search),
+            Outcome::BadCost(2.into())
+        );
+        assert_eq!(
+            astar(&graph, 7.into(), 2.into(), |_| 1.0, |_| 0.0, &mut search),
+            Outcome::StartOutside
+        );
+        assert_eq!(
+            astar(&graph, 0.into(), 7.into(), |_| 1.0, |_| 0.0, &mut search),
+            Outcome::GoalOutside
+        );
+        assert!(
+            Index::new(&graph, |edge| *edge.weight())
+                .unwrap_err()
+                .to_string()
+                .contains("from node 1 to node 2")
+        );
+    }
+    assert_eq!(
+        Waypoints::new([[0.0, f32::NAN]], []).unwrap_err().to_string(),
+        "waypoint 0 is not finite"
+    );
+    assert!(
+        Waypoints::new([[0.0, 0.0]], [(0, 4)]).unwrap_err().to_string().starts_with("waypoint 4")
+    );
+}
+
+#[test]
+fn waypoints_take_the_stairs_through_a_queue() {
+    let points = [[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [4.0, 0.0, 3.0], [0.0, 0.0, 3.0]];
+    let house = Waypoints::linked_by_sight(points, 4.5, |a, b| a.z == b.z || a.x > 1.0).unwrap();
+    let mut queue = Queue::new();
+    queue.request(9, 0usize, 3usize, ());
+    while queue.is_waiting(9) {
+        queue.work(&house, &mut 1);
+    }
+    let path = queue.finished().next().unwrap().1.found().unwrap();
+    assert_eq!((path.points, path.cost), (&[0, 1, 2, 3][..], 11.0));
+}

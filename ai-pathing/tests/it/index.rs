@@ -1,0 +1,78 @@
+//! The grid index, its cache, and the request queue.
+
+use ai_pathing::grid::{Index, Search, Settings};
+use ai_pathing::{Grid, Queue, Technique};
+use proptest::prelude::*;
+
+use crate::oracle::{any_maps, assert_close, drawn};
+use crate::reloaded;
+
+proptest! {
+    #![proptest_config(crate::seeded(250))]
+
+    #[test]
+    fn an_index_equals_dijkstra(map in any_maps(), start: u32, goals: [u32; 32]) {
+        let (grid, start, mut search) = (map.grid(), map.pick(start), Search::new());
+        let (index, truth) = (Index::new(&grid).unwrap(), map.dijkstra(start, 1, &|_| 0.0));
+        for goal in goals.map(|goal| map.pick(goal)) {
+            let path = index.find_path(&grid, start, goal, &mut search).found();
+            assert_close(path.map_or(-1.0, |path| path.cost), truth.get(&goal).copied().unwrap_or(-1.0));
+            assert!(path.is_none_or(|path| map.walk(path, start, 1, &|_| 0.0) == goal));
+            assert_eq!(search.explain().unwrap().expanded, 0);
+        }
+    }
+
+    #[test]
+    fn a_queue_keeps_to_its_budget_and_answers_as_a_search_does(map in any_maps(), requests: [(u32, u32); 8], slice in 1..200u32) {
+        let (grid, mut queue, mut answered) = (map.grid(), Queue::<Grid>::new(), vec![]);
+        let requests = requests.map(|(start, goal)| (map.pick(start), map.pick(goal)));
+        (0..8).for_each(|agent| queue.request(agent, [0, 0], [0, 0], Settings::default()));
+        (0..8).rev().for_each(|agent| queue.request(agent, requests[agent as usize].0, requests[agent as usize].1, Settings::default()));
+        queue.cancel(3);
+        while (0..8).any(|agent| queue.is_waiting(agent)) {
+            queue.work(&grid, &mut { slice });
+            queue = reloaded(&queue);
+            assert!(queue.finished().count() <= slice as usize);
+            for (agent, outcome) in queue.finished() {
+                let (start, goal) = requests[agent as usize];
+                assert_eq!(outcome, grid.find_path(start, goal, &mut Search::new()));
+                answered.push(agent);
+            }
+        }
+        assert_eq!(answered, [0, 1, 2, 4, 5, 6, 7]);
+    }
+}
+
+#[test]
+fn an_index_is_passed_over_once_its_grid_is_edited() {
+    let (mut grid, mut search) = (drawn(&[".....", ".###.", "....."]), Search::new());
+    let index = Index::new(&grid).unwrap();
+    for (open, cost, technique) in
+        [(false, 8.0, Technique::JumpPoints), (true, 4.0, Technique::Index)]
+    {
+        grid.set_open([0, 1], open).unwrap();
+        assert_eq!(index.find_path(&grid, [1, 0], [1, 2], &mut search).found().unwrap().cost, cost);
+        assert_eq!(search.explain().unwrap().technique, technique);
+    }
+}
+
+#[test]
+fn a_version_1_cache_opens_and_any_other_is_refused() {
+    let (grid, cache) =
+        (drawn(&[".....", ".###.", "....."]), include_bytes!("../fixtures/index-v1.save"));
+    let (index, mut search) = (Index::from_bytes(cache, &grid).unwrap(), Search::new());
+    let mut work = || {
+        assert_eq!(index.find_path(&grid, [2, 0], [2, 2], &mut search).found().unwrap().cost, 6.0)
+    };
+    work();
+    assert_eq!(allocation_counter::measure(work).count_total, 0);
+
+    let error = |bytes: &[u8], grid: &Grid| Index::from_bytes(bytes, grid).unwrap_err().to_string();
+    assert!(error(cache, &drawn(&[".....", ".##..", "....."])).contains("another map"));
+    for at in 0..cache.len() {
+        let mut damaged = cache.to_vec();
+        damaged[at] ^= 3;
+        assert_eq!(error(&damaged, &grid).contains("version"), (16..20).contains(&at));
+        assert!(!error(&cache[..at], &grid).is_empty());
+    }
+}
