@@ -1,12 +1,19 @@
 //! Fixed runs whose hashes must be the same on every platform. `.ci/full` runs them natively and as
 //! wasm, and compares the two.
 
+mod fuzzy;
+mod pathing;
+
 use anyhow::Result;
 use pheromone_shooter::Shooter;
 use runner::{Options, Session, Simulation};
 
-const PROBES: &[fn() -> Result<u64>] =
-    &[|| game::<Shooter>("fighter", 3000), || game::<Shooter>("lap", 3000)];
+const PROBES: &[fn() -> Result<u64>] = &[
+    || game::<Shooter>("fighter", 3000),
+    || game::<Shooter>("lap", 3000),
+    fuzzy::hash,
+    pathing::hash,
+];
 
 /// The hash that `GAME sim --bot BOT --ticks TICKS` prints.
 fn game<S: Simulation>(bot: &str, ticks: u64) -> Result<u64> {
@@ -14,6 +21,11 @@ fn game<S: Simulation>(bot: &str, ticks: u64) -> Result<u64> {
         Session::<S>::unattended(&Options { bot: Some(bot.into()), ..Options::default() })?;
     runner::play(&mut session, ticks, |_| {});
     Ok(u64::from_str_radix(&session.report()?.hash, 16)?)
+}
+
+/// Stirs one more number into a hash.
+fn stir(hash: u64, bits: impl Into<u64>) -> u64 {
+    (hash ^ bits.into()).wrapping_mul(0x100_0000_01b3).rotate_left(23)
 }
 
 /// How many probes there are.

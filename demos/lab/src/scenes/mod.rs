@@ -1,8 +1,10 @@
 //! The list of scenes.
 
 mod fuzzy;
+mod grid;
+mod polygons;
 
 use crate::Entry;
 
 /// Every scene, in the order shown.
-pub const SCENES: &[Entry] = &[fuzzy::ENTRY];
+pub const SCENES: &[Entry] = &[fuzzy::ENTRY, grid::ENTRY, polygons::ENTRY];

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Paints a wall and tries each method on the grid, and then drags a polygon.
+source "$(dirname "$0")/common.sh"
+
+launch lab Lab grid
+sleep 1
+shot grid-jumps
+drag 700 150 700 600
+sleep 1
+shot grid-painted
+differ grid-jumps grid-painted || fail "painting changed nothing"
+for method in astar:25 index:145 flow:205; do
+    click "${method#*:}" 218
+    sleep 1.5
+    shot "grid-${method%:*}"
+done
+differ grid-index grid-flow || fail "choosing a method changed nothing"
+click 32 22 # Quit
+finish
+
+launch lab Lab polygons
+shot polygons-start
+drag 880 490 800 300
+shot polygons-dragged
+differ polygons-start polygons-dragged || fail "dragging changed nothing"
+click 32 22
+finish
+echo "lab pathing: played"
