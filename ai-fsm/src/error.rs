@@ -10,7 +10,7 @@ pub enum Error {
     /// Something is used that this definition does not declare.
     #[error("`{0}` is used, but not declared")]
     Undeclared(&'static str),
-    /// A state is its own ancestor.
+    /// A state or a task is its own ancestor.
     #[error("`{0}` is inside itself: its parents form a cycle")]
     Cycle(&'static str),
     /// A number that cannot be used.
@@ -35,6 +35,14 @@ pub enum Error {
         /// How much there may be.
         limit: usize,
     },
+    /// A definition, or a part of one, with nothing in it.
+    #[error("{item} needs at least one {what}")]
+    Empty {
+        /// What is empty.
+        item: &'static str,
+        /// What it lacks.
+        what: &'static str,
+    },
     /// A slice of weights of the wrong length.
     #[error("the definition has {expected} weights, but {found} were given")]
     WeightCount {
@@ -46,10 +54,42 @@ pub enum Error {
 }
 
 impl Error {
+    /// Refuses a number unless it is `fine`, which `rule` puts in words.
+    pub(crate) fn check(
+        fine: bool,
+        item: &'static str,
+        what: &'static str,
+        value: f32,
+        rule: &'static str,
+    ) -> Result<(), Self> {
+        fine.then_some(()).ok_or(Self::Number { item, what, value, rule })
+    }
+
+    /// Copies `weights` into `slots`, unless their lengths differ.
+    pub(crate) fn fill<'a>(
+        slots: impl Iterator<Item = &'a mut f32>,
+        weights: &[f32],
+    ) -> Result<(), Self> {
+        let slots: Vec<&mut f32> = slots.collect();
+        if slots.len() != weights.len() {
+            return Err(Self::WeightCount { expected: slots.len(), found: weights.len() });
+        }
+        slots.into_iter().zip(weights).for_each(|(slot, &weight)| *slot = weight);
+        Ok(())
+    }
+
     /// Refuses a weight that is not from 0 to 1.
     pub(crate) fn check_weight(item: &'static str, value: f32) -> Result<(), Self> {
-        let error = Self::Number { item, what: "weight", value, rule: "from 0 to 1" };
-        (0.0..=1.0).contains(&value).then_some(()).ok_or(error)
+        Self::check_share(item, "weight", value)
+    }
+
+    /// Refuses a number that is not from 0 to 1.
+    pub(crate) fn check_share(
+        item: &'static str,
+        what: &'static str,
+        value: f32,
+    ) -> Result<(), Self> {
+        Self::check((0.0..=1.0).contains(&value), item, what, value, "from 0 to 1")
     }
 
     /// Refuses a number that is negative or not finite.
@@ -58,8 +98,7 @@ impl Error {
         what: &'static str,
         value: f32,
     ) -> Result<(), Self> {
-        let error = Self::Number { item, what, value, rule: "0 or more, and finite" };
-        (0.0..=f32::MAX).contains(&value).then_some(()).ok_or(error)
+        Self::check((0.0..=f32::MAX).contains(&value), item, what, value, "0 or more, and finite")
     }
 
     /// Refuses a count that is over its limit.

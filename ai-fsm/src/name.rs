@@ -3,6 +3,8 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use crate::Error;
+
 /// An enum whose variants a definition refers to by name. Declare one with [`names!`](crate::names).
 pub trait Name: Copy + Eq + fmt::Debug + Send + Sync + 'static {
     /// Every variant.
@@ -26,6 +28,16 @@ pub trait Name: Copy + Eq + fmt::Debug + Send + Sync + 'static {
             alike.next().filter(|_| alike.next().is_none())
         })
     }
+}
+
+/// An enum with an array of one number for each variant, so that a fuzzy agent is no larger than
+/// its states need. [`names!`](crate::names) implements it.
+pub trait Numbered: Name {
+    /// `[f32; N]`, for `N` variants.
+    type Numbers: Copy + PartialEq + fmt::Debug + Send + Sync + AsRef<[f32]> + AsMut<[f32]>;
+
+    /// A 0 for each variant.
+    const ZEROS: Self::Numbers;
 }
 
 /// Declares enums that implement [`Name`], and derives `Clone`, `Copy`, `Debug`, `Eq` and `Hash`.
@@ -62,6 +74,12 @@ macro_rules! names {
                     $(Self::$variant => stringify!($variant)),+
                 }
             }
+        }
+
+        impl $crate::Numbered for $name {
+            type Numbers = [f32; <$name as $crate::Name>::ALL.len()];
+
+            const ZEROS: Self::Numbers = [0.0; <$name as $crate::Name>::ALL.len()];
         }
     )+};
 }
@@ -122,6 +140,31 @@ impl<N: Name> fmt::Debug for Set<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.iter()).finish()
     }
+}
+
+/// The first guard that bars the way, and whether it does so by holding: one of `when` that does
+/// not hold, or else one of `unless` that does.
+#[inline]
+pub(crate) fn obstacle<G: Name>(
+    when: Set<G>,
+    unless: Set<G>,
+    mut holds: impl FnMut(G) -> bool,
+) -> Option<(G, bool)> {
+    let lacking = when.iter().find(|&guard| !holds(guard)).map(|guard| (guard, false));
+    lacking.or_else(|| unless.iter().find(|&guard| holds(guard)).map(|guard| (guard, true)))
+}
+
+/// Where each variant stands among `names`, by [`Name::index`]. An error has a position too.
+pub(crate) fn positions<N: Name>(
+    names: impl IntoIterator<Item = N>,
+) -> Result<Vec<Option<usize>>, (Error, usize)> {
+    let mut positions = vec![None; N::ALL.len()];
+    for (at, name) in names.into_iter().enumerate() {
+        if positions[name.index()].replace(at).is_some() {
+            return Err((Error::Duplicate(name.name()), at));
+        }
+    }
+    Ok(positions)
 }
 
 /// Says that `word` is no variant of `N`, and lists those that are.

@@ -47,6 +47,11 @@ impl<V> Raise<V> {
     }
 
     #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.queue.is_empty()
+    }
+
+    #[inline]
     pub(super) fn next(&mut self) -> Option<V> {
         self.queue.pop_at(0)
     }

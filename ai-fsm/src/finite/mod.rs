@@ -5,6 +5,7 @@ mod agent;
 mod definition;
 mod explain;
 mod handler;
+mod jump;
 mod mermaid;
 #[cfg(feature = "ron")]
 mod read;
@@ -20,6 +21,7 @@ pub use self::agent::Agent;
 pub use self::definition::{State, Target, Transition};
 pub use self::explain::{Change, Explanation, Verdict};
 pub use self::handler::{Event, Handler, MAX_RAISED, Raise};
+use self::jump::Jump;
 use crate::{Error, Name, Never};
 
 /// The deepest that states may nest, and the most that an agent may have pushed.
@@ -56,6 +58,8 @@ pub struct Machine<S, E = Never, G: Name = Never> {
     /// For each state and trigger, the rules to try: its own, and then its ancestors'.
     table: Vec<Range<u32>>,
     rules: Vec<Rule<S, E, G>>,
+    /// For each state and event, what happens if that is known beforehand.
+    jumps: Vec<Jump<S>>,
     /// Whether a state with children has a timeout, so that agents must time those too.
     times_parents: bool,
 }
@@ -81,12 +85,9 @@ impl<S: Name, E: Name, G: Name> Machine<S, E, G> {
 
     /// The same machine with other [`weights`](Self::weights), such as an optimiser proposes.
     pub fn with_weights(&self, weights: &[f32]) -> Result<Self, Error> {
-        let (mut states, expected) = (self.states.clone(), self.weights().len());
-        if weights.len() != expected {
-            return Err(Error::WeightCount { expected, found: weights.len() });
-        }
+        let mut states = self.states.clone();
         let slots = states.iter_mut().flat_map(|state| &mut state.transitions);
-        slots.filter_map(|t| t.weight.as_mut()).zip(weights).for_each(|(slot, &new)| *slot = new);
+        Error::fill(slots.filter_map(|t| t.weight.as_mut()), weights)?;
         Self::new(states)
     }
 
@@ -115,7 +116,7 @@ impl<S: Name, E: Name, G: Name> Machine<S, E, G> {
             }
         }
         if states.is_empty() {
-            return Err((Error::Undeclared("a first state"), 0, None));
+            return Err((Error::Empty { item: "a machine", what: "state" }, 0, None));
         }
         let find = |name: S| declared[name.index()].ok_or(Error::Undeclared(name.name()));
         let absent =
@@ -146,7 +147,9 @@ impl<S: Name, E: Name, G: Name> Machine<S, E, G> {
         let times_parents = rules
             .iter()
             .any(|rule| rule.transition.after > 0.0 && !nodes[rule.owner.index()].is_leaf);
-        Ok(Self { states, nodes, table, rules, times_parents })
+        let mut machine = Self { states, nodes, table, rules, jumps: Vec::new(), times_parents };
+        machine.jumps = machine.plan_jumps();
+        Ok(machine)
     }
 }
 

@@ -1,10 +1,11 @@
 //! Stepping an agent through a machine.
 
-use rand::{Rng, RngExt};
+use rand::Rng;
 
 use super::{Agent, Change, Event, Handler, MAX_DEPTH, Machine, Raise, Rule, Target, Verdict};
-use crate::Name;
-use crate::name::ByName;
+use crate::draw::Draw;
+use crate::name::{ByName, obstacle};
+use crate::{Name, time};
 
 /// One call on one agent.
 struct Run<'a, S: Name, E: Name, G: Name, H: Handler<S, E, G>, R: ?Sized> {
@@ -38,8 +39,8 @@ impl<S: Name, E: Name, G: Name> Machine<S, E, G> {
         handler: &mut impl Handler<S, E, G>,
         rng: &mut (impl Rng + ?Sized),
     ) -> Option<Change<S, E, G>> {
-        let dt = if dt > 0.0 { dt } else { 0.0 };
-        let later = |seconds: &mut f32| *seconds = (*seconds + dt).min(f32::MAX);
+        let dt = time::step(dt);
+        let later = |seconds: &mut f32| *seconds = time::later(*seconds, dt);
         self.run(agent, handler, rng, |run| {
             run.settle();
             later(&mut run.agent.seconds);
@@ -54,10 +55,9 @@ impl<S: Name, E: Name, G: Name> Machine<S, E, G> {
         })
     }
 
-    /// Handles an event at once, and gives the last change made. An event that no active state has
-    /// a use for is dropped.
-    #[inline]
-    pub fn handle<H: Handler<S, E, G>>(
+    /// Handles an event by trying the rules one by one.
+    #[inline(never)]
+    pub(super) fn search<H: Handler<S, E, G>>(
         &self,
         agent: &mut Agent<S>,
         event: &H::Event,
@@ -68,6 +68,18 @@ impl<S: Name, E: Name, G: Name> Machine<S, E, G> {
             run.settle();
             run.dispatch(Some(event));
         })
+    }
+
+    /// Handles the events that hooks have raised.
+    #[cold]
+    pub(super) fn follow_up<H: Handler<S, E, G>>(
+        &self,
+        agent: &mut Agent<S>,
+        events: &mut Raise<H::Event>,
+        handler: &mut H,
+        rng: &mut (impl Rng + ?Sized),
+    ) -> Option<Change<S, E, G>> {
+        Run { machine: self, agent, handler, rng, events, last: None }.finish()
     }
 
     /// Leaves every active state, as when the character dies. Events raised meanwhile are dropped.
@@ -112,21 +124,19 @@ impl<S: Name, E: Name, G: Name> Machine<S, E, G> {
         let events = &mut Raise::new();
         let mut run = Run { machine: self, agent, handler, rng, events, last: None };
         work(&mut run);
-        run.drain();
-        run.last.map(|(from, to, rule)| Change { from, to, transition: rule.transition })
+        run.finish()
     }
 }
 
 impl<S: Name, E: Name, G: Name> Rule<S, E, G> {
     /// Whether the agent may take this rule, or the first thing that stops it.
     #[inline]
-    pub(super) fn verdict(&self, agent: &Agent<S>, mut holds: impl FnMut(G) -> bool) -> Verdict<G> {
+    pub(super) fn verdict(&self, agent: &Agent<S>, holds: impl FnMut(G) -> bool) -> Verdict<G> {
         let transition = &self.transition;
         if transition.after > 0.0 {
             let outer = agent.memory.as_ref().map_or(0.0, |memory| memory.seconds[self.depth]);
             let active = if self.owner == agent.state { agent.seconds } else { outer };
-            // Thirty ticks of a thirtieth add up to a hair less than a second.
-            if active < transition.after * (1.0 - 1e-5) {
+            if !time::is_up(active, transition.after) {
                 return Verdict::Early(transition.after - active);
             }
         }
@@ -135,14 +145,11 @@ impl<S: Name, E: Name, G: Name> Rule<S, E, G> {
             Target::Push(_) if agent.stack().count() == MAX_DEPTH => return Verdict::StackFull,
             _ => {}
         }
-        if let Some(guard) = transition.when.iter().find(|&guard| !holds(guard)) {
-            return Verdict::Lacks(guard);
+        match obstacle(transition.when, transition.unless, holds) {
+            Some((guard, false)) => Verdict::Lacks(guard),
+            Some((guard, true)) => Verdict::Barred(guard),
+            None => Verdict::Allowed,
         }
-        transition
-            .unless
-            .iter()
-            .find(|&guard| holds(guard))
-            .map_or(Verdict::Allowed, Verdict::Barred)
     }
 }
 
@@ -154,6 +161,12 @@ impl<'a, S: Name, E: Name, G: Name, H: Handler<S, E, G>, R: Rng + ?Sized> Run<'a
         if !node.is_leaf {
             self.enter(node.path.len(), self.machine.or_first(self.agent.state), None);
         }
+    }
+
+    #[inline]
+    fn finish(mut self) -> Option<Change<S, E, G>> {
+        self.drain();
+        self.last.map(|(from, to, rule)| Change { from, to, transition: rule.transition })
     }
 
     #[inline]
@@ -187,22 +200,19 @@ impl<'a, S: Name, E: Name, G: Name, H: Handler<S, E, G>, R: Rng + ?Sized> Run<'a
 
     #[inline(always)]
     fn choose(&mut self, event: Option<&H::Event>) -> Option<&'a Rule<S, E, G>> {
-        let (mut drawn, mut total) = (None::<&Rule<S, E, G>>, 0.0);
+        let mut draw = Draw::<&Rule<S, E, G>>::new();
         for rule in self.machine.rules(self.agent.state, event.map(Event::kind)) {
             let weight = rule.transition.weight;
-            let outside_draw = drawn.is_some_and(|d| d.owner != rule.owner || weight.is_none());
+            let outside_draw =
+                draw.drawn.is_some_and(|d| d.owner != rule.owner || weight.is_none());
             let holds = |guard: G| self.handler.check(guard, event);
             if outside_draw || rule.verdict(self.agent, holds) != Verdict::Allowed {
                 continue;
             }
             let Some(weight) = weight else { return Some(rule) };
-            // Each displaces the one in hand by its share so far, which gives each its fair chance.
-            total += weight;
-            if weight > 0.0 && (drawn.is_none() || self.rng.random::<f32>() * total < weight) {
-                drawn = Some(rule);
-            }
+            draw.offer(rule, weight, self.rng);
         }
-        drawn
+        draw.drawn
     }
 
     /// Leaves the active states that are not round `target`, and says how many remain.

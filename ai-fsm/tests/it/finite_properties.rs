@@ -32,12 +32,13 @@ fn machines() -> impl Strategy<Value = Fsm> {
             after: after.into(),
             weight,
         });
-    let states =
-        vec((option::of(0..6usize), any::<bool>(), vec(transition, 0..5)), 6).prop_map(|states| {
+    let states = vec((option::weighted(0.7, 0..60usize), any::<bool>(), vec(transition, 0..5)), 6)
+        .prop_map(|states| {
             let state =
                 |(index, (parent, history, transitions)): (usize, (Option<usize>, _, _))| {
-                    let parent =
-                        parent.filter(|&parent| parent < index).map(|parent| S::ALL[parent]);
+                    let parent = parent
+                        .and_then(|parent| parent.checked_rem(index))
+                        .map(|parent| S::ALL[parent]);
                     State { name: S::ALL[index], parent, history, transitions }
                 };
             Vec::from_iter(states.into_iter().enumerate().map(state))
@@ -71,6 +72,25 @@ proptest! {
     #[test]
     fn a_machine_reads_back_as_it_was_written(machine in machines()) {
         assert_eq!(Fsm::from_ron("m", &machine.to_ron()).unwrap().states(), machine.states());
+    }
+
+    /// A guard that always holds sends every event the long way, rule by rule.
+    #[test]
+    fn planned_jumps_do_what_the_rules_do(
+        machine in machines(), echo in option::of((select(S::ALL), select(Kind::ALL))),
+        steps in vec(option::weighted(0.7, select(Kind::ALL)), 0..60), history in any::<bool>(),
+    ) {
+        let [fast, slow] = [None, Some(G::Yes)].map(|guard| {
+            let mut states = machine.states().to_vec();
+            for state in &mut states {
+                state.history &= history;
+                for way in state.transitions.iter_mut().filter(|way| way.on.is_some()) {
+                    (way.after, way.weight, way.when) = (0.0, None, guard.into_iter().collect());
+                }
+            }
+            life(&Fsm::new(states).unwrap(), echo, &steps, false)
+        });
+        assert_eq!(fast, slow);
     }
 
     #[test]

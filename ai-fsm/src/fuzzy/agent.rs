@@ -1,0 +1,103 @@
+//! What one character holds of a fuzzy machine.
+
+use crate::Numbered;
+use crate::reading::unit;
+
+/// One character's degrees in a [`Machine`](super::Machine): 4 bytes a state, and 8 more.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Agent<S: Numbered> {
+    pub(super) degrees: S::Numbers,
+    /// A bit for each state that has been entered and not left.
+    pub(super) active: u32,
+    pub(super) strongest: S,
+}
+
+impl<S: Numbered> Agent<S> {
+    /// How far it is in `state`, from 0 to 1.
+    #[inline]
+    pub fn degree(&self, state: S) -> f32 {
+        self.degrees.as_ref()[state.index()]
+    }
+
+    /// Sets a degree, kept within 0 to 1, as when the player waters a plant. Which states are active
+    /// and which is strongest follow on the next tick.
+    pub fn set_degree(&mut self, state: S, degree: f32) {
+        self.degrees.as_mut()[state.index()] = unit(degree);
+    }
+
+    /// The state with the highest degree, give or take the [margin](super::Settings::margin).
+    #[inline]
+    pub fn strongest(&self) -> S {
+        self.strongest
+    }
+
+    /// The active states and their degrees, in the enum's order.
+    #[inline]
+    pub fn active(&self) -> impl Iterator<Item = (S, f32)> + '_ {
+        members(self.active).map(|state| (state, self.degree(state)))
+    }
+
+    /// The mean of the states' outputs, such as a speed or a steering force, weighted by degree.
+    /// Every state above 0 counts, active or not, so it has no jumps. With none, it is all zeros.
+    pub fn blend<const D: usize>(&self, mut output: impl FnMut(S) -> [f32; D]) -> [f32; D] {
+        let total: f32 = self.degrees.as_ref().iter().sum();
+        let mut mean = [0.0; D];
+        for &state in S::ALL.iter().filter(|&&state| self.degree(state) > 0.0) {
+            let share = self.degree(state) / total;
+            mean.iter_mut().zip(output(state)).for_each(|(sum, value)| *sum += share * value);
+        }
+        mean
+    }
+}
+
+/// The states whose bits are set.
+#[inline]
+pub(super) fn members<S: Numbered>(bits: u32) -> impl Iterator<Item = S> {
+    S::ALL.iter().take(super::MAX_STATES).copied().filter(move |s| bits >> s.index() & 1 == 1)
+}
+
+#[cfg(feature = "serde")]
+mod saved {
+    use serde::de::Error as _;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Agent, members};
+    use crate::fuzzy::MAX_STATES;
+    use crate::name::{ByName, positions};
+    use crate::{Error, Name, Numbered};
+
+    /// The variant's name is the format's version.
+    #[derive(Serialize, Deserialize)]
+    #[serde(bound = "S: Name")]
+    enum Saved<S> {
+        V1 { degrees: Vec<(ByName<S>, f32)>, active: Vec<ByName<S>>, strongest: ByName<S> },
+    }
+
+    impl<S: Numbered> Serialize for Agent<S> {
+        fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+            let degrees = S::ALL.iter().map(|&state| (ByName(state), self.degree(state)));
+            let degrees = degrees.filter(|entry| entry.1 > 0.0).collect();
+            let active = members(self.active).map(ByName).collect();
+            Saved::V1 { degrees, active, strongest: ByName(self.strongest) }.serialize(serializer)
+        }
+    }
+
+    impl<'de, S: Numbered> Deserialize<'de> for Agent<S> {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            load(Saved::deserialize(deserializer)?).map_err(D::Error::custom)
+        }
+    }
+
+    fn load<S: Numbered>(saved: Saved<S>) -> Result<Agent<S>, Error> {
+        let Saved::V1 { degrees, active, strongest: ByName(strongest) } = saved;
+        Error::check_limit(strongest.name(), "states in its enum", S::ALL.len(), MAX_STATES)?;
+        positions(degrees.iter().map(|entry| entry.0.0)).map_err(|(error, _)| error)?;
+        let active = active.iter().fold(0, |bits, state| bits | 1 << state.0.index());
+        let mut agent = Agent { degrees: S::ZEROS, active, strongest };
+        for (ByName(state), degree) in degrees {
+            Error::check_share(state.name(), "degree", degree)?;
+            agent.set_degree(state, degree);
+        }
+        Ok(agent)
+    }
+}

@@ -1,0 +1,97 @@
+//! The tasks from which a playbook is built.
+
+use crate::{Name, Set};
+
+crate::names! {
+    /// What becomes of a task that may not start.
+    pub enum Otherwise {
+        /// It fails, and with it the whole order.
+        Fail,
+        /// The agent waits until it may.
+        Wait,
+        /// It counts as done.
+        Skip,
+    }
+}
+
+/// A piece of work. Its guards are asked about its own target.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Task<K, G: Name> {
+    /// Which task this is.
+    pub name: K,
+    /// Its sub-tasks, in order. With none, the handler [acts](super::Handler::act) it out. If one
+    /// fails, so does the whole order.
+    pub steps: Vec<K>,
+    /// Guards that must hold for it to start, or to resume after an interruption.
+    pub when: Set<G>,
+    /// Guards that must not.
+    pub unless: Set<G>,
+    /// What happens if it may not start. It fails by default.
+    pub otherwise: Otherwise,
+    /// It is done as soon as any of these holds, even before it starts.
+    pub until: Set<G>,
+    /// It fails as soon as any of these holds. They are asked before `until`.
+    pub abort: Set<G>,
+    /// Whether it begins again whenever it is through. Orders behind it then wait for `until`.
+    pub repeat: bool,
+    /// Whether it resumes at its first step after an interruption, and not where it left off. Set
+    /// it when the first step is to walk somewhere.
+    pub restart: bool,
+}
+
+impl<K: Name, G: Name> Task<K, G> {
+    /// A task that the handler acts out, with no conditions.
+    pub fn new(name: K) -> Self {
+        let [when, unless, until, abort] = [Set::EMPTY; 4];
+        let (steps, otherwise) = (Vec::new(), Otherwise::Fail);
+        Self { name, steps, when, unless, otherwise, until, abort, repeat: false, restart: false }
+    }
+
+    /// Sets its sub-tasks.
+    #[must_use]
+    pub fn steps(self, steps: impl IntoIterator<Item = K>) -> Self {
+        Self { steps: steps.into_iter().collect(), ..self }
+    }
+
+    /// Lets it start only while this guard holds.
+    #[must_use]
+    pub fn when(self, guard: G) -> Self {
+        Self { when: self.when.with(guard), ..self }
+    }
+
+    /// Lets it start only while this guard does not hold.
+    #[must_use]
+    pub fn unless(self, guard: G) -> Self {
+        Self { unless: self.unless.with(guard), ..self }
+    }
+
+    /// Sets what happens if it may not start.
+    #[must_use]
+    pub fn otherwise(self, otherwise: Otherwise) -> Self {
+        Self { otherwise, ..self }
+    }
+
+    /// Adds a guard that ends it well.
+    #[must_use]
+    pub fn until(self, guard: G) -> Self {
+        Self { until: self.until.with(guard), ..self }
+    }
+
+    /// Adds a guard that makes it fail.
+    #[must_use]
+    pub fn abort(self, guard: G) -> Self {
+        Self { abort: self.abort.with(guard), ..self }
+    }
+
+    /// Makes it [repeat](Self::repeat).
+    #[must_use]
+    pub fn repeating(self) -> Self {
+        Self { repeat: true, ..self }
+    }
+
+    /// Makes it [restart](Self::restart) after an interruption.
+    #[must_use]
+    pub fn restarting(self) -> Self {
+        Self { restart: true, ..self }
+    }
+}

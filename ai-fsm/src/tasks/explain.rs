@@ -1,0 +1,117 @@
+//! How an order ended, and what an agent is doing now.
+
+use std::fmt;
+
+use super::{Agent, Playbook};
+use crate::Name;
+use crate::name::obstacle;
+
+/// Why a task failed, or cannot start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause<G> {
+    /// The handler's `act` gave failure.
+    Action,
+    /// This guard must hold for it to start, and does not.
+    Lacks(G),
+    /// This guard must not hold for it to start, and does.
+    Barred(G),
+    /// This one of its `abort` guards holds.
+    Aborted(G),
+    /// The handler's `aim` found it no target.
+    NoTarget,
+    /// The playbook has been swapped for one without it.
+    Undeclared,
+}
+
+impl<G> From<(G, bool)> for Cause<G> {
+    /// A guard that stops a task from starting, and whether it holds.
+    fn from((guard, holds): (G, bool)) -> Self {
+        if holds { Self::Barred(guard) } else { Self::Lacks(guard) }
+    }
+}
+
+impl<G: Name> fmt::Display for Cause<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Action => f.write_str("it could not be done"),
+            Self::Lacks(guard) => write!(f, "{} is false", guard.name()),
+            Self::Barred(guard) | Self::Aborted(guard) => write!(f, "{} is true", guard.name()),
+            Self::NoTarget => f.write_str("it has no target"),
+            Self::Undeclared => f.write_str("it is no longer declared"),
+        }
+    }
+}
+
+/// How an order ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome<K, G> {
+    /// It is complete.
+    Done,
+    /// This task failed: the one that was ordered, or a step under it.
+    Failed(K, Cause<G>),
+}
+
+/// An order that has ended by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Report<K, G, T> {
+    /// The task that was ordered.
+    pub task: K,
+    /// Its target.
+    pub target: T,
+    /// How it ended.
+    pub outcome: Outcome<K, G>,
+}
+
+impl<K: Name, G: Name, T> fmt::Display for Report<K, G, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.outcome {
+            Outcome::Done => write!(f, "{} is done", self.task.name()),
+            Outcome::Failed(step, cause) => {
+                write!(f, "{} failed at {}: {cause}", self.task.name(), step.name())
+            }
+        }
+    }
+}
+
+/// What an agent is doing, and what comes after.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Explanation<K, G, T> {
+    /// The order in hand and the steps that it has reached, outermost first.
+    pub doing: Vec<(K, T)>,
+    /// The first of those that has yet to start, if something stops it.
+    pub held_up: Option<(K, Cause<G>)>,
+    /// The other orders, in turn.
+    pub queued: Vec<(K, T)>,
+}
+
+impl<K: Name, G: Name, T> fmt::Display for Explanation<K, G, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = |tasks: &[(K, T)]| tasks.iter().map(|task| task.0.name()).collect::<Vec<_>>();
+        if self.doing.is_empty() {
+            return f.write_str("idle");
+        }
+        f.write_str(&names(&self.doing).join(" / "))?;
+        if let Some((task, cause)) = self.held_up {
+            write!(f, "\n  {} cannot start: {cause}", task.name())?;
+        }
+        names(&self.queued).iter().try_for_each(|name| write!(f, "\n  then {name}"))
+    }
+}
+
+impl<K: Name, G: Name> Playbook<K, G> {
+    /// What an agent is doing and what holds it up, given which guards hold. Changes nothing.
+    pub fn explain<T: Copy>(
+        &self,
+        agent: &Agent<K, T>,
+        mut holds: impl FnMut(G, T) -> bool,
+    ) -> Explanation<K, G, T> {
+        let waiting = agent.frames[agent.base()..].iter().find(|frame| !frame.started);
+        let held_up = waiting.and_then(|frame| {
+            let task = self.task(frame.task.0)?;
+            let obstacle = obstacle(task.when, task.unless, |guard| holds(guard, frame.target))?;
+            Some((task.name, obstacle.into()))
+        });
+        let (doing, queued) = (agent.doing().collect(), agent.orders().skip(1).collect());
+        Explanation { doing, held_up, queued }
+    }
+}

@@ -1,0 +1,109 @@
+//! Every option's score, and what it is made of.
+
+use std::fmt;
+
+use super::{Action, Agent, Chooser, Handler, MAX_TARGETS};
+use crate::Name;
+use crate::name::obstacle;
+
+/// What one factor adds to a score.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Term<I> {
+    /// The input that it reads.
+    pub input: I,
+    /// That input's value.
+    pub value: f32,
+    /// Its weight times its reading.
+    pub adds: f32,
+}
+
+/// An action at a target, with its score.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scored<A, I, G, T> {
+    /// Which action.
+    pub action: A,
+    /// Which target.
+    pub target: T,
+    /// The sum of `base`, `terms` and `expected`.
+    pub score: f32,
+    /// The action's base.
+    pub base: f32,
+    /// Its factors.
+    pub terms: Vec<Term<I>>,
+    /// What its outcomes add.
+    pub expected: f32,
+    /// The guard that vetoes it, if one does, and whether that guard holds.
+    pub veto: Option<(G, bool)>,
+    /// Whether it is the agent's running choice.
+    pub running: bool,
+}
+
+/// How an agent's options stand.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Explanation<A, I, G, T> {
+    /// From the best to the worst, and then those that are vetoed.
+    pub options: Vec<Scored<A, I, G, T>>,
+}
+
+impl<A: Name, I: Name, G: Name, T: fmt::Debug> fmt::Display for Scored<A, I, G, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.action.name())?;
+        if size_of::<T>() > 0 {
+            write!(f, " {:?}", self.target)?;
+        }
+        if let Some((guard, holds)) = self.veto {
+            return write!(f, ": vetoed, as {} is {holds}", guard.name());
+        }
+        write!(f, ": {:.2}", self.score)?;
+        let terms = self.terms.iter().map(|term| (term.input.name(), term.adds));
+        let parts =
+            [("base", self.base)].into_iter().chain(terms).chain([("outcomes", self.expected)]);
+        for (name, adds) in parts.filter(|part| part.1 != 0.0) {
+            write!(f, ", {name} {adds:+.2}")?;
+        }
+        f.write_str(if self.running { " (running)" } else { "" })
+    }
+}
+
+impl<A: Name, I: Name, G: Name, T: fmt::Debug> fmt::Display for Explanation<A, I, G, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<String> = self.options.iter().map(Scored::to_string).collect();
+        f.write_str(&if lines.is_empty() { "no options".into() } else { lines.join("\n") })
+    }
+}
+
+impl<A: Name, I: Name, G: Name> Chooser<A, I, G> {
+    /// Every option with the parts of its score. Changes nothing.
+    pub fn explain<H: Handler<A, I, G>>(
+        &self,
+        agent: &Agent<A, H::Target>,
+        handler: &H,
+    ) -> Explanation<A, I, G, H::Target> {
+        let scored = |action: &Action<A, I, G>, target| {
+            let read = |input| handler.read(input, target);
+            let terms = action.factors.iter().map(|factor| {
+                let (input, value) = (factor.reading.input, read(factor.reading.input));
+                Term { input, value, adds: factor.weight * factor.reading.at(value) }
+            });
+            Scored {
+                action: action.name,
+                target,
+                score: action.score(&read),
+                base: action.base,
+                terms: terms.collect(),
+                expected: action.expected(&read),
+                veto: obstacle(action.when, action.unless, |guard| handler.check(guard, target)),
+                running: agent.choice == Some((action.name, target)),
+            }
+        };
+        let mut options = Vec::new();
+        for action in &self.actions {
+            let targets = handler.targets(action.name).take(MAX_TARGETS);
+            options.extend(targets.map(|target| scored(action, target)));
+        }
+        options.sort_by(|a, b| {
+            a.veto.is_some().cmp(&b.veto.is_some()).then(b.score.total_cmp(&a.score))
+        });
+        Explanation { options }
+    }
+}
