@@ -1,5 +1,6 @@
 //! The inputs that the benchmarks, the comparison with peers and the data checks share.
 
+pub mod decisions;
 pub mod fuzzy;
 pub mod grids;
 pub mod scenes;

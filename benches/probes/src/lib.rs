@@ -1,6 +1,7 @@
 //! Fixed runs whose hashes must be the same on every platform. `.ci/full` runs them natively and as
 //! wasm, and compares the two.
 
+mod fsm;
 mod fuzzy;
 mod pathing;
 
@@ -13,6 +14,7 @@ const PROBES: &[fn() -> Result<u64>] = &[
     || game::<Shooter>("lap", 3000),
     fuzzy::hash,
     pathing::hash,
+    fsm::hash,
 ];
 
 /// The hash that `GAME sim --bot BOT --ticks TICKS` prints.

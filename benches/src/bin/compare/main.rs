@@ -2,8 +2,10 @@
 
 mod fuzzy;
 mod grids;
+mod machines;
 mod race;
 mod scenes;
+mod trees;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -27,6 +29,8 @@ const ROWS: &[Row] = &[
     ("fuzzy-mamdani", fuzzy::mamdani),
     ("fuzzy-sugeno", fuzzy::sugeno),
     ("fuzzy-batch", fuzzy::batch),
+    ("fsm-event", machines::events),
+    ("tree-tick", trees::ticks),
 ];
 
 /// Times us and a peer on the same work. The ratio is the peer's time ÷ ours.

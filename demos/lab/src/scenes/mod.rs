@@ -1,5 +1,6 @@
 //! The list of scenes.
 
+mod decisions;
 mod fuzzy;
 mod grid;
 mod polygons;
@@ -7,4 +8,4 @@ mod polygons;
 use crate::Entry;
 
 /// Every scene, in the order shown.
-pub const SCENES: &[Entry] = &[fuzzy::ENTRY, grid::ENTRY, polygons::ENTRY];
+pub const SCENES: &[Entry] = &[fuzzy::ENTRY, grid::ENTRY, polygons::ENTRY, decisions::ENTRY];
