@@ -3,6 +3,7 @@
 
 mod fsm;
 mod fuzzy;
+mod learning;
 mod pathing;
 
 use anyhow::Result;
@@ -14,6 +15,7 @@ const PROBES: &[fn() -> Result<u64>] = &[
     || game::<Shooter>("lap", 3000),
     fuzzy::hash,
     pathing::hash,
+    learning::hash,
     fsm::hash,
 ];
 

@@ -2,6 +2,7 @@
 
 mod fuzzy;
 mod grids;
+mod people;
 mod scenes;
 
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ const CHECKS: &[Check] = &[
     ("visibility", scenes::visibility),
     ("fuzzy-tables", fuzzy::tables),
     ("fuzzy-files", fuzzy::files),
+    ("people", people::predictions),
 ];
 
 /// Checks the crates' answers against outside data with known results.

@@ -1,0 +1,86 @@
+//! Amounts that all halve in the same time.
+
+use crate::Error;
+use crate::error::within;
+
+/// The most that can be added at once.
+const MAX_AMOUNT: f32 = 1e12;
+/// After this many halvings, the amounts are brought up to date.
+const REBASE: f64 = 32.0;
+
+/// Fading takes constant time: the amounts stay as they are, and what is added later counts for more.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Fading {
+    half_life: f32,
+    amounts: Vec<f32>,
+    /// The half-lives since the amounts were up to date, and ½ to that power.
+    halvings: f64,
+    scale: f32,
+}
+
+impl Fading {
+    pub fn new(count: usize, half_life: f32) -> Result<Self, Error> {
+        within("the half-life", half_life, 1e-6..=f32::INFINITY)?;
+        Ok(Self {
+            half_life: half_life.min(f32::MAX),
+            amounts: vec![0.0; count],
+            halvings: 0.0,
+            scale: 1.0,
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.amounts.len()
+    }
+
+    pub fn check_amount(amount: f32) -> Result<(), Error> {
+        within("the amount", amount, 0.0..=MAX_AMOUNT)
+    }
+
+    /// The amount must have been checked.
+    #[inline]
+    pub fn add(&mut self, index: usize, amount: f32) {
+        self.amounts[index] = (self.amounts[index] + amount / self.scale).min(1e30);
+    }
+
+    #[inline]
+    pub fn clear(&mut self, index: usize) {
+        self.amounts[index] = 0.0;
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> f32 {
+        self.amounts[index] * self.scale
+    }
+
+    pub fn total(&self) -> f32 {
+        (self.amounts.iter().copied().map(f64::from).sum::<f64>() * f64::from(self.scale)) as f32
+    }
+
+    /// The largest, if any is above zero; of equals, the first.
+    pub fn largest(&self) -> Option<usize> {
+        Some(crate::predict::likeliest(&self.amounts)).filter(|&index| self.get(index) > 0.0)
+    }
+
+    pub fn fade(&mut self, seconds: f32) {
+        self.halvings +=
+            f64::from(if seconds > 0.0 { seconds } else { 0.0 }) / f64::from(self.half_life);
+        self.scale = libm::exp2(-self.halvings) as f32;
+        if self.halvings > REBASE {
+            self.amounts.iter_mut().for_each(|amount| {
+                *amount = Some(*amount * self.scale).filter(|&left| left > 1e-25).unwrap_or(0.0)
+            });
+            (self.halvings, self.scale) = (0.0, 1.0);
+        }
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn check(&self, count: usize) -> Result<(), Error> {
+        crate::error::count("the number of amounts", self.amounts.len(), count..=count)?;
+        within("the half-life", self.half_life, 1e-6..=f32::MAX)?;
+        within("the age", self.halvings as f32, 0.0..=REBASE as f32)?;
+        within("the scale", self.scale, 1e-10..=1.0)?;
+        crate::error::all_within("an amount", &self.amounts, 0.0..=1e30)
+    }
+}

@@ -1,0 +1,155 @@
+//! Every model at once: saving, refusing, repeating and memory.
+
+use ai_learning::adapt::*;
+use ai_learning::places::*;
+use ai_learning::predict::*;
+use ai_learning::traits::Profile;
+use rand::RngExt;
+use serde_json::Value;
+
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+struct Everything(
+    Profile,
+    Predictor,
+    NGram,
+    HeatMap,
+    Histogram,
+    Suspicion,
+    Bandit,
+    Rulebase,
+    Difficulty,
+    Worker,
+);
+
+impl Everything {
+    fn new() -> Self {
+        Self(
+            Profile::new(&crate::traits::traits()),
+            Predictor::with(2, 0, Settings { case_bits: 1, ..Default::default() }).unwrap(),
+            NGram::new(2, 0).unwrap(),
+            HeatMap::new([2, 2], [0.0; 2], 0.5, 4.0).unwrap(),
+            Histogram::new(3, 1.0, 4.0).unwrap(),
+            Suspicion::new([2, 2], 4.0).unwrap(),
+            Bandit::new(2, BanditSettings { policy: Policy::Unpredictable, ..Default::default() })
+                .unwrap(),
+            Rulebase::new(3, Default::default()).unwrap(),
+            Difficulty::new(Default::default()).unwrap(),
+            Worker::new(2, Default::default()).unwrap(),
+        )
+    }
+
+    /// Shows every model the same value, and counts those that refuse it.
+    fn observe(&mut self, id: ai_learning::traits::TraitId, x: f32) -> usize {
+        let symbol = if x.is_nan() { 9 } else { (x * 2.0) as usize };
+        let results = [
+            self.0.observe(id, x),
+            self.1.observe(Some(symbol), Some(0), &[]),
+            self.2.observe(symbol),
+            self.3.add([x, 0.3], 1.0),
+            self.4.add(x, 1.0),
+            self.5.suspect([[0, 0], [1, 0]], x),
+            self.6.observe(1, x),
+            self.7.observe(&[1], x),
+            self.8.observe(x),
+            self.9.observe(Some(0), x),
+        ];
+        self.3.fade(x);
+        results.iter().filter(|result| result.is_err()).count()
+    }
+
+    /// Plays on, and gives a hash of what the models say.
+    fn play(&mut self, id: ai_learning::traits::TraitId, rounds: u32) -> u32 {
+        let (rng, mut hash) = (&mut crate::rng(), 0u32);
+        for _ in 0..rounds {
+            self.observe(id, rng.random());
+            let (predicted, choices) = (
+                [self.1.predict(&[])[0], self.2.predict()[0]],
+                self.6.choose(rng) + self.9.choose(&[0.2; 2], rng).unwrap_or(5),
+            );
+            let said = [
+                self.0.get(id).value,
+                self.3.total(),
+                self.4.share(0.5),
+                self.5.at([1, 0]),
+                self.7.weights()[0],
+                self.8.level(),
+                choices as f32,
+            ];
+            for value in said.into_iter().chain(predicted) {
+                assert!(value.is_finite());
+                hash = hash.rotate_left(5) ^ value.to_bits();
+            }
+        }
+        hash
+    }
+}
+
+fn rushes() -> ai_learning::traits::TraitId {
+    crate::traits::traits().id("rushes").unwrap()
+}
+
+fn saved(all: &Everything) -> String {
+    serde_json::to_string(all).unwrap()
+}
+
+#[test]
+fn a_nan_observation_is_refused_and_changes_nothing() {
+    let mut all = Everything::new();
+    all.play(rushes(), 9);
+    let before = saved(&all);
+    assert_eq!((all.observe(rushes(), f32::NAN), saved(&all)), (10, before));
+}
+
+#[test]
+fn a_version_1_save_goes_on_exactly_as_the_unsaved_models_do() {
+    let mut all = Everything::new();
+    all.play(rushes(), 20);
+    let play_on =
+        |text: &str| serde_json::from_str::<Everything>(text).unwrap().play(rushes(), 500);
+    assert_eq!(play_on(&saved(&all)), all.play(rushes(), 500));
+    assert_eq!(play_on(include_str!("../fixtures/everything-v1.json")), 2807570617);
+}
+
+#[test]
+fn a_damaged_save_is_refused_or_harmless() {
+    fn places(value: &Value, path: String, found: &mut Vec<String>) {
+        match value {
+            Value::Array(items) => items
+                .iter()
+                .enumerate()
+                .take(12)
+                .for_each(|(i, item)| places(item, format!("{path}/{i}"), found)),
+            Value::Object(map) => {
+                map.iter().for_each(|(key, item)| places(item, format!("{path}/{key}"), found))
+            }
+            _ => {}
+        }
+        found.push(path);
+    }
+    let text = include_str!("../fixtures/everything-v1.json");
+    let (sound, mut paths): (Value, _) = (serde_json::from_str(text).unwrap(), vec![]);
+    places(&sound, String::new(), &mut paths);
+    for (path, wrong) in
+        paths.iter().flat_map(|path| ["-1", "0", "7", "1e38", "[]"].map(|wrong| (path, wrong)))
+    {
+        let mut value = sound.clone();
+        *value.pointer_mut(path).unwrap() = serde_json::from_str(wrong).unwrap();
+        serde_json::from_value::<Everything>(value)
+            .into_iter()
+            .for_each(|mut all| _ = all.play(rushes(), 3));
+    }
+    for damaged in [
+        &text.replacen("V1", "V2", 1),
+        &text.replacen("\"doubt\":1.0", "\"doubt\":2.0", 1),
+        &text[..99],
+    ] {
+        assert!(serde_json::from_str::<Everything>(damaged).is_err());
+    }
+}
+
+#[test]
+fn warm_models_allocate_nothing_so_memory_stays_flat() {
+    let (mut all, rushes) = (Everything::new(), rushes());
+    all.play(rushes, 9);
+    assert_eq!(allocation_counter::measure(|| _ = all.play(rushes, 50_000)).count_total, 0);
+}
