@@ -9,13 +9,14 @@ pub(super) type Window = (u32, Spot, Spot);
 impl Mesh {
     /// Reports the corners that `eye` sees and grazes, by triangular expansion (Bungiu and others).
     /// `triangles` are those that cover it. A corner hides what is exactly behind it, and a path goes
-    /// on from that corner in a straight line.
+    /// on from that corner in a straight line. Between two rays that are not `wanted`, it need not look.
     #[inline]
     pub fn look(
         &self,
         eye: Spot,
         triangles: impl Iterator<Item = u32>,
         windows: &mut Vec<Window>,
+        wanted: impl Fn(Spot, Spot) -> bool,
         mut seen: impl FnMut(u32),
     ) {
         let mut see = |edge: u32| {
@@ -37,7 +38,8 @@ impl Mesh {
             }
         }
         while let Some((mut entry, right, mut left)) = windows.pop() {
-            while entry != NONE {
+            let mut open = wanted(right, left);
+            while open && entry != NONE {
                 // The triangle is entered by `entry`, and left by the edge on one side of its apex.
                 let (right_exit, left_exit) = (next(entry), previous(entry));
                 let apex = self.spot(left_exit);
@@ -46,7 +48,7 @@ impl Mesh {
                 if past_right && short_of_left {
                     see(left_exit);
                     windows.push((self.edges[left_exit as usize].twin, apex, left));
-                    left = apex;
+                    (left, open) = (apex, wanted(right, apex));
                 }
                 entry = self.edges[if past_right { right_exit } else { left_exit } as usize].twin;
             }

@@ -11,7 +11,7 @@ use crate::Error;
 use crate::error::check_limit;
 use crate::hubs::Link;
 
-const MAX_LINKS: usize = 20_000_000;
+const MAX_LINKS: usize = 10_000_000;
 
 #[derive(Clone, Debug)]
 pub(super) struct World {
@@ -50,25 +50,7 @@ impl World {
             .chain([origin.x.to_bits(), origin.y.to_bits()]);
         numbers.for_each(|number| hash.update(&number.to_le_bytes()));
 
-        let (mut windows, mut total) = (Vec::new(), 0);
-        let neighbours = mesh.corners.iter().map(|corner| {
-            let mut seen = Vec::new();
-            mesh.look(
-                corner.at,
-                mesh.fan(corner.edge).map(|edge| edge / 3),
-                &mut windows,
-                |other| {
-                    seen.extend(
-                        corner.is_grazed_from(mesh.corners[other as usize].at).then_some(other),
-                    );
-                },
-            );
-            seen.sort_unstable();
-            seen.dedup();
-            total += seen.len();
-            check_limit("lines of sight between corners", total, MAX_LINKS).map(|()| seen)
-        });
-        let neighbours = neighbours.collect::<Result<_, _>>()?;
+        let neighbours = join_corners(&mesh)?;
         Ok(Self {
             frame,
             buckets: Buckets::new(&mesh),
@@ -150,8 +132,45 @@ impl World {
         windows: &mut Vec<super::sight::Window>,
         links: &mut Vec<(u32, f64)>,
     ) {
-        self.mesh.look(spot, self.locate(spot), windows, |corner| {
-            links.push((corner, distance(spot, self.corner(corner))))
-        });
+        self.mesh.look(
+            spot,
+            self.locate(spot),
+            windows,
+            |_, _| true,
+            |corner| links.push((corner, distance(spot, self.corner(corner)))),
+        );
     }
+}
+
+/// For each corner, the others to which a line grazes at both ends.
+fn join_corners(mesh: &Mesh) -> Result<Vec<Vec<u32>>, Error> {
+    let mut neighbours = vec![Vec::new(); mesh.corners.len()];
+    let (mut windows, mut seen, mut total) = (Vec::new(), Vec::new(), 0);
+    for (number, corner) in (0..).zip(&mesh.corners) {
+        // Each line is found from its lesser end. The directions that lead to lesser spots are a convex
+        // range, and so are those that do not graze, so two rays in either have nothing between them.
+        let wanted = |right: Spot, left: Spot| {
+            right.max(left) > corner.at
+                && (corner.is_grazed_from(right) || corner.is_grazed_from(left))
+        };
+        mesh.look(
+            corner.at,
+            mesh.fan(corner.edge).map(|edge| edge / 3),
+            &mut windows,
+            wanted,
+            |other| {
+                let at = mesh.corners[other as usize].at;
+                seen.extend((at > corner.at && corner.is_grazed_from(at)).then_some(other));
+            },
+        );
+        seen.sort_unstable();
+        seen.dedup();
+        total += seen.len();
+        check_limit("lines of sight between corners", total, MAX_LINKS)?;
+        for other in seen.drain(..) {
+            neighbours[number as usize].push(other);
+            neighbours[other as usize].push(number);
+        }
+    }
+    Ok(neighbours)
 }

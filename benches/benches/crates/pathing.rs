@@ -2,7 +2,7 @@ use std::hint::black_box;
 
 use ai_pathing::Grid;
 use ai_pathing::grid::{FlowField, Method, Search, Settings};
-use ai_pathing::polygons::Obstacle;
+use ai_pathing::polygons::{Obstacle, Scene, SceneSettings};
 use criterion::Criterion;
 
 pub fn group(criterion: &mut Criterion) {
@@ -35,17 +35,23 @@ pub fn group(criterion: &mut Criterion) {
             grid.set_open([400, 511], open).map(|()| field.update(&grid))
         });
     });
-    let mut scene = benches::scenes::SceneCase::generated(10, 5).unwrap().build(true).unwrap();
-    let mut added = None;
-    group.bench_function("scene/add-or-remove-among-50", |b| {
-        b.iter(|| match added.take() {
-            Some(id) => scene.remove(id).unwrap(),
-            None => {
-                added =
-                    Some(scene.add(Obstacle::rectangle([420.0, 210.0], [530.0, 290.0])).unwrap())
-            }
+    let case = benches::scenes::SceneCase::generated(10, 5).unwrap();
+    for radius in [0.0, 5.0] {
+        let obstacles = case.obstacles.iter().cloned().map(Obstacle::polygon);
+        let settings = SceneSettings { radius, ..SceneSettings::default() };
+        let (mut scene, mut added) =
+            (Scene::new(case.boundary.clone(), obstacles, settings).unwrap(), None);
+        group.bench_function(format!("scene/add-or-remove-among-50/radius-{radius}"), |b| {
+            b.iter(|| match added.take() {
+                Some(id) => scene.remove(id).unwrap(),
+                None => {
+                    added = Some(
+                        scene.add(Obstacle::rectangle([420.0, 210.0], [530.0, 290.0])).unwrap(),
+                    )
+                }
+            });
         });
-    });
+    }
     for side in [64, 4096] {
         let (mut grid, mut open) = (Grid::new(side, side).unwrap(), true);
         group.bench_function(format!("edit/{side}"), |b| {
