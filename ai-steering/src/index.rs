@@ -62,6 +62,19 @@ impl<const D: usize> SpatialIndex<D> {
         if let Some(id) = self.given.iter().position(|p| p.iter().any(|x| !x.is_finite())) {
             return Err(Error::Point(id));
         }
+        self.sort();
+        Ok(())
+    }
+
+    /// Replaces the cell size and the points, which have been checked.
+    pub(crate) fn refill(&mut self, cell_size: f32, points: &[Point<D>]) {
+        self.cells_per_unit = 1.0 / cell_size;
+        self.given.clear();
+        self.given.extend(points);
+        self.sort();
+    }
+
+    fn sort(&mut self) {
         self.bits = (self.given.len().max(64).next_power_of_two().ilog2() as usize).div_ceil(D);
         self.starts.clear();
         self.starts.resize((1 << (self.bits * D)) + 1, 0);
@@ -81,7 +94,6 @@ impl<const D: usize> SpatialIndex<D> {
             self.starts[cell] -= 1;
             self.sorted[self.starts[cell] as usize] = (id as u32, *point);
         }
-        Ok(())
     }
 
     /// The id and position of each point at most `radius` from `centre`, in an order that depends

@@ -3,13 +3,25 @@
 
 pub mod behaviour;
 mod body;
+mod cells;
+pub mod crowd;
 mod error;
+pub mod flock;
+pub mod formation;
+mod ids;
 mod index;
+mod lanes;
+mod obstacles;
 pub mod pheromone;
 mod vector;
+mod vehicle;
 
 pub use body::Body;
 pub use error::Error;
+pub use ids::Id;
 pub use index::SpatialIndex;
+pub use lanes::Instructions;
+pub use obstacles::{Obstacles, Shape};
 pub use vector::{Point, Vector};
+pub use vehicle::Vehicle;
 pub use {nalgebra, rand};

@@ -60,3 +60,43 @@ pub(crate) fn floor(value: f32) -> i32 {
 pub(crate) fn step_seconds(dt: f32) -> f32 {
     if dt > 0.0 && dt.is_finite() { dt } else { 0.0 }
 }
+
+/// How far `b` lies to the left of `a`, times the length of `a`.
+#[inline]
+pub(crate) fn cross(a: Vector, b: Vector) -> f32 {
+    a.x * b.y - a.y * b.x
+}
+
+/// The point of the segment from `a` to `b` that is nearest to `point`.
+#[inline]
+pub(crate) fn nearest_on<const D: usize>(a: Point<D>, b: Point<D>, point: Point<D>) -> Point<D> {
+    let along = b - a;
+    let (reach, whole) = ((point - a).dot(&along), along.dot(&along));
+    if reach >= whole {
+        b
+    } else if reach > 0.0 {
+        a + along * (reach / whole)
+    } else {
+        a
+    }
+}
+
+/// A number from 0 to 1 that depends only on `key`, and looks random.
+#[inline]
+pub(crate) fn scatter(key: u64) -> f32 {
+    let mix = |x: u64| (x ^ x >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    (mix(mix(mix(key.wrapping_add(1)))) >> 40) as f32 / (1 << 24) as f32
+}
+
+/// The unit vector at `angle` from the x axis toward the y axis.
+#[inline]
+pub(crate) fn at_angle(angle: f32) -> Vector {
+    let (sin, cos) = libm::sincosf(angle);
+    Vector::<2>::new(cos, sin)
+}
+
+/// `vector` turned by the angle that the unit vector `by` makes with the x axis.
+#[inline]
+pub(crate) fn turned(vector: Vector, by: Vector) -> Vector {
+    vector * by.x + perpendicular(vector) * by.y
+}

@@ -1,6 +1,7 @@
 //! Keeping off walls that the caller can cast rays at.
 
-use crate::vector::{direction, length, limit, perpendicular};
+use super::target::stopping_speed;
+use crate::vector::{direction, length, limit, perpendicular, unit};
 use crate::{Body, Point, Vector};
 
 /// Where a feeler met a wall.
@@ -59,4 +60,47 @@ pub fn avoid_walls(
     let along = perpendicular(front);
     let turn = if along.dot(&(body.heading() + sides)) < 0.0 { -along } else { along };
     limit((front + sides + turn) * body.max_force, body.max_force)
+}
+
+/// Runs along the nearest wall at top speed, `distance` from it, whichever way it is headed.
+/// `nearest(point)` gives the distance to the nearest wall and the unit vector away from it, as
+/// [`Obstacles::nearest`](crate::Obstacles::nearest) does. With no wall there is no force.
+#[inline]
+pub fn follow_wall(
+    body: &Body,
+    distance: f32,
+    nearest: impl FnOnce(Point) -> Option<(f32, Vector)>,
+) -> Vector {
+    // Feeling from a little ahead starts the turn before a corner.
+    let Some((gap, out)) = nearest(body.position + body.velocity * (2.0 * body.response)) else {
+        return Vector::zeros();
+    };
+    let along = perpendicular(out);
+    // In an inside corner the new wall is dead ahead, and the drift off the old one decides.
+    let along = if along.dot(&body.velocity) < 0.0 { -along } else { along };
+    let correction = (2.0 * (distance - gap) / distance).clamp(-2.0, 2.0);
+    body.steer_to(unit(along + out * correction) * body.max_speed)
+}
+
+/// Keeps within the box from `low` to `high`. It does nothing until the body must brake to stay
+/// inside, so put it first in a [`prioritised`](super::prioritised) blend.
+#[inline]
+pub fn stay_in_bounds<const D: usize>(
+    body: &Body<D>,
+    low: impl Into<[f32; D]>,
+    high: impl Into<[f32; D]>,
+) -> Vector<D> {
+    let (low, high) = (low.into(), high.into());
+    // It may have to brake along every axis at once.
+    let most = |room: f32| {
+        stopping_speed(room.abs(), body.max_force / D as f32, body.response).copysign(room)
+    };
+    let change = Vector::from_fn(|axis, _| {
+        let (at, speed) = (body.position[axis], body.velocity[axis]);
+        // Aiming back in leaves no slow leak when another behaviour keeps pulling outward.
+        let lead = 2.0 * body.max_speed * body.response;
+        let inset = lead.min(0.25 * (high[axis] - low[axis]));
+        speed.min(most(high[axis] - inset - at)).max(-most(at - low[axis] - inset)) - speed
+    });
+    limit(change * (2.0 / body.response), body.max_force)
 }

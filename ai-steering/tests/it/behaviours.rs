@@ -4,9 +4,7 @@ use ai_steering::behaviour::*;
 use ai_steering::{Body, Point, Vector};
 use proptest::prelude::*;
 
-use crate::rng;
-
-const DT: f32 = 1.0 / 30.0;
+use crate::{DT, rng};
 
 #[test]
 fn a_target_straight_behind_is_reached_and_a_threat_underfoot_is_left() {

@@ -1,10 +1,22 @@
 //! The crate as its users meet it.
 #![cfg(test)]
 
+mod avoidance;
 mod behaviours;
+mod crowd_scenes;
+mod crowds;
+mod field;
+mod flocks;
+mod formations;
 mod neighbours;
+mod paths;
+mod promises;
+mod targets;
 
+use ai_steering::Point;
 use rand::SeedableRng;
+
+const DT: f32 = 1.0 / 30.0;
 
 fn rng() -> rand_pcg::Pcg32 {
     rand_pcg::Pcg32::seed_from_u64(1)
@@ -19,4 +31,15 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
         failure_persistence: None,
         ..Default::default()
     }
+}
+
+/// The least distance between any two.
+fn closest(points: &[Point]) -> f32 {
+    let pairs = (0..points.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+    pairs.map(|(a, b)| (points[a] - points[b]).norm()).fold(f32::INFINITY, f32::min)
+}
+
+fn hash(points: impl IntoIterator<Item = Point>) -> u32 {
+    let parts = points.into_iter().flat_map(<[f32; 2]>::from);
+    parts.fold(0, |hash, part| hash.wrapping_mul(31).rotate_left(5) ^ part.to_bits())
 }
