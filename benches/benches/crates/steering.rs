@@ -1,5 +1,8 @@
 use ai_steering::SpatialIndex;
-use criterion::Criterion;
+use ai_steering::formation::{Assignment, MAX_SLOTS};
+use ai_steering::pheromone::{Field, FieldSettings};
+use benches::{crowds, flocks};
+use criterion::{BatchSize, Criterion};
 use rand::{RngExt, SeedableRng};
 
 pub fn group(criterion: &mut Criterion) {
@@ -14,5 +17,38 @@ pub fn group(criterion: &mut Criterion) {
     });
     group.bench_function("index/query-10000", |b| {
         b.iter(|| points.iter().map(|&point| index.within(point, 10.0).count()).sum::<usize>());
+    });
+
+    for (name, mixed) in [("flock/step-10000", false), ("flock/mixed-step-10000", true)] {
+        let (settings, boids) = flocks::scene(10_000, mixed);
+        let (mut flock, _) = flocks::flock(&settings, &boids).unwrap();
+        flock.step(flocks::DT);
+        group.bench_function(name, |b| {
+            b.iter_batched_ref(
+                || flock.clone(),
+                |flock| flock.step(flocks::DT),
+                BatchSize::LargeInput,
+            )
+        });
+    }
+
+    // By this step the agents have met in the middle.
+    let mut crowd = crowds::circle().crowd().unwrap();
+    (0..800).for_each(|_| crowd.step(crowds::DT));
+    group.bench_function("crowd/jam-step-250", |b| {
+        b.iter_batched_ref(|| crowd.clone(), |crowd| crowd.step(crowds::DT), BatchSize::LargeInput)
+    });
+
+    let mut field =
+        Field::new(FieldSettings { cells: [256; 2], ..FieldSettings::default() }).unwrap();
+    points.iter().for_each(|&point| field.deposit(0, point, 1.0).unwrap());
+    group.bench_function("field/step-256x256", |b| {
+        b.iter_batched_ref(|| field.clone(), |field| field.step(0.1), BatchSize::LargeInput)
+    });
+
+    let (mut assignment, members, slots) =
+        (Assignment::default(), &points[..MAX_SLOTS], &points[MAX_SLOTS..2 * MAX_SLOTS]);
+    group.bench_function("formation/assign-256", |b| {
+        b.iter(|| assignment.assign(members, slots).unwrap()[0])
     });
 }
