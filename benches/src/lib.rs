@@ -1,6 +1,8 @@
 //! The inputs that the benchmarks, the comparison with peers and the data checks share.
 
+pub mod crowds;
 pub mod decisions;
+pub mod flocks;
 pub mod fuzzy;
 pub mod grids;
 pub mod scenes;

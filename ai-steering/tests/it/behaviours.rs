@@ -90,3 +90,10 @@ proptest! {
         assert!(forces.iter().flatten().all(|part| part.is_finite()), "{forces:?}");
     }
 }
+
+#[test]
+fn version_1_states_of_behaviours_open_whole() {
+    let saved = include_str!("../fixtures/behaviour-states-v1.json");
+    let states: (Wander, Facing, PathFollower) = serde_json::from_str(saved).unwrap();
+    assert_eq!(serde_json::to_string(&states).unwrap(), saved.trim());
+}

@@ -5,6 +5,7 @@ mod fsm;
 mod fuzzy;
 mod learning;
 mod pathing;
+mod steering;
 
 use anyhow::Result;
 use pheromone_shooter::Shooter;
@@ -17,6 +18,7 @@ const PROBES: &[fn() -> Result<u64>] = &[
     pathing::hash,
     learning::hash,
     fsm::hash,
+    steering::flock_and_crowd,
 ];
 
 /// The hash that `GAME sim --bot BOT --ticks TICKS` prints.

@@ -1,8 +1,11 @@
 //! Times us and a peer on the same work in one run, and checks that the answers agree.
 
+mod crowds;
+mod flocks;
 mod fuzzy;
 mod grids;
 mod machines;
+mod nearest;
 mod race;
 mod scenes;
 mod trees;
@@ -31,6 +34,9 @@ const ROWS: &[Row] = &[
     ("fuzzy-batch", fuzzy::batch),
     ("fsm-event", machines::events),
     ("tree-tick", trees::ticks),
+    ("flock", flocks::plain),
+    ("flock-mixed", flocks::mixed),
+    ("crowd", crowds::crowd),
 ];
 
 /// Times us and a peer on the same work. The ratio is the peer's time ÷ ours.

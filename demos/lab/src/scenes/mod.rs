@@ -5,9 +5,19 @@ mod fuzzy;
 mod grid;
 mod habits;
 mod polygons;
+mod steering;
 
 use crate::Entry;
 
 /// Every scene, in the order shown.
-pub const SCENES: &[Entry] =
-    &[fuzzy::ENTRY, grid::ENTRY, polygons::ENTRY, decisions::ENTRY, habits::ENTRY];
+pub const SCENES: &[Entry] = &[
+    fuzzy::ENTRY,
+    grid::ENTRY,
+    polygons::ENTRY,
+    steering::BEHAVIOURS,
+    steering::FORMATIONS,
+    steering::CROWD,
+    steering::FLOCK,
+    decisions::ENTRY,
+    habits::ENTRY,
+];
