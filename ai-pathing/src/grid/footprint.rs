@@ -40,7 +40,7 @@ impl Footprint<'_> {
     }
 
     /// A bit for each of `STEPS` that the unit may take from a cell of the map.
-    #[inline]
+    #[inline(always)]
     pub(super) fn steps(&self, cell: Cell) -> u8 {
         let rows = self.grid.rows();
         let [above, level, below] = if self.size == 1 {
@@ -48,12 +48,14 @@ impl Footprint<'_> {
             let three = |at: usize| rows.open.window(at) & 7;
             [three(at - rows.stride), three(at), three(at + rows.stride)]
         } else {
-            [-1, 0, 1].map(|dy| self.places_in_row(cell.x, cell.y + dy))
+            let row = |dy: i32| self.places_in_row(cell.x, cell.y + dy);
+            [row(-1), row(0), row(1)]
         };
         self.grid.moves.allowed((above | level << 3 | below << 6) as usize)
     }
 
     /// Three bits: whether the unit fits at `x - 1`, `x` and `x + 1` of row `y`.
+    #[inline(never)]
     fn places_in_row(&self, x: i32, y: i32) -> u64 {
         if self.size > MAX_UNIT_SIZE.into() || y < 0 || y + self.size > self.grid.height {
             return 0;

@@ -64,10 +64,15 @@ impl Bands {
 
     #[inline]
     pub fn pop(&mut self) -> Option<Wave> {
-        self.ring[self.present as usize % RING].pop().or_else(|| self.pop_later())
+        if self.ring[self.present as usize % RING].is_empty() {
+            self.advance()?;
+        }
+        self.ring[self.present as usize % RING].pop()
     }
 
-    fn pop_later(&mut self) -> Option<Wave> {
+    /// Moves on to the next band that has a wave, if there is one.
+    #[inline(never)]
+    fn advance(&mut self) -> Option<()> {
         let waiting = |&band: &u64| !self.ring[band as usize % RING].is_empty();
         let near = (0..RING as u64).map(|ahead| self.present.saturating_add(ahead)).find(waiting);
         self.present = near.or_else(|| self.far.peek().map(|top| self.band(top.0)))?;
@@ -77,7 +82,7 @@ impl Bands {
             self.far.pop();
             self.push(wave);
         }
-        self.ring[self.present as usize % RING].pop()
+        Some(())
     }
 
     /// The waves, in an order that makes the same queue when they are pushed again.
