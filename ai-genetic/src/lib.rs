@@ -1,0 +1,34 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod algorithm;
+mod cmaes;
+mod cost;
+pub mod crossover;
+mod draw;
+mod error;
+mod ga;
+mod hall;
+mod map_elites;
+pub mod mutation;
+mod search;
+mod selection;
+mod settings;
+mod space;
+mod statistics;
+
+pub use algorithm::{Algorithm, GenomeOf};
+pub use cmaes::Cmaes;
+pub use error::Error;
+pub use ga::{Ga, Recipe, Survival};
+pub use hall::{HallOfFame, Individual};
+pub use map_elites::{Axis, MapElites};
+pub use rand;
+pub use search::{Best, Candidate, Explanation, Search};
+pub use selection::{Selection, Selector};
+pub use settings::{Direction, Settings, Stop, Stopped};
+pub use space::{
+    BitString, Bits, Cut, Integers, Permutations, RealCrossover, RealMutation, Reals, Reorder,
+    Space, Splice,
+};
+pub use statistics::Statistics;

@@ -1,0 +1,59 @@
+//! The crate as its users meet it.
+#![cfg(test)]
+
+mod algorithms;
+mod ask_tell;
+mod noise;
+mod operators;
+mod promises;
+mod saves;
+mod selection;
+#[cfg(unix)]
+mod tune;
+mod variety;
+
+use ai_genetic::{Reals, Settings, Stop};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+/// A seeded proptest configuration that writes no files.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+fn rng(seed: u64) -> Pcg32 {
+    Pcg32::seed_from_u64(seed)
+}
+
+fn budget(evaluations: u64) -> Settings {
+    Settings { stop: Stop::after(evaluations), ..Settings::default() }
+}
+
+fn noisy(evaluations: u64, seed: u64) -> Settings {
+    Settings { noisy: true, seed, ..budget(evaluations) }
+}
+
+fn reals(genes: usize) -> Reals {
+    Reals::new(genes, -5.0..=5.0).unwrap()
+}
+
+/// 0 where every gene is 1.
+fn bowl(genes: &[f64]) -> f64 {
+    genes.iter().map(|gene| (gene - 1.0) * (gene - 1.0)).sum()
+}
+
+/// Nearly normal, with mean 0 and deviation 1.
+fn noise(rng: &mut Pcg32) -> f64 {
+    (0..12).map(|_| rng.random::<f64>()).sum::<f64>() - 6.0
+}
+
+/// A noisy bowl that depends on nothing but its arguments.
+fn rough_bowl(genes: &[f64], seed: u64) -> f64 {
+    bowl(genes) + noise(&mut rng(seed ^ genes[0].to_bits()))
+}
