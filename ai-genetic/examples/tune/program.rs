@@ -20,9 +20,12 @@ pub struct Program<'a> {
     running: Option<Running>,
 }
 
+/// A line of output, and whether more had been printed behind it.
+type Line = (String, bool);
+
 struct Running {
     child: Child,
-    lines: Receiver<String>,
+    lines: Receiver<Line>,
     answered: bool,
 }
 
@@ -54,13 +57,14 @@ impl Evaluator for Program<'_> {
 }
 
 /// Passes on each line that is not blank, so that the main thread can wait with a timeout.
-fn forward(output: ChildStdout, lines: &SyncSender<String>) {
+fn forward(output: ChildStdout, lines: &SyncSender<Line>) {
     let (mut output, mut bytes) = (BufReader::new(output), Vec::new());
     while let Ok(1..) = output.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes) {
         let text = String::from_utf8_lossy(&bytes);
         let line =
             if bytes.len() > MAX_LINE { &text } else { text.trim_matches('\u{feff}').trim() };
-        if !line.is_empty() && lines.send(line.into()).is_err() {
+        let more = !output.buffer().trim_ascii().is_empty();
+        if !line.is_empty() && lines.send((line.into(), more)).is_err() {
             return;
         }
         bytes.clear();
@@ -84,24 +88,25 @@ impl Running {
 
     fn ask(&mut self, question: &str) -> Result<f64> {
         // A spare line would pass for the next genome's score, and so on for all the rest.
-        if let Ok(line) = self.lines.try_recv() {
+        if let Ok((line, _)) = self.lines.try_recv() {
             bail!("printed {} unasked; it must print one number for each line", quoted(&line));
         }
         let input = self.child.stdin.as_mut().context("has no input")?;
         // If it has died, what it printed and how it ended say more than a broken pipe.
         let sent = input.write_all(question.as_bytes()).is_ok();
-        let line = self.answer(sent)?;
+        let (line, more) = self.answer(sent)?;
         ensure!(line.len() <= MAX_LINE, "printed a line of over {MAX_LINE} bytes");
         let score = line
             .parse()
             .map_err(|_| anyhow!("printed {}, which is not one number", quoted(&line)))?;
+        ensure!(!more, "printed more unasked; it must print one number for each line");
         ensure!(sent, "stopped reading its input");
         ensure!(score != f64::NEG_INFINITY, "printed {}, which nothing can beat", quoted(&line));
         self.answered = true;
         Ok(score)
     }
 
-    fn answer(&mut self, sent: bool) -> Result<String> {
+    fn answer(&mut self, sent: bool) -> Result<Line> {
         for seconds in 1u64.. {
             // A process that it started may hold its output open after it has gone.
             let gone = !sent || seconds > 1 && self.child.try_wait()?.is_some();
