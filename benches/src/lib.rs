@@ -4,6 +4,7 @@ pub mod crowds;
 pub mod decisions;
 pub mod flocks;
 pub mod fuzzy;
+pub mod genetic;
 pub mod grids;
 pub mod scenes;
 

@@ -4,6 +4,7 @@
 mod fsm;
 mod fuzzy;
 mod games;
+mod genetic;
 mod learning;
 mod pathing;
 mod steering;
@@ -16,9 +17,15 @@ fn main() {
     let quick = Criterion::default().warm_up_time(Duration::from_millis(500));
     let mut criterion =
         quick.measurement_time(Duration::from_secs(2)).sample_size(20).configure_from_args();
-    for group in
-        [pathing::group, steering::group, fsm::group, fuzzy::group, learning::group, games::group]
-    {
+    for group in [
+        pathing::group,
+        steering::group,
+        fsm::group,
+        fuzzy::group,
+        learning::group,
+        genetic::group,
+        games::group,
+    ] {
         group(&mut criterion);
     }
     criterion.final_summary();

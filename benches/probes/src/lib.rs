@@ -3,6 +3,7 @@
 
 mod fsm;
 mod fuzzy;
+mod genetic;
 mod learning;
 mod pathing;
 mod steering;
@@ -19,6 +20,7 @@ const PROBES: &[fn() -> Result<u64>] = &[
     learning::hash,
     fsm::hash,
     steering::flock_and_crowd,
+    genetic::hash,
 ];
 
 /// The hash that `GAME sim --bot BOT --ticks TICKS` prints.

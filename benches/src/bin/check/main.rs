@@ -4,6 +4,7 @@ mod fuzzy;
 mod grids;
 mod people;
 mod scenes;
+mod tours;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -23,6 +24,7 @@ const CHECKS: &[Check] = &[
     ("fuzzy-tables", fuzzy::tables),
     ("fuzzy-files", fuzzy::files),
     ("people", people::predictions),
+    ("tours", tours::tours),
 ];
 
 /// Checks the crates' answers against outside data with known results.

@@ -3,6 +3,7 @@
 mod crowds;
 mod flocks;
 mod fuzzy;
+mod genetic;
 mod grids;
 mod machines;
 mod nearest;
@@ -37,6 +38,8 @@ const ROWS: &[Row] = &[
     ("flock", flocks::plain),
     ("flock-mixed", flocks::mixed),
     ("crowd", crowds::crowd),
+    ("ga-sphere", genetic::sphere),
+    ("ga-onemax", genetic::one_max),
 ];
 
 /// Times us and a peer on the same work. The ratio is the peer's time ÷ ours.

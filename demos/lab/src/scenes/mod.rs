@@ -2,6 +2,7 @@
 
 mod decisions;
 mod fuzzy;
+mod genetic;
 mod grid;
 mod habits;
 mod polygons;
@@ -20,4 +21,5 @@ pub const SCENES: &[Entry] = &[
     steering::FLOCK,
     decisions::ENTRY,
     habits::ENTRY,
+    genetic::ENTRY,
 ];
