@@ -14,6 +14,8 @@ const MAX_ENTRIES: usize = 40_000_000;
 struct Labeller {
     graph: Vec<Vec<Way>>,
     frontier: Frontier,
+    /// Which nodes are hubs. Every route through one is known, so later hubs stop short of them.
+    ranked: Vec<bool>,
     /// The new hub's distance to each earlier one, by rank.
     to_hub: Vec<f64>,
     /// The nodes of the new hub's tree, parents first.
@@ -40,6 +42,7 @@ impl Hubs {
         let mut labeller = Labeller {
             graph,
             frontier: Frontier::default(),
+            ranked: vec![false; count],
             to_hub,
             tree: Vec::new(),
             arrivals,
@@ -47,11 +50,10 @@ impl Hubs {
         };
         labeller.frontier.reserve(count);
 
-        let (mut ranked, mut suggested) = (vec![false; count], None);
+        let mut suggested = None;
         for rank in 0..self.core as u32 {
             let mut candidates = suggested.into_iter().chain(std::iter::from_fn(|| waiting.pop()));
-            let Some(hub) = candidates.find(|&node| !ranked[node as usize]) else { break };
-            ranked[hub as usize] = true;
+            let Some(hub) = candidates.find(|&node| !labeller.ranked[node as usize]) else { break };
             labeller.spread(self, hub, rank);
             suggested = labeller.busiest(hub);
             check_limit("entries in an index", self.steps.len(), MAX_ENTRIES)?;
@@ -66,6 +68,7 @@ impl Hubs {
 impl Labeller {
     fn spread(&mut self, hubs: &mut Hubs, hub: u32, rank: u32) {
         hubs.ways[hub as usize].iter().for_each(|way| self.to_hub[way.to as usize] = way.cost);
+        self.ranked[hub as usize] = true;
         self.tree.clear();
         self.frontier.clear();
         self.frontier.push(hub, hub, 0.0, 0.0);
@@ -89,7 +92,8 @@ impl Labeller {
             self.arrivals[node as usize].1 = via;
             self.tree.push(node);
             for way in &self.graph[node as usize] {
-                if self.frontier.improves(way.to, cost + way.cost) {
+                if !self.ranked[way.to as usize] && self.frontier.improves(way.to, cost + way.cost)
+                {
                     self.frontier.push(way.to, node, cost + way.cost, 0.0);
                     self.arrivals[way.to as usize].0 = way.via;
                 }
