@@ -38,6 +38,10 @@ impl App for Launcher {
         Flow::Stay
     }
 
+    fn may_close(&mut self) -> bool {
+        self.running.as_mut().is_none_or(|app| app.may_close())
+    }
+
     fn close(&mut self) {
         if let Some(mut app) = self.running.take() {
             app.close();

@@ -6,14 +6,7 @@ mod view;
 pub use sim::Shooter;
 pub use view::ShooterView;
 
-/// The files in `assets/`, by name.
-macro_rules! assets {
-    ($($name:literal),+ $(,)?) => {
-        &[$(($name, include_str!(concat!("../assets/", $name)))),+]
-    };
-}
-
-const ASSETS: &[(&str, &str)] = assets![
+const ASSETS: &[(&str, &str)] = runner::assets![
     "settings.toml",
     "alien.ron",
     "alien-a.svg",

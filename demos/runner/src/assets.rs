@@ -8,6 +8,14 @@ use anyhow::{Context, Result, ensure};
 use crate::TextFile;
 use crate::files::{Stamp, stamp};
 
+/// Embeds these files of the calling package's `assets/` folder, for [`Game::assets`](crate::Game::assets).
+#[macro_export]
+macro_rules! assets {
+    ($($name:literal),+ $(,)?) => {
+        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/", $name)))),+]
+    };
+}
+
 /// A game's text files: settings, rules and art.
 #[derive(Clone, Debug)]
 pub struct Assets {
@@ -28,6 +36,11 @@ impl Assets {
         let mut assets = Self { embedded, folder: folder.map(Into::into), stamps: Vec::new() };
         assets.changed();
         Ok(assets)
+    }
+
+    /// The folder whose files replace the embedded ones, if one was given.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
     }
 
     /// The file in force under this name.
@@ -54,10 +67,10 @@ impl Assets {
     }
 
     fn find(&self, name: &str) -> Option<PathBuf> {
-        let entries = fs::read_dir(self.folder.as_ref()?).ok()?.flatten();
-        entries
-            .filter(|entry| entry.file_name().eq_ignore_ascii_case(name))
-            .map(|entry| entry.path())
-            .max()
+        name.split('/').try_fold(self.folder.clone()?, |folder, part| {
+            let entries = fs::read_dir(folder).ok()?.flatten();
+            let named = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(part));
+            named.map(|entry| entry.path()).max()
+        })
     }
 }

@@ -1,20 +1,28 @@
 //! The one clock, for reporting how long work took. No simulation reads it.
 
-use std::time::Instant;
-
 /// Measures wall time from its start.
 #[derive(Clone, Copy, Debug)]
-pub struct Stopwatch(Instant);
+pub struct Stopwatch(f64);
 
 impl Stopwatch {
     /// Starts timing.
-    #[expect(clippy::disallowed_methods, reason = "this is the clock that tools may use")]
     pub fn start() -> Self {
-        Self(Instant::now())
+        Self(now())
     }
 
     /// Seconds since the start.
     pub fn seconds(&self) -> f64 {
-        self.0.elapsed().as_secs_f64()
+        now() - self.0
     }
 }
+
+#[cfg(not(target_arch = "wasm32"))]
+#[expect(clippy::disallowed_methods, reason = "this is the clock that tools may use")]
+fn now() -> f64 {
+    use std::{sync::LazyLock, time::Instant};
+    static FIRST_USE: LazyLock<Instant> = LazyLock::new(Instant::now);
+    FIRST_USE.elapsed().as_secs_f64()
+}
+
+#[cfg(target_arch = "wasm32")]
+use crate::platform::host_seconds as now;

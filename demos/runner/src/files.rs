@@ -1,11 +1,12 @@
 //! Reading files of bounded size, and writing them whole or not at all.
 
-use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+
+use crate::platform;
 
 /// The longest text file, in bytes: room for the largest grid.
 const MAX_TEXT: u64 = 128 << 20;
@@ -57,36 +58,11 @@ impl WatchedFile {
 }
 
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let attempt = || -> Result<Vec<u8>> {
-        let (file, mut bytes) = (File::open(path)?, Vec::new());
-        let too_long = || format!("it is over the limit of {} MiB", limit >> 20);
-        ensure!(file.metadata()?.len() <= limit, too_long());
-        ensure!(file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit, too_long());
-        Ok(bytes)
-    };
-    attempt().with_context(|| format!("cannot read {}", path.display()))
+    platform::read(path, limit).with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Replaces a file so that it holds either all of the old bytes or all of the new, whatever happens.
 /// A link is followed, and the file keeps its permissions.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let attempt = || -> Result<()> {
-        let old = fs::metadata(path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            // A pipe or a device must be written to, not replaced.
-            return Ok(fs::write(path, bytes)?);
-        }
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = target.parent().context("it is not a file name")?;
-        let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        if let Some(old) = old {
-            ensure!(!old.permissions().readonly(), "it is read-only");
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.write_all(bytes)?;
-        draft.as_file().sync_all()?;
-        draft.persist(target).map_err(|failure| failure.error)?;
-        Ok(())
-    };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    platform::replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,11 +1,17 @@
 //! Runs a game with no graphics: the [`Simulation`] trait, settings and assets, saves and their
-//! hashes, stored records, and the `sim` command.
+//! hashes, stored records, the `sim` command, and what experiments of many runs need.
 
 mod assets;
+mod chart;
 mod clock;
 mod envelope;
+mod estimate;
 mod files;
 mod options;
+mod parallel;
+#[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
+#[cfg_attr(not(target_arch = "wasm32"), path = "disk.rs")]
+mod platform;
 mod session;
 mod settings;
 mod sim;
@@ -13,9 +19,12 @@ mod simulation;
 mod storage;
 
 pub use assets::Assets;
+pub use chart::Chart;
 pub use clock::Stopwatch;
+pub use estimate::Estimate;
 pub use files::{TextFile, WatchedFile, write_atomically};
 pub use options::Options;
+pub use parallel::in_parallel;
 pub use session::{Report, Session};
 pub use settings::within;
 pub use sim::{Sim, play};

@@ -60,7 +60,7 @@ impl<S: Simulation> Session<S> {
             let (seed, settings) =
                 (options.seed.unwrap_or(1), settings::for_new_game(assets, &options.set)?);
             let map = options.map.as_deref().map(TextFile::read).transpose()?;
-            Self::of(seed, S::new(seed, settings, assets, map.as_ref())?)
+            Self::start(seed, S::new(seed, settings, assets, map.as_ref())?)
         };
         if let Some(name) = &options.bot {
             session.set_bot(name)?;
@@ -78,14 +78,15 @@ impl<S: Simulation> Session<S> {
         Ok(session)
     }
 
-    fn of(seed: u64, sim: S) -> Self {
+    /// A game that has just been made from `seed`, with no bot.
+    pub fn start(seed: u64, sim: S) -> Self {
         Self { seed, ticks: 0, bot: None, sim, commands: Vec::new() }
     }
 
     /// The next game: the same set-up and no bot, on the next seed.
     pub fn again(&self) -> Result<Self> {
         let seed = self.seed.wrapping_add(1);
-        Ok(Self::of(seed, self.sim.again(seed)?))
+        Ok(Self::start(seed, self.sim.again(seed)?))
     }
 
     /// Hands the game to a bot. If that one is playing already, it keeps its state.
@@ -126,6 +127,21 @@ impl<S: Simulation> Session<S> {
     /// The simulation.
     pub fn sim(&self) -> &S {
         &self.sim
+    }
+
+    /// The simulation, if it has not begun, for giving it stored data such as a player's profile.
+    pub fn before_play(&mut self) -> Option<&mut S> {
+        (self.ticks == 0).then_some(&mut self.sim)
+    }
+
+    /// The seed that it began with.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Ticks since it began.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
     }
 
     /// The bytes of a save.

@@ -1,13 +1,12 @@
-//! What a game keeps between runs, in the user's data folder.
+//! What a game keeps between runs, in the user's data folder or the browser's storage.
 
-use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{envelope, files};
+use crate::{TextFile, envelope, files, platform};
 
 /// One game's folder of saves and records.
 #[derive(Clone, Debug)]
@@ -18,8 +17,7 @@ pub struct Storage {
 impl Storage {
     /// The folder for `game` in the place where this system keeps users' data.
     pub fn of(game: &str) -> Self {
-        let folders = directories::ProjectDirs::from("", "", "game-ai");
-        Self { folder: folders.map(|folders| folders.data_dir().join(game)) }
+        Self { folder: platform::data_folder() }.folder(game)
     }
 
     /// Storage in a given folder.
@@ -27,26 +25,64 @@ impl Storage {
         Self { folder: Some(folder.into()) }
     }
 
-    /// The path of a file here. The folder is made if need be.
+    /// A folder inside this one.
+    #[must_use]
+    pub fn folder(&self, name: &str) -> Self {
+        Self { folder: self.folder.as_ref().map(|folder| folder.join(name)) }
+    }
+
+    /// The path of a file here. The folder is made if need be. A name that would lead out of it is
+    /// refused, so a player may type one.
     pub fn path(&self, name: &str) -> Result<PathBuf> {
+        let odd = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
+        let plain = !name.trim_matches('.').is_empty() && !name.contains(odd);
+        ensure!(plain, "{name:?} cannot be a file's name: use letters, digits, spaces and dashes");
         let folder = self.folder.as_ref().context("this system has no folder for users' data")?;
-        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        platform::make_folder(folder)
+            .with_context(|| format!("cannot make {}", folder.display()))?;
         Ok(folder.join(name))
+    }
+
+    /// Whether there is a file of this name.
+    pub fn has(&self, name: &str) -> bool {
+        self.folder.as_ref().is_some_and(|folder| platform::exists(&folder.join(name)))
+    }
+
+    /// The names of the files that end in `.extension`, in any letter case. They are sorted.
+    pub fn list(&self, extension: &str) -> Vec<String> {
+        let paths = self.folder.as_deref().map(platform::list).unwrap_or_default();
+        let mut names: Vec<String> = paths
+            .iter()
+            .filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(extension)))
+            .filter_map(|path| Some(path.file_name()?.to_str()?.into()))
+            .collect();
+        names.sort();
+        names
+    }
+
+    /// Reads a text file, such as a player's map.
+    pub fn read_text(&self, name: &str) -> Result<TextFile> {
+        TextFile::read(&self.path(name)?)
+    }
+
+    /// Stores a text file, whole or not at all.
+    pub fn write_text(&self, name: &str, text: &str) -> Result<()> {
+        files::write_atomically(&self.path(name)?, text.as_bytes())
     }
 
     /// A small record such as a best score, or `None` if there is none yet. One that cannot be
     /// understood is renamed, so that the next [`write`](Self::write) does not destroy it.
     pub fn read<T: DeserializeOwned>(&self, name: &str, version: u32) -> Result<Option<T>> {
-        let Some(path) =
-            self.folder.as_ref().map(|folder| folder.join(name)).filter(|path| path.exists())
-        else {
+        if !self.has(name) {
             return Ok(None);
-        };
+        }
+        let path = self.path(name)?;
         envelope::open(name, version, &files::read(&path, envelope::MAX_BYTES)?).or_else(|error| {
             let mut spares =
                 (1..u32::MAX).map(|number| path.with_file_name(format!("{name}.unread-{number}")));
-            let aside = spares.find(|path| !path.exists()).context("there is no free name")?;
-            fs::rename(&path, &aside)?;
+            let aside =
+                spares.find(|path| !platform::exists(path)).context("there is no free name")?;
+            platform::rename(&path, &aside)?;
             bail!("{name} was set aside as {}, because {error}", aside.display())
         })
     }

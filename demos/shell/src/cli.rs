@@ -11,15 +11,15 @@ use crate::{NoDisplay, Play, View};
 
 #[derive(Parser)]
 #[command(args_conflicts_with_subcommands = true)]
-struct Arguments {
+struct Arguments<Own: Subcommand> {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<Command<Own>>,
     #[command(flatten)]
     options: Options,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Command<Own: Subcommand> {
     /// Let a bot play with no window, and print the result as JSON
     Sim(Sim),
     /// Let a bot play, and save a picture of the window
@@ -36,20 +36,34 @@ enum Command {
         #[arg(long)]
         inspect: bool,
     },
+    #[command(flatten)]
+    Own(Own),
 }
+
+#[derive(Subcommand)]
+enum NoneOfItsOwn {}
 
 /// The whole `main` of a game.
 pub fn main<V: View>() -> ExitCode {
-    let game = V::Sim::GAME;
-    let bots = format!("Bots: {}", game.bots.join(", "));
-    let command = Arguments::command().name(game.name).about(V::CARD.blurb).after_help(bots);
-    let arguments = Arguments::from_arg_matches(&command.get_matches());
-    runner::exit(run::<V>(arguments.unwrap_or_else(|error| error.exit())))
+    main_with::<V, NoneOfItsOwn>(|command| match command {})
 }
 
-fn run<V: View>(arguments: Arguments) -> Result<()> {
+/// The `main` of a game that has subcommands of its own, which `own` carries out.
+pub fn main_with<V: View, Own: Subcommand>(own: fn(Own) -> Result<()>) -> ExitCode {
+    let game = V::Sim::GAME;
+    let bots = format!("Bots: {}", game.bots.join(", "));
+    let command = Arguments::<Own>::command().name(game.name).about(V::CARD.blurb).after_help(bots);
+    let arguments = Arguments::from_arg_matches(&command.get_matches());
+    runner::exit(run::<V, Own>(arguments.unwrap_or_else(|error| error.exit()), own))
+}
+
+fn run<V: View, Own: Subcommand>(
+    arguments: Arguments<Own>,
+    own: fn(Own) -> Result<()>,
+) -> Result<()> {
     let (game, title) = (V::Sim::GAME, V::CARD.title);
     let window = match arguments.command {
+        Some(Command::Own(command)) => return own(command),
         Some(Command::Sim(sim)) => return sim.run::<V::Sim>(),
         Some(Command::Shot { file, options, ticks, inspect }) => {
             let assets = Assets::new(game.assets, options.assets.as_deref())?;
@@ -59,10 +73,9 @@ fn run<V: View>(arguments: Arguments) -> Result<()> {
             })
         }
         None => {
-            let (session, assets) = Play::<V>::prepare(&arguments.options)?;
-            crate::open(title, move |speaker| {
-                Play::<V>::new(session, assets, arguments.options, speaker)
-            })
+            let options = arguments.options;
+            let (session, assets) = Play::<V>::prepare(&options)?;
+            crate::open(title, move |speaker| Play::<V>::new(session, assets, options, speaker))
         }
     };
     window.map_err(|NoDisplay| anyhow!("{NoDisplay}; `{} sim` plays without one", game.name))

@@ -3,8 +3,10 @@
 
 mod camera;
 mod cli;
+mod controls;
 mod menus;
 mod play;
+mod slots;
 mod sound;
 mod sprites;
 pub mod theme;
@@ -12,10 +14,11 @@ mod view;
 mod window;
 
 pub use camera::Camera;
-pub use cli::main;
+pub use cli::{main, main_with};
+pub use controls::{BoxSelect, Minimap, Pick};
 pub use egui_macroquad::egui;
 pub use play::Play;
 pub use sound::{Speaker, Tone, Wave};
 pub use sprites::Sprite;
-pub use view::{Card, Frame, View};
+pub use view::{Card, Frame, Turn, View};
 pub use window::{App, Flow, NoDisplay, open, shoot};

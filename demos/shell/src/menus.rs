@@ -4,6 +4,7 @@ use macroquad::input::{KeyCode, is_key_pressed};
 use runner::Outcome;
 
 use crate::egui::{self, Align2, Context, RichText, Ui};
+use crate::slots::{QUICK_SAVE, Slots};
 use crate::{Card, theme};
 
 /// What the window is showing.
@@ -17,22 +18,37 @@ pub(crate) enum Screen {
     Over,
     /// Stopped for a picture.
     Posed,
+    /// The saved games.
+    Slots {
+        saving: bool,
+    },
+    /// One of the game's own.
+    Page(&'static str),
+    /// Asking whether to lose unsaved work.
+    Leaving,
 }
 
 /// What the player has asked of the shell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
     Show(Screen),
+    /// Shows a screen from which `Back` returns.
+    Visit(Screen),
+    Back,
     Watch,
     Restart,
-    Save,
-    Load,
+    Save(&'static str),
+    Load(&'static str),
     Faster,
     Slower,
     Inspect,
     Mute,
     Leave,
+    /// Leaves without asking.
+    Discard,
 }
+
+const BUTTON: egui::Vec2 = egui::vec2(92.0, 36.0);
 
 const SHELL_CONTROLS: [(&str, &str); 3] = [
     ("F1", "AI inspector"),
@@ -43,6 +59,9 @@ const SHELL_CONTROLS: [(&str, &str); 3] = [
 /// All that the menus show.
 pub(crate) struct Menu<'a> {
     pub card: &'a Card,
+    pub pages: &'static [&'static str],
+    pub slots: &'a Slots,
+    pub unsaved: Option<&'a str>,
     pub screen: Screen,
     pub outcome: Outcome,
     pub records: &'a str,
@@ -55,7 +74,9 @@ pub(crate) struct Menu<'a> {
 
 impl Menu<'_> {
     pub fn show(&self, ctx: &Context) -> Option<Action> {
-        let (play, load) = (Action::Show(Screen::Playing), ("Load", Action::Load));
+        let play = Action::Show(Screen::Playing);
+        let [save, load] = [("Save", true), ("Load", false)]
+            .map(|(label, saving)| (label, Action::Visit(Screen::Slots { saving })));
         let (again, quit) = (("New game", Action::Restart), ("Quit", Action::Leave));
         let clicked = match self.screen {
             Screen::Start => self.dialog(
@@ -63,15 +84,23 @@ impl Menu<'_> {
                 self.card.title,
                 &[("Play", play), ("Watch a bot", Action::Watch), load, quit],
             ),
-            Screen::Menu => self.dialog(
-                ctx,
-                "Paused",
-                &[("Resume", play), ("Save", Action::Save), load, again, quit],
-            ),
+            Screen::Menu => {
+                self.dialog(ctx, "Paused", &[("Resume", play), save, load, again, quit])
+            }
             Screen::Over if self.outcome == Outcome::Won => {
                 self.dialog(ctx, "You won", &[again, load, quit])
             }
             Screen::Over => self.dialog(ctx, "Game over", &[again, load, quit]),
+            Screen::Slots { saving } => self.slots.show(ctx, saving),
+            Screen::Page(_) => return None,
+            Screen::Leaving => modal(ctx, "leaving", |ui| {
+                let work = self.unsaved.unwrap_or("Your work");
+                ui.label(theme::bold(format!("{work} has not been saved."), 18.0));
+                self.buttons(
+                    ui,
+                    &[("Go back", Action::Back), ("Quit and lose it", Action::Discard)],
+                )
+            }),
             Screen::Playing | Screen::Paused | Screen::Posed => self.tool_bar(ctx),
         };
         clicked.or_else(|| self.key().filter(|_| !ctx.wants_keyboard_input()))
@@ -93,7 +122,8 @@ impl Menu<'_> {
         ];
         keys.into_iter().filter(|&key| is_key_pressed(key)).find_map(|key| {
             match (key, self.screen) {
-                (_, S::Posed) => None,
+                (K::Escape, S::Slots { .. } | S::Leaving) => Some(Action::Back),
+                (_, S::Posed | S::Slots { .. } | S::Leaving) => None,
                 (K::Enter, S::Over) => Some(Action::Restart),
                 (K::Enter, _) | (K::Escape, S::Menu) | (K::P, S::Paused | S::Menu) => {
                     Some(Action::Show(S::Playing))
@@ -101,8 +131,8 @@ impl Menu<'_> {
                 (K::Escape, S::Playing | S::Paused) => Some(Action::Show(S::Menu)),
                 (K::P, S::Playing) => Some(Action::Show(S::Paused)),
                 (K::F1, _) => Some(Action::Inspect),
-                (K::F5, S::Playing | S::Paused | S::Menu) => Some(Action::Save),
-                (K::F9, _) => Some(Action::Load),
+                (K::F5, S::Playing | S::Paused | S::Menu) => Some(Action::Save(QUICK_SAVE)),
+                (K::F9, _) => Some(Action::Load(QUICK_SAVE)),
                 (K::Minus | K::KpSubtract, _) => Some(Action::Slower),
                 (K::Equal | K::KpAdd, _) => Some(Action::Faster),
                 _ => None,
@@ -111,45 +141,54 @@ impl Menu<'_> {
     }
 
     fn dialog(&self, ctx: &Context, title: &str, buttons: &[(&str, Action)]) -> Option<Action> {
-        let accent = self.card.palette.accent;
-        let frame = theme::panel(ctx).inner_margin(24).fill(self.card.palette.panel);
-        let area = egui::Modal::default_area(egui::Id::new(title));
-        let dialog =
-            egui::Modal::new(egui::Id::new(title)).area(area).frame(frame).show(ctx, |ui| {
-                ui.set_width((ctx.screen_rect().width() - 70.0).clamp(100.0, 540.0));
-                let room = ctx.screen_rect().height() - 130.0;
-                egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(
-                    ui,
-                    |ui| {
-                        ui.label(theme::bold(title, 32.0).color(accent));
-                        if self.screen == Screen::Start {
-                            ui.label(self.card.blurb);
-                        }
-                        if self.screen != Screen::Over {
-                            ui.separator();
-                            self.controls(ui);
-                        }
-                        if self.screen != Screen::Menu && !self.records.is_empty() {
-                            ui.separator();
-                            ui.label(theme::bold(self.records, 17.0));
-                        }
-                    },
-                );
-                ui.add_space(10.0);
-                let row = ui.horizontal_wrapped(|ui| {
-                    let clicked = buttons.iter().enumerate().filter(|&(index, &(label, _))| {
-                        let button = if index == 0 {
-                            theme::primary(label, &self.card.palette)
-                        } else {
-                            egui::Button::new(label)
-                        };
-                        ui.add(button.min_size([92.0, 36.0].into())).clicked()
-                    });
-                    clicked.fold(None, |_, (_, button)| Some(button.1))
-                });
-                row.inner
+        modal(ctx, title, |ui| {
+            let room =
+                ctx.screen_rect().height() - if self.pages.is_empty() { 130.0 } else { 175.0 };
+            let text = egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room);
+            text.show(ui, |ui| {
+                ui.label(theme::bold(title, 32.0).color(self.card.palette.accent));
+                if self.screen == Screen::Start {
+                    ui.label(self.card.blurb);
+                }
+                if self.screen != Screen::Over {
+                    ui.separator();
+                    self.controls(ui);
+                }
+                if self.screen != Screen::Menu && !self.records.is_empty() {
+                    ui.separator();
+                    ui.label(theme::bold(self.records, 17.0));
+                }
             });
-        dialog.inner
+            ui.add_space(10.0);
+            let mut clicked = self.buttons(ui, buttons);
+            if !self.pages.is_empty() {
+                ui.horizontal_wrapped(|ui| {
+                    for &page in self.pages {
+                        if ui.add(egui::Button::new(page).min_size(BUTTON)).clicked() {
+                            clicked = Some(Action::Visit(Screen::Page(page)));
+                        }
+                    }
+                });
+            }
+            clicked
+        })
+    }
+
+    /// A row of buttons, of which the first stands out.
+    fn buttons(&self, ui: &mut Ui, buttons: &[(&str, Action)]) -> Option<Action> {
+        let mut clicked = None;
+        ui.horizontal_wrapped(|ui| {
+            for (index, &(label, action)) in buttons.iter().enumerate() {
+                let button = match index {
+                    0 => theme::primary(label, &self.card.palette),
+                    _ => egui::Button::new(label),
+                };
+                if ui.add(button.min_size(BUTTON)).clicked() {
+                    clicked = Some(action);
+                }
+            }
+        });
+        clicked
     }
 
     fn controls(&self, ui: &mut Ui) {
@@ -193,6 +232,16 @@ impl Menu<'_> {
         });
         clicked
     }
+}
+
+/// A dialog in the middle of the window.
+pub(crate) fn modal<T>(ctx: &Context, name: &str, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let frame = theme::panel(ctx).inner_margin(24).fill(ctx.style().visuals.window_fill);
+    let dialog = egui::Modal::new(egui::Id::new(name)).frame(frame).show(ctx, |ui| {
+        ui.set_width((ctx.screen_rect().width() - 70.0).clamp(100.0, 540.0));
+        contents(ui)
+    });
+    dialog.inner
 }
 
 /// A passing message, over everything else.

@@ -1,7 +1,7 @@
 //! What a game's picture must offer.
 
 use anyhow::Result;
-use runner::{Assets, Simulation, Storage};
+use runner::{Assets, Session, Simulation, Storage};
 
 use crate::theme::Palette;
 use crate::{Speaker, egui};
@@ -34,6 +34,19 @@ pub struct Frame {
     pub pointer_free: bool,
 }
 
+/// Where one of a game's own [pages](View::PAGES) leads.
+#[derive(Debug)]
+pub enum Turn<S: Simulation> {
+    /// Nowhere yet.
+    Stay,
+    /// To the screen from which it was opened.
+    Back,
+    /// Into the game that is loaded.
+    Play,
+    /// Into this new game.
+    Start(Box<Session<S>>),
+}
+
 /// Draws a simulation and turns input into its commands. It never changes the simulation.
 pub trait View: Sized + 'static {
     /// The rules that it shows.
@@ -42,8 +55,18 @@ pub trait View: Sized + 'static {
     /// How the game presents itself.
     const CARD: Card;
 
+    /// The game's own screens, such as a set-up or an editor. Each gets a button in the menus.
+    const PAGES: &'static [&'static str] = &[];
+
+    /// Whether [`input`](Self::input) is also called while paused. Its commands wait for the next tick.
+    const ORDERS_WHILE_PAUSED: bool = false;
+
     /// Makes the sprites and sounds. It is called again for a new game, and when the assets change.
     fn new(sim: &Self::Sim, assets: &Assets, speaker: &mut Speaker) -> Result<Self>;
+
+    /// Takes over what should outlast the view that this one replaces, such as an editor's work.
+    /// `same_game` is true when only the assets have changed: keep the camera and selection then.
+    fn inherit(&mut self, _old: &mut Self, _same_game: bool) {}
 
     /// Adds the commands that this frame's input asks for. Not called while paused or while a bot plays.
     fn input(
@@ -65,4 +88,37 @@ pub trait View: Sized + 'static {
     /// Brings the stored records up to date, and gives a line about them for the menus. `counts`
     /// is false when a bot played, or when nothing has been played yet.
     fn records(sim: &Self::Sim, storage: &Storage, counts: bool) -> Result<String>;
+
+    /// Gives a new game in a window what is stored for it, such as the player's profile. An error is
+    /// shown, and the game goes on.
+    fn recall(_sim: &mut Self::Sim, _storage: &Storage) -> Result<()> {
+        Ok(())
+    }
+
+    /// A few words that tell this game from others in the list of saves.
+    fn summary(_sim: &Self::Sim) -> String {
+        String::new()
+    }
+
+    /// Builds one of the game's own screens, in place of its panels. Meanwhile the game stands still
+    /// and the shell reads no keys, so a page handles Esc itself. An error is shown, and the page stays.
+    fn page(
+        &mut self,
+        _name: &str,
+        _session: &Session<Self::Sim>,
+        _storage: &Storage,
+        _ctx: &egui::Context,
+    ) -> Result<Turn<Self::Sim>> {
+        Ok(Turn::Back)
+    }
+
+    /// A page to open now, without the menus. It is asked every frame, and need not be in `PAGES`.
+    fn wanted_page(&mut self) -> Option<&'static str> {
+        None
+    }
+
+    /// Work that leaving would lose, as in "The map in the editor". The player is asked first.
+    fn unsaved(&self) -> Option<&str> {
+        None
+    }
 }

@@ -30,6 +30,11 @@ pub trait App {
     /// Builds the panels.
     fn panels(&mut self, ctx: &egui::Context, speaker: &mut Speaker) -> Flow;
 
+    /// Whether the window may close now. An app with unsaved work says no, and asks its user.
+    fn may_close(&mut self) -> bool {
+        true
+    }
+
     /// Stores what should outlast it. Called once, when it leaves or the window closes.
     fn close(&mut self) {}
 }
@@ -57,7 +62,7 @@ pub fn open<A: App>(
         prevent_quit();
         loop {
             let began = get_time();
-            if draw(&mut app, speaker) == Flow::Leave || is_quit_requested() {
+            if draw(&mut app, speaker) == Flow::Leave || is_quit_requested() && app.may_close() {
                 app.close();
                 return Ok(());
             }

@@ -1,5 +1,4 @@
 //! Stored files survive failure, and are never quietly destroyed.
-#![cfg(test)]
 
 use std::fs;
 
@@ -44,4 +43,20 @@ fn a_link_is_written_through() {
     std::os::unix::fs::symlink(&file, &link).unwrap();
     write_atomically(&link, b"new").unwrap();
     assert_eq!(fs::read(&file).unwrap(), b"new");
+}
+
+#[test]
+fn text_files_are_listed_and_stay_inside_the_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let storage = Storage::at(folder.path().join("game")).folder("maps");
+    assert!(storage.list("map").is_empty());
+    for name in ["b.MAP", "a.map", "c.txt"] {
+        storage.write_text(name, name).unwrap();
+    }
+    assert_eq!(storage.list("map"), ["a.map", "b.MAP"]);
+    assert_eq!(storage.read_text("b.MAP").unwrap().text, "b.MAP");
+    assert!(storage.has("a.map") && !storage.has("d.map"));
+    for name in ["../a.map", "/a.map", "a/b.map", "a\\b.map", "..", "", "a\nb"] {
+        assert!(storage.write_text(name, "").is_err(), "{name}");
+    }
 }

@@ -1,0 +1,5 @@
+//! The runner's tests.
+#![cfg(test)]
+
+mod reports;
+mod storage;
