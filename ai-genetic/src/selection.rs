@@ -98,10 +98,11 @@ impl Wheel {
 /// A [`Selection`] to use by itself, on any list of scores. Equal scores have equal chances.
 ///
 /// ```
-/// use ai_genetic::{Direction, Selection, Selector, rand::SeedableRng};
+/// use ai_genetic::rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+/// use ai_genetic::{Direction, Selection, Selector};
 ///
 /// let selector = Selector::new(Selection::Truncation(0.3), &[4.0, 9.0, 2.0], Direction::Maximise)?;
-/// assert_eq!(selector.pick(&mut rand_pcg::Pcg32::seed_from_u64(1)), 1);
+/// assert_eq!(selector.pick(&mut Xoshiro256PlusPlus::seed_from_u64(1)), 1);
 /// # Ok::<(), ai_genetic::Error>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 //!
 //! ```
 //! use ai_fsm::Status;
-//! use ai_fsm::rand::SeedableRng;
+//! use ai_fsm::rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 //! use ai_fsm::tree::{Handler, Node, Tree};
 //!
 //! ai_fsm::names! {
@@ -21,7 +21,7 @@
 //! let escape = Node::sequence([Node::check(Guard::SeesWolf), Node::action(Act::Flee)]);
 //! let tree = Tree::new(Node::reactive_selector([escape, Node::action(Act::Graze)]))?;
 //! let (mut agent, mut sheep) = (tree.start(), Sheep { sees_wolf: true, doing: None });
-//! tree.tick(&mut agent, 0.1, &mut sheep, &mut rand_pcg::Pcg32::seed_from_u64(1));
+//! tree.tick(&mut agent, 0.1, &mut sheep, &mut Xoshiro256PlusPlus::seed_from_u64(1));
 //! assert_eq!(sheep.doing, Some(Act::Flee));
 //! # Ok::<(), ai_fsm::Error>(())
 //! ```

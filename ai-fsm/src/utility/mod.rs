@@ -1,7 +1,7 @@
 //! Utility: every action, at every target, gets a score, and the agent does what scores best.
 //!
 //! ```
-//! use ai_fsm::rand::SeedableRng;
+//! use ai_fsm::rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 //! use ai_fsm::utility::{Action, Agent, Chooser, Settings};
 //! use ai_fsm::{Curve, Reading};
 //!
@@ -12,7 +12,7 @@
 //! let hunger = Reading::of(Input::Hunger).between(0.0, 100.0).curved(Curve::Power(2.0));
 //! let actions = [Action::new(Do::Eat).factor(1.0, hunger), Action::new(Do::Rest).base(0.3)];
 //! let chooser: Chooser<Do, Input> = Chooser::new(actions, Settings::default())?;
-//! let (mut agent, rng) = (Agent::new(), &mut rand_pcg::Pcg32::seed_from_u64(1));
+//! let (mut agent, rng) = (Agent::new(), &mut Xoshiro256PlusPlus::seed_from_u64(1));
 //! assert_eq!(chooser.tick(&mut agent, 0.1, &mut |_| 20.0, rng), Some((Do::Rest, ())));
 //! assert_eq!(chooser.tick(&mut agent, 0.1, &mut |_| 60.0, rng), Some((Do::Rest, ()))); // committed
 //! assert_eq!(chooser.tick(&mut agent, 0.1, &mut |_| 80.0, rng), Some((Do::Eat, ())));

@@ -34,10 +34,10 @@ impl Default for RulebaseSettings {
 ///
 /// ```
 /// use ai_learning::adapt::{Rulebase, RulebaseSettings};
-/// use ai_learning::rand::SeedableRng;
+/// use ai_learning::rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 ///
 /// let (mut rules, mut script) = (Rulebase::new(10, RulebaseSettings::default())?, Vec::new());
-/// let rng = &mut rand_pcg::Pcg32::seed_from_u64(1);
+/// let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
 /// for _fight in 0..60 {
 ///     rules.draw_script(3, &mut script, rng);
 ///     rules.observe(&script, script.contains(&7))?; // only rule 7 wins

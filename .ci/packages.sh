@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Uses the crates and the launcher from outside the checkout, as a stranger would. It publishes nothing.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source .ci/tools.sh
+root=$PWD
+outside=$(mktemp -d)
+trap 'rm -rf "$outside"' EXIT
+fail() { echo "FAILED: $*" >&2; exit 1; }
+crates=(ai-*)
+
+step "A dry run of publishing"
+cargo publish --dry-run --workspace --allow-dirty --quiet
+cargo package --no-verify --allow-dirty --quiet --target-dir "$outside/packed" "${crates[@]/#/--package=}"
+
+export CARGO_TARGET_DIR=$TARGET/outside
+for crate in "${crates[@]}"; do
+    step "$crate, unpacked"
+    mkdir "$outside/$crate"
+    tar -xzmf "$outside/packed/package/$crate"-*.crate -C "$outside/$crate" --strip-components 1
+    for file in LICENSE-MIT LICENSE-APACHE; do
+        cmp "$root/$file" "$outside/$crate/$file"
+    done
+    for feature in $(sed -n '/^\[features\]/,/^\[/s/^\([a-z-]*\) = .*/\1/p' "$root/$crate/Cargo.toml"); do
+        [ "$feature" = default ] || grep -q "^| \`$feature\`" "$outside/$crate/README.md" ||
+            fail "the README of $crate does not list the feature $feature"
+    done
+
+    # A project with this one dependency, whose only test is the README.
+    mkdir -p "$outside/with-$crate/src"
+    cd "$outside/with-$crate"
+    echo "#![doc = include_str!(\"../../$crate/README.md\")]" >src/lib.rs
+    for defaults in true false; do
+        cat >Cargo.toml <<END
+[package]
+name = "with-$crate"
+edition = "2024"
+
+[dependencies]
+$crate = { path = "../$crate", default-features = $defaults }
+END
+        cargo test --doc --quiet | tee "$outside/log"
+        grep -q 'ok\. [1-9][0-9]* passed' "$outside/log" || fail "the README of $crate has no example"
+    done
+
+    cd "$outside/$crate"
+    cargo tree --all-features --edges normal,build --target all --prefix none >"$outside/log"
+    if tail -n +2 "$outside/log" | grep -E '^(macroquad|getrandom|ai-[a-z]+) '; then
+        fail "$crate drags in the above"
+    fi
+done
+
+step "The minimum Rust version"
+cd "$root"
+minimum=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+CARGO_TARGET_DIR=$TARGET/minimum with_rust "$minimum" cargo check --quiet --locked --workspace
+
+step "The launcher, installed from the last commit"
+cd "$outside"
+cargo install --quiet --git "file://$root" --root installed arcade
+games=$(env -u DISPLAY installed/bin/arcade | grep -c '"hash"')
+[ "$games" = "$(ls "$root"/demos/*/assets/settings.toml | wc -l)" ] || fail "the launcher played $games games"
