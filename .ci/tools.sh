@@ -17,14 +17,25 @@ need_packages() {
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# Runs cargo with a toolchain that can build for the web: rustup's, or else conda-forge's.
-wasm_cargo() {
+# Runs a command with a toolchain that can build for the web: rustup's, or else conda-forge's.
+with_wasm() {
     local toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/game-ai-wasm-rust
     if [ ! -x "$toolchain/bin/cargo" ] && rustup target add wasm32-unknown-unknown 2>/dev/null; then
-        cargo "$@"
+        "$@"
         return
     fi
     [ -x "$toolchain/bin/cargo" ] ||
         micromamba create -y -q -p "$toolchain" -c conda-forge rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
-    PATH=$toolchain/bin:$PATH cargo "$@"
+    PATH=$toolchain/bin:$PATH "$@"
+}
+
+# Runs a command with this version of Rust: rustup's, or else conda-forge's.
+with_rust() {
+    local toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/game-ai-rust-$1
+    if [ ! -x "$toolchain/bin/cargo" ] && rustup toolchain install --profile minimal "$1" 2>/dev/null; then
+        rustup run "$@"
+        return
+    fi
+    [ -x "$toolchain/bin/cargo" ] || micromamba create -y -q -p "$toolchain" -c conda-forge "rust=$1"
+    PATH=$toolchain/bin:$PATH "${@:2}"
 }

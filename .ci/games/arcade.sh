@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Opens a game from the launcher with a real click, and comes back.
+# Opens a game from the launcher with real input, and comes back.
 source "$(dirname "$0")/common.sh"
 
 launch arcade "Game AI arcade"
 shot arcade
-click 440 238 # Open, on the first game
+press 1
 press Return
 press F5
 await test -s "$XDG_DATA_HOME/game-ai/pheromone-shooter/quick.save"

@@ -54,6 +54,15 @@ impl Lab {
         Ok(())
     }
 
+    /// The scene that Page Up or Page Down asks for.
+    fn paged_to(&self, ctx: &Context) -> Option<&'static Entry> {
+        let steps = [(egui::Key::PageDown, 1), (egui::Key::PageUp, SCENES.len() - 1)];
+        let (_, step) =
+            steps.into_iter().find(|step| ctx.input(|keys| keys.key_pressed(step.0)))?;
+        let here = SCENES.iter().position(|entry| entry.name == self.entry.name)?;
+        SCENES.get((here + step) % SCENES.len())
+    }
+
     fn side_panel(&mut self, ui: &mut Ui) -> Result<()> {
         ui.label(theme::bold(self.entry.title, 20.0).color(CARD.palette.accent));
         ui.label(self.entry.hint);
@@ -83,6 +92,9 @@ impl App for Lab {
     fn panels(&mut self, ctx: &Context, _: &mut Speaker) -> Flow {
         theme::apply(ctx, &CARD.palette);
         let (mut flow, mut result) = (Flow::Stay, Ok(()));
+        if let Some(entry) = self.paged_to(ctx) {
+            result = Self::new(entry, None).map(|lab| *self = lab);
+        }
         let frame = egui::Frame::new().fill(CARD.palette.panel).inner_margin(10);
         egui::TopBottomPanel::top("scenes").frame(frame).show(ctx, |ui| {
             ui.horizontal_wrapped(|ui| {

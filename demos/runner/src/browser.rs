@@ -30,7 +30,7 @@ pub(crate) fn make_folder(_folder: &Path) -> Result<()> {
 }
 
 pub(crate) fn exists(path: &Path) -> bool {
-    !host_get(key(path)).is_nil()
+    !host_get(key(path)).is_undefined()
 }
 
 pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
@@ -48,7 +48,7 @@ pub(crate) fn list(folder: &Path) -> Vec<PathBuf> {
 /// A browser's own limit, of about 5 MB in all, is below any of ours.
 pub(crate) fn read(path: &Path, _limit: u64) -> Result<Vec<u8>> {
     let (value, mut bytes) = (host_get(key(path)), Vec::new());
-    ensure!(!value.is_nil(), "the browser holds no such file");
+    ensure!(!value.is_undefined(), "the browser holds no such file");
     value.to_byte_buffer(&mut bytes);
     Ok(bytes)
 }

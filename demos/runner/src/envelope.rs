@@ -24,7 +24,7 @@ pub(crate) fn open<T: DeserializeOwned>(kind: &str, version: u32, bytes: &[u8]) 
     let line = String::from_utf8_lossy(&bytes[..end]);
     let ["game-ai", found_kind, found_version, checksum] = line.split(' ').collect::<Vec<_>>()[..]
     else {
-        bail!("it is not a {kind} file, or it is cut short");
+        bail!("it is damaged, cut short, or not a {kind} file");
     };
     ensure!(found_kind == kind, "it belongs to {}, not to {kind}", found_kind.escape_debug());
     let found: u32 = found_version.parse().unwrap_or(0);

@@ -57,6 +57,7 @@ pub fn apply(ctx: &Context, palette: &Palette) {
     let mut visuals = egui::Visuals::dark();
     (visuals.window_fill, visuals.panel_fill) = (palette.panel, palette.panel);
     visuals.extreme_bg_color = palette.panel.lerp_to_gamma(Color32::BLACK, 0.5);
+    visuals.error_fg_color = rgb(0xff8a80);
     visuals.window_stroke.color = shade(0.2);
     visuals.selection.bg_fill = palette.panel.lerp_to_gamma(palette.accent, 0.35);
     visuals.selection.stroke.color = palette.text;

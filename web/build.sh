@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Builds the launcher, the games and the lab as a static site: web/build.sh [FOLDER]
+# It needs `rustup target add wasm32-unknown-unknown`.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+mkdir -p "${1:-$root/target/site}"
+site=$(cd "${1:-$root/target/site}" && pwd)
+cd "$root"
+
+cargo build --release --locked -p arcade --target wasm32-unknown-unknown
+cp "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/release/arcade.wasm" web/index.html web/host.js "$site"
+cp demos/lab/assets/emblem.svg "$site/icon.svg"
+cp LICENSE-* demos/shell/LICENSE-DEJAVU "$site"
+
+# Each loader must come from the very version of the crate that was linked.
+manifests=$(cargo metadata --locked --format-version 1 --filter-platform wasm32-unknown-unknown |
+    grep -o '"manifest_path":"[^"]*"' | cut -d '"' -f 4)
+for loader in miniquad/gl.js sapp-jsutils/sapp_jsutils.js quad-url/quad-url.js quad-snd/audio.js; do
+    manifest=$(grep -E "[/\\]${loader%/*}-[0-9]" <<<"$manifests")
+    cp "${manifest%Cargo.toml}js/${loader#*/}" "$site"
+done
+echo "$site"
