@@ -1,0 +1,13 @@
+//! Runs the programs in the manual as tests.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/first-agent.md")]
+mod first_agent {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/engines.md")]
+mod engines {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/saves.md")]
+mod saves {}
