@@ -7,6 +7,7 @@ use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
 use super::urges::SAME_POINT;
+use super::will::Wills;
 use super::{Flock, MAX_SPECIES};
 use crate::cells::{Block, Cells, LANES};
 use crate::lanes::{Pairs, gather, load, only};
@@ -15,6 +16,7 @@ use crate::lanes::{Pairs, gather, load, only};
 pub(super) struct Kernel<'a> {
     pub flock: &'a Flock,
     pub cells: &'a Cells,
+    wills: &'a Wills,
     kinds: [Kind; MAX_SPECIES],
     /// Whether species and views must be told apart, and whether any boid has rivals.
     mixed: bool,
@@ -56,7 +58,7 @@ struct Sums<S: Simd> {
 }
 
 impl<'a> Kernel<'a> {
-    pub fn new(flock: &'a Flock, cells: &'a Cells, dt: f32) -> Self {
+    pub fn new(flock: &'a Flock, cells: &'a Cells, wills: &'a Wills, dt: f32) -> Self {
         let (species, mut kinds) = (&flock.settings.species, [Kind::default(); MAX_SPECIES]);
         for (kind, species) in kinds.iter_mut().zip(species) {
             *kind = Kind {
@@ -73,6 +75,7 @@ impl<'a> Kernel<'a> {
         Self {
             flock,
             cells,
+            wills,
             kinds,
             mixed: species.len() > 1 || kinds[0].edge_of_view >= -1.0,
             rivals: species.iter().flat_map(|kind| &kind.attitudes).any(|&pull| pull != 0.0),
@@ -125,10 +128,18 @@ impl<'a> Kernel<'a> {
         let (per_kin, per_speed) = (sums.kin.max(one).recip(), max_speed.recip());
         let (per_sight, per_space) = (me.sight.recip(), me.space.max(1e-6).recip());
         let mismatch = (sums.velocity - velocity * sums.kin) * (per_kin * per_speed);
-        let mut urge = sums.rivals
-            + mismatch * gather(simd, |l| kind(l).alignment)
-            + sums.offset * (per_kin * per_sight * gather(simd, |l| kind(l).cohesion))
-            + (heading - velocity * per_speed) * gather(simd, |l| kind(l).cruise)
+        let (mut own, mut cruise, mut company) = (sums.rivals, heading, one);
+        if !self.wills.pace.is_empty() {
+            let Wills { pace, rivalry, x, y, .. } = self.wills;
+            let urge = Pairs { x: load(simd, x, first), y: load(simd, y, first) };
+            own = own * load(simd, rivalry, first) + urge;
+            cruise = cruise * load(simd, pace, first);
+            company = load(simd, &self.wills.company, first);
+        }
+        let mut urge = own
+            + mismatch * (company * gather(simd, |l| kind(l).alignment))
+            + sums.offset * (per_kin * per_sight * company * gather(simd, |l| kind(l).cohesion))
+            + (cruise - velocity * per_speed) * gather(simd, |l| kind(l).cruise)
             - sums.crowding * (per_space * gather(simd, |l| kind(l).separation));
         if let Some([low, high]) = self.flock.settings.bounds {
             let Pairs { x, y } = me.position;

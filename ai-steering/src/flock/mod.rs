@@ -13,6 +13,7 @@
 //! # Ok::<(), ai_steering::Error>(())
 //! ```
 
+mod census;
 mod columns;
 mod kernel;
 #[cfg(feature = "serde")]
@@ -20,9 +21,12 @@ mod saved;
 mod settings;
 mod step;
 mod urges;
+mod will;
 
+pub use census::Census;
 pub use settings::{Boid, MAX_SPECIES, Settings, Species};
 pub use urges::Urges;
+pub use will::Will;
 
 use self::columns::Columns;
 use crate::error::{in_world, listed};

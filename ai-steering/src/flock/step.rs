@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use fearless_simd::dispatch;
 
-use super::Flock;
 use super::kernel::Kernel;
+use super::will::Wills;
+use super::{Boid, Flock, Will};
 use crate::cells::{Cells, least_and_most};
 use crate::error::{WORLD, at_most};
 use crate::ids::resize;
 use crate::vector::step_seconds;
-use crate::{Error, Point, SpatialIndex};
+use crate::{Error, Id, Point, SpatialIndex};
 
 /// The radius that a boid keeps clear of obstacles, as a share of its sight.
 pub(super) const BODY: f32 = 0.02;
@@ -21,6 +22,7 @@ pub(super) struct Scratch {
     slots: Vec<u32>,
     vx: Vec<f32>,
     vy: Vec<f32>,
+    wills: Wills,
 }
 
 /// Food or threats.
@@ -65,12 +67,42 @@ impl Flock {
     /// Changes every velocity and moves nobody, for a game with physics of its own. In a step
     /// longer than 1 ÷ agility, the urges act only for that long.
     pub fn steer(&mut self, dt: f32) {
+        self.sort_and_steer(dt, |_, wills| wills.fill(0, |_| Will::default()));
+    }
+
+    /// [Steers](Self::steer) every boid with a [`Will`] of its own, which is not kept. `will` is
+    /// asked once for each, in an order that repeats.
+    pub fn steer_with(&mut self, dt: f32, mut will: impl FnMut(Id, &Boid) -> Will) {
+        self.sort_and_steer(dt, |flock, wills| {
+            wills.fill(flock.len(), |place| will(flock.ids.at(place), &flock.boids.get(place)));
+        });
+    }
+
+    /// Puts every boid where `to` says, for a game with ground of its own. It is asked once for
+    /// each, in an order that repeats. Obstacles are not consulted, and a boid that is sent out of
+    /// the world, or to NaN, stays where it is.
+    pub fn move_with<P: Into<[f32; 2]>>(&mut self, mut to: impl FnMut(Id, &Boid) -> P) {
+        for place in 0..self.len() {
+            let [x, y] = to(self.ids.at(place), &self.boids.get(place)).into();
+            if x.abs() <= WORLD && y.abs() <= WORLD {
+                (self.boids.x[place], self.boids.y[place]) = (x, y);
+            }
+        }
+    }
+
+    fn sort_and_steer(&mut self, dt: f32, ask: impl FnOnce(&Self, &mut Wills)) {
         let dt = step_seconds(dt);
         if self.is_empty() || dt == 0.0 {
             return;
         }
         let mut scratch = std::mem::take(&mut self.scratch);
-        let Scratch { cells, slots, vx, vy } = &mut scratch;
+        self.sort(&mut scratch);
+        ask(self, &mut scratch.wills);
+        self.accelerate(&mut scratch, dt);
+        (self.scratch, self.steps) = (scratch, self.steps.wrapping_add(1));
+    }
+
+    fn sort(&mut self, Scratch { cells, slots, vx, .. }: &mut Scratch) {
         let reach = dispatch!(self.instructions.level(), _ => {
             let (_, reach) = least_and_most(&self.boids.sight);
             cells.sort(&self.boids.x, &self.boids.y, reach);
@@ -80,11 +112,13 @@ impl Flock {
         self.ids.reorder(&cells.order, slots);
         self.food.sort(reach);
         self.threats.sort(reach);
+    }
+
+    fn accelerate(&mut self, Scratch { cells, vx, vy, wills, .. }: &mut Scratch, dt: f32) {
         resize(vy, self.len(), 0.0);
-        steer_rows(&Kernel::new(self, cells, dt), cells.rows(), vx, vy);
+        steer_rows(&Kernel::new(self, cells, wills, dt), cells.rows(), vx, vy);
         std::mem::swap(&mut self.boids.vx, vx);
         std::mem::swap(&mut self.boids.vy, vy);
-        (self.scratch, self.steps) = (scratch, self.steps.wrapping_add(1));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::fmt;
 
-use super::{Boid, Flock};
+use super::{Boid, Flock, Will};
 use crate::vector::{at_angle, length, limit, perpendicular, scatter, unit};
 use crate::{Id, Point, Vector};
 
@@ -67,7 +67,12 @@ fn rival_weight(sight: f32, square: f32) -> f32 {
 impl Flock {
     /// What a boid would do in the next step, and why. It looks at every other boid.
     pub fn explain(&self, id: Id) -> Option<Urges> {
-        let me = self.get(id)?;
+        self.explain_with(id, Will::default())
+    }
+
+    /// What a boid would do with this [`Will`], whose own urge counts under `survival`.
+    pub fn explain_with(&self, id: Id, will: Will) -> Option<Urges> {
+        let (me, will) = (self.get(id)?, will.in_range());
         let (kind, heading) = (&self.settings.species[me.species], unit(me.velocity));
         let edge = if heading == Vector::<2>::zeros() { -2.0 } else { kind.edge_of_view() };
         let (mut urges, mut on_one_point) = (Urges::default(), 0);
@@ -95,14 +100,15 @@ impl Flock {
             urges.separation += self.parting(id);
         }
         urges.separation *= kind.separation;
-        urges.alignment *= kind.alignment / urges.kin.max(1) as f32;
-        urges.cohesion *= kind.cohesion / urges.kin.max(1) as f32;
-        urges.cruise = (heading - me.velocity / me.max_speed) * kind.cruise;
+        urges.alignment *= will.company * kind.alignment / urges.kin.max(1) as f32;
+        urges.cohesion *= will.company * kind.cohesion / urges.kin.max(1) as f32;
+        urges.rivals *= will.rivalry;
+        urges.cruise = (heading * will.pace - me.velocity / me.max_speed) * kind.cruise;
         let inside = |[low, high]: [[f32; 2]; 2]| me.position.sup(&low.into()).inf(&high.into());
         let back = self.settings.bounds.map_or(me.position, inside) - me.position;
         urges.avoidance = (limit(back / me.sight, 1.0) + self.swerve(&me)) * kind.avoidance;
         let [food, threats] = [&self.food, &self.threats].map(|all| all.points.iter().copied());
-        urges.survival = self.survival(&me, food, threats);
+        urges.survival = self.survival(&me, food, threats) + will.urge;
         Some(urges)
     }
 

@@ -1,6 +1,6 @@
 //! Flocks: the vector kernel against the all-pairs rules, and what the rules lead to.
 
-use ai_steering::flock::{Boid, Flock, Settings, Species};
+use ai_steering::flock::{Boid, Flock, Settings, Species, Will};
 use ai_steering::{Obstacles, Point, Shape};
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
@@ -68,6 +68,21 @@ proptest! {
             assert_eq!(new.position, old.position);
         }
     }
+
+    #[test]
+    fn a_step_with_wills_equals_the_all_pairs_rules(seed: u64, count in 1usize..120, detail in 0u8..3) {
+        let mut flock = scattered(seed, count, [80.0; 2], detail, 1.0);
+        let (rng, odd) = (&mut rand_pcg::Pcg32::seed_from_u64(seed), [f32::NAN, f32::INFINITY, -1.0]);
+        let mut any = || odd.get(rng.random_range(0..40)).copied().unwrap_or(rng.random_range(0.0..1.5));
+        let wills: Vec<_> = (0..count).map(|_| Will { pace: any(), company: any(), rivalry: any(), urge: [any(), -any()].into() }).collect();
+        let before = flock.clone();
+        flock.steer_with(DT, |id, _| wills[id.slot()]);
+        for (id, old) in before.iter() {
+            let change = before.explain_with(id, wills[id.slot()]).unwrap().total() * (3.0 * old.max_speed * DT);
+            let expected = (old.velocity + change).cap_magnitude(old.max_speed);
+            assert!((flock.get(id).unwrap().velocity - expected).norm() < 1e-3);
+        }
+    }
 }
 
 #[test]
@@ -82,6 +97,18 @@ fn two_boids_or_fifty_on_one_point_part_the_same_way_every_run() {
         assert!(run(count).iter().all(|at| at.x.is_finite()) && closest(&run(count)) > 1.0);
         assert_eq!(hash(run(count)), hash(run(count)));
     }
+}
+
+#[test]
+fn default_wills_and_plain_moves_make_a_step_and_a_move_to_nan_is_ignored() {
+    let [mut plain, mut own] = [(); 2].map(|()| scattered(3, 70, [60.0; 2], 1, 1.0));
+    for _ in 0..50 {
+        plain.step(DT);
+        own.steer_with(DT, |_, _| Will::default());
+        own.move_with(|_, boid| boid.position + boid.velocity * DT);
+        own.move_with(|_, _| [f32::NAN, 0.0]);
+    }
+    assert_eq!(positions(&plain), positions(&own));
 }
 
 #[test]
@@ -161,4 +188,36 @@ fn ids_follow_their_boids_through_sorting_and_removal() {
     assert!(
         gone.iter().all(|&id| flock.remove(id).is_none() && flock.teleport(id, [0.0; 2]).is_err())
     );
+}
+
+#[test]
+fn a_census_equals_a_count_over_all_pairs() {
+    for (seed, link) in [(1, 2.0), (2, 5.0), (3, 9.0), (4, 200.0)] {
+        let flock = scattered(seed, 150, [80.0; 2], 1, 1.0);
+        let kin: Vec<Boid> = flock.iter().map(|b| b.1).filter(|b| b.species == 0).collect();
+        let linked =
+            |a: usize, b: usize| a != b && (kin[a].position - kin[b].position).norm() <= link;
+        let (mut labels, mut means): (Vec<usize>, _) = ((0..kin.len()).collect(), Vec::new());
+        for a in 0..kin.len() {
+            let near: Vec<usize> = (0..kin.len()).filter(|&b| linked(a, b)).collect();
+            for &b in &near {
+                let (old, new) = (labels[a], labels[b]);
+                labels.iter_mut().filter(|label| **label == old).for_each(|label| *label = new);
+            }
+            let heading = |b: usize| kin[b].velocity.try_normalize(0.0).unwrap_or_default();
+            let sum: f32 = near.iter().map(|&b| heading(a).dot(&heading(b))).sum();
+            means.extend((!near.is_empty()).then(|| sum / near.len() as f32));
+        }
+        labels.sort_unstable();
+        let census = flock.census(0, link).unwrap();
+        assert_eq!(census.flocks, labels.chunk_by(|a, b| a == b).count());
+        assert_eq!(Some(census.largest), labels.chunk_by(|a, b| a == b).map(<[_]>::len).max());
+        let agreement = means.iter().sum::<f32>() / means.len() as f32;
+        assert!((census.polarisation - agreement.max(0.0)).abs() < 1e-4);
+    }
+    let mut lined_up = scattered(1, 60, [30.0; 2], 0, 1.0);
+    (0..900).for_each(|_| lined_up.step(DT));
+    assert!(lined_up.census(0, 10.0).unwrap().polarisation > 0.9);
+    assert_eq!(Flock::default().census(0, 1.0).unwrap(), Default::default());
+    assert!(lined_up.census(0, f32::NAN).is_err());
 }

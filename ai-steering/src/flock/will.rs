@@ -1,0 +1,79 @@
+//! What one boid wants for itself, on top of the rules of its species.
+
+use crate::Vector;
+use crate::ids::resize;
+use crate::vector::limit;
+
+/// One boid's own say in one step: how a game makes this one rest, that one bolt, and a third make
+/// for the water. The default leaves it to its [`Species`](super::Species).
+///
+/// A number out of range counts as the nearest in range, and NaN as 0.
+///
+/// ```
+/// use ai_steering::flock::{Boid, Flock, Will};
+///
+/// let mut flock = Flock::default();
+/// let tired = flock.add(Boid::new([0.0, 0.0], [4.0, 0.0], 10.0, 5.0))?;
+/// let rest = Will { pace: 0.0, ..Will::default() };
+/// for _ in 0..150 {
+///     flock.steer_with(1.0 / 30.0, |id, _| if id == tired { rest } else { Will::default() });
+///     flock.move_with(|_, boid| boid.position + boid.velocity / 30.0);
+/// }
+/// assert!(flock.get(tired).unwrap().velocity.norm() < 0.01);
+/// # Ok::<(), ai_steering::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Will {
+    /// The share of its top speed at which it cruises, from 0 to 1.
+    pub pace: f32,
+    /// Scales its alignment and cohesion, from 0 to 1,000.
+    pub company: f32,
+    /// Scales its attitudes to other species, from 0 to 1,000.
+    pub rivalry: f32,
+    /// A pull of its own, up to 1,000 long, which is added to the other [`Urges`](super::Urges).
+    pub urge: Vector,
+}
+
+impl Default for Will {
+    fn default() -> Self {
+        Self { pace: 1.0, company: 1.0, rivalry: 1.0, urge: Vector::zeros() }
+    }
+}
+
+impl Will {
+    #[inline]
+    pub(super) fn in_range(self) -> Self {
+        let within = |value: f32, most: f32| if value > 0.0 { value.min(most) } else { 0.0 };
+        Self {
+            pace: within(self.pace, 1.0),
+            company: within(self.company, 1e3),
+            rivalry: within(self.rivalry, 1e3),
+            urge: limit(self.urge, 1e3),
+        }
+    }
+}
+
+/// The wills of one step, one list a field, in the boids' order. Empty if there are none.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Wills {
+    pub pace: Vec<f32>,
+    pub company: Vec<f32>,
+    pub rivalry: Vec<f32>,
+    pub x: Vec<f32>,
+    pub y: Vec<f32>,
+}
+
+impl Wills {
+    #[inline]
+    pub fn fill(&mut self, count: usize, mut will_at: impl FnMut(usize) -> Will) {
+        let Self { pace, company, rivalry, x, y } = self;
+        for column in [&mut *pace, company, rivalry, x, y] {
+            resize(column, count, 0.0);
+        }
+        for place in 0..count {
+            let will = will_at(place).in_range();
+            (pace[place], company[place], rivalry[place]) = (will.pace, will.company, will.rivalry);
+            (x[place], y[place]) = (will.urge.x, will.urge.y);
+        }
+    }
+}
