@@ -149,6 +149,24 @@ pub(crate) mod read {
         }
     }
 
+    impl<I: Name> Reading<I> {
+        /// Its fields as text, without the brackets.
+        pub(crate) fn fields(&self) -> String {
+            let Self { input, from, to, curve } = self;
+            format!("input: {}, from: {from:?}, to: {to:?}, curve: {curve:?}", input.name())
+        }
+
+        /// Some readings as text.
+        pub(crate) fn list(readings: &[Self]) -> String {
+            list(readings, |reading| format!("({})", reading.fields()))
+        }
+    }
+
+    /// Some items as text, in square brackets.
+    pub fn list<T>(items: impl IntoIterator<Item = T>, write: impl Fn(T) -> String) -> String {
+        format!("[{}]", items.into_iter().map(write).collect::<Vec<_>>().join(", "))
+    }
+
     /// A reading, which in a utility factor has a weight too.
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields, rename = "Reading")]

@@ -3,9 +3,9 @@
 use serde::Deserialize;
 
 use super::{Machine, Settings, State, Transition};
-use crate::reading::read::ReadingText;
+use crate::reading::read::{ReadingText, list};
 use crate::text::{Source, Word, one};
-use crate::{Name, Numbered, ParseError};
+use crate::{Name, Numbered, ParseError, Reading};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename = "Machine")]
@@ -89,5 +89,23 @@ impl<S: Numbered, I: Name> Machine<S, I> {
             };
             source.error(place, error)
         })
+    }
+
+    /// The text that [`from_ron`](Self::from_ron) reads back as this machine.
+    pub fn to_ron(&self) -> String {
+        let Settings { acting, enter, exit, margin } = self.settings;
+        let mut text = format!(
+            "(acting: {acting:?}, enter: {enter:?}, exit: {exit:?}, margin: {margin:?}, states: [\n"
+        );
+        for State { name, degree, weight, rise, fall, transitions } in &self.states {
+            let transitions = list(transitions, |Transition { to, when, rate, weight }| {
+                let (to, when) = (to.name(), Reading::list(when));
+                format!("(to: {to}, when: {when}, rate: {rate:?}, weight: {weight:?})")
+            });
+            let (name, degree) = (name.name(), Reading::list(degree));
+            text += &format!("    (name: {name}, degree: {degree}, weight: {weight:?}, ");
+            text += &format!("rise: {rise:?}, fall: {fall:?}, transitions: {transitions}),\n");
+        }
+        text + "])\n"
     }
 }

@@ -3,9 +3,9 @@
 use serde::Deserialize;
 
 use super::{Action, Chooser, Factor, Outcome, Settings, check_size};
-use crate::reading::read::ReadingText;
+use crate::reading::read::{ReadingText, list};
 use crate::text::{Source, Word, one};
-use crate::{Name, ParseError};
+use crate::{Name, ParseError, Reading};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename = "Chooser")]
@@ -91,5 +91,27 @@ impl<A: Name, I: Name, G: Name> Chooser<A, I, G> {
         Self::compile(actions.collect::<Result<_, _>>()?, settings).map_err(|(error, at)| {
             source.error(at.map_or(source.setting(&error), |at| text.actions[at].name), error)
         })
+    }
+
+    /// The text that [`from_ron`](Self::from_ron) reads back as this chooser.
+    pub fn to_ron(&self) -> String {
+        let weighed = |factors: &[Factor<I>]| {
+            list(factors, |f| format!("({}, weight: {:?})", f.reading.fields(), f.weight))
+        };
+        let Settings { pick, margin, hold } = self.settings;
+        let mut text = format!("(pick: {pick:?}, margin: {margin:?}, hold: {hold:?}, actions: [\n");
+        for Action { name, when, unless, base, factors, outcomes } in &self.actions {
+            let [when, unless] = [when, unless].map(|set| list(set.iter(), |g| g.name().into()));
+            let outcomes = list(outcomes, |Outcome { chance, given, value, factors }| {
+                let (given, factors) = (Reading::list(given), weighed(factors));
+                format!(
+                    "(chance: {chance:?}, given: {given}, value: {value:?}, factors: {factors})"
+                )
+            });
+            let (name, factors) = (name.name(), weighed(factors));
+            text += &format!("    (name: {name}, when: {when}, unless: {unless}, base: {base:?}, ");
+            text += &format!("factors: {factors}, outcomes: {outcomes}),\n");
+        }
+        text + "])\n"
     }
 }

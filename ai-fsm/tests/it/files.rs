@@ -69,7 +69,9 @@ acting: Strongest, margin: 0.2, states: [
         ("0.2", "1", "m:2:20: the margin of `settings` is 1"),
         (text, "(states: [])", "m:1:1: a machine needs at least one state"),
     ];
-    check(Fusm::from_ron, text, Fusm::new(states, settings).unwrap(), &mistakes);
+    let built = Fusm::new(states, settings).unwrap();
+    check(Fusm::from_ron, built.to_ron().trim_end(), built.clone(), &[]);
+    check(Fusm::from_ron, text, built, &mistakes);
 }
 
 #[test]
@@ -96,7 +98,9 @@ fn a_chooser() {
         ("2", "-2", "m:1:18: the hold of `settings` is -2"),
         ("base", "basis", "m:4:"),
     ];
-    check(Mind::from_ron, text, Mind::new(actions, settings).unwrap(), &mistakes);
+    let built = Mind::new(actions, settings).unwrap();
+    check(Mind::from_ron, built.to_ron().trim_end(), built.clone(), &[]);
+    check(Mind::from_ron, text, built, &mistakes);
 }
 
 #[test]
