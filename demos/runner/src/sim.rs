@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use indicatif::ProgressBar;
 
-use crate::{Options, Outcome, Session, Simulation, Stopwatch};
+use crate::{Options, Session, Simulation, Stopwatch};
 
 /// The arguments of `sim`.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -48,7 +48,7 @@ impl Sim {
 /// Lets the bot play `ticks` ticks or to the end, with a call after each. Says how many it played.
 pub fn play<S: Simulation>(session: &mut Session<S>, ticks: u64, mut after: impl FnMut(&S)) -> u64 {
     let mut played = 0;
-    while played < ticks && session.sim().outcome() == Outcome::Running {
+    while played < ticks && !session.sim().is_over() {
         session.tick(&[]);
         after(session.sim());
         played += 1;

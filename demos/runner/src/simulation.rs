@@ -83,6 +83,11 @@ pub trait Simulation: Serialize + DeserializeOwned + 'static {
     /// How the game stands.
     fn outcome(&self) -> Outcome;
 
+    /// Whether ticking stops. A world that runs on after it is lost says no.
+    fn is_over(&self) -> bool {
+        self.outcome() != Outcome::Running
+    }
+
     /// The figures that `sim` prints.
     fn stats(&self) -> Self::Stats;
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use macroquad::prelude::*;
-use runner::{Assets, Options, Outcome, Session, Simulation, Stopwatch, Storage};
+use runner::{Assets, Options, Session, Simulation, Stopwatch, Storage};
 
 use crate::menus::{self, Action, Menu, Screen};
 use crate::slots::{AUTOSAVE, Slots};
@@ -138,7 +138,7 @@ impl<V: View> Play<V> {
     }
 
     fn autosave(&mut self) {
-        let running = self.session.sim().outcome() == Outcome::Running;
+        let running = !self.session.sim().is_over();
         if running && self.played >= Self::autosave_period() {
             self.report(self.save(AUTOSAVE));
         }
@@ -238,7 +238,7 @@ impl<V: View> Play<V> {
         self.frame.dt = get_frame_time().min(0.1) * SPEEDS[self.speed];
         self.frame.between += self.frame.dt * V::Sim::GAME.ticks_per_second as f32;
         let watch = Stopwatch::start();
-        while self.frame.between > 1.0 && self.session.sim().outcome() == Outcome::Running {
+        while self.frame.between > 1.0 && !self.session.sim().is_over() {
             self.frame.between -= 1.0;
             self.session.tick(&self.commands);
             self.commands.clear();
@@ -252,7 +252,7 @@ impl<V: View> Play<V> {
                 self.frame.between = self.frame.between.min(1.0);
             }
         }
-        if self.session.sim().outcome() != Outcome::Running {
+        if self.session.sim().is_over() {
             (self.screen, self.frame.between) = (Screen::Over, 1.0);
             self.update_records();
         }
