@@ -71,10 +71,7 @@ loader.miniquad_add_plugin({
   on_init: () => document.getElementById("loading")?.remove(),
 });
 
-// These keys belong to the games: F5 saves, and must not reload the page.
-addEventListener("keydown", (event) => {
-  if (["F1", "F5", "F9"].includes(event.key)) event.preventDefault();
-});
+// The right button belongs to the games.
 addEventListener("contextmenu", (event) => event.preventDefault());
 
 loader.load("arcade.wasm");

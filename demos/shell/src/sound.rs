@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 use std::io::Cursor;
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
 
 use anyhow::Result;
 use macroquad::audio::{PlaySoundParams, Sound, load_sound_from_bytes, play_sound};
@@ -40,13 +42,21 @@ pub struct Tone {
     pub volume: f32,
 }
 
+type Loading = Pin<Box<dyn Future<Output = Option<Sound>>>>;
+
 /// Plays sounds by name.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Speaker {
     muted: bool,
-    waiting: Vec<(&'static str, Vec<u8>)>,
+    loading: BTreeMap<&'static str, Loading>,
     /// Each sound, and when it was last played.
     sounds: BTreeMap<&'static str, (Sound, f64)>,
+}
+
+impl std::fmt::Debug for Speaker {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_set().entries(self.sounds.keys()).finish()
+    }
 }
 
 impl Speaker {
@@ -57,7 +67,9 @@ impl Speaker {
     /// Makes a sound, in place of any other of that name.
     pub fn define(&mut self, name: &'static str, tones: &[Tone]) -> Result<()> {
         if AUDIBLE {
-            self.waiting.push((name, wav(&mix(tones))?));
+            let bytes = wav(&mix(tones))?;
+            self.loading
+                .insert(name, Box::pin(async move { load_sound_from_bytes(&bytes).await.ok() }));
         }
         Ok(())
     }
@@ -83,13 +95,14 @@ impl Speaker {
         self.muted ^= true;
     }
 
-    /// Loading takes frames on the web, so it is done between them.
-    pub(crate) async fn load_new_sounds(&mut self) {
-        for (name, bytes) in std::mem::take(&mut self.waiting) {
-            if let Ok(sound) = load_sound_from_bytes(&bytes).await {
-                self.sounds.insert(name, (sound, 0.0));
-            }
-        }
+    /// Loading takes frames on the web, and the game must not wait for it.
+    pub(crate) fn load_new_sounds(&mut self) {
+        self.loading.retain(|&name, loading| {
+            let poll = loading.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+            let Poll::Ready(sound) = poll else { return true };
+            self.sounds.extend(sound.map(|sound| (name, (sound, 0.0))));
+            false
+        });
     }
 }
 

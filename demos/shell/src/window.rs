@@ -66,7 +66,7 @@ pub fn open<A: App>(
                 app.close();
                 return Ok(());
             }
-            speaker.load_new_sounds().await;
+            speaker.load_new_sounds();
             next_frame().await;
             if cfg!(not(target_arch = "wasm32")) {
                 let spare = 1.0 / MAX_FRAME_RATE - (get_time() - began);
