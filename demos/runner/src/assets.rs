@@ -1,5 +1,6 @@
 //! A game's embedded files, and the folder whose files replace them.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -60,9 +61,28 @@ impl Assets {
         Ok(TextFile { name: name.into(), text: (*text).into() })
     }
 
+    /// The names directly under `folder`, such as `maps`: the embedded ones and those that a user has
+    /// added. They are in lower case, and sorted. Hidden files are left out.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let inside = |name: &'static str| name.strip_prefix(folder)?.strip_prefix('/');
+        let embedded = self.embedded.iter().filter_map(|file| inside(file.0)?.split('/').next());
+        let added = self.find(folder).into_iter().flat_map(|folder| entries(&folder));
+        let added = added.filter_map(|path| Some(path.file_name()?.to_str()?.to_ascii_lowercase()));
+        let names: BTreeSet<String> = embedded.map(String::from).chain(added).collect();
+        names.into_iter().collect()
+    }
+
     /// Whether a file in the folder has been saved, added or removed since the last call.
     pub fn changed(&mut self) -> bool {
-        let stamps: Vec<_> = self.embedded.iter().map(|file| stamp(&self.find(file.0)?)).collect();
+        let mut stamps: Vec<_> =
+            self.embedded.iter().map(|file| stamp(&self.find(file.0)?)).collect();
+        // Where the game has a folder of files, a user may add files or folders of files to it.
+        let folders: BTreeSet<&str> =
+            self.embedded.iter().filter_map(|file| Some(file.0.split_once('/')?.0)).collect();
+        for path in folders.iter().filter_map(|name| self.find(name)).flat_map(|at| entries(&at)) {
+            let files = if path.is_dir() { entries(&path) } else { vec![path] };
+            stamps.extend(files.iter().map(|file| stamp(file)));
+        }
         std::mem::replace(&mut self.stamps, stamps) != self.stamps
     }
 
@@ -73,4 +93,11 @@ impl Assets {
             named.map(|entry| entry.path()).max()
         })
     }
+}
+
+/// What a folder holds, in order, without hidden files.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let all = fs::read_dir(folder).into_iter().flatten().flatten();
+    let shown = all.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    shown.map(|entry| entry.path()).collect::<BTreeSet<_>>().into_iter().collect()
 }

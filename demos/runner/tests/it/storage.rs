@@ -60,3 +60,19 @@ fn text_files_are_listed_and_stay_inside_the_folder() {
         assert!(storage.write_text(name, "").is_err(), "{name}");
     }
 }
+
+#[test]
+fn files_that_a_user_adds_are_listed_and_watched() {
+    let folder = tempfile::tempdir().unwrap();
+    let embedded = &[("ais/basic/ant.asl", ""), ("ais/basic/hill.asl", ""), ("aisle.svg", "")];
+    let mut assets = runner::Assets::new(embedded, Some(folder.path())).unwrap();
+    fs::create_dir_all(folder.path().join("AIs/Mine")).unwrap();
+    fs::write(folder.path().join("AIs/.hidden"), "").unwrap();
+    assert_eq!(assets.list("ais"), ["basic", "mine"]);
+    for text in ["a", "longer"] {
+        assert!(!assets.changed());
+        fs::write(folder.path().join("AIs/Mine/ant.asl"), text).unwrap();
+        assert!(assets.changed());
+        assert_eq!(assets.get("ais/mine/ant.asl").unwrap().text, text);
+    }
+}
