@@ -3,10 +3,12 @@
 mod fading;
 mod heat;
 mod histogram;
+mod pocket;
 mod suspicion;
 
 pub use heat::HeatMap;
 pub use histogram::Histogram;
+pub use pocket::{MAX_HELD, Pocket};
 pub use suspicion::Suspicion;
 
 use crate::Error;

@@ -58,6 +58,18 @@ pub struct Estimate {
     pub error: f32,
 }
 
+impl Estimate {
+    /// The value, drawn toward a `guess` that counts for `weight` observations. Use it for a tactic
+    /// that is seldom taken, where the first few observations would otherwise swing the value far.
+    /// With no observations it is the guess.
+    pub fn toward(self, guess: f32, weight: f32) -> f32 {
+        // Until old observations fade, confidence is n ÷ (n + 1).
+        let pull = weight.max(0.0) * (1.0 - self.confidence);
+        let share = pull / (pull + self.confidence);
+        if share.is_nan() { guess } else { self.value + share * (guess - self.value) }
+    }
+}
+
 /// What has been learnt about one player, at 12 bytes for each trait in each situation.
 ///
 /// A saved profile carries the traits that it was made with. After loading it, call
@@ -95,6 +107,11 @@ impl Profile {
             traits: traits.clone(),
             averages: vec![BLANK; traits.0.traits.len() * (traits.0.situations.len() + 1)],
         }
+    }
+
+    /// The traits that it keeps, for finding their handles.
+    pub fn traits(&self) -> &Traits {
+        &self.traits
     }
 
     /// Records one chance to use a tactic: 1 or `true` if it was taken, 0 if not, or anything between.
