@@ -1,0 +1,171 @@
+//! Breeding opponents that are both good and unlike each other.
+//!
+//! Each opponent comes from a family: a population of its own under the 20/70/10 recipe. Fitness is
+//! the share of the points won, less a penalty for playing like any earlier family. So the first
+//! finds the best way to play, and each later one the best way that is left.
+
+use ai_genetic::{Direction, Ga, Recipe, Search, Settings, Stop};
+use ai_genetic::{RealMutation, Reals};
+use anyhow::{Context, Result};
+use runner::{Chart, in_parallel};
+use serde::{Deserialize, Serialize};
+
+use super::matches::{Record, Ring, Rival, match_seed};
+use crate::sim::ai::{Opponent, Roster, Style};
+
+const NAMES: [&str; 8] =
+    ["Bramble", "Thistle", "Nettle", "Sorrel", "Teasel", "Burdock", "Yarrow", "Tansy"];
+/// Styles with this contrast or more are unlike. It leaves room above twofold for luck.
+const UNLIKE: f64 = 2.6;
+/// The fitness lost for playing just like an earlier family.
+const PENALTY: f64 = 0.4;
+/// The best of each family, who play this many times more matches for its place in the roster.
+const FINALISTS: usize = 5;
+const FINAL_LENGTH: u32 = 16;
+
+/// What decides the course of a breeding.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+pub struct Plan {
+    /// The seed of everything random
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub seed: u64,
+    /// How many opponents to breed, each from a family of its own
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=8))]
+    pub opponents: u32,
+    /// The individuals in each family
+    #[arg(long, value_name = "N", default_value_t = 40, value_parser = clap::value_parser!(u32).range(4..=1000))]
+    pub population: u32,
+    /// The matches that each plays in a generation, in turn against the default and random genomes
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    pub matches: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Family {
+    search: Search<Ga<Reals>>,
+    /// How its best have played lately.
+    style: Option<Style>,
+    /// The mean fitness of its best fifth in each generation.
+    fitness: Vec<f64>,
+}
+
+/// A breeding under way. Saved between generations, it goes on as if it had not been.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Breeding {
+    /// What it was started with.
+    pub plan: Plan,
+    families: Vec<Family>,
+}
+
+fn fitness(records: &[Record], earlier: &[Style]) -> f64 {
+    let style = Record::style(records);
+    let likeness = |other| (1.0 - libm::log(style.contrast(other)) / libm::log(UNLIKE)).max(0.0);
+    Record::mean(records, |record| record.share)
+        - PENALTY * earlier.iter().map(likeness).sum::<f64>()
+}
+
+/// Plays a series of matches with some genes.
+fn audition(ring: &Ring, genes: &[f64], series: u64, matches: u32) -> Result<Vec<Record>> {
+    let genome = ring.kit.default.with_genes(genes)?;
+    let records = (0..matches).zip([Rival::Default, Rival::Random].into_iter().cycle());
+    records
+        .map(|(index, rival)| {
+            Ok(ring.play(match_seed(series, index, true), (&genome).into(), rival)?.0)
+        })
+        .collect()
+}
+
+impl Breeding {
+    /// Families of random individuals.
+    pub fn new(plan: Plan, ring: &Ring) -> Result<Self> {
+        let mut space = ring.kit.default.space()?;
+        (space.mutation, space.mutations) = (RealMutation::Gaussian(0.3), Some(3));
+        let recipe = Recipe { population: plan.population, mutation: 0.3, ..Recipe::classic() };
+        let families = (0..plan.opponents).map(|family| {
+            let settings = Settings {
+                direction: Direction::Maximise,
+                seed: match_seed(plan.seed, family, true),
+                stop: Stop::after(1 << 50),
+                noisy: true,
+                history: false,
+                ..Settings::default()
+            };
+            let search = Search::new(Ga::with_recipe(space.clone(), recipe), settings)?;
+            Ok(Family { search, style: None, fitness: Vec::new() })
+        });
+        Ok(Self { families: families.collect::<Result<_>>()?, plan })
+    }
+
+    /// How many generations are complete.
+    pub fn generations(&self) -> usize {
+        self.families.first().map_or(0, |family| family.fitness.len())
+    }
+
+    /// The mean fitness of each family's best fifth in the latest generation.
+    pub fn fitness(&self) -> impl Iterator<Item = f64> {
+        self.families.iter().map(|family| family.fitness.last().copied().unwrap_or(0.0))
+    }
+
+    /// Breeds one generation of every family, on all cores.
+    pub fn advance(&mut self, ring: &Ring) -> Result<()> {
+        let (mut earlier, generation) = (Vec::new(), self.generations() + 1);
+        for (family, number) in self.families.iter_mut().zip(1..) {
+            let candidates = family.search.ask();
+            let played = in_parallel(
+                &format!("generation {generation}, family {number}"),
+                &candidates,
+                |one| audition(ring, &one.genome, one.seed, self.plan.matches),
+            );
+            let mut scored = Vec::new();
+            for (candidate, records) in candidates.iter().zip(played) {
+                let records = records?;
+                let score = fitness(&records, &earlier);
+                family.search.tell(candidate.id, score)?;
+                scored.push((score, records));
+            }
+            scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+            scored.truncate(scored.len().div_ceil(5));
+            family.fitness.push(scored.iter().map(|one| one.0).sum::<f64>() / scored.len() as f64);
+            let records: Vec<Record> = scored.into_iter().flat_map(|one| one.1).collect();
+            let now = Record::style(&records).figures();
+            let before = family.style.map_or(now, |style| style.figures());
+            let style = Style::of([0, 1, 2].map(|which| (now[which] + before[which]) / 2.0));
+            earlier.push(*family.style.insert(style));
+        }
+        Ok(())
+    }
+
+    /// Plays the best of every family on fresh seeds, and picks in turn the fittest of them all,
+    /// given those picked already.
+    pub fn roster(&self, ring: &Ring) -> Result<Roster> {
+        let best = self.families.iter().flat_map(|f| f.search.population().take(FINALISTS));
+        // Rounded first, so that what is measured is what is written.
+        let round = |value: f64, scale: f64| (value * scale).round() / scale;
+        let finalists: Vec<Vec<f64>> =
+            best.map(|one| one.genome.iter().map(|&gene| round(gene, 1e3)).collect()).collect();
+        let played = in_parallel("finals", &finalists, |genes| {
+            audition(ring, genes, !self.plan.seed, self.plan.matches.saturating_mul(FINAL_LENGTH))
+        });
+        let played = played.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut pool: Vec<_> = finalists.into_iter().zip(played).collect();
+        let (mut styles, mut opponents) = (Vec::new(), Vec::new());
+        for name in NAMES.into_iter().take(self.families.len()) {
+            pool.sort_by(|a, b| fitness(&a.1, &styles).total_cmp(&fitness(&b.1, &styles)));
+            let (genes, records) = pool.pop().context("no generation has been bred")?;
+            let style = Style::of(Record::style(&records).figures().map(|x| round(x, 10.0)));
+            let genes = ring.kit.default.layout().map(|gene| gene.0).zip(genes).collect();
+            styles.push(style);
+            opponents.push(Opponent { name: name.into(), style, genes });
+        }
+        Ok(Roster::new(opponents))
+    }
+
+    /// The fitness of each family over the generations.
+    pub fn chart(&self) -> Chart {
+        let chart = Chart::new("Breeding", "Generation", "Fitness of the best fifth");
+        self.families.iter().zip(1..).fold(chart, |chart, (family, number)| {
+            let points = family.fitness.iter().zip(1..).map(|(&y, x)| [f64::from(x), y]);
+            chart.line(&format!("Family {number}"), points)
+        })
+    }
+}
