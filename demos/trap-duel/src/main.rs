@@ -1,9 +1,5 @@
 //! Trap Duel.
-#[derive(clap::Parser)]
-struct A {
-    #[command(subcommand)]
-    c: trap_duel::breeding::Command,
-}
+
 fn main() -> std::process::ExitCode {
-    runner::exit(trap_duel::breeding::run(<A as clap::Parser>::parse().c))
+    shell::main_with::<trap_duel::DuelView, _>(trap_duel::breeding::run)
 }

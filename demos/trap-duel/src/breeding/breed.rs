@@ -4,17 +4,21 @@
 //! the share of the points won, less a penalty for playing like any earlier family. So the first
 //! finds the best way to play, and each later one the best way that is left.
 
-use ai_genetic::{Direction, Ga, Recipe, Search, Settings, Stop};
-use ai_genetic::{RealMutation, Reals};
+use ai_genetic::{Direction, Ga, RealMutation, Reals, Recipe, Search, Settings, Stop};
 use anyhow::{Context, Result};
 use runner::{Chart, in_parallel};
 use serde::{Deserialize, Serialize};
 
 use super::matches::{Record, Ring, Rival, match_seed};
+use crate::sim::Habit;
 use crate::sim::ai::{Opponent, Roster, Style};
 
 const NAMES: [&str; 8] =
     ["Bramble", "Thistle", "Nettle", "Sorrel", "Teasel", "Burdock", "Yarrow", "Tansy"];
+/// Who is played, in turn. The bot keeps opponents from growing timid, since it wastes no time on
+/// caution. Those with habits are left for the trial.
+const RIVALS: [Rival; 4] =
+    [Rival::Default, Rival::Bot(Habit::Random), Rival::Random, Rival::Bot(Habit::Random)];
 /// Styles with this contrast or more are unlike. It leaves room above twofold for luck.
 const UNLIKE: f64 = 2.6;
 /// The fitness lost for playing just like an earlier family.
@@ -35,7 +39,7 @@ pub struct Plan {
     /// The individuals in each family
     #[arg(long, value_name = "N", default_value_t = 40, value_parser = clap::value_parser!(u32).range(4..=1000))]
     pub population: u32,
-    /// The matches that each plays in a generation, in turn against the default and random genomes
+    /// The matches that each plays in a generation
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=1000))]
     pub matches: u32,
 }
@@ -67,7 +71,7 @@ fn fitness(records: &[Record], earlier: &[Style]) -> f64 {
 /// Plays a series of matches with some genes.
 fn audition(ring: &Ring, genes: &[f64], series: u64, matches: u32) -> Result<Vec<Record>> {
     let genome = ring.kit.default.with_genes(genes)?;
-    let records = (0..matches).zip([Rival::Default, Rival::Random].into_iter().cycle());
+    let records = (0..matches).zip(RIVALS.into_iter().cycle());
     records
         .map(|(index, rival)| {
             Ok(ring.play(match_seed(series, index, true), (&genome).into(), rival)?.0)
