@@ -1,0 +1,56 @@
+//! Runs AgentSpeak files, an agent each, until all are idle.
+//!
+//! `cargo run --release -p ai-bdi --example run -- ann.asl bob.asl`
+
+#[path = "world/toy.rs"]
+mod toy;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use ai_bdi::{Program, Settings, Society};
+use anyhow::{Context, Result, bail};
+use clap::Parser;
+
+/// Runs AgentSpeak files, one agent a file, named by its stem. A round gives each agent one cycle,
+/// in the order given, and takes one virtual millisecond. The action `see(List)` replaces the
+/// agent's percepts, `bad` fails, and all others succeed.
+#[derive(Parser)]
+struct Options {
+    /// The programs.
+    #[arg(required = true, value_name = "FILE.asl")]
+    files: Vec<PathBuf>,
+    /// For `.random` and `math.random`.
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Stops after this many rounds, even if agents are busy.
+    #[arg(long)]
+    rounds: Option<u64>,
+    /// Shows each agent's mind at the end.
+    #[arg(long)]
+    explain: bool,
+}
+
+fn main() -> Result<()> {
+    let options = Options::parse();
+    let mut society = Society::new(options.seed, Settings::default())?;
+    for path in &options.files {
+        let file = path.display().to_string();
+        let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {file}"))?;
+        let Some(name) = path.file_stem() else { bail!("{file} has no name") };
+        society.add(&name.to_string_lossy(), &Program::parse(&file, &text)?)?;
+    }
+    let (mut world, mut out) = (toy::World::default(), std::io::stdout().lock());
+    for _ in 0..options.rounds.unwrap_or(u64::MAX) {
+        let goes_on = world.round(&mut society);
+        world.printed.drain(..).try_for_each(|line| writeln!(out, "{line}"))?;
+        world.faults.drain(..).for_each(|fault| eprintln!("{fault}"));
+        if !goes_on {
+            break;
+        }
+    }
+    for agent in society.agents().filter(|_| options.explain) {
+        society.explain(agent).into_iter().try_for_each(|mind| writeln!(out, "{mind}"))?;
+    }
+    Ok(())
+}

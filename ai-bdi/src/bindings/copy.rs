@@ -1,0 +1,180 @@
+//! Terms with the values of their variables put in.
+
+use smallvec::SmallVec;
+
+use super::{Bindings, Slots};
+use crate::Term;
+use crate::term::{Args, Node, Op, Repr};
+
+/// New numbers for the free variables of a term that moves to other slots.
+pub(crate) struct Renamer {
+    /// Slots below this keep their numbers.
+    keep: u32,
+    /// The first new number.
+    first: u32,
+    /// The slots that have been given one.
+    pub seen: SmallVec<[u32; 4]>,
+}
+
+impl Renamer {
+    #[inline]
+    pub fn new(keep: u32, first: u32) -> Self {
+        Self { keep, first, seen: SmallVec::new() }
+    }
+
+    /// One more than the highest new number.
+    #[inline]
+    pub fn end(&self) -> u32 {
+        self.first + self.seen.len() as u32
+    }
+
+    fn rename(&mut self, slot: u32) -> u32 {
+        if slot < self.keep {
+            return slot;
+        }
+        let place = self.seen.iter().position(|seen| *seen == slot).unwrap_or_else(|| {
+            self.seen.push(slot);
+            self.seen.len() - 1
+        });
+        self.first + place as u32
+    }
+}
+
+impl Bindings {
+    /// The term with base 0, its values put in, and its operators worked out where they can be.
+    #[inline]
+    pub fn apply(&mut self, term: &Term, base: u32) -> Term {
+        self.copy(term, base, &mut Renamer::new(u32::MAX, 0))
+    }
+
+    /// [`Self::apply`], renaming the variables that stay free.
+    #[inline]
+    pub fn copy(&mut self, term: &Term, base: u32, names: &mut Renamer) -> Term {
+        match &term.0 {
+            Repr::Var(slot) => match self.walk(base + slot) {
+                Ok(value) if value.extent().is_constant() => value.clone(),
+                Ok(value) => self.copy_parts(&value.clone(), 0, names),
+                Err(free) => {
+                    self.spend(names.seen.len() as u64 / 16);
+                    Term::var(names.rename(free))
+                }
+            },
+            _ if term.extent().is_constant() => term.clone(),
+            _ => self.copy_parts(term, base, names),
+        }
+    }
+
+    fn copy_parts(&mut self, term: &Term, base: u32, names: &mut Renamer) -> Term {
+        if term.op().is_expression() {
+            let value = self.number(term, base);
+            if !value.is_nan() && self.spend(term.size() / 4) {
+                return value.into();
+            }
+        }
+        if !self.enter(1) {
+            return Term::NIL;
+        }
+        let copy = match term.as_node() {
+            Some(node) => self.copy_node(node, base, names),
+            None => self.copy_list(term, base, names),
+        };
+        self.leave(1);
+        self.fitting(copy)
+    }
+
+    fn copy_node(&mut self, node: &Node, base: u32, names: &mut Renamer) -> Term {
+        let mut args = Args::new();
+        self.spend(node.args.len() as u64);
+        for arg in &node.args {
+            args.push(self.copy(arg, base, names));
+        }
+        let notes = match node.notes.extent().is_constant() {
+            true => node.notes.clone(),
+            false => {
+                let notes = self.copy(&node.notes, base, names);
+                self.merged(&notes, &Term::NIL)
+            }
+        };
+        self.rebuild(node, args, notes)
+    }
+
+    /// The annotations of both lists, with the tail of the first.
+    fn merged(&mut self, notes: &Term, more: &Term) -> Term {
+        self.spend(notes.size() + more.size());
+        let tail = if notes.end().is_var() { notes.end().clone() } else { Term::NIL };
+        Term::set_onto(notes.items().chain(more.items()).cloned(), tail)
+    }
+
+    /// A structure like `node`, or its value if its new arguments give it one.
+    #[inline]
+    pub fn rebuild(&mut self, node: &Node, args: Args, notes: Term) -> Term {
+        match node.op {
+            Op::Arithmetic(op) => {
+                if let Some(value) = self.operate(op, node, &args) {
+                    return value.into();
+                }
+            }
+            Op::Marked if args[0].key().is_some() => {
+                let marked = args[0].with_notes(self.merged(&notes, args[0].notes()));
+                return if node.negated { marked.negated() } else { marked };
+            }
+            Op::Marked if !args[0].is_var() => return args[0].clone(),
+            _ => {}
+        }
+        Term::node(node.name.clone(), node.op, node.negated, args, notes)
+    }
+
+    /// Loops along the tail, so that a long list needs no stack.
+    fn copy_list(&mut self, list: &Term, mut base: u32, names: &mut Renamer) -> Term {
+        let (mut items, mut rest) = (Args::new(), list.clone());
+        while self.spend(1) {
+            rest = match &rest.0 {
+                Repr::Cons(cell) if !cell.extent.is_constant() => {
+                    items.push(self.copy(&cell.head, base, names));
+                    cell.tail.clone()
+                }
+                Repr::Var(slot) => match self.walk(base + slot) {
+                    Ok(value) => {
+                        base = 0;
+                        value.clone()
+                    }
+                    Err(_) => break,
+                },
+                _ => break,
+            };
+        }
+        Term::list_onto(items.into_iter(), self.copy(&rest, base, names))
+    }
+
+    /// The first `kept` slots, made to stand without the rest.
+    pub fn snapshot(&mut self, kept: u32) -> Slots {
+        self.snapshot_apart(kept, 0)
+    }
+
+    /// [`Self::snapshot`], with `gap` free slots after those that are kept.
+    pub fn snapshot_apart(&mut self, kept: u32, gap: u32) -> Slots {
+        let mut names = Renamer::new(kept, kept + gap);
+        let mut slots = Slots::with_capacity(kept as usize);
+        self.spend(kept.into());
+        for slot in 0..kept {
+            let is_bound = self.slots[slot as usize].is_some();
+            slots.push(is_bound.then(|| self.copy(&Term::var(slot), 0, &mut names)));
+        }
+        slots.resize(names.end() as usize, None);
+        slots
+    }
+
+    /// Drops the slots past `kept` that a query needed, keeping what it found.
+    #[inline]
+    pub fn settle(&mut self, kept: u32) {
+        if self.slots.len() > kept as usize {
+            self.trail.clear();
+            let own = &self.slots[..kept as usize];
+            if own.iter().flatten().all(Term::is_ground) {
+                self.slots.truncate(kept as usize);
+            } else {
+                self.slots = self.snapshot(kept);
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The arithmetic operators.
+
+use super::Bindings;
+use crate::Term;
+use crate::error::Fault;
+use crate::term::{Arithmetic, Function, Node, Op, Repr};
+
+/// Whether the operator would divide by zero.
+#[inline]
+fn is_undefined(op: Arithmetic, right: f64) -> bool {
+    match op {
+        Arithmetic::Divide | Arithmetic::Remainder => right == 0.0,
+        Arithmetic::Quotient => right.abs() < 1.0,
+        _ => false,
+    }
+}
+
+#[inline]
+fn calculate(op: Arithmetic, left: f64, right: f64) -> f64 {
+    match op {
+        Arithmetic::Add => left + right,
+        Arithmetic::Subtract => left - right,
+        Arithmetic::Multiply => left * right,
+        // `pow` would turn a NaN, which stands for no value, into 1.
+        _ if is_undefined(op, right) || left.is_nan() || right.is_nan() => f64::NAN,
+        Arithmetic::Divide => left / right,
+        Arithmetic::Quotient => (left.trunc() / right.trunc()).trunc(),
+        Arithmetic::Remainder => libm::fmod(left, right),
+        Arithmetic::Power => libm::pow(left, right + 0.0),
+    }
+}
+
+impl Bindings {
+    /// The value of operators over numbers, without building a term. NaN for anything else, which
+    /// [`Self::apply`] then works out or refuses.
+    #[inline(always)]
+    pub fn number(&self, term: &Term, base: u32) -> f64 {
+        match &term.0 {
+            Repr::Number(value) => *value,
+            Repr::Var(slot) => match self.walk(base + slot) {
+                Ok(Term(Repr::Number(value))) => *value,
+                _ => f64::NAN,
+            },
+            Repr::Node(node) => self.number_of(node, base),
+            _ => f64::NAN,
+        }
+    }
+
+    fn number_of(&self, node: &Node, base: u32) -> f64 {
+        match (node.op, &node.args[..]) {
+            (Op::Arithmetic(op), [left, right]) => {
+                calculate(op, self.number(left, base), self.number(right, base)) + 0.0
+            }
+            (Op::Function(Function::Minus), [operand]) => 0.0 - self.number(operand, base),
+            _ => f64::NAN,
+        }
+    }
+
+    /// The value of an operator, or none while an operand has none.
+    pub(super) fn operate(&mut self, op: Arithmetic, node: &Node, args: &[Term]) -> Option<f64> {
+        let is_wrong =
+            |arg: &&Term| !(arg.as_number().is_some() || arg.is_var() || arg.op().is_expression());
+        if let Some(arg) = args.iter().find(is_wrong) {
+            let message = Fault::wrong(node.name.as_str(), "numbers", arg).message;
+            self.stop(Fault::new("arithmetic_error", message));
+        }
+        let (left, right) = (args[0].as_number()?, args[1].as_number()?);
+        if is_undefined(op, right) {
+            self.stop(Fault::new("arithmetic_error", "this divides by zero"));
+        }
+        Some(calculate(op, left, right))
+    }
+}

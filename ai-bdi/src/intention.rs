@@ -1,0 +1,217 @@
+//! An intention: a stack of running plans, and what it is waiting for.
+
+use crate::bindings::Slots;
+use crate::literal::Literal;
+use crate::term::Trigger;
+use crate::{Performative, Term};
+
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Intention {
+    /// Outermost first.
+    pub frames: Vec<Frame>,
+    pub state: State,
+    /// By `.suspend`. It keeps its state, but takes no step.
+    pub suspended: bool,
+    /// Who gets the answer, if it serves an `askOne`.
+    pub asker: Option<Box<Asker>>,
+}
+
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum State {
+    /// The place is unused.
+    #[default]
+    Free,
+    Ready,
+    /// Its event is in the queue.
+    Deciding,
+    /// `result` is how the action ended, until the agent hears of it.
+    Acting {
+        action: Term,
+        ticket: u64,
+        result: Option<bool>,
+    },
+    Waiting(Box<Wait>),
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Asker {
+    /// `[source(name)]`.
+    pub source: Term,
+    pub ticket: u64,
+    pub question: Literal,
+}
+
+/// Its terms have the slots of the top plan.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Wait {
+    pub on: Awaited,
+    pub since: u64,
+    pub until: Option<u64>,
+    /// Takes the time that passed, or the answer.
+    pub result: Option<Term>,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Awaited {
+    Time,
+    Event(Trigger, Term),
+    Condition(Term),
+    /// `expected` is how many were asked, if they were given as a list.
+    Answer {
+        ticket: u64,
+        expected: Option<u32>,
+        answers: Vec<Term>,
+    },
+}
+
+/// A running plan. Its slots are the plan's variables, then the goal's, then any that queries added.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Frame {
+    pub program: u32,
+    pub plan: u32,
+    /// The step being taken.
+    pub step: u32,
+    pub trigger: Trigger,
+    pub goal: Literal,
+    pub slots: Slots,
+    /// The list of values that goes back to the caller, in the goal's variables.
+    pub answer: Term,
+    /// The list of this plan's variables that the subgoal in hand will give values to.
+    pub outputs: Term,
+    /// Outermost first.
+    pub loops: Vec<Loop>,
+    /// This plan or one below it is atomic.
+    pub atomic: bool,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Loop {
+    pub step: u32,
+    /// The slots as they were before it.
+    pub before: Slots,
+    pub rounds: Rounds,
+}
+
+/// The rounds that a loop has yet to make.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Rounds {
+    While,
+    /// The last is next.
+    Solutions(Vec<Slots>),
+    Range {
+        slot: u32,
+        range: Range,
+    },
+}
+
+/// The numbers of a `.range`.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Range {
+    pub next: i64,
+    pub last: i64,
+    pub step: i64,
+}
+
+impl Iterator for Range {
+    type Item = Term;
+
+    fn next(&mut self) -> Option<Term> {
+        let goes_on = if self.step < 0 { self.next >= self.last } else { self.next <= self.last };
+        let value = goes_on.then_some(self.next)?;
+        self.next = value.saturating_add(self.step);
+        Some(Term::number(value as f64))
+    }
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Event {
+    pub trigger: Trigger,
+    pub subject: Literal,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Origin {
+    /// Its plan begins a new intention.
+    Outside,
+    /// Its plan goes on top of this intention.
+    Call(u32),
+    /// Its plan takes the place of the top one, which failed.
+    Failure(u32),
+    /// A message that takes its turn among the events. The subject's annotations are its source.
+    Request(Performative, u64),
+}
+
+impl Event {
+    #[inline]
+    pub fn intention(&self) -> Option<u32> {
+        match self.origin {
+            Origin::Call(id) | Origin::Failure(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// Whether it is for a `!goal`.
+    pub fn is_desire(&self) -> bool {
+        self.trigger == Trigger::Achieve
+    }
+}
+
+fn size_of_slots(slots: &Slots) -> u64 {
+    slots.iter().map(|slot| slot.as_ref().map_or(1, Term::size)).sum()
+}
+
+impl Frame {
+    /// Whether it works on a `!goal`, or on the failure of one.
+    pub fn is_goal(&self) -> bool {
+        matches!(self.trigger, Trigger::Achieve | Trigger::AchieveFailed)
+    }
+
+    fn size(&self) -> u64 {
+        let loops = self.loops.iter().map(|inner| {
+            size_of_slots(&inner.before)
+                + match &inner.rounds {
+                    // Solutions share their large values with the plan or the beliefs.
+                    Rounds::Solutions(all) => all.iter().map(|slots| slots.len() as u64).sum(),
+                    _ => 0,
+                }
+        });
+        // The slots mostly hold parts of the goal.
+        8 + self.goal.size().max(size_of_slots(&self.slots))
+            + self.answer.size()
+            + loops.sum::<u64>()
+    }
+}
+
+impl Intention {
+    #[inline]
+    pub fn is_atomic(&self) -> bool {
+        self.frames.last().is_some_and(|frame| frame.atomic)
+    }
+
+    pub fn wait(&self) -> Option<&Wait> {
+        if let State::Waiting(wait) = &self.state { Some(wait) } else { None }
+    }
+
+    /// About how many parts of terms it holds.
+    pub fn size(&self) -> u64 {
+        let held = match (&self.state, self.wait().map(|wait| &wait.on)) {
+            (State::Acting { action: term, .. }, _)
+            | (_, Some(Awaited::Event(_, term) | Awaited::Condition(term))) => term.size(),
+            (_, Some(Awaited::Answer { answers, .. })) => answers.iter().map(Term::size).sum(),
+            _ => 0,
+        };
+        held + self.frames.iter().map(Frame::size).sum::<u64>()
+    }
+}

@@ -1,0 +1,235 @@
+//! Names, mailboxes and who is awake: all that one agent can touch of another.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::str::FromStr;
+
+use rustc_hash::FxHashMap;
+
+use crate::term::{Name, Repr};
+use crate::{AgentId, Error, Settings, Term};
+
+/// What a message is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Performative {
+    /// Adds a belief whose source is the sender.
+    Tell,
+    /// Takes the sender's word for a belief back.
+    Untell,
+    /// Raises the event of a new belief, but adds none.
+    Signal,
+    /// Gives a goal.
+    Achieve,
+    /// Drops a goal.
+    Unachieve,
+    /// Asks for the first answer.
+    AskOne,
+    /// Asks for every answer.
+    AskAll,
+}
+
+const PERFORMATIVES: [(Performative, &str); 7] = [
+    (Performative::Tell, "tell"),
+    (Performative::Untell, "untell"),
+    (Performative::Signal, "signal"),
+    (Performative::Achieve, "achieve"),
+    (Performative::Unachieve, "unachieve"),
+    (Performative::AskOne, "askOne"),
+    (Performative::AskAll, "askAll"),
+];
+
+impl Performative {
+    #[inline]
+    pub(crate) fn of(word: &Term) -> Option<Self> {
+        let Repr::Atom(name) = &word.0 else { return None };
+        PERFORMATIVES.iter().find(|known| name.is(known.1)).map(|known| known.0)
+    }
+
+    pub(crate) fn asks(self) -> bool {
+        matches!(self, Self::AskOne | Self::AskAll)
+    }
+}
+
+impl fmt::Display for Performative {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(PERFORMATIVES[*self as usize].1)
+    }
+}
+
+impl FromStr for Performative {
+    type Err = Error;
+
+    #[inline]
+    fn from_str(word: &str) -> Result<Self, Error> {
+        let found = PERFORMATIVES.iter().find(|known| known.1 == word);
+        found.map(|known| known.0).ok_or_else(|| Error::Invalid {
+            item: format!("{word:.60}"),
+            cause: "is not tell, untell, signal, achieve, unachieve, askOne or askAll",
+        })
+    }
+}
+
+/// A message, as an inspector shows it.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Message {
+    /// The sender's name.
+    pub from: Term,
+    /// The receiver's name.
+    pub to: Term,
+    /// What it is for.
+    pub performative: Performative,
+    /// What it says.
+    pub content: Term,
+    /// When it was sent, in virtual milliseconds.
+    pub time: u64,
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { from, to, performative, content, time } = self;
+        write!(f, "{time} ms: {from} to {to}: {performative} {}", content.brief())
+    }
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Mail {
+    /// `[source(sender)]`.
+    pub source: Term,
+    pub performative: Performative,
+    pub content: Term,
+    pub vars: u32,
+    pub time: u64,
+    /// Joins a question that an intention waits on to its answer; otherwise 0.
+    pub ticket: u64,
+}
+
+/// The name in `[source(name)]`.
+pub(crate) fn sender(source: &Term) -> Term {
+    source.items().flat_map(Term::args).next().cloned().unwrap_or(Term::NIL)
+}
+
+impl Mail {
+    pub fn message(&self, to: &Term) -> Message {
+        let (from, content) = (sender(&self.source), self.content.clone());
+        Message { from, to: to.clone(), performative: self.performative, content, time: self.time }
+    }
+
+    /// Checks what the host sends.
+    pub fn checked(
+        source: Term,
+        performative: Performative,
+        content: Term,
+        time: u64,
+    ) -> Result<Self, Error> {
+        match content.end().is_nil() && content.extent().fits() {
+            true => content.items().try_for_each(Term::check_literal),
+            false => content.check_literal(),
+        }?;
+        Ok(Self { source, performative, vars: content.var_count(), content, time, ticket: 0 })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Address {
+    /// An atom, or none if the slot is free.
+    pub name: Option<Term>,
+    pub generation: u32,
+    pub mail: VecDeque<Mail>,
+    /// The sum of the sizes of the contents.
+    pub size: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Post {
+    pub addresses: Vec<Address>,
+    /// Only for looking up: its order reaches no result.
+    pub slots: FxHashMap<Name, u32>,
+    /// A bit for each slot that may have something to do.
+    awake: Vec<u64>,
+}
+
+impl Post {
+    pub fn id(&self, slot: u32) -> AgentId {
+        AgentId { slot, generation: self.addresses[slot as usize].generation }
+    }
+
+    pub fn name(&self, agent: AgentId) -> Option<&Term> {
+        let address = self.addresses.get(agent.index())?;
+        address.name.as_ref().filter(|_| address.generation == agent.generation)
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = AgentId> {
+        let slots = (0..).zip(&self.addresses).filter(|(_, address)| address.name.is_some());
+        slots.map(|(slot, address)| AgentId { slot, generation: address.generation })
+    }
+
+    pub fn find(&self, name: &str) -> Option<AgentId> {
+        self.slots.get(&Name::new(name)).map(|slot| self.id(*slot))
+    }
+
+    /// The slot of the agent that an atom, a quoted atom or a string names.
+    #[inline]
+    pub fn look_up(&self, name: &Term) -> Option<u32> {
+        if let Repr::Atom(name) = &name.0
+            && let Some(slot) = self.slots.get(name)
+        {
+            return Some(*slot);
+        }
+        self.find(name.as_text()?.trim_matches('\'')).map(|agent| agent.slot)
+    }
+
+    #[inline]
+    pub fn deliver(&mut self, slot: u32, mail: Mail, settings: &Settings) -> Result<(), Error> {
+        let address = &mut self.addresses[slot as usize];
+        let size = address.size + mail.content.size();
+        // An answer that is waited for has a place, as nobody would send it again.
+        let is_answer = mail.ticket != 0 && !mail.performative.asks();
+        let is_full = address.mail.len() >= settings.mailbox as usize && !is_answer;
+        if is_full || size > settings.memory.into() {
+            return Err(Error::MailboxFull(address.name.iter().map(Term::name).collect()));
+        }
+        address.size = size;
+        address.mail.push_back(mail);
+        self.set_awake(slot, true);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn collect(&mut self, slot: u32) -> Option<Mail> {
+        let address = &mut self.addresses[slot as usize];
+        let mail = address.mail.pop_front()?;
+        address.size -= mail.content.size();
+        Some(mail)
+    }
+
+    #[inline]
+    pub fn has_mail(&self, slot: u32) -> bool {
+        !self.addresses[slot as usize].mail.is_empty()
+    }
+
+    pub fn add_slot(&mut self) {
+        self.addresses.push(Address::default());
+        self.awake.resize(self.addresses.len().div_ceil(64), 0);
+    }
+
+    #[inline]
+    pub fn set_awake(&mut self, slot: u32, awake: bool) {
+        let word = &mut self.awake[slot as usize / 64];
+        *word = *word & !(1 << (slot % 64)) | u64::from(awake) << (slot % 64);
+    }
+
+    /// The first slot from `slot` on that may have something to do.
+    #[inline]
+    pub fn next_awake(&self, slot: u32) -> Option<u32> {
+        let (mut index, mut mask) = (slot / 64, u64::MAX << (slot % 64));
+        loop {
+            match self.awake.get(index as usize)? & mask {
+                0 => (index, mask) = (index + 1, u64::MAX),
+                word => return Some(index * 64 + word.trailing_zeros()),
+            }
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! What a game calls each tick: percepts in, time on, cycles run.
+
+use crate::intention::State;
+use crate::literal::source;
+use crate::machine::Machine;
+use crate::post::Mail;
+use crate::{ActionId, AgentId, Error, Host, Performative, Society, Term};
+
+pub(crate) const MAX_PERCEPTS: usize = 4096;
+
+pub(crate) fn check_percepts(percepts: &[Term]) -> Result<(), Error> {
+    if percepts.len() > MAX_PERCEPTS {
+        return Err(Error::Limit { what: "percepts", limit: MAX_PERCEPTS });
+    }
+    percepts.iter().try_for_each(|percept| match percept.is_ground() {
+        true => percept.check_literal(),
+        false => Err(percept.refuse("holds a variable, so it cannot be a percept")),
+    })
+}
+
+impl Society {
+    /// Replaces all of an agent's percepts, of which there can be 4,096.
+    ///
+    /// At its next cycle it loses the beliefs that it no longer perceives and gains the new ones,
+    /// with `source(percept)`. Only the changes raise events.
+    pub fn perceive(
+        &mut self,
+        agent: AgentId,
+        percepts: impl IntoIterator<Item = Term>,
+    ) -> Result<(), Error> {
+        self.post.name(agent).ok_or(Error::NoAgent)?;
+        let mind = &mut self.minds[agent.index()];
+        let earlier = mind.next_percepts.len();
+        mind.next_percepts.extend(percepts.into_iter().take(MAX_PERCEPTS + 1));
+        if let Err(error) = check_percepts(&mind.next_percepts[earlier..]) {
+            mind.next_percepts.truncate(earlier);
+            return Err(error);
+        }
+        mind.next_percepts.drain(..earlier);
+        mind.has_percepts = true;
+        self.post.set_awake(agent.slot, true);
+        Ok(())
+    }
+
+    /// Sends a message from outside, such as a player's order. `from` need not be an agent.
+    pub fn send(
+        &mut self,
+        from: &str,
+        to: AgentId,
+        performative: Performative,
+        content: Term,
+    ) -> Result<(), Error> {
+        self.post.name(to).ok_or(Error::NoAgent)?;
+        let mail = Mail::checked(source(from), performative, content, self.shared.now)?;
+        self.post.deliver(to.slot, mail, &self.shared.settings)
+    }
+
+    /// Ends an action that was [`Running`](crate::Outcome::Running). False if nothing waits for it
+    /// any more.
+    pub fn finish(&mut self, action: ActionId, success: bool) -> bool {
+        let Some(id) = self.mind(action.agent).and_then(|mind| mind.awaiting(action.ticket)) else {
+            return false;
+        };
+        let mind = &mut self.minds[action.agent.index()];
+        if let State::Acting { result, .. } = &mut mind.get_mut(id).state {
+            *result = Some(success);
+        }
+        mind.finished.push_back(id);
+        self.post.set_awake(action.agent.slot, true);
+        true
+    }
+
+    /// Whether an intention still waits for a running action. If not, the host can call it off.
+    pub fn is_awaited(&self, action: ActionId) -> bool {
+        self.mind(action.agent).is_some_and(|mind| mind.awaiting(action.ticket).is_some())
+    }
+
+    /// The virtual time, in milliseconds, which is the unit of `.wait`.
+    pub fn now(&self) -> u64 {
+        self.shared.now
+    }
+
+    /// Moves the clock on, and wakes the agents whose waits are over.
+    pub fn advance(&mut self, milliseconds: u64) {
+        self.shared.now = self.shared.now.saturating_add(milliseconds);
+        while let Some(&(time, slot)) = self.timers.first()
+            && time <= self.shared.now
+        {
+            self.timers.pop_first();
+            self.minds[slot as usize].timer = None;
+            self.post.set_awake(slot, true);
+        }
+    }
+
+    /// Gives each agent in turn up to `cycles` reasoning cycles, and returns how many were run.
+    ///
+    /// A cycle takes the percepts, one message and one event, and runs one step of one intention.
+    /// An agent stops when it has nothing to do, and then costs nothing until something wakes it.
+    pub fn step(&mut self, host: &mut dyn Host, cycles: u32) -> u64 {
+        let Some(first) = self.post.next_awake(0) else { return 0 };
+        let mut minds = self.minds[first as usize..].iter_mut();
+        let Some(mind) = minds.next() else { return 0 };
+        let mut machine = Machine::new(
+            (mind, first),
+            &mut self.post,
+            &self.shared,
+            &mut self.scratch,
+            Some(host),
+        );
+        let mut total = 0;
+        loop {
+            let mut budget = cycles;
+            machine.run(&mut budget, &mut self.timers);
+            total += u64::from(cycles - budget);
+            let Some(slot) = machine.post.next_awake(machine.me + 1) else { break };
+            let Some(mind) = minds.nth((slot - machine.me - 1) as usize) else { break };
+            (machine.mind, machine.me) = (mind, slot);
+        }
+        machine.finish();
+        total
+    }
+
+    /// Runs one agent until it has nothing to do, or until `budget`, which counts cycles, is spent.
+    pub fn run(&mut self, agent: AgentId, host: &mut dyn Host, budget: &mut u32) {
+        if self.is_awake(agent) {
+            let mind = (&mut self.minds[agent.index()], agent.slot);
+            let mut machine =
+                Machine::new(mind, &mut self.post, &self.shared, &mut self.scratch, Some(host));
+            machine.run(budget, &mut self.timers);
+            machine.finish();
+        }
+    }
+
+    /// Keeps an agent from running, or lets it run again. Its mail waits, up to the limit.
+    pub fn set_paused(&mut self, agent: AgentId, paused: bool) {
+        if self.post.name(agent).is_some() {
+            self.minds[agent.index()].paused = paused;
+            self.post.set_awake(agent.slot, !paused);
+        }
+    }
+
+    /// Whether a cycle would give the agent something to do.
+    pub fn is_awake(&self, agent: AgentId) -> bool {
+        self.mind(agent).is_some_and(|mind| {
+            !mind.paused && (mind.has_work(self.shared.now) || self.post.has_mail(agent.slot))
+        })
+    }
+
+    /// The next time at which a wait ends.
+    pub fn next_timer(&self) -> Option<u64> {
+        self.timers.range((self.shared.now.saturating_add(1), 0)..).next().map(|timer| timer.0)
+    }
+
+    /// Whether nothing more will happen unless the host makes it: no agent is awake, and none waits
+    /// for a time.
+    pub fn is_idle(&self) -> bool {
+        let mut awake =
+            std::iter::successors(self.post.next_awake(0), |slot| self.post.next_awake(slot + 1));
+        !awake.any(|slot| self.is_awake(self.post.id(slot))) && self.next_timer().is_none()
+    }
+}

@@ -1,0 +1,167 @@
+//! The values of the language.
+
+mod display;
+mod name;
+mod op;
+mod order;
+mod parts;
+#[cfg(feature = "serde")]
+mod saved;
+
+use std::sync::Arc;
+
+pub(crate) use name::{Name, mix};
+pub(crate) use op::{Action, Arithmetic, Control, Function, Op, Relation, Trigger};
+pub(crate) use parts::{Args, MAX_DEPTH, MAX_SIZE, Node, Repr};
+
+use crate::{Error, ParseError};
+
+/// A number, a string, an atom such as `food`, a list, or a structure such as `pos(3,4)`.
+///
+/// A term never changes, and a clone shares its parts. It prints as Jason prints it, and sorts in
+/// Jason's order: numbers, strings, lists, then atoms and structures by name.
+///
+/// ```
+/// # use ai_bdi::Term;
+/// let seen = Term::structure("enemy", [Term::atom("wasp"), 2.5.into()]);
+/// assert_eq!(seen.to_string(), "enemy(wasp,2.5)");
+/// assert_eq!(seen.args()[1].as_number(), Some(2.5));
+/// ```
+#[derive(Clone)]
+pub struct Term(pub(crate) Repr);
+
+impl Term {
+    /// A bare name. One of up to eight bytes needs no allocation.
+    #[inline]
+    pub fn atom(name: &str) -> Self {
+        Self(Repr::Atom(Name::new(name)))
+    }
+
+    /// A number. The language has one kind, which prints without a point when it is whole.
+    #[inline]
+    pub fn number(value: f64) -> Self {
+        Self(Repr::Number(if value.is_nan() { f64::NAN } else { value + 0.0 }))
+    }
+
+    /// A string.
+    pub fn string(text: &str) -> Self {
+        Self(Repr::Text(Arc::new(text.into())))
+    }
+
+    /// `name(args…)`, or an atom if there are no arguments.
+    #[inline]
+    pub fn structure(name: &str, args: impl IntoIterator<Item = impl Into<Self>>) -> Self {
+        let args = args.into_iter().map(Into::into).collect();
+        Self::node(Name::new(name), Op::Plain, false, args, Self::NIL)
+    }
+
+    /// `[items…]`.
+    pub fn list(items: impl IntoIterator<Item = impl Into<Self>>) -> Self {
+        let items: Args = items.into_iter().map(Into::into).collect();
+        Self::list_onto(items.into_iter(), Self::NIL)
+    }
+
+    /// `~p`, the strong negation of an atom or a structure. Other terms stay as they are.
+    #[must_use]
+    pub fn negated(self) -> Self {
+        match &self.0 {
+            Repr::Atom(name) => Self::node(name.clone(), Op::Plain, true, Args::new(), Self::NIL),
+            Repr::Node(node) if self.extent().fits() => node.with(true, node.notes.clone()),
+            _ => self,
+        }
+    }
+
+    /// `p[annotation]`, for an atom or a structure. Other terms stay as they are.
+    #[must_use]
+    pub fn annotated(self, annotation: Self) -> Self {
+        if !(self.extent().fits() && annotation.extent().fits()) {
+            return if self.extent().fits() { annotation } else { self };
+        }
+        let notes = self.annotations().cloned().chain([annotation]);
+        self.with_notes(Self::set_onto(notes, self.notes().end().clone()))
+    }
+
+    /// Reads one term, such as `pos(3,4)[source(scout)]`. Arithmetic is not worked out.
+    pub fn parse(text: &str) -> Result<Self, ParseError> {
+        crate::parse::term(text)
+    }
+
+    /// The name of an atom or a structure; otherwise empty.
+    #[inline]
+    pub fn name(&self) -> &str {
+        match &self.0 {
+            Repr::Atom(name) => name.as_str(),
+            Repr::Node(node) => node.name.as_str(),
+            _ => "",
+        }
+    }
+
+    /// The arguments of a structure; otherwise none.
+    #[inline]
+    pub fn args(&self) -> &[Self] {
+        self.as_node().map_or(&[], |node| &node.args)
+    }
+
+    /// The annotations, in order.
+    pub fn annotations(&self) -> impl Iterator<Item = &Self> {
+        self.notes().items()
+    }
+
+    /// Whether it is written with `~`.
+    pub fn is_negated(&self) -> bool {
+        self.as_node().is_some_and(|node| node.negated)
+    }
+
+    /// Whether it holds no variable.
+    #[inline]
+    pub fn is_ground(&self) -> bool {
+        !self.extent().open
+    }
+
+    /// The value of a number.
+    #[inline]
+    pub fn as_number(&self) -> Option<f64> {
+        if let Repr::Number(value) = self.0 { Some(value) } else { None }
+    }
+
+    /// The name of an atom or the text of a string.
+    pub fn as_text(&self) -> Option<&str> {
+        if let Repr::Atom(name) = &self.0 { Some(name.as_str()) } else { self.as_string() }
+    }
+
+    /// The items of a list.
+    pub fn as_list(&self) -> Option<Vec<Self>> {
+        self.end().is_nil().then(|| self.items().cloned().collect())
+    }
+
+    pub(crate) fn refuse(&self, cause: &'static str) -> Error {
+        Error::Invalid { item: self.brief(), cause }
+    }
+
+    /// Checks a term that the host gives as a belief, a percept or a message.
+    #[inline]
+    pub(crate) fn check_literal(&self) -> Result<(), Error> {
+        if !self.extent().fits() {
+            Err(self.refuse("nests more than 250 deep or has more than 1,000,000 parts"))
+        } else if self.key().is_none() {
+            Err(self.refuse("is not an atom or a structure"))
+        } else if self.extent().lazy {
+            Err(self.refuse("holds arithmetic that has not been worked out"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+macro_rules! from_numbers {
+    ($($kind:ty),*) => {$(
+        impl From<$kind> for Term {
+            #[inline]
+            fn from(value: $kind) -> Self {
+                Self::number(value.into())
+            }
+        }
+    )*};
+}
+
+from_numbers!(f64, f32, i32, u32);
