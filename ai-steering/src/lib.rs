@@ -21,7 +21,7 @@ pub use error::Error;
 pub use ids::Id;
 pub use index::SpatialIndex;
 pub use lanes::Instructions;
-pub use obstacles::{Obstacles, Shape};
+pub use obstacles::{Obstacles, Shape, Tiles};
 pub use vector::{Point, Vector};
 pub use vehicle::Vehicle;
 pub use {nalgebra, rand};

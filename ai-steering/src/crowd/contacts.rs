@@ -41,6 +41,7 @@ impl Contacts {
     /// Makes room for the most pairs that there can be, so that a first jam allocates nothing.
     pub fn reserve(&mut self, agents: usize) {
         self.pairs.reserve(agents * super::NEIGHBOURS);
+        self.walls.reserve(agents * 4);
     }
 
     #[inline]

@@ -34,6 +34,7 @@ pub use orca::avoiding_velocity;
 pub use solve::HalfPlane;
 
 use self::agent::Member;
+use crate::error::{in_world, size_or_zero};
 use crate::ids::Ids;
 use crate::vector::length;
 use crate::{Error, Id, Instructions, Obstacles, Vector};
@@ -93,6 +94,34 @@ impl Crowd {
         self.set(id, self.get(id).ok_or(Error::Gone(id))?.going_to(goal))
     }
 
+    /// Aims an agent at a point on its route, at `speed` or else its top speed. Call it as often as
+    /// you like: unlike [`set_goal`](Self::set_goal), it leaves the agent its memory of being held
+    /// up, which is what gets it through a jam.
+    #[inline]
+    pub fn head_for(
+        &mut self,
+        id: Id,
+        point: impl Into<[f32; 2]>,
+        speed: f32,
+    ) -> Result<(), Error> {
+        let point = point.into();
+        in_world("goal", &point).and(size_or_zero("speed", speed))?;
+        let member = &mut self.members[self.ids.place(id).ok_or(Error::Gone(id))?];
+        (member.agent.goal, member.agent.speed) = (point.into(), speed.min(member.agent.max_speed));
+        (member.rest, member.jostled) = (None, 0.0);
+        Ok(())
+    }
+
+    /// Stops an agent where it is. It then stands idle and makes way, and further calls do nothing.
+    #[inline]
+    pub fn halt(&mut self, id: Id) -> Result<(), Error> {
+        let member = &mut self.members[self.ids.place(id).ok_or(Error::Gone(id))?];
+        if member.rest.is_none() {
+            *member = Member::new(member.agent.going_to(member.agent.position));
+        }
+        Ok(())
+    }
+
     /// Puts an agent somewhere else. It keeps its goal, so an idle agent walks back unless it is
     /// also given a new one.
     pub fn teleport(&mut self, id: Id, position: impl Into<[f32; 2]>) -> Result<(), Error> {
@@ -140,14 +169,36 @@ impl Crowd {
     /// Replaces the obstacles. Agents that are inside one are put just outside it.
     pub fn set_obstacles(&mut self, obstacles: Obstacles) {
         self.obstacles = obstacles;
-        for place in 0..self.len() {
-            self.members[place].agent = self.ejected(self.members[place].agent);
+        self.eject_all();
+    }
+
+    /// Makes some of the obstacles' [`Tiles`](crate::Tiles) solid or open. Agents that are then in
+    /// a wall are put on the nearest open tile. Each call that builds looks at every agent, so give
+    /// a whole wall at once.
+    pub fn set_tiles<T: Into<[i32; 2]>>(
+        &mut self,
+        tiles: impl IntoIterator<Item = T, IntoIter: Clone>,
+        solid: bool,
+    ) -> Result<(), Error> {
+        let none = Error::TooFew { what: "map of tiles in the obstacles", least: 1 };
+        let (map, mut tiles) = (self.obstacles.tiles_mut().ok_or(none)?, tiles.into_iter());
+        tiles.clone().try_for_each(|tile| map.checked(tile.into()).map(drop))?;
+        tiles.try_for_each(|tile| map.set(tile, solid))?;
+        if solid {
+            self.eject_all();
         }
+        Ok(())
     }
 
     /// Chooses the vector instructions, which changes only the speed.
     pub fn set_instructions(&mut self, instructions: Instructions) {
         self.instructions = instructions;
+    }
+
+    fn eject_all(&mut self) {
+        for place in 0..self.len() {
+            self.members[place].agent = self.ejected(self.members[place].agent);
+        }
     }
 
     fn ejected(&self, agent: Agent) -> Agent {

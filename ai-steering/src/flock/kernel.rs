@@ -79,7 +79,7 @@ impl<'a> Kernel<'a> {
             kinds,
             mixed: species.len() > 1 || kinds[0].edge_of_view >= -1.0,
             rivals: species.iter().flat_map(|kind| &kind.attitudes).any(|&pull| pull != 0.0),
-            surroundings: places + flock.obstacles.shapes().len() > 0,
+            surroundings: places > 0 || !flock.obstacles.is_empty(),
         }
     }
 

@@ -51,7 +51,7 @@ impl Flock {
         self.steer(dt);
         let (dt, boids) = (step_seconds(dt).min(1e6), &mut self.boids);
         let moved = |x: f32, velocity: f32| (x + velocity * dt).clamp(-WORLD, WORLD);
-        if self.obstacles.shapes().is_empty() {
+        if self.obstacles.is_empty() {
             boids.x.iter_mut().zip(&boids.vx).for_each(|(x, &v)| *x = moved(*x, v));
             boids.y.iter_mut().zip(&boids.vy).for_each(|(y, &v)| *y = moved(*y, v));
             return;

@@ -1,9 +1,11 @@
 //! Fixed things in the plane that bodies, flocks and crowds keep out of.
 
+mod tiles;
 mod tree;
 
 use std::sync::Arc;
 
+pub use self::tiles::Tiles;
 use self::tree::{Piece, Tree};
 use crate::behaviour::WallHit;
 use crate::error::{at_least, at_most, in_world, size};
@@ -29,7 +31,8 @@ pub enum Shape {
     Wall(Vec<[f32; 2]>),
 }
 
-/// Shapes that have been checked and indexed. They may touch and overlap. Clones share the data.
+/// Shapes that have been checked and indexed, and perhaps [`Tiles`]. They may touch and overlap.
+/// Clones share the data.
 ///
 /// ```
 /// use ai_steering::{Obstacles, Shape};
@@ -40,7 +43,16 @@ pub enum Shape {
 /// # Ok::<(), ai_steering::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Obstacles(Arc<(Vec<Shape>, Tree)>);
+pub struct Obstacles {
+    fixed: Arc<(Vec<Shape>, Tree)>,
+    tiles: Option<Arc<Tiles>>,
+}
+
+impl From<Tiles> for Obstacles {
+    fn from(tiles: Tiles) -> Self {
+        Self::default().with_tiles(tiles)
+    }
+}
 
 impl Obstacles {
     /// Takes up to 2²⁴ edges and circles, with coordinates within 1e12 of zero.
@@ -64,31 +76,54 @@ impl Obstacles {
             at_most("edges and circles", pieces.len(), MAX_PIECES)?;
             kept.push(shape);
         }
-        Ok(Self(Arc::new((kept, Tree::new(pieces)))))
+        Ok(Self { fixed: Arc::new((kept, Tree::new(pieces))), tiles: None })
+    }
+
+    /// The same shapes, on a map of these tiles.
+    #[must_use]
+    pub fn with_tiles(self, tiles: Tiles) -> Self {
+        Self { tiles: Some(tiles.into()), ..self }
+    }
+
+    /// The tiles, if there are any.
+    pub fn tiles(&self) -> Option<&Tiles> {
+        self.tiles.as_deref()
+    }
+
+    /// The tiles, to edit. They are copied first if a clone shares them.
+    pub fn tiles_mut(&mut self) -> Option<&mut Tiles> {
+        self.tiles.as_mut().map(Arc::make_mut)
+    }
+
+    /// Whether there are neither shapes nor tiles.
+    pub fn is_empty(&self) -> bool {
+        self.shapes().is_empty() && self.tiles.is_none()
     }
 
     /// The shapes, as they were given.
     pub fn shapes(&self) -> &[Shape] {
-        &self.0.0
+        &self.fixed.0
     }
 
-    /// Whether a point is inside a circle or a polygon. It looks at every shape.
+    /// Whether a point is inside a circle, a polygon or a solid tile. It looks at every shape.
     pub fn contains(&self, point: impl Into<[f32; 2]>) -> bool {
         let point = Point::from(point.into());
         let passes = |&(a, b): &(Point, Point)| {
             (a.y > point.y) != (b.y > point.y) && (cross(b - a, point - a) > 0.0) == (b.y > a.y)
         };
-        self.shapes().iter().any(|shape| match shape {
-            Shape::Circle { centre, radius } => length(point - Point::from(*centre)) < *radius,
-            Shape::Polygon(points) => ring(points).filter(passes).count() % 2 == 1,
-            Shape::Wall(_) => false,
-        })
+        let in_tile = self.tiles().is_some_and(|tiles| tiles.contains(point));
+        in_tile
+            || self.shapes().iter().any(|shape| match shape {
+                Shape::Circle { centre, radius } => length(point - Point::from(*centre)) < *radius,
+                Shape::Polygon(points) => ring(points).filter(passes).count() % 2 == 1,
+                Shape::Wall(_) => false,
+            })
     }
 
     /// The first surface on a segment, as [`avoid_walls`](crate::behaviour::avoid_walls) wants it.
     pub fn cast(&self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Option<WallHit> {
         let (from, to, mut first) = (from.into().into(), to.into().into(), None::<WallHit>);
-        self.0.1.near(from, to, 0.0, |piece| {
+        self.near(from, to, 0.0, |piece| {
             if let Some((fraction, normal)) = piece.cast(from, to)
                 && first.is_none_or(|hit| fraction < hit.fraction)
             {
@@ -119,7 +154,7 @@ impl Obstacles {
         for _ in 0..4 {
             // A piece is convex, so a move that stays on this side of its tangent is safe.
             let mut first = None::<(f32, Vector)>;
-            self.0.1.near(from, from + motion, radius, |piece| {
+            self.near(from, from + motion, radius, |piece| {
                 let (gap, normal) = piece.gap(from);
                 let (room, closing) = ((gap - radius).max(0.0), -motion.dot(&normal));
                 if closing > room
@@ -140,11 +175,12 @@ impl Obstacles {
 
     /// `point` if it is outside every shape, or else the nearest place just outside one that is.
     pub(crate) fn eject(&self, point: Point, radius: f32) -> Point {
+        let point = self.tiles().map_or(point, |tiles| tiles.eject(point, radius));
         if !self.contains(point) {
             return point;
         }
         let mut best = (f32::INFINITY, point);
-        for piece in &self.0.1.pieces {
+        for piece in &self.fixed.1.pieces {
             let (gap, normal) = piece.gap(point);
             let shift = if piece.radius > 0.0 { radius - gap } else { -radius - gap };
             if shift.abs() < best.0 && !self.contains(point + normal * shift) {
@@ -157,7 +193,7 @@ impl Obstacles {
     /// The normal of the nearest surface that a disc would run into in the first few radii of `way`.
     pub(crate) fn barring(&self, from: Point, way: Vector, radius: f32) -> Option<Vector> {
         let (to, mut best) = (from + limit(way, 6.0 * radius), None::<(f32, Vector)>);
-        self.0.1.near(from, to, radius, |piece| {
+        self.near(from, to, radius, |piece| {
             let found = piece.gap(from);
             if best.is_none_or(|best| found.0 < best.0) && piece.is_swept(from, to, 0.9 * radius) {
                 best = Some(found);
@@ -169,12 +205,21 @@ impl Obstacles {
     /// Visits the distance and normal of each edge and circle within `range`.
     #[inline]
     pub(crate) fn surfaces(&self, point: Point, range: f32, mut visit: impl FnMut(f32, Vector)) {
-        self.0.1.near(point, point, range, |piece| {
+        self.near(point, point, range, |piece| {
             let (gap, normal) = piece.gap(point);
             if gap <= range {
                 visit(gap, normal);
             }
         });
+    }
+
+    /// Visits each piece within `reach` of the segment from `from` to `to`, and some others.
+    #[inline]
+    fn near(&self, from: Point, to: Point, reach: f32, mut visit: impl FnMut(&Piece)) {
+        self.fixed.1.near(from, to, reach, &mut visit);
+        if let Some(tiles) = self.tiles() {
+            tiles.near(from, to, reach, &mut visit);
+        }
     }
 }
 
@@ -187,24 +232,31 @@ mod saved {
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{Obstacles, Shape};
+    use super::{Obstacles, Shape, Tiles};
 
-    /// The variant's name is the format's version.
+    /// The variant's name is the format's version. The second adds tiles.
     #[derive(Serialize, Deserialize)]
-    enum Saved<S> {
+    enum Saved<S, T> {
         V1(S),
+        V2(S, T),
     }
 
     impl Serialize for Obstacles {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            Saved::V1(self.shapes()).serialize(serializer)
+            let shapes = self.shapes();
+            self.tiles()
+                .map_or(Saved::V1(shapes), |tiles| Saved::V2(shapes, tiles))
+                .serialize(serializer)
         }
     }
 
     impl<'de> Deserialize<'de> for Obstacles {
         fn deserialize<S: Deserializer<'de>>(deserializer: S) -> Result<Self, S::Error> {
-            let Saved::<Vec<Shape>>::V1(shapes) = Saved::deserialize(deserializer)?;
-            Self::new(shapes).map_err(S::Error::custom)
+            let loaded = match Saved::<Vec<Shape>, Tiles>::deserialize(deserializer)? {
+                Saved::V1(shapes) => Self::new(shapes),
+                Saved::V2(shapes, tiles) => Self::new(shapes).map(|it| it.with_tiles(tiles)),
+            };
+            loaded.map_err(S::Error::custom)
         }
     }
 }

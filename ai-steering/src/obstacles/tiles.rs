@@ -1,0 +1,215 @@
+//! Square tiles that are solid or open, and the edges between the two kinds.
+
+use super::tree::Piece;
+use crate::error::{at_least, at_most, in_world, listed, size};
+use crate::vector::floor;
+use crate::{Error, Point, Vector};
+
+const MAX_SIDE: usize = 16_384;
+
+/// The walls of a tile map, at one bit a tile. Unlike a [`Shape`](super::Shape), a tile can be
+/// changed in constant time. Everything off the map is solid.
+///
+/// ```
+/// use ai_steering::{Obstacles, Tiles};
+///
+/// let walls = Obstacles::from(Tiles::from_fn(9, 9, |x, _| x == 5)?);
+/// assert!(walls.contains([5.5, 2.0]));
+/// assert!((walls.slide([1.0, 4.0], [8.0, 4.0], 0.5).x - 4.5).abs() < 0.01);
+/// # Ok::<(), ai_steering::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(into = "saved::Saved", try_from = "saved::Saved")
+)]
+pub struct Tiles {
+    sides: [i32; 2],
+    origin: Point,
+    tile_size: f32,
+    /// Row by row.
+    solid: Vec<u64>,
+}
+
+impl Tiles {
+    /// Tiles that are solid where `solid(x, y)` is true, from 1 to 16,384 a side.
+    pub fn from_fn(
+        width: usize,
+        height: usize,
+        mut solid: impl FnMut(usize, usize) -> bool,
+    ) -> Result<Self, Error> {
+        at_least("tiles along a side", width.min(height), 1)?;
+        at_most("tiles along a side", width.max(height), MAX_SIDE)?;
+        let mut bits = vec![0; (width * height).div_ceil(64)];
+        for (at, (x, y)) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).enumerate() {
+            bits[at / 64] |= u64::from(solid(x, y)) << (at % 64);
+        }
+        let sides = [width as i32, height as i32];
+        Ok(Self { sides, origin: Point::origin(), tile_size: 1.0, solid: bits })
+    }
+
+    /// The same tiles with the outer corner of (0, 0) at `origin`, and each `tile_size` wide. New
+    /// tiles have their origin at zero and a size of 1.
+    pub fn placed(self, origin: impl Into<[f32; 2]>, tile_size: f32) -> Result<Self, Error> {
+        let origin = origin.into();
+        in_world("the tiles' origin", &origin)?;
+        size("tile_size", tile_size)?;
+        Ok(Self { origin: origin.into(), tile_size, ..self })
+    }
+
+    /// The number of columns and of rows.
+    pub fn sides(&self) -> [usize; 2] {
+        self.sides.map(|side| side as usize)
+    }
+
+    /// Whether a tile is solid, or off the map.
+    #[inline]
+    pub fn is_solid(&self, tile: impl Into<[i32; 2]>) -> bool {
+        self.bit(tile.into()).is_none_or(|at| self.solid[at / 64] >> (at % 64) & 1 == 1)
+    }
+
+    /// Makes a tile solid or open. One that is off the map is refused.
+    pub fn set(&mut self, tile: impl Into<[i32; 2]>, solid: bool) -> Result<(), Error> {
+        let at = self.checked(tile.into())?;
+        self.solid[at / 64] =
+            self.solid[at / 64] & !(1 << (at % 64)) | u64::from(solid) << (at % 64);
+        Ok(())
+    }
+
+    /// The number of a tile that is on the map.
+    pub(crate) fn checked(&self, [x, y]: [i32; 2]) -> Result<usize, Error> {
+        let ([width, height], [x, y]) = (self.sides(), [x, y].map(|part| part as u32 as usize));
+        listed("column of tiles", x, width).and(listed("row of tiles", y, height))?;
+        Ok(y * width + x)
+    }
+
+    #[inline]
+    fn bit(&self, [x, y]: [i32; 2]) -> Option<usize> {
+        let [width, height] = self.sides;
+        ((x as u32) < width as u32 && (y as u32) < height as u32).then(|| (y * width + x) as usize)
+    }
+
+    #[inline]
+    fn in_tiles(&self, point: Point) -> Vector {
+        (point - self.origin) / self.tile_size
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, point: Point) -> bool {
+        self.is_solid(self.in_tiles(point).map(floor))
+    }
+
+    /// `point` if it is clear of the solid tiles, or else the nearest place within an open one.
+    pub(super) fn eject(&self, point: Point, radius: f32) -> Point {
+        let (at, inset) = (self.in_tiles(point), (radius / self.tile_size).min(0.5));
+        let corners = [[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5], [0.5, 0.5]].map(Vector::from);
+        if !corners.iter().any(|corner| self.is_solid((at + corner * inset).map(floor))) {
+            return point;
+        }
+        let [x, y] = [0, 1].map(|axis| floor(at[axis]).clamp(0, self.sides[axis] - 1));
+        let mut best = (f32::INFINITY, at);
+        for ring in 0..self.sides[0].max(self.sides[1]) {
+            if (ring - 1) as f32 > best.0 {
+                break;
+            }
+            let sides = |n| [[n, -ring], [n, ring], [-ring, n], [ring, n]];
+            for tile in (-ring..=ring).flat_map(sides).map(|[dx, dy]| [x + dx, y + dy]) {
+                if !self.is_solid(tile) {
+                    let low = Vector::from(tile.map(|part| part as f32 + inset));
+                    let place = at.sup(&low).inf(&low.add_scalar(1.0 - 2.0 * inset));
+                    let distance = crate::vector::length(place - at);
+                    best = if distance < best.0 { (distance, place) } else { best };
+                }
+            }
+        }
+        self.origin + best.1 * self.tile_size
+    }
+
+    /// Visits each edge within `reach` of the segment from `from` to `to`, and some others. Edges
+    /// in a line are joined, so that nothing catches on the seams of a wall.
+    #[inline]
+    pub(super) fn near(&self, from: Point, to: Point, reach: f32, visit: &mut impl FnMut(&Piece)) {
+        let (from, to, reach) = (self.in_tiles(from), self.in_tiles(to), reach / self.tile_size);
+        // The slack keeps an edge that the segment only just touches.
+        let reach = reach + 0.01;
+        let tile = |axis: usize, place: f32| floor(place).clamp(-1, self.sides[axis]);
+        let low = [0, 1].map(|axis| tile(axis, from[axis].min(to[axis]) - reach));
+        let high = [0, 1].map(|axis| tile(axis, from[axis].max(to[axis]) + reach));
+        let short = high[0] - low[0] < 8 && high[1] - low[1] < 8;
+        let is_clear = |y: i32| (low[0]..high[0] + 1).all(|x| !self.is_solid([x, y]));
+        if short && (low[1]..high[1] + 1).all(is_clear) {
+            return;
+        }
+        for (across, along) in [(0, 1), (1, 0)] {
+            for line in low[across] + 1..=high[across] {
+                let mut span = [low[along], high[along]];
+                if !short && from[across] != to[across] {
+                    // Only the part of the line that the segment passes near.
+                    let [a, b] = [-reach, reach].map(|side| {
+                        let share = (line as f32 + side - from[across]) / (to - from)[across];
+                        from[along] + (to - from)[along] * share.clamp(0.0, 1.0)
+                    });
+                    span = [a.min(b) - reach, a.max(b) + reach].map(|place| tile(along, place));
+                }
+                self.edges(across, line, span, visit);
+            }
+        }
+    }
+
+    /// Visits the runs of edges on one line of the lattice, from tile `first` to tile `last`.
+    #[inline]
+    fn edges(
+        &self,
+        axis: usize,
+        line: i32,
+        [first, last]: [i32; 2],
+        visit: &mut impl FnMut(&Piece),
+    ) {
+        let place = |line: i32, at: i32| if axis == 0 { [line, at] } else { [at, line] };
+        let corner = |at: i32| {
+            self.origin + Vector::from(place(line, at).map(|part| part as f32)) * self.tile_size
+        };
+        let mut start = None;
+        for at in first..last + 2 {
+            if at <= last && self.is_solid(place(line - 1, at)) != self.is_solid(place(line, at)) {
+                start.get_or_insert(at);
+            } else if let Some(start) = start.take() {
+                visit(&Piece { a: corner(start), b: corner(at), radius: 0.0 });
+            }
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+mod saved {
+    use super::{Error, Tiles};
+
+    /// The variant's name is the format's version. In a row, `.` is open and `#` solid.
+    #[derive(serde::Serialize, serde::Deserialize)]
+    pub(super) enum Saved {
+        V1 { origin: [f32; 2], tile_size: f32, rows: Vec<String> },
+    }
+
+    impl From<Tiles> for Saved {
+        fn from(tiles: Tiles) -> Self {
+            let [width, height] = tiles.sides;
+            let symbol = |x, y| if tiles.is_solid([x, y]) { '#' } else { '.' };
+            let rows = (0..height).map(|y| (0..width).map(|x| symbol(x, y)).collect()).collect();
+            Self::V1 { origin: tiles.origin.into(), tile_size: tiles.tile_size, rows }
+        }
+    }
+
+    impl TryFrom<Saved> for Tiles {
+        type Error = Error;
+
+        fn try_from(Saved::V1 { origin, tile_size, rows }: Saved) -> Result<Self, Error> {
+            let width = rows.first().map_or(0, String::len);
+            if !rows.iter().all(|r| r.len() == width && r.bytes().all(|c| b".#".contains(&c))) {
+                return Err(Error::Save("a row of tiles is damaged"));
+            }
+            Self::from_fn(width, rows.len(), |x, y| rows[y].as_bytes()[x] == b'#')?
+                .placed(origin, tile_size)
+        }
+    }
+}
