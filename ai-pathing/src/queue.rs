@@ -115,6 +115,17 @@ impl<M: Map> Queue<M> {
         Self::default()
     }
 
+    /// Makes room for a request from each of `agents`, and for `points` in one tick's answers.
+    /// Gives the search, which needs room too.
+    pub(crate) fn reserve(&mut self, agents: usize, points: usize) -> &mut M::Search {
+        self.order.reserve(agents);
+        // A table that is under half full clears out removed entries without growing.
+        self.requests.reserve(2 * agents + 2);
+        self.finished.reserve(agents);
+        self.points.reserve(points);
+        &mut self.search
+    }
+
     /// Asks for a path under a number of the caller's choosing. If that agent is waiting already,
     /// this replaces its request and keeps its place.
     pub fn request(

@@ -48,6 +48,11 @@ impl Frontier {
         }
     }
 
+    /// Makes room for this many open nodes.
+    pub fn reserve_open(&mut self, count: usize) {
+        self.queue.reserve(count);
+    }
+
     /// Whether `cost` is the cheapest way yet to a node that is not closed.
     #[inline]
     pub fn improves(&self, node: u32, cost: f64) -> bool {

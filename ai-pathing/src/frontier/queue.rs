@@ -85,6 +85,11 @@ impl Queue {
         (self.held, self.present, self.occupied, self.spare) = (Ticket::NONE, 0, 0, END);
     }
 
+    pub fn reserve(&mut self, tickets: usize) {
+        self.heap.reserve(tickets);
+        self.links.reserve(tickets);
+    }
+
     #[inline]
     pub fn push(&mut self, ticket: Ticket) {
         let band = ticket.band();

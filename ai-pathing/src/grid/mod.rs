@@ -10,6 +10,7 @@ mod goals;
 mod index;
 mod jps;
 mod moves;
+mod navigator;
 mod regions;
 mod route;
 #[cfg(feature = "serde")]
@@ -27,6 +28,9 @@ pub use self::flow::{FlowField, FlowSettings};
 pub use self::footprint::{Footprint, MAX_UNIT_SIZE};
 pub use self::index::Index;
 pub use self::moves::Moves;
+pub use self::navigator::{
+    Goal, Guidance, Journey, Means, Navigator, NavigatorSettings, Occasion, Places,
+};
 use self::regions::Regions;
 pub use self::search::{Method, Search, Settings};
 use crate::Error;

@@ -20,6 +20,10 @@ impl Regions {
         self.fresh = false;
     }
 
+    pub fn reserve(&mut self, runs: usize) {
+        self.runs.reserve(runs);
+    }
+
     /// The budget spent since the last edit.
     #[cfg(feature = "serde")]
     pub fn progress(&self) -> u32 {

@@ -61,7 +61,7 @@ impl Footprint<'_> {
     }
 
     /// Whether the unit fits in, and `accept` accepts, every cell on the line from `a` to `b`.
-    fn trace(&self, a: Cell, b: Cell, mut accept: impl FnMut(Cell) -> bool) -> bool {
+    pub(super) fn trace(&self, a: Cell, b: Cell, mut accept: impl FnMut(Cell) -> bool) -> bool {
         if !self.fits(a) || !self.fits(b) {
             return false;
         }

@@ -43,6 +43,12 @@ impl Bands {
         (self.present, self.per_unit) = (0, 1.0 / f64::from(floor));
     }
 
+    /// Makes room for the waves of a flood over this many cells.
+    pub fn reserve(&mut self, cells: usize) {
+        self.ring.iter_mut().for_each(|band| band.reserve(cells / 16));
+        self.far.reserve(cells / 2);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.far.is_empty() && self.ring.iter().all(Vec::is_empty)
     }

@@ -176,6 +176,20 @@ impl FlowField {
         Some(unit(blend.unwrap_or(own - offset)))
     }
 
+    /// The fingerprint of the grid that it is, or is being, fitted to.
+    pub(super) fn fingerprint(&self) -> u64 {
+        self.grid.fingerprint()
+    }
+
+    /// Makes room for mending the whole field.
+    pub(super) fn reserve(&mut self) {
+        let cells = self.grid.cell_count();
+        self.goals.reserve(2);
+        self.doubted.reserve(cells);
+        self.unsettled.reserve(cells);
+        self.bands.reserve(cells);
+    }
+
     #[inline]
     fn at(&self, cell: Cell) -> f64 {
         self.costs[self.grid.node_of(cell) as usize]

@@ -118,6 +118,15 @@ impl Search {
         Self::default()
     }
 
+    /// Makes room for hard queries on a grid of this many cells.
+    pub(super) fn reserve(&mut self, cells: usize) {
+        self.frontier.reserve(cells);
+        self.frontier.reserve_open(cells / 8);
+        self.corners.reserve(4096);
+        self.query.goals.reserve(1);
+        self.targets.reserve(1);
+    }
+
     /// Drops the query in hand and takes a new one. No work is done until it is [run](Self::run).
     pub fn begin(
         &mut self,
