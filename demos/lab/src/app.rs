@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use runner::WatchedFile;
+use runner::{Options, WatchedFile};
 use shell::egui::{self, Context, Ui};
-use shell::{App, Flow, Speaker, theme};
+use shell::{App, Flow, Play, Speaker, View, theme};
 
-use crate::{CARD, Entry, SCENES, Scene, colours};
+use crate::{CARD, ColonyView, Entry, SCENES, Scene, colours};
 
 /// The lab, with one scene showing.
 pub struct Lab {
@@ -17,6 +17,8 @@ pub struct Lab {
     /// The path as it is being typed.
     path: String,
     error: String,
+    /// While this is open it has the whole window.
+    colony: Option<Box<Play<ColonyView>>>,
 }
 
 impl std::fmt::Debug for Lab {
@@ -35,6 +37,7 @@ impl Lab {
             file: file.map(WatchedFile::new),
             path,
             error: String::new(),
+            colony: None,
         };
         lab.follow_file()?;
         Ok(lab)
@@ -63,6 +66,12 @@ impl Lab {
         SCENES.get((here + step) % SCENES.len())
     }
 
+    fn open_colony(&mut self, speaker: &mut Speaker) -> Result<()> {
+        let (session, assets) = Play::<ColonyView>::prepare(&Options::default())?;
+        self.colony = Some(Box::new(Play::new(session, assets, Options::default(), speaker)?));
+        Ok(())
+    }
+
     fn side_panel(&mut self, ui: &mut Ui) -> Result<()> {
         ui.label(theme::bold(self.entry.title, 20.0).color(CARD.palette.accent));
         ui.label(self.entry.hint);
@@ -87,9 +96,21 @@ impl Lab {
 }
 
 impl App for Lab {
-    fn frame(&mut self, _: &mut Speaker) {}
+    fn frame(&mut self, speaker: &mut Speaker) {
+        self.colony.iter_mut().for_each(|colony| colony.frame(speaker));
+    }
 
-    fn panels(&mut self, ctx: &Context, _: &mut Speaker) -> Flow {
+    fn close(&mut self) {
+        self.colony.take().iter_mut().for_each(|colony| colony.close());
+    }
+
+    fn panels(&mut self, ctx: &Context, speaker: &mut Speaker) -> Flow {
+        if let Some(colony) = &mut self.colony {
+            if colony.panels(ctx, speaker) == Flow::Leave {
+                self.close();
+            }
+            return Flow::Stay;
+        }
         theme::apply(ctx, &CARD.palette);
         let (mut flow, mut result) = (Flow::Stay, Ok(()));
         if let Some(entry) = self.paged_to(ctx) {
@@ -105,6 +126,9 @@ impl App for Lab {
                     if ui.selectable_label(entry.name == self.entry.name, entry.title).clicked() {
                         result = Self::new(entry, None).map(|lab| *self = lab);
                     }
+                }
+                if ui.selectable_label(false, ColonyView::CARD.title).clicked() {
+                    result = self.open_colony(speaker);
                 }
             });
         });

@@ -3,15 +3,20 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
+use runner::{Assets, Options, Session, Sim, Simulation};
+use shell::{NoDisplay, Play};
 
-use crate::{CARD, Lab, SCENES};
+use crate::{CARD, Colony, ColonyView, Lab, SCENES};
 
-/// One interactive scene for each technique.
+const COLONY: &str = "colony";
+
+/// One interactive scene for each technique, and the colony, which uses them together.
 #[derive(Parser)]
 #[command(name = "lab", args_conflicts_with_subcommands = true)]
+#[command(after_help = format!("The options are the colony's. Its bots: {}", Colony::GAME.bots.join(", ")))]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -21,15 +26,29 @@ struct Arguments {
 
 #[derive(Args)]
 struct Choice {
-    /// The scene to show
-    #[arg(default_value = SCENES[0].name, ignore_case = true, value_parser = PossibleValuesParser::new(SCENES.iter().map(|entry| entry.name)))]
-    scene: String,
+    /// The scene to show [default: the first, or the colony if an option is given]
+    #[arg(ignore_case = true, value_parser = PossibleValuesParser::new(SCENES.iter().map(|entry| entry.name).chain([COLONY])))]
+    scene: Option<String>,
     /// A file to open in it, and to reload whenever it is saved
     file: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Args, Default)]
+struct Pose {
+    /// How many ticks the colony plays first
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// Show the story of one of the colony's units
+    #[arg(long)]
+    inspect: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Let a bot play the colony with no window, and print the result as JSON
+    Sim(Sim),
     /// Save a picture of a scene
     Shot {
         /// The picture to write
@@ -37,6 +56,8 @@ enum Command {
         picture: PathBuf,
         #[command(flatten)]
         choice: Choice,
+        #[command(flatten)]
+        pose: Pose,
     },
 }
 
@@ -46,18 +67,41 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<()> {
-    let (picture, choice) = match arguments.command {
-        Some(Command::Shot { picture, choice }) => (Some(picture), choice),
-        None => (None, arguments.choice),
+    let (picture, Choice { scene, file, options }, pose) = match arguments.command {
+        Some(Command::Sim(sim)) => return sim.run::<Colony>(),
+        Some(Command::Shot { picture, choice, pose }) => (Some(picture), choice, pose),
+        None => (None, arguments.choice, Pose::default()),
     };
-    let entry = SCENES
-        .iter()
-        .find(|entry| entry.name.eq_ignore_ascii_case(&choice.scene))
-        .context("no such scene")?;
-    let lab = Lab::new(entry, choice.file)?;
+    let Options { seed, bot, load, set, assets, map } = &options;
+    let has_options = [load, assets, map].iter().any(|path| path.is_some())
+        || (seed.is_some() || bot.is_some() || !set.is_empty())
+        || (pose.ticks.is_some() || pose.inspect);
+    let name = scene.as_deref().unwrap_or(if has_options { COLONY } else { SCENES[0].name });
+    if name.eq_ignore_ascii_case(COLONY) {
+        ensure!(file.is_none(), "the colony takes its files through --load, --map and --assets");
+        return colony(picture, options, pose);
+    }
+    ensure!(!has_options, "only the colony takes options, and `{name}` does not");
+    let entry = SCENES.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
+    let lab = Lab::new(entry.context("no such scene")?, file)?;
     match picture {
         Some(picture) => shell::shoot(CARD.title, picture, |_| Ok(lab))?,
         None => shell::open(CARD.title, |_| Ok(lab))?,
     }
     Ok(())
+}
+
+fn colony(picture: Option<PathBuf>, options: Options, pose: Pose) -> Result<()> {
+    type Game = Play<ColonyView>;
+    let window = if let Some(picture) = picture {
+        let assets = Assets::new(Colony::GAME.assets, options.assets.as_deref())?;
+        let (session, ticks) = (Session::unattended(&options)?, pose.ticks.unwrap_or(0));
+        shell::shoot(CARD.title, picture, move |speaker| {
+            Game::posed(session, assets, ticks, pose.inspect, speaker)
+        })
+    } else {
+        let (session, assets) = Game::prepare(&options)?;
+        shell::open(CARD.title, move |speaker| Game::new(session, assets, options, speaker))
+    };
+    window.map_err(|NoDisplay| anyhow!("{NoDisplay}; `lab sim` plays without one"))
 }

@@ -4,6 +4,7 @@
 mod app;
 mod canvas;
 mod cli;
+pub mod colony;
 mod colours;
 mod plots;
 mod scene;
@@ -11,6 +12,7 @@ mod scenes;
 
 pub use app::Lab;
 pub use cli::main;
+pub use colony::{Colony, ColonyView};
 pub use scene::{Entry, Scene};
 pub use scenes::SCENES;
 use shell::Card;

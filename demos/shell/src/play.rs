@@ -67,7 +67,7 @@ impl<V: View> Play<V> {
     }
 
     /// The game after `ticks` ticks, standing still for a picture.
-    pub(crate) fn posed(
+    pub fn posed(
         session: Session<V::Sim>,
         assets: Assets,
         ticks: u64,

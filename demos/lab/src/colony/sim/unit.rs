@@ -1,0 +1,152 @@
+//! One unit, and how it chooses work.
+
+use ai_fsm::{tasks, utility};
+use ai_pathing::Cell;
+use ai_pathing::grid::Goal;
+use ai_steering::Id;
+use serde::{Deserialize, Serialize};
+
+use super::{Guard, Input, Job, Task, World};
+
+/// A unit weighs the mines within this many cells, or all if it is cut off from those.
+const NEARBY: i32 = 96;
+
+/// Where a task is done.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    /// The cell.
+    pub cell: Cell,
+    /// The mine that is there, if one is.
+    pub mine: Option<u32>,
+    /// How many were sent there together.
+    pub company: u32,
+}
+
+/// A hauler. Its way is kept by the navigator, and its body by the crowd.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Unit {
+    /// How it is.
+    pub state: State,
+    /// The job that it has chosen, and perhaps the mine.
+    pub choice: utility::Agent<Job, Option<u32>>,
+    /// Its queue of orders.
+    pub tasks: tasks::Agent<Task, Place>,
+}
+
+/// What a unit's choices read, and its tasks change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct State {
+    /// Its name in the crowd.
+    pub body: Id,
+    /// From 0 to 1, rising as it walks.
+    pub fatigue: f32,
+    /// From 0 to 1: the share of the last few seconds for which it was held up.
+    pub delay: f32,
+    /// From 0 to 1: its wish to work.
+    pub zeal: f32,
+    /// From 0 to 1: its dislike of throngs.
+    pub temper: f32,
+    /// Whether it carries a gem.
+    pub laden: bool,
+    /// Whether it can reach no depot when laden, or no mine when not.
+    pub walled_in: bool,
+    /// The gems that it has delivered.
+    pub deliveries: u32,
+    /// The seconds since the last of those, or since the start.
+    pub since_delivery: f32,
+    /// The seconds that it has spent on the step in hand.
+    pub(super) timer: f32,
+}
+
+impl Unit {
+    pub(super) fn new(body: Id, fatigue: f32) -> Self {
+        let [delay, zeal, temper, since_delivery, timer] = [0.0; 5];
+        let (laden, walled_in, deliveries) = (false, false, 0);
+        let state = State {
+            body,
+            fatigue,
+            delay,
+            zeal,
+            temper,
+            laden,
+            walled_in,
+            deliveries,
+            since_delivery,
+            timer,
+        };
+        Self { state, choice: Default::default(), tasks: Default::default() }
+    }
+
+    /// Whether it is under the player's orders.
+    pub fn is_marching(&self) -> bool {
+        self.tasks.orders().next().is_some_and(|(task, _)| task == Task::March)
+    }
+}
+
+/// What a unit sees of its options.
+pub(super) struct Outlook<'a> {
+    pub world: &'a World,
+    pub cell: Cell,
+    me: &'a State,
+    running: Option<(Job, Option<u32>)>,
+    reach: i32,
+}
+
+impl<'a> Outlook<'a> {
+    pub fn new(world: &'a World, me: &'a State, running: Option<(Job, Option<u32>)>) -> Self {
+        let cell = world.grid.cell_at(world.position(me.body));
+        let near = Self { world, cell, me, running, reach: NEARBY };
+        if me.laden || near.has_a_mine() { near } else { Self { reach: i32::MAX / 2, ..near } }
+    }
+
+    /// Whether it is cut off from all work. While that is being found out, the old answer stands.
+    pub fn is_walled_in(&self) -> bool {
+        let World { navigator, grid, any_depot, .. } = self.world;
+        let open = match self.me.laden {
+            true => navigator.reaches(grid, self.cell, Goal::Nearest(*any_depot)),
+            false => grid.regions_are_fresh().then(|| self.has_a_mine()),
+        };
+        open.map_or(self.me.walled_in, |open| !open)
+    }
+
+    fn has_a_mine(&self) -> bool {
+        self.world.mines_near(self.cell, self.reach).any(|mine| !self.is_cut_off(mine))
+    }
+
+    fn is_cut_off(&self, mine: u32) -> bool {
+        let World { navigator, grid, mines, .. } = self.world;
+        let goal = Goal::Cell(mines[mine as usize].cell);
+        !navigator.reaches(grid, self.cell, goal).unwrap_or(!self.me.walled_in)
+    }
+}
+
+impl utility::Handler<Job, Input, Guard> for Outlook<'_> {
+    type Target = Option<u32>;
+
+    fn targets(&self, job: Job) -> impl Iterator<Item = Option<u32>> {
+        // A detour may take it far from the mine that it chose, which must stay an option.
+        let chosen = self.running.and_then(|(_, mine)| mine).filter(|_| job == Job::Fetch);
+        let near = (job == Job::Fetch).then(|| self.world.mines_near(self.cell, self.reach));
+        let others = near.into_iter().flatten().filter(move |&mine| Some(mine) != chosen);
+        chosen.into_iter().chain(others).map(Some).chain((job != Job::Fetch).then_some(None))
+    }
+
+    fn read(&self, input: Input, mine: Option<u32>) -> f32 {
+        let (mine, share) = (mine.map(|n| &self.world.mines[n as usize]), self.world.share());
+        match (input, mine) {
+            (Input::Zeal, _) => self.me.zeal,
+            (Input::Resting, _) => f32::from(self.running == Some((Job::Rest, None))),
+            (Input::Distance, Some(mine)) => (mine.cell - self.cell).cast::<f32>().norm(),
+            (Input::Stock, Some(mine)) => mine.stock / share,
+            (Input::Throng, Some(mine)) => mine.visitors as f32 / share * self.me.temper,
+            (_, None) => 0.0,
+        }
+    }
+
+    fn check(&self, guard: Guard, mine: Option<u32>) -> bool {
+        match guard {
+            Guard::Laden => self.me.laden,
+            Guard::CutOff => mine.is_some_and(|mine| self.is_cut_off(mine)),
+        }
+    }
+}
