@@ -1,0 +1,156 @@
+// The cooperative ant is the basic ant with auctions. Whoever finds a field, or meets an enemy too
+// strong for it, calls for bids and tells the lowest bidders.
+//
+// Its own beliefs:
+//   field(X, Y, Kind, Amount)   a field as it last saw it or heard of it
+//   bound_for(X, Y)             the field that it chose last
+//   news                        it has learnt something, and should think again
+//   bid(Topic, Cost, Ant)       a bid in one of its auctions
+//   calling                     it has called for help
+//   helper(Ant, X, Y)           who is coming, and from where
+//   helping(Caller, X, Y)       whom it is on its way to help
+
+// Distances are squared. It perceives within 75 units, so at 70 it is sure of what is there.
+distance(X, Y, D) :- pos(MyX, MyY) & actions.calculateDistance(MyX, MyY, X, Y, D).
+in_sight(X, Y) :- distance(X, Y, D) & D < 70 * 70.
+busy :- not enemy(_, _, _) & not news & .my_name(Me) & not actions.finishedMovement(Me).
+
+nearest_field(X, Y, Kind) :-
+    .findall(at(D, FX, FY, K), field(FX, FY, K, _) & distance(FX, FY, D), Fields)
+    & Fields \== [] & .min(Fields, at(_, X, Y, Kind)).
+nearest_enemy(Enemy) :-
+    .findall(at(D, Name), enemy(X, Y, Name) & distance(X, Y, D), Enemies)
+    & .min(Enemies, at(_, Enemy)).
+
+!live.
+
++!live <- -news; !act; !live.
+
+// What matters most comes first.
++!act : enemy(_, _, _)             <- !withdraw; !fight; update_percepts.
++!act : helping(Caller, X, Y)      <- !help(Caller, X, Y).
++!act : collected(_)               <- unload; !carry_on.
++!act : nearest_field(X, Y, Kind)  <- -+bound_for(X, Y); !gather(X, Y, Kind).
++!act                              <- actions.getRandomDirection(X, Y); crawl(X, Y); !carry_on.
+
+// Lets the body finish its task, unless something comes up.
++!carry_on <- update_percepts; while (busy) { update_percepts }.
+
+// A signal raises an event and leaves no belief behind. The receiver may have died.
++!signal(To, Message) <- .send(To, signal, Message).
+-!signal(_, _).
+
+/* Auctions */
+
++!auction(Topic, X, Y, Wanted)
+   <- actions.teamBroadcast(signal, call(Topic, X, Y));
+      .wait(150);
+      .findall(offer(Cost, Ant), bid(Topic, Cost, Ant), Offers);
+      .abolish(bid(Topic, _, _));
+      .sort(Offers, Sorted);
+      !award(Sorted, Wanted, Topic).
+
++!award([offer(_, Ant) | Rest], Wanted, Topic) : Wanted > 0
+   <- !engage(Ant, Topic); !award(Rest, Wanted - 1, Topic).
++!award(_, _, _).
+
++!engage(Ant, field(X, Y, Kind, Amount)) <- !signal(Ant, found(X, Y, Kind, Amount)).
++!engage(Ant, help) : pos(X, Y)          <- !signal(Ant, come(X, Y)).
+
+// The bid is nothing if it is on its way already, and high if it has other things to do.
+cost(field(X, Y, _, _), X, Y, 0) :- bound_for(X, Y) & not collected(_).
+cost(_, X, Y, Cost) :- (collected(_) | enemy(_, _, _)) & distance(X, Y, D) & Cost = D + 300 * 300.
+cost(_, X, Y, D) :- distance(X, Y, D).
+
+// It helps one ant at a time, and only one that it can reach before the fight is over.
++call(help, X, Y) : helping(_, _, _) | calling | distance(X, Y, D) & D > 450 * 450.
++call(Topic, X, Y)[source(Caller)] : cost(Topic, X, Y, Cost) & .my_name(Me)
+   <- !bid(Caller, bid(Topic, Cost, Me)).
+
++!bid(Caller, Bid) <- .send(Caller, tell, Bid).
+-!bid(_, _).
+
+/* Gathering */
+
+@correct[atomic]
++resource(X, Y, Amount, Kind) : field(X, Y, Kind, Old)
+   <- -field(X, Y, Kind, Old); +field(X, Y, Kind, Amount).
+// It keeps one unit for itself.
++resource(X, Y, Amount, Kind)
+   <- +field(X, Y, Kind, Amount); +news; !auction(field(X, Y, Kind, Amount), X, Y, Amount - 1).
+
+-resource(X, Y, _, Kind) : not resource(X, Y, _, Kind) & in_sight(X, Y) <- !emptied(X, Y, Kind).
+
++found(X, Y, Kind, Amount) : not field(X, Y, Kind, _) <- +field(X, Y, Kind, Amount); +news.
+
++!emptied(X, Y, Kind) : field(X, Y, Kind, _)
+   <- -field(X, Y, Kind, _); actions.teamBroadcast(signal, empty(X, Y, Kind)).
++!emptied(_, _, _).
+
++empty(X, Y, Kind) <- -field(X, Y, Kind, _); if (bound_for(X, Y)) { +news }.
+
++!gather(X, Y, Kind) : resource(X, Y, _, Kind) <- collect(Kind); !carry_on.
++!gather(X, Y, Kind) : in_sight(X, Y)          <- !emptied(X, Y, Kind).
++!gather(X, Y, _)
+   <- crawl(X, Y); update_percepts;
+      while (busy & not in_sight(X, Y)) { update_percepts }.
+
+// Another ant took the last unit a moment ago.
+-!gather(_, _, _) <- update_percepts.
+
+/* Fighting */
+
+// How many more ants its side needs, if it is to outnumber the enemies in sight.
+shortfall(N) :-
+    .count(enemy(_, _, _), Enemies) & .count(friend(_, _, _), Friends) & N = Enemies - Friends.
+
+// It takes on equal numbers if it has company, and a lone enemy that is no stronger.
+can_win(_) :- shortfall(N) & (N < 1 | N == 1 & friend(_, _, _)).
+can_win(Enemy) :- shortfall(1) & .my_name(Me) & actions.isWeaker(Enemy, Me).
+
++!fight : nearest_enemy(Enemy) & can_win(Enemy) <- attack(Enemy).
++!fight : nearest_enemy(Enemy)
+   <- if (not calling) { +calling; !!call_for_help };
+      !evade(Enemy).
+
+// The enemy has just died, or slipped away.
+-!fight.
+
+// It runs toward a helper if the enemy is not in the way, which leads a pursuer into a trap.
++!evade(Enemy) : helper(_, X, Y) & not in_sight(X, Y) & pos(MyX, MyY) & enemy(EX, EY, Enemy)
+               & actions.isCloser(X, Y, MyX, MyY, EX, EY)
+   <- crawl(X, Y).
++!evade(Enemy) : .my_name(Me) <- actions.getEscapeDirection(Me, Enemy, X, Y); crawl(X, Y).
+
+// It keeps its helpers told of where it is, and calls them off when no enemy is left in sight.
++!call_for_help : pos(X, Y) & shortfall(Wanted)
+   <- !auction(help, X, Y, Wanted);
+      .wait(400);
+      while (enemy(_, _, _) & helper(_, _, _) & pos(NowX, NowY)) {
+          for (helper(Ant, _, _)) { !signal(Ant, moved(NowX, NowY)) };
+          .wait(400)
+      };
+      for (helper(Ant, _, _)) { !signal(Ant, call_off) };
+      .abolish(helper(_, _, _));
+      -calling.
+
++coming(X, Y)[source(Ant)] : calling <- +helper(Ant, X, Y).
++withdrawn[source(Ant)] <- -helper(Ant, _, _).
+
+/* Helping */
+
++come(X, Y)[source(Caller)] : not helping(_, _, _) & pos(MyX, MyY)
+   <- +helping(Caller, X, Y); +news; !signal(Caller, coming(MyX, MyY)).
+@follow[atomic]
++moved(X, Y)[source(Caller)] : helping(Caller, _, _) <- -+helping(Caller, X, Y); +news.
++call_off[source(Caller)] : helping(Caller, _, _) <- -helping(Caller, _, _); +news.
+
++!help(Caller, _, _) : actions.dead(Caller) <- -helping(Caller, _, _).
++!help(Caller, X, Y)
+   <- crawl(X, Y); !carry_on;
+      if (not news & not enemy(_, _, _)) { -helping(Caller, _, _); !signal(Caller, withdrawn) }.
+
+// A helper that meets an enemy before it meets the caller has its own fight.
++!withdraw : helping(Caller, _, _) & not friend(_, _, Caller)
+   <- -helping(Caller, _, _); !signal(Caller, withdrawn).
++!withdraw.

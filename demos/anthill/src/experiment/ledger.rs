@@ -1,0 +1,56 @@
+//! The record of finished games, from which an interrupted experiment goes on.
+//!
+//! It is a file of JSON lines that is only ever added to. A line that was cut short is passed over.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::trial::{Kit, Played, Trial};
+
+/// The variant's name is the format's version.
+#[derive(Serialize, Deserialize)]
+enum Line {
+    V1 { fingerprint: u64, game: Played },
+}
+
+/// Every trial's game, in order: from the record if it is there, and else played and recorded.
+pub fn play_all(name: &str, trials: &[Trial], kit: &Kit, folder: &Path) -> Result<Vec<Played>> {
+    let path = folder.join(format!("{name}.jsonl"));
+    let failed = || format!("cannot keep a record in {}", path.display());
+    let file =
+        File::options().read(true).append(true).create(true).open(&path).with_context(failed)?;
+    let mut recorded = BTreeMap::new();
+    for line in BufReader::new(&file).split(b'\n') {
+        if let Ok(Line::V1 { fingerprint, game }) =
+            serde_json::from_slice(&line.with_context(failed)?)
+            && game.sides.len() == game.trial.teams.len()
+            && !game.sides.is_empty()
+        {
+            recorded.insert(fingerprint, game);
+        }
+    }
+    let fingerprints =
+        trials.iter().map(|trial| kit.fingerprint(trial)).collect::<Result<Vec<_>>>()?;
+    let jobs = fingerprints.iter().copied().zip(trials);
+    let jobs: Vec<_> = jobs.filter(|job| !recorded.contains_key(&job.0)).collect();
+    eprintln!(
+        "{name}: {} games to play, {} recorded already",
+        jobs.len(),
+        trials.len() - jobs.len()
+    );
+    let played = runner::in_parallel(name, &jobs, |&(fingerprint, trial)| {
+        let game = trial.play(kit)?;
+        // The line break comes first, so that it also ends a line that was cut short.
+        let line =
+            format!("\n{}", serde_json::to_string(&Line::V1 { fingerprint, game: game.clone() })?);
+        (&file).write_all(line.as_bytes()).with_context(failed)?;
+        Ok((fingerprint, game))
+    });
+    recorded.extend(played.into_iter().collect::<Result<Vec<_>>>()?);
+    Ok(fingerprints.iter().filter_map(|fingerprint| recorded.remove(fingerprint)).collect())
+}

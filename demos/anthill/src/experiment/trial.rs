@@ -1,0 +1,140 @@
+//! One game of an experiment.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use runner::{Assets, Outcome, Simulation};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::Anthill;
+use crate::sim::rules::TICKS_PER_SECOND;
+use crate::sim::{Ai, Audit, Mode, PerTeam, Settings, Terrain, Violations, library};
+
+/// A game that is to be played.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Trial {
+    pub map: String,
+    /// Each team's AI and starting ants.
+    pub teams: Vec<(String, u32)>,
+    /// Its number among the games with this set-up. It also rotates the starting places.
+    pub run: u32,
+    /// The experiment's seed.
+    pub seed: u64,
+    pub new_fields: bool,
+    pub fixed_army: bool,
+    /// When it is stopped, if it has not ended.
+    pub minutes: u32,
+}
+
+/// How a game went.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Played {
+    pub trial: Trial,
+    pub seconds: f64,
+    /// For the first team: 1 for a win, 0 for a loss, and `None` if the time ran out.
+    pub won: Option<f64>,
+    pub sides: Vec<Side>,
+    pub violations: Violations,
+    pub script_error: Option<String>,
+}
+
+/// How a team fared. The rates are for one ant in one minute.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Side {
+    pub mean_army: f64,
+    pub unspent: [u32; 2],
+    pub score: f64,
+    pub plans: f64,
+    pub actions: f64,
+    pub messages: f64,
+}
+
+/// The maps and AIs of an experiment, loaded once.
+pub struct Kit {
+    maps: BTreeMap<String, Terrain>,
+    ais: BTreeMap<String, Ai>,
+}
+
+impl Kit {
+    pub fn load(assets: &Assets, trials: &[Trial]) -> Result<Self> {
+        let mut kit = Self { maps: BTreeMap::new(), ais: BTreeMap::new() };
+        for trial in trials {
+            if !kit.maps.contains_key(&trial.map) {
+                kit.maps
+                    .insert(trial.map.clone(), library::terrain(assets, &trial.settings()?, 0)?);
+            }
+            for (name, _) in &trial.teams {
+                if !kit.ais.contains_key(name) {
+                    kit.ais.insert(name.clone(), Ai::load(assets, name)?);
+                }
+            }
+        }
+        Ok(kit)
+    }
+
+    /// A hash of all that decides a game, so that an edited script is never given an old result.
+    pub fn fingerprint(&self, trial: &Trial) -> Result<u64> {
+        let ais = trial.teams.iter().map(|(name, _)| &self.ais[name]);
+        let scripts = ais.flat_map(|ai| [&ai.ant, &ai.anthill]);
+        let scripts: Vec<u64> = scripts.map(|script| xxh3_64(script.source().as_bytes())).collect();
+        let all = (env!("CARGO_PKG_VERSION"), trial, scripts, self.maps[&trial.map].map());
+        Ok(xxh3_64(&serde_json::to_vec(&all)?))
+    }
+}
+
+impl Trial {
+    fn settings(&self) -> Result<Settings> {
+        Ok(Settings {
+            mode: Mode::Simulation,
+            teams: PerTeam::of(self.teams.iter().map(|team| &team.0)),
+            ants: PerTeam::of(self.teams.iter().map(|team| team.1)),
+            map: self.map.clone(),
+            rotation: self.run,
+            new_fields: self.new_fields,
+            fixed_army: self.fixed_army,
+            ..Settings::standard()?
+        })
+    }
+
+    /// The seed of the game, with which `sim` plays it again. Every AI meets the same seeds.
+    pub fn game_seed(&self) -> u64 {
+        let armies = self.teams.iter().fold(0, |digits, team| digits * 10 + u64::from(team.1));
+        self.seed.wrapping_mul(1_000_000_000).wrapping_add(armies * 10_000 + u64::from(self.run))
+    }
+
+    pub fn play(&self, kit: &Kit) -> Result<Played> {
+        let ais = self.teams.iter().map(|(name, _)| kit.ais[name].clone()).collect();
+        let terrain = kit.maps[&self.map].clone();
+        let mut game = Anthill::assemble(self.game_seed(), self.settings()?, terrain, ais)?;
+        let mut audit = Audit::default();
+        audit.check(&game.world);
+        while game.outcome() == Outcome::Running
+            && game.world.tick < self.minutes * 60 * TICKS_PER_SECOND
+        {
+            game.tick(&[]);
+            audit.check(&game.world);
+        }
+        let seconds = f64::from(game.world.tick) / f64::from(TICKS_PER_SECOND);
+        let sides = game.world.teams.iter().zip(&game.minds).map(|(team, minds)| {
+            let (effort, minutes) = (minds.effort(), team.ant_minutes().max(1e-9));
+            Side {
+                mean_army: minutes * 60.0 / seconds.max(1e-9),
+                unspent: team.stores,
+                score: team.score(),
+                plans: effort.plans as f64 / minutes,
+                actions: effort.actions as f64 / minutes,
+                messages: effort.messages as f64 / minutes,
+            }
+        });
+        let ended = Some(game.outcome()).filter(|&outcome| outcome != Outcome::Running);
+        Ok(Played {
+            trial: self.clone(),
+            seconds,
+            won: ended.map(|outcome| f64::from(outcome == Outcome::Won)),
+            sides: sides.collect(),
+            violations: audit.violations,
+            script_error: game.journal.errors.first().map(ToString::to_string),
+        })
+    }
+}

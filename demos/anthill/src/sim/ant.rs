@@ -1,0 +1,133 @@
+//! An ant's body, and the fields that it gathers from.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use ai_steering::Point;
+use serde::{Deserialize, Serialize};
+
+use super::orders::Order;
+use super::rules::{HEALTH, Kind, PERCEPTION_TICKS};
+
+/// Names an ant for good. Scripts know number 7 as `ant7`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct AntId(pub u32);
+
+impl AntId {
+    /// The ant that scripts know by this name.
+    pub fn named(name: &str) -> Option<Self> {
+        name.strip_prefix("ant")?.parse().ok().map(Self)
+    }
+
+    /// Whether it perceives on this tick. Ants take turns, which evens out the work.
+    pub(super) fn perceives_on(self, tick: u32) -> bool {
+        tick % PERCEPTION_TICKS == self.0 % PERCEPTION_TICKS
+    }
+}
+
+impl fmt::Display for AntId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ant{}", self.0)
+    }
+}
+
+/// Names a field for good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct FieldId(pub u32);
+
+/// Food or water on the ground.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Field {
+    /// Its name.
+    pub id: FieldId,
+    /// Its middle, in whole units.
+    pub position: Point,
+    /// What it holds.
+    pub kind: Kind,
+    /// How much.
+    pub units: u32,
+    /// Whether the player's alliance has seen it.
+    pub discovered: bool,
+}
+
+/// What a body is doing. An AI's action or a player's order sets it, and it runs by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Task {
+    /// Nothing.
+    Idle,
+    /// Walking to a place.
+    Walk(Point),
+    /// Walking to a field and picking up one unit.
+    Collect(FieldId),
+    /// Walking home and unloading.
+    Unload,
+    /// Chasing and striking an ant, while that is in sight.
+    Attack(AntId),
+}
+
+/// One ant.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ant {
+    /// Its name.
+    pub id: AntId,
+    /// The index of its team.
+    pub team: usize,
+    /// Where it is.
+    pub position: Point,
+    /// Where it was a tick ago.
+    pub before: Point,
+    /// From 1 to 100.
+    pub health: u32,
+    /// What it carries.
+    pub load: Option<Kind>,
+    /// What it is doing.
+    pub task: Task,
+    /// The player's orders, of which the first is in hand.
+    pub orders: VecDeque<Order>,
+    /// The corners still to be passed, the next one last.
+    pub route: Vec<Point>,
+    /// Ticks until it can strike again.
+    pub cooldown: u32,
+    /// Ticks spent on picking up or unloading.
+    pub(super) handling: u32,
+    /// Ticks since it last regained health.
+    pub(super) healing: u32,
+    /// A place that it passed lately, and the ticks for which it has tried to get away from there.
+    pub(super) stall: (Point, u32),
+}
+
+impl Ant {
+    pub(super) fn new(id: AntId, team: usize, position: Point) -> Self {
+        Self {
+            id,
+            team,
+            position,
+            before: position,
+            health: HEALTH,
+            load: None,
+            task: Task::Idle,
+            orders: VecDeque::new(),
+            route: Vec::new(),
+            cooldown: 0,
+            handling: 0,
+            healing: 0,
+            stall: (position, 0),
+        }
+    }
+
+    /// Ends a walk, and with it any order to walk.
+    pub(super) fn arrive(&mut self) {
+        self.begin(Task::Idle);
+        if let Some(Order::Move(_) | Order::AttackMove(_)) = self.orders.front() {
+            self.orders.pop_front();
+        }
+    }
+
+    /// Takes up a task. The one in hand goes on undisturbed if it is the same.
+    pub(super) fn begin(&mut self, task: Task) {
+        if task != self.task {
+            self.route.clear();
+            (self.task, self.handling, self.stall) = (task, 0, (self.position, 0));
+        }
+    }
+}

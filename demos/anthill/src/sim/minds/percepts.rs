@@ -1,0 +1,74 @@
+//! What agents believe at birth, and what they perceive. Coordinates are whole numbers.
+
+use ai_bdi::Term;
+use ai_steering::Point;
+
+use super::{ANTHILL, TICK_MS};
+use crate::sim::ant::{Ant, AntId};
+use crate::sim::rules::{BASE_SPEED, PERCEPTION_TICKS, Purchase, SIGHT, TOP_SPEED};
+use crate::sim::team::Team;
+use crate::sim::world::World;
+
+/// Milliseconds between an agent's perceptions.
+pub(super) const UPDATE_RATE: u32 = PERCEPTION_TICKS * TICK_MS;
+
+pub(super) fn coordinates(point: Point) -> [Term; 2] {
+    [point.x, point.y].map(|x| Term::from((x + 0.5) as u32))
+}
+
+/// An ant's name, as its `Display` gives it but with no allocation.
+fn name(AntId(mut number): AntId) -> Term {
+    let (mut text, end) = (*b"ant0000000000", 4 + number.max(1).ilog10() as usize);
+    for digit in text[3..end].iter_mut().rev() {
+        (*digit, number) = (b'0' + (number % 10) as u8, number / 10);
+    }
+    Term::atom(str::from_utf8(&text[..end]).unwrap_or_default())
+}
+
+fn multiplier(speed: u32) -> f64 {
+    f64::from(speed) / f64::from(BASE_SPEED)
+}
+
+pub(super) fn starting_beliefs(team: &Team, is_ant: bool) -> Vec<Term> {
+    let mut beliefs = vec![
+        Term::structure("home", coordinates(team.home)),
+        Term::structure("update_rate", [UPDATE_RATE]),
+    ];
+    if is_ant {
+        beliefs.push(Term::structure("anthill", [Term::atom(ANTHILL)]));
+    } else {
+        beliefs.push(Term::structure("speed_cap", [multiplier(TOP_SPEED)]));
+        beliefs.push(Term::structure("new_ant_price", team.price(Purchase::Ant)));
+    }
+    beliefs
+}
+
+pub(super) fn of_ant(ant: &Ant, world: &World, percepts: &mut Vec<Term>) {
+    percepts.push(Term::structure("pos", coordinates(ant.position)));
+    percepts.push(Term::structure("hp", [ant.health]));
+    percepts.extend(ant.load.map(|kind| Term::structure("collected", [Term::atom(kind.name())])));
+    world.fields_in_sight(ant.position).for_each(|field| {
+        let ([x, y], kind) = (coordinates(field.position), Term::atom(field.kind.name()));
+        percepts.push(Term::structure("resource", [x, y, field.units.into(), kind]));
+    });
+    world.ants_near(ant.position, SIGHT).filter(|other| other.id != ant.id).for_each(|other| {
+        let side = if world.allied(ant.team, other.team) { "friend" } else { "enemy" };
+        let [x, y] = coordinates(other.position);
+        percepts.push(Term::structure(side, [x, y, name(other.id)]));
+    });
+}
+
+pub(super) fn of_anthill(team: &Team, lost: impl Iterator<Item = AntId>, percepts: &mut Vec<Term>) {
+    percepts.extend([
+        Term::structure("food", [team.stores[0]]),
+        Term::structure("water", [team.stores[1]]),
+        Term::structure("army", [team.army]),
+        Term::structure("attack", [team.attack]),
+        Term::structure("armor", [team.armour]),
+        Term::structure("speed", [multiplier(team.pace())]),
+        Term::structure("attack_upgrade_price", team.price(Purchase::Attack)),
+        Term::structure("armor_upgrade_price", team.price(Purchase::Armour)),
+        Term::structure("speed_upgrade_price", team.price(Purchase::Speed)),
+    ]);
+    percepts.extend(lost.map(|ant| Term::structure("lost", [name(ant)])));
+}
