@@ -11,6 +11,8 @@ use runner::{Options, Outcome, Report, Session, in_parallel};
 
 const SEEDS: u64 = 20;
 const MAPS: u64 = 1000;
+/// The swamps and crystal fields that a map must have.
+const SITES: usize = 17;
 /// The matcher gives up after an hour.
 const LIMIT_TICKS: u64 = 60 * 60 * 30;
 
@@ -84,5 +86,5 @@ fn unreachable_sites(seed: u64) -> Result<usize> {
     let swamps = colony.land.all(Kind::Swamp).map(|(_, swamp)| Aim::Spot(swamp.centre));
     let fields = colony.land.all(Kind::Crystals).map(|(_, field)| Aim::Wall(*field));
     let (from, mut route) = (colony.aliens[0].position, Vec::new());
-    Ok(swamps.chain(fields).filter(|&aim| !router.find(from, aim, &mut route)).count())
+    Ok(SITES - swamps.chain(fields).filter(|&aim| router.find(from, aim, &mut route)).count())
 }

@@ -73,6 +73,7 @@ impl Alien {
     pub(super) fn new(
         id: AlienId,
         position: Point,
+        likes: Likes,
         speed: f32,
         crowd: &mut Crowd,
         rng: &mut impl Rng,
@@ -82,7 +83,7 @@ impl Alien {
             name: name(rng),
             colour: rng.random_range(0..3),
             days: 0,
-            likes: Likes::draw(rng),
+            likes,
             mood: Mood::default(),
             effort: 0.0,
             hunger: 0,

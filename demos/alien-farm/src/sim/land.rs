@@ -1,9 +1,12 @@
 //! The map: everything on it is a disc.
 
+use std::f32::consts::TAU;
+
 use ai_steering::{Obstacles, Point, Shape, Vector};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::generate::heading;
 use super::{Colony, Gift, Power, RADIUS, Refusal};
 
 /// Half the world's width and height. The origin is in the middle.
@@ -108,6 +111,12 @@ impl Site {
     pub fn rim(&self, toward: Point, margin: f32) -> Point {
         let out = (toward - self.centre).try_normalize(1e-3).unwrap_or(Vector::from([0.0, 1.0]));
         self.centre + out * (self.radius + margin)
+    }
+
+    /// Places to stand at its wall, evenly spread.
+    pub(super) fn doors(&self, count: u8) -> impl Iterator<Item = Point> {
+        let way = move |n: u8| heading(TAU * f32::from(n) / f32::from(count));
+        (0..count).map(move |n| self.centre + way(n) * (self.radius + RADIUS + 1.0))
     }
 
     /// Whether one more can work there.

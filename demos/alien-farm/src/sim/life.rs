@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::land::to_edge;
 use super::{
-    Alien, Circumstances, Colony, Death, Event, Gift, Kind, Litter, Power, RADIUS, Target, spiral,
+    Alien, Circumstances, Colony, Death, Event, Gift, Kind, Likes, Litter, Power, RADIUS, Target,
+    spiral,
 };
 
 /// Days in a week.
@@ -98,7 +99,9 @@ impl Colony {
     /// Adds aliens on the free ground nearest to `centre`, and says how many.
     pub(super) fn hatch(&mut self, centre: Point, count: u32) -> u32 {
         let before = self.aliens.len();
-        let mut places = spiral(centre, 3.2 * RADIUS);
+        // A multitude spreads over half the map, or it could not get out of its own way.
+        let spacing = if count > 30 { (6e6 / count as f32).sqrt().min(90.0) } else { 3.2 * RADIUS };
+        let mut places = spiral(centre, spacing);
         for _ in 0..count {
             let is_free = |&place: &Point| {
                 let near = |other: &Alien| (other.position - place).norm() < 2.0 * RADIUS;
@@ -108,7 +111,8 @@ impl Colony {
             };
             let place = places.find(is_free).unwrap_or(centre);
             let (id, speed) = (self.tally.hatched, self.settings.walk_speed);
-            self.aliens.extend(Alien::new(id, place, speed, &mut self.crowd, &mut self.rng));
+            let likes = Likes::deal(&mut self.deck, &mut self.rng);
+            self.aliens.extend(Alien::new(id, place, likes, speed, &mut self.crowd, &mut self.rng));
             self.tally.hatched += 1;
         }
         self.feel(before);

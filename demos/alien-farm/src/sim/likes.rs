@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 /// The days in a job after which its effect on the mood is complete.
 const SETTLED: u32 = 50 * super::WEEK;
+/// One alien in so many loves doing nothing.
+const IDLER_ODDS: u32 = 16;
 
 /// What an alien can spend its life on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,12 +44,16 @@ pub struct Likes {
 }
 
 impl Likes {
-    pub(super) fn draw(rng: &mut impl Rng) -> Self {
-        let favourite = match rng.random_range(0..100u32) {
-            0..35 => Job::Farming,
-            35..70 => Job::Mining,
-            70..94 => Job::Breeding,
-            _ => Job::Idling,
+    /// Deals a favourite. The three kinds of work come in shuffled threes, so that no colony is
+    /// left without one by bad luck.
+    pub(super) fn deal(deck: &mut Vec<Job>, rng: &mut impl Rng) -> Self {
+        if deck.is_empty() {
+            deck.extend([Job::Farming, Job::Mining, Job::Breeding]);
+        }
+        let favourite = if rng.random_ratio(1, IDLER_ODDS) {
+            Job::Idling
+        } else {
+            deck.swap_remove(rng.random_range(0..deck.len().min(3) as u32) as usize)
         };
         Self { favourite, tried: [false; 4], job: None, days: 0, idle_days: 0 }
     }

@@ -82,6 +82,8 @@ pub struct Colony {
     #[serde(skip)]
     pub events: Vec<Event>,
     won: bool,
+    /// The favourites that the next aliens will be dealt.
+    deck: Vec<Job>,
     tally: stats::Tally,
     crowd: Crowd,
     rng: Pcg32,
@@ -114,6 +116,7 @@ impl Colony {
             ticks: 0,
             events: Vec::new(),
             won: false,
+            deck: Vec::new(),
             tally: stats::Tally::default(),
             crowd,
             rng,

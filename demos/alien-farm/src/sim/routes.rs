@@ -1,12 +1,9 @@
 //! Routes: the map as a grid on which swamps cost more, searched by `ai-pathing`.
 
-use std::f32::consts::TAU;
-
 use ai_pathing::grid::{Cell, Grid, Search, Settings};
 use ai_steering::{Point, Vector};
 use anyhow::Result;
 
-use super::generate::heading;
 use super::{HALF_SIZE, Kind, Land, RADIUS, Site, Target};
 
 const CELL: f32 = 20.0;
@@ -100,8 +97,7 @@ impl Router {
                 self.search.begin(start, open_cell_near(grid, point), Settings::default());
             }
             Aim::Wall(site) => {
-                let side = |n: u8| site.centre + heading(f32::from(n) * TAU / 12.0);
-                let doors = (0..12).map(|n| open_cell_near(grid, site.rim(side(n), CLEARANCE)));
+                let doors = site.doors(12).map(|door| open_cell_near(grid, door));
                 self.search.begin_any(start, doors, Settings::default());
             }
         }

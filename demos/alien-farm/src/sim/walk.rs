@@ -7,15 +7,18 @@ use serde::{Deserialize, Serialize};
 
 use super::generate::heading;
 use super::land::to_edge;
-use super::{Aim, Colony, DT, Kind, RADIUS, Site, State, Target};
+use super::{Aim, Colony, DT, Kind, Land, RADIUS, Site, State, Target};
 
 /// A corner counts as passed from this far.
 const CORNER: f32 = 1.5 * RADIUS;
 /// A wall counts as reached from this far.
 const REACH: f32 = RADIUS + 5.0;
+/// Those who stand at a wall leave this much between their middles.
+const ELBOW_ROOM: f32 = 3.0 * RADIUS;
 /// Getting this much nearer than ever before is progress.
 const PROGRESS: f32 = 4.0;
-/// Ticks with no progress after which an alien plans again, and after which its order is stuck.
+/// Ticks with no progress after which an alien looks for a way past, plans again, and is stuck.
+const HELD_UP: u32 = 10;
 const REPLAN: u32 = 90;
 const STUCK: u32 = 300;
 
@@ -56,16 +59,20 @@ impl Colony {
             self.tally.orders_stuck = self.tally.orders_stuck.saturating_add(1);
             return Status::Failure;
         }
-        let settled = self.has_settled(index);
+        let (settled, end) = (self.has_settled(index), self.end_for(index, aim));
         let alien = &mut self.aliens[index];
         let (here, walk) = (alien.position, &mut alien.walk);
-        if let [_, .., corner] = walk.route[..]
-            && (settled || (corner - here).norm() < CORNER)
-        {
-            walk.route.pop();
+        if let [_, .., corner] = walk.route[..] {
+            // Nobody needs to touch a corner, and a crowd that tried to would jam there.
+            let (distance, held_up) = ((corner - here).norm(), walk.stalled > HELD_UP);
+            let after = walk.route[walk.route.len() - 2];
+            let may_cut = || is_clear(&self.land, here, after, !held_up);
+            if settled || distance < CORNER || (held_up || distance < 4.0 * CORNER) && may_cut() {
+                walk.route.pop();
+            }
         }
-        if let [end] = &mut walk.route[..] {
-            *end = aim.end(here);
+        if let [last] = &mut walk.route[..] {
+            *last = end;
         }
         let left = walk.left(here);
         if left < walk.best - PROGRESS {
@@ -76,13 +83,11 @@ impl Colony {
             let stuck = u32::from(walk.stalled == STUCK);
             self.tally.orders_stuck = self.tally.orders_stuck.saturating_add(stuck);
         }
-        let next = match (aim, &walk.route[..]) {
-            // Someone is in the way at the wall: try further along it.
-            (Aim::Wall(site), [_]) if walk.stalled > 10 => {
-                aim.end(site.centre + turned(here - site.centre, 2.5 * RADIUS / site.radius))
-            }
-            (_, route) => route.last().copied().unwrap_or(here),
-        };
+        let next = walk.route.last().copied().unwrap_or(here);
+        if settled {
+            // The crowd would leave it beside whoever stood on its goal, even once they have gone.
+            _ = self.crowd.set_goal(alien.body, here);
+        }
         self.head_for(index, next);
         Status::Running
     }
@@ -92,12 +97,7 @@ impl Colony {
         let alien = &mut self.aliens[index];
         let (here, walk) = (alien.position, &mut alien.walk);
         let end = aim.end(here);
-        let hinders = |site: &Site| match site.kind {
-            Kind::Farm => false,
-            Kind::Swamp => site.meets(here, end, 0.0),
-            _ => site.meets(here, end, 0.9 * RADIUS),
-        };
-        let straight = !self.land.sites.iter().any(hinders);
+        let straight = is_clear(&self.land, here, end, true);
         if !straight && self.router.take_turn() {
             if !self.router.find(here, aim, &mut walk.route) {
                 return false;
@@ -112,6 +112,22 @@ impl Colony {
         }
         walk.best = walk.left(here);
         true
+    }
+
+    /// The point to make for on the last leg. Near a wall, that is the nearest free place along it.
+    fn end_for(&self, index: usize, aim: Aim) -> Point {
+        let here = self.aliens[index].position;
+        let site = match aim {
+            Aim::Wall(site) if site.covers(here, 7.0 * RADIUS) => site,
+            _ => return aim.end(here),
+        };
+        let standing = self.aliens.iter().filter(|other| other.state() != State::Moving);
+        let beside =
+            standing.map(|other| other.position).filter(|&at| site.covers(at, 2.0 * RADIUS));
+        let free =
+            site.doors(24).filter(|&door| beside.clone().all(|at| (at - door).norm() > ELBOW_ROOM));
+        let nearest = free.min_by(|a, b| (a - here).norm().total_cmp(&(b - here).norm()));
+        nearest.unwrap_or(aim.end(here))
     }
 
     /// Whether the crowd has brought it to its next corner, or to a group that stands there.
@@ -187,6 +203,15 @@ impl Colony {
             *count = count.saturating_add(intrudes.into());
         }
     }
+}
+
+/// Whether a straight walk meets nothing that blocks it and, if it must stay `dry`, no swamp.
+fn is_clear(land: &Land, from: Point, to: Point, dry: bool) -> bool {
+    !land.sites.iter().any(|site| match site.kind {
+        Kind::Farm => false,
+        Kind::Swamp => dry && site.meets(from, to, 0.0),
+        _ => site.meets(from, to, 0.9 * RADIUS),
+    })
 }
 
 fn turned(way: Vector, angle: f32) -> Vector {

@@ -60,7 +60,7 @@ impl ColonyView {
             figure(format!("Grain {} ({:.0} each)", colony.grain, colony.food().floor()), food);
             figure(format!("◆ {}", colony.crystals), art::CRYSTAL);
             let needy = colony.aliens.iter().filter(|alien| advice::needs_orders(alien)).count();
-            let button = egui::Button::new(format!("{needy} to see to (N)")).small();
+            let button = egui::Button::new(format!("Need you: {needy} (N)")).small();
             if ui.add_enabled(needy > 0, button).clicked() {
                 self.visit_next(colony);
             }

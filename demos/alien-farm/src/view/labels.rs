@@ -40,7 +40,9 @@ impl ColonyView {
             seen().filter_map(|alien| Some((alien, self.news.remark_of(alien.id)?.into())));
         let chatty =
             seen().filter(|a| self.controls.is_selected(a) && self.news.remark_of(a.id).is_none());
-        let chatter = chatty.map(|alien| (alien, speech::chatter(alien, colony).to_owned()));
+        // The one at the back speaks for a group, as its bubble covers none of the others.
+        let speaker = chatty.min_by(|a, b| a.position.y.total_cmp(&b.position.y));
+        let chatter = speaker.map(|alien| (alien, speech::chatter(alien, colony).to_owned()));
         let mut taken = Vec::new();
         for (alien, text) in remarks.chain(chatter).take(BUBBLES) {
             bubble(&painter, head(alien) - vec2(0.0, 14.0), text, &mut taken);

@@ -11,6 +11,7 @@ const MESSAGES: usize = 4;
 /// How long things last, in seconds of the player's time.
 const MESSAGE_SECONDS: f32 = 9.0;
 const REMARK_SECONDS: f32 = 4.0;
+/// In game seconds.
 const FLOATER_SECONDS: f32 = 1.6;
 
 /// A few words that rise from a place.
@@ -75,12 +76,12 @@ impl News {
     fn age(&mut self, seconds: f32) {
         self.messages.retain_mut(|message| older(&mut message.2, seconds / MESSAGE_SECONDS));
         self.remarks.retain_mut(|remark| older(&mut remark.2, seconds / REMARK_SECONDS));
-        self.floaters.retain_mut(|floater| older(&mut floater.age, seconds / FLOATER_SECONDS));
     }
 
     pub fn ticked(&mut self, colony: &Colony) {
         // Ticks age things a little too, or a game that runs with no frames would pile them up.
-        self.age(0.1 * DT);
+        self.age(0.15 * DT);
+        self.floaters.retain_mut(|floater| older(&mut floater.age, DT / FLOATER_SECONDS));
         self.ripples.retain_mut(|ripple| older(&mut ripple.1, 0.1 * DT));
         for event in &colony.events {
             self.hear(event, colony);
