@@ -20,6 +20,7 @@ pub struct Id {
 
 impl Id {
     /// A small number that no other present member has, for indexing data of your own.
+    #[inline]
     pub fn slot(self) -> usize {
         self.slot as usize
     }

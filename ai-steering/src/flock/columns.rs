@@ -26,7 +26,7 @@ impl Columns {
         [x, y, vx, vy, species, sight, space, max_speed]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, place: usize) -> Boid {
         Boid {
             position: [self.x[place], self.y[place]].into(),

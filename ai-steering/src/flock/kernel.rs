@@ -127,15 +127,17 @@ impl<'a> Kernel<'a> {
         let max_speed = load(simd, &all.max_speed, first);
         let (per_kin, per_speed) = (sums.kin.max(one).recip(), max_speed.recip());
         let (per_sight, per_space) = (me.sight.recip(), me.space.max(1e-6).recip());
-        let mismatch = (sums.velocity - velocity * sums.kin) * (per_kin * per_speed);
         let (mut own, mut cruise, mut company) = (sums.rivals, heading, one);
+        let mut per_voter = per_kin;
         if !self.wills.pace.is_empty() {
             let Wills { pace, rivalry, x, y, .. } = self.wills;
             let urge = Pairs { x: load(simd, x, first), y: load(simd, y, first) };
             own = own * load(simd, rivalry, first) + urge;
             cruise = cruise * load(simd, pace, first);
             company = load(simd, &self.wills.company, first);
+            per_voter = (sums.kin.max(one) + load(simd, &self.wills.quorum, first)).recip();
         }
+        let mismatch = (sums.velocity - velocity * sums.kin) * (per_voter * per_speed);
         let mut urge = own
             + mismatch * (company * gather(simd, |l| kind(l).alignment))
             + sums.offset * (per_kin * per_sight * company * gather(simd, |l| kind(l).cohesion))

@@ -100,7 +100,7 @@ impl Flock {
             urges.separation += self.parting(id);
         }
         urges.separation *= kind.separation;
-        urges.alignment *= will.company * kind.alignment / urges.kin.max(1) as f32;
+        urges.alignment *= will.company * kind.alignment / (urges.kin.max(1) as f32 + will.quorum);
         urges.cohesion *= will.company * kind.cohesion / urges.kin.max(1) as f32;
         urges.rivals *= will.rivalry;
         urges.cruise = (heading * will.pace - me.velocity / me.max_speed) * kind.cruise;

@@ -28,6 +28,9 @@ pub struct Will {
     pub pace: f32,
     /// Scales its alignment and cohesion, from 0 to 1,000.
     pub company: f32,
+    /// How many kin it must see to give their mean velocity half its weight, from 0 to 1,000. With
+    /// 0 it follows one neighbour as readily as a hundred; with 20 it follows only a crowd.
+    pub quorum: f32,
     /// Scales its attitudes to other species, from 0 to 1,000.
     pub rivalry: f32,
     /// A pull of its own, up to 1,000 long, which is added to the other [`Urges`](super::Urges).
@@ -36,7 +39,7 @@ pub struct Will {
 
 impl Default for Will {
     fn default() -> Self {
-        Self { pace: 1.0, company: 1.0, rivalry: 1.0, urge: Vector::zeros() }
+        Self { pace: 1.0, company: 1.0, quorum: 0.0, rivalry: 1.0, urge: Vector::zeros() }
     }
 }
 
@@ -47,6 +50,7 @@ impl Will {
         Self {
             pace: within(self.pace, 1.0),
             company: within(self.company, 1e3),
+            quorum: within(self.quorum, 1e3),
             rivalry: within(self.rivalry, 1e3),
             urge: limit(self.urge, 1e3),
         }
@@ -58,6 +62,7 @@ impl Will {
 pub(super) struct Wills {
     pub pace: Vec<f32>,
     pub company: Vec<f32>,
+    pub quorum: Vec<f32>,
     pub rivalry: Vec<f32>,
     pub x: Vec<f32>,
     pub y: Vec<f32>,
@@ -66,14 +71,14 @@ pub(super) struct Wills {
 impl Wills {
     #[inline]
     pub fn fill(&mut self, count: usize, mut will_at: impl FnMut(usize) -> Will) {
-        let Self { pace, company, rivalry, x, y } = self;
-        for column in [&mut *pace, company, rivalry, x, y] {
+        let Self { pace, company, quorum, rivalry, x, y } = self;
+        for column in [&mut *pace, company, quorum, rivalry, x, y] {
             resize(column, count, 0.0);
         }
         for place in 0..count {
             let will = will_at(place).in_range();
             (pace[place], company[place], rivalry[place]) = (will.pace, will.company, will.rivalry);
-            (x[place], y[place]) = (will.urge.x, will.urge.y);
+            (quorum[place], x[place], y[place]) = (will.quorum, will.urge.x, will.urge.y);
         }
     }
 }

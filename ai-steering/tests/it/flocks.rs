@@ -74,7 +74,7 @@ proptest! {
         let mut flock = scattered(seed, count, [80.0; 2], detail, 1.0);
         let (rng, odd) = (&mut rand_pcg::Pcg32::seed_from_u64(seed), [f32::NAN, f32::INFINITY, -1.0]);
         let mut any = || odd.get(rng.random_range(0..40)).copied().unwrap_or(rng.random_range(0.0..1.5));
-        let wills: Vec<_> = (0..count).map(|_| Will { pace: any(), company: any(), rivalry: any(), urge: [any(), -any()].into() }).collect();
+        let wills: Vec<_> = (0..count).map(|_| Will { pace: any(), company: any(), quorum: 9.0 * any(), rivalry: any(), urge: [any(), -any()].into() }).collect();
         let before = flock.clone();
         flock.steer_with(DT, |id, _| wills[id.slot()]);
         for (id, old) in before.iter() {
