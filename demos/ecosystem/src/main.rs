@@ -1,0 +1,5 @@
+//! The Ecosystem.
+
+fn main() -> std::process::ExitCode {
+    shell::main::<ecosystem::EcosystemView>()
+}
