@@ -1,6 +1,7 @@
 //! The rules, and the aliens' AI.
 
 mod alien;
+mod arrival;
 mod check;
 mod commands;
 mod events;

@@ -1,6 +1,6 @@
 //! Routes: the map as a grid on which swamps cost more, searched by `ai-pathing`.
 
-use ai_pathing::grid::{Cell, Grid, Search, Settings};
+use ai_pathing::grid::{Cell, Grid, Method, Search, Settings};
 use ai_steering::{Point, Vector};
 use anyhow::Result;
 
@@ -9,6 +9,8 @@ use super::{HALF_SIZE, Kind, Land, RADIUS, Site, Target};
 const CELL: f32 = 20.0;
 /// A cell is closed if its middle is this near to something that blocks the way.
 const CLEARANCE: f32 = RADIUS + 1.0;
+/// What a cell costs while an alien is known to stand on it. Open ground costs 1.
+const OCCUPIED: f32 = 12.0;
 /// The most searches in one tick. Whoever must wait sets off in a straight line meanwhile.
 const SEARCHES_A_TICK: u32 = 6;
 
@@ -64,7 +66,7 @@ impl Router {
         let mut grid = Grid::from_fn(width, height, inside)?.placed(HALF_SIZE.map(|x| -x), CELL)?;
         for site in &land.sites {
             if site.kind == Kind::Swamp {
-                let cells = cells_under(&grid, site, 0.0);
+                let cells = cells_within(&grid, site.centre, site.radius);
                 cells.into_iter().try_for_each(|cell| grid.set_cost(cell, 1.0 / swamp_pace))?;
             } else if site.kind.blocks() {
                 close(&mut grid, site)?;
@@ -92,33 +94,55 @@ impl Router {
     pub fn find(&mut self, from: Point, aim: Aim, route: &mut Vec<Point>) -> bool {
         let Some(grid) = &self.grid else { return false };
         let start = open_cell_near(grid, from);
+        let settings = Settings { method: Method::AStar, ..Settings::default() };
         match aim {
-            Aim::Spot(point) => {
-                self.search.begin(start, open_cell_near(grid, point), Settings::default());
-            }
+            Aim::Spot(point) => self.search.begin(start, open_cell_near(grid, point), settings),
             Aim::Wall(site) => {
                 let doors = site.doors(12).map(|door| open_cell_near(grid, door));
-                self.search.begin_any(start, doors, Settings::default());
+                self.search.begin_any(start, doors, settings);
             }
         }
         let Some(path) = self.search.run(grid, &mut { u32::MAX }).path() else { return false };
         grid.smooth(path.points, &mut self.corners);
         route.clear();
-        route.extend(self.corners.iter().skip(1).rev().skip(1).map(|&cell| grid.centre(cell)));
-        route.insert(0, aim.end(route.first().copied().unwrap_or(from)));
+        route.extend(self.corners.iter().rev().map(|&cell| grid.centre(cell)));
+        route.truncate((route.len() - 1).max(1));
+        route[0] = aim.end(route[0]);
         true
+    }
+
+    /// [`find`](Self::find), with the ground dear where these aliens stand.
+    pub(super) fn find_round(
+        &mut self,
+        standing: &[Point],
+        from: Point,
+        aim: Aim,
+        route: &mut Vec<Point>,
+    ) -> bool {
+        let Some(grid) = &mut self.grid else { return false };
+        let cells = standing.iter().flat_map(|&at| cells_within(grid, at, 2.4 * RADIUS));
+        let costs: Vec<_> = cells.filter_map(|cell| Some((cell, grid.cost(cell)?))).collect();
+        // The cells are on the map and the costs in range, so the grid takes them.
+        costs.iter().for_each(|&(cell, _)| _ = grid.set_cost(cell, OCCUPIED));
+        let found = self.find(from, aim, route);
+        if let Some(grid) = &mut self.grid {
+            costs.iter().for_each(|&(cell, cost)| _ = grid.set_cost(cell, cost));
+        }
+        found
     }
 }
 
-fn cells_under(grid: &Grid, site: &Site, margin: f32) -> Vec<Cell> {
-    let reach = Vector::repeat(site.radius + margin);
-    let (low, high) = (grid.cell_at(site.centre - reach), grid.cell_at(site.centre + reach));
+fn cells_within(grid: &Grid, centre: Point, radius: f32) -> Vec<Cell> {
+    let reach = Vector::repeat(radius);
+    let (low, high) = (grid.cell_at(centre - reach), grid.cell_at(centre + reach));
     let square = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y)));
-    square.filter(|&cell| grid.contains(cell) && site.covers(grid.centre(cell), margin)).collect()
+    square
+        .filter(|&cell| grid.contains(cell) && (grid.centre(cell) - centre).norm() < radius)
+        .collect()
 }
 
 fn close(grid: &mut Grid, site: &Site) -> Result<()> {
-    let cells = cells_under(grid, site, CLEARANCE);
+    let cells = cells_within(grid, site.centre, site.radius + CLEARANCE);
     Ok(cells.into_iter().try_for_each(|cell| grid.set_open(cell, false))?)
 }
 

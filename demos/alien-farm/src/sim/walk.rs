@@ -7,19 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::generate::heading;
 use super::land::to_edge;
-use super::{Aim, Colony, DT, Kind, Land, RADIUS, Site, State, Target};
+use super::{Aim, Colony, DT, Kind, Land, RADIUS, Site, Target};
 
 /// A corner counts as passed from this far.
 const CORNER: f32 = 1.5 * RADIUS;
-/// A wall counts as reached from this far.
-const REACH: f32 = RADIUS + 5.0;
-/// Those who stand at a wall leave this much between their middles.
-const ELBOW_ROOM: f32 = 3.0 * RADIUS;
 /// Getting this much nearer than ever before is progress.
 const PROGRESS: f32 = 4.0;
 /// Ticks with no progress after which an alien looks for a way past, plans again, and is stuck.
 const HELD_UP: u32 = 10;
-const REPLAN: u32 = 90;
+const REPLAN: u32 = 30;
 const STUCK: u32 = 300;
 
 /// A walk that is under way.
@@ -29,10 +25,12 @@ pub(super) struct Walk {
     pub route: Vec<Point>,
     /// Whether the route is known to be good.
     planned: bool,
+    /// Whether it leads round aliens who stand in the way, so that its corners may not be cut.
+    careful: bool,
     /// The least distance that has been left to go.
     best: f32,
     /// Ticks since the last progress.
-    stalled: u32,
+    pub stalled: u32,
 }
 
 impl Walk {
@@ -67,7 +65,11 @@ impl Colony {
             let (distance, held_up) = ((corner - here).norm(), walk.stalled > HELD_UP);
             let after = walk.route[walk.route.len() - 2];
             let may_cut = || is_clear(&self.land, here, after, !held_up);
-            if settled || distance < CORNER || (held_up || distance < 4.0 * CORNER) && may_cut() {
+            let is_past = match walk.careful {
+                true => distance < 0.5 * RADIUS,
+                false => distance < CORNER || (held_up || distance < 4.0 * CORNER) && may_cut(),
+            };
+            if settled || is_past {
                 walk.route.pop();
             }
         }
@@ -79,11 +81,12 @@ impl Colony {
             (walk.best, walk.stalled) = (left, 0);
         } else {
             walk.stalled = walk.stalled.saturating_add(1);
-            walk.planned &= !walk.stalled.is_multiple_of(REPLAN);
+            walk.planned &= walk.stalled % (3 * REPLAN) != REPLAN;
             let stuck = u32::from(walk.stalled == STUCK);
             self.tally.orders_stuck = self.tally.orders_stuck.saturating_add(stuck);
         }
         let next = walk.route.last().copied().unwrap_or(here);
+
         if settled {
             // The crowd would leave it beside whoever stood on its goal, even once they have gone.
             _ = self.crowd.set_goal(alien.body, here);
@@ -94,12 +97,17 @@ impl Colony {
 
     /// Makes a route, or a straight line to follow until it may search. False if there is no way.
     fn plan(&mut self, index: usize, aim: Aim) -> bool {
-        let alien = &mut self.aliens[index];
-        let (here, walk) = (alien.position, &mut alien.walk);
-        let end = aim.end(here);
-        let straight = is_clear(&self.land, here, end, true);
+        let (here, stalled) = (self.aliens[index].position, self.aliens[index].walk.stalled);
+        // The crowd always tries to pass on the same side, even if that is the wedge at a wall. So
+        // an alien that is held up takes those who stand near it into its plan.
+        let mut standing = Vec::new();
+        if stalled >= REPLAN {
+            standing.extend(self.standing().filter(|at| (at - here).norm() < 10.0 * RADIUS));
+        }
+        let (walk, end) = (&mut self.aliens[index].walk, aim.end(here));
+        let straight = standing.is_empty() && is_clear(&self.land, here, end, true);
         if !straight && self.router.take_turn() {
-            if !self.router.find(here, aim, &mut walk.route) {
+            if !self.router.find_round(&standing, here, aim, &mut walk.route) {
                 return false;
             }
             walk.planned = true;
@@ -110,24 +118,12 @@ impl Colony {
         } else {
             return true;
         }
-        walk.best = walk.left(here);
+        walk.careful = !standing.is_empty();
+        // A way out of a hold-up is not progress until it has led further than before.
+        if stalled < REPLAN {
+            walk.best = walk.left(here);
+        }
         true
-    }
-
-    /// The point to make for on the last leg. Near a wall, that is the nearest free place along it.
-    fn end_for(&self, index: usize, aim: Aim) -> Point {
-        let here = self.aliens[index].position;
-        let site = match aim {
-            Aim::Wall(site) if site.covers(here, 7.0 * RADIUS) => site,
-            _ => return aim.end(here),
-        };
-        let standing = self.aliens.iter().filter(|other| other.state() != State::Moving);
-        let beside =
-            standing.map(|other| other.position).filter(|&at| site.covers(at, 2.0 * RADIUS));
-        let free =
-            site.doors(24).filter(|&door| beside.clone().all(|at| (at - door).norm() > ELBOW_ROOM));
-        let nearest = free.min_by(|a, b| (a - here).norm().total_cmp(&(b - here).norm()));
-        nearest.unwrap_or(aim.end(here))
     }
 
     /// Whether the crowd has brought it to its next corner, or to a group that stands there.
@@ -135,25 +131,6 @@ impl Colony {
         let alien = &self.aliens[index];
         self.crowd.status(alien.body) == Some(crowd::Status::Arrived)
             && self.crowd.get(alien.body).map(|body| &body.goal) == alien.walk.route.last()
-    }
-
-    fn has_arrived(&self, index: usize, target: Target, aim: Aim) -> bool {
-        let alien = &self.aliens[index];
-        let end = aim.end(alien.position);
-        let distance = (end - alien.position).norm();
-        if distance < REACH - RADIUS {
-            return true;
-        }
-        // A spot on which another stands cannot be reached, so the walk ends as near as it can.
-        let stands_there = |other: &super::Alien| {
-            other.state() != State::Moving && (other.position - end).norm() < 2.5 * RADIUS
-        };
-        let held_up = alien.walk.stalled as f32 * DT;
-        let is_errand_to_wall = matches!((target, aim), (Target::Site(_), Aim::Wall(_)));
-        !is_errand_to_wall
-            && held_up > 0.5
-            && distance < RADIUS * (1.0 + 3.0 * held_up)
-            && self.aliens.iter().any(stands_there)
     }
 
     /// Gives the crowd this tick's goal and speed. A crazy alien weaves, and looks less far ahead.

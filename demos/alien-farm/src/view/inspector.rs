@@ -13,12 +13,19 @@ const WIDTH: f32 = 310.0;
 /// The conditions of the rules that count most for an alien's mood, as in "job is dull".
 pub fn reasons(alien: &Alien, colony: &Colony) -> String {
     let explanation = colony.rules.explain(&colony.circumstances(alien));
-    let mut rules: Vec<_> = explanation.rules().filter(is_telling).collect();
-    rules.sort_by_key(|rule| {
-        rule.0.contains("active is") || rule.0.contains("lazy is") || rule.0.contains("moderate is")
-    });
-    let strong = rules.iter().filter(|rule| rule.1 >= 0.125).filter_map(|rule| halves(rule.0));
-    let conditions: Vec<_> = strong.map(|(condition, _)| condition).collect();
+    // The strongest rule for each input, which is a condition's first word.
+    let mut strongest: Vec<(&str, f64)> = Vec::new();
+    for (rule, strength) in explanation.rules().filter(is_telling) {
+        let condition = halves(rule).map_or(rule, |(condition, _)| condition);
+        let same_input =
+            |kept: &&mut (&str, f64)| kept.0.split(' ').next() == condition.split(' ').next();
+        match strongest.iter_mut().find(same_input) {
+            Some(kept) if strength > kept.1 + 0.01 => *kept = (condition, strength),
+            Some(_) => {}
+            None => strongest.push((condition, strength)),
+        }
+    }
+    let conditions: Vec<_> = strongest.iter().take(8).map(|kept| kept.0).collect();
     format!("Because {}. F1 shows the rules.", conditions.join(", "))
 }
 
