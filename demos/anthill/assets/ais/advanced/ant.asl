@@ -6,6 +6,7 @@
 //   job(X, Y, Kind)             the field from which it is to fetch one unit
 //   explore(X, Y)               where it is to look for fields
 //   news                        it has learnt something, and should think again
+//   at_war                      it has told the anthill of an enemy
 //   leading                     it is gathering a force
 //   bid(Cost, Ant, X, Y)        who has offered to join, and from where
 //   recruit(Ant), ready(Ant)    who is in its force, and who has come
@@ -14,7 +15,6 @@
 // Distances are squared. It perceives within 75 units, so at 70 it is sure of what is there.
 distance(X, Y, D) :- pos(MyX, MyY) & actions.calculateDistance(MyX, MyY, X, Y, D).
 in_sight(X, Y) :- distance(X, Y, D) & D < 70 * 70.
-busy :- not enemy(_, _, _) & not news & .my_name(Me) & not actions.finishedMovement(Me).
 
 nearest_enemy(Enemy) :-
     .findall(at(D, Name), enemy(X, Y, Name) & distance(X, Y, D), Enemies)
@@ -25,16 +25,16 @@ nearest_enemy(Enemy) :-
 +!live <- -news; !act; !live.
 
 // What matters most comes first.
-+!act : enemy(_, _, _)            <- !give_back; !fight; update_percepts.
++!act : enemy(_, _, _)            <- !give_back; !fight.
 +!act : duty(Leader, Step, X, Y)  <- !give_back; !serve(Leader, Step, X, Y).
-+!act : collected(_)              <- !give_back; unload; !carry_on.
++!act : collected(_)              <- !give_back; !deliver.
 +!act : job(X, Y, Kind)           <- !gather(X, Y, Kind).
 +!act : explore(X, Y)             <- crawl(X, Y); !carry_on; -explore(X, Y).
 +!act : pos(X, Y)                 <- !report(idle(X, Y)); .wait(news, 1000, _).
 +!act                             <- update_percepts.
 
 // Lets the body finish its task, unless something comes up.
-+!carry_on <- update_percepts; while (busy) { update_percepts }.
++!carry_on : .my_name(Me) <- .wait(enemy(_, _, _) | news | actions.finishedMovement(Me)).
 
 // A signal raises an event and leaves no belief behind. The receiver may have died.
 +!signal(To, Message) <- .send(To, signal, Message).
@@ -64,12 +64,16 @@ nearest_enemy(Enemy) :-
 
 +!gather(X, Y, Kind) : resource(X, Y, _, Kind) <- collect(Kind); !carry_on.
 +!gather(X, Y, Kind) : in_sight(X, Y)          <- !emptied(X, Y, Kind).
-+!gather(X, Y, _)
-   <- crawl(X, Y); update_percepts;
-      while (busy & not in_sight(X, Y)) { update_percepts }.
++!gather(X, Y, Kind) : .my_name(Me)
+   <- crawl(X, Y);
+      .wait(resource(X, Y, _, Kind) | enemy(_, _, _) | news | actions.finishedMovement(Me));
+      if (actions.finishedMovement(Me)) { update_percepts }.
 
-// Another ant took the last unit a moment ago.
++!deliver <- unload; !carry_on.
+
+// Its percepts were a moment old: the last unit is gone, or it has unloaded already.
 -!gather(_, _, _) <- update_percepts.
+-!deliver <- update_percepts.
 
 /* Fighting */
 
@@ -77,22 +81,33 @@ nearest_enemy(Enemy) :-
 shortfall(N) :-
     .count(enemy(_, _, _), Enemies) & .count(friend(_, _, _), Friends) & N = Enemies - Friends.
 
-// It takes on equal numbers if it has company, and a lone enemy that is no stronger.
-can_win(_) :- shortfall(N) & (N < 1 | N == 1 & friend(_, _, _)).
-can_win(Enemy) :- shortfall(1) & .my_name(Me) & actions.isWeaker(Enemy, Me).
+// Against equal numbers it stands if it is fit and has company, or if the enemy is no stronger.
+stands(_) :- friend(_, _, _) & hp(Health) & Health > 50.
+stands(Enemy) :- .my_name(Me) & actions.isWeaker(Enemy, Me).
 
 // The anthill hears of its first enemy, and then knows that it needs arms.
 +!fight : not at_war <- +at_war; !report(enemy_seen); !fight.
-+!fight : nearest_enemy(Enemy) & can_win(Enemy) <- attack(Enemy).
-+!fight : nearest_enemy(Enemy) & enemy(X, Y, Enemy) & shortfall(Wanted)
-   <- if (not leading & not duty(_, _, _, _)) { +leading; !!lead(X, Y, Wanted) };
-      !evade(Enemy).
+// Having decided, it keeps to that for a moment.
++!fight : nearest_enemy(Enemy) & shortfall(N)
+   <- if (N < 1 | N == 1 & stands(Enemy)) { !strike(Enemy) } else { !retreat(Enemy, N) };
+      .wait(400).
 
 // The enemy has just died, or slipped away.
--!fight.
+-!fight <- update_percepts.
 
-// It runs to the rally if the enemy is not in the way, which leads a pursuer into a trap.
-+!evade(Enemy) : duty(_, rally, X, Y) & not in_sight(X, Y) & pos(MyX, MyY) & enemy(EX, EY, Enemy)
+// Of the enemies in reach all pick the first by name, so that their blows fall on one.
++!strike(_) : .findall(Name, enemy(X, Y, Name) & distance(X, Y, D) & D < 36 * 36, Close)
+            & Close \== [] & .min(Close, Enemy)
+   <- attack(Enemy).
++!strike(Enemy) <- attack(Enemy).
+
++!retreat(Enemy, Wanted) : not leading & not duty(_, _, _, _) & enemy(X, Y, Enemy)
+   <- +leading; !!lead(X, Y, Wanted); !evade(Enemy).
++!retreat(Enemy, _) <- !evade(Enemy).
+
+// It runs to the rally, or else home, if the enemy is not in the way. That leads a pursuer into a trap.
+refuge(X, Y) :- duty(_, rally, X, Y) | home(X, Y).
++!evade(Enemy) : refuge(X, Y) & not in_sight(X, Y) & pos(MyX, MyY) & enemy(EX, EY, Enemy)
                & actions.isCloser(X, Y, MyX, MyY, EX, EY)
    <- crawl(X, Y).
 +!evade(Enemy) : .my_name(Me) <- actions.getEscapeDirection(Me, Enemy, X, Y); crawl(X, Y).
@@ -142,6 +157,6 @@ can_win(Enemy) :- shortfall(1) & .my_name(Me) & actions.isWeaker(Enemy, Me).
 +dismissed[source(Leader)] : duty(Leader, _, _, _) <- -duty(Leader, _, _, _); +news.
 
 +!serve(Leader, Step, X, Y) : actions.dead(Leader) <- -duty(Leader, Step, X, Y).
-+!serve(Leader, rally, X, Y) : in_sight(X, Y) <- !signal(Leader, arrived); crawl(X, Y); update_percepts.
-+!serve(_, rally, X, Y) <- crawl(X, Y); update_percepts.
++!serve(Leader, rally, X, Y) : in_sight(X, Y) <- !signal(Leader, arrived); .wait(news | enemy(_, _, _), 1000, _).
++!serve(_, rally, X, Y) <- crawl(X, Y); .wait(news | enemy(_, _, _) | in_sight(X, Y), 1000, _).
 +!serve(Leader, charge, X, Y) <- crawl(X, Y); !carry_on; -duty(Leader, charge, X, Y).

@@ -4,6 +4,7 @@
 // Its own beliefs:
 //   field(X, Y, Kind, Amount)   a field as it last saw it or heard of it
 //   bound_for(X, Y)             the field that it chose last
+//   brought(Kind)               what it carried last
 //   news                        it has learnt something, and should think again
 //   bid(Topic, Cost, Ant)       a bid in one of its auctions
 //   calling                     it has called for help
@@ -15,8 +16,12 @@ distance(X, Y, D) :- pos(MyX, MyY) & actions.calculateDistance(MyX, MyY, X, Y, D
 in_sight(X, Y) :- distance(X, Y, D) & D < 70 * 70.
 busy :- not enemy(_, _, _) & not news & .my_name(Me) & not actions.finishedMovement(Me).
 
+// The anthill needs both kinds, so the kind that it brought last counts as twice as far.
+remoteness(X, Y, Kind, R) :- brought(Kind) & distance(X, Y, D) & R = 4 * D + 100 * 100.
+remoteness(X, Y, Kind, D) :- not brought(Kind) & distance(X, Y, D).
+
 nearest_field(X, Y, Kind) :-
-    .findall(at(D, FX, FY, K), field(FX, FY, K, _) & distance(FX, FY, D), Fields)
+    .findall(at(R, FX, FY, K), field(FX, FY, K, _) & remoteness(FX, FY, K, R), Fields)
     & Fields \== [] & .min(Fields, at(_, X, Y, Kind)).
 nearest_enemy(Enemy) :-
     .findall(at(D, Name), enemy(X, Y, Name) & distance(X, Y, D), Enemies)
@@ -29,7 +34,7 @@ nearest_enemy(Enemy) :-
 // What matters most comes first.
 +!act : enemy(_, _, _)             <- !withdraw; !fight; update_percepts.
 +!act : helping(Caller, X, Y)      <- !help(Caller, X, Y).
-+!act : collected(_)               <- unload; !carry_on.
++!act : collected(Kind)            <- -+brought(Kind); unload; !carry_on.
 +!act : nearest_field(X, Y, Kind)  <- -+bound_for(X, Y); !gather(X, Y, Kind).
 +!act                              <- actions.getRandomDirection(X, Y); crawl(X, Y); !carry_on.
 
@@ -104,20 +109,27 @@ cost(_, X, Y, D) :- distance(X, Y, D).
 shortfall(N) :-
     .count(enemy(_, _, _), Enemies) & .count(friend(_, _, _), Friends) & N = Enemies - Friends.
 
-// It takes on equal numbers if it has company, and a lone enemy that is no stronger.
-can_win(_) :- shortfall(N) & (N < 1 | N == 1 & friend(_, _, _)).
-can_win(Enemy) :- shortfall(1) & .my_name(Me) & actions.isWeaker(Enemy, Me).
+// Against equal numbers it stands if it is fit and has company, or if the enemy is no stronger.
+stands(_) :- friend(_, _, _) & hp(Health) & Health > 50.
+stands(Enemy) :- .my_name(Me) & actions.isWeaker(Enemy, Me).
 
-+!fight : nearest_enemy(Enemy) & can_win(Enemy) <- attack(Enemy).
-+!fight : nearest_enemy(Enemy)
-   <- if (not calling) { +calling; !!call_for_help };
-      !evade(Enemy).
+// An even fight is a coin toss, so it calls for help then too.
++!fight : nearest_enemy(Enemy) & shortfall(N)
+   <- if (N > 0 & not calling) { +calling; !!call_for_help };
+      if (N < 1 | N == 1 & stands(Enemy)) { !strike(Enemy) } else { !evade(Enemy) }.
 
 // The enemy has just died, or slipped away.
 -!fight.
 
-// It runs toward a helper if the enemy is not in the way, which leads a pursuer into a trap.
-+!evade(Enemy) : helper(_, X, Y) & not in_sight(X, Y) & pos(MyX, MyY) & enemy(EX, EY, Enemy)
+// Of the enemies in reach all pick the first by name, so that their blows fall on one.
++!strike(_) : .findall(Name, enemy(X, Y, Name) & distance(X, Y, D) & D < 36 * 36, Close)
+            & Close \== [] & .min(Close, Enemy)
+   <- attack(Enemy).
++!strike(Enemy) <- attack(Enemy).
+
+// It runs to a helper, or else home, if the enemy is not in the way. That leads a pursuer into a trap.
+refuge(X, Y) :- helper(_, X, Y) | home(X, Y).
++!evade(Enemy) : refuge(X, Y) & not in_sight(X, Y) & pos(MyX, MyY) & enemy(EX, EY, Enemy)
                & actions.isCloser(X, Y, MyX, MyY, EX, EY)
    <- crawl(X, Y).
 +!evade(Enemy) : .my_name(Me) <- actions.getEscapeDirection(Me, Enemy, X, Y); crawl(X, Y).
