@@ -1,5 +1,6 @@
 //! Times us and a peer on the same work in one run, and checks that the answers agree.
 
+mod chart;
 mod crowds;
 mod flocks;
 mod fuzzy;
@@ -54,6 +55,9 @@ struct Arguments {
     /// Print one JSON object a row.
     #[arg(long)]
     json: bool,
+    /// Draw the ratios into this file.
+    #[arg(long, value_name = "FILE.svg")]
+    chart: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
@@ -66,17 +70,19 @@ fn main() -> ExitCode {
     }
     let wanted =
         |row: &&Row| arguments.only.is_empty() || arguments.only.iter().any(|n| n == row.0);
-    let mut exit = ExitCode::SUCCESS;
+    let (mut exit, mut ratios) = (ExitCode::SUCCESS, Vec::new());
     for row in ROWS.iter().filter(wanted) {
-        if let Err(error) = report(row, &arguments) {
-            eprintln!("error: {}: {error:#}", row.0);
-            exit = ExitCode::FAILURE;
+        match report(row, &arguments) {
+            Ok(ratio) => ratios.push(ratio),
+            Err(error) => exit = runner::exit(Err(error.context(row.0))),
         }
     }
-    exit
+    let Some(file) = arguments.chart.filter(|_| exit == ExitCode::SUCCESS) else { return exit };
+    runner::exit(chart::bars(&ratios).and_then(|svg| runner::write_atomically(&file, svg.as_bytes())))
 }
 
-fn report((name, run): &Row, arguments: &Arguments) -> Result<()> {
+/// Runs and prints a row, and gives its label and ratio for the chart.
+fn report((name, run): &Row, arguments: &Arguments) -> Result<(String, f64)> {
     eprintln!("{name}");
     let race = run(arguments.data.as_deref())?;
     let (peer, checked, [ours_ns, peer_ns]) = (race.peer, race.checked, race.mean_times());
@@ -91,5 +97,5 @@ fn report((name, run): &Row, arguments: &Arguments) -> Result<()> {
     } else {
         println!("{name:<18}{ratio:>8.2}  {peer:<26}{ours_ns:>12.1}{peer_ns:>14.1}{checked:>9}");
     }
-    Ok(())
+    Ok((format!("{name}, against {peer}"), ratio))
 }
