@@ -13,8 +13,13 @@ use pheromone_shooter::Shooter;
 use runner::{Options, Session, Simulation};
 
 const PROBES: &[fn() -> Result<u64>] = &[
-    || game::<Shooter>("fighter", 3000),
-    || game::<Shooter>("lap", 3000),
+    || game::<Shooter>("fighter", &[], 3000),
+    || game::<Shooter>("lap", &[], 3000),
+    || game::<alien_farm::Colony>("matcher", &[], 20_000),
+    || game::<anthill::Anthill>("ai", &["teams=basic,cooperative,advanced"], 6000),
+    || game::<trap_duel::Duel>("doorways", &[], 10_000),
+    || game::<ecosystem::Ecosystem>("ranger", &[], 3000),
+    || game::<lab::Colony>("foreman", &["units=200", "size=128"], 3000),
     fuzzy::hash,
     pathing::hash,
     learning::hash,
@@ -23,10 +28,11 @@ const PROBES: &[fn() -> Result<u64>] = &[
     genetic::hash,
 ];
 
-/// The hash that `GAME sim --bot BOT --ticks TICKS` prints.
-fn game<S: Simulation>(bot: &str, ticks: u64) -> Result<u64> {
+/// The hash that `GAME sim --bot BOT --set SET… --ticks TICKS` prints.
+fn game<S: Simulation>(bot: &str, set: &[&str], ticks: u64) -> Result<u64> {
+    let set = set.iter().map(ToString::to_string).collect();
     let mut session =
-        Session::<S>::unattended(&Options { bot: Some(bot.into()), ..Options::default() })?;
+        Session::<S>::unattended(&Options { bot: Some(bot.into()), set, ..Options::default() })?;
     runner::play(&mut session, ticks, |_| {});
     Ok(u64::from_str_radix(&session.report()?.hash, 16)?)
 }

@@ -5,7 +5,14 @@ use runner::{Options, Sim, Simulation};
 use shell::{App, Card, Play, Speaker, View};
 
 /// Everything in the arcade, in the order shown.
-pub const CABINETS: &[Cabinet] = &[Cabinet::of::<pheromone_shooter::ShooterView>(), LAB];
+pub const CABINETS: &[Cabinet] = &[
+    Cabinet::of::<alien_farm::ColonyView>(),
+    Cabinet::of::<anthill::AnthillView>(),
+    Cabinet::of::<pheromone_shooter::ShooterView>(),
+    Cabinet::of::<trap_duel::DuelView>(),
+    Cabinet::of::<ecosystem::EcosystemView>(),
+    LAB,
+];
 
 const LAB: Cabinet = Cabinet {
     card: lab::CARD,

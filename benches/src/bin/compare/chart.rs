@@ -12,8 +12,7 @@ pub fn bars(rows: &[(String, f64)]) -> Result<String> {
     let (mut svg, count) = (String::new(), rows.len() as f64);
     let low = rows.iter().fold(1.0, |low, row| row.1.min(low)) / 2.0;
     let high = rows.iter().fold(1.0, |high, row| row.1.max(high)) * 3.0;
-    let text =
-        |side| TextStyle::from(("sans-serif", 17)).pos(Pos::new(side, VPos::Center));
+    let text = |side| TextStyle::from(("sans-serif", 17)).pos(Pos::new(side, VPos::Center));
     {
         let size = (860, 70 + 26 * rows.len() as u32);
         let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();

@@ -78,7 +78,9 @@ fn main() -> ExitCode {
         }
     }
     let Some(file) = arguments.chart.filter(|_| exit == ExitCode::SUCCESS) else { return exit };
-    runner::exit(chart::bars(&ratios).and_then(|svg| runner::write_atomically(&file, svg.as_bytes())))
+    runner::exit(
+        chart::bars(&ratios).and_then(|svg| runner::write_atomically(&file, svg.as_bytes())),
+    )
 }
 
 /// Runs and prints a row, and gives its label and ratio for the chart.
