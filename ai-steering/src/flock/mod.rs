@@ -113,6 +113,13 @@ impl Flock {
         self.ids.iter().map(|(id, place)| (id, self.boids.get(place)))
     }
 
+    /// Every boid, with neighbours near each other. This is quicker than [`iter`](Self::iter) for a
+    /// large flock. The order changes from step to step, but repeats from run to run.
+    #[inline]
+    pub fn iter_as_stored(&self) -> impl Iterator<Item = (Id, Boid)> + '_ {
+        (0..self.len()).map(|place| (self.ids.at(place), self.boids.get(place)))
+    }
+
     /// The number of boids.
     pub fn len(&self) -> usize {
         self.ids.len()

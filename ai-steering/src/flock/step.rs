@@ -71,10 +71,12 @@ impl Flock {
     }
 
     /// [Steers](Self::steer) every boid with a [`Will`] of its own, which is not kept. `will` is
-    /// asked once for each, in an order that repeats.
-    pub fn steer_with(&mut self, dt: f32, mut will: impl FnMut(Id, &Boid) -> Will) {
+    /// asked once for each, in an order that repeats, and is lent the flock to look at the others.
+    pub fn steer_with(&mut self, dt: f32, mut will: impl FnMut(&Self, Id, &Boid) -> Will) {
         self.sort_and_steer(dt, |flock, wills| {
-            wills.fill(flock.len(), |place| will(flock.ids.at(place), &flock.boids.get(place)));
+            wills.fill(flock.len(), |place| {
+                will(flock, flock.ids.at(place), &flock.boids.get(place))
+            });
         });
     }
 

@@ -16,7 +16,7 @@ use crate::vector::limit;
 /// let tired = flock.add(Boid::new([0.0, 0.0], [4.0, 0.0], 10.0, 5.0))?;
 /// let rest = Will { pace: 0.0, ..Will::default() };
 /// for _ in 0..150 {
-///     flock.steer_with(1.0 / 30.0, |id, _| if id == tired { rest } else { Will::default() });
+///     flock.steer_with(1.0 / 30.0, |_, id, _| if id == tired { rest } else { Will::default() });
 ///     flock.move_with(|_, boid| boid.position + boid.velocity / 30.0);
 /// }
 /// assert!(flock.get(tired).unwrap().velocity.norm() < 0.01);

@@ -76,7 +76,7 @@ proptest! {
         let mut any = || odd.get(rng.random_range(0..40)).copied().unwrap_or(rng.random_range(0.0..1.5));
         let wills: Vec<_> = (0..count).map(|_| Will { pace: any(), company: any(), quorum: 9.0 * any(), rivalry: any(), urge: [any(), -any()].into() }).collect();
         let before = flock.clone();
-        flock.steer_with(DT, |id, _| wills[id.slot()]);
+        flock.steer_with(DT, |_, id, _| wills[id.slot()]);
         for (id, old) in before.iter() {
             let change = before.explain_with(id, wills[id.slot()]).unwrap().total() * (3.0 * old.max_speed * DT);
             let expected = (old.velocity + change).cap_magnitude(old.max_speed);
@@ -104,11 +104,14 @@ fn default_wills_and_plain_moves_make_a_step_and_a_move_to_nan_is_ignored() {
     let [mut plain, mut own] = [(); 2].map(|()| scattered(3, 70, [60.0; 2], 1, 1.0));
     for _ in 0..50 {
         plain.step(DT);
-        own.steer_with(DT, |_, _| Will::default());
+        own.steer_with(DT, |_, _, _| Will::default());
         own.move_with(|_, boid| boid.position + boid.velocity * DT);
         own.move_with(|_, _| [f32::NAN, 0.0]);
     }
     assert_eq!(positions(&plain), positions(&own));
+    let mut stored: Vec<_> = own.iter_as_stored().collect();
+    stored.sort_by_key(|entry| entry.0.slot());
+    assert!(own.iter().eq(stored));
 }
 
 #[test]

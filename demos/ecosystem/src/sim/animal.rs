@@ -72,8 +72,6 @@ pub struct Animal {
     pub drive: f32,
     /// What it is going for.
     pub target: Option<Target>,
-    /// Whether it is up against a rock.
-    pub touching: bool,
 }
 
 impl Animal {
@@ -94,7 +92,6 @@ impl Animal {
             activity: Activity::Roaming,
             drive: 0.0,
             target: None,
-            touching: false,
         }
     }
 

@@ -61,6 +61,10 @@ impl Ecosystem {
         for &command in commands {
             match command {
                 Command::Paint(brush, at, radius) => {
+                    // What is set down must see the ground as earlier dabs have left it.
+                    if !matches!(brush, Brush::Ground(_)) && std::mem::take(&mut reshaped) {
+                        self.land.survey();
+                    }
                     if [at.x, at.y, radius].iter().all(|x| x.abs() < 1e6) && radius > 0.0 {
                         reshaped |= self.paint(brush, at, radius);
                     }

@@ -42,7 +42,7 @@ impl Distance {
     }
 
     /// At any point.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, point: Point) -> f32 {
         let ([a, b, c, d], [x, y]) = self.corners(point);
         (a + (b - a) * x) * (1.0 - y) + (c + (d - c) * x) * y

@@ -67,8 +67,9 @@ impl Ecosystem {
             let (mut centre, mut heading) = (Point::origin(), Vector::zeros());
             for number in 0..count {
                 if number % GROUP[kind as usize] == 0 {
-                    let pick = self.rng.random_range(0..earth.len().max(1) as u32) as usize;
-                    centre = self.land.middle(earth.get(pick).copied().unwrap_or(0));
+                    let homes = if earth.is_empty() { self.land.ground.len() } else { earth.len() };
+                    let pick = self.rng.random_range(0..homes as u32) as usize;
+                    centre = self.land.middle(earth.get(pick).copied().unwrap_or(pick));
                     heading = unit(in_disc(&mut self.rng));
                 }
                 let mut near = (0..8).map(|_| centre + in_disc(&mut self.rng) * 4.0);

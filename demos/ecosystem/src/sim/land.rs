@@ -82,7 +82,8 @@ impl Land {
     /// The middle of a tile.
     #[inline]
     pub fn middle(&self, tile: usize) -> Point {
-        [(tile % self.width) as f32 + 0.5, (tile / self.width) as f32 + 0.5].into()
+        let (tile, width) = (tile as u32, self.width as u32);
+        [(tile % width) as f32 + 0.5, (tile / width) as f32 + 0.5].into()
     }
 
     /// The tiles whose middles are within `radius` of a point.

@@ -16,7 +16,7 @@ const REACH: f32 = 1.1;
 /// The seconds from a drink until it is parched.
 const THIRST: f32 = 150.0;
 /// Up to this share of its top speed it does not tire.
-const TROT: f32 = 0.55;
+const TIRELESS: f32 = 0.55;
 /// The fat that it puts into each of its young.
 const BIRTH_COST: f32 = 0.4;
 /// How much one bite adds to a plant's `grazed`.
@@ -28,20 +28,27 @@ impl Animal {
         (0.4 + 1.3 * self.fat) * (0.5 + 0.5 * self.grown())
     }
 
+    /// Lets a tick pass, in which the hunger meter falls and what it loses becomes fat.
+    #[inline]
+    pub(super) fn digest(&mut self) {
+        let nature = self.kind.nature();
+        let digested = self.meter.min(DT / nature.digestion);
+        self.meter -= digested;
+        self.hungry |= self.meter == 0.0;
+        self.fat = (self.fat + digested * self.stomach() / nature.reserve).min(1.0);
+    }
+
     /// Lets a turn pass, at this share of its top speed.
     fn metabolise(&mut self, effort: f32) {
         let nature = self.kind.nature();
-        let digested = self.meter.min(TURN / nature.digestion);
-        self.meter -= digested;
-        self.hungry |= self.meter == 0.0;
         let parched = if self.thirst == 1.0 { 2.0 } else { 1.0 };
-        let gain = digested * self.stomach() - TURN * nature.upkeep * self.traits.cost() * parched;
-        self.fat = (self.fat + gain / nature.reserve).clamp(0.0, 1.0);
+        let burnt = TURN * nature.upkeep * self.traits.cost() * parched;
+        self.fat = (self.fat - burnt / nature.reserve).max(0.0);
         self.thirst = (self.thirst + TURN / THIRST).min(1.0);
-        let tiring = if effort > TROT {
-            (effort - TROT) / (1.0 - TROT) / nature.stamina
+        let tiring = if effort > TIRELESS {
+            (effort - TIRELESS) / (1.0 - TIRELESS) / nature.stamina
         } else {
-            0.2 * (effort - TROT)
+            0.2 * (effort - TIRELESS)
         };
         self.fatigue = (self.fatigue + tiring * TURN).clamp(0.0, 1.0);
         self.age += TURN;

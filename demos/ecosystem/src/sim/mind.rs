@@ -79,7 +79,7 @@ impl Ecosystem {
             roll.ids.clear();
             roll.places.clear();
         }
-        for (id, boid) in self.flock.iter() {
+        for (id, boid) in self.flock.iter_as_stored() {
             self.rolls[boid.species].ids.push(id);
             self.rolls[boid.species].places.push(boid.position);
         }

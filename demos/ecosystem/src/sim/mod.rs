@@ -10,6 +10,7 @@ mod geometry;
 mod land;
 mod life;
 mod mind;
+mod obstacles;
 mod plants;
 mod rules;
 mod settings;
@@ -17,7 +18,7 @@ mod species;
 mod stats;
 mod steering;
 
-use ai_steering::flock::{Flock, Will};
+use ai_steering::flock::Flock;
 use ai_steering::{Id, Point};
 use anyhow::{Result, ensure};
 use rand::SeedableRng;
@@ -86,6 +87,8 @@ pub struct Ecosystem {
     founded: [bool; 3],
     /// By [`Id::slot`].
     animals: Vec<Option<Animal>>,
+    /// The grazers that are up against a rock, in order.
+    touching: Vec<Id>,
     rng: Pcg32,
     #[serde(skip)]
     alive: [usize; 2],
@@ -94,7 +97,7 @@ pub struct Ecosystem {
     #[serde(skip)]
     thoughts: Thoughts,
     #[serde(skip)]
-    wills: Vec<Will>,
+    aims: Vec<steering::Aim>,
 }
 
 impl Ecosystem {
@@ -115,11 +118,12 @@ impl Ecosystem {
             events: Vec::new(),
             founded: [false; 3],
             animals: Vec::new(),
+            touching: Vec::new(),
             rng,
+            aims: Vec::new(),
             alive: [0; 2],
             rolls: Roll::of_both(),
             thoughts: Thoughts::default(),
-            wills: Vec::new(),
         };
         world.flora.index(&world.land)?;
         world.populate();

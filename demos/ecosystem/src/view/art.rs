@@ -62,7 +62,7 @@ impl Art {
         };
         Ok(Self {
             bodies: [load("grazer-body", 1.4)?, load("predator-body", 1.7)?],
-            heads: [load("grazer-head", 0.9)?, load("predator-head", 1.0)?],
+            heads: [load("grazer-head", 1.2)?, load("predator-head", 1.4)?],
             tail: load("predator-tail", 1.2)?,
             leg: load("leg", 0.5)?,
             shadow: load("shadow", 1.0)?,
@@ -73,7 +73,7 @@ impl Art {
                 load("withering", 0.9)?,
             ],
             flower: load("flower", 0.3)?,
-            boulder: load("boulder", 1.6)?,
+            boulder: load("boulder", 2.0)?,
             bones: load("bones", 1.2)?,
             puff: load("puff", 1.0)?,
             ring: load("ring", 2.0)?,

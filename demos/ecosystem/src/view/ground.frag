@@ -1,7 +1,7 @@
 #version 100
 precision highp float;
 varying highp vec2 place;
-// A texel a tile: the distances to water and to rock, how green it is, and how eroded.
+// A texel a tile: the distances to water and to rock, from -2.2 to 1; how green it is, and how eroded.
 uniform sampler2D Texture;
 // Random texels, 128 a side, whose last row and column repeat the first.
 uniform sampler2D Noise;
@@ -20,21 +20,21 @@ void main() {
     vec4 broad = noise(slanted * 0.7);
     vec4 fine = noise(slanted * 4.3);
     vec4 tile = texture2D(Texture, (place + broad.xy * 0.45) / Tiles);
-    float shore = (tile.r - 0.5) * 8.0;
-    float crag = (tile.g - 0.5) * 8.0;
+    float shore = tile.r * 3.2 - 2.35;
+    float crag = tile.g * 3.2 - 2.2;
 
     float green = tile.b + broad.z * 0.08 + fine.x * 0.07;
     vec3 colour = mix(vec3(0.78, 0.69, 0.44), vec3(0.58, 0.68, 0.33), smoothstep(0.1, 0.5, green));
     colour = mix(colour, vec3(0.33, 0.57, 0.29), smoothstep(0.45, 0.95, green));
     colour = mix(colour, vec3(0.66, 0.47, 0.31), smoothstep(0.1, 0.9, tile.a + fine.y * 0.15) * 0.85);
     colour = mix(vec3(0.45, 0.45, 0.42), colour, smoothstep(-0.2, 0.55, crag + fine.z * 0.3));
-    colour = mix(vec3(0.87, 0.80, 0.59), colour, smoothstep(0.3, 0.75, shore + fine.z * 0.2));
+    colour = mix(vec3(0.87, 0.80, 0.59), colour, smoothstep(0.25, 0.6, shore + fine.z * 0.2));
     colour *= 1.0 + fine.w * 0.05;
 
     if (shore < 0.3) {
         float swell = sin(Seconds * 1.3 + broad.w * 5.0);
         float depth = swell * 0.05 - shore;
-        vec3 water = mix(vec3(0.42, 0.76, 0.74), vec3(0.15, 0.45, 0.62), smoothstep(0.0, 2.6, depth));
+        vec3 water = mix(vec3(0.42, 0.76, 0.74), vec3(0.15, 0.45, 0.62), smoothstep(0.0, 2.4, depth));
         float ripple = noise(place * vec2(0.9, 2.2) + vec2(0.35, 0.2) * Seconds).x
             + noise(place * vec2(1.3, 2.9) - vec2(0.3, -0.1) * Seconds).y;
         water += 0.025 * ripple + 0.16 * smoothstep(0.55, 0.7, ripple);

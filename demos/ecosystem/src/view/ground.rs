@@ -83,6 +83,6 @@ fn texel(world: &Ecosystem, tile: usize) -> [u8; 4] {
     }
     let green = 0.14 * green + 0.35 * land.wetness(tile, world.settings.rain);
     let [shore, crag] =
-        [&land.shore, &land.crags].map(|distance| 0.5 + distance.of_tile(tile) / 8.0);
+        [&land.shore, &land.crags].map(|distance| (distance.of_tile(tile) + 2.2) / 3.2);
     [shore, crag, green, 0.2 * worn].map(|share| (share * 255.0) as u8)
 }

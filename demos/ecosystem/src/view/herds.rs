@@ -101,7 +101,9 @@ impl Herds {
         if frame.inspecting {
             for (animal, place) in shown.filter(|(animal, _)| animal.activity != Activity::Roaming)
             {
-                art.ring.draw(place, 1.5, Vec2::X, ink(art::of_activity(animal.activity), 0.8));
+                let badge = place - vec2(0.0, 0.45);
+                art.puff.draw(badge, 0.56, Vec2::X, BLACK.with_alpha(0.7));
+                art.puff.draw(badge, 0.42, Vec2::X, ink(art::of_activity(animal.activity), 1.0));
             }
         }
     }
@@ -160,11 +162,11 @@ fn draw_kind<'a>(
         let facing = pose
             .facing
             .rotate(bearing(nibble + 0.15 * (1.0 - pose.haste) * libm::sinf(pose.stride / 4.0)));
-        let neck = (pose.facing * 0.24 + facing * (0.14 + 0.05 * pose.stoop + 0.04 * leap(pose)))
+        let neck = (pose.facing * 0.26 + facing * (0.17 + 0.05 * pose.stoop + 0.04 * leap(pose)))
             * pose.size;
         art.heads[kind as usize].draw(
             pose.place + neck,
-            pose.size * (0.62 - 0.1 * pose.stoop),
+            pose.size * (0.78 - 0.12 * pose.stoop),
             facing,
             pose.coat,
         );

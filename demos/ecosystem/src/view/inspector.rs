@@ -12,8 +12,8 @@ use super::xy;
 use crate::sim::{Animal, Condition, Desire, Ecosystem, Traits};
 
 const WIDTH: f32 = 290.0;
-/// The tiles that a pull of 1 is drawn as.
-const ARROW: f32 = 3.5;
+/// The tiles that a pull of 1 is drawn as. Arrows go by the square root, so that weak pulls show.
+const ARROW: f32 = 4.0;
 
 /// What is being looked at.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,7 +64,8 @@ impl Subject {
             painter.circle_stroke(camera.to_screen(goal), 0.4 * scale, edge);
         }
         for ((_, force), colour) in world.explain_forces(id).into_iter().flatten().zip(FORCES) {
-            let arrow = xy(force).clamp_length_max(1.5) * ARROW * scale;
+            let arrow =
+                xy(force).normalize_or_zero() * xy(force).length().min(1.5).sqrt() * ARROW * scale;
             painter.arrow(centre, arrow.to_array().into(), Stroke::new(2.5f32, colour));
         }
     }
@@ -135,7 +136,8 @@ fn animal(world: &Ecosystem, animal: &Animal, ui: &mut Ui) {
     row(
         ui,
         doing,
-        RichText::new(format!("{:.0} s old, generation {}", animal.age, animal.generation)).small(),
+        RichText::new(format!("{:.0} s old, generation {}  ", animal.age, animal.generation))
+            .small(),
     );
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 6.0;

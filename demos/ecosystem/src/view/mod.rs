@@ -92,7 +92,9 @@ impl EcosystemView {
             camera.centre += mouse_delta_position() * camera.visible().size() / 2.0;
             self.follow = false;
         }
-        self.subject = self.subject.filter(|subject| subject.is_alive(world));
+        if self.subject.take_if(|subject| !subject.is_alive(world)).is_some() && frame.inspecting {
+            self.subject = Subject::near(world, camera.centre, f32::MAX);
+        }
         if frame.pointer_free && self.tools.looking() && is_mouse_button_pressed(MouseButton::Left)
         {
             self.subject = Subject::near(world, camera.pointer(), (12.0 / camera.scale()).max(0.8));
@@ -131,7 +133,7 @@ impl View for EcosystemView {
     fn new(world: &Ecosystem, assets: &Assets, speaker: &mut Speaker) -> Result<Self> {
         Effects::define_sounds(speaker)?;
         let mut camera =
-            Camera { centre: bounds(world).center(), height: bounds(world).h.min(38.0) };
+            Camera { centre: bounds(world).center(), height: bounds(world).h.min(34.0) };
         camera.centre.x -= sidebar::WIDTH / 2.0 / camera.scale();
         let mut herds = Herds::default();
         herds.ticked(world);
@@ -182,7 +184,7 @@ impl View for EcosystemView {
         self.look(world, frame);
         clear_background(ink(art::BEYOND, 1.0));
         self.camera.activate();
-        let art = &self.art[usize::from(self.camera.scale() * screen_dpi_scale() > 40.0)];
+        let art = &self.art[usize::from(self.camera.scale() * screen_dpi_scale() > 27.0)];
         let seconds = ((world.ticks % 1_000_000) as f32 + frame.between) * DT;
         self.backdrop.draw(world, seconds);
         scenery::draw(world, &self.camera, art, seconds);

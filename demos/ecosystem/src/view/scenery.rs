@@ -24,6 +24,8 @@ pub fn draw(world: &Ecosystem, camera: &Camera, art: &Art, seconds: f32) {
     let tiles = span(seen.top(), seen.bottom(), land.height)
         .flat_map(|row| columns.clone().map(move |column| row * land.width + column));
     let plants = tiles.clone().filter_map(|tile| Some((tile, world.flora.on(tile)?)));
+    let plants = plants.filter(|&(tile, _)| land.shore.at(world.root(tile)) > 0.35);
+    let plants: Vec<(usize, usize)> = plants.collect();
     // Gusts cross the land in waves.
     let swayed = |tile: usize| {
         let root = xy(world.root(tile));
@@ -31,7 +33,7 @@ pub fn draw(world: &Ecosystem, camera: &Camera, art: &Art, seconds: f32) {
         (root + vec2(0.045, 0.02) * gust, bearing(6.0 * scatter(tile, 0) + 0.12 * gust))
     };
     for &state in PlantState::ALL.iter().rev() {
-        for (tile, at) in plants.clone() {
+        for &(tile, at) in &plants {
             let degree = world.flora.states[at].degree(state);
             if degree > 0.2 {
                 let leaf = world.flora.plants[at].leaf / FULL_LEAF;
@@ -43,7 +45,7 @@ pub fn draw(world: &Ecosystem, camera: &Camera, art: &Art, seconds: f32) {
             }
         }
     }
-    for (tile, at) in plants.filter(|&(tile, _)| scatter(tile, 3) < 0.16) {
+    for (tile, at) in plants.into_iter().filter(|&(tile, _)| scatter(tile, 3) < 0.16) {
         let thriving = world.flora.states[at].degree(PlantState::Thriving);
         let bloom = (thriving * world.flora.plants[at].leaf / FULL_LEAF - 0.75) * 4.0;
         if bloom > 0.0 {
@@ -56,12 +58,14 @@ pub fn draw(world: &Ecosystem, camera: &Camera, art: &Art, seconds: f32) {
     let rocks = tiles.filter(|&tile| land.ground[tile] == Ground::Rock).map(|tile| {
         let height = (-land.crags.of_tile(tile)).clamp(0.0, 1.2);
         (
-            xy(world.root(tile)).lerp(xy(land.middle(tile)), 0.4),
-            1.0 + height * 0.5 + 0.5 * scatter(tile, 1),
+            xy(world.root(tile)).lerp(xy(land.middle(tile)), 0.1),
+            0.85 + (0.5 + 1.3 * height) * scatter(tile, 1),
             tile,
         )
     });
-    for (place, size, _) in rocks.clone() {
+    let mut rocks: Vec<_> = rocks.collect();
+    rocks.sort_by(|a, b| a.1.total_cmp(&b.1));
+    for &(place, size, _) in &rocks {
         art.puff.draw(place + vec2(0.2, 0.3), 1.3 * size, Vec2::X, BLACK.with_alpha(0.3));
     }
     for (place, size, tile) in rocks {
@@ -69,7 +73,7 @@ pub fn draw(world: &Ecosystem, camera: &Camera, art: &Art, seconds: f32) {
         art.boulder.draw(
             place,
             size,
-            bearing(scatter(tile, 0) - 0.5),
+            bearing(1.6 * scatter(tile, 0) - 0.8),
             Color::new(shade, shade, shade, 1.0),
         );
     }

@@ -136,14 +136,14 @@ fn line(world: &Ecosystem, figure: impl Fn(&Sample) -> Option<f32>) -> Line<'sta
 
 /// The whole world in a corner, if the window has room for it.
 pub fn minimap(world: &Ecosystem, camera: &mut Camera, ctx: &egui::Context) {
-    if ctx.screen_rect().width() < WIDTH + 680.0 {
+    if ctx.screen_rect().width() < WIDTH + 600.0 {
         return;
     }
-    egui::Area::new("minimap".into()).anchor(Align2::LEFT_BOTTOM, [WIDTH + 10.0, -10.0]).show(
+    egui::Area::new("minimap".into()).anchor(Align2::LEFT_TOP, [WIDTH + 10.0, 10.0]).show(
         ctx,
         |ui| {
             theme::panel(ctx).inner_margin(4).show(ui, |ui| {
-                Minimap::show(ui, bounds(world), [168.0, 112.0], camera, |map| {
+                Minimap::show(ui, bounds(world), [150.0, 100.0], camera, |map| {
                     map.fill(theme::rgb(0x3d6238));
                     let (land, step) = (&world.land, world.land.width.div_ceil(84));
                     let mut mesh = egui::Mesh::default();
@@ -168,7 +168,7 @@ pub fn minimap(world: &Ecosystem, camera: &mut Camera, ctx: &egui::Context) {
                         }
                     }
                     for (_, boid) in world.flock.iter().step_by(world.flock.len() / 2000 + 1) {
-                        let side = land.width as f32 / [110.0, 64.0][boid.species];
+                        let side = land.width as f32 / [90.0, 56.0][boid.species];
                         square(boid.position.into(), side, SPECIES[1 + boid.species].1);
                     }
                     map.painter.add(mesh);

@@ -61,7 +61,9 @@ impl Tools {
             if steps > 0 || now > then + pause {
                 for step in 1..=steps.max(1) {
                     let place = last.lerp(here, step as f32 / steps.max(1) as f32);
-                    commands.push(Command::Paint(brush, place.to_array().into(), self.radius));
+                    let dab = Command::Paint(brush, place.to_array().into(), self.radius);
+                    let herd = if brush == Brush::Animal(Kind::Grazer) { 3 } else { 1 };
+                    commands.extend(std::iter::repeat_n(dab, herd));
                 }
                 self.stroke = Some((here, now));
             }
