@@ -95,12 +95,15 @@ pub(super) struct Member {
     pub held: f32,
     /// Whether it is going round an obstacle to the left, if it is going round one.
     pub leftward: Option<bool>,
+    /// Whether its goal is a point on a route, so that it queues behind those who go its way.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "std::ops::Not::not"))]
+    pub led: bool,
 }
 
 impl Member {
     pub fn new(agent: Agent) -> Self {
         let rest = (agent.goal == agent.position).then_some(agent.goal);
-        Self { agent, rest, jostled: 0.0, stall: 0.0, held: 0.0, leftward: None }
+        Self { agent, rest, jostled: 0.0, stall: 0.0, held: 0.0, leftward: None, led: false }
     }
 
     pub fn status(&self) -> Status {

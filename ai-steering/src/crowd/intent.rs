@@ -23,6 +23,10 @@ const SKIRTING: f32 = 1.45;
 const MEMORY: f32 = 3.0;
 /// An agent that is more held than this is at a standstill.
 pub(super) const HELD: f32 = 0.7;
+/// An agent that is more held than this is in a deadlock, and not in a slow queue.
+pub(super) const LOCKED: f32 = 0.92;
+/// Two agents go the same way if the cosine between their ways is above this.
+const ALIKE: f32 = 0.7;
 /// Past this stall an agent pushes by those that are idle, or settles beside them.
 pub(super) const IMPATIENT: f32 = 0.5;
 
@@ -83,6 +87,16 @@ impl Member {
         let out = obstacles.barring(self.agent.position, self.offset(), self.agent.radius)?;
         let leaning = cross(self.offset(), out) > 0.0;
         Some((out, self.leftward.filter(|_| !jostled).unwrap_or(leaning)))
+    }
+
+    /// Whether `other` is ahead of it, and is fixed or wants to go another way.
+    #[inline]
+    pub fn is_crossed_by(&self, other: &Self) -> bool {
+        let (mine, theirs) = (self.offset(), other.offset());
+        (other.agent.position - self.agent.position).dot(&mine) > 0.0
+            && (other.agent.max_speed == 0.0
+                || other.rest.is_none()
+                    && mine.dot(&theirs) < ALIKE * length(mine) * length(theirs))
     }
 
     /// Whether, having lost patience, it still avoids the idle `other`. Of two idle agents that

@@ -96,7 +96,7 @@ impl Crowd {
 
     /// Aims an agent at a point on its route, at `speed` or else its top speed. Call it as often as
     /// you like: unlike [`set_goal`](Self::set_goal), it leaves the agent its memory of being held
-    /// up, which is what gets it through a jam.
+    /// up, which is what gets it through a jam. Along a wall it queues behind those who go its way.
     #[inline]
     pub fn head_for(
         &mut self,
@@ -108,7 +108,7 @@ impl Crowd {
         in_world("goal", &point).and(size_or_zero("speed", speed))?;
         let member = &mut self.members[self.ids.place(id).ok_or(Error::Gone(id))?];
         (member.agent.goal, member.agent.speed) = (point.into(), speed.min(member.agent.max_speed));
-        (member.rest, member.jostled) = (None, 0.0);
+        (member.rest, member.jostled, member.led) = (None, 0.0, true);
         Ok(())
     }
 

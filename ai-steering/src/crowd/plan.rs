@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::agent::Member;
 use super::groups::Grouped;
-use super::intent::{Ahead, HELD, IMPATIENT};
+use super::intent::{Ahead, HELD, IMPATIENT, LOCKED};
 use super::orca::keep_off;
 use super::sense::{Scene, Seen, Sensed};
 use super::solve::{Planes, solve};
@@ -133,6 +133,9 @@ impl Crowd {
         let [walker, idler, among_idlers] =
             [sensed.walker_ahead, sensed.idler_ahead, sensed.idler_near]
                 .map(|mask| mask >> lane & 1 == 1);
+        // A file that all bore toward the wall beside it would wedge itself there.
+        let may_queue = me.led && hard > 0 && me.held < LOCKED;
+        let walker = walker && (!may_queue || others.clone().any(|other| me.is_crossed_by(other)));
         let (mut deferring, mut stopped) = (false, false);
         if among_idlers && me.stall > IMPATIENT {
             let is_idle = |other: &Member| other.give() > 1.0;
