@@ -201,16 +201,24 @@ impl FlowField {
         let unit = self.grid.footprint(self.settings.size);
         let (steps, here) =
             if unit.fits(cell) { (unit.steps(cell), unit.cost(cell)) } else { (0, 0.0) };
+        let plain = self.grid.costs.is_plain();
         ones(steps.into()).map(move |step| {
-            let next = neighbour(cell, step);
-            (step, next, astar::step_cost(step_length(step), here, unit.cost(next), 0.0))
+            let (next, length) = (neighbour(cell, step), step_length(step));
+            let priced = || astar::step_cost(length, here, unit.cost(next), 0.0);
+            (step, next, if plain { length } else { priced() })
         })
     }
 
     /// The neighbour through which a goal is cheapest, after that cost; of equals, the nearer to it.
     #[inline]
     fn best_step(&self, cell: Cell) -> Option<(f64, Cell)> {
-        let through = self.steps(cell).map(|(_, next, cost)| (self.at(next) + cost, next));
-        through.reduce(|best, other| if other.0 <= best.0 { other } else { best })
+        let mut best = None::<(f64, Cell)>;
+        for (_, next, cost) in self.steps(cell) {
+            let through = self.at(next) + cost;
+            if best.is_none_or(|best| through <= best.0) {
+                best = Some((through, next));
+            }
+        }
+        best
     }
 }

@@ -8,7 +8,7 @@ use super::{Field, Goal, Guidance, Navigator, Occasion};
 use crate::{Cell, Grid, Queue};
 
 /// An agent under way looks about it once in this many ticks.
-const LOOK_EVERY: u32 = 4;
+const LOOK_EVERY: u32 = 6;
 /// The most cells that it looks ahead.
 const SIGHT: usize = 9;
 /// The steps that it looks back along its path before it counts as having strayed.
@@ -31,7 +31,9 @@ impl Navigator {
     fn look(&mut self, grid: &Grid, agent: usize, position: Point2<f32>) -> Guidance {
         let Self { travellers, fields, queue, settings, .. } = self;
         let (me, cell) = (&mut travellers[agent], grid.cell_at(position));
-        let eye = Eye { grid, position, cell, clearance: settings.clearance, lane: settings.lane };
+        let (clearance, lane) = (settings.clearance, settings.lane);
+        let place = 0.25 + (agent * 3 % 7) as f32 / 8.0;
+        let eye = Eye { grid, position, cell, clearance, lane, place };
         me.guidance = match (me.field, me.goal) {
             _ if !grid.is_open(cell) => Guidance::CutOff,
             (Some(field), _) => me.follow_field(&eye, &fields[usize::from(field)]),
@@ -129,6 +131,8 @@ struct Eye<'a> {
     cell: Cell,
     clearance: f32,
     lane: f32,
+    /// Its place across its lane, from 0 in the middle of a passage to 1 at the side.
+    place: f32,
 }
 
 impl Eye<'_> {
@@ -158,11 +162,23 @@ impl Eye<'_> {
         Vector2::new(way.y, -way.x) / way.norm_squared().sqrt().max(f32::MIN_POSITIVE)
     }
 
-    /// Aims at a cell that it sees, or beside it if the lane is clear.
+    /// Aims at a cell that it sees, or beside it if that is clear: at its own place in its own
+    /// half of the room that there is.
     fn toward(&self, cell: Cell) -> Guidance {
-        let (centre, steps) = (self.grid.centre(cell), (cell - self.cell).abs().max());
-        let shift = self.lane.min(0.4 * (steps - 1) as f32) * self.grid.cell_size;
-        let beside = centre + self.aside(centre) * shift;
-        Guidance::Toward(if shift > 0.0 && self.is_clear(beside, cell) { beside } else { centre })
+        let (grid, centre) = (self.grid, self.grid.centre(cell));
+        let most = self.lane.min(0.7 * ((cell - self.cell).abs().max() - 1) as f32);
+        let step = self.aside(centre) * grid.cell_size;
+        let room = |step: Vector2<f32>| {
+            let is_open = |&n: &u8| grid.is_open(grid.cell_at(centre + step * f32::from(n)));
+            most.min((1..=(most + 0.99) as u8).take_while(is_open).count() as f32)
+        };
+        let (own, other) = (room(step), room(-step));
+        let middle = 0.5 * (own - other);
+        let beside = centre + step * (middle + (own - middle) * self.place);
+        Guidance::Toward(if beside != centre && self.is_clear(beside, cell) {
+            beside
+        } else {
+            centre
+        })
     }
 }

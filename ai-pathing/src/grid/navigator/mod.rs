@@ -24,8 +24,8 @@ pub struct NavigatorSettings {
     /// How far a short cut keeps from walls, from 0 to 0.49. Make it a little less than an agent's
     /// radius, so that one that touches a wall can still see past it.
     pub clearance: f32,
-    /// How far agents keep to one side where there is room, from 0 to 4, so that opposed streams
-    /// pass through a doorway in lanes. It is their right if y runs up.
+    /// The most that agents stray to the side of their way, from 0 to 4. They spread over one half
+    /// of a doorway, and leave the other to those coming back. It is their right if y runs up.
     pub lane: f32,
     /// How many [shared goals](Goal::Shared) can have a flow field at once. Each takes about 10
     /// bytes a cell.
@@ -34,7 +34,7 @@ pub struct NavigatorSettings {
 
 impl Default for NavigatorSettings {
     fn default() -> Self {
-        Self { clearance: 0.35, lane: 1.0, spare_fields: 2 }
+        Self { clearance: 0.35, lane: 3.0, spare_fields: 2 }
     }
 }
 
