@@ -74,7 +74,7 @@ pub fn sites(grid: &Grid, ground: &[Cell]) -> Result<[Vec<Cell>; 2]> {
     let mut best = BTreeMap::new();
     for &cell in ground {
         let (room, site) = best.entry([cell.y / district, cell.x / district]).or_insert((0, cell));
-        while *room < 6 && has_room(grid, cell, *room + 1) {
+        while *room < 9 && has_room(grid, cell, *room + 1) {
             (*room, *site) = (*room + 1, cell);
         }
     }

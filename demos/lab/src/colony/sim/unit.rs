@@ -138,7 +138,7 @@ impl utility::Handler<Job, Input, Guard> for Outlook<'_> {
             (Input::Resting, _) => f32::from(self.running == Some((Job::Rest, None))),
             (Input::Distance, Some(mine)) => (mine.cell - self.cell).cast::<f32>().norm(),
             (Input::Stock, Some(mine)) => mine.stock / share,
-            (Input::Throng, Some(mine)) => mine.visitors as f32 / share * self.me.temper,
+            (Input::Throng, Some(mine)) => mine.visitors as f32 / share * (0.5 + self.me.temper),
             (_, None) => 0.0,
         }
     }

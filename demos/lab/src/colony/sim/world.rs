@@ -84,11 +84,11 @@ impl World {
         _ = self.crowd.set_tiles(cells, solid);
     }
 
-    /// An empty mine fills in 20 seconds.
+    /// An empty mine fills in 30 seconds.
     pub(super) fn grow_gems(&mut self, dt: f32) {
         let most = self.share();
         self.mines
             .iter_mut()
-            .for_each(|mine| mine.stock = (mine.stock + most * dt / 20.0).min(most));
+            .for_each(|mine| mine.stock = (mine.stock + most * dt / 30.0).min(most));
     }
 }

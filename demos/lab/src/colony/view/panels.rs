@@ -1,7 +1,7 @@
 //! The tools, the minimap and the chart of tick times.
 
 use ai_fsm::Name;
-use egui_plot::{Bar, BarChart, Plot};
+use egui_plot::{Bar, BarChart, GridMark, Plot, PlotBounds};
 use shell::egui::{self, Align2, Color32, ColorImage, Context, FontId, RichText, Ui};
 use shell::{Frame, Minimap, theme};
 
@@ -29,7 +29,7 @@ impl ColonyView {
         if let Some((unit, told)) = &self.story {
             let room = ctx.screen_rect().size() - egui::vec2(WIDTH + 60.0, 110.0);
             theme::corner(ctx, "story", Align2::RIGHT_TOP, |ui| {
-                ui.set_width(room.x.clamp(120.0, 330.0));
+                ui.set_width(room.x.clamp(120.0, 360.0));
                 let height = room.y.max(40.0);
                 let area =
                     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
@@ -105,29 +105,22 @@ impl ColonyView {
                 .rev()
                 .map(|&phase| (phase as usize, colours::series(5 - phase as usize)))
         };
-        let plot = Plot::new("times")
-            .height(110.0)
-            .width(WIDTH)
-            .show_axes([false, true])
-            .show_grid([false, true]);
+        // The lines are the targets for the mean and the worst tick.
+        let marks = |_| [0.0, 3.0, 8.0].map(|value| GridMark { value, step_size: 8.0 }).to_vec();
+        let plot = Plot::new("times").height(130.0).width(WIDTH).y_grid_spacer(marks);
         let plot =
-            plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
-        plot.include_x(0.0)
-            .include_x(HISTORY as f64)
-            .include_y(3.0)
-            .show_x(false)
-            .show_y(false)
-            .show(ui, |plot| {
-                for (phase, colour) in phases() {
-                    let bars = (0..).zip(&self.history).map(|(tick, laps)| {
-                        let below = laps[phase + 1..].iter().sum::<f32>();
-                        let bar =
-                            Bar::new(tick.into(), laps[phase].into()).base_offset(below.into());
-                        bar.width(1.0).fill(colour).stroke(egui::Stroke::NONE)
-                    });
-                    plot.bar_chart(BarChart::new("", bars.collect()).allow_hover(false));
-                }
-            });
+            plot.show_axes([false, true]).show_grid([false, true]).sense(egui::Sense::hover());
+        plot.allow_scroll(false).show_x(false).show_y(false).show(ui, |plot| {
+            plot.set_plot_bounds(PlotBounds::from_min_max([-0.5, -0.6], [HISTORY as f64, 8.8]));
+            for (phase, colour) in phases() {
+                let bars = (0..).zip(&self.history).map(|(tick, laps)| {
+                    let below = laps[phase + 1..].iter().sum::<f32>();
+                    let bar = Bar::new(tick.into(), laps[phase].into()).base_offset(below.into());
+                    bar.width(1.0).fill(colour).stroke(egui::Stroke::NONE)
+                });
+                plot.bar_chart(BarChart::new("", bars.collect()).allow_hover(false));
+            }
+        });
         egui::Grid::new("phases").spacing([10.0, 2.0]).show(ui, |ui| {
             for (phase, colour) in phases() {
                 let mean = self.history.iter().fold(0.0, |sum, laps| sum + laps[phase]) / ticks;
