@@ -33,7 +33,7 @@ fn warning(colony: &Colony) -> Option<String> {
         Some(format!("The store is empty! Farm now. Weeks until someone starves: {weeks}."))
     } else if (colony.grain as f32) < 15.0 * shortfall {
         let weeks = (colony.grain as f32 / shortfall).ceil();
-        Some(format!("Grain is running out, and an empty store kills. Weeks left: {weeks}."))
+        Some(format!("An empty store kills! Weeks of grain left: {weeks}."))
     } else if colony.aliens[0].age() > colony.lifespan - 0.5 && colony.lifespan < 3.5 {
         let years = colony.lifespan;
         Some(format!("The store is low: an alien that is not happy now dies at {years:.1} years."))
@@ -53,9 +53,20 @@ fn hint(colony: &Colony) -> Option<&'static str> {
             colony.population() > colony.beds(),
             "There are more aliens than beds. Build a house (1).",
         ),
+        (
+            colony
+                .aliens
+                .iter()
+                .any(|alien| alien.job() != Some(Job::Idling) && needs_orders(alien)),
+            "Someone is in a job that they dislike (✗). N finds them.",
+        ),
         (colony.workers(Job::Mining) == 0, "Nobody is mining. Select an alien and press M."),
         (
-            colony.grain > 45 * (mouths + 4) && mouths < colony.settings.goal_aliens,
+            colony.food() < 60.0 && colony.harvest < colony.appetite() as f32,
+            "They eat more than they harvest. Save up for another farm, or a silo beside the farms.",
+        ),
+        (
+            colony.grain > 45 * (mouths + 6) && mouths < colony.settings.goal_aliens,
             "There is grain enough for a litter. Select a happy alien and press B.",
         ),
     ];

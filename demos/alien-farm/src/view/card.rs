@@ -5,7 +5,7 @@ use shell::theme;
 
 use super::hud::{COLUMN, mood_bars, note};
 use super::{ColonyView, art, inspector, speech};
-use crate::sim::{Alien, Colony, Job, Order, PLAY_DAYS, Refusal};
+use crate::sim::{Alien, Colony, Job, Litter, Order, PLAY_DAYS, Refusal};
 
 impl ColonyView {
     pub(super) fn card(&mut self, colony: &Colony, ui: &mut Ui) {
@@ -20,8 +20,13 @@ impl ColonyView {
             mood_bars(ui, [mean(|a| a.mood.happiness_bar()), mean(|a| a.mood.activity_bar())]);
         }
         let litter = chosen.first().map(|alien| alien.mood.litter());
-        let breed = litter
-            .map(|l| format!("A litter of {}, in {} days. Another order ends it.", l.size, l.days));
+        let breed = litter.map(|Litter { size, days }| {
+            let each = colony.grain / (colony.population() + colony.expected() + u32::from(size));
+            format!(
+                "A litter of {size} in {days} days, unless another order ends it.\n\
+                 Today's store would then be {each} grain each; they want 50."
+            )
+        });
         let play = match colony.play_wait {
             0 => format!("Lifts its mood for {}", speech::span(PLAY_DAYS)),
             days => Refusal::PlayWait(days).to_string(),

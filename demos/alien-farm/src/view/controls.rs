@@ -73,7 +73,7 @@ impl ColonyView {
         }
         for (key, kind) in [Key1, Key2, Key3].into_iter().zip(BUILDINGS) {
             if is_key_pressed(key) {
-                self.pick_building(kind);
+                (self.controls.placing, self.tab) = (Some(kind), Tab::Build);
             }
         }
         if is_key_pressed(G) {
@@ -124,11 +124,6 @@ impl ColonyView {
         let distances = colony.aliens.iter().map(|alien| (alien, body(alien).distance(point)));
         let near = distances.filter(|&(_, distance)| distance < reach);
         near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(alien, _)| alien)
-    }
-
-    pub(super) fn pick_building(&mut self, kind: Kind) {
-        self.controls.placing = (self.controls.placing != Some(kind)).then_some(kind);
-        self.tab = Tab::Build;
     }
 
     fn place(&mut self, colony: &Colony, kind: Kind) {

@@ -120,9 +120,10 @@ impl ColonyView {
             let ripe = 1.0 - days_left / f32::from(litter.days);
             for egg in 0..litter.size {
                 let angle = TAU * 0.085 * (f32::from(egg) - f32::from(litter.size - 1) / 2.0);
-                let at = pose.feet + vec2(30.0 * sinf(angle), 16.0 * cosf(angle) - 10.0);
+                let at = pose.feet + vec2(36.0 * sinf(angle), 20.0 * cosf(angle) - 10.0);
                 let rock = vec2(1.0, 0.35 * ripe * ripe * sinf(pose.beat + f32::from(egg)));
-                self.art.egg.draw(at, 13.0 + 9.0 * ripe, rock, ink(art::skin(alien), 1.0));
+                let shell = art::skin(alien).lerp_to_gamma(art::PLAIN, 0.7);
+                self.art.egg.draw(at, 17.0 + 8.0 * ripe, rock, ink(shell, 1.0));
             }
         }
     }

@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use macroquad::prelude::*;
-use runner::{Assets, Outcome, Session, Simulation, Storage};
+use runner::{Assets, Options, Outcome, Session, Simulation, Storage};
 use shell::theme::{Palette, rgb};
 use shell::{Camera, Card, Frame, Speaker, Turn, View, egui};
 
@@ -29,7 +29,7 @@ use self::controls::Controls;
 use self::news::News;
 use self::tabs::Tab;
 use self::tutorial::Tutorial;
-use crate::sim::{Alien, Colony, Command, HALF_SIZE, WEEK, YEAR};
+use crate::sim::{Alien, Colony, Command, HALF_SIZE, Settings, WEEK, YEAR};
 
 const WORLD: Rect =
     Rect { x: -HALF_SIZE[0], y: -HALF_SIZE[1], w: 2.0 * HALF_SIZE[0], h: 2.0 * HALF_SIZE[1] };
@@ -66,6 +66,12 @@ fn place_of(alien: &Alien, frame: &Frame) -> Vec2 {
 fn date(colony: &Colony) -> String {
     let (day, year, week) = (colony.day(), u64::from(YEAR), u64::from(WEEK));
     format!("Year {}, week {}", day / year + 1, day % year / week + 1)
+}
+
+/// Whether every setting but the number of aliens to reach is the game's own.
+fn is_standard(colony: &Colony) -> Result<bool> {
+    let standard = *Session::<Colony>::unattended(&Options::default())?.sim().settings();
+    Ok(standard == Settings { goal_aliens: standard.goal_aliens, ..colony.settings })
 }
 
 impl View for ColonyView {
@@ -150,7 +156,7 @@ impl View for ColonyView {
             storage.read(FASTEST_WINS, FASTEST_WINS_VERSION)?.unwrap_or_default();
         let (goal, outcome) = (colony.settings.goal_aliens, colony.outcome());
         let is_best = fastest.get(&goal).is_none_or(|&best| colony.ticks < best);
-        if counts && outcome == Outcome::Won && is_best {
+        if counts && outcome == Outcome::Won && is_best && is_standard(colony)? {
             fastest.insert(goal, colony.ticks);
             storage.write(FASTEST_WINS, FASTEST_WINS_VERSION, &fastest)?;
         }

@@ -60,7 +60,7 @@ impl ColonyView {
                 .selected(self.controls.placing == Some(kind))
                 .min_size([ui.available_width(), 36.0].into());
             if ui.add(button).clicked() {
-                self.pick_building(kind);
+                self.controls.placing = (self.controls.placing != Some(kind)).then_some(kind);
             }
             note(ui, format!("{about} You have {count}."));
             ui.add_space(6.0);
@@ -135,8 +135,7 @@ fn objectives(colony: &Colony, ui: &mut Ui) {
     ui.label(theme::bold("To win, reach both at once", 15.0));
     let share = population as f32 / goal as f32;
     gauge(ui, "Aliens", &format!("{population} of {goal}"), share, colour(population >= goal));
-    let figure =
-        format!("{:.1}%; above {:.0}%", 100.0 * happiness, 100.0 * settings.goal_happiness);
+    let figure = format!("{:.1}% of {:.0}%", 100.0 * happiness, 100.0 * settings.goal_happiness);
     gauge(ui, "Happiness", &figure, happiness, colour(happiness > settings.goal_happiness));
     note(ui, "You lose if every alien dies.");
     ui.separator();

@@ -72,8 +72,8 @@ const LESSONS: &[(&str, &str, Option<Done>)] = &[
     ),
     (
         "Over to you",
-        "The Goals tab shows what wins, and the Colony tab lists everyone. Breed only as fast as \
-         the farms can feed them. + speeds the game up, and Esc opens the menu, where you can save.",
+        "The Goals tab shows what wins, and the Colony tab lists everyone. Send the young to \
+         mine, for they will soon need another farm. + speeds the game up, and Esc opens the menu.",
         None,
     ),
 ];
