@@ -2,6 +2,7 @@
 
 mod fuzzy;
 mod grids;
+mod moods;
 mod people;
 mod scenes;
 mod tours;
@@ -23,6 +24,7 @@ const CHECKS: &[Check] = &[
     ("visibility", scenes::visibility),
     ("fuzzy-tables", fuzzy::tables),
     ("fuzzy-files", fuzzy::files),
+    ("alien-mood", moods::moods),
     ("people", people::predictions),
     ("tours", tours::tours),
 ];
