@@ -59,14 +59,17 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// The value, drawn toward a `guess` that counts for `weight` observations. Use it for a tactic
-    /// that is seldom taken, where the first few observations would otherwise swing the value far.
-    /// With no observations it is the guess.
-    pub fn toward(self, guess: f32, weight: f32) -> f32 {
-        // Until old observations fade, confidence is n ÷ (n + 1).
-        let pull = weight.max(0.0) * (1.0 - self.confidence);
-        let share = pull / (pull + self.confidence);
-        if share.is_nan() { guess } else { self.value + share * (guess - self.value) }
+    /// The value, drawn toward a `guess` as far as luck could explain the gap between them: it is
+    /// the guess while that lies within so many standard `errors`, and nears the value as the gap
+    /// grows beyond. This keeps an AI from acting on habits that are only noise. 2 is a good first
+    /// number of errors.
+    pub fn toward(self, guess: f32, errors: f32) -> f32 {
+        let (gap, luck) = (self.value - guess, errors * self.error);
+        if self.confidence > 0.0 && gap.abs() > luck.abs() {
+            self.value - luck * luck / gap
+        } else {
+            guess
+        }
     }
 }
 

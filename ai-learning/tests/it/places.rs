@@ -1,6 +1,6 @@
 //! Heat maps, histograms and suspicion.
 
-use ai_learning::places::{HeatMap, Histogram, Suspicion};
+use ai_learning::places::{HeatMap, Histogram, Pocket, Suspicion};
 use proptest::prelude::*;
 
 #[test]
@@ -48,4 +48,39 @@ proptest! {
         }
         assert!(((0..8).map(|bin| often.share(bin as f32 * 10.0 + 5.0)).sum::<f32>() - 1.0).abs() < 1e-5);
     }
+}
+
+#[test]
+fn a_pocket_gives_the_chances_of_many_simulated_foes() {
+    use rand::{RngExt, SeedableRng};
+    const FOES: u16 = 20_000;
+    let habit = |held: usize, again: bool| if again { 0.8 } else { 0.15 * held as f32 };
+    let rng = &mut rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
+    let (mut pocket, mut foes) = (Pocket::new(2).unwrap(), vec![(0, false); FOES.into()]);
+    for event in "+.++...+....".chars() {
+        if event == '+' {
+            pocket.pick_up();
+            foes.iter_mut().for_each(|foe| *foe = (2.min(foe.0 + 1), false));
+            continue;
+        }
+        for (held, again) in &mut foes {
+            *again = *held > 0 && rng.random::<f32>() < habit(*held, *again);
+            *held -= usize::from(*again);
+        }
+        let dropped = foes.iter().filter(|foe| foe.1).count() as f32 / f32::from(FOES);
+        let held = foes.iter().map(|foe| foe.0).sum::<usize>() as f32 / f32::from(FOES);
+        assert!((pocket.step(habit) - dropped).abs() < 0.015);
+        assert!((pocket.expected() - held).abs() < 0.025);
+    }
+    assert_eq!(pocket.step(|_, _| f32::NAN), 0.0);
+    assert!(Pocket::new(0).is_err());
+}
+
+#[test]
+fn a_version_1_pocket_opens_and_a_damaged_one_does_not() {
+    let open = |text: &str| serde_json::from_str::<Pocket>(text);
+    let saved = r#"{"V1":{"chances":[[0.25,0.25],[0.5,0.0]]}}"#;
+    assert_eq!(open(saved).unwrap().expected(), 0.5);
+    assert!(open(&saved.replace("0.5", "0.9")).is_err());
+    assert!(open(r#"{"V1":{"chances":[]}}"#).is_err());
 }

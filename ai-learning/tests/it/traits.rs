@@ -130,3 +130,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_estimate_leaves_a_guess_only_for_a_gap_that_luck_cannot_explain() {
+    let after = |every: u32| {
+        let mut profile = Profile::new(&traits());
+        let snipes = profile.traits().id("snipes").unwrap();
+        assert_eq!(profile.get(snipes).toward(0.9, 0.1), 0.9);
+        (0..60).for_each(|turn| profile.observe(snipes, turn % every == 0).unwrap());
+        profile.get(snipes).toward(0.3, 2.0)
+    };
+    assert_eq!([after(3), after(4)], [0.3; 2]);
+    assert!(after(1) > 0.95 && after(60) < 0.05);
+}
