@@ -1,6 +1,5 @@
 //! A duel of hidden traps, against an opponent that was bred and that learns how you play.
 
-#[cfg(not(target_arch = "wasm32"))]
 pub mod breeding;
 pub mod records;
 pub mod sim;

@@ -2,7 +2,8 @@
 //!
 //! Each opponent comes from a family: a population of its own under the 20/70/10 recipe. Fitness is
 //! the share of the points won, less a penalty for playing like any earlier family. So the first
-//! finds the best way to play, and each later one the best way that is left.
+//! finds the best way to play, and each later one the best way that is left. The last has the least
+//! room and may find none, so a spare family has the same task.
 
 use ai_genetic::{Direction, Ga, RealMutation, Reals, Recipe, Search, Settings, Stop};
 use anyhow::{Context, Result};
@@ -20,7 +21,7 @@ const NAMES: [&str; 8] =
 const RIVALS: [Rival; 4] =
     [Rival::Default, Rival::Bot(Habit::Random), Rival::Random, Rival::Bot(Habit::Random)];
 /// Styles with this contrast or more are unlike. It leaves room above twofold for luck.
-const UNLIKE: f64 = 2.6;
+const UNLIKE: f64 = 2.5;
 /// The fitness lost for playing just like an earlier family.
 const PENALTY: f64 = 0.4;
 /// The best of each family, who play this many times more matches for its place in the roster.
@@ -33,14 +34,14 @@ pub struct Plan {
     /// The seed of everything random
     #[arg(long, value_name = "S", default_value_t = 1)]
     pub seed: u64,
-    /// How many opponents to breed, each from a family of its own
+    /// How many opponents to breed. There is a family for each, and a spare
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=8))]
     pub opponents: u32,
     /// The individuals in each family
     #[arg(long, value_name = "N", default_value_t = 40, value_parser = clap::value_parser!(u32).range(4..=1000))]
     pub population: u32,
-    /// The matches that each plays in a generation
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    /// The matches that each plays in a generation against AIs, and as many against a bot
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..=1000))]
     pub matches: u32,
 }
 
@@ -48,7 +49,7 @@ pub struct Plan {
 struct Family {
     search: Search<Ga<Reals>>,
     /// How its best have played lately.
-    style: Option<Style>,
+    styles: Option<Styles>,
     /// The mean fitness of its best fifth in each generation.
     fitness: Vec<f64>,
 }
@@ -61,17 +62,28 @@ pub struct Breeding {
     families: Vec<Family>,
 }
 
-fn fitness(records: &[Record], earlier: &[Style]) -> f64 {
-    let style = Record::style(records);
-    let likeness = |other| (1.0 - libm::log(style.contrast(other)) / libm::log(UNLIKE)).max(0.0);
+/// How some matches were played against AIs, and against the bot. Opponents must differ in both.
+type Styles = [Style; 2];
+
+/// The [`RIVALS`] alternate between the two kinds.
+fn styles(records: &[Record]) -> Styles {
+    [0, 1].map(|kind| Record::style(&Vec::from_iter(records.iter().skip(kind).step_by(2).copied())))
+}
+
+fn fitness(records: &[Record], earlier: &[Styles]) -> f64 {
+    let own = styles(records);
+    let likeness = |other: &Styles| {
+        let contrast = own[0].contrast(&other[0]).min(own[1].contrast(&other[1]));
+        (1.0 - libm::log(contrast) / libm::log(UNLIKE)).max(0.0)
+    };
     Record::mean(records, |record| record.share)
         - PENALTY * earlier.iter().map(likeness).sum::<f64>()
 }
 
-/// Plays a series of matches with some genes.
+/// Plays with some genes, so many matches against each kind of rival.
 fn audition(ring: &Ring, genes: &[f64], series: u64, matches: u32) -> Result<Vec<Record>> {
     let genome = ring.kit.default.with_genes(genes)?;
-    let records = (0..matches).zip(RIVALS.into_iter().cycle());
+    let records = (0..matches.saturating_mul(2)).zip(RIVALS.into_iter().cycle());
     records
         .map(|(index, rival)| {
             Ok(ring.play(match_seed(series, index, true), (&genome).into(), rival)?.0)
@@ -83,9 +95,9 @@ impl Breeding {
     /// Families of random individuals.
     pub fn new(plan: Plan, ring: &Ring) -> Result<Self> {
         let mut space = ring.kit.default.space()?;
-        (space.mutation, space.mutations) = (RealMutation::Gaussian(0.3), Some(3));
+        (space.mutation, space.mutations) = (RealMutation::Gaussian(0.5), Some(3));
         let recipe = Recipe { population: plan.population, mutation: 0.3, ..Recipe::classic() };
-        let families = (0..plan.opponents).map(|family| {
+        let families = (0..=plan.opponents).map(|family| {
             let settings = Settings {
                 direction: Direction::Maximise,
                 seed: match_seed(plan.seed, family, true),
@@ -95,7 +107,7 @@ impl Breeding {
                 ..Settings::default()
             };
             let search = Search::new(Ga::with_recipe(space.clone(), recipe), settings)?;
-            Ok(Family { search, style: None, fitness: Vec::new() })
+            Ok(Family { search, styles: None, fitness: Vec::new() })
         });
         Ok(Self { families: families.collect::<Result<_>>()?, plan })
     }
@@ -131,10 +143,14 @@ impl Breeding {
             scored.truncate(scored.len().div_ceil(5));
             family.fitness.push(scored.iter().map(|one| one.0).sum::<f64>() / scored.len() as f64);
             let records: Vec<Record> = scored.into_iter().flat_map(|one| one.1).collect();
-            let now = Record::style(&records).figures();
-            let before = family.style.map_or(now, |style| style.figures());
-            let style = Style::of([0, 1, 2].map(|which| (now[which] + before[which]) / 2.0));
-            earlier.push(*family.style.insert(style));
+            let now = styles(&records);
+            let before = family.styles.unwrap_or(now);
+            let blend = |kind: usize| {
+                let [now, before] = [now, before].map(|styles| styles[kind].figures());
+                Style::of([0, 1, 2].map(|which| (now[which] + before[which]) / 2.0))
+            };
+            earlier.push(*family.styles.insert([0, 1].map(blend)));
+            earlier.truncate(self.plan.opponents.saturating_sub(1) as usize);
         }
         Ok(())
     }
@@ -152,13 +168,13 @@ impl Breeding {
         });
         let played = played.into_iter().collect::<Result<Vec<_>>>()?;
         let mut pool: Vec<_> = finalists.into_iter().zip(played).collect();
-        let (mut styles, mut opponents) = (Vec::new(), Vec::new());
-        for name in NAMES.into_iter().take(self.families.len()) {
-            pool.sort_by(|a, b| fitness(&a.1, &styles).total_cmp(&fitness(&b.1, &styles)));
+        let (mut earlier, mut opponents) = (Vec::new(), Vec::new());
+        for name in NAMES.into_iter().take(self.plan.opponents as usize) {
+            pool.sort_by(|a, b| fitness(&a.1, &earlier).total_cmp(&fitness(&b.1, &earlier)));
             let (genes, records) = pool.pop().context("no generation has been bred")?;
             let style = Style::of(Record::style(&records).figures().map(|x| round(x, 10.0)));
             let genes = ring.kit.default.layout().map(|gene| gene.0).zip(genes).collect();
-            styles.push(style);
+            earlier.push(styles(&records));
             opponents.push(Opponent { name: name.into(), style, genes });
         }
         Ok(Roster::new(opponents))

@@ -22,7 +22,7 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
         /// Stop after this many generations
-        #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u32).range(1..=100_000))]
+        #[arg(long, value_name = "N", default_value_t = 40, value_parser = value_parser!(u32).range(1..=100_000))]
         generations: u32,
         /// Stop sooner, once the best fifth of every family has this fitness, from 0 to 1
         #[arg(long, value_name = "FITNESS", default_value_t = 0.75)]

@@ -10,6 +10,7 @@ mod map;
 mod pad;
 mod percepts;
 mod settings;
+mod standing;
 
 use anyhow::Result;
 use rand::{Rng, SeedableRng};

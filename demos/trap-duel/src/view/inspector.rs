@@ -24,7 +24,7 @@ pub fn show(game: &Duel, ctx: &Context) {
         let Risks { fear, daring, nerve, wariness, weakness } = genome.risks;
         ui.small(format!(
             "It walks {fear:.0} steps to miss a trap, refuses a route with over {daring:.2}, and plans \
-             again at {nerve:.2} more. You are near within {wariness:.0} steps, and it is weak under \
+             again at {nerve:.2} more. You are near within {wariness:.1} steps, and it is weak under \
              {weakness:.0} health."
         ));
         ui.separator();

@@ -21,7 +21,7 @@ use self::editor::Editor;
 use self::effects::Effects;
 use self::pages::Pages;
 use crate::records;
-use crate::sim::{Command, Duel, OPPONENT, PLAYER, Way};
+use crate::sim::{Command, Duel, OPPONENT, PLAYER, Way, Wits};
 
 const CHOOSE: &str = "Choose a match";
 const PROFILE: &str = "Your profile";
@@ -35,6 +35,9 @@ const WALK_KEYS: [[KeyCode; 2]; 4] = {
 };
 /// A map whose tiles would be smaller than this, in pixels, scrolls.
 const LEAST_TILE: f32 = 16.0;
+
+/// The pixels kept free for the tool bar.
+const TOOL_BAR: f32 = 48.0;
 
 /// Shows a [`Duel`].
 pub struct DuelView {
@@ -115,8 +118,9 @@ impl View for DuelView {
             Command::Strike(down(KeyCode::Space)),
         ]);
         commands.extend(is_key_pressed(KeyCode::E).then_some(Command::Lay));
+        // It is sent a frame late, or the press that ends a match would also dismiss its result.
         let entered = is_key_pressed(KeyCode::Enter) || is_key_pressed(KeyCode::KpEnter);
-        commands.extend((std::mem::take(&mut self.ready) || entered).then_some(Command::Ready));
+        commands.extend(std::mem::replace(&mut self.ready, entered).then_some(Command::Ready));
         commands.extend(std::mem::take(&mut self.forget).then_some(Command::Forget));
     }
 
@@ -142,17 +146,13 @@ impl View for DuelView {
 
     fn panels(&mut self, game: &Duel, frame: &Frame, ctx: &egui::Context) {
         hud::score_bar(game, ctx);
-        let mut margin = 0.0;
         if game.bout.resting && game.outcome() == Outcome::Running {
             self.ready |= hud::interval(game, ctx);
         } else if frame.inspecting {
             inspector::show(game, ctx);
-        } else {
-            // The tool bar is then over the map's corner.
-            margin = 48.0;
         }
         let room = ctx.available_rect();
-        self.room = Some(room.with_max_y(room.bottom() - margin).shrink(6.0));
+        self.room = Some(room.with_max_y(room.bottom() - TOOL_BAR).shrink(6.0));
         self.effects.words(
             &self.camera,
             &ctx.layer_painter(egui::LayerId::background()).with_clip_rect(room),
@@ -179,7 +179,10 @@ impl View for DuelView {
     }
 
     fn recall(game: &mut Duel, storage: &Storage) -> Result<()> {
-        records::habits(storage).map(|habits| game.mind.watch.assume(habits))
+        if game.mind.watch.wits == Wits::Learning {
+            game.mind.watch.assume(records::habits(storage)?);
+        }
+        Ok(())
     }
 
     fn summary(game: &Duel) -> String {

@@ -39,7 +39,7 @@ const SECTIONS: [(&str, &[Row]); 3] = [
 pub fn show(habits: &Habits, ui: &mut Ui) {
     let rounds = match habits.rounds {
         0 => {
-            ui.label("The AI knows nothing of your habits.");
+            ui.label("This opponent knows nothing of your habits.");
             return;
         }
         1 => "1 round".into(),

@@ -13,7 +13,9 @@ const MAX_MAPS: usize = 16;
 const HALF_LIFE: f32 = 10.0;
 /// The parts into which a round is divided.
 const BINS: usize = 6;
-/// How many steps a guess counts for against those seen.
+/// A trait must lie this many standard errors from what was assumed before it is acted on.
+const PROOF: f32 = 2.0;
+/// How many events a guess about a place or a time counts for against those seen.
 const CAUTION: f32 = 8.0;
 
 /// When a trap might be laid. A step is at the first of these that fits.
@@ -113,6 +115,8 @@ pub struct Habits {
     pub rounds: u32,
     /// When in a round the player lays traps, takes tokens and attacks.
     pub times: [Histogram; 3],
+    /// When the traits alone would have expected the traps.
+    expected: Histogram,
     traits: Profile,
     /// The latest map last.
     haunts: Vec<Haunts>,
@@ -138,9 +142,9 @@ fn centre(tile: Tile) -> [f32; 2] {
 impl Habits {
     /// A player of whom nothing is known.
     pub fn new() -> Result<Self> {
-        let times = Histogram::new(BINS, 1.0, HALF_LIFE)?;
-        let times = [times.clone(), times.clone(), times];
-        Ok(Self { rounds: 0, times, traits: Profile::new(&traits()?), haunts: Vec::new() })
+        let expected = Histogram::new(BINS, 1.0, HALF_LIFE)?;
+        let (times, traits) = ([(); 3].map(|()| expected.clone()), Profile::new(&traits()?));
+        Ok(Self { rounds: 0, times, expected, traits, haunts: Vec::new() })
     }
 
     /// How often the player uses a tactic, at all times or at one kind of moment.
@@ -154,10 +158,10 @@ impl Habits {
         }
     }
 
-    /// The odds of a trap at each kind of step. One that has seldom been seen is judged by its place
-    /// and its moment apart, those by all steps, and those by the `assumed` chance.
+    /// The odds of a trap at each kind of step. Until it is proven otherwise, each is judged by its
+    /// place and its moment apart, those by all steps, and those by the `assumed` chance.
     pub(super) fn odds(&self, assumed: f32) -> Odds {
-        let judged = |tactic, moment, guess| self.frequency(tactic, moment).toward(guess, CAUTION);
+        let judged = |tactic, moment, guess| self.frequency(tactic, moment).toward(guess, PROOF);
         let overall = judged(Tactic::Lays, None, assumed).max(1e-4);
         PLACES.map(Tactic::LaysAt).map(|there| {
             Moment::ALL.map(|moment| {
@@ -174,9 +178,11 @@ impl Habits {
 
     /// How many times likelier than its odds a trap is on this tile of a lesson's map at this time.
     pub(super) fn liking(&self, lesson: &Lesson, tile: Tile, time: f32) -> f32 {
-        let at = centre(tile);
-        let own = self.haunts(lesson).map(|h| (h.laid.at(at) + 3.0) / (h.expected.at(at) + 3.0));
-        own.unwrap_or(1.0) * self.season(0, time)
+        let ratio = |laid: f32, expected: f32| (laid + CAUTION) / (expected + CAUTION);
+        let (at, count) = (centre(tile), |times: &Histogram| times.share(time) * times.total());
+        let here =
+            self.haunts(lesson).map_or(1.0, |own| ratio(own.laid.at(at), own.expected.at(at)));
+        here * ratio(count(&self.times[0]), count(&self.expected)).sqrt()
     }
 
     /// How many times more than usual one of the [`times`](Self::times) has at this time.
@@ -205,7 +211,7 @@ impl Habits {
         for heat in [&mut haunts.laid, &mut haunts.expected, &mut haunts.tokens] {
             heat.fade(1.0);
         }
-        self.times.iter_mut().for_each(|times| times.fade(1.0));
+        self.times.iter_mut().chain([&mut self.expected]).for_each(|times| times.fade(1.0));
         let traits = self.traits.traits().clone();
         for &(tactic, used) in &lesson.tactics {
             self.traits.observe(traits.id(tactic.as_trait().0)?, used)?;
@@ -218,7 +224,9 @@ impl Habits {
         }
         let odds = self.odds(0.1);
         for &Chance { tile, place, moment, time, taken } in &lesson.chances {
-            haunts.expected.add(centre(tile), odds[place as usize][moment as usize])?;
+            let expected = odds[place as usize][moment as usize];
+            haunts.expected.add(centre(tile), expected)?;
+            self.expected.add(time, expected)?;
             haunts.laid.add(centre(tile), taken.into())?;
             self.times[0].add(time, taken.into())?;
         }
@@ -231,12 +239,5 @@ impl Habits {
         self.haunts.push(haunts);
         self.rounds = self.rounds.saturating_add(1);
         Ok(())
-    }
-
-    /// The tiles of a map where the player has laid traps, and how many lately.
-    pub fn trap_tiles(&self, map: &Map) -> Vec<(Tile, f32)> {
-        let Some(haunts) = self.haunts(&Lesson::on(map)) else { return Vec::new() };
-        let heat = map.tiles().map(|tile| (tile, haunts.laid.at(centre(tile))));
-        heat.filter(|&(_, heat)| heat > 0.05).collect()
     }
 }

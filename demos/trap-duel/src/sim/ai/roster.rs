@@ -37,11 +37,11 @@ impl Style {
         Self { traps_laid, tokens, attacks }
     }
 
-    /// How many times more one does than the other, of whatever they differ in most. One is added to
+    /// How many times more one does than the other, of whatever they differ in most. Two is added to
     /// each figure, so that next to nothing is not many times nothing.
     pub fn contrast(&self, other: &Self) -> f64 {
         let pairs = self.figures().into_iter().zip(other.figures());
-        pairs.map(|(a, b)| (a.max(b) + 1.0) / (a.min(b) + 1.0)).fold(1.0, f64::max)
+        pairs.map(|(a, b)| (a.max(b) + 2.0) / (a.min(b) + 2.0)).fold(1.0, f64::max)
     }
 }
 
@@ -125,7 +125,7 @@ impl Roster {
         ensure!((1..=MAX_OPPONENTS).contains(&count), "it needs 1 to {MAX_OPPONENTS} opponents");
         for opponent in &self.opponents {
             let name = &opponent.name;
-            ensure!((1..=16).contains(&name.chars().count()), "a name needs 1 to 16 letters");
+            ensure!((1..=32).contains(&name.chars().count()), "a name needs 1 to 32 characters");
             let reserved = ["any", "default"].iter().any(|word| name.eq_ignore_ascii_case(word));
             let first = self.find(name).is_some_and(|first| std::ptr::eq(first, opponent));
             ensure!(first && !reserved, "the name {name:?} is taken");

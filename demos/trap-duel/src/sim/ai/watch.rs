@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::habits::{Chance, Habits, Lesson, Moment, Odds, Tactic};
-use crate::sim::{Event, MAX_HAND, Map, Percepts, Tile, Token, Wits};
+use crate::sim::{Event, MAX_HAND, Map, Percepts, Tile, Token, Trap, Wits};
 
 /// One of the foe's steps.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -96,15 +96,19 @@ impl Watch {
         }
         let Some(place) = seen.arena.place(tile) else { return Ok(()) };
         let assumed = seen.settings.lay_chance;
+        // A tile takes only one.
+        let room = (1.0 - self.suspicion.at(tile)).max(0.0);
         let chance = if self.wits == Wits::Learning {
             let known = self.odds.filter(|odds| odds.0 == assumed);
             let (_, odds) =
                 *self.odds.insert(known.unwrap_or_else(|| (assumed, self.habits.odds(assumed))));
             let liking = self.habits.liking(&self.lesson, tile, time);
             let odds = odds[place as usize];
-            self.pocket.step(|held, again| odds[step.moment(held, again) as usize] * liking)
+            self.pocket.step(|held, again| {
+                room * (odds[step.moment(held, again) as usize] * liking).min(1.0)
+            })
         } else {
-            self.pocket.step(|_, _| assumed)
+            self.pocket.step(|_, _| room * assumed)
         };
         Ok(self.suspicion.suspect([tile], chance)?)
     }
@@ -131,6 +135,11 @@ impl Watch {
                 (held, taken) = (MAX_HAND.min(held + 1), false);
             }
             let Some(place) = seen.arena.place(step.tile).filter(|_| held > 0) else { continue };
+            let in_the_way =
+                |trap: &Trap| trap.tile == step.tile && trap.tick < step.tick && !trap.sprung;
+            if seen.revealed.iter().any(in_the_way) {
+                continue;
+            }
             let moment = step.moment(held, taken);
             let left = trail.get(index + 1).map_or(u32::MAX, |next| next.tick);
             let laid = std::iter::from_fn(|| traps.next_if(|trap| trap.tick < left)).count();

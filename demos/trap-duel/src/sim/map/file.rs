@@ -93,7 +93,8 @@ impl Map {
 
     fn read_with(file: &TextFile, playable: bool) -> Result<Self> {
         ensure!(file.text.len() <= MAX_BYTES, "{}: a map file is at most 4 MiB", file.name);
-        let mut lines = Lines { rest: file.text.trim_start_matches('\u{feff}').lines(), number: 0 };
+        let text = file.text.replace("\r\n", "\n").replace('\r', "\n");
+        let mut lines = Lines { rest: text.trim_start_matches('\u{feff}').lines(), number: 0 };
         let map = Self::parse(&mut lines, playable)
             .with_context(|| format!("{}, line {}", file.name, lines.number.max(1)))?;
         let name = Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy().into();

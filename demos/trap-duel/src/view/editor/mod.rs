@@ -157,13 +157,17 @@ impl Editor {
 
     fn canvas(&mut self, ui: &mut Ui) {
         self.room = ui.max_rect();
-        let response = ui.allocate_rect(self.room, Sense::drag());
+        let response = ui.allocate_rect(self.room, Sense::click_and_drag());
         let (at, tile) =
             (self.camera().pointer(), |point: Vec2| point.floor().as_ivec2().to_array());
         self.pointer =
             Some(tile(at)).filter(|&t| response.hovered() && self.draft.map().index(t).is_some());
-        if !response.is_pointer_button_down_on() && !response.drag_stopped() {
-            self.stroke = None;
+        let released =
+            response.clicked() || response.secondary_clicked() || response.drag_stopped();
+        if !response.is_pointer_button_down_on() && !released {
+            if self.stroke.take().is_some() {
+                self.flaw = None;
+            }
             return self.draft.lift();
         }
         let erasing =
@@ -176,6 +180,5 @@ impl Editor {
             let point = from.lerp(at, step as f32 / steps as f32);
             self.draft.paint(tile(point), if erasing { Brush::Eraser } else { self.brush });
         }
-        self.flaw = None;
     }
 }
