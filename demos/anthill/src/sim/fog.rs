@@ -127,18 +127,18 @@ impl World {
         }
     }
 
-    /// How dark each sample of a window is, row by row: 0 in sight, 110 where explored, and 215 else.
+    /// How dark each sample of a window is, row by row: 0 in sight, 100 where explored, and 190 else.
     pub fn shade(&self, window: Window, darkness: &mut Vec<u8>) {
         darkness.clear();
         for row in 0..window.size[1] {
             let places = (0..window.size[0]).map(|x| [window.middle(0, x), window.middle(1, row)]);
             darkness
-                .extend(places.map(|place| if self.fog.is_explored(place) { 110 } else { 215 }));
+                .extend(places.map(|place| if self.fog.is_explored(place) { 100 } else { 190 }));
         }
         for (eye, range) in self.eyes(true) {
             let (inner, outer) = ((range - 10.0) * (range - 10.0), (range + 12.0) * (range + 12.0));
             window.round(eye, range + 12.0, |sample, square| {
-                let dark = (square - inner) / (outer - inner) * 215.0;
+                let dark = (square - inner) / (outer - inner) * 190.0;
                 darkness[sample] = darkness[sample].min(dark as u8);
             });
         }

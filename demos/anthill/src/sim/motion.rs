@@ -16,6 +16,10 @@ const SLACK: f32 = 6.0;
 const STALL_RADIUS: f32 = 15.0;
 /// Ticks without progress after which it plans again, or takes a crowded goal as reached.
 const PATIENCE: u32 = TICKS_PER_SECOND;
+/// This many ants close by make a throng.
+const THRONG: usize = 5;
+/// How hard an ant in a queue presses on the one in front, in units a tick.
+const NUDGE: f32 = 0.3;
 
 impl World {
     /// Where an ant's task takes it, and within what distance of there it can do it.
@@ -91,30 +95,43 @@ impl World {
     }
 
     /// Turns a step aside from the ants in its way, and adds the push of those that it overlaps.
+    ///
+    /// In a throng it queues behind those with the same goal and shoulders past the others, so that
+    /// ants can always leave a field or an anthill that hundreds are waiting for.
     fn keep_apart(&mut self, place: usize, wanted: Vector, stride: f32) -> Vector {
-        let ant = &self.ants[place];
-        let (here, mut step, mut overlapping) = (ant.position, wanted, false);
-        let others =
-            |range| self.ant_index.within(here, range).filter(move |other| other.0 != place);
-        // One that has long been hemmed in shoulders its way through.
-        let polite = ant.stall.1 < PATIENCE;
-        others(TOUCHING + 2.0 * stride).for_each(|(_, other)| {
+        let (ant, others) = (&self.ants[place], &mut self.neighbours);
+        let (here, mut step) = (ant.position, wanted);
+        others.clear();
+        let close = self.ant_index.within(here, TOUCHING + 2.0 * stride);
+        close.filter(|other| other.0 != place).for_each(|other| others.push(other));
+        if others.is_empty() {
+            return wanted;
+        }
+        let pushy = ant.stall.1 >= PATIENCE || others.len() >= THRONG;
+        let fellow = |other: usize| {
+            let goals = ant.route.first().zip(self.ants[other].route.first());
+            goals.is_some_and(|(&ours, &theirs)| near(ours, theirs, 1.0))
+        };
+        // The way to another ant, and how far this one may go that way if the other comes as far.
+        let room = |other: Point| {
             let distance = length(other - here);
-            overlapping |= distance < TOUCHING;
-            let toward = (other - here) / distance.max(1e-3);
-            let excess = step.dot(&toward) - (distance - TOUCHING).max(0.0) / 2.0;
-            if polite && excess > 0.0 {
-                let aside = Vector::from([-toward.y, toward.x]);
+            ((other - here) / distance.max(1e-3), (distance - TOUCHING).max(0.0) / 2.0)
+        };
+        for &(_, other) in others.iter().filter(|other| !pushy || fellow(other.0)) {
+            let (toward, room) = room(other);
+            let (excess, aside) = (step.dot(&toward) - room, Vector::from([-toward.y, toward.x]));
+            if excess > 0.0 {
                 step += (if wanted.dot(&aside) < 0.0 { -aside } else { aside } - toward) * excess;
             }
-        });
-        step = at_most(step, stride);
-        if overlapping {
-            let body = Body { max_force: TOUCHING * 0.75, ..Body::new(here, stride) };
-            let neighbours = others(TOUCHING).map(|other| other.1);
-            step += separation(&body, neighbours, TOUCHING, &mut self.rng);
         }
-        at_most(step, stride)
+        step = at_most(step, stride);
+        for &(_, other) in others.iter().filter(|other| others.len() > 1 && fellow(other.0)) {
+            let (toward, room) = room(other);
+            step *= ((room + NUDGE) / step.dot(&toward).max(NUDGE)).min(1.0);
+        }
+        let body = Body { max_force: TOUCHING * 0.75, ..Body::new(here, stride) };
+        let push = separation(&body, others.iter().map(|other| other.1), TOUCHING, &mut self.rng);
+        at_most(step + push, stride)
     }
 
     /// A place away from `threat`: straight away if the ground allows, or else along the wall.

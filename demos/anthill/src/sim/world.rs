@@ -64,6 +64,9 @@ pub struct World {
     pub(super) field_index: SpatialIndex,
     #[serde(skip)]
     pub(super) search: Search,
+    /// Scratch space for the ants that are close to one.
+    #[serde(skip)]
+    pub(super) neighbours: Vec<(usize, Point)>,
 }
 
 impl World {
@@ -94,6 +97,7 @@ impl World {
             ant_index: SpatialIndex::default(),
             field_index: SpatialIndex::default(),
             search: Search::new(),
+            neighbours: Vec::new(),
         };
         for (kind, _, patch) in map.patches() {
             world.supply(patch.at.0.into(), kind, patch.units);

@@ -130,7 +130,7 @@ fn overview(game: &Anthill, ui: &mut Ui) {
 fn actions(world: &World, controls: &mut Controls, ui: &mut Ui) {
     let commanding = !controls.selection.own(world).is_empty();
     for row in [&BUTTONS[..3], &BUTTONS[3..5], &BUTTONS[5..7], &BUTTONS[7..]] {
-        ui.horizontal(|ui| {
+        ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             ui.spacing_mut().button_padding.x = 2.0;
             let width = (INSIDE + 4.0) / row.len() as f32 - 4.0;

@@ -86,6 +86,7 @@ fn page(
         row.inner
     });
     egui::CentralPanel::default().frame(frame).show(ctx, |ui| {
+        ui.spacing_mut().interact_size.y = 23.0;
         ui.label(theme::bold(title, 26.0).color(art::PALETTE.accent));
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents);
     });
@@ -97,8 +98,8 @@ impl View for AnthillView {
 
     const CARD: Card = Card {
         title: "Anthill",
-        blurb: "Gather food and water, raise an army, and be the last with ants. Every enemy ant is an agent \
-                with its own beliefs and plans, and so can yours be: choose Set up.",
+        blurb: "Gather food and water, raise an army, and be the last with ants. Every enemy ant is an \
+                agent with its own beliefs and plans. Under Set up, yours can be too.",
         controls: &[
             ("Click, drag", "select; Shift adds"),
             ("Right click", "move, attack or gather; Shift queues"),

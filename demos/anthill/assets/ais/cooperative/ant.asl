@@ -3,7 +3,9 @@
 //
 // Its own beliefs:
 //   field(X, Y, Kind, Amount)   a field as it last saw it or heard of it
-//   bound_for(X, Y)             the field that it chose last
+//   bound_for(X, Y)             the field that it is on its way to
+//   claim(Ant, X, Y)            the same of another ant
+//   surveyed(Mark)              how far the team has come with its survey, until that is done
 //   brought(Kind)               what it carried last
 //   news                        it has learnt something, and should think again
 //   bid(Topic, Cost, Ant)       a bid in one of its auctions
@@ -16,27 +18,36 @@ distance(X, Y, D) :- pos(MyX, MyY) & actions.calculateDistance(MyX, MyY, X, Y, D
 in_sight(X, Y) :- distance(X, Y, D) & D < 70 * 70.
 busy :- not enemy(_, _, _) & not news & .my_name(Me) & not actions.finishedMovement(Me).
 
-// The anthill needs both kinds, so the kind that it brought last counts as twice as far.
-remoteness(X, Y, Kind, R) :- brought(Kind) & distance(X, Y, D) & R = 4 * D + 100 * 100.
+// The anthill needs both kinds, and more of water, so the kind that it brought last counts as farther.
+aversion(food, 9).
+aversion(water, 2).
+remoteness(X, Y, Kind, R) :-
+    brought(Kind) & aversion(Kind, Times) & distance(X, Y, D) & R = Times * D + 100 * 100.
 remoteness(X, Y, Kind, D) :- not brought(Kind) & distance(X, Y, D).
 
+// A field is worth the walk if it holds more than the others have set out for.
+has_spare(X, Y, Kind) :-
+    field(X, Y, Kind, Amount) & .count(claim(Ant, X, Y) & not actions.dead(Ant), Claims) & Claims < Amount.
+
 nearest_field(X, Y, Kind) :-
-    .findall(at(R, FX, FY, K), field(FX, FY, K, _) & remoteness(FX, FY, K, R), Fields)
+    .findall(at(R, FX, FY, K), has_spare(FX, FY, K) & remoteness(FX, FY, K, R), Fields)
     & Fields \== [] & .min(Fields, at(_, X, Y, Kind)).
 nearest_enemy(Enemy) :-
     .findall(at(D, Name), enemy(X, Y, Name) & distance(X, Y, D), Enemies)
     & .min(Enemies, at(_, Enemy)).
 
-!live.
+!begin.
+
++!begin <- !measure_map; !live.
 
 +!live <- -news; !act; !live.
 
 // What matters most comes first.
 +!act : enemy(_, _, _)             <- !withdraw; !fight; update_percepts.
 +!act : helping(Caller, X, Y)      <- !help(Caller, X, Y).
-+!act : collected(Kind)            <- -+brought(Kind); unload; !carry_on.
-+!act : nearest_field(X, Y, Kind)  <- -+bound_for(X, Y); !gather(X, Y, Kind).
-+!act                              <- actions.getRandomDirection(X, Y); crawl(X, Y); !carry_on.
++!act : collected(Kind)            <- -+brought(Kind); !give_up_claim; unload; !carry_on.
++!act : nearest_field(X, Y, Kind)  <- !work(X, Y, Kind).
++!act                              <- !look_for_work.
 
 // Lets the body finish its task, unless something comes up.
 +!carry_on <- update_percepts; while (busy) { update_percepts }.
@@ -63,7 +74,7 @@ nearest_enemy(Enemy) :-
 +!engage(Ant, help) : pos(X, Y)          <- !signal(Ant, come(X, Y)).
 
 // The bid is nothing if it is on its way already, and high if it has other things to do.
-cost(field(X, Y, _, _), X, Y, 0) :- bound_for(X, Y) & not collected(_).
+cost(field(X, Y, _, _), X, Y, 0) :- bound_for(X, Y).
 cost(_, X, Y, Cost) :- (collected(_) | enemy(_, _, _)) & distance(X, Y, D) & Cost = D + 300 * 300.
 cost(_, X, Y, D) :- distance(X, Y, D).
 
@@ -88,6 +99,35 @@ cost(_, X, Y, D) :- distance(X, Y, D).
 
 +found(X, Y, Kind, Amount) : not field(X, Y, Kind, _) <- +field(X, Y, Kind, Amount); +news.
 
+// A field beyond the surveyed ground can wait, as there may be nearer ones.
++!work(X, Y, _) : not bound_for(X, Y) & not in_sight(X, Y) & is_beyond_survey(X, Y) <- !survey.
++!work(X, Y, Kind) <- !set_out(X, Y); !gather(X, Y, Kind).
+
+// It tells the others where it is going, and afterwards what is left there.
++!set_out(X, Y) : bound_for(X, Y).
++!set_out(X, Y) <- -+bound_for(X, Y); actions.teamBroadcast(signal, going(X, Y)).
+
++!give_up_claim : bound_for(X, Y)
+   <- -bound_for(X, Y); actions.teamBroadcast(signal, done);
+      if (resource(X, Y, Amount, Kind)) { actions.teamBroadcast(signal, left(X, Y, Kind, Amount)) }.
++!give_up_claim.
+
++going(X, Y)[source(Ant)] <- -claim(Ant, _, _); +claim(Ant, X, Y).
++done[source(Ant)] <- -claim(Ant, _, _).
+@hear[atomic]
++left(X, Y, Kind, Amount) : field(X, Y, Kind, Old) <- -field(X, Y, Kind, Old); +field(X, Y, Kind, Amount).
+
+// An ant that knows of no field, such as a newborn, asks the others before it goes looking.
++!look_for_work
+   <- !give_up_claim; actions.teamBroadcast(signal, idle); .wait(150);
+      if (not news) { !survey }.
+
++idle[source(Ant)]
+   <- if (surveyed(Mark)) { !signal(Ant, surveying(Mark)) } else { !signal(Ant, surveying(done)) };
+      if (nearest_field(X, Y, Kind) & field(X, Y, Kind, Amount)) {
+          !signal(Ant, found(X, Y, Kind, Amount))
+      }.
+
 +!emptied(X, Y, Kind) : field(X, Y, Kind, _)
    <- -field(X, Y, Kind, _); actions.teamBroadcast(signal, empty(X, Y, Kind)).
 +!emptied(_, _, _).
@@ -102,6 +142,38 @@ cost(_, X, Y, D) :- distance(X, Y, D).
 
 // Another ant took the last unit a moment ago.
 -!gather(_, _, _) <- update_percepts.
+
+/* Surveying: the team walks one spiral out from home, each ant taking the next stretch */
+
+surveyed(2).
+
+// The marks are 100 units apart, and the turns 140.
+radius(Mark, R) :- R = 67 * math.sqrt(Mark).
+mark(Mark, X, Y) :- radius(Mark, R) & home(HX, HY) & map_size(Width, Height)
+    & X = HX + R * math.cos(R / 22.3) & X > 0 & X < Width + 40
+    & Y = HY + R * math.sin(R / 22.3) & Y > 0 & Y < Height + 40.
+is_beyond_survey(X, Y) :- surveyed(Mark) & radius(Mark, R) & home(HX, HY)
+    & actions.calculateDistance(HX, HY, X, Y, D) & D > R * R.
+
+// Nobody tells it how large the map is, so it goes by the farthest of some free spots.
++!measure_map
+   <- .findall(X, .range(_, 1, 40) & actions.getRandomDirection(X, _), Xs); .max(Xs, Width);
+      .findall(Y, .range(_, 1, 40) & actions.getRandomDirection(_, Y), Ys); .max(Ys, Height);
+      +map_size(Width, Height).
+
++!survey : surveyed(Last) & .range(First, Last, Last + 200) & mark(First, _, _)
+   <- !give_up_claim; -+surveyed(First + 5); actions.teamBroadcast(signal, surveying(First + 5));
+      for (.range(Mark, First, First + 4) & mark(Mark, X, Y)) {
+          if (not enemy(_, _, _)) { crawl(X, Y); !keep_walking }
+      }.
+// The spiral has left the map.
++!survey : surveyed(_) <- -surveyed(_); actions.teamBroadcast(signal, surveying(done)).
++!survey <- actions.getRandomDirection(X, Y); crawl(X, Y); !carry_on.
+
++!keep_walking : .my_name(Me) <- .wait(enemy(_, _, _) | actions.finishedMovement(Me)).
+
++surveying(done) <- -surveyed(_).
++surveying(Mark) : surveyed(Last) & Last < Mark <- -+surveyed(Mark).
 
 /* Fighting */
 

@@ -62,6 +62,8 @@ pub struct Minds {
     lost: Vec<AntId>,
     #[serde(skip)]
     percepts: Vec<Term>,
+    #[serde(skip)]
+    sightings: percepts::Sightings,
 }
 
 impl Minds {
@@ -73,8 +75,8 @@ impl Minds {
             ai_bdi::Settings { history: 8, mailbox: plenty, work: 200_000, ..Default::default() };
         let mut society = Society::new(seed.wrapping_mul(4).wrapping_add(team as u64), limits)?;
         society.advance(u64::from(world.tick) * u64::from(TICK_MS));
-        let (members, effort, lost, percepts) = Default::default();
-        let mut minds = Self { ai, team, society, members, effort, lost, percepts };
+        let (members, effort, lost, percepts, sightings) = Default::default();
+        let mut minds = Self { ai, team, society, members, effort, lost, percepts, sightings };
         minds.enrol(None, world)?;
         for ant in world.ants.iter().filter(|ant| ant.team == team) {
             minds.enrol(Some(ant.id), world)?;
@@ -137,7 +139,7 @@ impl Minds {
     fn perceive(&mut self, index: usize, world: &World) {
         let Some(member) = &mut self.members[index] else { return };
         match member.ant.and_then(|ant| world.ant(ant)) {
-            Some(ant) => percepts::of_ant(ant, world, &mut self.percepts),
+            Some(ant) => percepts::of_ant(ant, world, &mut self.sightings, &mut self.percepts),
             None => percepts::of_anthill(
                 &world.teams[self.team],
                 self.lost.drain(..),

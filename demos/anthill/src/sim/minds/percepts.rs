@@ -12,8 +12,12 @@ use crate::sim::world::World;
 /// Milliseconds between an agent's perceptions.
 pub(super) const UPDATE_RATE: u32 = PERCEPTION_TICKS * TICK_MS;
 
+fn rounded(point: Point) -> [u32; 2] {
+    [point.x, point.y].map(|x| (x + 0.5) as u32)
+}
+
 pub(super) fn coordinates(point: Point) -> [Term; 2] {
-    [point.x, point.y].map(|x| Term::from((x + 0.5) as u32))
+    rounded(point).map(Term::from)
 }
 
 /// An ant's name, as its `Display` gives it but with no allocation.
@@ -43,7 +47,12 @@ pub(super) fn starting_beliefs(team: &Team, is_ant: bool) -> Vec<Term> {
     beliefs
 }
 
-pub(super) fn of_ant(ant: &Ant, world: &World, percepts: &mut Vec<Term>) {
+pub(super) fn of_ant(
+    ant: &Ant,
+    world: &World,
+    sightings: &mut Sightings,
+    percepts: &mut Vec<Term>,
+) {
     percepts.push(Term::structure("pos", coordinates(ant.position)));
     percepts.push(Term::structure("hp", [ant.health]));
     percepts.extend(ant.load.map(|kind| Term::structure("collected", [Term::atom(kind.name())])));
@@ -51,11 +60,32 @@ pub(super) fn of_ant(ant: &Ant, world: &World, percepts: &mut Vec<Term>) {
         let ([x, y], kind) = (coordinates(field.position), Term::atom(field.kind.name()));
         percepts.push(Term::structure("resource", [x, y, field.units.into(), kind]));
     });
-    world.ants_near(ant.position, SIGHT).filter(|other| other.id != ant.id).for_each(|other| {
-        let side = if world.allied(ant.team, other.team) { "friend" } else { "enemy" };
-        let [x, y] = coordinates(other.position);
-        percepts.push(Term::structure(side, [x, y, name(other.id)]));
+    world.ant_index.within(ant.position, SIGHT).for_each(|(place, _)| {
+        if world.ants[place].id != ant.id {
+            percepts.push(sightings.of(place, ant.team, world));
+        }
     });
+}
+
+/// How one team last perceived each ant, by its place in the world's list. In a throng, fifty ants
+/// share one term.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sightings(Vec<Option<(AntId, [u32; 2], Term)>>);
+
+impl Sightings {
+    fn of(&mut self, place: usize, team: usize, world: &World) -> Term {
+        let (ant, at) = (&world.ants[place], rounded(world.ants[place].position));
+        self.0.resize(world.ants.len(), None);
+        if let Some((id, last, term)) = &self.0[place]
+            && (*id, *last) == (ant.id, at)
+        {
+            return term.clone();
+        }
+        let side = if world.allied(team, ant.team) { "friend" } else { "enemy" };
+        let term = Term::structure(side, [at[0].into(), at[1].into(), name(ant.id)]);
+        self.0[place] = Some((ant.id, at, term.clone()));
+        term
+    }
 }
 
 pub(super) fn of_anthill(team: &Team, lost: impl Iterator<Item = AntId>, percepts: &mut Vec<Term>) {
