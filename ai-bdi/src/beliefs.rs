@@ -35,19 +35,23 @@ pub(crate) struct Beliefs {
 /// A table and a place in it.
 pub(crate) type Place = (usize, usize);
 
+#[inline]
 pub(crate) fn short_hash(term: &Term) -> u32 {
-    (term.hash() >> 32) as u32
+    (term.digest() >> 32) as u32
 }
 
 impl Beliefs {
     #[inline]
     pub fn table(&self, key: u64) -> Option<usize> {
-        self.tables.binary_search_by_key(&key, |table| table.key).ok()
+        match self.tables.len() {
+            0..=8 => self.tables.iter().position(|table| table.key == key),
+            _ => self.tables.binary_search_by_key(&key, |table| table.key).ok(),
+        }
     }
 
     #[inline]
-    pub fn get(&self, (table, place): Place) -> Option<&Belief> {
-        self.tables.get(table)?.entries.get(place)
+    pub fn at(&self, (table, place): Place) -> &Belief {
+        &self.tables[table].entries[place]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Belief> {
@@ -55,6 +59,7 @@ impl Beliefs {
     }
 
     /// The plain belief that is `term`, whatever its annotations.
+    #[inline]
     pub fn find(&self, term: &Term, hash: u32) -> Option<Place> {
         let table = self.table(term.key()?)?;
         let same = |belief: &Belief| {
@@ -64,6 +69,7 @@ impl Beliefs {
     }
 
     /// Adds a belief that is not there yet.
+    #[inline]
     pub fn insert(&mut self, literal: Literal, hash: u32, rule: u32, last: bool) {
         let key = literal.term.key().unwrap_or_default();
         let table = self.table(key).unwrap_or_else(|| {
@@ -83,32 +89,44 @@ impl Beliefs {
 
     /// Adds annotations to a belief, and returns those that are new. One that would grow past the
     /// limit of a term takes none.
-    pub fn annotate(&mut self, (table, place): Place, notes: &Term) -> Term {
+    pub fn annotate(&mut self, (table, place): Place, more: &Literal) -> Term {
         let known = &mut self.tables[table].entries[place].literal;
-        if notes.items().all(|note| has(&known.notes, note)) {
+        if known.packed == more.packed {
             return Term::NIL;
         }
-        let new = only(notes, |note| !has(&known.notes, note));
-        let merged = Literal { notes: union(&known.notes, &new), ..known.clone() };
+        let notes = known.notes();
+        let new = only(&more.notes(), |note| !has(&notes, note));
+        let vars = known.vars.max(new.var_count());
+        let merged = Literal::of(known.term.clone(), &union(&notes, new.items().cloned()), vars);
         if !merged.fits() {
             return Term::NIL;
         }
-        self.size += merged.size() - known.size();
-        *known = Literal { vars: merged.vars.max(new.var_count()), ..merged };
+        self.size = self.size + merged.size() - known.size();
+        *known = merged;
         new
+    }
+
+    #[inline]
+    pub fn remove(&mut self, (table, place): Place) -> Option<Literal> {
+        let entries = &mut self.tables[table].entries;
+        // Percepts go in the order in which they came, which is from the back.
+        let removed =
+            if place + 1 == entries.len() { entries.pop_back() } else { entries.remove(place) }?;
+        self.count -= 1;
+        self.size -= removed.literal.size();
+        Some(removed.literal)
     }
 
     /// Takes annotations from a belief, which goes with its last source.
     pub fn strip(&mut self, (table, place): Place, gone: impl Fn(&Term) -> bool) {
-        let entries = &mut self.tables[table].entries;
-        let known = &mut entries[place].literal;
-        self.size -= known.size();
-        if known.notes.items().any(|note| note.is_source() && !gone(note)) {
-            known.notes = only(&known.notes, |note| !gone(note));
+        let known = &mut self.tables[table].entries[place].literal;
+        let left = only(&known.notes(), |note| !gone(note));
+        if left.items().any(Term::is_source) {
+            self.size -= known.size();
+            *known = Literal::of(known.term.clone(), &left, known.vars);
             self.size += known.size();
         } else {
-            entries.remove(place);
-            self.count -= 1;
+            self.remove((table, place));
         }
     }
 

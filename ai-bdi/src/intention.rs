@@ -38,7 +38,7 @@ pub(crate) enum State {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Asker {
-    /// `[source(name)]`.
+    /// Its name.
     pub source: Term,
     pub ticket: u64,
     pub question: Literal,
@@ -69,7 +69,8 @@ pub(crate) enum Awaited {
     },
 }
 
-/// A running plan. Its slots are the plan's variables, then the goal's, then any that queries added.
+/// A running plan. Its slots are the plan's variables, then the goal's, then any that queries
+/// added.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Frame {
@@ -149,7 +150,7 @@ pub(crate) enum Origin {
     Call(u32),
     /// Its plan takes the place of the top one, which failed.
     Failure(u32),
-    /// A message that takes its turn among the events. The subject's annotations are its source.
+    /// A message that takes its turn among the events. The subject's `packed` is its sender.
     Request(Performative, u64),
 }
 
@@ -198,6 +199,15 @@ impl Intention {
     #[inline]
     pub fn is_atomic(&self) -> bool {
         self.frames.last().is_some_and(|frame| frame.atomic)
+    }
+
+    /// An assignment, without a call to drop a state that owns nothing.
+    #[inline(always)]
+    pub fn set_state(&mut self, state: State) {
+        match self.state {
+            State::Acting { .. } | State::Waiting(_) => self.state = state,
+            _ => std::mem::forget(std::mem::replace(&mut self.state, state)),
+        }
     }
 
     pub fn wait(&self) -> Option<&Wait> {

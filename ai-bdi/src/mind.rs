@@ -71,9 +71,6 @@ pub(crate) struct Mind {
     /// The `alarm` that the society knows of.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub timer: Option<u64>,
-    /// `[source(name)]`.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    pub source: Option<Term>,
 }
 
 impl Mind {
@@ -121,19 +118,19 @@ impl Mind {
     }
 
     /// Queues an intention for its next step.
-    #[inline]
+    #[inline(always)]
     pub fn make_ready(&mut self, id: u32, atomic: bool) {
-        self.get_mut(id).state = State::Ready;
+        self.get_mut(id).set_state(State::Ready);
         if !self.claim(id, atomic) && !self.get(id).suspended {
             self.exclusive.take_if(|holder| *holder == id);
             self.ready.push_back(id);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn queue(&mut self, event: Event) {
         if let Some(id) = event.intention() {
-            self.get_mut(id).state = State::Deciding;
+            self.get_mut(id).set_state(State::Deciding);
             if self.get(id).suspended {
                 return self.held.push(event);
             }
@@ -155,7 +152,14 @@ impl Mind {
             }
             State::Waiting(wait) => {
                 self.waiting.retain(|other| *other != id);
-                if wait.until.is_some() {
+                // Many intentions often wait for the same time.
+                let shares = |other: &u32| {
+                    self.get(*other).wait().is_some_and(|other| other.until == self.alarm)
+                };
+                if wait.until.is_some()
+                    && wait.until == self.alarm
+                    && !self.waiting.iter().any(shares)
+                {
                     self.set_alarm();
                 }
             }

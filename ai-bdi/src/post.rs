@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use rustc_hash::FxHashMap;
 
-use crate::term::{Name, Repr};
+use crate::term::{Repr, word};
 use crate::{AgentId, Error, Settings, Term};
 
 /// What a message is for.
@@ -41,9 +41,21 @@ const PERFORMATIVES: [(Performative, &str); 7] = [
 
 impl Performative {
     #[inline]
-    pub(crate) fn of(word: &Term) -> Option<Self> {
-        let Repr::Atom(name) = &word.0 else { return None };
-        PERFORMATIVES.iter().find(|known| name.is(known.1)).map(|known| known.0)
+    pub(crate) fn of(name: &Term) -> Option<Self> {
+        const WORDS: [u64; 7] = {
+            let (mut words, mut place) = ([0; 7], 0);
+            while place < 7 {
+                words[place] = word(PERFORMATIVES[place].1);
+                place += 1;
+            }
+            words
+        };
+        match &name.0 {
+            Repr::Short(name) if *name != 0 => {
+                Some(PERFORMATIVES[WORDS.iter().position(|word| word == name)?].0)
+            }
+            _ => name.name().parse().ok().filter(|_| name.is_atom()),
+        }
     }
 
     pub(crate) fn asks(self) -> bool {
@@ -96,7 +108,7 @@ impl fmt::Display for Message {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Mail {
-    /// `[source(sender)]`.
+    /// The sender's name.
     pub source: Term,
     pub performative: Performative,
     pub content: Term,
@@ -106,14 +118,9 @@ pub(crate) struct Mail {
     pub ticket: u64,
 }
 
-/// The name in `[source(name)]`.
-pub(crate) fn sender(source: &Term) -> Term {
-    source.items().flat_map(Term::args).next().cloned().unwrap_or(Term::NIL)
-}
-
 impl Mail {
     pub fn message(&self, to: &Term) -> Message {
-        let (from, content) = (sender(&self.source), self.content.clone());
+        let (from, content) = (self.source.clone(), self.content.clone());
         Message { from, to: to.clone(), performative: self.performative, content, time: self.time }
     }
 
@@ -142,11 +149,18 @@ pub(crate) struct Address {
     pub size: u64,
 }
 
+impl Address {
+    #[cold]
+    fn overflow(&self) -> Error {
+        Error::MailboxFull(self.name.iter().map(Term::name).collect())
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Post {
     pub addresses: Vec<Address>,
     /// Only for looking up: its order reaches no result.
-    pub slots: FxHashMap<Name, u32>,
+    pub slots: FxHashMap<Term, u32>,
     /// A bit for each slot that may have something to do.
     awake: Vec<u64>,
 }
@@ -167,13 +181,13 @@ impl Post {
     }
 
     pub fn find(&self, name: &str) -> Option<AgentId> {
-        self.slots.get(&Name::new(name)).map(|slot| self.id(*slot))
+        self.slots.get(&Term::atom(name)).map(|slot| self.id(*slot))
     }
 
     /// The slot of the agent that an atom, a quoted atom or a string names.
-    #[inline]
+    #[inline(always)]
     pub fn look_up(&self, name: &Term) -> Option<u32> {
-        if let Repr::Atom(name) = &name.0
+        if name.is_atom()
             && let Some(slot) = self.slots.get(name)
         {
             return Some(*slot);
@@ -181,7 +195,7 @@ impl Post {
         self.find(name.as_text()?.trim_matches('\'')).map(|agent| agent.slot)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn deliver(&mut self, slot: u32, mail: Mail, settings: &Settings) -> Result<(), Error> {
         let address = &mut self.addresses[slot as usize];
         let size = address.size + mail.content.size();
@@ -189,7 +203,7 @@ impl Post {
         let is_answer = mail.ticket != 0 && !mail.performative.asks();
         let is_full = address.mail.len() >= settings.mailbox as usize && !is_answer;
         if is_full || size > settings.memory.into() {
-            return Err(Error::MailboxFull(address.name.iter().map(Term::name).collect()));
+            return Err(address.overflow());
         }
         address.size = size;
         address.mail.push_back(mail);
@@ -197,7 +211,7 @@ impl Post {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn collect(&mut self, slot: u32) -> Option<Mail> {
         let address = &mut self.addresses[slot as usize];
         let mail = address.mail.pop_front()?;

@@ -21,8 +21,8 @@ impl Program {
     }
 
     /// Compiles a program that may call the host's own internal actions, which go to
-    /// [`Host::internal`](crate::Host::internal). Each name has a point in it, as in `world.distance`.
-    /// Calling any other is a mistake here, and not when the step is reached.
+    /// [`Host::internal`](crate::Host::internal). Each name has a point in it, as in
+    /// `world.distance`. Calling any other is a mistake here, and not when the step is reached.
     pub fn parse_with(file: &str, text: &str, internal: &[&str]) -> Result<Self, ParseError> {
         crate::parse::program(file, text, internal).map(|code| Self(Arc::new(code)))
     }
@@ -79,6 +79,8 @@ struct Index {
 pub(crate) struct Clause {
     pub head: Term,
     pub body: Option<Term>,
+    /// Its arguments are all different variables, so any goal of its name and arity matches.
+    pub takes_any: bool,
     pub vars: u32,
     pub line: u32,
 }

@@ -1,7 +1,7 @@
 //! What a game calls each tick: percepts in, time on, cycles run.
 
 use crate::intention::State;
-use crate::literal::source;
+
 use crate::machine::Machine;
 use crate::post::Mail;
 use crate::{ActionId, AgentId, Error, Host, Performative, Society, Term};
@@ -51,7 +51,7 @@ impl Society {
         content: Term,
     ) -> Result<(), Error> {
         self.post.name(to).ok_or(Error::NoAgent)?;
-        let mail = Mail::checked(source(from), performative, content, self.shared.now)?;
+        let mail = Mail::checked(Term::atom(from), performative, content, self.shared.now)?;
         self.post.deliver(to.slot, mail, &self.shared.settings)
     }
 
@@ -114,9 +114,9 @@ impl Society {
             total += u64::from(cycles - budget);
             let Some(slot) = machine.post.next_awake(machine.me + 1) else { break };
             let Some(mind) = minds.nth((slot - machine.me - 1) as usize) else { break };
-            (machine.mind, machine.me) = (mind, slot);
+            machine.turn_to(mind, slot);
         }
-        machine.finish();
+
         total
     }
 
@@ -127,7 +127,6 @@ impl Society {
             let mut machine =
                 Machine::new(mind, &mut self.post, &self.shared, &mut self.scratch, Some(host));
             machine.run(budget, &mut self.timers);
-            machine.finish();
         }
     }
 

@@ -1,10 +1,9 @@
 //! The agents of a game: adding them, changing their programs and removing them.
 
-use crate::literal::source;
 use crate::machine::{Machine, Scratch, Shared, Timers};
 use crate::mind::Mind;
 use crate::post::{Address, Post};
-use crate::term::{Name, mix};
+use crate::term::mix;
 use crate::{AgentId, Error, Program, Settings, Term};
 
 pub(crate) const MAX_AGENTS: usize = 1_000_000;
@@ -42,7 +41,7 @@ impl Society {
     pub fn new(seed: u64, settings: Settings) -> Result<Self, Error> {
         settings.check()?;
         Ok(Self {
-            shared: Shared::new(settings, Vec::new(), 0),
+            shared: Shared { settings, programs: Vec::new(), now: 0 },
             post: Post::default(),
             minds: Vec::new(),
             timers: Timers::new(),
@@ -93,7 +92,7 @@ impl Society {
             self.post.add_slot();
         }
         let (slot, stream) = (slot as u32, mix(mix(0, self.seed), self.added));
-        let mind = Mind { stream, source: Some(source(name)), ..Mind::default() };
+        let mind = Mind { stream, ..Mind::default() };
         if let Err(error) = self.change(slot, mind, Some(program), |machine| machine.start(beliefs))
         {
             if is_new {
@@ -103,14 +102,14 @@ impl Society {
             return Err(error);
         }
         self.post.addresses[slot as usize].name = Some(Term::atom(name));
-        self.post.slots.insert(Name::new(name), slot);
+        self.post.slots.insert(Term::atom(name), slot);
         self.added = self.added.wrapping_add(1);
         Ok(self.post.id(slot))
     }
 
     /// Removes an agent with its intentions and its unread mail. False if it was not there.
     pub fn remove(&mut self, agent: AgentId) -> bool {
-        let Some(name) = self.name(agent).map(Name::new) else { return false };
+        let Some(name) = self.name(agent).map(Term::atom) else { return false };
         self.post.slots.remove(&name);
         let generation = agent.generation.wrapping_add(1);
         self.post.addresses[agent.index()] = Address { generation, ..Address::default() };
@@ -176,7 +175,7 @@ impl Society {
         let mut machine =
             Machine::new((&mut mind, slot), &mut self.post, &self.shared, &mut self.scratch, None);
         let outcome = work(&mut machine);
-        machine.finish();
+        drop(machine);
         if outcome.is_err() {
             self.shared.programs = before;
             return outcome;

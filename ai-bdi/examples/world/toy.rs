@@ -37,7 +37,7 @@ impl World {
     /// One cycle for each agent, and one millisecond. False once all are idle.
     pub fn round(&mut self, society: &mut Society) -> bool {
         let cycles = society.step(self, 1);
-        for (action, percepts) in self.sights.drain(..) {
+        while let Some((action, percepts)) = self.sights.pop() {
             let seen = society.perceive(action.agent(), percepts).is_ok();
             society.finish(action, seen);
         }

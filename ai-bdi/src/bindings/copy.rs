@@ -1,10 +1,12 @@
 //! Terms with the values of their variables put in.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use super::{Bindings, Slots};
 use crate::Term;
-use crate::term::{Args, Node, Op, Repr};
+use crate::term::{Args, Extent, Node, Op, Repr};
 
 /// New numbers for the free variables of a term that moves to other slots.
 pub(crate) struct Renamer {
@@ -48,10 +50,22 @@ impl Bindings {
     }
 
     /// [`Self::apply`], renaming the variables that stay free.
-    #[inline]
+    #[inline(always)]
     pub fn copy(&mut self, term: &Term, base: u32, names: &mut Renamer) -> Term {
+        let scalar = match &term.0 {
+            Repr::Var(slot) => self.walk(base, *slot).ok().and_then(Term::scalar),
+            Repr::Node(node) if node.op.is_expression() => {
+                let value = self.number(term, base);
+                (!value.is_nan() && self.spend(term.size() / 4)).then(|| value.into())
+            }
+            _ => term.scalar(),
+        };
+        scalar.unwrap_or_else(|| self.copy_any(term, base, names))
+    }
+
+    fn copy_any(&mut self, term: &Term, base: u32, names: &mut Renamer) -> Term {
         match &term.0 {
-            Repr::Var(slot) => match self.walk(base + slot) {
+            Repr::Var(slot) => match self.walk(base, *slot) {
                 Ok(value) if value.extent().is_constant() => value.clone(),
                 Ok(value) => self.copy_parts(&value.clone(), 0, names),
                 Err(free) => {
@@ -65,12 +79,6 @@ impl Bindings {
     }
 
     fn copy_parts(&mut self, term: &Term, base: u32, names: &mut Renamer) -> Term {
-        if term.op().is_expression() {
-            let value = self.number(term, base);
-            if !value.is_nan() && self.spend(term.size() / 4) {
-                return value.into();
-            }
-        }
         if !self.enter(1) {
             return Term::NIL;
         }
@@ -82,6 +90,52 @@ impl Bindings {
         self.fitting(copy)
     }
 
+    /// [`Self::copy`], into the memory of a goal that has ended if there is one.
+    #[inline(always)]
+    pub fn copy_goal(&mut self, term: &Term, base: u32, names: &mut Renamer) -> Term {
+        if let Some(node) = term.as_node()
+            && node.op == Op::Plain
+            && !node.extent.is_constant()
+            && node.notes.is_nil()
+            && self.recursion < super::MAX_RECURSION
+            && let Some(mut spare) = self.spare_nodes.pop()
+            && let Some(copy) = Arc::get_mut(&mut spare)
+        {
+            // The same work as a new structure takes, so that no result depends on the spares.
+            self.spend(1 + node.args.len() as u64);
+            while let Some(old) = copy.args.pop() {
+                old.discard();
+            }
+            let mut extent = Extent::LEAF;
+            self.recursion += 1;
+            for arg in &node.args {
+                let arg = self.copy(arg, base, names);
+                extent = extent.holding(arg.extent());
+                copy.args.push(arg);
+            }
+            self.recursion -= 1;
+            if copy.name != node.name {
+                copy.name = node.name.clone();
+            }
+            (copy.key, copy.negated, copy.extent) = (node.key, node.negated, extent);
+            let copy = Term(Repr::Node(spare));
+            return if extent.fits() { copy } else { self.fitting(copy) };
+        }
+        self.copy(term, base, names)
+    }
+
+    /// Drops a goal that has ended, or keeps its memory for the next.
+    #[inline(always)]
+    pub fn retire(&mut self, goal: Term) {
+        match goal.0 {
+            Repr::Node(node) if self.spare_nodes.len() < 16 && node.is_reusable() => {
+                self.spare_nodes.push(node)
+            }
+            other => Term(other).discard(),
+        }
+    }
+
+    #[inline(never)]
     fn copy_node(&mut self, node: &Node, base: u32, names: &mut Renamer) -> Term {
         let mut args = Args::new();
         self.spend(node.args.len() as u64);
@@ -125,6 +179,7 @@ impl Bindings {
     }
 
     /// Loops along the tail, so that a long list needs no stack.
+    #[inline(never)]
     fn copy_list(&mut self, list: &Term, mut base: u32, names: &mut Renamer) -> Term {
         let (mut items, mut rest) = (Args::new(), list.clone());
         while self.spend(1) {
@@ -133,7 +188,7 @@ impl Bindings {
                     items.push(self.copy(&cell.head, base, names));
                     cell.tail.clone()
                 }
-                Repr::Var(slot) => match self.walk(base + slot) {
+                Repr::Var(slot) => match self.walk(base, *slot) {
                     Ok(value) => {
                         base = 0;
                         value.clone()
@@ -165,16 +220,20 @@ impl Bindings {
     }
 
     /// Drops the slots past `kept` that a query needed, keeping what it found.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self, kept: u32) {
         if self.slots.len() > kept as usize {
-            self.trail.clear();
-            let own = &self.slots[..kept as usize];
-            if own.iter().flatten().all(Term::is_ground) {
-                self.slots.truncate(kept as usize);
-            } else {
-                self.slots = self.snapshot(kept);
-            }
+            self.shrink(kept);
+        }
+    }
+
+    fn shrink(&mut self, kept: u32) {
+        self.trail.clear();
+        let own = &self.slots[..kept as usize];
+        if own.iter().flatten().all(Term::is_ground) {
+            super::shorten(&mut self.slots, kept as usize);
+        } else {
+            self.slots = self.snapshot(kept);
         }
     }
 }

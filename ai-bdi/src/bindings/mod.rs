@@ -4,16 +4,18 @@
 //! at which they were placed, so using it copies nothing. A value in a slot has base 0.
 
 mod copy;
+mod notes;
 mod numbers;
 mod unify;
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 pub(crate) use copy::Renamer;
 
 use crate::Term;
 use crate::error::{Fallible, Fault};
-use crate::term::{MAX_DEPTH, MAX_SIZE, Repr};
+use crate::term::{MAX_DEPTH, MAX_SIZE, Node, Repr};
 
 pub(crate) type Slots = Vec<Option<Term>>;
 
@@ -32,6 +34,8 @@ pub(crate) struct Bindings {
     tank: u32,
     recursion: u32,
     fault: Option<Box<Fault>>,
+    /// Structures to write over, unless something else still holds them.
+    spare_nodes: Vec<Arc<Node>>,
 }
 
 /// A state to go back to.
@@ -41,12 +45,23 @@ pub(crate) struct Mark {
     pub slots: u32,
 }
 
+/// `truncate`, without a call for each number and short atom.
+#[inline(always)]
+pub(crate) fn shorten(slots: &mut Slots, length: usize) {
+    while slots.len() > length {
+        slots.pop().flatten().into_iter().for_each(Term::discard);
+    }
+}
+
 impl Bindings {
     /// Begins a piece of work, and returns what the last one spent.
     #[inline]
     pub fn refuel(&mut self, work: u32) -> u64 {
         let spent = i64::from(self.tank) - self.fuel.replace(work.into()).max(0);
-        (self.tank, self.fault) = (work, None);
+        self.tank = work;
+        if self.fault.is_some() {
+            self.fault = None;
+        }
         spent as u64
     }
 
@@ -117,25 +132,30 @@ impl Bindings {
         Mark { trail: self.trail.len() as u32, slots: self.slots.len() as u32 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn undo(&mut self, mark: Mark) {
-        while self.trail.len() > mark.trail as usize {
-            if let Some(slot) = self.trail.pop() {
-                self.slots[slot as usize] = None;
-            }
+        for slot in self.trail.get(mark.trail as usize..).unwrap_or_default() {
+            self.slots[*slot as usize].take().into_iter().for_each(Term::discard);
         }
-        self.slots.truncate(mark.slots as usize);
+        self.trail.truncate(mark.trail as usize);
+        shorten(&mut self.slots, mark.slots as usize);
     }
 
     /// Adds free slots, and returns the first.
-    #[inline]
+    #[inline(always)]
     pub fn reserve(&mut self, count: u32) -> u32 {
         let base = self.slots.len();
         if count > 0 {
             self.spend((count / 4).into());
-            self.slots.resize_with(base + count as usize, || None);
+            self.slots.extend((0..count).map(|_| None));
         }
         base as u32
+    }
+
+    /// Keeps a term in a new slot.
+    pub fn hold(&mut self, term: Term) -> u32 {
+        self.slots.push(Some(term));
+        self.slots.len() as u32 - 1
     }
 
     /// Exchanges the slots with those of a running plan.
@@ -148,25 +168,35 @@ impl Bindings {
     #[inline]
     pub fn clear(&mut self) {
         self.trail.clear();
-        self.slots.clear();
+        shorten(&mut self.slots, 0);
     }
 
     /// The value of a slot, or the free slot that it leads to.
-    #[inline]
-    fn walk(&self, mut slot: u32) -> Result<&Term, u32> {
+    #[inline(always)]
+    fn walk(&self, base: u32, offset: u64) -> Result<&Term, u32> {
+        let slot = base + offset as u32;
+        match &self.slots[slot as usize] {
+            None => Err(slot),
+            Some(Term(Repr::Var(next))) => self.walk_on(*next as u32),
+            Some(value) => Ok(value),
+        }
+    }
+
+    #[inline(always)]
+    fn walk_on(&self, mut slot: u32) -> Result<&Term, u32> {
         loop {
             match &self.slots[slot as usize] {
-                None => return Err(slot),
-                Some(Term(Repr::Var(next))) if self.spend(1) => slot = *next,
-                Some(Term(Repr::Var(_))) => return Err(slot),
+                Some(Term(Repr::Var(next))) if self.spend(1) => slot = *next as u32,
+                None | Some(Term(Repr::Var(_))) => return Err(slot),
                 Some(value) => return Ok(value),
             }
         }
     }
 
-    #[inline]
+    /// The slot is free, so there is nothing to drop.
+    #[inline(always)]
     fn set(&mut self, slot: u32, value: Term) {
-        self.slots[slot as usize] = Some(value);
+        std::mem::forget(self.slots[slot as usize].replace(value));
         self.trail.push(slot);
     }
 }

@@ -15,7 +15,7 @@ fn is_undefined(op: Arithmetic, right: f64) -> bool {
     }
 }
 
-#[inline]
+#[inline(never)]
 fn calculate(op: Arithmetic, left: f64, right: f64) -> f64 {
     match op {
         Arithmetic::Add => left + right,
@@ -26,7 +26,7 @@ fn calculate(op: Arithmetic, left: f64, right: f64) -> f64 {
         Arithmetic::Divide => left / right,
         Arithmetic::Quotient => (left.trunc() / right.trunc()).trunc(),
         Arithmetic::Remainder => libm::fmod(left, right),
-        Arithmetic::Power => libm::pow(left, right + 0.0),
+        Arithmetic::Power => libm::pow(left + 0.0, right),
     }
 }
 
@@ -36,9 +36,9 @@ impl Bindings {
     #[inline(always)]
     pub fn number(&self, term: &Term, base: u32) -> f64 {
         match &term.0 {
-            Repr::Number(value) => *value,
-            Repr::Var(slot) => match self.walk(base + slot) {
-                Ok(Term(Repr::Number(value))) => *value,
+            Repr::Number(bits) => f64::from_bits(*bits),
+            Repr::Var(slot) => match self.walk(base, *slot) {
+                Ok(Term(Repr::Number(bits))) => f64::from_bits(*bits),
                 _ => f64::NAN,
             },
             Repr::Node(node) => self.number_of(node, base),
@@ -49,7 +49,13 @@ impl Bindings {
     fn number_of(&self, node: &Node, base: u32) -> f64 {
         match (node.op, &node.args[..]) {
             (Op::Arithmetic(op), [left, right]) => {
-                calculate(op, self.number(left, base), self.number(right, base)) + 0.0
+                let (left, right) = (self.number(left, base), self.number(right, base));
+                match op {
+                    Arithmetic::Subtract => left - right,
+                    Arithmetic::Multiply => left * right,
+                    Arithmetic::Add => left + right,
+                    _ => calculate(op, left, right),
+                }
             }
             (Op::Function(Function::Minus), [operand]) => 0.0 - self.number(operand, base),
             _ => f64::NAN,
@@ -61,7 +67,7 @@ impl Bindings {
         let is_wrong =
             |arg: &&Term| !(arg.as_number().is_some() || arg.is_var() || arg.op().is_expression());
         if let Some(arg) = args.iter().find(is_wrong) {
-            let message = Fault::wrong(node.name.as_str(), "numbers", arg).message;
+            let message = Fault::wrong(node.name.name(), "numbers", arg).message;
             self.stop(Fault::new("arithmetic_error", message));
         }
         let (left, right) = (args[0].as_number()?, args[1].as_number()?);

@@ -1,71 +1,88 @@
 //! Unification. It is not symmetric: the annotations on the left must be among those on the right.
 //! A failure may leave bindings, for the caller to undo.
 
-use smallvec::SmallVec;
-
 use super::Bindings;
 use crate::Term;
-use crate::literal::Literal;
+
 use crate::term::{Node, Op, Repr};
 
 /// A term and its base.
-type Placed<'t> = (&'t Term, u32);
+pub(super) type Placed<'t> = (&'t Term, u32);
 
 fn mentions(term: &Term, slot: u32) -> bool {
     match &term.0 {
         _ if term.is_ground() => false,
-        Repr::Var(found) => *found == slot,
+        Repr::Var(found) => *found == u64::from(slot),
         Repr::Node(node) => node.args.iter().chain([&node.notes]).any(|part| mentions(part, slot)),
         _ => term.items().chain([term.end()]).any(|part| mentions(part, slot)),
     }
 }
 
-/// Whether two annotations of a query ask for the same thing, as in `[source(A),source(B)]`.
-fn are_twins(a: &Term, b: &Term) -> bool {
-    let is_open = |term: &Term| !term.is_ground() && term.args().iter().all(Term::is_var);
-    is_open(a) && is_open(b) && a.key() == b.key()
-}
-
 impl Bindings {
-    #[inline]
+    #[inline(always)]
     pub fn unify(&mut self, a: &Term, a_base: u32, b: &Term, b_base: u32) -> bool {
-        match (&a.0, &b.0) {
-            (Repr::Number(a), Repr::Number(b)) => a.to_bits() == b.to_bits(),
-            (Repr::Var(slot), _) => match self.walk(a_base + slot) {
-                Err(free) => self.bind(free, b, b_base),
-                Ok(value) => self.unify_value(&value.clone(), 0, b, b_base),
-            },
-            _ => self.unify_value(a, a_base, b, b_base),
+        let (free, value) = match (self.peek(a, a_base), self.peek(b, b_base)) {
+            (Err(free), Ok(value)) | (Ok(value), Err(free)) => (free, value.scalar()),
+            (Ok(Term(Repr::Number(a))), Ok(Term(Repr::Number(b))))
+            | (Ok(Term(Repr::Short(a))), Ok(Term(Repr::Short(b)))) => return a == b,
+            _ => (0, None),
+        };
+        let Some(value) = value else { return self.unify_any(a, a_base, b, b_base) };
+        self.set(free, value);
+        true
+    }
+
+    /// Calls a rule whose head is its first variables in order, which needs no unifying: adds its
+    /// `vars` slots, with the arguments in them.
+    #[inline(always)]
+    pub fn pass(&mut self, args: &[Term], base: u32, vars: u32) -> bool {
+        for arg in args {
+            let scalar = self.peek(arg, base).ok().and_then(Term::scalar);
+            let value = scalar.unwrap_or_else(|| self.apply(arg, base));
+            self.slots.push(Some(value));
+        }
+        self.reserve(vars.saturating_sub(args.len() as u32));
+        self.spend(args.len() as u64 / 4)
+    }
+
+    /// The term or the value of the variable, or the free slot that it leads to.
+    #[inline(always)]
+    fn peek<'t>(&'t self, term: &'t Term, base: u32) -> Result<&'t Term, u32> {
+        if let Repr::Var(slot) = term.0 { self.walk(base, slot) } else { Ok(term) }
+    }
+
+    /// [`Self::unify`], without its short cut for numbers and atoms.
+    #[inline(never)]
+    fn unify_any(&mut self, a: &Term, a_base: u32, b: &Term, b_base: u32) -> bool {
+        match (self.peek(a, a_base), self.peek(b, b_base)) {
+            (Err(one), Err(other)) => self.link(one, other),
+            (Err(free), _) => self.bind(free, b, b_base),
+            (_, Err(free)) => self.bind(free, a, a_base),
+            (Ok(left), Ok(right)) => {
+                let (left, right) =
+                    (a.is_var().then(|| left.clone()), b.is_var().then(|| right.clone()));
+                let (a, a_base) = left.as_ref().map_or((a, a_base), |value| (value, 0));
+                let (b, b_base) = right.as_ref().map_or((b, b_base), |value| (value, 0));
+                self.unify_parts(a, a_base, b, b_base)
+            }
         }
     }
 
-    /// `a` is not a variable.
+    /// The newer slot leads to the older, which outlives it.
     #[inline]
-    fn unify_value(&mut self, a: &Term, a_base: u32, b: &Term, b_base: u32) -> bool {
-        let Repr::Var(slot) = &b.0 else { return self.unify_parts(a, a_base, b, b_base) };
-        match self.walk(b_base + slot) {
-            Err(free) => self.bind(free, a, a_base),
-            Ok(value) => self.unify_parts(a, a_base, &value.clone(), 0),
-        }
-    }
-
-    #[inline]
-    fn bind(&mut self, free: u32, term: &Term, base: u32) -> bool {
-        match &term.0 {
-            Repr::Number(value) => self.set(free, Term(Repr::Number(*value))),
-            _ if term.extent().is_constant() => self.set(free, term.clone()),
-            _ => return self.bind_open(free, term, base),
+    fn link(&mut self, one: u32, other: u32) -> bool {
+        if one != other {
+            self.set(one.max(other), Term::var(one.min(other)));
         }
         true
     }
 
-    fn bind_open(&mut self, free: u32, term: &Term, base: u32) -> bool {
-        match self.apply(term, base) {
-            Term(Repr::Var(other)) if other == free => {}
-            Term(Repr::Var(other)) => self.set(free.max(other), Term::var(free.min(other))),
-            value if mentions(&value, free) => return false,
-            value => self.set(free, value),
+    fn bind(&mut self, free: u32, term: &Term, base: u32) -> bool {
+        let value = self.apply(term, base);
+        if !value.is_ground() && (!self.spend(value.size() / 4) || mentions(&value, free)) {
+            return false;
         }
+        self.set(free, value);
         self.is_sound()
     }
 
@@ -103,12 +120,12 @@ impl Bindings {
             (a, b) = (&left.tail, &right.tail);
         }
         match (&a.0, &b.0) {
-            (Repr::Var(slot), Repr::Cons(_)) if self.walk(a_base + slot).is_ok() => {
+            (Repr::Var(slot), Repr::Cons(_)) if self.walk(a_base, *slot).is_ok() => {
                 // The list may go on through many variables: gather it, and loop again.
                 let whole = self.apply(a, a_base);
                 self.unify(&whole, 0, b, b_base)
             }
-            (Repr::Cons(_), Repr::Var(slot)) if self.walk(b_base + slot).is_ok() => {
+            (Repr::Cons(_), Repr::Var(slot)) if self.walk(b_base, *slot).is_ok() => {
                 let whole = self.apply(b, b_base);
                 self.unify(a, a_base, &whole, 0)
             }
@@ -130,97 +147,25 @@ impl Bindings {
     }
 
     /// Names and arguments, whatever the annotations.
-    #[inline]
-    fn unify_bare(&mut self, (a, a_base): Placed<'_>, (b, b_base): Placed<'_>) -> bool {
+    #[inline(always)]
+    pub(super) fn unify_bare(&mut self, (a, a_base): Placed<'_>, (b, b_base): Placed<'_>) -> bool {
         let is_atom = |node: &Node| node.args.is_empty() && !node.negated && node.op == Op::Plain;
         match (&a.0, &b.0) {
             (Repr::Node(a), Repr::Node(b)) => {
                 let (left, right) = (&a.args[..], &b.args[..]);
-                a.is_like(b)
-                    && self.spend(left.len() as u64 / 4)
-                    && left.iter().zip(right).all(|(a, b)| self.unify(a, a_base, b, b_base))
+                if !a.is_like(b) || (left.len() > 4 && !self.spend(left.len() as u64 / 4)) {
+                    return false;
+                }
+                for (a, b) in left.iter().zip(right) {
+                    if !self.unify(a, a_base, b, b_base) {
+                        return false;
+                    }
+                }
+                true
             }
-            (Repr::Node(node), Repr::Atom(name)) | (Repr::Atom(name), Repr::Node(node)) => {
-                is_atom(node) && node.name == *name
-            }
+            (Repr::Node(node), _) => is_atom(node) && node.name == *b,
+            (_, Repr::Node(node)) => is_atom(node) && node.name == *a,
             _ => a == b,
         }
-    }
-
-    #[inline]
-    fn unify_notes(&mut self, (a, a_base): Placed<'_>, (b, b_base): Placed<'_>) -> bool {
-        a.notes().is_nil() || self.among((a.notes(), a_base), (b.notes(), b_base), &mut 0)
-    }
-
-    /// Matches a query or a trigger with a belief or an event. The annotations may match in several
-    /// ways, of which the first `skip` are passed over.
-    #[inline]
-    pub fn matches(
-        &mut self,
-        pattern: Placed<'_>,
-        literal: &Literal,
-        base: u32,
-        skip: u32,
-    ) -> bool {
-        let notes = pattern.0.notes();
-        let same = if pattern.0.is_var() {
-            return self.unify(pattern.0, pattern.1, &literal.whole(), base);
-        } else if pattern.0.op() == Op::Marked {
-            let bare = pattern.0.with_notes(Term::NIL);
-            self.unify(&bare, pattern.1, &literal.term, base)
-        } else {
-            self.unify_bare(pattern, (&literal.term, base))
-        };
-        same && (notes.is_nil()
-            || self.among((notes, pattern.1), (&literal.notes, base), &mut { skip }))
-    }
-
-    /// Whether each of `wanted` matches a different one of `notes`. A tail takes the rest.
-    fn among(&mut self, wanted: Placed<'_>, notes: Placed<'_>, skip: &mut u32) -> bool {
-        self.assign(wanted, notes, &mut SmallVec::new(), 0, skip)
-    }
-
-    fn assign(
-        &mut self,
-        (wanted, base): Placed<'_>,
-        notes: Placed<'_>,
-        used: &mut SmallVec<[usize; 4]>,
-        from: usize,
-        skip: &mut u32,
-    ) -> bool {
-        let Repr::Cons(cell) = &wanted.0 else {
-            if wanted.is_nil() {
-                return skip.checked_sub(1).map(|fewer| *skip = fewer).is_none();
-            }
-            let rest = notes.0.items().enumerate().filter(|(place, _)| !used.contains(place));
-            let rest = Term::list(rest.map(|(_, note)| note.clone()));
-            return *skip == 0
-                && self.spend(rest.size())
-                && self.unify(wanted, base, &rest, notes.1);
-        };
-        if !self.enter(2) {
-            return false;
-        }
-        let (mark, mut found) = (self.mark(), false);
-        let twin_follows = cell.tail.items().next().is_some_and(|next| are_twins(&cell.head, next));
-        for (place, note) in notes.0.items().enumerate() {
-            if !self.spend(1) || found {
-                break;
-            }
-            if place >= from
-                && !used.contains(&place)
-                && self.unify(&cell.head, base, note, notes.1)
-            {
-                used.push(place);
-                let from = if twin_follows { place } else { 0 };
-                found = self.assign((&cell.tail, base), notes, used, from, skip);
-                used.pop();
-            }
-            if !found {
-                self.undo(mark);
-            }
-        }
-        self.leave(2);
-        found
     }
 }

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
+use super::choices::Values;
 use super::library::{Arguments, MAX_TEXT, give, text};
-use super::solve::{Values, operand};
+use super::solve::operand;
 use super::{Caller, Machine};
 use crate::bindings::Renamer;
 use crate::error::{Fallible, Fault};
 use crate::post::Mail;
-use crate::term::{Action, Args, Repr};
+use crate::term::{Action, Args};
 use crate::{AgentId, Call, Error, Performative, Term};
 
 pub(super) enum Effect {
@@ -63,7 +64,7 @@ impl<'a> Machine<'a> {
             }
         };
         let last = self.resolve(&raw[raw.len() - 1], base);
-        Ok(Effect::Holds(result.is_some_and(|result| give(&mut self.env, &last, result))))
+        Ok(Effect::Holds(result.is_some_and(|result| give(self.env, &last, result))))
     }
 
     fn perform_with(&mut self, action: Action, call: &Arguments<'_>) -> Fallible<Effect> {
@@ -90,7 +91,7 @@ impl<'a> Machine<'a> {
                 let options = call.args[..listed].first().cloned();
                 return Ok(Effect::Each(call.args[listed].clone(), Values::Draws(options, count)));
             }
-            _ => return call.run(action, &mut self.env),
+            _ => return call.run(action, self.env),
         }
         Ok(Effect::Holds(true))
     }
@@ -140,11 +141,8 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn call_host(&mut self, call: &Term, base: u32) -> bool {
-        let is_named = |known: &Term| match (&known.0, call.as_node()) {
-            (Repr::Atom(name), Some(node)) => *name == node.name,
-            _ => false,
-        };
-        let index = self.code().internal.iter().position(is_named);
+        let name = call.as_node().map(|node| &node.name);
+        let index = self.code.internal.iter().position(|known| Some(known) == name);
         let args = call.args().iter().map(|arg| self.resolve(arg, base)).collect();
         if !self.env.spend(4) {
             return false;
@@ -194,6 +192,6 @@ impl Caller for Machine<'_> {
     fn send(&mut self, to: AgentId, kind: Performative, content: Term) -> Result<(), Error> {
         self.post.name(to).ok_or(Error::NoAgent)?;
         self.env.spend(1);
-        self.dispatch(to.slot, Mail::checked(self.signature(), kind, content, self.shared.now)?)
+        self.dispatch(to.slot, Mail::checked(self.my_name(), kind, content, self.shared.now)?)
     }
 }

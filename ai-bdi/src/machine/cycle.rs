@@ -63,7 +63,7 @@ impl Machine<'_> {
     }
 
     /// Handles one event. Changes of belief from outside that have no plan do not count.
-    #[inline]
+    #[inline(always)]
     fn deliberate(&mut self) {
         loop {
             let event = match self.mind.exclusive {
@@ -76,7 +76,8 @@ impl Machine<'_> {
                 }
                 Some(_) => None,
             };
-            if event.is_none_or(|event| self.handle(event)) {
+            let Some(event) = event else { return };
+            if self.handle(event) {
                 return self.refuel();
             }
         }
@@ -96,42 +97,35 @@ impl Machine<'_> {
     }
 
     /// Lets the waiting intentions know of an event.
-    #[inline]
-    pub(super) fn announce(&mut self, trigger: Trigger, subject: impl FnOnce() -> Literal) {
-        if !self.mind.waiting.is_empty() {
-            self.mind.stirred = true;
-            if self.awaits(trigger) {
-                self.mind.raised.push((trigger, subject()));
-            }
+    fn announce(&mut self, trigger: Trigger, subject: Literal) {
+        self.mind.stirred = true;
+        if self.awaits(trigger) {
+            self.mind.raised.push((trigger, subject));
         }
     }
 
     /// Whether a plan could be chosen for a change of this belief.
     #[inline]
     pub(super) fn heeds(&self, trigger: Trigger, term: &Term) -> bool {
-        !self.code().candidates(trigger, term).is_empty()
+        !self.code.candidates(trigger, term).is_empty()
     }
 
     /// Queues an event. One from outside is lost, and reported, if the queue is full.
-    #[inline]
+    #[inline(always)]
     pub(super) fn raise(&mut self, trigger: Trigger, subject: Literal, origin: Origin) {
-        if !matches!(origin, Origin::Request(..)) {
-            self.announce(trigger, || subject.clone());
+        if !self.mind.waiting.is_empty() && !matches!(origin, Origin::Request(..)) {
+            self.announce(trigger, subject.clone());
         }
-        let event = Event { trigger, subject, origin };
-        if event.intention().is_none() {
-            if trigger.is_belief()
-                && origin == Origin::Outside
-                && !self.heeds(trigger, &event.subject.term)
-            {
+        if matches!(origin, Origin::Outside | Origin::Request(..)) {
+            if trigger.is_belief() && !self.heeds(trigger, &subject.term) {
                 return;
             }
             if let Err(fault) = self.room_for_event() {
-                return self.report(&fault, (self.mind.program, 0), trigger, &event.subject, true);
+                return self.report(&fault, (self.mind.program, 0), trigger, &{ subject }, true);
             }
         }
-        self.charge(event.subject.size());
-        self.mind.queue(event);
+        self.charge(subject.size());
+        self.mind.queue(Event { trigger, subject, origin });
     }
 
     #[inline]

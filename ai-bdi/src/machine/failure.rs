@@ -103,8 +103,8 @@ impl Machine<'_> {
         let is_given = |name: &str| fault.notes.iter().any(|note| note.name() == name);
         let notes = notes.into_iter().filter(|(name, _)| !is_given(name));
         let notes = notes.map(|(name, value)| Term::structure(name, [value]));
-        let notes = union(&goal.notes, &Term::list(notes.chain(fault.notes.iter().cloned())));
-        let blamed = Literal { term: goal.term.clone(), notes, vars: names.end() };
+        let notes = union(&goal.notes(), notes.chain(fault.notes.iter().cloned()));
+        let blamed = Literal::of(goal.term.clone(), &notes, names.end());
         if blamed.fits() { blamed } else { goal.clone() }
     }
 
@@ -126,7 +126,7 @@ impl Machine<'_> {
             self.within(id, |machine| Ok(machine.env.copy(&step.term, 0, &mut names))).ok()
         });
         let term = code.unwrap_or_else(|| Term::atom("unknown"));
-        self.unwind(id, fault, line, &Literal { term, notes: Term::NIL, vars: names.end() });
+        self.unwind(id, fault, line, &Literal { term, packed: Term::NIL, vars: names.end() });
     }
 
     /// Drops the plans above the nearest that has a handler, or the whole intention.
@@ -177,10 +177,11 @@ impl Machine<'_> {
         }
     }
 
-    /// Ends an intention whose failure plans did not apply, and reports the failure that they were for.
+    /// Ends an intention whose failure plans did not apply, and reports the failure that they were
+    /// for.
     fn fail_for_good(&mut self, event: &Event, serious: bool) {
         let note = |name: &str| {
-            event.subject.notes.items().find(|note| note.name() == name)?.args().first()
+            event.subject.packed.items().find(|note| note.name() == name)?.args().first()
         };
         let said = |name| note(name).and_then(Term::as_text).unwrap_or("unknown");
         let message =
@@ -195,7 +196,7 @@ impl Machine<'_> {
 
     /// The line of the first plan for an event, or of the initial goal that it came from.
     fn line_for(&self, event: &Event) -> Line {
-        let code = self.code();
+        let code = self.code;
         let plan = code.candidates(event.trigger, &event.subject.term).first();
         let goal = code.goals.iter().find(|goal| goal.head.key() == event.subject.term.key());
         let line = plan.map(|plan| code.plans[*plan as usize].line).or(goal.map(|goal| goal.line));
@@ -203,7 +204,7 @@ impl Machine<'_> {
     }
 
     fn why_no_plan(&mut self, event: &Event) -> Box<Fault> {
-        let code = self.code();
+        let code = self.code;
         let candidates = code.candidates(event.trigger, &event.subject.term);
         if candidates.is_empty() {
             return Fault::new("no_relevant", "no plan has that name and number of arguments");

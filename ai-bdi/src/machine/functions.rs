@@ -11,6 +11,7 @@ use crate::Term;
 use crate::error::Fault;
 use crate::term::{Args, Function, Node, Op, Relation, Repr, mix};
 
+#[inline(always)]
 fn accepts(relation: Relation, order: Ordering) -> bool {
     match relation {
         Relation::Less => order.is_lt(),
@@ -49,10 +50,10 @@ pub(super) fn length(term: &Term) -> Option<f64> {
 }
 
 impl<'a> Machine<'a> {
-    #[inline]
-    pub(super) fn relates(&mut self, relation: Relation, sides: &[Term], base: u32) -> bool {
-        let [left, right] = sides else { return false };
-        self.env.spend((left.size() + right.size()) / 4);
+    #[inline(always)]
+    pub(super) fn relates(&mut self, relation: Relation, formula: &Term, base: u32) -> bool {
+        let [left, right] = formula.args() else { return false };
+        self.env.spend(formula.size() / 4);
         if !matches!(relation, Relation::Unify | Relation::Parts)
             && let Some(order) =
                 self.env.number(left, base).partial_cmp(&self.env.number(right, base))
@@ -62,6 +63,7 @@ impl<'a> Machine<'a> {
         self.relates_terms(relation, left, right, base)
     }
 
+    #[inline(never)]
     fn relates_terms(&mut self, relation: Relation, left: &Term, right: &Term, base: u32) -> bool {
         let mark = self.env.mark();
         let holds = if relation == Relation::Unify && !left.extent().calls && !right.extent().calls
@@ -87,7 +89,8 @@ impl<'a> Machine<'a> {
         holds && self.env.is_sound()
     }
 
-    /// `Literal =.. [Namespace, Name, Arguments, Annotations]`, where the namespace can be left out.
+    /// `Literal =.. [Namespace, Name, Arguments, Annotations]`, where the namespace can be left
+    /// out.
     fn relates_parts(&mut self, literal: &Term, parts: &Term) -> bool {
         let given: Vec<&Term> = parts.items().collect();
         let signed =
@@ -167,7 +170,7 @@ impl<'a> Machine<'a> {
             _ => self.calculate(function, args).map(Term::number),
         };
         if value.is_none() {
-            let call = Term::structure(node.name.as_str(), args.iter().cloned()).brief();
+            let call = Term::structure(node.name.name(), args.iter().cloned()).brief();
             self.env.stop(Fault::new("arithmetic_error", format!("`{call}` has no value")));
         }
         value

@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::actions::Effect;
-use super::solve::Values;
+use super::choices::Values;
 use crate::Term;
 use crate::bindings::Renamer;
 use crate::error::{Fallible, Fault};
@@ -17,7 +17,7 @@ impl Machine<'_> {
         let mut names = Renamer::new(0, 0);
         let term = self.detach(goal, 0, &mut names);
         match term.key().is_some() || term.is_var() || term.op() == Op::Marked {
-            true => Ok(Box::new(Literal { term, notes: Term::NIL, vars: names.end() })),
+            true => Ok(Box::new(Literal { term, packed: Term::NIL, vars: names.end() })),
             false => Err(Fault::wrong(call.name(), "a goal", &term)),
         }
     }
@@ -53,7 +53,7 @@ impl Machine<'_> {
 
     /// The place of the outermost plan of each intention that works on a matching goal.
     fn plans_for(&mut self, pattern: &Literal) -> Vec<(u32, usize)> {
-        let env = &mut self.env;
+        let env = &mut *self.env;
         let found = self.mind.living().filter_map(|(id, intention)| {
             let mut frames = intention.frames.iter();
             Some((
@@ -66,7 +66,7 @@ impl Machine<'_> {
 
     /// Takes out the events of matching goals that have no plan yet.
     fn take_desires(&mut self, pattern: &Literal, held_too: bool) -> Vec<Event> {
-        let env = &mut self.env;
+        let env = &mut *self.env;
         let mut matches =
             |event: &Event| event.is_desire() && is_match(env, pattern, &event.subject);
         let (mut taken, kept): (Vec<_>, Vec<_>) =
@@ -217,7 +217,7 @@ impl Machine<'_> {
 
     fn resume(&mut self, pattern: &Literal) {
         let owners: Vec<u32> = self.plans_for(pattern).into_iter().map(|(id, _)| id).collect();
-        let env = &mut self.env;
+        let env = &mut *self.env;
         let resumes = |event: &mut Event| {
             event.intention().is_some_and(|id| owners.binary_search(&id).is_ok())
                 || (event.is_desire() && is_match(env, pattern, &event.subject))

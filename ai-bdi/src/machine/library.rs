@@ -1,8 +1,8 @@
 //! The standard actions on lists and strings. They see only their arguments.
 
 use super::actions::Effect;
+use super::choices::Values;
 use super::functions::length;
-use super::solve::Values;
 use crate::Term;
 use crate::bindings::Bindings;
 use crate::error::{Fallible, Fault};

@@ -45,7 +45,7 @@ impl<'a> Machine<'a> {
             if let Repr::Var(slot) = args[0].0
                 && let Ok(range) = (Arguments { name: &step.term, args: &args }).range()
             {
-                return Ok(Rounds::Range { slot, range });
+                return Ok(Rounds::Range { slot: slot as u32, range });
             }
         }
         let (kept, mut all) = (self.env.mark().slots, Vec::new());

@@ -2,6 +2,7 @@
 
 mod actions;
 mod changes;
+mod choices;
 mod cycle;
 mod failure;
 mod functions;
@@ -9,18 +10,24 @@ mod goals;
 mod library;
 mod loops;
 mod messages;
+mod percepts;
 mod plans;
+mod questions;
+mod returns;
 mod solve;
 mod start;
 mod step;
 mod waits;
 
+use std::sync::{Mutex, PoisonError};
+
+use choices::Stacks;
 pub(crate) use cycle::Timers;
 
 use crate::bindings::{Bindings, Renamer, Slots};
 use crate::error::{Fallible, Fault};
 use crate::intention::Frame;
-use crate::literal::{Literal, source};
+use crate::literal::Literal;
 use crate::mind::Mind;
 use crate::post::Post;
 use crate::program::{Code, Plan};
@@ -42,50 +49,55 @@ pub(crate) struct Shared {
     pub settings: Settings,
     pub programs: Vec<Program>,
     pub now: u64,
-    /// `[source(self)]`.
-    pub own: Term,
-    /// `[source(percept)]`.
-    pub perceived: Term,
 }
 
 impl Shared {
-    pub fn new(settings: Settings, programs: Vec<Program>, now: u64) -> Self {
-        Self { settings, programs, now, own: source("self"), perceived: source("percept") }
-    }
-
     #[inline]
     pub fn plan(&self, frame: &Frame) -> &Plan {
         &self.programs[frame.program as usize].0.plans[frame.plan as usize]
     }
 }
 
-/// Buffers that are kept warm between calls. They hold no state.
+/// Buffers that are kept warm between calls. They hold no state. The mutex is never locked: it only
+/// lets a society be shared between threads.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch(Mutex<(Bindings, Spares)>);
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Scratch {
-    bindings: Bindings,
-    stacks: solve::Stacks<'static>,
-    spare: Vec<Slots>,
+struct Spares {
+    stacks: Stacks<'static>,
+    slots: Vec<Slots>,
     hashes: Vec<u32>,
 }
 
 pub(crate) struct Machine<'a> {
-    pub mind: &'a mut Mind,
+    mind: &'a mut Mind,
     /// The agent's slot.
     pub me: u32,
     pub post: &'a mut Post,
     shared: &'a Shared,
+    /// The program whose plans and rules the agent now uses.
+    code: &'a Code,
     /// None while the host is in an internal action, and when there is none.
     host: Option<&'a mut dyn Host>,
-    scratch: &'a mut Scratch,
-    env: Bindings,
-    stacks: solve::Stacks<'a>,
+    scratch: &'a mut Spares,
+    env: &'a mut Bindings,
+    stacks: Stacks<'a>,
+    /// Whether it has taken the warm stacks, which it does at its first proof.
+    has_stacks: bool,
     /// The intention that is taking a step, and the goal for which a plan is being chosen.
     running: Option<u32>,
     choosing: Option<Literal>,
 }
 
 impl<'a> Machine<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(
         (mind, me): (&'a mut Mind, u32),
         post: &'a mut Post,
@@ -93,24 +105,31 @@ impl<'a> Machine<'a> {
         scratch: &'a mut Scratch,
         host: Option<&'a mut dyn Host>,
     ) -> Self {
-        let mut env = std::mem::take(&mut scratch.bindings);
+        let (env, scratch) = scratch.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let code = &shared.programs[mind.program as usize].0;
         env.refuel(shared.settings.work);
-        let stacks = std::mem::take(&mut scratch.stacks);
-
-        Self { mind, me, post, shared, host, scratch, env, stacks, running: None, choosing: None }
+        let (stacks, has_stacks) = (Stacks::default(), false);
+        Self {
+            mind,
+            me,
+            post,
+            shared,
+            code,
+            host,
+            scratch,
+            env,
+            stacks,
+            has_stacks,
+            running: None,
+            choosing: None,
+        }
     }
 
-    /// Gives the buffers back.
+    /// Moves on to another agent.
     #[inline]
-    pub fn finish(self) {
-        self.scratch.bindings = self.env;
-        self.scratch.stacks = self.stacks.recycled();
-    }
-
-    /// The program whose plans and rules the agent now uses.
-    #[inline]
-    fn code(&self) -> &'a Code {
-        &self.shared.programs[self.mind.program as usize].0
+    pub fn turn_to(&mut self, mind: &'a mut Mind, me: u32) {
+        self.code = &self.shared.programs[mind.program as usize].0;
+        (self.mind, self.me) = (mind, me);
     }
 
     #[inline]
@@ -125,51 +144,69 @@ impl<'a> Machine<'a> {
         self.mind.unmeasured = self.mind.unmeasured.wrapping_add(parts);
     }
 
+    #[inline]
     fn my_name(&self) -> Term {
         self.post.addresses[self.me as usize].name.clone().unwrap_or(Term::NIL)
     }
 
     /// Runs `work` with the slots of an intention's top plan. What it binds stays bound.
-    #[inline]
+    #[inline(always)]
     fn within<T>(&mut self, id: u32, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
-        let swap = |machine: &mut Self| {
-            if let Some(frame) = machine.mind.intentions[id as usize].frames.last_mut() {
-                machine.env.swap(&mut frame.slots);
-            }
-        };
-        swap(self);
+        self.swap_slots(id);
         let result = work(self);
-        swap(self);
+        self.swap_slots(id);
         self.env.check().and(result)
     }
 
+    #[inline(always)]
+    fn swap_slots(&mut self, id: u32) {
+        if let Some(top) = self.mind.intentions[id as usize].frames.last_mut() {
+            self.env.swap(&mut top.slots);
+        }
+    }
+
     /// The term with its values put in and its arithmetic worked out.
-    #[inline]
+    #[inline(always)]
     fn resolve(&mut self, term: &Term, base: u32) -> Term {
+        if let Some(scalar) = term.scalar() {
+            return scalar;
+        }
         let applied = self.env.apply(term, base);
         if applied.extent().calls { self.work_out(&applied) } else { applied }
     }
 
     /// [`Self::resolve`], for a term that moves to other slots.
-    #[inline]
+    #[inline(always)]
     fn detach(&mut self, term: &Term, base: u32, names: &mut Renamer) -> Term {
         if !term.extent().calls {
-            return self.env.copy(term, base, names);
+            return self.env.copy_goal(term, base, names);
         }
         let resolved = self.resolve(term, base);
         self.env.copy(&resolved, 0, names)
     }
 
     /// A step's goal or belief, with `source(self)` unless it has a source.
-    #[inline]
     fn literal(&mut self, term: &Term, names: &mut Renamer) -> Fallible<Literal> {
         let term = self.detach(term, 0, names);
+        self.sourced(term, names.end())
+    }
+
+    fn sourced(&mut self, term: Term, vars: u32) -> Fallible<Literal> {
         self.env.check()?;
         if term.key().is_none() {
             return Err(not_literal(&term));
         }
-        let literal = Literal::new(term, names.end(), &self.shared.own);
+        let literal = Literal::new(term, vars, Term::SELF);
         if literal.fits() { Ok(literal) } else { Err(Fault::limit(MAX_SIZE, "parts in a term")) }
+    }
+}
+
+impl Drop for Machine<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.has_stacks {
+            self.scratch.stacks = std::mem::take(&mut self.stacks).recycled();
+        }
     }
 }
 

@@ -1,85 +1,17 @@
-//! Proves formulas from beliefs and rules, depth first, on stacks of its own.
+//! Proves formulas from beliefs and rules, depth first, without recursing for each goal.
 
 use std::borrow::Cow;
 
 use super::Machine;
+use super::actions::Effect;
+use super::choices::{Choice, Cursor, PROVED, Task, Values, Way};
 use crate::Term;
-use crate::beliefs::FACT;
-use crate::bindings::Mark;
 use crate::error::Fault;
-use crate::intention::Range;
-use crate::term::{Name, Op, Repr};
+use crate::program::Clause;
+use crate::term::{FALSE, Op, Repr, TRUE};
 
-/// No task is left: the formula is proved.
-const PROVED: u32 = u32::MAX;
 /// How many variables, open goals and open choices one proof can hold.
 const MAX_PROOF: usize = 500_000;
-
-/// A goal, and the task that follows it. Goals are borrowed from the program unless a variable
-/// stood for them.
-#[derive(Clone, Debug)]
-struct Task<'a> {
-    goal: Cow<'a, Term>,
-    base: u32,
-    next: u32,
-}
-
-/// Values that a term is to be unified with, one solution each.
-#[derive(Clone, Debug)]
-pub(super) enum Values {
-    /// A list.
-    Items(Term),
-    Range(Range),
-    /// So many draws, from a list or from 0 to 1.
-    Draws(Option<Term>, u32),
-}
-
-/// The next belief to try, and the next way for its annotations to match.
-#[derive(Clone, Copy, Debug)]
-struct Cursor {
-    table: u32,
-    place: u32,
-    skip: u32,
-}
-
-/// Another way to prove a task.
-#[derive(Clone, Debug)]
-enum Way {
-    Goal,
-    Beliefs(Cursor),
-    Values(Values),
-}
-
-#[derive(Clone, Debug)]
-struct Choice<'a> {
-    task: Task<'a>,
-    way: Way,
-    mark: Mark,
-    tasks: u32,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Stacks<'a> {
-    tasks: Vec<Task<'a>>,
-    choices: Vec<Choice<'a>>,
-}
-
-impl Stacks<'_> {
-    /// Empty stacks that borrow nothing. Collecting in place keeps their memory.
-    #[inline]
-    pub fn recycled(self) -> Stacks<'static> {
-        Stacks {
-            tasks: self.tasks.into_iter().map_while(|_| None).collect(),
-            choices: self.choices.into_iter().map_while(|_| None).collect(),
-        }
-    }
-}
-
-enum Progress<'a> {
-    Prove(Task<'a>),
-    Proceed(u32),
-    Fail,
-}
 
 #[inline]
 pub(super) fn operand<'a>(goal: &Cow<'a, Term>, index: usize) -> Cow<'a, Term> {
@@ -91,15 +23,16 @@ pub(super) fn operand<'a>(goal: &Cow<'a, Term>, index: usize) -> Cow<'a, Term> {
 
 impl<'a> Machine<'a> {
     /// Whether the formula holds. If so, its first solution is left bound.
-    #[inline]
+    #[inline(always)]
     pub(super) fn holds(&mut self, goal: Cow<'a, Term>, base: u32) -> bool {
         match goal.op() {
-            Op::Relation(relation) => self.relates(relation, goal.args(), base),
+            Op::Relation(relation) => self.relates(relation, &goal, base),
             _ => self.solve(goal, base, &mut |_| false),
         }
     }
 
     /// Calls `more` on each solution until it returns false, and says whether that happened.
+    /// A goal that is owned has base 0.
     pub(super) fn solve(
         &mut self,
         goal: Cow<'a, Term>,
@@ -109,25 +42,32 @@ impl<'a> Machine<'a> {
         if !self.env.enter(5) {
             return false;
         }
-        let (mark, tasks, floor) =
-            (self.env.mark(), self.stacks.tasks.len(), self.stacks.choices.len());
-        let mut progress = Progress::Prove(Task { goal, base, next: PROVED });
+        if !std::mem::replace(&mut self.has_stacks, true) {
+            self.stacks = std::mem::take(&mut self.scratch.stacks);
+        }
+        let (mark, floor) = (self.env.mark(), self.stacks.choices.len());
+        let (tasks, values) = (self.stacks.tasks.len(), self.stacks.values.len());
+        let mut task = self.task(goal, base, PROVED);
         let stopped = loop {
-            progress = match progress {
-                _ if !self.env.spend(1) => break false,
-                Progress::Prove(task) => self.prove(task),
-                Progress::Proceed(PROVED) if more(self) => Progress::Fail,
-                Progress::Proceed(PROVED) => break true,
-                Progress::Proceed(next) => {
-                    let task = self.take_task(next);
-                    self.prove(task)
+            if !self.env.spend(1) {
+                break false;
+            }
+            if task.is_done() && task.next != PROVED {
+                task = self.stacks.take_task(task.next);
+            } else if task.is_done() && !more(self) {
+                break true;
+            } else if task.is_done() || task.has_failed() {
+                if self.stacks.choices.len() == floor {
+                    break false;
                 }
-                Progress::Fail if self.stacks.choices.len() == floor => break false,
-                Progress::Fail => self.retry(),
-            };
+                task = self.retry();
+                continue;
+            }
+            task = self.prove(task);
         };
         self.stacks.tasks.truncate(tasks);
         self.stacks.choices.truncate(floor);
+        self.stacks.values.truncate(values);
         self.env.leave(5);
         if !stopped {
             self.env.undo(mark);
@@ -135,171 +75,202 @@ impl<'a> Machine<'a> {
         stopped
     }
 
-    #[inline]
-    fn take_task(&mut self, index: u32) -> Task<'a> {
-        let Stacks { tasks, choices } = &mut self.stacks;
-        let is_needed = choices.last().is_some_and(|choice| choice.tasks > index);
-        match is_needed || index as usize + 1 < tasks.len() {
-            true => tasks[index as usize].clone(),
-            false => tasks.swap_remove(index as usize),
+    #[inline(always)]
+    fn task(&mut self, goal: Cow<'a, Term>, base: u32, next: u32) -> Task<'a> {
+        match goal {
+            Cow::Borrowed(goal) => Task { code: Some(goal), base, next },
+            Cow::Owned(goal) => Task { code: None, base: self.env.hold(goal), next },
         }
     }
 
-    #[inline]
-    fn keep_choice(&mut self, task: Task<'a>, way: Way, mark: Mark) {
-        let tasks = self.stacks.tasks.len() as u32;
-        self.stacks.choices.push(Choice { task, way, mark, tasks });
+    /// A task's goal and its base.
+    fn goal(&self, task: Task<'a>) -> (Cow<'a, Term>, u32) {
+        match task.code {
+            Some(goal) => (Cow::Borrowed(goal), task.base),
+            None => {
+                (Cow::Owned(self.env.slots[task.base as usize].clone().unwrap_or(Term::NIL)), 0)
+            }
+        }
     }
 
-    #[inline]
-    fn retry(&mut self) -> Progress<'a> {
+    #[inline(always)]
+    fn retry(&mut self) -> Task<'a> {
         let Some(Choice { task, way, mark, tasks }) = self.stacks.choices.pop() else {
-            return Progress::Fail;
+            return Task::FAILED;
         };
         self.env.undo(mark);
         self.stacks.tasks.truncate(tasks as usize);
-        match way {
-            Way::Goal => Progress::Prove(task),
-            Way::Beliefs(cursor) => self.try_beliefs(task, cursor),
-            Way::Values(values) => self.try_values(task, values),
+        match (way, task.code) {
+            (Way::Goal, _) => task,
+            (Way::Beliefs(at), Some(goal)) => self.try_beliefs(task, (goal, task.base), at),
+            (Way::Beliefs(at), None) => self.try_beliefs_slowly(task, at),
+            (Way::Values, _) => self
+                .stacks
+                .values
+                .pop()
+                .map_or(Task::FAILED, |values| self.try_values(task, values)),
         }
     }
 
-    #[inline]
-    fn prove(&mut self, mut task: Task<'a>) -> Progress<'a> {
-        let (base, next) = (task.base, task.next);
-        let verdict = |holds| if holds { Progress::Proceed(next) } else { Progress::Fail };
-        match task.goal.op() {
-            Op::And => {
-                let (left, goal) = (operand(&task.goal, 0), operand(&task.goal, 1));
-                let right = Task { goal, base, next };
-                if let Op::Relation(relation) = left.op() {
-                    let holds = self.relates(relation, left.args(), base);
-                    return if holds { Progress::Prove(right) } else { Progress::Fail };
+    /// The commonest goals, as they stand in a program. [`Self::prove_any`] would do the same.
+    #[inline(always)]
+    fn prove(&mut self, task: Task<'a>) -> Task<'a> {
+        let (Some(mut goal), Task { base, mut next, .. }) = (task.code, task) else {
+            return self.prove_any(task);
+        };
+        while let Some(node) = goal.as_node() {
+            match (node.op, &node.args[..]) {
+                (Op::And, [left, right]) => {
+                    if let Op::Relation(relation) = left.op() {
+                        if !self.relates(relation, left, base) {
+                            return Task::FAILED;
+                        }
+                        goal = right;
+                    } else {
+                        self.stacks.tasks.push(Task { code: Some(right), base, next });
+                        (goal, next) = (left, self.stacks.tasks.len() as u32 - 1);
+                    }
                 }
+                (Op::Relation(relation), _) if self.relates(relation, goal, base) => {
+                    return Task::done(next);
+                }
+                (Op::Relation(_), _) => return Task::FAILED,
+                (Op::Plain, _) if !node.extent.lazy => {
+                    let Some(table) = self.mind.beliefs.table(node.key) else {
+                        return Task::FAILED;
+                    };
+                    let at = Cursor { table: table as u32, place: 0, skip: 0 };
+                    return self.try_beliefs(
+                        Task { code: Some(goal), base, next },
+                        (goal, base),
+                        at,
+                    );
+                }
+                _ => break,
+            }
+        }
+        self.prove_any(Task { code: Some(goal), base, next })
+    }
+
+    #[inline(never)]
+    fn prove_any(&mut self, task: Task<'a>) -> Task<'a> {
+        let ((goal, base), next) = (self.goal(task), task.next);
+        let verdict = |holds| if holds { Task::done(next) } else { Task::FAILED };
+        match goal.op() {
+            Op::And => {
+                let right = self.task(operand(&goal, 1), base, next);
                 self.stacks.tasks.push(right);
-                Progress::Prove(Task { goal: left, base, next: self.stacks.tasks.len() as u32 - 1 })
+                self.task(operand(&goal, 0), base, self.stacks.tasks.len() as u32 - 1)
             }
             Op::Or => {
-                let right = Task { goal: operand(&task.goal, 1), base, next };
-                self.keep_choice(right, Way::Goal, self.env.mark());
-                Progress::Prove(Task { goal: operand(&task.goal, 0), base, next })
+                let right = self.task(operand(&goal, 1), base, next);
+                self.stacks.keep(right, Way::Goal, self.env.mark());
+                self.task(operand(&goal, 0), base, next)
             }
             Op::Not => {
                 let mark = self.env.mark();
-                let holds = self.holds(operand(&task.goal, 0), base);
+                let holds = self.holds(operand(&goal, 0), base);
                 self.env.undo(mark);
                 verdict(!holds)
             }
-            Op::Relation(relation) => verdict(self.relates(relation, task.goal.args(), base)),
-            Op::Host => verdict(self.call_host(&task.goal, base)),
-            Op::Action(action) => match self.perform(action, &task.goal, base) {
-                Ok(super::actions::Effect::Holds(holds)) => verdict(holds),
-                Ok(super::actions::Effect::Each(term, values)) => {
-                    self.try_values(Task { goal: Cow::Owned(term), base: 0, next }, values)
+            Op::Relation(relation) => verdict(self.relates(relation, &goal, base)),
+            Op::Host => verdict(self.call_host(&goal, base)),
+            Op::Action(action) => match self.perform(action, &goal, base) {
+                Ok(Effect::Holds(holds)) => verdict(holds),
+                Ok(Effect::Each(term, values)) => {
+                    let task = self.task(Cow::Owned(term), 0, next);
+                    self.try_values(task, values)
                 }
                 Err(fault) => {
                     self.excuse(fault);
-                    Progress::Fail
+                    Task::FAILED
                 }
             },
             Op::Plain | Op::Marked => {
-                if task.goal.extent().lazy || task.goal.key().is_none() {
-                    task = Task { goal: Cow::Owned(self.resolve(&task.goal, base)), base: 0, next };
-                }
-                let table = match (&task.goal.0, task.goal.key()) {
-                    (Repr::Atom(Name::TRUE), _) => return Progress::Proceed(next),
-                    (Repr::Atom(Name::FALSE), _) => None,
+                let goal =
+                    if goal.is_atom() { goal } else { Cow::Owned(self.resolve(&goal, base)) };
+                let table = match (&goal.0, goal.key()) {
+                    (Repr::Short(TRUE), _) => return Task::done(next),
+                    (Repr::Short(FALSE), _) => None,
                     (_, Some(key)) => self.mind.beliefs.table(key),
-                    _ if task.goal.is_var() || task.goal.op() == Op::Marked => Some(0),
-                    (Repr::Node(_), _) => return Progress::Prove(task),
+                    _ if goal.is_var() || goal.op() == Op::Marked => Some(0),
+                    (Repr::Node(_), _) => {
+                        return self.task(goal, 0, next);
+                    }
                     _ => None,
                 };
-                let start = |table| Cursor { table: table as u32, place: 0, skip: 0 };
-                table.map_or(Progress::Fail, |table| self.try_beliefs(task, start(table)))
+                let Some(table) = table else { return Task::FAILED };
+                let task = self.task(goal, 0, next);
+                self.try_beliefs_slowly(task, Cursor { table: table as u32, place: 0, skip: 0 })
             }
             Op::Control(_) | Op::Event(_) | Op::Arithmetic(_) | Op::Function(_) => {
-                self.env.stop(Fault::wrong("a query", "a formula", &task.goal));
-                Progress::Fail
+                self.env.stop(Fault::wrong("a query", "a formula", &goal));
+                Task::FAILED
             }
         }
     }
 
-    #[inline]
-    fn try_beliefs(&mut self, task: Task<'a>, mut at: Cursor) -> Progress<'a> {
-        let (mark, code) = (self.env.mark(), self.code());
-        // A variable asks for every belief, and annotations may match in several ways.
-        let (any, annotated) = (task.goal.key().is_none(), !task.goal.notes().is_nil());
-        while let Some(table) = self.mind.beliefs.tables.get(at.table as usize) {
-            let Some(belief) = table.entries.get(at.place as usize) else {
-                if !any {
-                    break;
-                }
-                at = Cursor { table: at.table + 1, place: 0, skip: 0 };
-                continue;
-            };
-            if !self.env.spend(1) {
-                break;
+    /// For any goal. One that is a variable asks for every belief.
+    #[inline(never)]
+    fn try_beliefs_slowly(&mut self, task: Task<'a>, mut at: Cursor) -> Task<'a> {
+        let (goal, base) = self.goal(task);
+        if goal.key().is_none() && at.place == 0 && at.skip == 0 {
+            let tables = (0..).zip(&self.mind.beliefs.tables).skip(at.table as usize);
+            let mut filled =
+                tables.filter(|(_, table)| !table.entries.is_empty()).map(|(table, _)| table);
+            at.table = filled.next().unwrap_or(at.table);
+            if let Some(table) = filled.next() {
+                self.stacks.keep(task, Way::Beliefs(Cursor { table, ..at }), self.env.mark());
             }
-            let base = self.env.reserve(belief.literal.vars);
+        }
+        self.try_beliefs(task, (&goal, base), at)
+    }
+
+    /// Finds the next belief or rule of one table that matches.
+    #[inline(always)]
+    fn try_beliefs(&mut self, task: Task<'a>, goal: (&Term, u32), mut at: Cursor) -> Task<'a> {
+        let Some(table) = self.mind.beliefs.tables.get(at.table as usize) else {
+            return Task::FAILED;
+        };
+        let (mark, clauses) = (self.env.mark(), &self.code.beliefs);
+        while let Some(belief) = table.entries.get(at.place as usize)
+            && self.env.spend(1)
+        {
+            let (base, rule) = (mark.slots, clauses.get(belief.rule as usize));
             let following = Cursor { place: at.place + 1, skip: 0, ..at };
-            if !self.env.matches((&task.goal, task.base), &belief.literal, base, at.skip) {
+            let matches = if rule.is_some_and(|rule| rule.takes_any) && goal.0.is_simple() {
+                self.env.pass(goal.0.args(), goal.1, belief.literal.vars)
+            } else {
+                self.env.reserve(belief.literal.vars);
+                self.env.matches(goal, &belief.literal, base, at.skip)
+            };
+            if !matches {
                 self.env.undo(mark);
                 at = following;
                 continue;
             }
-            let (rule, next) = (belief.rule, task.next);
-            if annotated && belief.literal.notes.items().nth(1).is_some() {
-                self.keep_choice(task, Way::Beliefs(Cursor { skip: at.skip + 1, ..at }), mark);
-            } else if any || (following.place as usize) < table.entries.len() {
-                self.keep_choice(task, Way::Beliefs(following), mark);
+            // Annotations may match in several ways.
+            if !belief.literal.packed.is_atom() && !goal.0.notes().is_nil() {
+                self.stacks.keep(task, Way::Beliefs(Cursor { skip: at.skip + 1, ..at }), mark);
+            } else if (following.place as usize) < table.entries.len() {
+                self.stacks.keep(task, Way::Beliefs(following), mark);
             }
-            if rule == FACT {
-                return Progress::Proceed(next);
-            }
+            let Some(Clause { body: Some(body), .. }) = rule else { return Task::done(task.next) };
             if base as usize + self.stacks.tasks.len() + self.stacks.choices.len() > MAX_PROOF {
                 self.env.stop(Fault::limit(MAX_PROOF, "variables and open goals in a proof"));
             }
-            return match &code.beliefs[rule as usize].body {
-                Some(body) => Progress::Prove(Task { goal: Cow::Borrowed(body), base, next }),
-                None => Progress::Proceed(next),
-            };
+            return Task { code: Some(body), base, next: task.next };
         }
-        Progress::Fail
+        Task::FAILED
     }
 
-    fn try_values(&mut self, task: Task<'a>, mut values: Values) -> Progress<'a> {
-        let (mark, next) = (self.env.mark(), task.next);
-        if !self.unify_next(&task.goal, &mut values) {
-            return Progress::Fail;
-        }
-        self.keep_choice(task, Way::Values(values), mark);
-        Progress::Proceed(next)
-    }
-
-    /// Unifies the term with the next of the values that it matches.
-    pub(super) fn unify_next(&mut self, term: &Term, values: &mut Values) -> bool {
+    fn try_values(&mut self, task: Task<'a>, mut values: Values) -> Task<'a> {
         let mark = self.env.mark();
-        while self.env.spend(1) {
-            let value = match values {
-                Values::Range(range) => range.next(),
-                Values::Items(Term(Repr::Cons(cell))) => {
-                    let head = cell.head.clone();
-                    *values = Values::Items(cell.tail.clone());
-                    Some(head)
-                }
-                Values::Items(_) | Values::Draws(_, 0) => None,
-                Values::Draws(options, left) => {
-                    *left -= 1;
-                    self.draw_from(options.as_ref())
-                }
-            };
-            match value {
-                None => break,
-                Some(value) if self.env.unify(term, 0, &value, 0) => return true,
-                Some(_) => self.env.undo(mark),
-            }
+        if !self.unify_next(&self.goal(task).0, &mut values) {
+            return Task::FAILED;
         }
-        false
+        self.stacks.values.push(values);
+        self.stacks.keep(task, Way::Values, mark);
+        Task::done(task.next)
     }
 }

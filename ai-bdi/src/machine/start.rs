@@ -13,9 +13,13 @@ impl Machine<'_> {
     /// Adds the beliefs from last to first, each in front, so that they stand in source order.
     pub fn start(&mut self, extra: Vec<Term>) -> Result<(), Error> {
         for head in extra.into_iter().rev() {
-            self.adopt(&Clause { vars: head.var_count(), head, body: None, line: 0 }, 0, false)?;
+            self.adopt(
+                &Clause { vars: head.var_count(), head, body: None, takes_any: false, line: 0 },
+                0,
+                false,
+            )?;
         }
-        for (index, clause) in self.code().beliefs.iter().enumerate().rev() {
+        for (index, clause) in self.code.beliefs.iter().enumerate().rev() {
             self.adopt(clause, index, false)?;
         }
         self.post_goals()
@@ -34,7 +38,7 @@ impl Machine<'_> {
         let mut known: Vec<_> =
             old.beliefs.iter().filter(|old| old.body.is_none()).map(|old| old.head.key()).collect();
         known.sort_unstable();
-        for (index, clause) in self.code().beliefs.iter().enumerate() {
+        for (index, clause) in self.code.beliefs.iter().enumerate() {
             if clause.body.is_some() || known.binary_search(&clause.head.key()).is_err() {
                 self.adopt(clause, index, true)?;
             }
@@ -44,7 +48,7 @@ impl Machine<'_> {
     }
 
     fn post_goals(&mut self) -> Result<(), Error> {
-        for goal in &self.code().goals {
+        for goal in &self.code.goals {
             let posted = self.room_for_event().and_then(|()| self.initial(goal));
             let posted =
                 posted.map(|literal| self.raise(Trigger::Achieve, literal, Origin::Outside));
@@ -63,7 +67,7 @@ impl Machine<'_> {
 
     fn adopt(&mut self, clause: &Clause, index: usize, last: bool) -> Result<(), Error> {
         let adopted = if clause.body.is_some() {
-            let head = Literal::new(clause.head.clone(), clause.vars, &self.shared.own);
+            let head = Literal::new(clause.head.clone(), clause.vars, Term::SELF);
             self.room_for_belief(&head, true)
                 .map(|()| self.mind.beliefs.insert(head, 0, index as u32, last))
         } else {
@@ -91,7 +95,7 @@ impl Machine<'_> {
             Error::Start(Box::new(crate::Failure {
                 error: fault.error.into(),
                 message: fault.message,
-                file: self.code().file.clone(),
+                file: self.code.file.clone(),
                 line: clause.line as usize,
                 goal: format!("{}{}", trigger.sign(), clause.head.brief()),
             }))

@@ -8,8 +8,8 @@ use crate::bindings::Renamer;
 use crate::error::{Fallible, Fault};
 use crate::intention::{Origin, State, Wait};
 use crate::literal::Literal;
-use crate::program::{Deed, END, Step};
-use crate::term::{Action, Control, Name, Op, Repr, Trigger};
+use crate::program::{Deed, Step};
+use crate::term::{Action, Control, FALSE, Op, Repr, TRUE, Trigger};
 use crate::{ActionId, Outcome, Term};
 
 /// What becomes of the intention after its step.
@@ -24,43 +24,61 @@ pub(super) enum Flow {
 }
 
 impl<'a> Machine<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_step(&mut self, id: u32) {
-        let top = self.mind.get(id).frames.last();
-        let flow = match top
-            .and_then(|top| Some((top.step, self.shared.plan(top).steps.get(top.step as usize)?)))
-        {
-            None => Ok(Flow::To(END)),
-            Some((index, step)) => {
-                self.running = Some(id);
-                let flow = self.within(id, |machine| machine.execute(id, index, step));
-                self.running = None;
-                flow
-            }
+        let Some(top) = self.mind.get(id).frames.last() else { return };
+        let index = top.step;
+        let Some(step) = self.shared.plan(top).steps.get(index as usize) else {
+            return self.go_on(id);
         };
-        match flow {
-            Ok(Flow::Called) => {}
-            Ok(Flow::To(step)) => {
-                if let Some(top) = self.mind.get_mut(id).frames.last_mut() {
-                    top.step = step;
-                }
-                self.go_on(id);
+        self.running = Some(id);
+        // The two commonest steps are spared the cost of a `Flow`.
+        let outcome = match step.deed {
+            Deed::Achieve => {
+                self.within(id, |machine| machine.subgoal(id, Trigger::Achieve, &step.term))
             }
-            Ok(Flow::Act(action)) => self.act(id, action),
-            Ok(Flow::Wait(wait)) => self.begin_wait(id, wait),
-            Ok(Flow::Control(control, goal)) => self.control(id, control, goal.as_deref()),
-            Err(fault) => {
-                self.mind.withdraw(id);
-                self.fail(id, fault);
+            Deed::Do
+                if step.term.op() == Op::Action(Action::Send) && step.term.args().len() == 3 =>
+            {
+                let sent = self.within(id, |machine| machine.send_step(&step.term, 0).map(drop));
+                sent.map(|()| self.jump(id, step.next))
             }
+            _ => self.take_any_step(id, index, step),
+        };
+        self.running = None;
+        if let Err(fault) = outcome {
+            self.mind.withdraw(id);
+            self.fail(id, fault);
         }
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, id: u32, step: u32) {
+        if let Some(top) = self.mind.get_mut(id).frames.last_mut() {
+            top.step = step;
+        }
+        self.go_on(id);
+    }
+
+    #[inline(never)]
+    fn take_any_step(&mut self, id: u32, index: u32, step: &'a Step) -> Fallible<()> {
+        match self.within(id, |machine| machine.execute(id, index, step))? {
+            Flow::Called => {}
+            Flow::To(step) => self.jump(id, step),
+            Flow::Act(action) => self.act(id, action),
+            Flow::Wait(wait) => self.begin_wait(id, wait),
+            Flow::Control(control, goal) => self.control(id, control, goal.as_deref()),
+        }
+        Ok(())
     }
 
     #[inline]
     fn execute(&mut self, id: u32, index: u32, step: &'a Step) -> Fallible<Flow> {
         let (term, next) = (&step.term, Flow::To(step.next));
         let (trigger, subject, apart) = match step.deed {
-            Deed::Achieve => return self.subgoal(id, Trigger::Achieve, term),
+            Deed::Achieve => {
+                return self.subgoal(id, Trigger::Achieve, term).map(|()| Flow::Called);
+            }
             Deed::Do => return self.do_step(Cow::Borrowed(term), next),
             Deed::If if self.query(Cow::Borrowed(term)) => {
                 return Ok(step.inner.map_or(next, Flow::To));
@@ -71,7 +89,7 @@ impl<'a> Machine<'a> {
             Deed::Test => {
                 let goal = self.resolve(term, 0);
                 if goal.key().is_some() && self.heeds(Trigger::Test, &goal) {
-                    return self.subgoal(id, Trigger::Test, &goal);
+                    return self.subgoal(id, Trigger::Test, &goal).map(|()| Flow::Called);
                 }
                 return Err(self.refusal("test_goal_failed", &goal, "has no answer"));
             }
@@ -104,12 +122,21 @@ impl<'a> Machine<'a> {
         Ok(next)
     }
 
-    #[inline]
-    fn subgoal(&mut self, id: u32, trigger: Trigger, term: &Term) -> Fallible<Flow> {
+    #[inline(always)]
+    fn subgoal(&mut self, id: u32, trigger: Trigger, term: &Term) -> Fallible<()> {
         let mut names = Renamer::new(0, 0);
-        let goal = self.literal(term, &mut names)?;
+        let goal = self.detach(term, 0, &mut names);
+        if goal.is_simple() && goal.is_ground() && self.env.is_sound() {
+            self.raise(
+                trigger,
+                Literal { term: goal, packed: Term::SELF, vars: 0 },
+                Origin::Call(id),
+            );
+            return Ok(());
+        }
+        let goal = self.sourced(goal, names.end())?;
         self.call_plan(id, trigger, goal, &names.seen);
-        Ok(Flow::Called)
+        Ok(())
     }
 
     /// Whether a formula of the running plan holds. Its first solution stays bound.
@@ -133,8 +160,8 @@ impl<'a> Machine<'a> {
             Op::Plain | Op::Marked => {
                 let action = self.resolve(&term, 0);
                 return match &action.0 {
-                    Repr::Atom(Name::TRUE) => Ok(next),
-                    Repr::Atom(Name::FALSE) => {
+                    Repr::Short(TRUE) => Ok(next),
+                    Repr::Short(FALSE) => {
                         Err(Fault::new("constraint_failed", "the step is `false`"))
                     }
                     _ if action.key().is_some() => Ok(Flow::Act(action)),

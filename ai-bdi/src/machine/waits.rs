@@ -30,7 +30,7 @@ impl Machine<'_> {
                 Awaited::Time
             }
             _ if self.query(Cow::Owned(subject.clone())) => {
-                result.map(|elapsed| give(&mut self.env, &elapsed, 0.into()));
+                result.map(|elapsed| give(self.env, &elapsed, 0.into()));
                 return Ok(next);
             }
             _ => Awaited::Condition(subject),
@@ -79,7 +79,8 @@ impl Machine<'_> {
                     Err(fault) => {
                         self.mind.withdraw(id);
                         self.fail(id, fault);
-                        // The other conditions are tested in the next cycle, so that one cycle stays short.
+                        // The other conditions are tested in the next cycle, so that one cycle
+                        // stays short.
                         self.mind.stirred = true;
                         tests_conditions = false;
                     }
@@ -91,7 +92,12 @@ impl Machine<'_> {
             }
             self.refuel();
         }
-        while let Some(alarm) = self.mind.alarm.filter(|alarm| *alarm <= self.shared.now) {
+        // Of thousands that are due at once, some wake in the next cycles.
+        let mut work = 0;
+        while let Some(alarm) = self.mind.alarm.filter(|alarm| *alarm <= self.shared.now)
+            && work < self.shared.settings.work as usize
+        {
+            work += self.mind.waiting.len();
             let is_due = |id: &&u32| {
                 self.mind.get(**id).wait().is_some_and(|wait| wait.until == Some(alarm))
             };
@@ -140,7 +146,7 @@ impl Machine<'_> {
         if let Some((result, value)) = result {
             let is_late = answer.as_ref().is_none_or(|answer| *answer == Term::atom("timeout"));
             let outcome = self.within(id, |machine| {
-                match give(&mut machine.env, &result, value.clone()) || is_late {
+                match give(machine.env, &result, value.clone()) || is_late {
                     true => Ok(()),
                     false => Err(Fault::new(
                         "ask_failed",

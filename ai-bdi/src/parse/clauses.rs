@@ -40,7 +40,8 @@ impl Parser<'_> {
     }
 
     fn finished(&self, head: Term, body: Option<Term>, line: u32) -> Clause {
-        Clause { head, body, vars: self.names.len() as u32, line }
+        let takes_any = (0..).zip(head.args()).all(|(slot, arg)| *arg == Term::var(slot));
+        Clause { head, body, takes_any, vars: self.names.len() as u32, line }
     }
 
     fn head(&mut self, what: &str) -> Parsed<Term> {

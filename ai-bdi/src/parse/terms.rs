@@ -3,7 +3,7 @@
 use super::lexer::{Kind, Token, unquote};
 use super::{Parsed, Parser};
 use crate::Term;
-use crate::term::{Args, MAX_DEPTH, Name, Op, Relation};
+use crate::term::{Args, MAX_DEPTH, Op, Relation};
 
 const KEYWORDS: [&str; 8] = ["not", "div", "mod", "if", "elif", "else", "for", "while"];
 
@@ -28,7 +28,7 @@ impl Parser<'_> {
             let at = self.tokens[self.next - 1].at;
             return Err((at, format!("`{name}` needs numbers, and `{arg}` is not one")));
         }
-        self.fitting(Term::node(Name::new(name), op, false, args.into_iter().collect(), Term::NIL))
+        self.fitting(Term::node(Term::atom(name), op, false, args.into_iter().collect(), Term::NIL))
     }
 
     /// Operands joined by a sign that groups to the right.
@@ -109,11 +109,14 @@ impl Parser<'_> {
             return refused;
         }
         self.take();
-        match self.trigger() {
-            Ok((trigger, literal)) if self.eat("}") => {
-                self.operator(&format!("{{{}", trigger.sign()), [literal])
-            }
-            _ => refused,
+        if !self.sees("+") && !self.sees("-") {
+            return refused;
+        }
+        let (trigger, literal) = self.trigger()?;
+        if self.eat("}") {
+            self.operator(&format!("{{{}", trigger.sign()), [literal])
+        } else {
+            refused
         }
     }
 
@@ -169,7 +172,7 @@ impl Parser<'_> {
         } else {
             (token.text, Op::Plain)
         };
-        self.fitting(Term::node(Name::new(name), op, negated, args, notes))
+        self.fitting(Term::node(Term::atom(name), op, negated, args, notes))
     }
 
     /// What a name with a point in it stands for.

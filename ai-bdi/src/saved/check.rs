@@ -26,7 +26,7 @@ fn within(term: &Term, slots: usize) -> bool {
 fn is_literal(literal: &Literal) -> bool {
     literal.vars <= MAX_SIZE
         && literal.term.key().is_some()
-        && [&literal.term, &literal.notes].iter().all(|term| within(term, literal.vars as usize))
+        && [&literal.term, &literal.packed].iter().all(|term| within(term, literal.vars as usize))
 }
 
 pub(super) fn is_mail(mail: &Mail) -> bool {
@@ -34,7 +34,7 @@ pub(super) fn is_mail(mail: &Mail) -> bool {
     is_content
         && mail.vars <= MAX_SIZE
         && within(&mail.content, mail.vars as usize)
-        && mail.source.is_ground()
+        && mail.source.is_atom()
 }
 
 fn is_belief(belief: &Belief, code: &Code) -> bool {
@@ -92,7 +92,7 @@ fn is_intention(intention: &Intention, shared: &Shared) -> bool {
         && intention
             .asker
             .as_ref()
-            .is_none_or(|asker| is_literal(&asker.question) && asker.source.is_ground())
+            .is_none_or(|asker| is_literal(&asker.question) && asker.source.is_atom())
 }
 
 /// The plan for an event takes its answer from the plan below it or the plan that it replaces.

@@ -10,11 +10,11 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::beliefs::{Beliefs, FACT, short_hash};
-use crate::literal::{Literal, source};
+use crate::literal::Literal;
 use crate::mind::Mind;
 use crate::post::{Address, Mail};
 use crate::society::{MAX_AGENTS, check_name};
-use crate::term::Name;
+
 use crate::{Program, Settings, Society, Term};
 
 /// The variant's name is the format's version.
@@ -139,12 +139,12 @@ impl Society {
     ) -> check::Checked {
         let (mail, mut mind) = (mail.into_owned(), mind.into_owned());
         check::ensure(
-            check_name(&name).is_ok() && self.post.slots.insert(Name::new(&name), slot).is_none(),
+            check_name(&name).is_ok() && self.post.slots.insert(Term::atom(&name), slot).is_none(),
             "name",
         )?;
         check::ensure(mail.iter().all(check::is_mail), "mail")?;
         check::mind(&mind, &self.shared)?;
-        mind.source = Some(source(&name));
+
         mind.set_alarm();
         mind.set_timer(slot, &mut self.timers);
         self.minds[slot as usize] = mind;

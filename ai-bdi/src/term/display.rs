@@ -35,7 +35,7 @@ impl Named<'_> {
     }
 
     fn write_node(&self, f: &mut Formatter<'_>, node: &Node) -> fmt::Result {
-        let (name, arg) = (node.name.as_str(), |index: usize| Named(&node.args[index], self.1));
+        let (name, arg) = (node.name.name(), |index: usize| Named(&node.args[index], self.1));
         f.write_str(if node.negated { "~" } else { "" })?;
         match node.op {
             Op::Marked => arg(0).fmt(f),
@@ -64,9 +64,9 @@ impl Named<'_> {
 impl Display for Named<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match &self.0.0 {
-            Repr::Atom(name) => f.write_str(name.as_str()),
-            Repr::Number(value) => write_number(f, *value),
-            Repr::Text(text) => write!(f, "\"{text}\""),
+            Repr::Short(_) | Repr::Long(_) => f.write_str(self.0.name()),
+            Repr::Number(bits) => write_number(f, f64::from_bits(*bits)),
+            Repr::Text(text) => write!(f, "\"{}\"", text.text),
             Repr::Var(slot) => match self.1.get(*slot as usize) {
                 Some(name) => f.write_str(name),
                 None => write!(f, "_{slot}"),

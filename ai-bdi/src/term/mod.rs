@@ -1,6 +1,7 @@
 //! The values of the language.
 
 mod display;
+mod layout;
 mod name;
 mod op;
 mod order;
@@ -8,11 +9,10 @@ mod parts;
 #[cfg(feature = "serde")]
 mod saved;
 
-use std::sync::Arc;
-
-pub(crate) use name::{Name, mix};
+pub(crate) use layout::{Args, Extent, MAX_DEPTH, MAX_SIZE, Node, Repr};
+use name::Text;
+pub(crate) use name::{FALSE, TRUE, mix, word};
 pub(crate) use op::{Action, Arithmetic, Control, Function, Op, Relation, Trigger};
-pub(crate) use parts::{Args, MAX_DEPTH, MAX_SIZE, Node, Repr};
 
 use crate::{Error, ParseError};
 
@@ -34,25 +34,28 @@ impl Term {
     /// A bare name. One of up to eight bytes needs no allocation.
     #[inline]
     pub fn atom(name: &str) -> Self {
-        Self(Repr::Atom(Name::new(name)))
+        Self(name::pack(name).map_or_else(|| Repr::Long(Text::new(name)), Repr::Short))
     }
 
     /// A number. The language has one kind, which prints without a point when it is whole.
     #[inline]
     pub fn number(value: f64) -> Self {
-        Self(Repr::Number(if value.is_nan() { f64::NAN } else { value + 0.0 }))
+        Self(Repr::Number(if value.is_nan() { 0x7ff8 << 48 } else { (value + 0.0).to_bits() }))
     }
 
     /// A string.
     pub fn string(text: &str) -> Self {
-        Self(Repr::Text(Arc::new(text.into())))
+        Self(Repr::Text(Text::new(text)))
     }
 
     /// `name(args…)`, or an atom if there are no arguments.
     #[inline]
     pub fn structure(name: &str, args: impl IntoIterator<Item = impl Into<Self>>) -> Self {
-        let args = args.into_iter().map(Into::into).collect();
-        Self::node(Name::new(name), Op::Plain, false, args, Self::NIL)
+        let mut all = Args::new();
+        for arg in args {
+            all.push(arg.into());
+        }
+        Self::node(Self::atom(name), Op::Plain, false, all, Self::NIL)
     }
 
     /// `[items…]`.
@@ -65,7 +68,9 @@ impl Term {
     #[must_use]
     pub fn negated(self) -> Self {
         match &self.0 {
-            Repr::Atom(name) => Self::node(name.clone(), Op::Plain, true, Args::new(), Self::NIL),
+            Repr::Short(_) | Repr::Long(_) => {
+                Self::node(self, Op::Plain, true, Args::new(), Self::NIL)
+            }
             Repr::Node(node) if self.extent().fits() => node.with(true, node.notes.clone()),
             _ => self,
         }
@@ -90,8 +95,9 @@ impl Term {
     #[inline]
     pub fn name(&self) -> &str {
         match &self.0 {
-            Repr::Atom(name) => name.as_str(),
-            Repr::Node(node) => node.name.as_str(),
+            Repr::Short(word) => name::unpack(word),
+            Repr::Long(long) => &long.text,
+            Repr::Node(node) => node.name.name(),
             _ => "",
         }
     }
@@ -121,12 +127,12 @@ impl Term {
     /// The value of a number.
     #[inline]
     pub fn as_number(&self) -> Option<f64> {
-        if let Repr::Number(value) = self.0 { Some(value) } else { None }
+        if let Repr::Number(bits) = self.0 { Some(f64::from_bits(bits)) } else { None }
     }
 
     /// The name of an atom or the text of a string.
     pub fn as_text(&self) -> Option<&str> {
-        if let Repr::Atom(name) = &self.0 { Some(name.as_str()) } else { self.as_string() }
+        if self.is_atom() { Some(self.name()) } else { self.as_string() }
     }
 
     /// The items of a list.

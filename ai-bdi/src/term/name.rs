@@ -2,84 +2,75 @@
 
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(align(8))]
-pub(crate) struct Bytes([u8; 8]);
+use super::{Repr, Term};
 
+/// A string, or a name that does not fit in a word.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Long {
-    hash: u64,
-    text: Box<str>,
+pub(crate) struct Text {
+    pub hash: u64,
+    pub text: Box<str>,
 }
 
-/// The name of an atom or a structure. Each text has one form, so equal texts are equal names.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Name {
-    /// Up to eight bytes, padded with zeros.
-    Short(Bytes),
-    Long(Arc<Long>),
+impl Text {
+    pub fn new(text: &str) -> Arc<Self> {
+        let hash = text.bytes().fold(1, |hash, byte| mix(hash, byte.into()));
+        Arc::new(Self { hash, text: text.into() })
+    }
 }
 
 /// Folds a word into a hash, the same way on every platform.
+#[inline]
 pub(crate) const fn mix(hash: u64, word: u64) -> u64 {
     (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
-pub(crate) fn hash_text(text: &str) -> u64 {
-    text.bytes().fold(1, |hash, byte| mix(hash, byte.into()))
+/// The bytes of a name as they lie in memory, padded with zeros, if there are eight or fewer.
+#[inline]
+pub(crate) const fn pack(name: &str) -> Option<u64> {
+    let (mut rest, mut word) = (name.as_bytes(), 0);
+    if rest.len() > 8 {
+        return None;
+    }
+    while let [earlier @ .., last] = rest {
+        if *last == 0 {
+            return None;
+        }
+        (rest, word) = (earlier, word << 8 | *last as u64);
+    }
+    Some(u64::to_le(word))
 }
 
-impl Name {
-    pub const SOURCE: Self = Self::Short(Bytes(*b"source\0\0"));
-    pub const TRUE: Self = Self::Short(Bytes(*b"true\0\0\0\0"));
-    pub const FALSE: Self = Self::Short(Bytes(*b"false\0\0\0"));
-
-    #[inline]
-    pub fn new(text: &str) -> Self {
-        if text.len() <= 8 && text.bytes().all(|byte| byte != 0) {
-            let word = text.bytes().rev().fold(0, |word, byte| word << 8 | u64::from(byte));
-            Self::Short(Bytes(word.to_le_bytes()))
-        } else {
-            Self::Long(Arc::new(Long { hash: hash_text(text), text: text.into() }))
-        }
-    }
-
-    #[inline]
-    pub fn as_str(&self) -> &str {
-        match self {
-            Self::Short(Bytes(bytes)) => {
-                let padding = u64::from_le_bytes(*bytes).leading_zeros() as usize / 8;
-                std::str::from_utf8(&bytes[..8 - padding]).unwrap_or_default()
-            }
-            Self::Long(long) => &long.text,
-        }
-    }
-
-    #[inline]
-    pub fn is(&self, text: &str) -> bool {
-        match self {
-            Self::Short(_) => text.len() <= 8 && *self == Self::new(text),
-            Self::Long(long) => *long.text == *text,
-        }
-    }
-
-    #[inline]
-    fn bits(&self) -> u64 {
-        match self {
-            Self::Short(Bytes(bytes)) => u64::from_le_bytes(*bytes),
-            Self::Long(long) => long.hash,
-        }
-    }
-
-    /// What beliefs and plans are filed under. A collision only costs a failed match.
-    #[inline]
-    pub fn key(&self, arity: usize, negated: bool) -> u64 {
-        mix(mix(0, self.bits()), (arity as u64) << 1 | u64::from(negated))
+/// The name that is known to fit in a word.
+pub(crate) const fn word(name: &str) -> u64 {
+    match pack(name) {
+        Some(word) => word,
+        None => 0,
     }
 }
 
-impl std::hash::Hash for Name {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        state.write_u64(mix(0, self.bits()).rotate_left(32));
+#[inline]
+pub(super) fn unpack(word: &u64) -> &str {
+    let length = 8 - u64::from_le(*word).leading_zeros() as usize / 8;
+    std::str::from_utf8(&bytemuck::bytes_of(word)[..length]).unwrap_or_default()
+}
+
+pub(crate) const TRUE: u64 = word("true");
+pub(crate) const FALSE: u64 = word("false");
+
+impl Term {
+    pub(crate) const SOURCE: Self = Self(Repr::Short(word("source")));
+    pub(crate) const SELF: Self = Self(Repr::Short(word("self")));
+    pub(crate) const PERCEPT: Self = Self(Repr::Short(word("percept")));
+
+    /// What beliefs and plans with this name are filed under. A collision only costs a failed
+    /// match.
+    #[inline]
+    pub(super) fn key_with(&self, arity: usize, negated: bool) -> u64 {
+        let name = match &self.0 {
+            Repr::Short(word) => u64::from_le(*word),
+            Repr::Long(long) => long.hash,
+            _ => 0,
+        };
+        mix(mix(0, name), (arity as u64) << 1 | u64::from(negated))
     }
 }

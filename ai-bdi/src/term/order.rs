@@ -1,37 +1,51 @@
 //! Equality, and the order that `<` and `.sort` use.
 
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 
 use super::{Repr, Term};
 
 impl PartialEq for Term {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (&self.0, &other.0) {
-            (Repr::Number(a), Repr::Number(b)) => a.to_bits() == b.to_bits(),
-            (Repr::Atom(a), Repr::Atom(b)) => a == b,
-            (Repr::Node(a), Repr::Node(b)) => {
-                a.is_like(b) && a.args == b.args && a.notes == b.notes
-            }
+            (Repr::Number(a), Repr::Number(b)) | (Repr::Short(a), Repr::Short(b)) => a == b,
             (Repr::Nil, Repr::Nil) => true,
-            (Repr::Var(a), Repr::Var(b)) => a == b,
-            (Repr::Text(a), Repr::Text(b)) => a == b,
-            (Repr::Cons(_), Repr::Cons(_)) => {
-                self.items().eq(other.items()) && self.end() == other.end()
-            }
-            _ => false,
+            _ => self.has_same_parts(other),
         }
+    }
+}
+
+impl Hash for Term {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.digest().rotate_left(32));
     }
 }
 
 impl Eq for Term {}
 
 impl Term {
+    fn has_same_parts(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Repr::Node(a), Repr::Node(b)) => {
+                a.is_like(b) && a.args[..] == b.args[..] && a.notes == b.notes
+            }
+            (Repr::Var(a), Repr::Var(b)) => a == b,
+            (Repr::Long(a), Repr::Long(b)) | (Repr::Text(a), Repr::Text(b)) => a == b,
+            (Repr::Cons(_), Repr::Cons(_)) => {
+                self.items().eq(other.items()) && self.end() == other.end()
+            }
+            _ => false,
+        }
+    }
+
     fn rank(&self) -> u8 {
         match self.0 {
             Repr::Number(_) => 0,
             Repr::Text(_) => 1,
             Repr::Nil | Repr::Cons(_) => 2,
-            Repr::Atom(_) | Repr::Node(_) => 3 + u8::from(self.is_negated()),
+            Repr::Short(_) | Repr::Long(_) | Repr::Node(_) => 3 + u8::from(self.is_negated()),
             Repr::Var(_) => 5,
         }
     }
@@ -40,9 +54,9 @@ impl Term {
 impl Ord for Term {
     fn cmp(&self, other: &Self) -> Ordering {
         match (&self.0, &other.0) {
-            (Repr::Number(a), Repr::Number(b)) => a.total_cmp(b),
+            (Repr::Number(a), Repr::Number(b)) => f64::from_bits(*a).total_cmp(&f64::from_bits(*b)),
             _ if self.rank() != other.rank() => self.rank().cmp(&other.rank()),
-            (Repr::Text(a), Repr::Text(b)) => a.cmp(b),
+            (Repr::Text(a), Repr::Text(b)) => a.text.cmp(&b.text),
             (Repr::Var(a), Repr::Var(b)) => a.cmp(b),
             (Repr::Nil, Repr::Nil) => Ordering::Equal,
             (Repr::Nil | Repr::Cons(_), _) => (self.items().count().cmp(&other.items().count()))

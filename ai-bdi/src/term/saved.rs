@@ -3,7 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Name, Op, Repr, Term};
+use super::{Op, Repr, Term};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -30,13 +30,17 @@ enum Part<S> {
 
 fn flatten<'a>(term: &'a Term, parts: &mut Vec<Part<&'a str>>) {
     match &term.0 {
-        Repr::Atom(name) => parts.push(Part::Atom(name.as_str())),
-        Repr::Text(text) => parts.push(Part::Text(text)),
-        Repr::Number(value) if f64::from(*value as i32) == *value => {
-            parts.push(Part::Whole(*value as i32));
+        Repr::Short(_) | Repr::Long(_) => parts.push(Part::Atom(term.name())),
+        Repr::Text(text) => parts.push(Part::Text(&text.text)),
+        Repr::Number(bits) => {
+            let whole = f64::from_bits(*bits) as i32;
+            parts.push(if Term::from(whole) == *term {
+                Part::Whole(whole)
+            } else {
+                Part::Bits(*bits)
+            });
         }
-        Repr::Number(value) => parts.push(Part::Bits(value.to_bits())),
-        Repr::Var(slot) => parts.push(Part::Var(*slot)),
+        Repr::Var(slot) => parts.push(Part::Var(*slot as u32)),
         Repr::Nil | Repr::Cons(_) => {
             let length = term.items().map(|item| flatten(item, parts)).fold(0, |n, ()| n + 1);
             if term.end().is_nil() {
@@ -49,7 +53,7 @@ fn flatten<'a>(term: &'a Term, parts: &mut Vec<Part<&'a str>>) {
         Repr::Node(node) => {
             node.args.iter().for_each(|arg| flatten(arg, parts));
             let part = if node.op == Op::Plain { Part::Of } else { Part::Op };
-            parts.push(part(node.name.as_str(), node.args.len() as u32));
+            parts.push(part(node.name.name(), node.args.len() as u32));
             parts.extend(node.negated.then_some(Part::Not));
             if !node.notes.is_nil() {
                 flatten(&node.notes, parts);
@@ -80,7 +84,7 @@ fn build(parts: Vec<Part<String>>) -> Option<Term> {
             Part::Op(name, arity) => {
                 let op = Op::of(&name, arity as usize).unwrap_or(Op::Host);
                 let args = last(&mut stack, arity)?.collect();
-                Term::node(Name::new(&name), op, false, args, Term::NIL)
+                Term::node(Term::atom(&name), op, false, args, Term::NIL)
             }
             Part::Not => stack.pop()?.negated(),
             Part::Notes => {

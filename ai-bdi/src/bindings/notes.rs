@@ -1,0 +1,115 @@
+//! Matching annotations: each that is asked for must be a different one of those that are there.
+
+use smallvec::SmallVec;
+
+use super::Bindings;
+use super::unify::Placed;
+use crate::Term;
+use crate::literal::{Literal, sole_source};
+use crate::term::{Op, Repr};
+
+/// Whether two annotations of a query ask for the same thing, as in `[source(A),source(B)]`.
+fn are_twins(a: &Term, b: &Term) -> bool {
+    let is_open = |term: &Term| !term.is_ground() && term.args().iter().all(Term::is_var);
+    is_open(a) && is_open(b) && a.key() == b.key()
+}
+
+impl Bindings {
+    #[inline]
+    pub(super) fn unify_notes(&mut self, (a, a_base): Placed<'_>, (b, b_base): Placed<'_>) -> bool {
+        a.notes().is_nil() || self.among((a.notes(), a_base), (b.notes(), b_base), &mut 0)
+    }
+
+    /// Matches a query or a trigger with a belief or an event. The annotations may match in several
+    /// ways, of which the first `skip` are passed over.
+    #[inline(always)]
+    pub fn matches(
+        &mut self,
+        pattern: Placed<'_>,
+        literal: &Literal,
+        base: u32,
+        skip: u32,
+    ) -> bool {
+        match pattern.0.as_node() {
+            Some(node) if node.op == Op::Plain && node.notes.is_nil() => {
+                self.unify_bare(pattern, (&literal.term, base))
+            }
+            None if pattern.0.is_atom() => *pattern.0 == literal.term,
+            _ => self.matches_any(pattern, literal, base, skip),
+        }
+    }
+
+    #[inline(never)]
+    fn matches_any(
+        &mut self,
+        pattern: Placed<'_>,
+        literal: &Literal,
+        base: u32,
+        mut skip: u32,
+    ) -> bool {
+        let notes = pattern.0.notes();
+        let same = if pattern.0.is_var() {
+            return self.unify(pattern.0, pattern.1, &literal.whole(), base);
+        } else if pattern.0.op() == Op::Marked {
+            self.unify(&pattern.0.bare(), pattern.1, &literal.term, base)
+        } else {
+            self.unify_bare(pattern, (&literal.term, base))
+        };
+        same && match sole_source(notes).filter(|_| literal.packed.is_atom()) {
+            Some(name) => skip == 0 && self.unify(name, pattern.1, &literal.packed, 0),
+            None => {
+                notes.is_nil()
+                    || self.among((notes, pattern.1), (&literal.notes(), base), &mut skip)
+            }
+        }
+    }
+
+    /// Whether each of `wanted` matches a different one of `notes`. A tail takes the rest.
+    fn among(&mut self, wanted: Placed<'_>, notes: Placed<'_>, skip: &mut u32) -> bool {
+        self.assign(wanted, notes, &mut SmallVec::new(), 0, skip)
+    }
+
+    fn assign(
+        &mut self,
+        (wanted, base): Placed<'_>,
+        notes: Placed<'_>,
+        used: &mut SmallVec<[usize; 4]>,
+        from: usize,
+        skip: &mut u32,
+    ) -> bool {
+        let Repr::Cons(cell) = &wanted.0 else {
+            if wanted.is_nil() {
+                return skip.checked_sub(1).map(|fewer| *skip = fewer).is_none();
+            }
+            let rest = notes.0.items().enumerate().filter(|(place, _)| !used.contains(place));
+            let rest = Term::list(rest.map(|(_, note)| note.clone()));
+            return *skip == 0
+                && self.spend(rest.size())
+                && self.unify(wanted, base, &rest, notes.1);
+        };
+        if !self.enter(2) {
+            return false;
+        }
+        let (mark, mut found) = (self.mark(), false);
+        let twin_follows = cell.tail.items().next().is_some_and(|next| are_twins(&cell.head, next));
+        for (place, note) in notes.0.items().enumerate() {
+            if !self.spend(1) || found {
+                break;
+            }
+            if place >= from
+                && !used.contains(&place)
+                && self.unify(&cell.head, base, note, notes.1)
+            {
+                used.push(place);
+                let from = if twin_follows { place } else { 0 };
+                found = self.assign((&cell.tail, base), notes, used, from, skip);
+                used.pop();
+            }
+            if !found {
+                self.undo(mark);
+            }
+        }
+        self.leave(2);
+        found
+    }
+}
