@@ -14,12 +14,12 @@ pub enum Error {
     #[error("`{0}` is inside itself: its parents form a cycle")]
     Cycle(&'static str),
     /// A number that cannot be used.
-    #[error("the {what} of `{item}` is {value}, but must be {rule}")]
+    #[error("the {name} of `{item}` is {value}, but must be {rule}")]
     Number {
         /// Whose number it is.
         item: &'static str,
         /// Which of its numbers.
-        what: &'static str,
+        name: &'static str,
         /// What it was given.
         value: f32,
         /// What it may be.
@@ -62,7 +62,7 @@ impl Error {
         value: f32,
         rule: &'static str,
     ) -> Result<(), Self> {
-        fine.then_some(()).ok_or(Self::Number { item, what, value, rule })
+        fine.then_some(()).ok_or(Self::Number { item, name: what, value, rule })
     }
 
     /// Copies `weights` into `slots`, unless their lengths differ.

@@ -132,7 +132,7 @@ impl<'a> Source<'a> {
     /// Where a field of the file's settings stands, given an error in it. Numbers keep no place
     /// of their own, so it is the first `field:` outside a line comment.
     pub fn setting(self, error: &crate::Error) -> Word<'a> {
-        let crate::Error::Number { what, .. } = error else { return Word("") };
+        let crate::Error::Number { name: what, .. } = error else { return Word("") };
         let code = self.text.lines().filter_map(|line| line.split("//").next());
         let mut uses = code.flat_map(|line| line.match_indices(what).map(|(at, _)| &line[at..]));
         Word(uses.find(|rest| rest[what.len()..].trim_start().starts_with(':')).unwrap_or(""))

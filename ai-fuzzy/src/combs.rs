@@ -66,7 +66,7 @@ impl Model {
                     input.sets.len(),
                     conclusions.len()
                 );
-                return Err(Error::Model { item: format!("input `{}`", input.name), cause });
+                return Err(Error::Invalid { item: format!("input `{}`", input.name), cause });
             }
             let output = &self.outputs[own].variable.name;
             let rule = |(set, conclusion): (&str, &&str)| {
@@ -81,7 +81,7 @@ impl Model {
                 || own.variable.sets.iter().any(|set| set.shape.point().is_none())
             {
                 let cause = "Combs::Max needs sets or constants, and an average".into();
-                return Err(Error::Model { item: format!("output `{output}`"), cause });
+                return Err(Error::Invalid { item: format!("output `{output}`"), cause });
             }
             own.defuzzifier = Defuzzifier::AverageOfMaxima;
         }
@@ -105,7 +105,7 @@ impl Engine {
         let slot = self.output_slot(output).ok_or(Error::Handle)?;
         let (mut original, mut variable) =
             (self.model().clone(), self.model().variable(slot).clone());
-        let refuse = |cause: &str| Error::Model {
+        let refuse = |cause: &str| Error::Invalid {
             item: format!("output `{}`", self.model().variable(slot).name),
             cause: cause.into(),
         };

@@ -118,7 +118,7 @@ impl Engine {
         if admitted.is_finite() {
             Ok(admitted + 0.0)
         } else {
-            Err(Error::Input { name: input.name.clone(), value })
+            Err(Error::Number { name: input.name.clone(), value })
         }
     }
 

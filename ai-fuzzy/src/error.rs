@@ -6,7 +6,7 @@
 pub enum Error {
     /// A model that cannot be compiled.
     #[error("{item}: {cause}")]
-    Model {
+    Invalid {
         /// The variable, set or rule at fault.
         item: String,
         /// What is wrong with it.
@@ -20,7 +20,7 @@ pub enum Error {
     Handle,
     /// An input that is NaN, or infinite and not clamped.
     #[error("the input `{name}` cannot be {value}")]
-    Input {
+    Number {
         /// The input.
         name: String,
         /// What it was given.

@@ -46,7 +46,7 @@ impl Place {
             }
             Self::Rule(block, rule) => format!("rule `{:.100}`", model.blocks[block].rules[rule]),
         };
-        Fault { error: Error::Model { item, cause: cause.into() }, place: self, offset }
+        Fault { error: Error::Invalid { item, cause: cause.into() }, place: self, offset }
     }
 }
 

@@ -67,7 +67,7 @@ fn read(
         Engine::compile(draft.model).map_err(|fault| {
             let (start, verbatim) = draft.places.get(&fault.place).copied().unwrap_or_default();
             let cause = match (fault.error, fault.place) {
-                (Error::Model { cause, .. }, Place::Rule(..)) => cause,
+                (Error::Invalid { cause, .. }, Place::Rule(..)) => cause,
                 (error, _) => error.to_string(),
             };
             (start + if verbatim { fault.offset } else { 0 }, cause)

@@ -133,7 +133,7 @@ fn inputs_are_clamped_if_the_engine_says_so_and_nan_is_refused() {
     );
     assert!(matches!(
         free.batch(2).unwrap().set_all(x, &[0.0, f32::INFINITY]),
-        Err(Error::Input { .. })
+        Err(Error::Number { .. })
     ));
     assert_eq!(
         free.output("why").unwrap_err().to_string(),

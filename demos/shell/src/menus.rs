@@ -248,7 +248,7 @@ pub(crate) fn modal<T>(ctx: &Context, name: &str, contents: impl FnOnce(&mut Ui)
 pub(crate) fn notice(ctx: &Context, text: &str) {
     let area = egui::Area::new("notice".into()).anchor(Align2::CENTER_BOTTOM, [0.0, -70.0]);
     area.order(egui::Order::Tooltip).interactable(false).show(ctx, |ui| {
-        theme::panel(ctx).show(ui, |ui| {
+        theme::panel(ctx).fill(ctx.style().visuals.window_fill).show(ui, |ui| {
             ui.set_max_width(ctx.screen_rect().width() * 0.6);
             ui.label(text)
         })

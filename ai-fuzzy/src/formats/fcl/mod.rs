@@ -1,84 +1,16 @@
 //! Reading the Fuzzy Control Language: blocks of statements, in free layout.
 
+mod keywords;
+mod words;
+
+use self::keywords::{ANDS, METHODS, ORS, SHAPES};
+pub(super) use self::words::blank_comments;
 use super::Draft;
 use crate::compile::Place;
 use crate::error::{Mistake, offset_in};
 use crate::{
     Defuzzifier as D, Output, RuleBlock, SNorm as S, Set, Shape, TNorm as T, Variable, names,
 };
-
-const ANDS: &[(&str, T)] = &[
-    ("MIN", T::Minimum),
-    ("PROD", T::AlgebraicProduct),
-    ("BDIF", T::BoundedDifference),
-    ("DMIN", T::DrasticProduct),
-    ("DPROD", T::DrasticProduct),
-    ("EPROD", T::EinsteinProduct),
-    ("HAMACHER", T::HamacherProduct),
-    ("HPROD", T::HamacherProduct),
-    ("NIPMIN", T::NilpotentMinimum),
-    ("NMIN", T::NilpotentMinimum),
-];
-/// NSUM divides the whole shape by its highest point, which moves no defuzzifier.
-const ORS: &[(&str, S)] = &[
-    ("MAX", S::Maximum),
-    ("ASUM", S::AlgebraicSum),
-    ("PROBOR", S::AlgebraicSum),
-    ("BSUM", S::BoundedSum),
-    ("NSUM", S::UnboundedSum),
-    ("SUM", S::UnboundedSum),
-    ("DMAX", S::DrasticSum),
-    ("DSUM", S::DrasticSum),
-    ("EINSTEIN", S::EinsteinSum),
-    ("ESUM", S::EinsteinSum),
-    ("HSUM", S::HamacherSum),
-    ("NIPMAX", S::NilpotentMaximum),
-    ("NMAX", S::NilpotentMaximum),
-];
-const METHODS: &[(&str, D)] = &[
-    ("COG", D::Centroid),
-    ("COGS", D::AverageOfMaxima),
-    ("COGF", D::WeightedAverage),
-    ("COGSS", D::WeightedSum),
-    ("COA", D::Bisector),
-    ("LM", D::SmallestOfMaximum),
-    ("MM", D::MeanOfMaximum),
-    ("RM", D::LargestOfMaximum),
-];
-/// jFuzzyLogic's shapes: the name in FLL, and the order in which FLL takes the numbers.
-const SHAPES: &[(&str, (&str, &[usize]))] = &[
-    ("TRIAN", ("Triangle", &[0, 1, 2])),
-    ("TRAPE", ("Trapezoid", &[0, 1, 2, 3])),
-    ("GAUSS", ("Gaussian", &[0, 1])),
-    ("GAUSS2", ("GaussianProduct", &[0, 1, 2, 3])),
-    ("GBELL", ("Bell", &[2, 0, 1])),
-    ("SIGM", ("Sigmoid", &[1, 0])),
-    ("DSIGM", ("SigmoidDifference", &[1, 0, 2, 3])),
-];
-
-/// The text with spaces in place of its comments.
-pub(super) fn blank_comments(text: &str) -> Result<String, Mistake> {
-    let mut kept = String::with_capacity(text.len());
-    while let Some(c) = text[kept.len()..].chars().next() {
-        let rest = &text[kept.len()..];
-        let closed_by = |end: &str| {
-            rest[2..]
-                .find(end)
-                .map(|at| at + 4)
-                .ok_or((kept.len(), "this comment is never closed".to_owned()))
-        };
-        let length = match rest.get(..2) {
-            Some("(*") => closed_by("*)")?,
-            Some("/*") => closed_by("*/")?,
-            start if start == Some("//") || c == '#' => {
-                rest.find(['\n', '\r']).unwrap_or(rest.len())
-            }
-            _ => 0,
-        };
-        if length == 0 { kept.push(c) } else { kept.extend(std::iter::repeat_n(' ', length)) }
-    }
-    Ok(kept)
-}
 
 struct Reader<'a, 'd> {
     draft: &'d mut Draft<'a>,
@@ -119,83 +51,7 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<(), Mistake> {
     }
 }
 
-impl<'a> Reader<'a, '_> {
-    /// A word, a number or a mark. At the end it is empty.
-    fn peek(&self) -> &'a str {
-        let rest = self.rest.trim_start();
-        let mark = |at: usize| {
-            [":=", "..", ":", ";", "(", ")", ",", "|"]
-                .into_iter()
-                .find(|mark| rest[at..].starts_with(mark))
-        };
-        let end = rest
-            .char_indices()
-            .find(|&(at, c)| c.is_whitespace() || mark(at).is_some())
-            .map_or(rest.len(), |(at, _)| at);
-        &rest[..mark(0).map_or(end, str::len)]
-    }
-
-    fn next(&mut self) -> &'a str {
-        let word = self.peek();
-        self.rest = &self.rest.trim_start()[word.len()..];
-        word
-    }
-
-    fn eat(&mut self, keyword: &str) -> bool {
-        self.peek().eq_ignore_ascii_case(keyword) && !self.next().is_empty()
-    }
-
-    fn one_of(&mut self, keywords: &[&'static str]) -> Result<&'static str, Mistake> {
-        let word = self.next();
-        keywords.iter().find(|keyword| keyword.eq_ignore_ascii_case(word)).copied().ok_or_else(
-            || {
-                let found = if word.is_empty() {
-                    "the end of the file".into()
-                } else {
-                    format!("`{word:.40}`")
-                };
-                self.draft
-                    .mistake(word, format!("expected `{}`, not {found}", keywords.join("` or `")))
-            },
-        )
-    }
-
-    fn expect(&mut self, keyword: &'static str) -> Result<(), Mistake> {
-        self.one_of(&[keyword]).map(drop)
-    }
-
-    /// The text up to one of `ends`, which is left in place.
-    fn until(&mut self, ends: &[&str]) -> &'a str {
-        let start = self.rest.trim_start();
-        while !self.peek().is_empty()
-            && !ends.iter().any(|end| end.eq_ignore_ascii_case(self.peek()))
-        {
-            self.next();
-        }
-        &start[..start.len().saturating_sub(self.rest.len())]
-    }
-
-    /// `: WORD`, as after `METHOD`.
-    fn setting<K: Copy>(&mut self, what: &str, table: &[(&str, K)]) -> Result<K, Mistake> {
-        self.one_of(&[":", ":="])?;
-        let word = self.next();
-        self.draft.keyword(word, what, table)
-    }
-
-    /// The numbers up to the next semicolon, whatever brackets, commas and dots stand between.
-    fn numbers(&mut self) -> Result<Vec<f32>, Mistake> {
-        let mut numbers = Vec::new();
-        while self.peek() != ";" {
-            let word = self.next();
-            if !["(", ")", ",", ".."].contains(&word) {
-                numbers.push(self.draft.number(word).map_err(|(at, _)| {
-                    (at, format!("expected a number or `;`, not `{word:.40}`"))
-                })?);
-            }
-        }
-        Ok(numbers)
-    }
-
+impl Reader<'_, '_> {
     fn declarations(&mut self, output: bool) -> Result<(), Mistake> {
         while !self.eat("END_VAR") {
             let (name, model) = (self.next(), &mut self.draft.model);

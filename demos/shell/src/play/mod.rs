@@ -1,17 +1,17 @@
-//! A game in the window: fixed-step time, pausing, saving and reloading assets.
+//! A game in the window: its screens, fixed-step time, and reloading assets.
+
+mod stored;
 
 use anyhow::Result;
 use macroquad::prelude::*;
 use runner::{Assets, Options, Session, Simulation, Stopwatch, Storage};
 
 use crate::menus::{self, Action, Menu, Screen};
-use crate::slots::{AUTOSAVE, Slots};
+use crate::slots::Slots;
 use crate::{App, Flow, Frame, Speaker, Turn, View, egui, theme};
 
 const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const NORMAL_SPEED: usize = 2;
-/// Game seconds between autosaves. A game played for less never replaces the autosave.
-const AUTOSAVE_SECONDS: u64 = 60;
 
 /// Runs the game that `V` shows.
 pub struct Play<V: View> {
@@ -107,11 +107,6 @@ impl<V: View> Play<V> {
         })
     }
 
-    fn recall(session: &mut Session<V::Sim>) -> Result<()> {
-        let storage = Storage::of(V::Sim::GAME.name);
-        session.before_play().map_or(Ok(()), |sim| V::recall(sim, &storage))
-    }
-
     fn tell(&mut self, message: &str) {
         self.notice = (message.into(), get_time() + 2.0);
     }
@@ -119,28 +114,6 @@ impl<V: View> Play<V> {
     fn report(&mut self, result: Result<()>) {
         if let Err(error) = result {
             self.notice = (format!("{error:#}"), get_time() + 12.0);
-        }
-    }
-
-    fn update_records(&mut self) {
-        let counts = self.played > 0 && self.session.bot_name().is_none();
-        let records = V::records(self.session.sim(), &self.storage, counts);
-        let stored = records.map(|records| self.records = records);
-        self.report(stored);
-    }
-
-    fn save(&self, file: &str) -> Result<()> {
-        self.session.save(&self.storage.path(file)?)
-    }
-
-    fn autosave_period() -> u64 {
-        AUTOSAVE_SECONDS * u64::from(V::Sim::GAME.ticks_per_second)
-    }
-
-    fn autosave(&mut self) {
-        let running = !self.session.sim().is_over();
-        if running && self.played >= Self::autosave_period() {
-            self.report(self.save(AUTOSAVE));
         }
     }
 
