@@ -27,10 +27,10 @@ pub enum Error {
         range: RangeInclusive<usize>,
     },
     /// A trait, group or situation that cannot be used.
-    #[error("`{name}` {cause}")]
-    Name {
+    #[error("`{item}` {cause}")]
+    Invalid {
         /// Its name.
-        name: String,
+        item: String,
         /// What is wrong.
         cause: &'static str,
     },

@@ -28,7 +28,7 @@ pub enum Error {
     CellCost(i32, i32, f32),
     /// A number that cannot be used, with the name of its setting.
     #[error("{name} is {value}, but must be {rule}")]
-    Setting {
+    Number {
         /// The setting.
         name: &'static str,
         /// What it was given.
@@ -41,7 +41,7 @@ pub enum Error {
     EdgeCost(usize, usize, f64),
     /// A boundary, an obstacle or a waypoint that cannot be used.
     #[error("{item} {cause}")]
-    Geometry {
+    Invalid {
         /// Which one, such as `obstacle 3`.
         item: String,
         /// What is wrong with it.

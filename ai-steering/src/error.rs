@@ -6,7 +6,7 @@
 pub enum Error {
     /// A number that cannot be used, with the name of its field.
     #[error("{name} is {value}, but must be {rule}")]
-    Setting {
+    Number {
         /// The field.
         name: &'static str,
         /// What it was given.
@@ -60,7 +60,7 @@ pub(crate) fn require(
     value: f32,
     rule: &'static str,
 ) -> Result<(), Error> {
-    holds.then_some(()).ok_or(Error::Setting { name, value, rule })
+    holds.then_some(()).ok_or(Error::Number { name, value, rule })
 }
 
 pub(crate) fn finite(name: &'static str, values: &[f32]) -> Result<(), Error> {

@@ -61,6 +61,20 @@ impl fmt::Display for Standing {
     }
 }
 
+/// Why a bandit chooses as it does. It prints a line for each tactic.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Explanation {
+    /// How each tactic stands, by its number.
+    pub tactics: Vec<Standing>,
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut tactics = self.tactics.iter().enumerate();
+        tactics.try_for_each(|(tactic, standing)| writeln!(f, "tactic {tactic} {standing}"))
+    }
+}
+
 /// Finds the tactic that works by trying them. Old results fade, so it tries a neglected one again
 /// in time, and notices when the player has changed.
 #[derive(Clone, Debug, PartialEq)]
@@ -113,14 +127,14 @@ impl Bandit {
     }
 
     /// How each tactic stands.
-    pub fn explain(&self) -> Vec<Standing> {
+    pub fn explain(&self) -> Explanation {
         let (tactics, best) = (0..self.tactics.len(), self.best());
         let total: f32 = tactics.clone().map(|tactic| self.odds(tactic, best)).sum();
         let standing = |tactic: usize| {
             let (mean, error) = self.estimate(tactic);
             Standing { mean, error, chance: self.odds(tactic, best) / total }
         };
-        tactics.map(standing).collect()
+        Explanation { tactics: tactics.map(standing).collect() }
     }
 
     fn estimate(&self, tactic: usize) -> (f32, f32) {

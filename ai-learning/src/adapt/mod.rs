@@ -5,7 +5,7 @@ mod difficulty;
 mod labour;
 mod scripting;
 
-pub use bandit::{Bandit, BanditSettings, Policy, Standing};
+pub use bandit::{Bandit, BanditSettings, Explanation, Policy, Standing};
 pub use difficulty::{Difficulty, DifficultySettings};
 pub use labour::{LabourSettings, Worker};
 use rand::{Rng, RngExt};

@@ -68,15 +68,15 @@ impl Names {
 
     fn add(&mut self, name: &str) -> Result<(), Error> {
         if self.handle(name).is_ok() {
-            return Err(Error::Name { name: name.into(), cause: "is declared twice" });
+            return Err(Error::Invalid { item: name.into(), cause: "is declared twice" });
         }
         self.0.push(Self::hash(name));
         Ok(())
     }
 
     fn handle(&self, name: &str) -> Result<Handle, Error> {
-        let (hash, unknown) = (Self::hash(name), || Error::Name {
-            name: name.into(),
+        let (hash, unknown) = (Self::hash(name), || Error::Invalid {
+            item: name.into(),
             cause: "has not been declared",
         });
         self.find(Handle(0, hash)).map(|index| Handle(index, hash)).ok_or_else(unknown)
@@ -126,7 +126,7 @@ impl Traits {
         let mut leaves: Vec<Vec<(usize, f32)>> = Vec::new();
         for (index, own) in traits.iter().enumerate() {
             let refuse =
-                |cause: &'static str| move |_| Error::Name { name: own.name.clone(), cause };
+                |cause: &'static str| move |_| Error::Invalid { item: own.name.clone(), cause };
             within("", own.prior, SHARE).map_err(refuse("needs a prior from 0 to 1"))?;
             within("", own.rate, 1e-4..=1.0).map_err(refuse("needs a rate from 0.0001 to 1"))?;
             let mut shares = vec![0.0; index + 1];

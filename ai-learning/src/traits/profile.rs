@@ -203,8 +203,8 @@ impl Profile {
         let index = self.traits.0.trait_names.find(id.0).ok_or_else(|| gone("the trait"))?;
         let (own, first) = (&self.traits.0.traits[index], self.slot(index, 0));
         if !own.children.is_empty() {
-            return Err(Error::Name {
-                name: own.name.clone(),
+            return Err(Error::Invalid {
+                item: own.name.clone(),
                 cause: "is a group; observe its children",
             });
         }
@@ -248,5 +248,5 @@ impl Profile {
 
 #[cold]
 fn gone(what: &str) -> Error {
-    Error::Name { name: what.into(), cause: "of this handle is not among this profile's" }
+    Error::Invalid { item: what.into(), cause: "of this handle is not among this profile's" }
 }

@@ -20,8 +20,10 @@ fn a_bandit_follows_a_player_who_changes() {
         }
         // Any fixed tactic wins 42.5%, and an oracle 80%.
         assert!(wins > least, "{policy:?} wins {wins}");
+        assert!(bandit.explain().to_string().lines().nth(3).unwrap().starts_with("tactic 3 earns"));
         assert!(
-            (bandit.explain().iter().map(|standing| standing.chance).sum::<f32>() - 1.0).abs()
+            (bandit.explain().tactics.iter().map(|standing| standing.chance).sum::<f32>() - 1.0)
+                .abs()
                 < 1e-5
         );
     }

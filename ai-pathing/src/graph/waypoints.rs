@@ -41,7 +41,7 @@ impl<const D: usize> Waypoints<D> {
         points: impl IntoIterator<Item = impl Into<[f32; D]>>,
         links: impl IntoIterator<Item = (usize, usize)>,
     ) -> Result<Self, Error> {
-        let refuse = |number: usize, cause: &str| Error::Geometry {
+        let refuse = |number: usize, cause: &str| Error::Invalid {
             item: format!("waypoint {number}"),
             cause: cause.into(),
         };

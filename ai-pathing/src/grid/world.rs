@@ -11,10 +11,10 @@ impl Grid {
     pub fn placed(mut self, origin: impl Into<[f32; 2]>, cell_size: f32) -> Result<Self, Error> {
         let origin = origin.into();
         if let Some(&value) = origin.iter().find(|value| !value.is_finite()) {
-            return Err(Error::Setting { name: "origin", value, rule: "finite" });
+            return Err(Error::Number { name: "origin", value, rule: "finite" });
         }
         if !(cell_size.is_normal() && cell_size > 0.0) {
-            return Err(Error::Setting { name: "cell_size", value: cell_size, rule: "above zero" });
+            return Err(Error::Number { name: "cell_size", value: cell_size, rule: "above zero" });
         }
         (self.origin, self.cell_size) = (origin.into(), cell_size);
         Ok(self)

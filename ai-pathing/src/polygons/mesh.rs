@@ -61,7 +61,7 @@ pub(super) fn previous(edge: u32) -> u32 {
 impl Mesh {
     /// Triangulates what is on the left of `rings`, which meet only at their corners.
     pub fn new(rings: &[Vec<Spot>]) -> Result<Self, Error> {
-        let failed = || Error::Geometry {
+        let failed = || Error::Invalid {
             item: "the scene".into(),
             cause: "could not be triangulated".into(),
         };

@@ -107,13 +107,13 @@ impl Scene {
         settings: SceneSettings,
     ) -> Result<Self, Error> {
         if !(settings.radius >= 0.0 && settings.radius.is_finite()) {
-            return Err(Error::Setting {
+            return Err(Error::Number {
                 name: "radius",
                 value: settings.radius,
                 rule: "0 or more, and finite",
             });
         } else if !(4..=256).contains(&settings.circle_sides) {
-            return Err(Error::Setting {
+            return Err(Error::Number {
                 name: "circle_sides",
                 value: settings.circle_sides.into(),
                 rule: "from 4 to 256",
@@ -122,7 +122,7 @@ impl Scene {
         check_size(&boundary, &obstacles, &settings)?;
         boundary
             .fault()
-            .map_or(Ok(()), |cause| Err(Error::Geometry { item: "the boundary".into(), cause }))?;
+            .map_or(Ok(()), |cause| Err(Error::Invalid { item: "the boundary".into(), cause }))?;
         obstacles.iter().try_for_each(|(id, obstacle)| check_obstacle(*id, obstacle, &boundary))?;
         let world = World::new(&boundary, obstacles.iter().map(|entry| &entry.1), &settings)?;
         let next_id = obstacles.last().map_or(0, |last| last.0.0.saturating_add(1));
@@ -189,7 +189,7 @@ impl Scene {
     }
 
     fn position(&self, id: ObstacleId) -> Result<std::ops::Range<usize>, Error> {
-        let missing = |_| Error::Geometry {
+        let missing = |_| Error::Invalid {
             item: format!("obstacle {}", id.0),
             cause: "is not in the scene".into(),
         };
@@ -240,5 +240,5 @@ fn check_obstacle(id: ObstacleId, obstacle: &Obstacle, boundary: &Obstacle) -> R
     let fault = obstacle.fault().or_else(|| {
         far.then(|| format!("reaches more than {OVERHANG} times the boundary's size beyond it"))
     });
-    fault.map_or(Ok(()), |cause| Err(Error::Geometry { item: format!("obstacle {}", id.0), cause }))
+    fault.map_or(Ok(()), |cause| Err(Error::Invalid { item: format!("obstacle {}", id.0), cause }))
 }

@@ -1,4 +1,4 @@
-//! The rules of [`Urges`](super::Urges) for eight boids at once. Each lane holds one boid, and each
+//! The [urges](super::Explanation) for eight boids at once. Each lane holds one boid, and each
 //! candidate neighbour is shown to all eight.
 
 use std::ops::Range;

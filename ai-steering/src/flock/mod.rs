@@ -25,7 +25,7 @@ mod will;
 
 pub use census::Census;
 pub use settings::{Boid, MAX_SPECIES, Settings, Species};
-pub use urges::Urges;
+pub use urges::Explanation;
 pub use will::Will;
 
 use self::columns::Columns;

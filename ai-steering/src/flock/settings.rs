@@ -51,7 +51,7 @@ impl Boid {
 }
 
 /// What the boids of one kind want. Each weight, from 0 to 1,000, scales one of the
-/// [`Urges`](super::Urges); a sum of length 1 is the most that a boid can do.
+/// [urges](super::Explanation); a sum of length 1 is the most that a boid can do.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Species {

@@ -12,7 +12,7 @@ pub(super) const SAME_POINT: f32 = 1e-5;
 
 /// Why a boid turns: each rule's pull, weighted by its [`Species`](super::Species).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Urges {
+pub struct Explanation {
     /// How many of its own species it sees.
     pub kin: usize,
     /// Away from each boid in its personal space, by space ÷ distance − distance ÷ space.
@@ -31,7 +31,7 @@ pub struct Urges {
     pub survival: Vector,
 }
 
-impl Urges {
+impl Explanation {
     /// Each pull, with its name.
     pub fn named(&self) -> [(&'static str, Vector); 7] {
         [
@@ -51,7 +51,7 @@ impl Urges {
     }
 }
 
-impl fmt::Display for Urges {
+impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "sees {} kin", self.kin)?;
         let mut felt = self.named().into_iter().filter(|urge| length(urge.1) > 0.0);
@@ -66,16 +66,16 @@ fn rival_weight(sight: f32, square: f32) -> f32 {
 
 impl Flock {
     /// What a boid would do in the next step, and why. It looks at every other boid.
-    pub fn explain(&self, id: Id) -> Option<Urges> {
+    pub fn explain(&self, id: Id) -> Option<Explanation> {
         self.explain_with(id, Will::default())
     }
 
     /// What a boid would do with this [`Will`], whose own urge counts under `survival`.
-    pub fn explain_with(&self, id: Id, will: Will) -> Option<Urges> {
+    pub fn explain_with(&self, id: Id, will: Will) -> Option<Explanation> {
         let (me, will) = (self.get(id)?, will.in_range());
         let (kind, heading) = (&self.settings.species[me.species], unit(me.velocity));
         let edge = if heading == Vector::<2>::zeros() { -2.0 } else { kind.edge_of_view() };
-        let (mut urges, mut on_one_point) = (Urges::default(), 0);
+        let (mut urges, mut on_one_point) = (Explanation::default(), 0);
         for (_, other) in self.iter() {
             let offset = other.position - me.position;
             let (square, ahead) = (offset.dot(&offset), offset.dot(&heading));

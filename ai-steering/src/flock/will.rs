@@ -33,7 +33,7 @@ pub struct Will {
     pub quorum: f32,
     /// Scales its attitudes to other species, from 0 to 1,000.
     pub rivalry: f32,
-    /// A pull of its own, up to 1,000 long, which is added to the other [`Urges`](super::Urges).
+    /// A pull of its own, up to 1,000 long, which is added to the other [urges](super::Explanation).
     pub urge: Vector,
 }
 

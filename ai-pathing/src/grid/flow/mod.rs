@@ -74,7 +74,7 @@ impl FlowField {
         settings: FlowSettings,
     ) -> Result<Self, Error> {
         if settings.range < 0.0 || settings.range.is_nan() {
-            return Err(Error::Setting { name: "range", value: settings.range, rule: "0 or more" });
+            return Err(Error::Number { name: "range", value: settings.range, rule: "0 or more" });
         }
         let mut field = Self {
             grid: grid.clone(),

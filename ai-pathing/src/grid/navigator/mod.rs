@@ -41,7 +41,7 @@ impl Default for NavigatorSettings {
 impl NavigatorSettings {
     fn validate(&self) -> Result<(), Error> {
         let check = |name, value: f32, most: f32, rule| {
-            (0.0..=most).contains(&value).then_some(()).ok_or(Error::Setting { name, value, rule })
+            (0.0..=most).contains(&value).then_some(()).ok_or(Error::Number { name, value, rule })
         };
         check("clearance", self.clearance, 0.49, "from 0 to 0.49")?;
         check("lane", self.lane, 4.0, "from 0 to 4")
