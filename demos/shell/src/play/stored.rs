@@ -1,7 +1,7 @@
 //! What a game in the window keeps between runs: saves, the autosave and records.
 
 use anyhow::Result;
-use runner::{Outcome, Session, Simulation, Storage};
+use runner::{Session, Simulation, Storage};
 
 use super::Play;
 use crate::View;
