@@ -1,5 +1,6 @@
 //! The inputs that the benchmarks, the comparison with peers and the data checks share.
 
+pub mod agents;
 pub mod crowds;
 pub mod decisions;
 pub mod flocks;

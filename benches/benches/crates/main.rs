@@ -1,6 +1,7 @@
 //! The criterion benchmarks: a group for every crate and game. They need no outside data.
 #![allow(clippy::unwrap_used, reason = "a benchmark that cannot be set up should stop")]
 
+mod bdi;
 mod fsm;
 mod fuzzy;
 mod games;
@@ -24,6 +25,7 @@ fn main() {
         fuzzy::group,
         learning::group,
         genetic::group,
+        bdi::group,
         games::group,
     ] {
         group(&mut criterion);

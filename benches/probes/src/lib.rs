@@ -1,6 +1,7 @@
 //! Fixed runs whose hashes must be the same on every platform. `.ci/full` runs them natively and as
 //! wasm, and compares the two.
 
+mod bdi;
 mod fsm;
 mod fuzzy;
 mod genetic;
@@ -26,6 +27,7 @@ const PROBES: &[fn() -> Result<u64>] = &[
     fsm::hash,
     steering::flock_and_crowd,
     genetic::hash,
+    bdi::hash,
 ];
 
 /// The hash that `GAME sim --bot BOT --set SET… --ticks TICKS` prints.

@@ -1,5 +1,6 @@
 //! Checks the crates' answers against outside data with known results.
 
+mod agentspeak;
 mod fuzzy;
 mod grids;
 mod moods;
@@ -27,6 +28,7 @@ const CHECKS: &[Check] = &[
     ("alien-mood", moods::moods),
     ("people", people::predictions),
     ("tours", tours::tours),
+    ("agentspeak", agentspeak::cases),
 ];
 
 /// Checks the crates' answers against outside data with known results.

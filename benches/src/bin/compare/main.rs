@@ -1,6 +1,7 @@
 //! Times us and a peer on the same work in one run, and checks that the answers agree.
 
 mod chart;
+mod agents;
 mod crowds;
 mod flocks;
 mod fuzzy;
@@ -41,6 +42,9 @@ const ROWS: &[Row] = &[
     ("crowd", crowds::crowd),
     ("ga-sphere", genetic::sphere),
     ("ga-onemax", genetic::one_max),
+    ("bdi-goals", agents::goals),
+    ("bdi-messages", agents::messages),
+    ("bdi-query", agents::query),
 ];
 
 /// Times us and a peer on the same work. The ratio is the peer's time ÷ ours.
