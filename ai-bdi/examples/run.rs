@@ -7,6 +7,7 @@ mod toy;
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use ai_bdi::{Program, Settings, Society};
 use anyhow::{Context, Result, bail};
@@ -31,8 +32,12 @@ struct Options {
     explain: bool,
 }
 
-fn main() -> Result<()> {
-    let options = Options::parse();
+fn main() -> ExitCode {
+    let outcome = run(&Options::parse()).inspect_err(|error| eprintln!("error: {error:#}"));
+    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn run(options: &Options) -> Result<()> {
     let mut society = Society::new(options.seed, Settings::default())?;
     for path in &options.files {
         let file = path.display().to_string();

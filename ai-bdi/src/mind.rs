@@ -89,7 +89,7 @@ impl Mind {
     }
 
     /// Whether a cycle would do anything, mail apart.
-    #[inline]
+    #[inline(always)]
     pub fn has_work(&self, now: u64) -> bool {
         let can_go_on = match self.exclusive {
             None => !self.events.is_empty() || !self.ready.is_empty(),
@@ -171,14 +171,18 @@ impl Mind {
     }
 
     /// Tells the society when to wake the agent in `slot`.
-    #[inline]
+    #[inline(always)]
     pub fn set_timer(&mut self, slot: u32, timers: &mut Timers) {
         if self.timer != self.alarm {
-            if let Some(time) = std::mem::replace(&mut self.timer, self.alarm) {
-                timers.remove(&(time, slot));
-            }
-            timers.extend(self.alarm.map(|time| (time, slot)));
+            self.move_timer(slot, timers);
         }
+    }
+
+    fn move_timer(&mut self, slot: u32, timers: &mut Timers) {
+        if let Some(time) = std::mem::replace(&mut self.timer, self.alarm) {
+            timers.remove(&(time, slot));
+        }
+        timers.extend(self.alarm.map(|time| (time, slot)));
     }
 
     /// The intention that waits for an action.

@@ -81,6 +81,7 @@ impl Society {
     }
 
     /// Moves the clock on, and wakes the agents whose waits are over.
+    #[inline]
     pub fn advance(&mut self, milliseconds: u64) {
         self.shared.now = self.shared.now.saturating_add(milliseconds);
         while let Some(&(time, slot)) = self.timers.first()

@@ -50,7 +50,7 @@ impl Bindings {
     }
 
     /// [`Self::apply`], renaming the variables that stay free.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn copy(&mut self, term: &Term, base: u32, names: &mut Renamer) -> Term {
         let scalar = match &term.0 {
             Repr::Var(slot) => self.walk(base, *slot).ok().and_then(Term::scalar),
@@ -91,7 +91,7 @@ impl Bindings {
     }
 
     /// [`Self::copy`], into the memory of a goal that has ended if there is one.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn copy_goal(&mut self, term: &Term, base: u32, names: &mut Renamer) -> Term {
         if let Some(node) = term.as_node()
             && node.op == Op::Plain
@@ -125,7 +125,7 @@ impl Bindings {
     }
 
     /// Drops a goal that has ended, or keeps its memory for the next.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn retire(&mut self, goal: Term) {
         match goal.0 {
             Repr::Node(node) if self.spare_nodes.len() < 16 && node.is_reusable() => {
@@ -220,7 +220,7 @@ impl Bindings {
     }
 
     /// Drops the slots past `kept` that a query needed, keeping what it found.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn settle(&mut self, kept: u32) {
         if self.slots.len() > kept as usize {
             self.shrink(kept);

@@ -46,7 +46,7 @@ pub(crate) struct Mark {
 }
 
 /// `truncate`, without a call for each number and short atom.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn shorten(slots: &mut Slots, length: usize) {
     while slots.len() > length {
         slots.pop().flatten().into_iter().for_each(Term::discard);
@@ -132,7 +132,7 @@ impl Bindings {
         Mark { trail: self.trail.len() as u32, slots: self.slots.len() as u32 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn undo(&mut self, mark: Mark) {
         for slot in self.trail.get(mark.trail as usize..).unwrap_or_default() {
             self.slots[*slot as usize].take().into_iter().for_each(Term::discard);
@@ -142,7 +142,7 @@ impl Bindings {
     }
 
     /// Adds free slots, and returns the first.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reserve(&mut self, count: u32) -> u32 {
         let base = self.slots.len();
         if count > 0 {
@@ -172,7 +172,7 @@ impl Bindings {
     }
 
     /// The value of a slot, or the free slot that it leads to.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn walk(&self, base: u32, offset: u64) -> Result<&Term, u32> {
         let slot = base + offset as u32;
         match &self.slots[slot as usize] {
@@ -182,7 +182,7 @@ impl Bindings {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn walk_on(&self, mut slot: u32) -> Result<&Term, u32> {
         loop {
             match &self.slots[slot as usize] {
@@ -194,7 +194,7 @@ impl Bindings {
     }
 
     /// The slot is free, so there is nothing to drop.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn set(&mut self, slot: u32, value: Term) {
         std::mem::forget(self.slots[slot as usize].replace(value));
         self.trail.push(slot);

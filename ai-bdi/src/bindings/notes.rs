@@ -22,7 +22,7 @@ impl Bindings {
 
     /// Matches a query or a trigger with a belief or an event. The annotations may match in several
     /// ways, of which the first `skip` are passed over.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn matches(
         &mut self,
         pattern: Placed<'_>,

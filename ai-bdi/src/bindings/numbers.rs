@@ -33,7 +33,7 @@ fn calculate(op: Arithmetic, left: f64, right: f64) -> f64 {
 impl Bindings {
     /// The value of operators over numbers, without building a term. NaN for anything else, which
     /// [`Self::apply`] then works out or refuses.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn number(&self, term: &Term, base: u32) -> f64 {
         match &term.0 {
             Repr::Number(bits) => f64::from_bits(*bits),

@@ -19,7 +19,7 @@ fn mentions(term: &Term, slot: u32) -> bool {
 }
 
 impl Bindings {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn unify(&mut self, a: &Term, a_base: u32, b: &Term, b_base: u32) -> bool {
         let (free, value) = match (self.peek(a, a_base), self.peek(b, b_base)) {
             (Err(free), Ok(value)) | (Ok(value), Err(free)) => (free, value.scalar()),
@@ -34,7 +34,7 @@ impl Bindings {
 
     /// Calls a rule whose head is its first variables in order, which needs no unifying: adds its
     /// `vars` slots, with the arguments in them.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn pass(&mut self, args: &[Term], base: u32, vars: u32) -> bool {
         for arg in args {
             let scalar = self.peek(arg, base).ok().and_then(Term::scalar);
@@ -46,7 +46,7 @@ impl Bindings {
     }
 
     /// The term or the value of the variable, or the free slot that it leads to.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn peek<'t>(&'t self, term: &'t Term, base: u32) -> Result<&'t Term, u32> {
         if let Repr::Var(slot) = term.0 { self.walk(base, slot) } else { Ok(term) }
     }
@@ -147,7 +147,7 @@ impl Bindings {
     }
 
     /// Names and arguments, whatever the annotations.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn unify_bare(&mut self, (a, a_base): Placed<'_>, (b, b_base): Placed<'_>) -> bool {
         let is_atom = |node: &Node| node.args.is_empty() && !node.negated && node.op == Op::Plain;
         match (&a.0, &b.0) {

@@ -14,7 +14,7 @@ pub(crate) type Timers = BTreeSet<(u64, u32)>;
 
 impl Machine<'_> {
     /// Runs cycles until the agent has nothing to do or the budget is spent.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn run(&mut self, budget: &mut u32, timers: &mut Timers) {
         let awake = loop {
             let has_work = self.mind.has_work(self.shared.now) || self.post.has_mail(self.me);
@@ -28,6 +28,7 @@ impl Machine<'_> {
         self.mind.set_timer(self.me, timers);
     }
 
+    #[inline(never)]
     fn cycle(&mut self) {
         self.mind.counts.cycles = self.mind.counts.cycles.wrapping_add(1);
         if self.mind.has_percepts {
@@ -63,7 +64,7 @@ impl Machine<'_> {
     }
 
     /// Handles one event. Changes of belief from outside that have no plan do not count.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deliberate(&mut self) {
         loop {
             let event = match self.mind.exclusive {
@@ -110,8 +111,37 @@ impl Machine<'_> {
         !self.code.candidates(trigger, term).is_empty()
     }
 
+    /// [`Self::raise`] for a ground goal with one source. When nothing stands in its way, the event
+    /// is built only once, in the queue.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn raise_goal(
+        &mut self,
+        trigger: Trigger,
+        term: Term,
+        packed: Term,
+        origin: Origin,
+    ) {
+        let is_plain = self.mind.waiting.is_empty()
+            && match origin {
+                Origin::Call(id) => !self.mind.get(id).is_atomic(),
+                _ => self.room_for_event().is_ok(),
+            };
+        if !is_plain {
+            return self.raise(trigger, Literal { term, packed, vars: 0 }, origin);
+        }
+        if let Origin::Call(id) = origin {
+            self.mind.get_mut(id).set_state(State::Deciding);
+        }
+        self.charge(term.size() + 1);
+        self.mind.events.push_back(Event {
+            trigger,
+            subject: Literal { term, packed, vars: 0 },
+            origin,
+        });
+    }
+
     /// Queues an event. One from outside is lost, and reported, if the queue is full.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn raise(&mut self, trigger: Trigger, subject: Literal, origin: Origin) {
         if !self.mind.waiting.is_empty() && !matches!(origin, Origin::Request(..)) {
             self.announce(trigger, subject.clone());
@@ -121,7 +151,7 @@ impl Machine<'_> {
                 return;
             }
             if let Err(fault) = self.room_for_event() {
-                return self.report(&fault, (self.mind.program, 0), trigger, &{ subject }, true);
+                return self.report(&fault, (self.mind.program, 0), trigger, &subject, true);
             }
         }
         self.charge(subject.size());

@@ -11,7 +11,7 @@ use crate::Term;
 use crate::error::Fault;
 use crate::term::{Args, Function, Node, Op, Relation, Repr, mix};
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn accepts(relation: Relation, order: Ordering) -> bool {
     match relation {
         Relation::Less => order.is_lt(),
@@ -50,7 +50,7 @@ pub(super) fn length(term: &Term) -> Option<f64> {
 }
 
 impl<'a> Machine<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn relates(&mut self, relation: Relation, formula: &Term, base: u32) -> bool {
         let [left, right] = formula.args() else { return false };
         self.env.spend(formula.size() / 4);

@@ -1,5 +1,7 @@
 //! Sending messages and reading them.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::Machine;
 use crate::bindings::Renamer;
 use crate::error::{Fallible, Fault};
@@ -15,24 +17,21 @@ fn full(error: Error) -> Box<Fault> {
 }
 
 impl Machine<'_> {
-    #[inline(always)]
     pub(super) fn dispatch(&mut self, to: u32, mut mail: Mail) -> Result<(), Error> {
         let (history, receiver) =
             (self.shared.settings.history, &self.post.addresses[to as usize].name);
-        let message =
-            receiver.as_ref().filter(|_| history > 0).map(|name| Box::new(mail.message(name)));
+        let message = receiver.as_ref().filter(|_| history > 0).map(|name| mail.message(name));
         if to == self.me {
             mail.source = Term::SELF;
         }
         self.post.deliver(to, mail, &self.shared.settings)?;
         self.mind.counts.sent = self.mind.counts.sent.wrapping_add(1);
         if let Some(message) = message {
-            self.mind.remember(history, || *message);
+            self.mind.remember(history, || message);
         }
         Ok(())
     }
 
-    #[inline(always)]
     pub(super) fn receiver(&self, name: &Term) -> Fallible<u32> {
         let own = || (name.as_text() == Some("self")).then_some(self.me);
         self.post.look_up(name).or_else(own).ok_or_else(|| match name.as_text() {
@@ -61,14 +60,19 @@ impl Machine<'_> {
         if content.key().is_none() && !(is_batch && self.env.spend(content.size() / 4)) {
             return Err(Fault::wrong(call.name(), "an atom or a structure", &content));
         }
-        let (source, time) = (self.my_name(), self.shared.now);
-        let mail = Mail { source, performative, content, vars: names.end(), time, ticket: 0 };
-        match to {
-            Some(name) if args.len() == 2 && name.is_atom() => {
-                self.dispatch(self.receiver(&name)?, mail).map(|()| None).map_err(full)
-            }
-            _ => self.send_any(call, base, to, mail),
+        let (source, vars, time) = (self.my_name(), names.end(), self.shared.now);
+        let is_plain = args.len() == 2 && self.shared.settings.history == 0;
+        // What `dispatch` does for one other agent, with the message built only once.
+        if let Some(slot) =
+            to.as_ref().filter(|_| is_plain).and_then(|name| self.post.look_up(name))
+            && slot != self.me
+        {
+            let mail = Mail { source, performative, content, vars, time, ticket: 0 };
+            self.post.deliver(slot, mail, &self.shared.settings).map_err(full)?;
+            self.mind.counts.sent = self.mind.counts.sent.wrapping_add(1);
+            return Ok(None);
         }
+        self.send_any(call, base, to, Mail { source, performative, content, vars, time, ticket: 0 })
     }
 
     /// To any receivers, or to all if there is no `to`.
@@ -98,11 +102,11 @@ impl Machine<'_> {
             wait = Some(Box::new(Wait { on, since: mail.time, until, result }));
         }
         let others = || self.post.living().map(|other| other.slot).filter(|slot| *slot != self.me);
-        let receivers: Vec<Fallible<u32>> = match to {
+        let receivers: SmallVec<[Fallible<u32>; 2]> = match to {
             Some(names) if names.is_list() => {
                 names.items().map(|name| self.receiver(name)).collect()
             }
-            Some(name) => vec![self.receiver(&name)],
+            Some(name) => smallvec![self.receiver(&name)],
             None => others().map(Ok).collect(),
         };
         // One receiver that is missing or full does not keep the message from the rest.
@@ -112,7 +116,7 @@ impl Machine<'_> {
         sent.fold(Ok(()), Result::and).map(|()| wait)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn read(&mut self, mail: Mail) {
         self.mind.counts.received = self.mind.counts.received.wrapping_add(1);
         if let Some(name) = &self.post.addresses[self.me as usize].name {
@@ -120,10 +124,10 @@ impl Machine<'_> {
         }
         if mail.performative == Performative::Achieve
             && mail.ticket == 0
+            && mail.vars == 0
             && mail.content.is_simple()
         {
-            let goal = Literal { term: mail.content, packed: mail.source, vars: mail.vars };
-            self.raise(Trigger::Achieve, goal, Origin::Outside);
+            self.raise_goal(Trigger::Achieve, mail.content, mail.source, Origin::Outside);
         } else {
             self.read_any(mail);
         }

@@ -1,4 +1,7 @@
 //! The interpreter. A machine borrows an agent, and runs its cycles.
+//!
+//! Inlining is forced only without debug assertions: unoptimised, it would swell the frames that
+//! recurse past the stack that the limits allow for.
 
 mod actions;
 mod changes;
@@ -19,6 +22,7 @@ mod start;
 mod step;
 mod waits;
 
+use std::mem::ManuallyDrop;
 use std::sync::{Mutex, PoisonError};
 
 use choices::Stacks;
@@ -88,7 +92,8 @@ pub(crate) struct Machine<'a> {
     host: Option<&'a mut dyn Host>,
     scratch: &'a mut Spares,
     env: &'a mut Bindings,
-    stacks: Stacks<'a>,
+    /// Empty, with nothing to drop, until it takes the warm ones; it gives those back.
+    stacks: ManuallyDrop<Stacks<'a>>,
     /// Whether it has taken the warm stacks, which it does at its first proof.
     has_stacks: bool,
     /// The intention that is taking a step, and the goal for which a plan is being chosen.
@@ -97,7 +102,7 @@ pub(crate) struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(
         (mind, me): (&'a mut Mind, u32),
         post: &'a mut Post,
@@ -108,7 +113,7 @@ impl<'a> Machine<'a> {
         let (env, scratch) = scratch.0.get_mut().unwrap_or_else(PoisonError::into_inner);
         let code = &shared.programs[mind.program as usize].0;
         env.refuel(shared.settings.work);
-        let (stacks, has_stacks) = (Stacks::default(), false);
+        let (stacks, has_stacks) = (ManuallyDrop::default(), false);
         Self {
             mind,
             me,
@@ -150,7 +155,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs `work` with the slots of an intention's top plan. What it binds stays bound.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn within<T>(&mut self, id: u32, work: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
         self.swap_slots(id);
         let result = work(self);
@@ -158,7 +163,7 @@ impl<'a> Machine<'a> {
         self.env.check().and(result)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn swap_slots(&mut self, id: u32) {
         if let Some(top) = self.mind.intentions[id as usize].frames.last_mut() {
             self.env.swap(&mut top.slots);
@@ -166,7 +171,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The term with its values put in and its arithmetic worked out.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn resolve(&mut self, term: &Term, base: u32) -> Term {
         if let Some(scalar) = term.scalar() {
             return scalar;
@@ -176,7 +181,7 @@ impl<'a> Machine<'a> {
     }
 
     /// [`Self::resolve`], for a term that moves to other slots.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn detach(&mut self, term: &Term, base: u32, names: &mut Renamer) -> Term {
         if !term.extent().calls {
             return self.env.copy_goal(term, base, names);
@@ -205,7 +210,7 @@ impl Drop for Machine<'_> {
     #[inline]
     fn drop(&mut self) {
         if self.has_stacks {
-            self.scratch.stacks = std::mem::take(&mut self.stacks).recycled();
+            self.scratch.stacks = std::mem::take(&mut *self.stacks).recycled();
         }
     }
 }

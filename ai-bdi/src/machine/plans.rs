@@ -13,7 +13,7 @@ use crate::term::Trigger;
 
 impl Machine<'_> {
     /// False if the event was skipped.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn handle(&mut self, event: Event) -> bool {
         if let Origin::Request(performative, ticket) = event.origin {
             self.serve(performative, event.subject, ticket);
@@ -53,7 +53,7 @@ impl Machine<'_> {
 
     /// The first applicable plan, whose bindings are left in the slots; or the first fault that a
     /// context met, with its line.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn choose(&mut self, event: &Event) -> Result<u32, Option<(Box<Fault>, u32)>> {
         let (code, mut first_fault) = (self.code, None);
         for &index in code.candidates(event.trigger, &event.subject.term) {
@@ -88,7 +88,7 @@ impl Machine<'_> {
         Err(first_fault)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn room_for_plan(&self, origin: Origin) -> Fallible<()> {
         let limit = self.shared.settings.stack;
         match origin {
@@ -110,7 +110,7 @@ impl Machine<'_> {
     }
 
     /// Whether the event is for the same goal as the plan whose last step raised it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_tail_call(&self, id: u32, event: &Event) -> bool {
         let Some(top) = self.mind.get(id).frames.last() else { return false };
         let step = self.shared.plan(top).steps.get(top.step as usize);
@@ -121,7 +121,7 @@ impl Machine<'_> {
     }
 
     /// Begins a plan with the bindings that chose it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin(&mut self, event: Event, index: u32, is_tail_call: bool) {
         let (plan, program) = (&self.code.plans[index as usize], self.mind.program);
         let id = event.intention().unwrap_or_else(|| self.mind.new_intention());

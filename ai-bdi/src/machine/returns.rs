@@ -43,6 +43,9 @@ impl Machine<'_> {
                 self.scratch.slots.push(std::mem::take(slots));
             }
             frames.truncate(below);
+            if below == 0 {
+                break;
+            }
             self.advance(id);
         }
         self.end(id);

@@ -23,7 +23,7 @@ pub(super) fn operand<'a>(goal: &Cow<'a, Term>, index: usize) -> Cow<'a, Term> {
 
 impl<'a> Machine<'a> {
     /// Whether the formula holds. If so, its first solution is left bound.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn holds(&mut self, goal: Cow<'a, Term>, base: u32) -> bool {
         match goal.op() {
             Op::Relation(relation) => self.relates(relation, &goal, base),
@@ -43,7 +43,7 @@ impl<'a> Machine<'a> {
             return false;
         }
         if !std::mem::replace(&mut self.has_stacks, true) {
-            self.stacks = std::mem::take(&mut self.scratch.stacks);
+            *self.stacks = std::mem::take(&mut self.scratch.stacks);
         }
         let (mark, floor) = (self.env.mark(), self.stacks.choices.len());
         let (tasks, values) = (self.stacks.tasks.len(), self.stacks.values.len());
@@ -75,7 +75,7 @@ impl<'a> Machine<'a> {
         stopped
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn task(&mut self, goal: Cow<'a, Term>, base: u32, next: u32) -> Task<'a> {
         match goal {
             Cow::Borrowed(goal) => Task { code: Some(goal), base, next },
@@ -93,7 +93,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn retry(&mut self) -> Task<'a> {
         let Some(Choice { task, way, mark, tasks }) = self.stacks.choices.pop() else {
             return Task::FAILED;
@@ -113,7 +113,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The commonest goals, as they stand in a program. [`Self::prove_any`] would do the same.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn prove(&mut self, task: Task<'a>) -> Task<'a> {
         let (Some(mut goal), Task { base, mut next, .. }) = (task.code, task) else {
             return self.prove_any(task);
@@ -227,7 +227,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Finds the next belief or rule of one table that matches.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn try_beliefs(&mut self, task: Task<'a>, goal: (&Term, u32), mut at: Cursor) -> Task<'a> {
         let Some(table) = self.mind.beliefs.tables.get(at.table as usize) else {
             return Task::FAILED;

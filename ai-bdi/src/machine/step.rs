@@ -24,7 +24,7 @@ pub(super) enum Flow {
 }
 
 impl<'a> Machine<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn take_step(&mut self, id: u32) {
         let Some(top) = self.mind.get(id).frames.last() else { return };
         let index = top.step;
@@ -52,7 +52,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn jump(&mut self, id: u32, step: u32) {
         if let Some(top) = self.mind.get_mut(id).frames.last_mut() {
             top.step = step;
@@ -122,16 +122,12 @@ impl<'a> Machine<'a> {
         Ok(next)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn subgoal(&mut self, id: u32, trigger: Trigger, term: &Term) -> Fallible<()> {
         let mut names = Renamer::new(0, 0);
         let goal = self.detach(term, 0, &mut names);
         if goal.is_simple() && goal.is_ground() && self.env.is_sound() {
-            self.raise(
-                trigger,
-                Literal { term: goal, packed: Term::SELF, vars: 0 },
-                Origin::Call(id),
-            );
+            self.raise_goal(trigger, goal, Term::SELF, Origin::Call(id));
             return Ok(());
         }
         let goal = self.sourced(goal, names.end())?;
