@@ -1,7 +1,7 @@
 //! Times us and a peer on the same work in one run, and checks that the answers agree.
 
-mod chart;
 mod agents;
+mod chart;
 mod crowds;
 mod flocks;
 mod fuzzy;
