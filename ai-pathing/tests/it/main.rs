@@ -8,6 +8,7 @@ mod graphs;
 mod grid_cases;
 mod grid_properties;
 mod index;
+mod navigator;
 mod oracle;
 mod polygon_cases;
 mod polygon_properties;

@@ -7,7 +7,8 @@ use super::traveller::Traveller;
 use super::{Field, Goal, Guidance, Navigator, Occasion};
 use crate::{Cell, Grid, Queue};
 
-/// An agent under way looks about it once in this many ticks.
+/// An agent under way looks about it once in this many ticks, or a third as often while the point
+/// for which it heads is over half its sight away.
 const LOOK_EVERY: u32 = 6;
 /// The most cells that it looks ahead.
 const SIGHT: usize = 9;
@@ -19,11 +20,15 @@ impl Navigator {
     #[inline]
     pub fn guide(&mut self, grid: &Grid, agent: usize, position: impl Into<[f32; 2]>) -> Guidance {
         let position = Point2::from(position.into());
-        let is_due = self.clock.wrapping_add(agent as u32).is_multiple_of(LOOK_EVERY);
-        let is_far = |aim: Point2<f32>| (aim - position).abs().max() > 0.5 * grid.cell_size;
+        let turn = self.clock.wrapping_add(agent as u32);
+        let is_due = |aim: Point2<f32>| match (aim - position).abs().max() / grid.cell_size {
+            cells if cells > 0.5 * SIGHT as f32 => turn.is_multiple_of(3 * LOOK_EVERY),
+            cells if cells > 0.5 => turn.is_multiple_of(LOOK_EVERY),
+            _ => true,
+        };
         match self.guidance(agent) {
             Guidance::Idle => Guidance::Idle,
-            Guidance::Toward(aim) if !is_due && is_far(aim) => Guidance::Toward(aim),
+            Guidance::Toward(aim) if !is_due(aim) => Guidance::Toward(aim),
             _ => self.look(grid, agent, position),
         }
     }
