@@ -12,6 +12,7 @@ mod neighbours;
 mod paths;
 mod promises;
 mod targets;
+mod tiles;
 
 use ai_steering::Point;
 use rand::SeedableRng;

@@ -1,0 +1,110 @@
+//! Tiles as obstacles, and crowds that are led among them.
+
+use ai_steering::crowd::{Agent, Crowd, Status};
+use ai_steering::{Obstacles, Point, Shape, Tiles};
+use proptest::prelude::*;
+
+use crate::{DT, closest, seeded};
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn tiles_are_the_same_as_their_squares(
+        solid in prop::collection::vec(prop::bool::weighted(0.15), 16 * 16),
+        from in [3.1..34.9f32, 3.1..34.9f32],
+        to in [0.0..40.0f32, 0.0..40.0f32],
+    ) {
+        let tiles = Tiles::from_fn(16, 16, |x, y| solid[y * 16 + x]).unwrap();
+        let tiles = Obstacles::from(tiles.placed([3.0, 3.0], 2.0).unwrap());
+        let square = |at: usize, side: f32| {
+            let [x, y] = [at % 16, at / 16].map(|n| 3.0 + 2.0 * n as f32);
+            vec![[x, y], [x + side, y], [x + side, y + side], [x, y + side], [x, y]]
+        };
+        let squares = (0..256).filter(|&at| solid[at]).map(|at| Shape::Polygon(square(at, 2.0)[..4].into()));
+        let shapes = Obstacles::new(squares.chain([Shape::Wall(square(0, 32.0))])).unwrap();
+        prop_assert_eq!(tiles.contains(from), shapes.contains(from));
+        if !tiles.contains(from) {
+            let [ours, theirs] = [&tiles, &shapes].map(|it| {
+                [it.cast(from, to).map_or(2.0, |hit| hit.fraction), it.nearest(from, 3.0).map_or(9.0, |near| near.0)]
+            });
+            prop_assert!((0..2).all(|n| (ours[n] - theirs[n]).abs() < 1e-3), "{ours:?} {theirs:?}");
+            prop_assert!(!tiles.contains(tiles.slide(from, to, 0.01)));
+        }
+    }
+}
+
+#[test]
+fn a_wall_built_on_an_agent_puts_it_outside_and_a_bad_edit_changes_nothing() {
+    let mut crowd = Crowd::default();
+    assert!(crowd.set_tiles([[0, 0]], true).is_err());
+    crowd.set_obstacles(Tiles::from_fn(9, 9, |_, _| false).unwrap().into());
+    let id = crowd.add(Agent::new([4.3, 4.5], 0.4, 5.0)).unwrap();
+    assert!(crowd.set_tiles([[4, 4], [9, 0]], true).is_err());
+    assert!(!crowd.obstacles().contains([4.5, 4.5]));
+    crowd.set_tiles((0..9).map(|y| [4, y]), true).unwrap();
+    assert!((crowd.get(id).unwrap().position - Point::from([3.6, 4.5])).norm() < 1e-3);
+    assert!(crowd.head_for(id, [f32::NAN, 0.0], 1.0).is_err());
+    crowd.halt(id).unwrap();
+    assert_eq!(crowd.status(id), Some(Status::Arrived));
+}
+
+#[test]
+fn saved_tiles_open_and_ragged_ones_are_refused() {
+    let text = include_str!("../fixtures/obstacles-v2.json").trim();
+    let obstacles: Obstacles = serde_json::from_str(text).unwrap();
+    assert!(obstacles.contains([4.0, 1.0]) && !obstacles.contains([2.0, 1.0]));
+    assert_eq!(serde_json::to_string(&obstacles).unwrap(), text);
+    assert!(serde_json::from_str::<Obstacles>(&text.replace(".#.", ".#")).is_err());
+}
+
+#[test]
+fn opposed_crowds_share_a_narrow_doorway() {
+    let mut crowd = Crowd::new(1);
+    let is_wall = |x, y| (30..32).contains(&x) && !(14..16).contains(&y);
+    crowd.set_obstacles(Tiles::from_fn(62, 30, is_wall).unwrap().into());
+    let add = |n: usize| {
+        let way = [1.0, -1.0][n % 2];
+        let place = [31.0 - way * (6.0 + (n / 20) as f32), 10.0 + (n / 2 % 10) as f32];
+        (crowd.add(Agent::new(place, 0.4, 5.0)).unwrap(), way)
+    };
+    let mut walkers: Vec<_> = (0..60).map(add).collect();
+    for tick in 0..90 * 30 {
+        walkers.retain(|&(id, way)| {
+            let at = crowd.get(id).unwrap().position;
+            let past = (at.x - 31.0) * way;
+            let is_lined_up = past > 1.0 || past > -3.0 && (at.y - 15.0).abs() < 1.0;
+            let aim = if is_lined_up { at.x + 4.0 * way } else { 31.0 - 0.7 * way };
+            crowd.head_for(id, [aim, 15.0], 4.0).unwrap();
+            past < 15.0 || crowd.remove(id).is_none()
+        });
+        crowd.step(DT);
+        if tick % 30 == 0 {
+            assert!(
+                closest(&crowd.iter().map(|(_, agent)| agent.position).collect::<Vec<_>>()) > 0.76
+            );
+        }
+    }
+    assert_eq!(walkers.len(), 0);
+}
+
+#[test]
+fn a_file_that_is_held_up_beside_a_wall_gets_going_again() {
+    for side in [1.0, -1.0] {
+        let mut crowd = Crowd::new(1);
+        crowd.set_obstacles(Tiles::from_fn(120, 20, |_, _| false).unwrap().into());
+        let y = |out: f32| 10.0 + side * (9.55 - out);
+        let place = |n: usize| [30.0 - 0.42 * n as f32, y(0.72 * (n % 2) as f32)];
+        let ids: Vec<_> =
+            (0..30).map(|n| crowd.add(Agent::new(place(n), 0.4, 6.0)).unwrap()).collect();
+        for tick in 0..20 * 30 {
+            for (n, &id) in ids.iter().enumerate() {
+                let aim = [crowd.get(id).unwrap().position.x + 9.0, y(0.1)];
+                crowd.head_for(id, aim, if n < 2 && tick < 150 { 0.0 } else { 4.0 }).unwrap();
+            }
+            crowd.step(DT);
+        }
+        let last = crowd.iter().map(|(_, agent)| agent.position.x).fold(f32::MAX, f32::min);
+        assert!(last > 45.0, "{last}");
+    }
+}
