@@ -96,13 +96,21 @@ fn main() -> Result<()> {
     if wanted("stuck") {
         for (seed, set) in [(1, ""), (2, ""), (3, ""), (4, ""), (5, "doorway=2")] {
             let mut session = start(seed, "foreman", set)?;
-            let allocations = play(&mut session, 6 * MINUTE, |_, _, _| {}, |_, _| {});
-            let stats = session.sim().stats();
-            let (deliveries, wait) = (stats.deliveries, stats.longest_wait_seconds);
-            println!(
-                "seed {seed} {set}: {deliveries} deliveries in six minutes, longest wait {wait} s"
+            let mut ticks_to_all = 1;
+            let allocations = play(
+                &mut session,
+                5 * MINUTE,
+                |_, _, _| {},
+                |colony, _| {
+                    ticks_to_all +=
+                        u32::from(colony.units.iter().any(|unit| unit.state.deliveries == 0));
+                },
             );
-            ensure!(wait < 300, "a unit went five minutes without a delivery");
+            let stats = session.sim().stats();
+            ensure!(stats.units_without_delivery == 0, "seed {seed}: a unit is stuck: {stats:?}");
+            let (deliveries, wait) = (stats.deliveries, stats.longest_wait_seconds);
+            print!("seed {seed} {set}: all have delivered by {} s; ", ticks_to_all / 30);
+            println!("{deliveries} deliveries, longest wait {wait} s");
             ensure!(allocations == 0, "{allocations} allocations once warm");
         }
     }

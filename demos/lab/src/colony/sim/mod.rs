@@ -71,7 +71,10 @@ impl Colony {
         let room = ground.len() / 4;
         ensure!(count <= room, "the setting `units` is {count}, but this map has room for {room}");
         let mut world = World::new(map, &ground, count, seed)?;
-        let units = ground[ground.len() - count..].iter().map(|&cell| {
+        // Neighbours get near numbers, so that they find each other's part of the map in the cache.
+        let mut starts = ground[ground.len() - count..].to_vec();
+        starts.sort_by_key(|cell| [cell.y / 128, cell.x / 128]);
+        let units = starts.iter().map(|&cell| {
             let body = world.crowd.add(Agent::new(world.grid.centre(cell), RADIUS, TOP_SPEED))?;
             Ok(Unit::new(body, rng.random_range(0.0..0.7)))
         });

@@ -60,7 +60,7 @@ pub struct State {
 
 impl Unit {
     pub(super) fn new(body: Id, fatigue: f32) -> Self {
-        let [delay, zeal, temper, since_delivery, timer] = [0.0; 5];
+        let (zeal, [delay, temper, since_delivery, timer]) = (1.0, [0.0; 4]);
         let (laden, walled_in, deliveries) = (false, false, 0);
         let state = State {
             body,

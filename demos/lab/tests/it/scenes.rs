@@ -1,5 +1,4 @@
 //! Every scene, driven with no window.
-#![cfg(test)]
 
 use lab::{Lab, SCENES};
 use shell::egui::{self, Event, PointerButton, Pos2, RawInput, Rect, Shape};
@@ -56,7 +55,7 @@ fn every_scene_draws_at_any_size_and_takes_a_drag() {
 #[test]
 fn a_saved_file_reloads_and_a_broken_one_keeps_the_old_rules() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, rules) = (folder.path().join("w.fll"), include_str!("../assets/weapon.fll"));
+    let (path, rules) = (folder.path().join("w.fll"), include_str!("../../assets/weapon.fll"));
     std::fs::write(&path, rules).unwrap();
     let mut driver = Driver::new(Lab::new(&SCENES[0], Some(path.clone())).unwrap());
     for (text, error) in [

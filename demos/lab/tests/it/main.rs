@@ -1,0 +1,6 @@
+//! The lab as its users meet it.
+#![cfg(test)]
+
+mod colony;
+mod commands;
+mod scenes;
