@@ -42,6 +42,9 @@ pub trait Numbered: Name {
 
 /// Declares enums that implement [`Name`], and derives `Clone`, `Copy`, `Debug`, `Eq` and `Hash`.
 ///
+/// Agents are saved by name with nothing more. To keep a variant in a save of your own, such as a
+/// task's target, put `#[derive(Serialize, Deserialize)]` before its enum.
+///
 /// ```
 /// use ai_fsm::Name;
 ///
@@ -171,8 +174,10 @@ pub(crate) fn positions<N: Name>(
 #[cfg(feature = "serde")]
 pub(crate) fn unknown<N: Name>(word: &str) -> String {
     let known: Vec<&str> = N::ALL.iter().map(|item| item.name()).collect();
-    let known = if known.is_empty() { "none".into() } else { known.join(", ") };
-    format!("`{word:.60}` is unknown; the names that can stand here are: {known}")
+    if known.is_empty() {
+        return format!("`{word:.60}` is unknown; the game declares no names that can stand here");
+    }
+    format!("`{word:.60}` is unknown; the names that can stand here are: {}", known.join(", "))
 }
 
 /// A variant that is saved as its name, whatever the format and the order of the enum.

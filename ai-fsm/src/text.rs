@@ -76,6 +76,22 @@ pub(crate) fn one() -> f32 {
     1.0
 }
 
+/// RON's complaint, in a designer's words.
+fn cause(code: ron::Error) -> String {
+    match code {
+        ron::Error::ExceededRecursionLimit => "the brackets nest too deeply".into(),
+        ron::Error::ExpectedIdentifier => "expected a name, without quotes".into(),
+        ron::Error::ExpectedFloat => "expected a number".into(),
+        ron::Error::ExpectedArray => "expected a list in square brackets, even of one".into(),
+        ron::Error::ExpectedComma => "expected a comma or a closing bracket".into(),
+        ron::Error::NoSuchStructField { expected, found, .. } => {
+            let known = expected.join(", ");
+            format!("`{found:.60}` is unknown; the fields that can stand here are: {known}")
+        }
+        code => code.to_string(),
+    }
+}
+
 /// A file being read.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
@@ -106,15 +122,12 @@ impl<'a> Source<'a> {
         let options = ron::Options::default()
             .with_default_extension(Extensions::IMPLICIT_SOME)
             .with_recursion_limit(MAX_NESTING);
-        options.from_str(self.text).map_err(|error| ParseError {
-            file: self.file.into(),
-            line: error.span.end.line,
-            column: error.span.end.col,
-            cause: match error.code {
-                ron::Error::ExceededRecursionLimit => "the brackets nest too deeply".into(),
-                ron::Error::ExpectedIdentifier => "expected a name, without quotes".into(),
-                code => code.to_string(),
-            },
+        options.from_str(self.text).map_err(|ron::error::SpannedError { code, span }| {
+            // A wrong keyword or field is noticed only once it has been read.
+            let read =
+                matches!(code, ron::Error::Message(_) | ron::Error::NoSuchStructField { .. });
+            let at = if read { span.start } else { span.end };
+            ParseError { file: self.file.into(), line: at.line, column: at.col, cause: cause(code) }
         })
     }
 

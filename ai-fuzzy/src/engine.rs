@@ -68,14 +68,21 @@ impl Engine {
         let inputs = self.model().names().take(self.model().inputs.len());
         names::find(name, "an input", inputs)
             .map(|index| InputId(self.handle(index)))
-            .map_err(Error::Unknown)
+            .map_err(|message| self.unknown(name, "an output, not an input", message))
     }
 
     /// The output of this name, matched as for [`input`](Self::input).
     pub fn output(&self, name: &str) -> Result<OutputId, Error> {
         let first = self.model().inputs.len();
-        let index = names::find(name, "an output", self.model().names().skip(first));
-        index.map(|index| OutputId(self.handle(first + index))).map_err(Error::Unknown)
+        names::find(name, "an output", self.model().names().skip(first))
+            .map(|index| OutputId(self.handle(first + index)))
+            .map_err(|message| self.unknown(name, "an input, not an output", message))
+    }
+
+    /// A variable that is merely of the other kind needs no hint about its spelling.
+    fn unknown(&self, name: &str, other_kind: &str, message: String) -> Error {
+        let exists = names::position(name, self.model().names()).is_some();
+        Error::Unknown(if exists { format!("`{name:.60}` is {other_kind}") } else { message })
     }
 
     /// Every input, in the model's order.

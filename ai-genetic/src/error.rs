@@ -26,6 +26,9 @@ pub enum Error {
     NoScore,
 }
 
+/// What is wrong with a genome that the caller gave, and that the space does not contain.
+pub(crate) const MISFIT: &str = "is outside the space; check its length and each gene's bounds";
+
 /// Refuses `item` for `cause` unless it is `sound`.
 pub(crate) fn require(sound: bool, item: &str, cause: &str) -> Result<(), Error> {
     sound.then_some(()).ok_or_else(|| Error::Invalid { item: item.into(), cause: cause.into() })

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 #[non_exhaustive]
 pub enum Error {
     /// A number that is NaN or out of range.
-    #[error("{name} is {value}, but must be from {:?} to {:?}", range.start(), range.end())]
+    #[error("{name} is {value}, but must be {}", bounds(range))]
     Number {
         /// The setting or argument.
         name: &'static str,
@@ -34,6 +34,18 @@ pub enum Error {
         /// What is wrong.
         cause: &'static str,
     },
+    /// A handle from other traits, for a name that this profile does not have.
+    #[error("{0} of this handle is not among this profile's")]
+    Handle(&'static str),
+}
+
+/// A range in words.
+fn bounds(range: &RangeInclusive<f32>) -> String {
+    match (*range.start(), *range.end()) {
+        (f32::MIN, f32::MAX) => "finite".into(),
+        (low, f32::INFINITY) => format!("at least {low:?}"),
+        (low, high) => format!("from {low:?} to {high:?}"),
+    }
 }
 
 /// Any finite number.

@@ -55,7 +55,8 @@ impl<G: Name> fmt::Display for Verdict<G> {
 /// Where an agent is, and how each way out stands.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation<S, E, G: Name> {
-    /// The active states, outermost first.
+    /// The active states, outermost first. There are none if a reload has removed its state, until
+    /// its next tick or event.
     pub active: Vec<S>,
     /// Their transitions: first those tried on a tick, in order, and then those for each event.
     pub exits: Vec<(Transition<S, E, G>, Verdict<G>)>,
@@ -63,6 +64,9 @@ pub struct Explanation<S, E, G: Name> {
 
 impl<S: Name, E: Name, G: Name> fmt::Display for Explanation<S, E, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.active.is_empty() {
+            return f.write_str("in a state that is gone, and about to enter the first");
+        }
         let names: Vec<&str> = self.active.iter().map(|state| state.name()).collect();
         write!(f, "in {}", names.join(" / "))?;
         self.exits.iter().try_for_each(|(transition, verdict)| {

@@ -59,7 +59,7 @@ acting: Strongest, margin: 0.2, states: [
         ("to: A", "to: C", "m:5:6: `C` is used, but not declared"),
         ("to: 4", "to: 9", "m:3:46: the range of `W` is 0"),
         ("Power(2)", "Power(0)", "m:3:46: the power of `W` is 0"),
-        ("Peak", "Bump", "m:5:38: `Bump` is unknown; the names that can stand here are: Linear"),
+        ("Peak", "Bump", "m:5:34: `Bump` is unknown; the names that can stand here are: Linear"),
         ("curve: Peak", "weight: 0.5", "m:5:24: only a factor has a `weight`"),
         ("0.5", "NaN", "m:5:6: the rate of `B` is NaN"),
         ("name: B", "name: B, weight: 0.5", "m:4:8: the weight of `B` is 0.5"),
@@ -121,7 +121,7 @@ Random([(0.3, Do(Walk))]),
     assert!(Bt::from_ron("m", &nested(MAX_DEPTH - 1)).is_ok());
     let mistakes = [
         ("Run", "Fly", "m:2:47: `Fly` is unknown; the names that can stand here are: Win, Lose"),
-        ("Wait", "Nap", "m:3:17: `Nap` is unknown; the names that can stand here are: Do, Check"),
+        ("Wait", "Nap", "m:3:14: `Nap` is unknown; the names that can stand here are: Do, Check"),
         ("0.5", "-1", "m:3:14: the time of `Wait` is -1"),
         ("Parallel(1", "Parallel(3", "m:3:1: the count of `Parallel` is 3"),
         ("Retry(3", "Retry(0", "m:3:25: the count of `Retry` is 0"),

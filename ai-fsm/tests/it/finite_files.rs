@@ -31,7 +31,10 @@ fn a_mistake_gives_its_line_and_cause() {
         ("1.5", "-1", "m:4:10: the timeout of `A` is -1"),
         ("after: 1.5", "weight: NaN", "m:4:10: the weight of `A` is NaN"),
         ("to: B, ", "", "m:4:10: a transition has exactly one of"),
-        ("after", "later", "m:4:"),
+        ("after", "later", "m:4:35: `later` is unknown; the fields that can stand here are: to"),
+        ("[No]", "No", "m:4:29: expected a list in square brackets"),
+        ("1.5", "long", "m:4:42: expected a number"),
+        ("1.5", "2s", "m:4:43: expected a comma or a closing bracket"),
         ("(name: B)", &"[".repeat(100_000), "m:6:"),
         (TEXT, "[]", "m:1:1: a machine needs at least one state"),
     ] {
@@ -47,4 +50,21 @@ fn absurd_nesting_is_refused_at_its_line() {
     let text = format!("[(name: A),\n{}]", chain.collect::<String>());
     let error = Machine::<Deep>::from_ron("m", &text).unwrap_err();
     assert_eq!(error.to_string(), "m:17:8: `Q` passes the limit of 16 nested states");
+}
+
+#[test]
+fn an_event_in_a_machine_that_has_none_is_refused_in_plain_words() {
+    let error = Machine::<S, ai_fsm::Never, G>::from_ron("m", TEXT).unwrap_err();
+    assert_eq!(error.cause, "`Go` is unknown; the game declares no names that can stand here");
+}
+
+#[test]
+fn an_agent_whose_state_a_reload_removed_is_explained_as_such() {
+    let [old, new] = ["[(name: A)]", "[(name: B)]"].map(|text| Fsm::from_ron("m", text).unwrap());
+    let rng = &mut crate::rng();
+    let mut agent = old.start(&mut |_| false, rng);
+    let before = new.explain(&agent, |_| false).to_string();
+    assert_eq!(before, "in a state that is gone, and about to enter the first");
+    new.tick(&mut agent, 0.1, &mut |_| false, rng);
+    assert_eq!(new.explain(&agent, |_| false).to_string(), "in B");
 }

@@ -140,3 +140,13 @@ fn inputs_are_clamped_if_the_engine_says_so_and_nan_is_refused() {
         "`why` is not an output; did you mean `y`?"
     );
 }
+
+#[test]
+fn an_input_asked_for_as_an_output_is_named_as_an_input_and_the_reverse() {
+    let engine = ai_fuzzy::Engine::read("a.fll", include_str!("../fixtures/brake.fll")).unwrap();
+    assert_eq!(engine.output("gap").unwrap_err().to_string(), "`gap` is an input, not an output");
+    assert_eq!(
+        engine.input("Brake").unwrap_err().to_string(),
+        "`Brake` is an output, not an input"
+    );
+}

@@ -124,3 +124,10 @@ fn results_repeat_exactly_and_a_warm_call_allocates_nothing() {
     assert_eq!(allocation_counter::measure(work).count_total, 0);
     assert_eq!(hash, 3_132_234_280);
 }
+
+#[test]
+fn everything_fits_an_ecs() {
+    fn fits<T: Clone + std::fmt::Debug + Send + Sync + 'static>() {}
+    fits::<(Engine, ai_fuzzy::Model, ai_fuzzy::InputId, ai_fuzzy::OutputId)>();
+    fits::<(ai_fuzzy::Evaluator, ai_fuzzy::Batch, ai_fuzzy::Explanation, ai_fuzzy::Error)>();
+}

@@ -8,7 +8,7 @@ use rand::Rng;
 use self::gaussian::{Gaussian, Sample};
 use crate::algorithm::{MAX_POPULATION, Run, place, recent_share};
 use crate::cost::Cost;
-use crate::error::{require, within};
+use crate::error::{MISFIT, require, within};
 use crate::{Algorithm, Error, Reals, Space, draw};
 
 const MAX_GENES: usize = 1000;
@@ -194,9 +194,10 @@ impl Algorithm for Cmaes {
         within("number of genes for CMA-ES", genes, 1..=MAX_GENES)?;
         within("population", self.population.unwrap_or(4), 4..=MAX_POPULATION)?;
         within("first step", self.first_step, 1e-12..=1.0)?;
+        let fits = self.start.iter().all(|genome| self.space.contains(genome));
+        require(fits, "starting genome", MISFIT)?;
         let held = self.attempt.iter().flat_map(|a| a.leader.iter().chain([&a.average]));
         let inside = held
-            .chain(&self.start)
             .chain(self.earlier.iter().map(|earlier| &earlier.1))
             .all(|genome| self.space.contains(genome));
         require(inside, "genome", "is outside the space")?;

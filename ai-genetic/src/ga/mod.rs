@@ -9,7 +9,7 @@ use self::member::Member;
 pub use self::recipe::{Recipe, Survival};
 use crate::algorithm::{Run, place, recent_share};
 use crate::cost::Cost;
-use crate::error::require;
+use crate::error::{MISFIT, require};
 use crate::selection::Wheel;
 use crate::{Algorithm, Error, Individual, Search, Space, draw};
 
@@ -175,8 +175,10 @@ impl<S: Space> Algorithm for Ga<S> {
         self.recipe.check()?;
         let (population, noisy) = (self.recipe.size(run.settings.noisy), run.settings.noisy);
         require(self.founders.len() <= population, "starting genomes", "outnumber the population")?;
-        let members = self.members.iter().map(|member| &member.genome);
-        let mut genomes = members.chain(&self.founders).chain(&self.average);
+        if let Some(at) = self.founders.iter().position(|genome| !self.space.contains(genome)) {
+            return require(false, &format!("starting genome {at}"), MISFIT);
+        }
+        let mut genomes = self.members.iter().map(|member| &member.genome).chain(&self.average);
         require(
             genomes.all(|genome| self.space.contains(genome)),
             "genome",

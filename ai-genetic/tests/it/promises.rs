@@ -86,7 +86,10 @@ fn bad_input_is_refused_by_name() {
         (grid(Axis::new(0.0..=1.0, u32::MAX)), "number of cells"),
         (Search::new(Ga::new(reals(1)), budget(0)).err(), "evaluations"),
         (Search::new(Ga::new(reals(1)), noisy(2, 1)).err(), "evaluations"),
-        (Search::new(Ga::new(reals(1)).starting_with([vec![6.0]]), budget(9)).err(), "genome"),
+        (
+            Search::new(Ga::new(reals(1)).starting_with([vec![6.0]]), budget(9)).err(),
+            "starting genome 0",
+        ),
         (Search::new(Cmaes::new(reals(1001)), budget(9)).err(), "number of genes for CMA-ES"),
         (Selector::new(Selection::Rank, &[], Direction::Minimise).err(), "scores"),
         (HallOfFame::<u8>::new(0, 0.1, Direction::Minimise).err(), "size of the hall"),
@@ -97,4 +100,23 @@ fn bad_input_is_refused_by_name() {
             "{start}: {error:?}"
         );
     }
+}
+
+#[test]
+fn a_starting_genome_that_does_not_fit_is_named() {
+    let ga = Ga::new(reals(2)).starting_with([vec![0.0, 0.0], vec![0.0, 9.0]]);
+    let error = Search::new(ga, budget(500)).unwrap_err().to_string();
+    assert!(error.starts_with("starting genome 1: is outside the space"), "{error}");
+    let cmaes = Cmaes::new(reals(2)).starting_at(vec![0.0], 0.1);
+    let error = Search::new(cmaes, budget(500)).unwrap_err().to_string();
+    assert!(error.starts_with("starting genome: is outside the space"), "{error}");
+}
+
+#[test]
+fn everything_fits_an_ecs() {
+    fn fits<T: Clone + std::fmt::Debug + Send + Sync + 'static>() {}
+    use ai_genetic::{Best, Candidate};
+    fits::<(Search<Ga<Reals>>, Search<Ga<Integers>>, Search<Ga<Permutations>>)>();
+    fits::<(Search<Cmaes>, Search<MapElites<Bits, 2>>)>();
+    fits::<(Candidate<Vec<f64>>, Best<Vec<f64>>, Error)>();
 }

@@ -247,6 +247,6 @@ impl Profile {
 }
 
 #[cold]
-fn gone(what: &str) -> Error {
-    Error::Invalid { item: what.into(), cause: "of this handle is not among this profile's" }
+fn gone(what: &'static str) -> Error {
+    Error::Handle(what)
 }

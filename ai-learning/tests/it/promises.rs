@@ -3,7 +3,7 @@
 use ai_learning::adapt::*;
 use ai_learning::places::*;
 use ai_learning::predict::*;
-use ai_learning::traits::Profile;
+use ai_learning::traits::{Profile, Trait, Traits};
 use rand::RngExt;
 use serde_json::Value;
 
@@ -152,4 +152,25 @@ fn warm_models_allocate_nothing_so_memory_stays_flat() {
     let (mut all, rushes) = (Everything::new(), rushes());
     all.play(rushes, 9);
     assert_eq!(allocation_counter::measure(|| _ = all.play(rushes, 50_000)).count_total, 0);
+}
+
+#[test]
+fn refusals_read_as_plain_sentences() {
+    let map = |half_life| HeatMap::new([4, 4], [0.0, 0.0], 32.0, half_life);
+    assert_eq!(map(0.0).unwrap_err().to_string(), "the half-life is 0, but must be at least 1e-6");
+    let error = map(1.0).unwrap().add([f32::NAN, 0.0], 1.0).unwrap_err();
+    assert_eq!(error.to_string(), "a coordinate is NaN, but must be finite");
+
+    let [old, new] = ["snipes", "camps"].map(|name| Traits::new([Trait::new(name)], &[]).unwrap());
+    let error = Profile::new(&new).observe(old.id("snipes").unwrap(), true).unwrap_err();
+    assert_eq!(error.to_string(), "the trait of this handle is not among this profile's");
+}
+
+#[test]
+fn everything_fits_an_ecs() {
+    fn fits<T: Clone + std::fmt::Debug + Send + Sync + 'static>() {}
+    fits::<(Traits, Profile, ai_learning::traits::TraitId, ai_learning::traits::SituationId)>();
+    fits::<(Predictor, NGram, Mixer)>();
+    fits::<(HeatMap, Histogram, Suspicion, Pocket)>();
+    fits::<(Bandit, Rulebase, Difficulty, Worker)>();
 }
