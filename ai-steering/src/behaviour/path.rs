@@ -6,6 +6,7 @@ use crate::{Body, Point, Vector};
 
 /// How a path is followed. Lengths are in world units.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PathSettings {
     /// How far along the path it aims. Shorter hugs corners and longer is smoother; start with a
     /// body's width. It is stretched to what the body covers in two responses or two steps.
@@ -26,6 +27,7 @@ impl Default for PathSettings {
 
 /// How a follower is getting on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum PathStatus {
     /// It is on its way.
     Following,

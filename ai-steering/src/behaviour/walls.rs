@@ -15,6 +15,7 @@ pub struct WallHit {
 
 /// The three rays with which a body feels for walls: one ahead, and a shorter one to each side.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Feelers {
     /// The seconds of travel that the middle ray covers. It should be more than the time to stop.
     pub look_ahead: f32,

@@ -7,6 +7,7 @@ use crate::{Body, Vector};
 
 /// How a body wanders.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct WanderSettings {
     /// Its pace as a share of top speed, from 0 to 1.
     pub pace: f32,

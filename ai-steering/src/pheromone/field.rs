@@ -17,6 +17,7 @@ pub struct Channel {
     /// The share that is lost, as a rate a second: the half-life is 0.69 ÷ this. 0 keeps it all.
     pub evaporation: f32,
     /// In square units a second: after t seconds a drop has spread about 2√(diffusion × t).
+    /// The default of 0.1 suits cells one unit wide; multiply it by the square of `cell_size`.
     pub diffusion: f32,
     /// An evaporating cell that holds less than this is emptied, so that trails end.
     pub trace: f32,

@@ -175,6 +175,7 @@ impl<K: PartialEq> Marks<K> {
     ///
     /// Marks vote by their [`guide`](Mark::guide), so one stray mark does not lead off the trail.
     /// A vote halves with each `half_life` seconds of age, so where trails cross the newer wins.
+    /// With 0, only the newest vote.
     pub fn follow(
         &self,
         centre: impl Into<[f32; 2]>,
@@ -184,7 +185,9 @@ impl<K: PartialEq> Marks<K> {
     ) -> Option<Vector> {
         let centre = centre.into();
         let youngest = self.freshest(centre, radius, &mut accept)?.age;
-        let halvings = |mark: &Mark<K>| (mark.age - youngest) / half_life;
+        let halvings = |mark: &Mark<K>| {
+            if mark.age == youngest { 0.0 } else { (mark.age - youngest) / half_life }
+        };
         let voters = self
             .within(centre, radius)
             .filter(|mark| (0.0..6.0).contains(&halvings(mark)) && accept(mark));

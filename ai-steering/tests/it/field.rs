@@ -101,3 +101,12 @@ proptest! {
         assert!(field.values(0).iter().zip(&cells).all(|(&now, &was)| now >= 0.0 && (was >= 0.0 || now == 0.0)));
     }
 }
+
+#[test]
+fn with_a_half_life_of_zero_a_trail_is_followed_by_its_newest_mark() {
+    let mut marks = ai_steering::pheromone::Marks::new(Default::default()).unwrap();
+    marks.lay((), [-2.0, 0.0], [1.0, 0.0], 9.0).unwrap();
+    marks.step(1.0);
+    marks.lay((), [0.0, 2.0], [0.0, 1.0], 9.0).unwrap();
+    assert_eq!(marks.follow([0.0, 0.0], 3.0, 0.0, |_| true), Some([0.0, 1.0].into()));
+}

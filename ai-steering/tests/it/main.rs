@@ -3,6 +3,8 @@
 
 mod avoidance;
 mod behaviours;
+mod components;
+mod crowd_example;
 mod crowd_scenes;
 mod crowds;
 mod field;
