@@ -54,3 +54,15 @@ pub fn play_all(name: &str, trials: &[Trial], kit: &Kit, folder: &Path) -> Resul
     recorded.extend(played.into_iter().collect::<Result<Vec<_>>>()?);
     Ok(fingerprints.iter().filter_map(|fingerprint| recorded.remove(fingerprint)).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Line;
+
+    #[test]
+    fn a_version_1_line_opens_whole() {
+        let text = include_str!("../../tests/fixtures/deathmatch-v1.jsonl").trim();
+        let line: Line = serde_json::from_str(text).unwrap();
+        assert_eq!(serde_json::to_string(&line).unwrap(), text);
+    }
+}

@@ -18,7 +18,9 @@ const STALL_RADIUS: f32 = 15.0;
 const PATIENCE: u32 = TICKS_PER_SECOND;
 /// This many ants close by make a throng.
 const THRONG: usize = 5;
-/// How hard an ant in a queue presses on the one in front, in units a tick.
+/// How close an ant that shoulders through a throng comes to the others.
+const SQUEEZED: f32 = 15.0;
+/// How hard an ant presses on one that is in its way, in units a tick.
 const NUDGE: f32 = 0.3;
 
 impl World {
@@ -107,30 +109,36 @@ impl World {
         if others.is_empty() {
             return wanted;
         }
-        let pushy = ant.stall.1 >= PATIENCE || others.len() >= THRONG;
         let fellow = |other: usize| {
             let goals = ant.route.first().zip(self.ants[other].route.first());
             goals.is_some_and(|(&ours, &theirs)| near(ours, theirs, 1.0))
         };
+        let queueing =
+            || others.iter().any(|other| fellow(other.0) && wanted.dot(&(other.1 - here)) > 0.0);
+        let hemmed_in = ant.stall.1 >= PATIENCE || others.len() >= THRONG;
+        let contact = match hemmed_in && wanted != Vector::<2>::zeros() && !queueing() {
+            true if ant.stall.1 >= 2 * PATIENCE => ANT_RADIUS,
+            true => SQUEEZED,
+            false => TOUCHING,
+        };
         // The way to another ant, and how far this one may go that way if the other comes as far.
         let room = |other: Point| {
             let distance = length(other - here);
-            ((other - here) / distance.max(1e-3), (distance - TOUCHING).max(0.0) / 2.0)
+            ((other - here) / distance.max(1e-3), (distance - contact).max(0.0) / 2.0)
         };
-        for &(_, other) in others.iter().filter(|other| !pushy || fellow(other.0)) {
-            let (toward, room) = room(other);
+        for (toward, room) in others.iter().map(|other| room(other.1)) {
             let (excess, aside) = (step.dot(&toward) - room, Vector::from([-toward.y, toward.x]));
             if excess > 0.0 {
                 step += (if wanted.dot(&aside) < 0.0 { -aside } else { aside } - toward) * excess;
             }
         }
         step = at_most(step, stride);
-        for &(_, other) in others.iter().filter(|other| others.len() > 1 && fellow(other.0)) {
-            let (toward, room) = room(other);
+        // Turning from one may have turned it into another.
+        for (toward, room) in others.iter().map(|other| room(other.1)) {
             step *= ((room + NUDGE) / step.dot(&toward).max(NUDGE)).min(1.0);
         }
-        let body = Body { max_force: TOUCHING * 0.75, ..Body::new(here, stride) };
-        let push = separation(&body, others.iter().map(|other| other.1), TOUCHING, &mut self.rng);
+        let body = Body { max_force: contact * 0.75, ..Body::new(here, stride) };
+        let push = separation(&body, others.iter().map(|other| other.1), contact, &mut self.rng);
         at_most(step + push, stride)
     }
 

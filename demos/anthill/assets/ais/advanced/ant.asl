@@ -1,5 +1,5 @@
 // The advanced ant takes its work from the anthill, and reports what it sees. Outmatched, it gathers
-// a force out of the enemy's sight before it attacks, or else declines the fight.
+// a force before it attacks, or else declines the fight.
 //
 // Its own beliefs:
 //   field(X, Y, Kind, Amount)   what it has reported
@@ -124,8 +124,8 @@ refuge(X, Y) :- duty(_, rally, X, Y) | home(X, Y).
       -leading.
 
 // With enough bidders, all meet halfway between the leader and the dearest of those that it takes.
-+!muster(Bids, Wanted, X, Y) : .length(Bids, Count) & Count >= Wanted & .my_name(Me) & pos(MyX, MyY)
-   <- +recruit(Me);
++!muster(Bids, Wanted, X, Y) : .length(Bids, Count) & Count >= Wanted & pos(MyX, MyY)
+   <- +recruit(self);
       for (.range(I, 0, Wanted - 1) & .nth(I, Bids, bid(_, Ant, _, _))) { +recruit(Ant) };
       .nth(Wanted - 1, Bids, bid(_, _, FarX, FarY));
       !command(order(rally, (MyX + FarX) / 2, (MyY + FarY) / 2));

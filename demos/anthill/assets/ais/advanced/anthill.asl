@@ -72,11 +72,11 @@ scarcer(Kind) :- wanted(Thing) & price(Thing, F, W) & food(Food) & water(Water)
 
 near_danger(X, Y) :- unsafe(UX, UY, _) & actions.calculateDistance(X, Y, UX, UY, D) & D < 120 * 120.
 
-// A job costs the walk there and home, and thrice that if the other resource is scarcer.
+// A job costs the walk there and home and the queue, and thrice that if the other kind is scarcer.
 option(AX, AY, Scarce, job(Cost, X, Y, Kind)) :-
     home(HX, HY) & field(X, Y, Kind, Units, Taken) & Taken < Units & not near_danger(X, Y)
     & actions.calculateDistance(AX, AY, X, Y, Out) & actions.calculateDistance(X, Y, HX, HY, Back)
-    & Walk = math.sqrt(Out) + math.sqrt(Back) + 100
+    & Walk = math.sqrt(Out) + math.sqrt(Back) + 100 + 25 * Taken
     & (Kind == Scarce & Cost = Walk | Kind \== Scarce & Cost = 3 * Walk).
 
 @hand_out[atomic]
