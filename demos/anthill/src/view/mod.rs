@@ -2,6 +2,7 @@
 
 mod art;
 mod controls;
+mod ground;
 mod hud;
 mod inspector;
 mod results;

@@ -1,4 +1,4 @@
-//! Draws the ground and all that is on it.
+//! Draws the map and all that is on it.
 
 use std::collections::BTreeMap;
 
@@ -9,12 +9,11 @@ use shell::{Camera, Frame, Speaker};
 
 use super::art::{self, Art};
 use super::controls::Selection;
+use super::ground::{self, FogLayer};
 use super::{bounds, xy};
 use crate::sim::rules::{FIELD_RADIUS, HEALTH, HILL_RADIUS};
-use crate::sim::{Ant, AntId, Event, FOG_CELL, Order, Task, Window, World};
+use crate::sim::{Ant, AntId, Event, Kind, Order, Task, World};
 
-/// The fog's picture, in samples. It covers the view, so its cost is the same on any map.
-const FOG_SIZE: [usize; 2] = [160, 96];
 const ANT_SIZE: f32 = 29.0;
 /// Ticks for which a blow or a death shows.
 const FLASH_TICKS: u32 = 8;
@@ -25,8 +24,7 @@ pub struct Scenery {
     gaits: BTreeMap<AntId, (Vec2, f32)>,
     /// Blows and deaths: the place, the size, and the tick.
     flashes: Vec<(Vec2, f32, u32)>,
-    fog: Texture2D,
-    darkness: Vec<u8>,
+    fog: FogLayer,
 }
 
 /// Where an ant is drawn in this frame.
@@ -47,9 +45,7 @@ pub fn known_hills(world: &World) -> impl Iterator<Item = (usize, Vec2)> + '_ {
 
 impl Scenery {
     pub fn new(art: Art) -> Self {
-        let [width, height] = FOG_SIZE;
-        let fog = Texture2D::from_rgba8(width as u16, height as u16, &vec![0; width * height * 4]);
-        Self { art, gaits: BTreeMap::new(), flashes: Vec::new(), fog, darkness: Vec::new() }
+        Self { art, gaits: BTreeMap::new(), flashes: Vec::new(), fog: FogLayer::new() }
     }
 
     pub fn ticked(&mut self, world: &World, camera: &Camera, speaker: &mut Speaker) {
@@ -86,15 +82,12 @@ impl Scenery {
 
     pub fn draw(&mut self, world: &World, frame: &Frame, camera: &Camera, selection: &Selection) {
         clear_background(ink(art::GROUND, 1.0));
-        self.ground(world, camera);
+        ground::draw(world, camera, &self.art.grass);
         let fields = world.fields.iter().filter(|field| world.player_knows(field));
         for field in fields.filter(|field| camera.sees(field.position, 30.0)) {
             let size = FIELD_RADIUS * (1.1 + 0.2 * (field.units.min(50) as f32).sqrt());
-            let turn = Vec2::from_angle(if field.kind == crate::sim::Kind::Food {
-                field.id.0 as f32
-            } else {
-                0.0
-            });
+            let turn =
+                Vec2::from_angle(if field.kind == Kind::Food { field.id.0 as f32 } else { 0.0 });
             self.art.kinds[field.kind as usize].draw(xy(field.position), size, turn, WHITE);
         }
         for (_, home) in known_hills(world) {
@@ -115,8 +108,9 @@ impl Scenery {
             );
         }
         if world.is_foggy() {
-            self.fog(world, camera);
+            self.fog.draw(world, camera);
         }
+        selection.ants(world).filter(|ant| ant.team == 0).for_each(|ant| orders(ant, world, frame));
         // Whatever reaches off the map is covered.
         let (Rect { w, h, .. }, far) = (bounds(world), 30_000.0);
         for [x, y] in [[-far, -far / 2.0], [w, -far / 2.0], [-far / 2.0, -far], [-far / 2.0, h]] {
@@ -124,41 +118,7 @@ impl Scenery {
         }
     }
 
-    fn ground(&self, world: &World, camera: &Camera) {
-        const PLOT: f32 = 70.0;
-        let (view, fade) = (camera.visible(), (2.0 - camera.height / 1100.0).min(1.0));
-        let plots = |from: f32, length: f32| (from / PLOT) as u32..=((from + length) / PLOT) as u32;
-        for row in plots(view.y, view.h).filter(|_| fade > 0.0) {
-            for column in plots(view.x, view.w) {
-                let hash = xxhash_rust::xxh3::xxh3_64(&(row << 16 | column).to_le_bytes());
-                let [x, y, size, shade, ..] =
-                    hash.to_le_bytes().map(|byte| f32::from(byte) / 255.0);
-                let green =
-                    Color::new(0.28 + 0.28 * shade, 0.40 + 0.26 * shade, 0.18 + 0.12 * shade, fade);
-                let at = vec2(column as f32 + x, row as f32 + y) * PLOT;
-                self.art.grass.draw(at, 14.0 + 14.0 * size, Vec2::X, green);
-            }
-        }
-        for corners in &world.terrain.map().obstacles {
-            let [a, b, c] = [0, 1, 2].map(|corner| xy(corners[corner].0));
-            let (peak, shadow) = ((a + b + c) / 3.0, vec2(5.0, 7.0));
-            draw_triangle(a + shadow, b + shadow, c + shadow, BLACK.with_alpha(0.25));
-            for (from, to) in [(a, b), (b, c), (c, a)] {
-                let outward = (to - from).perp().normalize_or_zero();
-                let light = outward.dot(vec2(-0.6, -0.8)) * outward.dot(from - peak).signum();
-                let tint = if light > 0.0 { Color32::WHITE } else { Color32::BLACK };
-                draw_triangle(
-                    from,
-                    to,
-                    peak,
-                    ink(art::ROCK.lerp_to_gamma(tint, 0.3 * light.abs()), 1.0),
-                );
-                draw_line(from.x, from.y, to.x, to.y, 2.0, Color::from_hex(0x3d3b35));
-            }
-        }
-    }
-
-    /// Rings under what is selected, and the way through its orders.
+    /// Rings under what is selected.
     fn marks(&self, world: &World, frame: &Frame, selection: &Selection) {
         let ring =
             |at: Vec2, size: f32, colour| self.art.ring.draw(at, size, Vec2::X, ink(colour, 0.9));
@@ -171,30 +131,7 @@ impl Scenery {
             Selection::Ants(_) => {}
         }
         for ant in selection.ants(world) {
-            let mut from = ant_at(ant, frame);
-            ring(from, 32.0, if ant.team == 0 { art::GOOD } else { Color32::WHITE });
-            for order in &ant.orders {
-                let (to, colour) = match *order {
-                    Order::Move(goal) => (Some(goal), art::GOOD),
-                    Order::AttackMove(goal) => (Some(goal), art::BAD),
-                    Order::Attack(other) => (
-                        world
-                            .ant(other)
-                            .filter(|other| is_shown(other, world))
-                            .map(|other| other.position),
-                        art::BAD,
-                    ),
-                    Order::Gather(field) => {
-                        (world.field(field).map(|field| field.position), art::KINDS[0])
-                    }
-                    Order::Unload => (Some(world.teams[0].home), art::KINDS[0]),
-                    Order::Stop | Order::Hold => continue,
-                };
-                let Some(to) = to.map(xy) else { continue };
-                draw_line(from.x, from.y, to.x, to.y, 1.2, ink(colour, 0.6));
-                draw_poly(to.x, to.y, 4, 4.0, 0.0, ink(colour, 0.9));
-                from = to;
-            }
+            ring(ant_at(ant, frame), 32.0, if ant.team == 0 { art::GOOD } else { Color32::WHITE });
         }
     }
 
@@ -215,7 +152,7 @@ impl Scenery {
                 sprite.draw(at, ANT_SIZE, facing, ink(art::TEAMS[ant.team], 1.0));
             }
         }
-        for (kind, sprite) in crate::sim::Kind::ALL.into_iter().zip(&self.art.kinds) {
+        for (kind, sprite) in Kind::ALL.into_iter().zip(&self.art.kinds) {
             for &(_, at, facing, _) in poses.iter().filter(|pose| pose.0.load == Some(kind)) {
                 sprite.draw(at + facing * 14.0, 11.0, facing, WHITE);
             }
@@ -232,22 +169,31 @@ impl Scenery {
             );
         }
     }
-
-    fn fog(&mut self, world: &World, camera: &Camera) {
-        let (view, samples) = (camera.visible(), Vec2::from(FOG_SIZE.map(|side| side as f32)));
-        // Samples keep their places on the ground, so that the fog does not shimmer as the view moves.
-        let step = FOG_CELL * (view.size() / (samples - 2.0) / FOG_CELL).max_element().ceil();
-        let corner = (view.point() / step).floor() * step;
-        world.shade(Window { corner: corner.into(), step, size: FOG_SIZE }, &mut self.darkness);
-        let [r, g, b, _] = art::VOID.to_array();
-        let pixels: Vec<[u8; 4]> = self.darkness.iter().map(|&dark| [r, g, b, dark]).collect();
-        self.fog.update_from_bytes(FOG_SIZE[0] as u32, FOG_SIZE[1] as u32, pixels.as_flattened());
-        let params = DrawTextureParams { dest_size: Some(samples * step), ..Default::default() };
-        draw_texture_ex(&self.fog, corner.x, corner.y, WHITE, params);
-    }
 }
 
 /// Where an ant looks before it has moved.
 fn resting_way(ant: &Ant) -> Vec2 {
     Vec2::from_angle(ant.id.0 as f32 * 2.4)
+}
+
+/// The way through an ant's orders.
+fn orders(ant: &Ant, world: &World, frame: &Frame) {
+    let mut from = ant_at(ant, frame);
+    for order in &ant.orders {
+        let (to, colour) = match *order {
+            Order::Move(goal) => (Some(goal), art::GOOD),
+            Order::AttackMove(goal) => (Some(goal), art::BAD),
+            Order::Attack(other) => (
+                world.ant(other).filter(|other| is_shown(other, world)).map(|other| other.position),
+                art::BAD,
+            ),
+            Order::Gather(field) => (world.field(field).map(|field| field.position), art::KINDS[0]),
+            Order::Unload => (Some(world.teams[0].home), art::KINDS[0]),
+            Order::Stop | Order::Hold => continue,
+        };
+        let Some(to) = to.map(xy) else { continue };
+        draw_line(from.x, from.y, to.x, to.y, 1.2, ink(colour, 0.6));
+        draw_poly(to.x, to.y, 4, 4.0, 0.0, ink(colour, 0.9));
+        from = to;
+    }
 }

@@ -1,5 +1,5 @@
-// The advanced ant takes its work from the anthill, and reports what it sees. Outmatched, it gathers
-// a force before it attacks, or else declines the fight.
+// The advanced ant takes its work from the anthill, and reports what it sees. Outmatched, it
+// gathers a force before it attacks, or else declines the fight.
 //
 // Its own beliefs:
 //   field(X, Y, Kind, Amount)   what it has reported
@@ -87,9 +87,10 @@ stands(Enemy) :- .my_name(Me) & actions.isWeaker(Enemy, Me).
 
 // The anthill hears of its first enemy, and then knows that it needs arms.
 +!fight : not at_war <- +at_war; !report(enemy_seen); !fight.
-// Having decided, it keeps to that for a moment.
+// On its way to a rally it joins no even fight. Having decided, it keeps to that for a moment.
 +!fight : nearest_enemy(Enemy) & shortfall(N)
-   <- if (N < 1 | N == 1 & stands(Enemy)) { !strike(Enemy) } else { !retreat(Enemy, N) };
+   <- if (N < 1 | N == 1 & not duty(_, rally, _, _) & stands(Enemy)) { !strike(Enemy) }
+      else { !retreat(Enemy, N) };
       .wait(400).
 
 // The enemy has just died, or slipped away.
@@ -105,7 +106,7 @@ stands(Enemy) :- .my_name(Me) & actions.isWeaker(Enemy, Me).
    <- +leading; !!lead(X, Y, Wanted); !evade(Enemy).
 +!retreat(Enemy, _) <- !evade(Enemy).
 
-// It runs to the rally, or else home, if the enemy is not in the way. That leads a pursuer into a trap.
+// It runs to the rally, or else home, if the enemy is not in the way, and so lures a pursuer on.
 refuge(X, Y) :- duty(_, rally, X, Y) | home(X, Y).
 +!evade(Enemy) : refuge(X, Y) & not in_sight(X, Y) & pos(MyX, MyY) & enemy(EX, EY, Enemy)
                & actions.isCloser(X, Y, MyX, MyY, EX, EY)
@@ -128,13 +129,18 @@ refuge(X, Y) :- duty(_, rally, X, Y) | home(X, Y).
    <- +recruit(self);
       for (.range(I, 0, Wanted - 1) & .nth(I, Bids, bid(_, Ant, _, _))) { +recruit(Ant) };
       .nth(Wanted - 1, Bids, bid(_, _, FarX, FarY));
-      !command(order(rally, (MyX + FarX) / 2, (MyY + FarY) / 2));
+      !rally((MyX + FarX) / 2, (MyY + FarY) / 2, X, Y);
       .wait(not (recruit(Late) & not ready(Late)), 4000, _);
       if (.count(ready(_), Ready) & Ready > Wanted) { !command(order(charge, X, Y)) }
       else { !command(dismissed) };
       .abolish(recruit(_)); .abolish(ready(_)).
 // With too few it declines, and the anthill keeps its workers away from there.
 +!muster(_, _, X, Y) <- !report(danger(X, Y)); .wait(2000).
+
+// A meeting place that is too near the enemy is moved out to where the enemy cannot see it.
++!rally(X, Y, EX, EY) : actions.calculateDistance(X, Y, EX, EY, D)
+   <- Out = math.max(1, 160 / math.sqrt(D + 1));
+      !command(order(rally, math.round(EX + (X - EX) * Out), math.round(EY + (Y - EY) * Out))).
 
 +!command(Message) <- for (recruit(Ant)) { !signal(Ant, Message) }.
 
@@ -151,12 +157,14 @@ refuge(X, Y) :- duty(_, rally, X, Y) | home(X, Y).
    <- if (collected(_)) { Cost = D + 200 * 200 } else { Cost = D };
       !signal(Leader, joining(Cost, MyX, MyY)).
 
-+order(_, _, _)[source(Leader)] : duty(Other, _, _, _) & Other \== Leader <- !signal(Leader, withdrawn).
++order(_, _, _)[source(Leader)] : duty(Other, _, _, _) & Other \== Leader
+   <- !signal(Leader, withdrawn).
 @obey[atomic]
 +order(Step, X, Y)[source(Leader)] <- -+duty(Leader, Step, X, Y); +news.
 +dismissed[source(Leader)] : duty(Leader, _, _, _) <- -duty(Leader, _, _, _); +news.
 
 +!serve(Leader, Step, X, Y) : actions.dead(Leader) <- -duty(Leader, Step, X, Y).
-+!serve(Leader, rally, X, Y) : in_sight(X, Y) <- !signal(Leader, arrived); .wait(news | enemy(_, _, _), 1000, _).
++!serve(Leader, rally, X, Y) : in_sight(X, Y)
+   <- !signal(Leader, arrived); .wait(news | enemy(_, _, _), 1000, _).
 +!serve(_, rally, X, Y) <- crawl(X, Y); .wait(news | enemy(_, _, _) | in_sight(X, Y), 1000, _).
 +!serve(Leader, charge, X, Y) <- crawl(X, Y); !carry_on; -duty(Leader, charge, X, Y).

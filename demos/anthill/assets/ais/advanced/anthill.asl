@@ -25,8 +25,8 @@ price(attack, F, W) :- attack_upgrade_price(F, W).
 price(armor, F, W) :- armor_upgrade_price(F, W).
 affords(F, W) :- food(Food) & Food >= F & water(Water) & Water >= W.
 
-// In peace it wants only workers. At war it keeps the arms in step with the army.
-wanted(ant) :- not at_war.
+// It keeps the arms in step with the army. After three minutes with no enemy it wants only workers.
+wanted(ant) :- not at_war & actions.getGameTime(Now) & Now > 180000.
 wanted(ant) :- army(Army) & attack(Attack) & armor(Armor) & Army < 5 + Attack + Armor.
 wanted(armor) :- attack(Attack) & armor(Armor) & Armor <= Attack.
 wanted(attack).
@@ -44,7 +44,7 @@ scarcer(Kind) :- wanted(Thing) & price(Thing, F, W) & food(Food) & water(Water)
 +!buy(attack, F, W) : affords(F, W) <- upgrade_attack.
 +!buy(armor, F, W) : affords(F, W) <- upgrade_armor.
 // Water to spare goes on speed, while that costs less food than the army gains by it.
-+!buy(_, _, Kept) : speed_upgrade_price(F, W) & affords(F, W + Kept) & army(Army) & F * 4 < Army
++!buy(_, _, Kept) : speed_upgrade_price(F, W) & affords(F, W + Kept) & army(Army) & F * 10 < Army
                   & speed(Speed) & speed_cap(Cap) & Speed < Cap
    <- upgrade_speed.
 +!buy(_, _, _).

@@ -1,11 +1,13 @@
 // The cooperative ant is the basic ant with auctions. Whoever finds a field, or meets an enemy too
-// strong for it, calls for bids and tells the lowest bidders.
+// strong for it, calls for bids and tells the lowest bidders. The ants also say where they are
+// going, and share a survey of the map.
 //
 // Its own beliefs:
 //   field(X, Y, Kind, Amount)   a field as it last saw it or heard of it
 //   bound_for(X, Y)             the field that it is on its way to
 //   claim(Ant, X, Y)            the same of another ant
 //   surveyed(Mark)              how far the team has come with its survey, until that is done
+//   map_size(Width, Height)     its guess
 //   brought(Kind)               what it carried last
 //   news                        it has learnt something, and should think again
 //   bid(Topic, Cost, Ant)       a bid in one of its auctions
@@ -18,7 +20,7 @@ distance(X, Y, D) :- pos(MyX, MyY) & actions.calculateDistance(MyX, MyY, X, Y, D
 in_sight(X, Y) :- distance(X, Y, D) & D < 70 * 70.
 busy :- not enemy(_, _, _) & not news & .my_name(Me) & not actions.finishedMovement(Me).
 
-// The anthill needs both kinds, and more of water, so the kind that it brought last counts as farther.
+// The anthill needs both kinds, and more of water, so the kind brought last counts as farther.
 aversion(food, 9).
 aversion(water, 2).
 remoteness(X, Y, Kind, R) :-
@@ -27,7 +29,8 @@ remoteness(X, Y, Kind, D) :- not brought(Kind) & distance(X, Y, D).
 
 // A field is worth the walk if it holds more than the others have set out for.
 has_spare(X, Y, Kind) :-
-    field(X, Y, Kind, Amount) & .count(claim(Ant, X, Y) & not actions.dead(Ant), Claims) & Claims < Amount.
+    field(X, Y, Kind, Amount)
+    & .count(claim(Ant, X, Y) & not actions.dead(Ant), Claims) & Claims < Amount.
 
 nearest_field(X, Y, Kind) :-
     .findall(at(R, FX, FY, K), has_spare(FX, FY, K) & remoteness(FX, FY, K, R), Fields)
@@ -45,7 +48,7 @@ nearest_enemy(Enemy) :-
 // What matters most comes first.
 +!act : enemy(_, _, _)             <- !withdraw; !fight; update_percepts.
 +!act : helping(Caller, X, Y)      <- !help(Caller, X, Y).
-+!act : collected(Kind)            <- -+brought(Kind); !give_up_claim; unload; !carry_on.
++!act : collected(Kind)            <- -+brought(Kind); !give_up_claim; !deliver.
 +!act : nearest_field(X, Y, Kind)  <- !work(X, Y, Kind).
 +!act                              <- !look_for_work.
 
@@ -115,7 +118,8 @@ cost(_, X, Y, D) :- distance(X, Y, D).
 +going(X, Y)[source(Ant)] <- -claim(Ant, _, _); +claim(Ant, X, Y).
 +done[source(Ant)] <- -claim(Ant, _, _).
 @hear[atomic]
-+left(X, Y, Kind, Amount) : field(X, Y, Kind, Old) <- -field(X, Y, Kind, Old); +field(X, Y, Kind, Amount).
++left(X, Y, Kind, Amount) : field(X, Y, Kind, Old)
+   <- -field(X, Y, Kind, Old); +field(X, Y, Kind, Amount).
 
 // An ant that knows of no field, such as a newborn, asks the others before it goes looking.
 +!look_for_work
@@ -140,8 +144,11 @@ cost(_, X, Y, D) :- distance(X, Y, D).
    <- crawl(X, Y); update_percepts;
       while (busy & not in_sight(X, Y)) { update_percepts }.
 
-// Another ant took the last unit a moment ago.
++!deliver <- unload; !carry_on.
+
+// Its percepts were a moment old: the last unit is gone, or it has unloaded already.
 -!gather(_, _, _) <- update_percepts.
+-!deliver <- update_percepts.
 
 /* Surveying: the team walks one spiral out from home, each ant taking the next stretch */
 
@@ -199,7 +206,7 @@ stands(Enemy) :- .my_name(Me) & actions.isWeaker(Enemy, Me).
    <- attack(Enemy).
 +!strike(Enemy) <- attack(Enemy).
 
-// It runs to a helper, or else home, if the enemy is not in the way. That leads a pursuer into a trap.
+// It runs to a helper, or else home, if the enemy is not in the way, and so lures a pursuer on.
 refuge(X, Y) :- helper(_, X, Y) | home(X, Y).
 +!evade(Enemy) : refuge(X, Y) & not in_sight(X, Y) & pos(MyX, MyY) & enemy(EX, EY, Enemy)
                & actions.isCloser(X, Y, MyX, MyY, EX, EY)
