@@ -157,7 +157,8 @@ impl Crowd {
         }
 
         let agent = walker || idler && (deferring || me.held > HELD);
-        let obstacle = if hard > 0 { me.way_round(&self.obstacles, walker) } else { None };
+        let jostled = walker && sensed.close[lane] > 0;
+        let obstacle = if hard > 0 { me.way_round(&self.obstacles, jostled) } else { None };
         let key = || self.seed ^ self.ids.at(index).slot() as u64;
         let wanted = me.wanted(Ahead { agent, idler, obstacle }, key, dt);
         let chosen = solve(planes.as_slice(), hard, wanted, me.agent.max_speed);

@@ -159,6 +159,32 @@ fn a_square_a_circle_or_a_fixed_agent_dead_ahead_is_walked_round() {
 }
 
 #[test]
+fn agents_that_swap_places_through_a_pillar_get_round_it() {
+    let mut stuck = Vec::new();
+    for half in [0.3, 1.0, 2.0, 3.0] {
+        let square =
+            Shape::Polygon(vec![[-half, -half], [half, -half], [half, half], [-half, half]]);
+        for shape in [square, Shape::Circle { centre: [0.0; 2], radius: half }] {
+            for (count, offset, dt) in (2..=6)
+                .flat_map(|count| [0.0, 0.2, -0.6].map(|offset| (count, offset)))
+                .flat_map(|(count, offset)| [DT, 0.25].map(|dt| (count, offset, dt)))
+            {
+                let mut crowd = crowd_of((0..count).map(|i| {
+                    let (sin, cos) = libm::sincosf(std::f32::consts::TAU * i as f32 / count as f32);
+                    person([9.0 * cos, 9.0 * sin + offset])
+                        .going_to([-9.0 * cos, offset - 9.0 * sin])
+                }));
+                crowd.set_obstacles(Obstacles::new([shape.clone()]).unwrap());
+                if !(0..(60.0 / dt) as u32).any(|_| (crowd.step(dt), all_arrived(&crowd)).1) {
+                    stuck.push(format!("{count} at {offset}, dt {dt}, {shape:?}"));
+                }
+            }
+        }
+    }
+    assert!(stuck.is_empty(), "{} are stuck: {stuck:#?}", stuck.len());
+}
+
+#[test]
 fn agents_are_added_removed_teleported_and_steered_between_steps() {
     let mut crowd = crowd_of([person([0.0; 2]), person([5.0, 0.0])]);
     crowd.set_obstacles(
