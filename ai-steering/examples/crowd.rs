@@ -1,5 +1,6 @@
 //! Walks a crowd through a scene, and prints a line a step of every agent's `x y`.
 
+use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -9,6 +10,7 @@ use ai_steering::{Obstacles, Shape};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 /// Walks a crowd through a scene, and prints a line a step of every agent's `x y`.
 #[derive(Parser)]
@@ -23,8 +25,9 @@ struct Scene {
     dt: f32,
     steps: u64,
     agents: Vec<Walker>,
-    #[serde(default)]
-    obstacles: Vec<Vec<[f32; 2]>>,
+    obstacles: Option<Vec<Vec<[f32; 2]>>>,
+    #[serde(flatten)]
+    other_keys: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -47,10 +50,14 @@ fn main() -> ExitCode {
 }
 
 fn run(path: &Path) -> Result<()> {
-    let scene: Scene = serde_json::from_str(&std::fs::read_to_string(path)?)?;
+    let text = std::fs::read_to_string(path)?;
+    let scene: Scene = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+    if let Some(key) = scene.other_keys.keys().next() {
+        ensure!(scene.obstacles.is_some(), "there is a key `{key}`, but no `obstacles`");
+    }
     ensure!(scene.dt > 0.0 && scene.dt.is_finite(), "dt is {}, but must be above zero", scene.dt);
     let mut crowd = Crowd::default();
-    crowd.set_obstacles(Obstacles::new(scene.obstacles.into_iter().map(Shape::Polygon))?);
+    crowd.set_obstacles(Obstacles::new(scene.obstacles.into_iter().flatten().map(Shape::Polygon))?);
     for (number, walker) in scene.agents.iter().enumerate() {
         let agent = Agent::new(walker.position, walker.radius, walker.max_speed);
         crowd.add(agent.going_to(walker.goal)).with_context(|| format!("agent {number}"))?;

@@ -71,6 +71,7 @@ impl Agent {
 
 /// How an agent is getting on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Status {
     /// It is on its way.
     Walking,

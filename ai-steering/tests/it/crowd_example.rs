@@ -45,8 +45,8 @@ fn it_prints_a_line_a_step_in_which_all_arrive_and_nothing_touches() {
 }
 
 #[test]
-fn crlf_and_other_spacing_change_nothing() {
-    let spaced = format!("\r\n{}\r\n", SCENE.replace('\n', "\r\n").replace(' ', "\t"));
+fn a_byte_order_mark_crlf_and_other_spacing_change_nothing() {
+    let spaced = format!("\u{feff}\r\n{}\r\n", SCENE.replace('\n', "\r\n").replace(' ', "\t"));
     let [plain, spaced] = [SCENE, &spaced].map(|scene| crowd("crowd-spaced.json", scene).unwrap());
     assert_eq!(plain, spaced);
 }
@@ -57,6 +57,7 @@ fn a_mistake_is_named_with_its_file() {
         ("0.25", "0", "dt is 0"),
         ("0.5", "-1", "agent 0: "),
         ("\"goal\": [9, 1.2], ", "", "missing field `goal` at line 2"),
+        ("obstacles", "obstacle", "a key `obstacle`"),
         (SCENE, "", "line 1"),
     ] {
         let error = crowd("crowd-wrong.json", &SCENE.replace(from, to)).unwrap_err();
