@@ -94,7 +94,7 @@ fn main() -> Result<()> {
     let wanted = |part: &str| std::env::args().nth(1).is_none_or(|name| name == part);
     ensure!(wanted("stuck") || wanted("times"), "the parts are `stuck` and `times`");
     if wanted("stuck") {
-        for (seed, set) in [(1, ""), (2, ""), (3, ""), (4, ""), (5, "doorway=2")] {
+        for (seed, set) in (1..=8).map(|seed| (seed, "")).chain([(5, "doorway=2")]) {
             let mut session = start(seed, "foreman", set)?;
             let mut ticks_to_all = 1;
             let allocations = play(
@@ -111,6 +111,7 @@ fn main() -> Result<()> {
             let (deliveries, wait) = (stats.deliveries, stats.longest_wait_seconds);
             print!("seed {seed} {set}: all have delivered by {} s; ", ticks_to_all / 30);
             println!("{deliveries} deliveries, longest wait {wait} s");
+            ensure!(wait < 300, "a unit went five minutes without a delivery");
             ensure!(allocations == 0, "{allocations} allocations once warm");
         }
     }

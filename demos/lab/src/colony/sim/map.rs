@@ -81,7 +81,7 @@ pub fn sites(grid: &Grid, ground: &[Cell]) -> Result<[Vec<Cell>; 2]> {
     ensure!(best.len() >= 2, "the map's open ground is too small for a mine and a depot");
     let (mut depots, mut mines) = (Vec::new(), Vec::new());
     for ([row, column], (_, site)) in best {
-        let is_depot = depots.is_empty() || !mines.is_empty() && (column + 2 * row) % 4 == 0;
+        let is_depot = depots.is_empty() || !mines.is_empty() && (column + row) % 3 == 0;
         if is_depot { &mut depots } else { &mut mines }.push(site);
     }
     mines.sort_by_key(|mine| mine.y);

@@ -10,16 +10,16 @@ use serde::{Deserialize, Serialize};
 ai_fsm::names! {
     /// A kind of work that a unit chooses for itself.
     #[expect(missing_docs, reason = "jobs.ron describes them")]
-    pub enum Job { Fetch, Deliver, Rest }
+    pub enum Job { Fetch, Deliver, Divert, Rest }
     /// What a choice of work goes by.
     #[expect(missing_docs, reason = "jobs.ron describes them")]
-    pub enum Input { Zeal, Distance, Stock, Throng, Resting }
+    pub enum Input { Zeal, Temper, Overdue, Distance, Stock, Throng, Resting }
     /// What rules a choice in or out.
     #[expect(missing_docs, reason = "jobs.ron describes them")]
-    pub enum Guard { Laden, CutOff }
+    pub enum Guard { Laden, CutOff, Diverted }
     /// An order, or a step of one.
     #[expect(missing_docs, reason = "tasks.ron describes them")]
-    pub enum Task { Fetch, Deliver, Rest, March, Walk, Carry, Load, Unload, Doze, Gather }
+    pub enum Task { Fetch, Deliver, Divert, Rest, March, Walk, Carry, Load, Unload, Doze, Gather }
 }
 
 const FILES: [&str; 3] = ["mood.fll", "jobs.ron", "tasks.ron"];
@@ -57,7 +57,7 @@ impl TryFrom<[String; 3]> for Rules {
         let mood = Mood::new(&Engine::read(FILES[0], &texts[0])?).context(FILES[0])?;
         let jobs = Chooser::from_ron(FILES[1], &texts[1])?;
         let tasks = Playbook::from_ron(FILES[2], &texts[2])?;
-        for order in [Task::Fetch, Task::Deliver, Task::Rest, Task::March] {
+        for order in [Task::Fetch, Task::Deliver, Task::Divert, Task::Rest, Task::March] {
             let has_steps = tasks.tasks().iter().any(|t| t.name == order && !t.steps.is_empty());
             ensure!(has_steps, "{}: the task {order:?} is missing, or has no steps", FILES[2]);
         }

@@ -87,6 +87,10 @@ impl Colony {
                         (Task::Fetch, mine.map_or(cell, |n| self.world.mines[n as usize].cell))
                     }
                     Job::Deliver => (Task::Deliver, cell),
+                    Job::Divert => {
+                        let other = self.world.other_depot(cell);
+                        (Task::Divert, *unit.state.detour.get_or_insert(other))
+                    }
                     Job::Rest => (Task::Rest, bed(&self.world.grid, cell, &mut self.rng)),
                 };
                 (Order::Replace, task, Place { cell, mine, company: 1 })

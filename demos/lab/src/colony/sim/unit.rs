@@ -50,6 +50,8 @@ pub struct State {
     pub laden: bool,
     /// Whether it can reach no depot when laden, or no mine when not.
     pub walled_in: bool,
+    /// The depot that it is making for, if it has given up on the nearest.
+    pub detour: Option<Cell>,
     /// The gems that it has delivered.
     pub deliveries: u32,
     /// The seconds since the last of those, or since the start.
@@ -70,6 +72,7 @@ impl Unit {
             temper,
             laden,
             walled_in,
+            detour: None,
             deliveries,
             since_delivery,
             timer,
@@ -135,6 +138,8 @@ impl utility::Handler<Job, Input, Guard> for Outlook<'_> {
         let (mine, share) = (mine.map(|n| &self.world.mines[n as usize]), self.world.share());
         match (input, mine) {
             (Input::Zeal, _) => self.me.zeal,
+            (Input::Temper, _) => self.me.temper,
+            (Input::Overdue, _) => self.me.since_delivery,
             (Input::Resting, _) => f32::from(self.running == Some((Job::Rest, None))),
             (Input::Distance, Some(mine)) => (mine.cell - self.cell).cast::<f32>().norm(),
             (Input::Stock, Some(mine)) => mine.stock / share,
@@ -146,6 +151,7 @@ impl utility::Handler<Job, Input, Guard> for Outlook<'_> {
     fn check(&self, guard: Guard, mine: Option<u32>) -> bool {
         match guard {
             Guard::Laden => self.me.laden,
+            Guard::Diverted => self.me.detour.is_some(),
             Guard::CutOff => mine.is_some_and(|mine| self.is_cut_off(mine)),
         }
     }

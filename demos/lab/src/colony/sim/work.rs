@@ -38,7 +38,10 @@ impl Worker<'_> {
             }
             Guidance::Arrived => return Status::Success,
             // With a gem there is nothing else to do, so it waits for a way to open.
-            Guidance::CutOff if task == Task::Walk => return Status::Failure,
+            Guidance::CutOff if task == Task::Walk => {
+                me.detour = None;
+                return Status::Failure;
+            }
             _ => _ = crowd.halt(me.body),
         }
         Status::Running
@@ -63,7 +66,8 @@ impl Handler<Task> for Worker<'_> {
             Task::Walk => {
                 let goal = if place.company < MANY { Goal::Cell } else { Goal::Shared };
                 let room = 1.0 + 1.5 * RADIUS * (place.company as f32).sqrt();
-                navigator.send(self.number, goal(place.cell), place.mine.map_or(room, |_| SITE));
+                let is_site = place.mine.is_some() || self.me.detour == Some(place.cell);
+                navigator.send(self.number, goal(place.cell), if is_site { SITE } else { room });
             }
             Task::Carry => navigator.send(self.number, Goal::Nearest(*any_depot), SITE),
             // Bodies with one goal pack round it.
@@ -92,7 +96,7 @@ impl Handler<Task> for Worker<'_> {
             }
             Task::Unload if self.me.laden => {
                 self.me.deliveries = self.me.deliveries.saturating_add(1);
-                (self.me.laden, self.me.since_delivery) = (false, 0.0);
+                (self.me.laden, self.me.detour, self.me.since_delivery) = (false, None, 0.0);
                 Status::Success
             }
             Task::Doze => {

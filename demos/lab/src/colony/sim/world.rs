@@ -76,6 +76,14 @@ impl World {
         rows.filter(move |(_, mine)| (mine.cell.x - cell.x).abs() <= reach).map(|found| found.0)
     }
 
+    /// The depot that is second nearest to a cell as the crow flies, or else the only one.
+    pub(super) fn other_depot(&self, cell: Cell) -> Cell {
+        let gap = |depot: &Cell| (depot - cell).dot(&(depot - cell));
+        let nearest = self.depots.iter().copied().min_by_key(gap);
+        let others = self.depots.iter().copied().filter(|&depot| Some(depot) != nearest);
+        others.min_by_key(gap).or(nearest).unwrap_or(cell)
+    }
+
     /// Builds or clears walls. The navigator notices by itself.
     pub(super) fn set_walls(&mut self, area: Area, solid: bool) {
         let cells = area.cells_on(&self.grid);
