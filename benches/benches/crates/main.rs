@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a benchmark that cannot be set up should stop")]
 
 mod bdi;
+mod colony;
 mod fsm;
 mod fuzzy;
 mod games;
@@ -27,6 +28,7 @@ fn main() {
         genetic::group,
         bdi::group,
         games::group,
+        colony::group,
     ] {
         group(&mut criterion);
     }
