@@ -138,8 +138,11 @@ impl View for ColonyView {
     fn new(colony: &Colony, assets: &Assets, _: &mut Speaker) -> Result<Self> {
         colony.profile.clock.set(Some(get_time));
         let depots = colony.world.depots.iter().map(|&depot| xy(colony.world.grid.centre(depot)));
-        let middle = bounds(colony).center();
-        let centre = depots.min_by_key(|depot| depot.distance(middle) as u32).unwrap_or(middle);
+        let throng = |depot: &Vec2| {
+            let places = colony.world.crowd.iter().map(|(_, body)| xy(body.position));
+            places.filter(|place| place.distance(*depot) < 22.0).count()
+        };
+        let centre = depots.max_by_key(throng).unwrap_or_default();
         Ok(Self {
             art: Art::load(assets)?,
             camera: Camera { centre, height: 56.0 },
