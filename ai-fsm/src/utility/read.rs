@@ -63,7 +63,7 @@ fn factors<I: Name>(
 
 impl<A: Name, I: Name, G: Name> Chooser<A, I, G> {
     /// Reads `(actions: […])`, with the fields of [`Action`] and [`Outcome`]. A factor is a
-    /// [`Reading`](crate::Reading) with a `weight`. Any field of [`Settings`] may stand beside
+    /// [`Reading`] with a `weight`. Any field of [`Settings`] may stand beside
     /// `actions`. `file` is only the name that an error gives. The text may be up to 1 MiB long.
     pub fn from_ron(file: &str, text: &str) -> Result<Self, ParseError> {
         let (source, usual) = (Source::new(file, text), Settings::default());
