@@ -149,7 +149,9 @@ fn describe(mind: &Explanation, ui: &mut Ui) {
             format!("{}{}  line {}", " ".repeat(depth), plan.trigger, plan.line)
         });
         let step = intention.stack.last().map_or("", |plan| &plan.step);
-        plans.chain([format!("  → {step} ({})", intention.state)])
+        // The rest of the state repeats the step.
+        let state = intention.state.split(' ').next().unwrap_or_default();
+        plans.chain([format!("  → {step} ({state})")])
     });
     section("Intentions", intentions, ui);
     let messages = mind.history.iter().rev().map(|message| {
