@@ -82,6 +82,14 @@ const FIXED: [(&str, usize, Maker); 18] = [
 
 impl Shape {
     /// 1 up to `full`, and falling to 0 at `zero`.
+    ///
+    /// ```
+    /// use ai_fuzzy::Shape;
+    ///
+    /// let (cold, hot) = (Shape::left_shoulder(0.0, 20.0), Shape::right_shoulder(0.0, 20.0));
+    /// assert_eq!([-99.0, 5.0, 99.0].map(|x| cold.degree(x)), [1.0, 0.75, 0.0]);
+    /// assert_eq!([-99.0, 5.0, 99.0].map(|x| hot.degree(x)), [0.0, 0.25, 1.0]);
+    /// ```
     pub fn left_shoulder(full: f32, zero: f32) -> Self {
         Self::Trapezoid(f32::NEG_INFINITY, f32::NEG_INFINITY, full, zero)
     }

@@ -140,6 +140,21 @@ impl Navigator {
     }
 
     /// Replaces a set of places. Those who are bound for it wait until the new field reaches them.
+    ///
+    /// ```
+    /// use ai_pathing::grid::{Goal, Grid, Guidance, Navigator};
+    ///
+    /// let mut grid = Grid::from_fn(9, 1, |_, _| true)?;
+    /// let mut navigator = Navigator::new(&grid, 1, Default::default())?;
+    /// let depots = navigator.add_places(&grid, [[0, 0]])?;
+    /// navigator.send(0, Goal::Nearest(depots), 0.0);
+    /// navigator.work(&mut grid, &mut 20_000);
+    ///
+    /// navigator.set_places(depots, [[8, 0]])?;
+    /// navigator.work(&mut grid, &mut 20_000);
+    /// assert_eq!(navigator.guide(&grid, 0, [4.5, 0.5]), Guidance::Toward([8.5, 0.5].into()));
+    /// # Ok::<(), ai_pathing::Error>(())
+    /// ```
     pub fn set_places(
         &mut self,
         places: Places,
