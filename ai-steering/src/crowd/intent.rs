@@ -5,9 +5,13 @@
 //! nearly at a standstill it turns further, by an amount of its own: the same turn for all would
 //! still lock a tight ring. An agent that stalls at an obstacle turns the way that the surface
 //! leans, and keeps to that side, which takes it round anything that is not long or hollow.
+//!
+//! A roundabout needs room. With a wall on the side to which they bear, those in a throng would
+//! press each other to it and back along it, stall, and so bear further. A led agent there bears
+//! away from the wall instead, or only a little toward it if it has someone to pass.
 
 use super::agent::Member;
-use crate::vector::{cross, length, scatter, turned};
+use crate::vector::{cross, length, perpendicular, scatter, turned};
 use crate::{Obstacles, Vector};
 
 /// An agent has arrived this many radii from its goal.
@@ -24,9 +28,16 @@ const MEMORY: f32 = 3.0;
 /// An agent that is more held than this is at a standstill.
 pub(super) const HELD: f32 = 0.7;
 /// An agent that is more held than this is in a deadlock, and not in a slow queue.
-pub(super) const LOCKED: f32 = 0.92;
+const LOCKED: f32 = 0.92;
 /// Two agents go the same way if the cosine between their ways is above this.
 const ALIKE: f32 = 0.7;
+/// Past this stall a led agent looks for a wall on the side to which it bears, this many radii out.
+const WARY: f32 = 0.2;
+const ROOM: f32 = 6.0;
+/// The shares of its turn that it takes if there is one: to pass someone, which comes to under a
+/// quarter turn, and behind those who go its way.
+const PASSING: f32 = 0.4;
+const PEELING: f32 = -0.3;
 /// Past this stall an agent pushes by those that are idle, or settles beside them.
 pub(super) const IMPATIENT: f32 = 0.5;
 
@@ -38,6 +49,8 @@ const SQUEEZING: f32 = 0.8;
 pub(super) struct Ahead {
     /// One that will not make way.
     pub agent: bool,
+    /// The share of the full turn to take for that one; negative to turn the other way.
+    pub share: f32,
     /// One that is idle, and may.
     pub idler: bool,
     /// An obstacle's normal, and whether to pass it on the left.
@@ -55,7 +68,7 @@ impl Member {
         }
         let straight = to_target * (self.pace(distance, dt) / distance);
         let mut angle = if ahead.agent {
-            BEARING + STALLED_BEARING * self.stall
+            ahead.share * (BEARING + STALLED_BEARING * self.stall)
         } else if ahead.idler {
             BEARING
         } else {
@@ -67,7 +80,7 @@ impl Member {
             angle += side * to_tangent.clamp(0.0, SKIRTING) * (4.0 * self.stall).min(1.0);
         }
         if self.held > HELD && ahead.agent {
-            angle += QUIRK * scatter(key()) * (self.held - HELD) / (1.0 - HELD);
+            angle += ahead.share * QUIRK * scatter(key()) * (self.held - HELD) / (1.0 - HELD);
         }
         angle *= (distance / (4.0 * agent.radius)).min(1.0);
         // Twice the turn whose half has this tangent: near enough to `angle`, with no sine.
@@ -89,9 +102,32 @@ impl Member {
         Some((out, self.leftward.filter(|_| !jostled).unwrap_or(leaning)))
     }
 
+    /// Whether a led agent turns for the walker ahead of it, and by what share of the full turn.
+    #[inline]
+    pub fn led_turn<'a>(
+        &self,
+        mut others: impl Iterator<Item = &'a Self>,
+        obstacles: &Obstacles,
+        near_wall: bool,
+    ) -> (bool, f32) {
+        let mut is_crossed = || others.any(|other| self.is_crossed_by(other));
+        if self.stall > WARY && self.lacks_room(obstacles) {
+            return (true, if is_crossed() { PASSING } else { PEELING });
+        }
+        let may_queue = near_wall && self.held < LOCKED;
+        (!may_queue || is_crossed(), 1.0)
+    }
+
+    /// Whether there is a wall on the side to which it bears.
+    fn lacks_room(&self, obstacles: &Obstacles) -> bool {
+        let (from, way) = (self.agent.position, self.offset());
+        let aside = -perpendicular(way) * (ROOM * self.agent.radius / length(way).max(1e-6));
+        obstacles.cast(from, from + aside).is_some()
+    }
+
     /// Whether `other` is ahead of it, and is fixed or wants to go another way.
     #[inline]
-    pub fn is_crossed_by(&self, other: &Self) -> bool {
+    fn is_crossed_by(&self, other: &Self) -> bool {
         let (mine, theirs) = (self.offset(), other.offset());
         (other.agent.position - self.agent.position).dot(&mine) > 0.0
             && (other.agent.max_speed == 0.0

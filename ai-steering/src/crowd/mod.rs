@@ -96,7 +96,8 @@ impl Crowd {
 
     /// Aims an agent at a point on its route, at `speed` or else its top speed. Call it as often as
     /// you like: unlike [`set_goal`](Self::set_goal), it leaves the agent its memory of being held
-    /// up, which is what gets it through a jam. Along a wall it queues behind those who go its way.
+    /// up, which is what gets it through a jam. Along a wall it queues behind those who go its way,
+    /// and does not press them to the wall.
     #[inline]
     pub fn head_for(
         &mut self,

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::agent::Member;
 use super::groups::Grouped;
-use super::intent::{Ahead, HELD, IMPATIENT, LOCKED};
+use super::intent::{Ahead, HELD, IMPATIENT};
 use super::orca::keep_off;
 use super::sense::{Scene, Seen, Sensed};
 use super::solve::{Planes, solve};
@@ -133,9 +133,10 @@ impl Crowd {
         let [walker, idler, among_idlers] =
             [sensed.walker_ahead, sensed.idler_ahead, sensed.idler_near]
                 .map(|mask| mask >> lane & 1 == 1);
-        // A file that all bore toward the wall beside it would wedge itself there.
-        let may_queue = me.led && hard > 0 && me.held < LOCKED;
-        let walker = walker && (!may_queue || others.clone().any(|other| me.is_crossed_by(other)));
+        let (walker, share) = match walker && me.led {
+            true => me.led_turn(others.clone(), &self.obstacles, hard > 0),
+            false => (walker, 1.0),
+        };
         let (mut deferring, mut stopped) = (false, false);
         if among_idlers && me.stall > IMPATIENT {
             let is_idle = |other: &Member| other.give() > 1.0;
@@ -160,7 +161,7 @@ impl Crowd {
         let jostled = walker && sensed.close[lane] > 0;
         let obstacle = if hard > 0 { me.way_round(&self.obstacles, jostled) } else { None };
         let key = || self.seed ^ self.ids.at(index).slot() as u64;
-        let wanted = me.wanted(Ahead { agent, idler, obstacle }, key, dt);
+        let wanted = me.wanted(Ahead { agent, share, idler, obstacle }, key, dt);
         let chosen = solve(planes.as_slice(), hard, wanted, me.agent.max_speed);
         contacts.moves.push(chosen * dt);
         notes.push(Note {

@@ -108,3 +108,33 @@ fn a_file_that_is_held_up_beside_a_wall_gets_going_again() {
         assert!(last > 45.0, "{last}");
     }
 }
+
+#[test]
+fn a_throng_held_up_beside_a_doorway_keeps_facing_it_and_then_drains() {
+    for side in [1.0, -1.0] {
+        let mut crowd = Crowd::new(1);
+        let is_wall = |x, y| (8..10).contains(&y) && !(28..32).contains(&x);
+        crowd.set_obstacles(Tiles::from_fn(60, 20, is_wall).unwrap().into());
+        let add = |n: usize| {
+            let (along, out) = (5.0 + 0.28 * n as f32, 0.75 * (n % 3) as f32);
+            crowd.add(Agent::new([30.0 - side * along, 10.4 + out], 0.4, 6.0)).unwrap()
+        };
+        let mut walkers: Vec<_> = (0..24).map(add).collect();
+        for tick in 0..15 * 30 {
+            walkers.retain(|&id| {
+                let at = crowd.get(id).unwrap().position;
+                let along = (at.x - 30.0).abs();
+                let aim = if along < 2.2 { [30.0, 2.0] } else { [30.0 - 1.5 * side, 10.5] };
+                let is_held = tick < 90 && along < 5.7;
+                crowd.head_for(id, aim, if is_held { 0.0 } else { 4.0 }).unwrap();
+                if tick % 30 == 0 && along > 6.0 && at.y < 12.0 {
+                    let wanted = crowd.explain(id, DT).unwrap().wanted;
+                    assert!(wanted.x * side > 0.0, "at {at} it wants {wanted:?}");
+                }
+                at.y > 7.0 || crowd.remove(id).is_none()
+            });
+            crowd.step(DT);
+        }
+        assert_eq!(walkers.len(), 0);
+    }
+}
