@@ -47,7 +47,8 @@ pub fn show(
                             .height(height)
                             .include_y(0.0)
                             .include_y(1.0)
-                            .include_x(0.0);
+                            .include_x(0.0)
+                            .include_x(1.0);
                         let plot = plot.x_axis_formatter(|mark, _| {
                             format!("{:.1} min", mark.value).replace(".0", "")
                         });

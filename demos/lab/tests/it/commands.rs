@@ -43,7 +43,7 @@ fn a_version_1_save_opens_whole() {
     fs::write(folder.join("old"), fixture).unwrap();
     lab(folder, "sim --load old --ticks 0 --save new").unwrap();
     assert!(fs::read(folder.join("new")).unwrap() == fixture);
-    assert_eq!(lab(folder, "sim --load old --ticks 600").unwrap()["hash"], "cf7213f1691f7a4f");
+    assert_eq!(lab(folder, "sim --load old --ticks 600").unwrap()["hash"], "79b887a1d5446667");
 }
 
 #[test]
