@@ -13,6 +13,8 @@ const NOISE: usize = 128;
 pub struct Backdrop {
     material: Material,
     tiles: Texture2D,
+    /// A material does not keep its textures alive.
+    _noise: Texture2D,
     /// The edition of the land that is shown, and the next row to bring up to date.
     edition: Option<u32>,
     row: usize,
@@ -34,11 +36,12 @@ impl Backdrop {
         let wrapped =
             |at: usize| knots[at / NOISE % (NOISE - 1) * NOISE + at % NOISE % (NOISE - 1)];
         let noise: Vec<u8> = (0..NOISE * NOISE).flat_map(wrapped).collect();
-        material.set_texture("Noise", Texture2D::from_rgba8(NOISE as u16, NOISE as u16, &noise));
+        let noise = Texture2D::from_rgba8(NOISE as u16, NOISE as u16, &noise);
+        material.set_texture("Noise", noise.clone());
         let (width, height) = (world.land.width, world.land.height);
         let tiles =
             Texture2D::from_rgba8(width as u16, height as u16, &vec![0; 4 * width * height]);
-        Ok(Self { material, tiles, edition: None, row: 0 })
+        Ok(Self { material, tiles, _noise: noise, edition: None, row: 0 })
     }
 
     pub fn draw(&mut self, world: &Ecosystem, seconds: f32) {
