@@ -95,12 +95,17 @@ async function play(page, game, number) {
 async function visitLab(page) {
   await open(page, GAMES.length + 1);
   let before = await shot(page, "lab");
-  for (let scene = 1; scene <= 12; scene++) {
+  for (let scene = 1; scene <= 10; scene++) {
     await press(page, "PageDown");
     const now = await shot(page, `lab-${scene}`);
     assert.ok(!now.equals(before), "the lab did not go to its next scene");
     before = now;
   }
+  await click(page, 965, 21); // The colony's tab
+  await press(page, "Enter");
+  const early = await quickSave(page, "lab");
+  await sleep(1000);
+  assert.ok(early !== (await quickSave(page, "lab")), "the colony stood still");
 }
 
 const server = createServer(sirv(process.argv[2])).listen(0, "127.0.0.1");
