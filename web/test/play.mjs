@@ -6,6 +6,7 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { inflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import sirv from "sirv";
 
@@ -68,8 +69,10 @@ async function quickSave(page, game) {
   const key = `game-ai/${game}/quick.save`;
   await page.evaluate((key) => localStorage.removeItem(key), key);
   await press(page, "F5");
-  const save = (await page.evaluate((key) => localStorage.getItem(key), key)) ?? "";
-  assert.ok(save.startsWith(`game-ai ${game} `), `${game} did not save`);
+  const stored = await page.evaluate((key) => localStorage.getItem(key), key);
+  assert.ok(stored, `${game} did not save`);
+  const save = inflateSync(Buffer.from(stored, "latin1")).toString("latin1");
+  assert.ok(save.startsWith(`game-ai ${game} `), `${game} saved something else`);
   return save;
 }
 

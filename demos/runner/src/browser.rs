@@ -1,8 +1,10 @@
-//! Files in a browser's local storage, each under its path. `web/host.js` is the other half.
+//! Files in a browser's local storage, each under its path, and compressed with zlib as there is
+//! little room. `web/host.js` is the other half.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use miniz_oxide::{deflate, inflate};
 use sapp_jsutils::JsObject;
 
 // SAFETY: `web/host.js` defines these with the same signatures, and each takes or gives only numbers.
@@ -45,16 +47,17 @@ pub(crate) fn list(folder: &Path) -> Vec<PathBuf> {
     keys.lines().map(PathBuf::from).filter(|path| path.parent() == Some(folder)).collect()
 }
 
-/// A browser's own limit, of about 5 MB in all, is below any of ours.
-pub(crate) fn read(path: &Path, _limit: u64) -> Result<Vec<u8>> {
+/// A damaged file is given as it is, for its reader to refuse or to set aside.
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let (value, mut bytes) = (host_get(key(path)), Vec::new());
     ensure!(!value.is_undefined(), "the browser holds no such file");
     value.to_byte_buffer(&mut bytes);
-    Ok(bytes)
+    let limit = limit.try_into().unwrap_or(usize::MAX);
+    Ok(inflate::decompress_to_vec_zlib_with_limit(&bytes, limit).unwrap_or(bytes))
 }
 
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let stored = host_set(key(path), JsObject::buffer(bytes));
+    let stored = host_set(key(path), JsObject::buffer(&deflate::compress_to_vec_zlib(bytes, 3)));
     ensure!(stored, "the browser's storage is full or turned off");
     Ok(())
 }
