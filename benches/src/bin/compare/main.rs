@@ -103,5 +103,5 @@ fn report((name, run): &Row, arguments: &Arguments) -> Result<(String, f64)> {
     } else {
         println!("{name:<18}{ratio:>8.2}  {peer:<26}{ours_ns:>12.1}{peer_ns:>14.1}{checked:>9}");
     }
-    Ok((format!("{name}, against {peer}"), ratio))
+    Ok((format!("{name} vs {peer}"), ratio))
 }
