@@ -42,7 +42,8 @@ pub enum Pattern {
 
 impl Pattern {
     /// The places of `count` members at least `spacing` apart, for an anchor that looks along
-    /// `heading`. The anchor is at the middle of the front, or of the circle.
+    /// `heading`. The anchor is at the middle of the front, or of the circle. A spacing that is not
+    /// finite counts as 0.
     pub fn slots(
         self,
         count: usize,
@@ -51,6 +52,7 @@ impl Pattern {
         heading: impl Into<[f32; 2]>,
     ) -> impl Iterator<Item = Point> {
         let (anchor, heading) = (Point::from(anchor.into()), heading.into());
+        let spacing = if spacing.is_finite() { spacing } else { 0.0 };
         (0..count).map(move |slot| {
             let offset = self.offset(slot, count) * spacing;
             anchor + beside(heading, offset.x, offset.y)

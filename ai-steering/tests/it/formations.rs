@@ -56,3 +56,9 @@ proptest! {
         assert_eq!(taken.len(), members.len());
     }
 }
+
+#[test]
+fn a_nan_spacing_puts_every_slot_at_the_anchor() {
+    let slots: Vec<Point> = Pattern::Block.slots(3, f32::NAN, [5.0, 2.0], [1.0, 0.0]).collect();
+    assert_eq!(slots, [Point::from([5.0, 2.0]); 3]);
+}
