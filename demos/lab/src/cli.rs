@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
-use runner::{Assets, Options, Session, Sim, Simulation};
-use shell::{NoDisplay, Play};
+use runner::{Options, Sim, Simulation};
 
 use crate::{CARD, Colony, ColonyView, Lab, SCENES};
 
@@ -79,7 +78,13 @@ fn run(arguments: Arguments) -> Result<()> {
     let name = scene.as_deref().unwrap_or(if has_options { COLONY } else { SCENES[0].name });
     if name.eq_ignore_ascii_case(COLONY) {
         ensure!(file.is_none(), "the colony takes its files through --load, --map and --assets");
-        return colony(picture, options, pose);
+        let ticks = pose.ticks.unwrap_or(0);
+        return match picture {
+            Some(picture) => {
+                shell::shot::<ColonyView>(CARD.title, picture, &options, ticks, pose.inspect)
+            }
+            None => shell::play::<ColonyView>(CARD.title, options),
+        };
     }
     ensure!(!has_options, "only the colony takes options, and `{name}` does not");
     let entry = SCENES.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
@@ -89,19 +94,4 @@ fn run(arguments: Arguments) -> Result<()> {
         None => shell::open(CARD.title, |_| Ok(lab))?,
     }
     Ok(())
-}
-
-fn colony(picture: Option<PathBuf>, options: Options, pose: Pose) -> Result<()> {
-    type Game = Play<ColonyView>;
-    let window = if let Some(picture) = picture {
-        let assets = Assets::new(Colony::GAME.assets, options.assets.as_deref())?;
-        let (session, ticks) = (Session::unattended(&options)?, pose.ticks.unwrap_or(0));
-        shell::shoot(CARD.title, picture, move |speaker| {
-            Game::posed(session, assets, ticks, pose.inspect, speaker)
-        })
-    } else {
-        let (session, assets) = Game::prepare(&options)?;
-        shell::open(CARD.title, move |speaker| Game::new(session, assets, options, speaker))
-    };
-    window.map_err(|NoDisplay| anyhow!("{NoDisplay}; `lab sim` plays without one"))
 }

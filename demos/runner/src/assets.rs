@@ -39,11 +39,6 @@ impl Assets {
         Ok(assets)
     }
 
-    /// The folder whose files replace the embedded ones, if one was given.
-    pub fn folder(&self) -> Option<&Path> {
-        self.folder.as_deref()
-    }
-
     /// The file in force under this name.
     pub fn get(&self, name: &str) -> Result<TextFile> {
         self.replaced(name)?.map_or_else(|| self.embedded(name), Ok)

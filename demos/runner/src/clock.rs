@@ -1,4 +1,4 @@
-//! The one clock, for reporting how long work took. No simulation reads it.
+//! The one clock, for reporting how long work took, and how times are written. No simulation reads it.
 
 /// Measures wall time from its start.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +14,11 @@ impl Stopwatch {
     pub fn seconds(&self) -> f64 {
         now() - self.0
     }
+}
+
+/// A time for people to read, such as `12:05`.
+pub fn minutes_and_seconds(seconds: u64) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
 #[cfg(not(target_arch = "wasm32"))]

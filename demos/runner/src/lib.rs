@@ -20,7 +20,7 @@ mod storage;
 
 pub use assets::Assets;
 pub use chart::Chart;
-pub use clock::Stopwatch;
+pub use clock::{Stopwatch, minutes_and_seconds};
 pub use estimate::Estimate;
 pub use files::{TextFile, WatchedFile, write_atomically};
 pub use options::Options;

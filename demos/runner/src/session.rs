@@ -134,11 +134,6 @@ impl<S: Simulation> Session<S> {
         (self.ticks == 0).then_some(&mut self.sim)
     }
 
-    /// The seed that it began with.
-    pub fn seed(&self) -> u64 {
-        self.seed
-    }
-
     /// Ticks since it began.
     pub fn ticks(&self) -> u64 {
         self.ticks

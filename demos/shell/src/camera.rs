@@ -4,6 +4,11 @@ use macroquad::prelude::*;
 
 use crate::egui;
 
+/// A simulation's point or vector as macroquad's, to which nalgebra does not convert.
+pub fn xy(value: impl Into<[f32; 2]>) -> Vec2 {
+    value.into().into()
+}
+
 /// What part of the world the window shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {

@@ -61,22 +61,39 @@ fn run<V: View, Own: Subcommand>(
     arguments: Arguments<Own>,
     own: fn(Own) -> Result<()>,
 ) -> Result<()> {
-    let (game, title) = (V::Sim::GAME, V::CARD.title);
-    let window = match arguments.command {
-        Some(Command::Own(command)) => return own(command),
-        Some(Command::Sim(sim)) => return sim.run::<V::Sim>(),
+    match arguments.command {
+        Some(Command::Own(command)) => own(command),
+        Some(Command::Sim(sim)) => sim.run::<V::Sim>(),
         Some(Command::Shot { file, options, ticks, inspect }) => {
-            let assets = Assets::new(game.assets, options.assets.as_deref())?;
-            let session = Session::unattended(&options)?;
-            crate::shoot(title, file, move |speaker| {
-                Play::<V>::posed(session, assets, ticks, inspect, speaker)
-            })
+            shot::<V>(V::CARD.title, file, &options, ticks, inspect)
         }
-        None => {
-            let options = arguments.options;
-            let (session, assets) = Play::<V>::prepare(&options)?;
-            crate::open(title, move |speaker| Play::<V>::new(session, assets, options, speaker))
-        }
-    };
-    window.map_err(|NoDisplay| anyhow!("{NoDisplay}; `{} sim` plays without one", game.name))
+        None => play::<V>(V::CARD.title, arguments.options),
+    }
+}
+
+/// Opens a game in a window with this title.
+pub fn play<V: View>(title: &str, options: Options) -> Result<()> {
+    let (session, assets) = Play::<V>::prepare(&options)?;
+    crate::open(title, move |speaker| Play::<V>::new(session, assets, options, speaker))
+        .map_err(point_to_sim::<V>)
+}
+
+/// Lets a bot play for `ticks` ticks, and saves a picture of the window.
+pub fn shot<V: View>(
+    title: &str,
+    file: PathBuf,
+    options: &Options,
+    ticks: u64,
+    inspect: bool,
+) -> Result<()> {
+    let assets = Assets::new(V::Sim::GAME.assets, options.assets.as_deref())?;
+    let session = Session::unattended(options)?;
+    crate::shoot(title, file, move |speaker| {
+        Play::<V>::posed(session, assets, ticks, inspect, speaker)
+    })
+    .map_err(point_to_sim::<V>)
+}
+
+fn point_to_sim<V: View>(no_display: NoDisplay) -> anyhow::Error {
+    anyhow!("{no_display}; `{} sim` plays without one", V::Sim::GAME.name)
 }

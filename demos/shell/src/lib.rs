@@ -13,8 +13,8 @@ pub mod theme;
 mod view;
 mod window;
 
-pub use camera::Camera;
-pub use cli::{main, main_with};
+pub use camera::{Camera, xy};
+pub use cli::{main, main_with, play, shot};
 pub use controls::{BoxSelect, Minimap, Pick};
 pub use egui_macroquad::egui;
 pub use play::Play;

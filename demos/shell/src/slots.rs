@@ -42,7 +42,7 @@ impl Slots {
                 Ok(session) => {
                     let seconds = session.ticks() / u64::from(V::Sim::GAME.ticks_per_second);
                     let summary = V::summary(session.sim());
-                    Slot::Whole(format!("{}:{:02}   {summary}", seconds / 60, seconds % 60))
+                    Slot::Whole(format!("{}   {summary}", runner::minutes_and_seconds(seconds)))
                 }
                 Err(error) => {
                     let causes: Vec<_> = error.chain().skip(1).map(ToString::to_string).collect();

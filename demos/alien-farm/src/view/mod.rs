@@ -22,7 +22,7 @@ use anyhow::Result;
 use macroquad::prelude::*;
 use runner::{Assets, Options, Outcome, Session, Simulation, Storage};
 use shell::theme::{Palette, rgb};
-use shell::{Camera, Card, Frame, Speaker, Turn, View, egui};
+use shell::{Camera, Card, Frame, Speaker, Turn, View, egui, xy};
 
 use self::art::Art;
 use self::controls::Controls;
@@ -51,11 +51,6 @@ impl std::fmt::Debug for ColonyView {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("ColonyView").field("camera", &self.camera).finish_non_exhaustive()
     }
-}
-
-/// A point or vector of the simulation, as macroquad wants it.
-fn xy(value: impl Into<[f32; 2]>) -> Vec2 {
-    value.into().into()
 }
 
 /// Where an alien is drawn in this frame.
@@ -160,7 +155,7 @@ impl View for ColonyView {
             fastest.insert(goal, colony.ticks);
             storage.write(FASTEST_WINS, FASTEST_WINS_VERSION, &fastest)?;
         }
-        let clock = |ticks: u64| format!("{}:{:02}", ticks / 1800, ticks / 30 % 60);
+        let clock = |ticks: u64| runner::minutes_and_seconds(ticks / 30);
         let (stats, time) = (colony.stats(), clock(colony.ticks));
         let story = match outcome {
             Outcome::Running => None,

@@ -78,8 +78,7 @@ pub struct Clock(pub u32);
 
 impl fmt::Display for Clock {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let seconds = self.0 / TICKS_PER_SECOND;
-        write!(f, "{}:{:02}", seconds / 60, seconds % 60)
+        f.write_str(&runner::minutes_and_seconds((self.0 / TICKS_PER_SECOND).into()))
     }
 }
 

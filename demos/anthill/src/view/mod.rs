@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use macroquad::prelude::*;
 use runner::{Assets, Outcome, Session, Simulation, Storage};
-use shell::{Camera, Card, Frame, Speaker, Turn, View, egui, theme};
+use shell::{Camera, Card, Frame, Speaker, Turn, View, egui, theme, xy};
 
 use self::controls::Controls;
 use self::hud::Hud;
@@ -45,11 +45,6 @@ impl std::fmt::Debug for AnthillView {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("AnthillView").field("camera", &self.camera).finish_non_exhaustive()
     }
-}
-
-/// A point or vector of the simulation, as macroquad wants it.
-fn xy(value: impl Into<[f32; 2]>) -> Vec2 {
-    value.into().into()
 }
 
 fn bounds(world: &World) -> Rect {

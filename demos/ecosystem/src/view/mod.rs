@@ -13,7 +13,7 @@ use anyhow::Result;
 use macroquad::prelude::*;
 use runner::{Assets, Storage};
 use shell::theme::{Palette, ink, rgb};
-use shell::{Camera, Card, Frame, Speaker, View, egui};
+use shell::{Camera, Card, Frame, Speaker, View, egui, xy};
 
 use self::art::Art;
 use self::effects::Effects;
@@ -53,11 +53,6 @@ impl std::fmt::Debug for EcosystemView {
     }
 }
 
-/// A point or vector of the simulation, as macroquad wants it.
-fn xy(value: impl Into<[f32; 2]>) -> Vec2 {
-    Vec2::from_array(value.into())
-}
-
 fn bearing(angle: f32) -> Vec2 {
     vec2(libm::cosf(angle), libm::sinf(angle))
 }
@@ -73,7 +68,7 @@ fn bounds(world: &Ecosystem) -> Rect {
 }
 
 fn clock(ticks: u64) -> String {
-    format!("{}:{:02}", ticks / 1800, ticks / 30 % 60)
+    runner::minutes_and_seconds(ticks / 30)
 }
 
 impl EcosystemView {

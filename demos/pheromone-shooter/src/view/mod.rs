@@ -11,7 +11,7 @@ use anyhow::Result;
 use macroquad::prelude::*;
 use runner::{Assets, Storage};
 use shell::theme::{Palette, rgb};
-use shell::{Camera, Card, Frame, Speaker, View, egui};
+use shell::{Camera, Card, Frame, Speaker, View, egui, xy};
 
 use self::art::Art;
 use self::effects::Effects;
@@ -35,11 +35,6 @@ impl std::fmt::Debug for ShooterView {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("ShooterView").field("camera", &self.camera).finish_non_exhaustive()
     }
-}
-
-/// A point or vector of the simulation, as macroquad wants it.
-fn xy(value: impl Into<[f32; 2]>) -> Vec2 {
-    value.into().into()
 }
 
 impl View for ShooterView {

@@ -67,7 +67,7 @@ impl<V: View> Play<V> {
     }
 
     /// The game after `ticks` ticks, standing still for a picture.
-    pub fn posed(
+    pub(crate) fn posed(
         session: Session<V::Sim>,
         assets: Assets,
         ticks: u64,

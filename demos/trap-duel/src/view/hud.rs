@@ -41,9 +41,7 @@ pub fn score_bar(game: &Duel, ctx: &Context) {
             columns[1].vertical_centered(|ui| {
                 let left = bout.ticks_left().div_ceil(TICKS);
                 let colour = if left <= 10 { art::DANGER } else { art::GOLD };
-                ui.label(
-                    theme::bold(format!("{}:{:02}", left / 60, left % 60), 21.0).color(colour),
-                );
+                ui.label(theme::bold(runner::minutes_and_seconds(left.into()), 21.0).color(colour));
                 let round = bout.results.len() + usize::from(!bout.resting);
                 let [own, other] = [PLAYER, OPPONENT].map(|side| bout.rounds_won(side));
                 ui.label(format!("Round {round} of {}   {own} – {other}", bout.settings.rounds));

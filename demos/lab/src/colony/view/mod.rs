@@ -10,7 +10,7 @@ use ai_pathing::Cell;
 use anyhow::Result;
 use macroquad::prelude::*;
 use runner::{Assets, Simulation, Storage};
-use shell::{BoxSelect, Camera, Card, Frame, Pick, Speaker, View, egui};
+use shell::{BoxSelect, Camera, Card, Frame, Pick, Speaker, View, egui, xy};
 
 use self::world::Art;
 use super::sim::{Area, Colony, Command, Story};
@@ -49,11 +49,6 @@ impl std::fmt::Debug for ColonyView {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("ColonyView").field("camera", &self.camera).finish_non_exhaustive()
     }
-}
-
-/// A point or vector of the simulation, as macroquad wants it.
-fn xy(value: impl Into<[f32; 2]>) -> Vec2 {
-    value.into().into()
 }
 
 fn cell_at(point: Vec2) -> Cell {
