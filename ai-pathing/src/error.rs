@@ -55,6 +55,9 @@ pub enum Error {
         /// How much there may be.
         limit: usize,
     },
+    /// An id of a link that was removed, or that belongs to another map.
+    #[error("the map has no link {}", .0.0)]
+    UnknownLink(crate::LinkId),
     /// A save that contradicts itself, or is of a version that this crate does not know.
     #[error("cannot load: {0}")]
     Save(String),

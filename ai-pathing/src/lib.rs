@@ -6,6 +6,7 @@ mod frontier;
 pub mod graph;
 pub mod grid;
 mod hubs;
+mod link;
 pub mod moving_ai;
 mod outcome;
 pub mod polygons;
@@ -13,6 +14,7 @@ mod queue;
 
 pub use error::{Error, ParseError};
 pub use grid::{Cell, Grid};
-pub use outcome::{Explanation, Hit, Outcome, Path, Technique};
+pub use link::{Crossing, Link, LinkId};
+pub use outcome::{Explanation, Hit, Outcome, OwnedPath, Path, Technique};
 pub use queue::{Map, Queue};
 pub use {nalgebra, petgraph};

@@ -4,7 +4,9 @@ use std::fmt;
 
 use nalgebra::{Point2, Vector2};
 
-/// A route, borrowed from the search that found it. Keep it with `points.to_vec()`.
+use crate::Crossing;
+
+/// A route, borrowed from the search that found it. Keep it with [`to_owned`](Path::to_owned).
 #[derive(Debug, PartialEq)]
 pub struct Path<'a, P> {
     /// The start, each point where the route turns, and the end. Never empty.
@@ -12,6 +14,8 @@ pub struct Path<'a, P> {
     /// What the route costs, which is its length where nothing has a cost of its own. Grids count
     /// in cells, whatever their cell size.
     pub cost: f64,
+    /// The legs that cross links, in order.
+    pub links: &'a [Crossing],
 }
 
 impl<P> Clone for Path<'_, P> {
@@ -21,6 +25,31 @@ impl<P> Clone for Path<'_, P> {
 }
 
 impl<P> Copy for Path<'_, P> {}
+
+impl<P: Clone> Path<'_, P> {
+    /// Copies the path, so that it outlives the next search.
+    pub fn to_owned(&self) -> OwnedPath<P> {
+        OwnedPath { points: self.points.to_vec(), cost: self.cost, links: self.links.to_vec() }
+    }
+}
+
+/// A [`Path`] that owns its points, to keep in a component or a save.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OwnedPath<P> {
+    /// The start, each point where the route turns, and the end.
+    pub points: Vec<P>,
+    /// What the route costs.
+    pub cost: f64,
+    /// The legs that cross links, in order.
+    pub links: Vec<Crossing>,
+}
+
+impl<P> OwnedPath<P> {
+    /// Borrows the path, for the functions that take a [`Path`].
+    pub fn as_path(&self) -> Path<'_, P> {
+        Path { points: &self.points, cost: self.cost, links: &self.links }
+    }
+}
 
 /// A path, or the reason why there is none.
 #[derive(Debug, PartialEq)]
@@ -119,9 +148,12 @@ impl<P: Clone> Ending<P> {
     }
 
     pub fn with<'a>(&self, points: &'a [P], cost: f64) -> Outcome<'a, P> {
-        let path = Path { points, cost };
+        self.with_path(Path { points, cost, links: &[] })
+    }
+
+    pub fn with_path<'a>(&self, path: Path<'a, P>) -> Outcome<'a, P> {
         match self {
-            Self::Found if points.len() == 1 => Outcome::AlreadyThere(path),
+            Self::Found if path.points.len() == 1 => Outcome::AlreadyThere(path),
             Self::Found => Outcome::Found(path),
             Self::Partial => Outcome::Partial(path),
             Self::OutOfBudget => Outcome::OutOfBudget(path),
@@ -147,6 +179,8 @@ pub enum Technique {
     JumpPoints,
     /// Routes that were prepared, to which the two ends were linked.
     Index,
+    /// Hierarchical search, whose paths may cost a little more than the cheapest.
+    Hierarchy,
 }
 
 /// How the last answer was reached.
@@ -167,6 +201,7 @@ impl fmt::Display for Explanation {
             Technique::Index => return write!(f, "the prepared index, because {}", self.reason),
             Technique::AStar => "A*",
             Technique::JumpPoints => "jump point search",
+            Technique::Hierarchy => "hierarchical search",
         };
         write!(f, "{name}, because {}; {} nodes expanded", self.reason, self.expanded)
     }

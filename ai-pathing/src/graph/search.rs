@@ -124,7 +124,7 @@ impl<N: Clone + Eq + Hash> Search<N> {
     /// The cheapest path found so far to a node that the search has reached.
     pub fn path_to(&mut self, node: &N) -> Option<Path<'_, N>> {
         let cost = self.trace(self.nodes.get_index_of(node)? as u32);
-        Some(Path { points: &self.points, cost })
+        Some(Path { points: &self.points, cost, links: &[] })
     }
 
     /// Each node reached, with its cost so far and whether it is expanded.

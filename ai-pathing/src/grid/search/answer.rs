@@ -41,7 +41,7 @@ impl Search {
             return Some(cost);
         }
         self.corners.truncate(holding);
-        let path = Path { points: &self.corners, cost };
+        let path = Path { points: &self.corners, cost, links: &[] };
         let steps = path.cells().zip(path.cells().skip(1)).map(|(a, b)| {
             astar::step_cost(grid.moves.distance(a, b), unit.cost(a), unit.cost(b), extra(b))
         });
@@ -49,7 +49,7 @@ impl Search {
     }
 
     pub(super) fn outcome(&self, state: State, cost: f64) -> Outcome<'_, Cell> {
-        let path = Path { points: &self.corners, cost };
+        let path = Path { points: &self.corners, cost, links: &[] };
         match state {
             State::Searching => Outcome::OutOfBudget(path),
             State::Arrived | State::Direct(_) => match path.points {

@@ -110,7 +110,8 @@ impl GridPaths {
         if let Some(end) = end {
             self.ends[end] = cell;
         } else {
-            for cell in (ai_pathing::Path { points: &[last, cell], cost: 0.0 }).cells() {
+            for cell in (ai_pathing::Path { points: &[last, cell], cost: 0.0, links: &[] }).cells()
+            {
                 self.grid.set_open(cell, self.brush != Brush::Wall)?;
                 self.grid.set_cost(cell, if self.brush == Brush::Swamp { 5.0 } else { 1.0 })?;
             }
