@@ -217,3 +217,43 @@ pub struct Hit {
     /// How far along the ray that is, from 0 to 1.
     pub fraction: f32,
 }
+
+#[cfg(feature = "serde")]
+mod saved {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Crossing, OwnedPath};
+
+    /// The variant's name is the format's version. The cost is kept as bits, which no text format
+    /// rounds.
+    #[derive(Serialize, Deserialize)]
+    enum Saved<P, L> {
+        V1 { points: P, cost_bits: u64, links: L },
+    }
+
+    impl<P: Serialize> Serialize for OwnedPath<P> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            Saved::V1 { points: &self.points, cost_bits: self.cost.to_bits(), links: &self.links }
+                .serialize(serializer)
+        }
+    }
+
+    impl<'de, P: Deserialize<'de>> Deserialize<'de> for OwnedPath<P> {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let Saved::<Vec<P>, Vec<Crossing>>::V1 { points, cost_bits, links } =
+                Saved::deserialize(deserializer)?;
+            let cost = f64::from_bits(cost_bits);
+            let Some(legs) = points.len().checked_sub(1) else {
+                return Err(D::Error::custom("the path has no points"));
+            };
+            if !(cost.is_finite() && cost >= 0.0) {
+                return Err(D::Error::custom("the path's cost is negative or not finite"));
+            }
+            if !links.iter().map(|crossing| crossing.leg).chain([legs]).is_sorted_by(|a, b| a < b) {
+                return Err(D::Error::custom("the path's links do not match its legs"));
+            }
+            Ok(Self { points, cost, links })
+        }
+    }
+}

@@ -153,3 +153,33 @@ impl<const D: usize> Map for Waypoints<D> {
         )
     }
 }
+
+#[cfg(feature = "serde")]
+mod saved {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Point, Waypoints};
+
+    /// The variant's name is the format's version. Lengths are computed again on loading.
+    #[derive(Serialize, Deserialize)]
+    enum Saved<const D: usize> {
+        V1 { points: Vec<Point<f32, D>>, links: Vec<(usize, usize)> },
+    }
+
+    impl<const D: usize> Serialize for Waypoints<D> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            let points = self.graph.node_weights().copied().collect();
+            let edges = self.graph.raw_edges().iter();
+            let links = edges.map(|edge| (edge.source().index(), edge.target().index())).collect();
+            Saved::V1 { points, links }.serialize(serializer)
+        }
+    }
+
+    impl<'de, const D: usize> Deserialize<'de> for Waypoints<D> {
+        fn deserialize<De: Deserializer<'de>>(deserializer: De) -> Result<Self, De::Error> {
+            let Saved::<D>::V1 { points, links } = Saved::deserialize(deserializer)?;
+            Self::new(points, links).map_err(De::Error::custom)
+        }
+    }
+}

@@ -13,6 +13,7 @@ mod oracle;
 mod polygon_cases;
 mod polygon_properties;
 mod promises;
+mod saves;
 mod sight;
 
 /// A seeded proptest configuration that writes no files.
@@ -25,7 +26,11 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
     }
 }
 
-/// What a save and a load make of a value.
+/// A value after a round trip through JSON and then through postcard. Neither may change what it saves.
 fn reloaded<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> T {
-    serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
+    let text = serde_json::to_string(value).unwrap();
+    let from_text: T = serde_json::from_str(&text).unwrap();
+    let from_bytes: T = postcard::from_bytes(&postcard::to_stdvec(&from_text).unwrap()).unwrap();
+    assert_eq!(serde_json::to_string(&from_bytes).unwrap(), text);
+    from_bytes
 }
