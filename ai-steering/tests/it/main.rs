@@ -13,6 +13,7 @@ mod formations;
 mod neighbours;
 mod paths;
 mod promises;
+mod saves;
 mod targets;
 mod tiles;
 
