@@ -74,7 +74,8 @@ impl<const D: usize> Body<D> {
 
 #[cfg(feature = "serde")]
 mod saved {
-    use serde::de::Error;
+    use serde::de::Error as _;
+    use serde::ser::Error as _;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::{Body, Point, Vector};
@@ -93,6 +94,8 @@ mod saved {
 
     impl<const D: usize> Serialize for Body<D> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            // A save that could not be loaded is reported now, while the game can still act.
+            self.validate().map_err(S::Error::custom)?;
             let Self { position, velocity, max_speed, max_force, response } = *self;
             Saved::V1 { position, velocity, max_speed, max_force, response }.serialize(serializer)
         }

@@ -98,7 +98,8 @@ impl<const D: usize> Vehicle<D> {
 
 #[cfg(feature = "serde")]
 mod saved {
-    use serde::de::Error;
+    use serde::de::Error as _;
+    use serde::ser::Error as _;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::{Body, Facing, Vehicle};
@@ -111,6 +112,7 @@ mod saved {
 
     impl<const D: usize> Serialize for Vehicle<D> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            self.validate().map_err(S::Error::custom)?;
             Saved::V1 { body: self.body, facing: self.facing, grip: self.grip }
                 .serialize(serializer)
         }

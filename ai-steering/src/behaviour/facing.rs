@@ -13,8 +13,10 @@ pub struct Facing<const D: usize = 2> {
     /// How fast `forward` is moving: at right angles to it, in radians a second.
     pub spin: Vector<D>,
     /// In radians a second. 3 is a tank's turret and 12 a glance.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::unlimited::deserialize"))]
     pub max_spin: f32,
     /// The strongest torque, in radians a second squared. Start with four times `max_spin`.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::unlimited::deserialize"))]
     pub max_torque: f32,
     /// The seconds in which it tries to make up a difference in spin. Keep it above a step.
     pub response: f32,

@@ -10,10 +10,13 @@ use crate::{Body, Point, Vector};
 pub struct PathSettings {
     /// How far along the path it aims. Shorter hugs corners and longer is smoother; start with a
     /// body's width. It is stretched to what the body covers in two responses or two steps.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::unlimited::deserialize"))]
     pub look_ahead: f32,
     /// It has arrived this near to the end.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::unlimited::deserialize"))]
     pub tolerance: f32,
     /// It is stuck after this many seconds without getting `tolerance` further.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::unlimited::deserialize"))]
     pub patience: f32,
     /// Whether the last point leads back to the first, so that it never arrives.
     pub looped: bool,

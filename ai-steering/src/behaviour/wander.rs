@@ -14,6 +14,7 @@ pub struct WanderSettings {
     /// How fast it typically turns, in radians a second. 0.5 roams far, and 3 fidgets.
     pub turn_rate: f32,
     /// The seconds for which a whim lasts. Longer gives sweeping curves.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::unlimited::deserialize"))]
     pub persistence: f32,
 }
 
