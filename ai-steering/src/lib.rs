@@ -13,7 +13,9 @@ mod index;
 mod lanes;
 mod obstacles;
 pub mod pheromone;
-mod vector;
+#[cfg(feature = "serde")]
+mod unlimited;
+pub mod vector;
 mod vehicle;
 
 pub use body::Body;
@@ -21,7 +23,7 @@ pub use error::Error;
 pub use ids::Id;
 pub use index::SpatialIndex;
 pub use lanes::Instructions;
-pub use obstacles::{Obstacles, Shape, Tiles};
+pub use obstacles::{Obstacles, Shape, ShapeId, Tile, Tiles};
 pub use vector::{Point, Vector};
 pub use vehicle::Vehicle;
 pub use {nalgebra, rand};

@@ -1,4 +1,18 @@
-//! Points and vectors, and the operations on them that must never give NaN.
+//! Points and vectors, and the operations on them that steering code needs.
+//!
+//! These give the same bits on every platform. Unlike nalgebra's `normalize`, the functions that
+//! find a direction never return NaN. [`length`] is also faster than `norm`, which uses a software
+//! square root in a deterministic build.
+//!
+//! ```
+//! use ai_steering::Vector;
+//! use ai_steering::vector::{length, limit, perpendicular, unit};
+//!
+//! let velocity = Vector::from([3.0, 4.0]);
+//! assert_eq!(length(limit(velocity, 2.5)), 2.5);
+//! assert_eq!(perpendicular(velocity), Vector::from([-4.0, 3.0]));
+//! assert_eq!(unit(velocity * 0.0), Vector::from([0.0, 0.0]));
+//! ```
 
 use rand::{Rng, RngExt};
 
@@ -9,26 +23,26 @@ pub type Vector<const D: usize = 2> = nalgebra::SVector<f32, D>;
 
 /// The length, by the processor's square root, which is exact on every platform.
 #[inline]
-pub(crate) fn length<const D: usize>(vector: Vector<D>) -> f32 {
+pub fn length<const D: usize>(vector: Vector<D>) -> f32 {
     vector.dot(&vector).sqrt()
 }
 
 /// The vector at length 1, if it has a direction.
 #[inline]
-pub(crate) fn direction<const D: usize>(vector: Vector<D>) -> Option<Vector<D>> {
+pub fn direction<const D: usize>(vector: Vector<D>) -> Option<Vector<D>> {
     let length = length(vector);
     (length > 1e-18 && length.is_finite()).then(|| vector / length)
 }
 
 /// The vector at length 1, or zero if it has no direction.
 #[inline]
-pub(crate) fn unit<const D: usize>(vector: Vector<D>) -> Vector<D> {
+pub fn unit<const D: usize>(vector: Vector<D>) -> Vector<D> {
     direction(vector).unwrap_or_else(Vector::zeros)
 }
 
 /// The vector cut to at most `most` long, or zero if it is not finite.
 #[inline]
-pub(crate) fn limit<const D: usize>(vector: Vector<D>, most: f32) -> Vector<D> {
+pub fn limit<const D: usize>(vector: Vector<D>, most: f32) -> Vector<D> {
     let length = length(vector);
     if !(length.is_finite() && most > 0.0) {
         return Vector::zeros();
@@ -38,7 +52,7 @@ pub(crate) fn limit<const D: usize>(vector: Vector<D>, most: f32) -> Vector<D> {
 
 /// A quarter turn from x toward y.
 #[inline]
-pub(crate) fn perpendicular(vector: Vector) -> Vector {
+pub fn perpendicular(vector: Vector) -> Vector {
     Vector::<2>::new(-vector.y, vector.x)
 }
 
@@ -63,13 +77,13 @@ pub(crate) fn step_seconds(dt: f32) -> f32 {
 
 /// How far `b` lies to the left of `a`, times the length of `a`.
 #[inline]
-pub(crate) fn cross(a: Vector, b: Vector) -> f32 {
+pub fn cross(a: Vector, b: Vector) -> f32 {
     a.x * b.y - a.y * b.x
 }
 
 /// The point of the segment from `a` to `b` that is nearest to `point`.
 #[inline]
-pub(crate) fn nearest_on<const D: usize>(a: Point<D>, b: Point<D>, point: Point<D>) -> Point<D> {
+pub fn nearest_on<const D: usize>(a: Point<D>, b: Point<D>, point: Point<D>) -> Point<D> {
     let along = b - a;
     let (reach, whole) = ((point - a).dot(&along), along.dot(&along));
     if reach >= whole {
@@ -90,13 +104,13 @@ pub(crate) fn scatter(key: u64) -> f32 {
 
 /// The unit vector at `angle` from the x axis toward the y axis.
 #[inline]
-pub(crate) fn at_angle(angle: f32) -> Vector {
+pub fn at_angle(angle: f32) -> Vector {
     let (sin, cos) = libm::sincosf(angle);
     Vector::<2>::new(cos, sin)
 }
 
 /// `vector` turned by the angle that the unit vector `by` makes with the x axis.
 #[inline]
-pub(crate) fn turned(vector: Vector, by: Vector) -> Vector {
+pub fn turned(vector: Vector, by: Vector) -> Vector {
     vector * by.x + perpendicular(vector) * by.y
 }

@@ -184,7 +184,7 @@ impl Crowd {
         let none = Error::TooFew { what: "map of tiles in the obstacles", least: 1 };
         let (map, mut tiles) = (self.obstacles.tiles_mut().ok_or(none)?, tiles.into_iter());
         tiles.clone().try_for_each(|tile| map.checked(tile.into()).map(drop))?;
-        tiles.try_for_each(|tile| map.set(tile, solid))?;
+        tiles.try_for_each(|tile| map.set(tile, crate::Tile::solid_if(solid)))?;
         if solid {
             self.eject_all();
         }

@@ -1,38 +1,30 @@
 //! Fixed things in the plane that bodies, flocks and crowds keep out of.
 
+mod batch;
+mod eject;
+mod piece;
+#[cfg(feature = "serde")]
+mod saved;
+mod shape;
+mod shapes;
 mod tiles;
 mod tree;
 
 use std::sync::Arc;
 
-pub use self::tiles::Tiles;
-use self::tree::{Piece, Tree};
+pub(crate) use self::piece::Piece;
+pub use self::shape::{Shape, ShapeId};
+use self::shapes::Shapes;
+pub use self::tiles::{Tile, Tiles};
+use self::tree::Bounds;
 use crate::behaviour::WallHit;
-use crate::error::{at_least, at_most, in_world, size};
-use crate::vector::{cross, length, limit};
+use crate::vector::{length, limit};
 use crate::{Error, Point, Vector};
 
-const MAX_PIECES: usize = 1 << 24;
-
-/// One obstacle.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Shape {
-    /// A solid disc.
-    Circle {
-        /// Its middle.
-        centre: [f32; 2],
-        /// From 1e-6 to 1e6.
-        radius: f32,
-    },
-    /// A solid ring of points, wound either way, convex or not. Two points make a thin wall.
-    Polygon(Vec<[f32; 2]>),
-    /// A thin wall through the points. Repeat the first point to fence in an arena.
-    Wall(Vec<[f32; 2]>),
-}
-
 /// Shapes that have been checked and indexed, and perhaps [`Tiles`]. They may touch and overlap.
-/// Clones share the data.
+///
+/// Queries search a bounding volume hierarchy, so distant shapes cost almost nothing. A clone takes
+/// constant time and shares the data, and an edit copies only a small part of what is shared.
 ///
 /// ```
 /// use ai_steering::{Obstacles, Shape};
@@ -44,8 +36,8 @@ pub enum Shape {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Obstacles {
-    fixed: Arc<(Vec<Shape>, Tree)>,
-    tiles: Option<Arc<Tiles>>,
+    shapes: Arc<Shapes>,
+    tiles: Option<Tiles>,
 }
 
 impl From<Tiles> for Obstacles {
@@ -55,93 +47,111 @@ impl From<Tiles> for Obstacles {
 }
 
 impl Obstacles {
-    /// Takes up to 2²⁴ edges and circles, with coordinates within 1e12 of zero.
+    /// Checks and indexes the shapes. [`iter`](Self::iter) gives their ids, in the same order.
+    ///
+    /// # Errors
+    /// If a coordinate is not within 1e12 of zero, a radius is out of range, a polygon or wall has
+    /// fewer than two points, or there are over 2²⁴ edges and circles.
     pub fn new(shapes: impl IntoIterator<Item = Shape>) -> Result<Self, Error> {
-        let (mut kept, mut pieces) = (Vec::new(), Vec::new());
-        for shape in shapes {
-            match &shape {
-                &Shape::Circle { centre, radius } => {
-                    in_world("an obstacle's centre", &centre)?;
-                    size("an obstacle's radius", radius)?;
-                    pieces.push(Piece { a: centre.into(), b: centre.into(), radius });
-                }
-                Shape::Polygon(points) | Shape::Wall(points) => {
-                    at_least("points in an obstacle", points.len(), 2)?;
-                    in_world("an obstacle's point", points.as_flattened())?;
-                    let open = matches!(shape, Shape::Wall(_)) || points.len() == 2;
-                    let edges = ring(points).take(points.len() - usize::from(open));
-                    pieces.extend(edges.map(|(a, b)| Piece { a, b, radius: 0.0 }));
-                }
-            }
-            at_most("edges and circles", pieces.len(), MAX_PIECES)?;
-            kept.push(shape);
-        }
-        Ok(Self { fixed: Arc::new((kept, Tree::new(pieces))), tiles: None })
+        Ok(Self { shapes: Arc::new(Shapes::new(shapes)?), tiles: None })
     }
 
     /// The same shapes, on a map of these tiles.
     #[must_use]
     pub fn with_tiles(self, tiles: Tiles) -> Self {
-        Self { tiles: Some(tiles.into()), ..self }
+        Self { tiles: Some(tiles), ..self }
     }
 
     /// The tiles, if there are any.
     pub fn tiles(&self) -> Option<&Tiles> {
-        self.tiles.as_deref()
+        self.tiles.as_ref()
     }
 
-    /// The tiles, to edit. They are copied first if a clone shares them.
+    /// The tiles, to edit. Clones are not affected.
     pub fn tiles_mut(&mut self) -> Option<&mut Tiles> {
-        self.tiles.as_mut().map(Arc::make_mut)
+        self.tiles.as_mut()
+    }
+
+    /// Adds one shape, in amortised polylogarithmic time. Clones are not affected.
+    ///
+    /// The whole index is rebuilt, at the cost of [`new`](Self::new), only when the shapes have
+    /// grown by a quarter or half of them have been removed.
+    ///
+    /// ```
+    /// use ai_steering::{Obstacles, Shape};
+    ///
+    /// let mut obstacles = Obstacles::default();
+    /// let barrel = obstacles.add(Shape::Circle { centre: [3.0, 0.0], radius: 1.0 })?;
+    /// let snapshot = obstacles.clone();
+    /// obstacles.remove(barrel);
+    /// assert!(snapshot.contains([3.0, 0.0]) && !obstacles.contains([3.0, 0.0]));
+    /// # Ok::<(), ai_steering::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn add(&mut self, shape: Shape) -> Result<ShapeId, Error> {
+        Arc::make_mut(&mut self.shapes).add(shape)
+    }
+
+    /// Removes one shape, and returns whether it was present. Clones are not affected.
+    pub fn remove(&mut self, id: ShapeId) -> bool {
+        Arc::make_mut(&mut self.shapes).remove(id)
+    }
+
+    /// A shape, unless it has been removed.
+    pub fn get(&self, id: ShapeId) -> Option<&Shape> {
+        self.shapes.batches.iter().find_map(|batch| batch.get(id))
+    }
+
+    /// Every shape with its id, oldest first.
+    pub fn iter(&self) -> impl Iterator<Item = (ShapeId, &Shape)> {
+        self.shapes.iter()
     }
 
     /// Whether there are neither shapes nor tiles.
     pub fn is_empty(&self) -> bool {
-        self.shapes().is_empty() && self.tiles.is_none()
+        self.shapes.batches.is_empty() && self.tiles.is_none()
     }
 
-    /// The shapes, as they were given.
+    /// The shapes, oldest first. The first call after an edit copies them into one list, which
+    /// [`iter`](Self::iter) does not.
     pub fn shapes(&self) -> &[Shape] {
-        &self.fixed.0
+        self.shapes.as_slice()
     }
 
-    /// Whether a point is inside a circle, a polygon or a solid tile. It looks at every shape.
+    /// Whether a point is inside a circle, a polygon or a solid tile.
+    #[inline]
     pub fn contains(&self, point: impl Into<[f32; 2]>) -> bool {
         let point = Point::from(point.into());
-        let passes = |&(a, b): &(Point, Point)| {
-            (a.y > point.y) != (b.y > point.y) && (cross(b - a, point - a) > 0.0) == (b.y > a.y)
-        };
-        let in_tile = self.tiles().is_some_and(|tiles| tiles.contains(point));
-        in_tile
-            || self.shapes().iter().any(|shape| match shape {
-                Shape::Circle { centre, radius } => length(point - Point::from(*centre)) < *radius,
-                Shape::Polygon(points) => ring(points).filter(passes).count() % 2 == 1,
-                Shape::Wall(_) => false,
-            })
+        self.tiles().is_some_and(|tiles| tiles.contains(point))
+            || self.shapes.batches.iter().any(|batch| batch.contains(point))
     }
 
     /// The first surface on a segment, as [`avoid_walls`](crate::behaviour::avoid_walls) wants it.
     pub fn cast(&self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Option<WallHit> {
-        let (from, to, mut first) = (from.into().into(), to.into().into(), None::<WallHit>);
-        self.near(from, to, 0.0, |piece| {
-            if let Some((fraction, normal)) = piece.cast(from, to)
-                && first.is_none_or(|hit| fraction < hit.fraction)
-            {
-                first = Some(WallHit { fraction, normal: normal.into() });
-            }
-        });
-        first
+        let from = Point::from(from.into());
+        let to = Point::from(to.into());
+        let mut hit = self.least(
+            1.0,
+            |bounds| bounds.entry(from, to - from, 0.0),
+            |piece| piece.cast(from, to),
+        );
+        if let Some(tiles) = self.tiles() {
+            tiles.near(from, to, 0.0, &mut |edge| keep_least(&mut hit, edge.cast(from, to)));
+        }
+        hit.map(|(fraction, normal)| WallHit { fraction, normal: normal.into() })
     }
 
     /// The distance to the nearest surface within `range`, and the unit vector away from it.
     pub fn nearest(&self, point: impl Into<[f32; 2]>, range: f32) -> Option<(f32, Vector)> {
-        let mut best = None::<(f32, Vector)>;
-        self.surfaces(point.into().into(), range, |gap, normal| {
-            if best.is_none_or(|best| gap < best.0) {
-                best = Some((gap, normal));
-            }
-        });
-        best
+        let point = Point::from(point.into());
+        let gap = |piece: &Piece| Some(piece.gap(point)).filter(|found| found.0 <= range);
+        let mut nearest = self.least(range, |bounds| bounds.least_gap(point), gap);
+        if let Some(tiles) = self.tiles() {
+            tiles.near(point, point, range, &mut |edge| keep_least(&mut nearest, gap(edge)));
+        }
+        nearest
     }
 
     /// Where a disc ends that tries to go from `from` to `to`, sliding along what it meets. It
@@ -173,23 +183,6 @@ impl Obstacles {
         from
     }
 
-    /// `point` if it is outside every shape, or else the nearest place just outside one that is.
-    pub(crate) fn eject(&self, point: Point, radius: f32) -> Point {
-        let point = self.tiles().map_or(point, |tiles| tiles.eject(point, radius));
-        if !self.contains(point) {
-            return point;
-        }
-        let mut best = (f32::INFINITY, point);
-        for piece in &self.fixed.1.pieces {
-            let (gap, normal) = piece.gap(point);
-            let shift = if piece.radius > 0.0 { radius - gap } else { -radius - gap };
-            if shift.abs() < best.0 && !self.contains(point + normal * shift) {
-                best = (shift.abs(), point + normal * shift);
-            }
-        }
-        best.1
-    }
-
     /// The normal of the nearest surface that a disc would run into in the first few radii of `way`.
     pub(crate) fn barring(&self, from: Point, way: Vector, radius: f32) -> Option<Vector> {
         let (to, mut best) = (from + limit(way, 6.0 * radius), None::<(f32, Vector)>);
@@ -215,48 +208,43 @@ impl Obstacles {
 
     /// Visits each piece within `reach` of the segment from `from` to `to`, and some others.
     #[inline]
-    fn near(&self, from: Point, to: Point, reach: f32, mut visit: impl FnMut(&Piece)) {
-        self.fixed.1.near(from, to, reach, &mut visit);
+    pub(crate) fn near(&self, from: Point, to: Point, reach: f32, mut visit: impl FnMut(&Piece)) {
+        let area = Bounds::around(from, to, reach);
+        let ray = to - from;
+        // The box round a long diagonal segment is mostly far from the segment.
+        let is_long = ray.x.abs().min(ray.y.abs()) > 8.0 * reach;
+        let is_near = |bounds: &Bounds| {
+            bounds.overlaps(&area) && (!is_long || bounds.entry(from, ray, reach) <= 1.0)
+        };
+        for batch in &self.shapes.batches {
+            batch.visit(is_near, &mut visit);
+        }
         if let Some(tiles) = self.tiles() {
             tiles.near(from, to, reach, &mut visit);
         }
     }
+
+    /// The least `measure`, up to `most`, of any piece of a shape, with its normal.
+    #[inline]
+    fn least(
+        &self,
+        most: f32,
+        bound: impl Fn(&Bounds) -> f32,
+        measure: impl Fn(&Piece) -> Option<(f32, Vector)>,
+    ) -> Option<(f32, Vector)> {
+        let mut best = None::<(f32, Vector)>;
+        for batch in &self.shapes.batches {
+            let found = batch.least(best.map_or(most, |best| best.0), &bound, &measure);
+            keep_least(&mut best, found);
+        }
+        best
+    }
 }
 
-fn ring(points: &[[f32; 2]]) -> impl Iterator<Item = (Point, Point)> + '_ {
-    points.iter().zip(points.iter().cycle().skip(1)).map(|(&a, &b)| (a.into(), b.into()))
-}
-
-#[cfg(feature = "serde")]
-mod saved {
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    use super::{Obstacles, Shape, Tiles};
-
-    /// The variant's name is the format's version. The second adds tiles.
-    #[derive(Serialize, Deserialize)]
-    enum Saved<S, T> {
-        V1(S),
-        V2(S, T),
-    }
-
-    impl Serialize for Obstacles {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            let shapes = self.shapes();
-            self.tiles()
-                .map_or(Saved::V1(shapes), |tiles| Saved::V2(shapes, tiles))
-                .serialize(serializer)
-        }
-    }
-
-    impl<'de> Deserialize<'de> for Obstacles {
-        fn deserialize<S: Deserializer<'de>>(deserializer: S) -> Result<Self, S::Error> {
-            let loaded = match Saved::<Vec<Shape>, Tiles>::deserialize(deserializer)? {
-                Saved::V1(shapes) => Self::new(shapes),
-                Saved::V2(shapes, tiles) => Self::new(shapes).map(|it| it.with_tiles(tiles)),
-            };
-            loaded.map_err(S::Error::custom)
-        }
+/// Keeps the lesser of two distances, and the earlier one on a tie.
+#[inline]
+fn keep_least(best: &mut Option<(f32, Vector)>, found: Option<(f32, Vector)>) {
+    if found.is_some_and(|found| best.is_none_or(|best| found.0 < best.0)) {
+        *best = found;
     }
 }

@@ -1,19 +1,49 @@
 //! Square tiles that are solid or open, and the edges between the two kinds.
 
-use super::tree::Piece;
+use std::sync::Arc;
+
+use super::piece::Piece;
 use crate::error::{at_least, at_most, in_world, listed, size};
 use crate::vector::floor;
 use crate::{Error, Point, Vector};
 
 const MAX_SIDE: usize = 16_384;
+/// An edit of shared tiles copies one page and the list of pages. Pages of 4 KiB keep both small.
+const PAGE_WORDS: usize = 512;
+const PAGE_BITS: usize = 64 * PAGE_WORDS;
 
-/// The walls of a tile map, at one bit a tile. Unlike a [`Shape`](super::Shape), a tile can be
-/// changed in constant time. Everything off the map is solid.
+/// The state of one of the [`Tiles`]. It is not a `bool`, because maps disagree on what `true`
+/// means, and a mix-up would invert the map in silence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Tile {
+    /// Agents can enter it.
+    Open,
+    /// It is a wall.
+    Solid,
+}
+
+impl Tile {
+    /// `Solid` if `solid` is true, and otherwise `Open`.
+    #[inline]
+    pub fn solid_if(solid: bool) -> Self {
+        if solid { Self::Solid } else { Self::Open }
+    }
+
+    /// `Open` if `open` is true, and otherwise `Solid`.
+    #[inline]
+    pub fn open_if(open: bool) -> Self {
+        Self::solid_if(!open)
+    }
+}
+
+/// The walls of a tile map, at one bit a tile. Everything off the map is solid. A tile can be
+/// changed in constant time, and a clone takes constant time because it shares the data.
 ///
 /// ```
-/// use ai_steering::{Obstacles, Tiles};
+/// use ai_steering::{Obstacles, Tile, Tiles};
 ///
-/// let walls = Obstacles::from(Tiles::from_fn(9, 9, |x, _| x == 5)?);
+/// let walls = Obstacles::from(Tiles::from_fn(9, 9, |x, _| Tile::solid_if(x == 5))?);
 /// assert!(walls.contains([5.5, 2.0]));
 /// assert!((walls.slide([1.0, 4.0], [8.0, 4.0], 0.5).x - 4.5).abs() < 0.01);
 /// # Ok::<(), ai_steering::Error>(())
@@ -28,25 +58,34 @@ pub struct Tiles {
     sides: [i32; 2],
     origin: Point,
     tile_size: f32,
-    /// Row by row.
-    solid: Vec<u64>,
+    /// One bit a tile, row by row, in pages that are copied on write.
+    solid: Arc<[Arc<[u64; PAGE_WORDS]>]>,
 }
 
 impl Tiles {
-    /// Tiles that are solid where `solid(x, y)` is true, from 1 to 16,384 a side.
+    /// Tiles whose states are `tile(x, y)`. A closure that returns a `bool` does not compile:
+    ///
+    /// ```compile_fail,E0308
+    /// let tiles = ai_steering::Tiles::from_fn(9, 9, |x, _| x == 5);
+    /// ```
+    ///
+    /// # Errors
+    /// If a side is not from 1 to 16,384.
     pub fn from_fn(
         width: usize,
         height: usize,
-        mut solid: impl FnMut(usize, usize) -> bool,
+        mut tile: impl FnMut(usize, usize) -> Tile,
     ) -> Result<Self, Error> {
         at_least("tiles along a side", width.min(height), 1)?;
         at_most("tiles along a side", width.max(height), MAX_SIDE)?;
-        let mut bits = vec![0; (width * height).div_ceil(64)];
+        let mut pages = vec![[0; PAGE_WORDS]; (width * height).div_ceil(PAGE_BITS)];
         for (at, (x, y)) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).enumerate() {
-            bits[at / 64] |= u64::from(solid(x, y)) << (at % 64);
+            let bit = u64::from(tile(x, y) == Tile::Solid) << (at % 64);
+            pages[at / PAGE_BITS][at / 64 % PAGE_WORDS] |= bit;
         }
         let sides = [width as i32, height as i32];
-        Ok(Self { sides, origin: Point::origin(), tile_size: 1.0, solid: bits })
+        let solid = pages.into_iter().map(Arc::new).collect();
+        Ok(Self { sides, origin: Point::origin(), tile_size: 1.0, solid })
     }
 
     /// The same tiles with the outer corner of (0, 0) at `origin`, and each `tile_size` wide. New
@@ -66,14 +105,21 @@ impl Tiles {
     /// Whether a tile is solid, or off the map.
     #[inline]
     pub fn is_solid(&self, tile: impl Into<[i32; 2]>) -> bool {
-        self.bit(tile.into()).is_none_or(|at| self.solid[at / 64] >> (at % 64) & 1 == 1)
+        self.bit(tile.into())
+            .is_none_or(|at| self.solid[at / PAGE_BITS][at / 64 % PAGE_WORDS] >> (at % 64) & 1 == 1)
     }
 
-    /// Makes a tile solid or open. One that is off the map is refused.
-    pub fn set(&mut self, tile: impl Into<[i32; 2]>, solid: bool) -> Result<(), Error> {
-        let at = self.checked(tile.into())?;
-        self.solid[at / 64] =
-            self.solid[at / 64] & !(1 << (at % 64)) | u64::from(solid) << (at % 64);
+    /// Makes a tile solid or open. Clones are not affected.
+    ///
+    /// # Errors
+    /// If the tile is off the map.
+    pub fn set(&mut self, tile: impl Into<[i32; 2]>, state: Tile) -> Result<(), Error> {
+        let tile = tile.into();
+        let at = self.checked(tile)?;
+        if Tile::solid_if(self.is_solid(tile)) != state {
+            let page = Arc::make_mut(&mut Arc::make_mut(&mut self.solid)[at / PAGE_BITS]);
+            page[at / 64 % PAGE_WORDS] ^= 1 << (at % 64);
+        }
         Ok(())
     }
 
@@ -183,7 +229,7 @@ impl Tiles {
 
 #[cfg(feature = "serde")]
 mod saved {
-    use super::{Error, Tiles};
+    use super::{Error, Tile, Tiles};
 
     /// The variant's name is the format's version. In a row, `.` is open and `#` solid.
     #[derive(serde::Serialize, serde::Deserialize)]
@@ -208,7 +254,7 @@ mod saved {
             if !rows.iter().all(|r| r.len() == width && r.bytes().all(|c| b".#".contains(&c))) {
                 return Err(Error::Save("a row of tiles is damaged"));
             }
-            Self::from_fn(width, rows.len(), |x, y| rows[y].as_bytes()[x] == b'#')?
+            Self::from_fn(width, rows.len(), |x, y| Tile::solid_if(rows[y].as_bytes()[x] == b'#'))?
                 .placed(origin, tile_size)
         }
     }

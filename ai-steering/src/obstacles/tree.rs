@@ -1,115 +1,191 @@
-//! The pieces that obstacles are made of, and a tree of boxes for finding those near a place.
+//! A bounding volume hierarchy (Rubin and Whitted, 1980) of axis-aligned boxes, built by median
+//! splits. It finds the pieces that are near a point or a segment.
 
-use crate::vector::{cross, direction, length, nearest_on, perpendicular};
+use std::ops::Range;
+
+use super::piece::Piece;
 use crate::{Point, Vector};
 
+/// The most entries in a leaf.
 const LEAF: usize = 4;
+/// Boxes are enlarged by this share of their distance, so that rounding never hides a piece.
+const SLACK: f32 = 1e-5;
 
-/// Everything within `radius` of a segment: an edge has no radius, and a circle no length.
+/// A piece, and the index of the shape that it belongs to.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Piece {
-    pub a: Point,
-    pub b: Point,
-    pub radius: f32,
+pub(super) struct Entry {
+    pub piece: Piece,
+    pub shape: u32,
 }
 
-impl Piece {
-    /// The distance from the surface to `point`, and the unit vector along which it grows.
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bounds {
+    pub low: Point,
+    pub high: Point,
+}
+
+impl Bounds {
+    /// The box round a segment, with a margin on every side.
     #[inline]
-    pub fn gap(&self, point: Point) -> (f32, Vector) {
-        let away = point - nearest_on(self.a, self.b, point);
-        let out = direction(away).or_else(|| direction(perpendicular(self.b - self.a)));
-        (length(away) - self.radius, out.unwrap_or_else(Vector::x))
+    pub fn around(a: Point, b: Point, margin: f32) -> Self {
+        let low = [a.x.min(b.x) - margin, a.y.min(b.y) - margin].into();
+        let high = [a.x.max(b.x) + margin, a.y.max(b.y) + margin].into();
+        Self { low, high }
     }
 
-    /// Whether a disc touches it on the way from `from` to `to`.
-    pub fn is_swept(&self, from: Point, to: Point, radius: f32) -> bool {
-        let (a, b) = (self.a, self.b);
-        let parts = |p: Point, q: Point, r: Point, s: Point| {
-            (cross(q - p, r - p) > 0.0) != (cross(q - p, s - p) > 0.0)
-        };
-        let touches = |p, q, r: Point| length(r - nearest_on(p, q, r)) <= radius + self.radius;
-        touches(a, b, to)
-            || touches(a, b, from)
-            || touches(from, to, a)
-            || touches(from, to, b)
-            || parts(a, b, from, to) && parts(from, to, a, b)
+    pub fn of(piece: &Piece) -> Self {
+        Self::around(piece.a, piece.b, piece.radius)
     }
 
-    /// The share of the way from `from` to `to` at which a ray meets it, and the normal there.
-    pub fn cast(&self, from: Point, to: Point) -> Option<(f32, Vector)> {
-        let (ray, offset, along) = (to - from, self.a - from, self.b - self.a);
-        let fraction = if self.radius > 0.0 {
-            let (reach, ahead) = (length(ray), direction(ray)?);
-            let (middle, aside) = (offset.dot(&ahead), cross(ahead, offset));
-            let half = (self.radius * self.radius - aside * aside).sqrt();
-            (middle > 0.0 && half >= 0.0).then(|| (middle - half).max(0.0) / reach)?
-        } else {
-            let on_edge = (0.0..=1.0).contains(&(cross(offset, ray) / cross(ray, along)));
-            on_edge.then(|| cross(offset, along) / cross(ray, along))?
-        };
-        let out = if self.radius > 0.0 { ray * fraction - offset } else { perpendicular(along) };
-        let normal = direction(if out.dot(&ray) > 0.0 { -out } else { out })?;
-        (0.0..=1.0).contains(&fraction).then_some((fraction, normal))
+    pub fn union(self, other: Self) -> Self {
+        Self { low: self.low.inf(&other.low), high: self.high.sup(&other.high) }
+    }
+
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        // `&` and not `&&`: one unpredictable branch costs less than four.
+        (self.low.x <= other.high.x)
+            & (other.low.x <= self.high.x)
+            & (self.low.y <= other.high.y)
+            & (other.low.y <= self.high.y)
+    }
+
+    /// A lower bound on the signed distance from `point` to any surface in the box.
+    #[inline]
+    pub fn least_gap(&self, point: Point) -> f32 {
+        let below = self.low - point;
+        let above = point - self.high;
+        let outside = below.x.max(below.y).max(above.x.max(above.y));
+        if outside > 0.0 { outside * (1.0 - SLACK) } else { f32::NEG_INFINITY }
+    }
+
+    /// A lower bound on the fraction of `ray` at which it comes within `margin` of the box, or
+    /// infinity if it never does. This is the slab test of Kay and Kajiya (1986).
+    #[inline]
+    pub fn entry(&self, from: Point, ray: Vector, margin: f32) -> f32 {
+        let low = self.low - from;
+        let high = self.high - from;
+        let margin = margin + SLACK * (-low.x).max(-low.y).max(high.x.max(high.y));
+        let mut enter = 0f32;
+        let mut leave = 1f32;
+        for axis in 0..2 {
+            let first = (low[axis] - margin) / ray[axis];
+            let second = (high[axis] + margin) / ray[axis];
+            enter = enter.max(first.min(second));
+            leave = leave.min(first.max(second));
+        }
+        if enter <= leave { enter } else { f32::INFINITY }
     }
 }
 
 #[derive(Clone, Debug)]
 struct Node {
-    low: Point,
-    high: Point,
+    bounds: Bounds,
     /// The node after all of those under this one.
-    skip: usize,
-    /// Empty unless it is a leaf.
-    pieces: std::ops::Range<usize>,
+    skip: u32,
+    /// Empty unless the node is a leaf.
+    entries: Range<u32>,
 }
 
-/// A bounding volume hierarchy, stored depth first.
+/// The nodes are stored depth first, so a node's first child follows it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tree {
-    pub pieces: Vec<Piece>,
+pub(super) struct Tree {
+    entries: Vec<Entry>,
     nodes: Vec<Node>,
 }
 
+/// The state of a search for the entry with the least measure.
+struct Best<T> {
+    measure: f32,
+    /// Breaks ties, so that the answer is that of a scan in storage order.
+    index: u32,
+    value: Option<T>,
+}
+
 impl Tree {
-    pub fn new(pieces: Vec<Piece>) -> Self {
-        let mut tree = Self { pieces, nodes: Vec::new() };
-        if !tree.pieces.is_empty() {
-            tree.split(0, tree.pieces.len());
+    pub fn new(entries: Vec<Entry>) -> Self {
+        let mut tree = Self { entries, nodes: Vec::new() };
+        if !tree.entries.is_empty() {
+            tree.split(0, tree.entries.len());
         }
         tree
     }
 
     fn split(&mut self, first: usize, end: usize) {
-        let (pieces, node) = (&mut self.pieces[first..end], self.nodes.len());
-        let (mut low, mut high) = (pieces[0].a, pieces[0].a);
-        for Piece { a, b, radius } in pieces.iter() {
-            low = low.inf(&(a.inf(b) - Vector::repeat(*radius)));
-            high = high.sup(&(a.sup(b) + Vector::repeat(*radius)));
-        }
-        self.nodes.push(Node { low, high, skip: node + 1, pieces: first..end });
-        if pieces.len() > LEAF {
-            let axis = usize::from(high.y - low.y > high.x - low.x);
-            let middle = |piece: &Piece| piece.a[axis] + piece.b[axis] + 0.0;
-            pieces.sort_by(|p, q| middle(p).total_cmp(&middle(q)));
+        let entries = &mut self.entries[first..end];
+        let node = self.nodes.len();
+        let boxes = entries.iter().map(|entry| Bounds::of(&entry.piece));
+        let bounds = boxes.fold(Bounds::of(&entries[0].piece), Bounds::union);
+        self.nodes.push(Node { bounds, skip: node as u32 + 1, entries: first as u32..end as u32 });
+        if entries.len() > LEAF {
+            let extent = bounds.high - bounds.low;
+            let axis = usize::from(extent.y > extent.x);
+            // Adding zero clears the sign of a zero, which `total_cmp` would see.
+            let middle = |entry: &Entry| entry.piece.a[axis] + entry.piece.b[axis] + 0.0;
+            entries.sort_by(|p, q| middle(p).total_cmp(&middle(q)));
             self.split(first, first.midpoint(end));
             self.split(first.midpoint(end), end);
-            (self.nodes[node].skip, self.nodes[node].pieces) = (self.nodes.len(), 0..0);
+            self.nodes[node].skip = self.nodes.len() as u32;
+            self.nodes[node].entries = 0..0;
         }
     }
 
-    /// Visits each piece within `reach` of the segment from `from` to `to`, and some others.
+    /// Visits, in storage order, the entries of each leaf whose boxes all pass `accept`.
     #[inline]
-    pub fn near(&self, from: Point, to: Point, reach: f32, mut visit: impl FnMut(&Piece)) {
-        let (left, right) = (from.x.min(to.x) - reach, from.x.max(to.x) + reach);
-        let (bottom, top) = (from.y.min(to.y) - reach, from.y.max(to.y) + reach);
+    pub fn visit(&self, accept: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(&Entry)) {
         let mut next = 0;
-        while let Some(Node { low, high, skip, pieces }) = self.nodes.get(next) {
-            if (left <= high.x) & (low.x <= right) & (bottom <= high.y) & (low.y <= top) {
-                self.pieces[pieces.clone()].iter().for_each(&mut visit);
+        while let Some(node) = self.nodes.get(next) {
+            if accept(&node.bounds) {
+                for entry in &self.entries[node.entries.start as usize..node.entries.end as usize] {
+                    visit(entry);
+                }
                 next += 1;
             } else {
-                next = *skip;
+                next = node.skip as usize;
+            }
+        }
+    }
+
+    /// The least `measure` of any entry, if that is at most `most`, by branch and bound. `bound`
+    /// must not exceed the measure of anything in a box.
+    #[inline]
+    pub fn least<T>(
+        &self,
+        most: f32,
+        bound: &impl Fn(&Bounds) -> f32,
+        measure: &impl Fn(&Entry) -> Option<(f32, T)>,
+    ) -> Option<(f32, T)> {
+        let mut best = Best { measure: most, index: u32::MAX, value: None };
+        if bound(&self.nodes.first()?.bounds) <= most {
+            self.descend(0, bound, measure, &mut best);
+        }
+        Some((best.measure, best.value?))
+    }
+
+    fn descend<T>(
+        &self,
+        node: usize,
+        bound: &impl Fn(&Bounds) -> f32,
+        measure: &impl Fn(&Entry) -> Option<(f32, T)>,
+        best: &mut Best<T>,
+    ) {
+        let entries = self.nodes[node].entries.clone();
+        if entries.is_empty() {
+            let children = [node + 1, self.nodes[node + 1].skip as usize];
+            let bounds = children.map(|child| bound(&self.nodes[child].bounds));
+            let nearer = usize::from(bounds[1] < bounds[0]);
+            for side in [nearer, 1 - nearer] {
+                if bounds[side] <= best.measure {
+                    self.descend(children[side], bound, measure, best);
+                }
+            }
+        }
+        for index in entries {
+            if let Some((found, value)) = measure(&self.entries[index as usize])
+                && (found, index) < (best.measure, best.index)
+            {
+                *best = Best { measure: found, index, value: Some(value) };
             }
         }
     }

@@ -11,6 +11,7 @@ mod field;
 mod flocks;
 mod formations;
 mod neighbours;
+mod obstacles;
 mod paths;
 mod promises;
 mod saves;

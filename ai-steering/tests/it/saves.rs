@@ -9,7 +9,7 @@ use ai_steering::behaviour::{
 use ai_steering::flock::{Boid, Flock};
 use ai_steering::formation::Pattern;
 use ai_steering::pheromone::{Channel, Field, FieldSettings, Marks, MarksSettings};
-use ai_steering::{Body, Obstacles, Shape, Tiles, Vehicle};
+use ai_steering::{Body, Obstacles, Shape, Tile, Tiles, Vehicle};
 use rand::{RngExt, SeedableRng};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -68,7 +68,7 @@ fn shapes() -> Obstacles {
 }
 
 fn tiles() -> Tiles {
-    let tiles = Tiles::from_fn(23, 17, |x, y| (x * 7 + y * 3) % 19 == 0).unwrap();
+    let tiles = Tiles::from_fn(23, 17, |x, y| Tile::solid_if((x * 7 + y * 3) % 19 == 0)).unwrap();
     tiles.placed([-34.0, -25.0], 3.0).unwrap()
 }
 
@@ -193,4 +193,20 @@ fn bodies_and_behaviour_states_resume() {
         }
         *all
     });
+}
+
+#[test]
+fn infinite_limits_survive_json() {
+    let path = PathSettings { patience: f32::INFINITY, ..PathSettings::default() };
+    let wander = WanderSettings { persistence: f32::INFINITY, ..WanderSettings::default() };
+    let settings = (path, wander, Facing::new([1.0, 0.0], f32::INFINITY));
+    assert_eq!(round_trips(&settings), [settings; 2]);
+}
+
+#[test]
+fn a_body_that_could_not_be_loaded_is_refused_when_it_is_saved() {
+    let body = Body { max_force: f32::INFINITY, ..Body::new([0.0; 2], 1.0) };
+    assert!(serde_json::to_string(&body).unwrap_err().to_string().starts_with("max_force is inf"));
+    let vehicle = Vehicle { grip: f32::NAN, ..Vehicle::new([0.0; 2], [1.0, 0.0], 1.0, 1.0) };
+    assert!(postcard::to_allocvec(&vehicle).is_err());
 }

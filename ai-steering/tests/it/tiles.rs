@@ -1,7 +1,7 @@
 //! Tiles as obstacles, and crowds that are led among them.
 
 use ai_steering::crowd::{Agent, Crowd, Status};
-use ai_steering::{Obstacles, Point, Shape, Tiles};
+use ai_steering::{Obstacles, Point, Shape, Tile, Tiles};
 use proptest::prelude::*;
 
 use crate::{DT, closest, seeded};
@@ -15,7 +15,7 @@ proptest! {
         from in [3.1..34.9f32, 3.1..34.9f32],
         to in [0.0..40.0f32, 0.0..40.0f32],
     ) {
-        let tiles = Tiles::from_fn(16, 16, |x, y| solid[y * 16 + x]).unwrap();
+        let tiles = Tiles::from_fn(16, 16, |x, y| Tile::solid_if(solid[y * 16 + x])).unwrap();
         let tiles = Obstacles::from(tiles.placed([3.0, 3.0], 2.0).unwrap());
         let square = |at: usize, side: f32| {
             let [x, y] = [at % 16, at / 16].map(|n| 3.0 + 2.0 * n as f32);
@@ -38,7 +38,7 @@ proptest! {
 fn a_wall_built_on_an_agent_puts_it_outside_and_a_bad_edit_changes_nothing() {
     let mut crowd = Crowd::default();
     assert!(crowd.set_tiles([[0, 0]], true).is_err());
-    crowd.set_obstacles(Tiles::from_fn(9, 9, |_, _| false).unwrap().into());
+    crowd.set_obstacles(Tiles::from_fn(9, 9, |_, _| Tile::Open).unwrap().into());
     let id = crowd.add(Agent::new([4.3, 4.5], 0.4, 5.0)).unwrap();
     assert!(crowd.set_tiles([[4, 4], [9, 0]], true).is_err());
     assert!(!crowd.obstacles().contains([4.5, 4.5]));
@@ -61,8 +61,8 @@ fn saved_tiles_open_and_ragged_ones_are_refused() {
 #[test]
 fn opposed_crowds_share_a_narrow_doorway() {
     let mut crowd = Crowd::new(1);
-    let is_wall = |x, y| (30..32).contains(&x) && !(14..16).contains(&y);
-    crowd.set_obstacles(Tiles::from_fn(62, 30, is_wall).unwrap().into());
+    let tile = |x, y| Tile::solid_if((30..32).contains(&x) && !(14..16).contains(&y));
+    crowd.set_obstacles(Tiles::from_fn(62, 30, tile).unwrap().into());
     let add = |n: usize| {
         let way = [1.0, -1.0][n % 2];
         let place = [31.0 - way * (6.0 + (n / 20) as f32), 10.0 + (n / 2 % 10) as f32];
@@ -92,7 +92,7 @@ fn opposed_crowds_share_a_narrow_doorway() {
 fn a_file_that_is_held_up_beside_a_wall_gets_going_again() {
     for side in [1.0, -1.0] {
         let mut crowd = Crowd::new(1);
-        crowd.set_obstacles(Tiles::from_fn(120, 20, |_, _| false).unwrap().into());
+        crowd.set_obstacles(Tiles::from_fn(120, 20, |_, _| Tile::Open).unwrap().into());
         let y = |out: f32| 10.0 + side * (9.55 - out);
         let place = |n: usize| [30.0 - 0.42 * n as f32, y(0.72 * (n % 2) as f32)];
         let ids: Vec<_> =
@@ -113,8 +113,8 @@ fn a_file_that_is_held_up_beside_a_wall_gets_going_again() {
 fn a_throng_held_up_beside_a_doorway_keeps_facing_it_and_then_drains() {
     for side in [1.0, -1.0] {
         let mut crowd = Crowd::new(1);
-        let is_wall = |x, y| (8..10).contains(&y) && !(28..32).contains(&x);
-        crowd.set_obstacles(Tiles::from_fn(60, 20, is_wall).unwrap().into());
+        let tile = |x, y| Tile::solid_if((8..10).contains(&y) && !(28..32).contains(&x));
+        crowd.set_obstacles(Tiles::from_fn(60, 20, tile).unwrap().into());
         let add = |n: usize| {
             let (along, out) = (5.0 + 0.28 * n as f32, 0.75 * (n % 3) as f32);
             crowd.add(Agent::new([30.0 - side * along, 10.4 + out], 0.4, 6.0)).unwrap()

@@ -3,7 +3,7 @@
 use ai_pathing::grid::{Navigator, Places};
 use ai_pathing::{Cell, Grid};
 use ai_steering::crowd::Crowd;
-use ai_steering::{Id, Point, Tiles};
+use ai_steering::{Id, Point, Tile, Tiles};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
@@ -51,8 +51,8 @@ impl World {
         let any_depot = navigator.add_places(&grid, depots.iter().copied())?;
         navigator.work(&mut grid, &mut { u32::MAX });
         let mut crowd = Crowd::new(seed);
-        let is_wall = |x, y| !grid.is_open([x as i32, y as i32]);
-        crowd.set_obstacles(Tiles::from_fn(grid.width(), grid.height(), is_wall)?.into());
+        let tile = |x, y| Tile::open_if(grid.is_open([x as i32, y as i32]));
+        crowd.set_obstacles(Tiles::from_fn(grid.width(), grid.height(), tile)?.into());
         let stock = (units as f32 / mines.len() as f32).max(2.0);
         let mines = mines.into_iter().map(|cell| Mine { cell, stock, visitors: 0 }).collect();
         Ok(Self { grid, doorways, depots, mines, navigator, crowd, any_depot })
