@@ -9,12 +9,15 @@ mod hubs;
 mod link;
 pub mod moving_ai;
 mod outcome;
+#[cfg(feature = "polygons")]
 pub mod polygons;
 mod queue;
 
 pub use error::{Error, ParseError};
 pub use grid::{Cell, Grid};
 pub use link::{Crossing, Link, LinkId};
+pub use nalgebra;
 pub use outcome::{Explanation, Hit, Outcome, OwnedPath, Path, Technique};
+#[cfg(feature = "petgraph")]
+pub use petgraph;
 pub use queue::{Map, Queue};
-pub use {nalgebra, petgraph};

@@ -75,6 +75,9 @@ pub enum Outcome<'a, P> {
     GoalOutside,
     /// The cost of entering this place was negative or NaN.
     BadCost(P),
+    /// The search gave up at its limit of [`MAX_NODES`](crate::graph::MAX_NODES), so the goal may or
+    /// may not be reachable. This leads to the most promising place that it found.
+    OutOfNodes(Path<'a, P>),
 }
 
 impl<'a, P> Outcome<'a, P> {
@@ -89,7 +92,7 @@ impl<'a, P> Outcome<'a, P> {
     /// The path, even if it stops short of the goal.
     pub fn path(&self) -> Option<Path<'a, P>> {
         match self {
-            Self::Partial(path) | Self::OutOfBudget(path) => Some(*path),
+            Self::Partial(path) | Self::OutOfBudget(path) | Self::OutOfNodes(path) => Some(*path),
             _ => self.found(),
         }
     }
@@ -107,6 +110,7 @@ impl<P: fmt::Debug> fmt::Display for Outcome<'_, P> {
             Self::AlreadyThere(_) => f.write_str("the start is the goal"),
             Self::Partial(_) => f.write_str("the goal is out of reach; the path ends near it"),
             Self::OutOfBudget(_) => f.write_str("still searching"),
+            Self::OutOfNodes(_) => f.write_str("the search gave up at its limit of nodes"),
             Self::Unreachable => f.write_str("no path joins the start to the goal"),
             Self::StartBlocked => f.write_str("the start is in a wall"),
             Self::GoalBlocked => f.write_str("the goal is in a wall"),
@@ -130,6 +134,7 @@ pub(crate) enum Ending<P> {
     StartOutside,
     GoalOutside,
     BadCost(P),
+    OutOfNodes,
 }
 
 impl<P: Clone> Ending<P> {
@@ -138,6 +143,7 @@ impl<P: Clone> Ending<P> {
             Outcome::Found(_) | Outcome::AlreadyThere(_) => Self::Found,
             Outcome::Partial(_) => Self::Partial,
             Outcome::OutOfBudget(_) => Self::OutOfBudget,
+            Outcome::OutOfNodes(_) => Self::OutOfNodes,
             Outcome::Unreachable => Self::Unreachable,
             Outcome::StartBlocked => Self::StartBlocked,
             Outcome::GoalBlocked => Self::GoalBlocked,
@@ -157,6 +163,7 @@ impl<P: Clone> Ending<P> {
             Self::Found => Outcome::Found(path),
             Self::Partial => Outcome::Partial(path),
             Self::OutOfBudget => Outcome::OutOfBudget(path),
+            Self::OutOfNodes => Outcome::OutOfNodes(path),
             Self::Unreachable => Outcome::Unreachable,
             Self::StartBlocked => Outcome::StartBlocked,
             Self::GoalBlocked => Outcome::GoalBlocked,

@@ -9,7 +9,7 @@ use crate::frontier::Frontier;
 use crate::outcome::Ending;
 use crate::{Explanation, Outcome, Path, Technique};
 
-/// The most nodes that one search reaches. Past it the outcome is [`Outcome::Partial`], so that a
+/// The most nodes that one search reaches. Past it the outcome is [`Outcome::OutOfNodes`], so that a
 /// search of an endless graph ends.
 pub const MAX_NODES: usize = 1 << 24;
 
@@ -36,6 +36,8 @@ pub struct Search<N> {
     nodes: IndexSet<N, FxBuildHasher>,
     progress: Progress,
     points: Vec<N>,
+    /// [`MAX_NODES`], except in the test of that limit.
+    node_limit: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -56,7 +58,7 @@ impl<N> Default for Search<N> {
             closest: (0, 0),
             expanded: 0,
         };
-        Self { nodes: IndexSet::default(), progress, points: Vec::new() }
+        Self { nodes: IndexSet::default(), progress, points: Vec::new(), node_limit: MAX_NODES }
     }
 }
 
@@ -100,7 +102,8 @@ impl<N: Clone + Eq + Hash> Search<N> {
             }
             let ending = match self.progress.ending {
                 Ending::Found => Ending::Found,
-                Ending::Partial => Ending::Partial,
+                // Version 0.1.0 saved a search that was out of nodes as `Partial`.
+                Ending::OutOfNodes | Ending::Partial => Ending::OutOfNodes,
                 Ending::OutOfBudget => Ending::OutOfBudget,
                 Ending::BadCost(node) => {
                     return Outcome::BadCost(self.nodes[node as usize].clone());
@@ -170,8 +173,8 @@ impl<N: Clone + Eq + Hash> Search<N> {
             let cost = frontier.cost(node) + step;
             if cost > 1e300 {
                 continue;
-            } else if count == MAX_NODES {
-                return *ending = Ending::Partial;
+            } else if count >= self.node_limit && !self.nodes.contains(&next) {
+                return *ending = Ending::OutOfNodes;
             }
             let next = self.nodes.insert_full(next).0 as u32;
             frontier.reserve(count + 1);
@@ -243,7 +246,7 @@ mod saved {
     impl<'de, N: Deserialize<'de> + Eq + Hash> Deserialize<'de> for Search<N> {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
             let Saved::<N, Progress>::V1 { nodes, progress } = Saved::deserialize(deserializer)?;
-            let search = Self { nodes: nodes.into_iter().collect(), progress, points: Vec::new() };
+            let search = Self { nodes: nodes.into_iter().collect(), progress, ..Self::default() };
             let Progress { frontier, ending, closest, .. } = &search.progress;
             let end = if let Ending::BadCost(node) = ending { *node } else { closest.1 };
             let sound = frontier.reached().map(|(node, _)| node as usize).eq(0..search.nodes.len())
@@ -252,6 +255,27 @@ mod saved {
                 Ok(search)
             } else {
                 Err(D::Error::custom("the search's nodes do not match its frontier"))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_node_limit_has_its_own_outcome_and_spares_a_graph_that_fits() {
+        let mut search = Search { node_limit: 10, ..Search::new() };
+        for (nodes, fits) in [(10, true), (11, false)] {
+            let ring = |&node: &u32| [((node + 1) % nodes, 1.0)];
+            search.begin(0);
+            let outcome = search.run(&mut 99, ring, |&node| 99 - node, |_| false);
+            assert!(outcome.is_final() && outcome.found().is_none());
+            if fits {
+                assert_eq!(outcome, Outcome::Unreachable);
+            } else {
+                assert!(matches!(outcome, Outcome::OutOfNodes(path) if path.cost == 9.0));
             }
         }
     }

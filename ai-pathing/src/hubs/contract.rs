@@ -11,56 +11,70 @@ pub(super) const CORE: usize = 12_000;
 /// A node with more neighbours than this would leave too many shortcuts, and stays.
 const MAX_DEGREE: usize = 24;
 /// The nodes that the search for another way may settle. Giving up only costs a needless shortcut.
-const WITNESS_BUDGET: usize = 40;
+const WITNESS_BUDGET: u32 = 40;
+
+/// A contraction under way.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Contractor {
+    /// How many rounds of contraction lie under each node. Keeping it low keeps the climb short.
+    depths: Vec<usize>,
+    /// Priority and node.
+    queue: BinaryHeap<Reverse<(usize, u32)>>,
+    frontier: Frontier,
+}
+
+impl Contractor {
+    /// Queues or removes one node, and gives the work done. `None` once `core` nodes are left, or
+    /// none is cheap to remove. `hubs.ways` is the graph.
+    pub fn step(&mut self, hubs: &mut Hubs, core: usize) -> Option<u32> {
+        if hubs.core <= core {
+            return None;
+        }
+        let unqueued = self.depths.len();
+        if let Some(ways) = hubs.ways.get(unqueued) {
+            self.depths.push(0);
+            self.queue.push(Reverse((ways.len(), unqueued as u32)));
+            self.frontier.reserve(unqueued + 1);
+            return Some(1);
+        }
+        let Reverse((priority, node)) = self.queue.pop()?;
+        let degree = hubs.ways[node as usize].len();
+        let depth = self.depths[node as usize];
+        if hubs.order[node as usize] != NONE || priority != degree + depth || degree > MAX_DEGREE {
+            return Some(1);
+        }
+        hubs.order[node as usize] = (hubs.ways.len() - hubs.core) as u32;
+        hubs.core -= 1;
+        let mut ways = std::mem::take(&mut hubs.ways[node as usize]);
+        for way in &ways {
+            hubs.ways[way.to as usize].retain(|back| back.to != node);
+        }
+        let mut work = 1;
+        for index in 1..ways.len() {
+            work += hubs.bridge(ways[index], &ways[..index], &mut self.frontier);
+        }
+        for next in ways.iter().map(|way| way.to as usize) {
+            self.depths[next] = self.depths[next].max(depth + 1);
+            self.queue.push(Reverse((hubs.ways[next].len() + self.depths[next], next as u32)));
+        }
+        ways.shrink_to_fit();
+        hubs.ways[node as usize] = ways;
+        Some(work)
+    }
+}
 
 impl Hubs {
-    /// Removes nodes until `core` are left, or none is cheap to remove. `ways` is the graph.
-    pub(super) fn contract(&mut self, core: usize) {
-        if self.core <= core {
-            return;
-        }
-        // How many rounds of contraction lie under each node. Keeping it low keeps the climb short.
-        let mut depths = vec![0; self.ways.len()];
-        let priority = |ways: &[Way], depth: usize| ways.len() + depth;
-        let mut queue: BinaryHeap<_> = (0u32..)
-            .zip(&self.ways)
-            .map(|(node, ways)| Reverse((priority(ways, 0), node)))
-            .collect();
-        let mut frontier = Frontier::default();
-        frontier.reserve(self.ways.len());
-        while self.core > core
-            && let Some(Reverse((queued, node))) = queue.pop()
-        {
-            let (ways, depth) = (&self.ways[node as usize], depths[node as usize]);
-            if self.order[node as usize] != NONE
-                || queued != priority(ways, depth)
-                || ways.len() > MAX_DEGREE
-            {
-                continue;
-            }
-            self.order[node as usize] = (self.ways.len() - self.core) as u32;
-            self.core -= 1;
-            let mut ways = std::mem::take(&mut self.ways[node as usize]);
-            ways.iter().for_each(|way| self.ways[way.to as usize].retain(|back| back.to != node));
-            (1..ways.len())
-                .for_each(|index| self.bridge(ways[index], &ways[..index], &mut frontier));
-            for next in ways.iter().map(|way| way.to as usize) {
-                depths[next] = depths[next].max(depth + 1);
-                queue.push(Reverse((priority(&self.ways[next], depths[next]), next as u32)));
-            }
-            ways.shrink_to_fit();
-            self.ways[node as usize] = ways;
-        }
-    }
-
     /// Joins `one` neighbour of a removed node to each of the `others`, unless a way as short remains.
-    fn bridge(&mut self, one: Way, others: &[Way], frontier: &mut Frontier) {
+    /// Gives the number of nodes settled.
+    fn bridge(&mut self, one: Way, others: &[Way], frontier: &mut Frontier) -> u32 {
         let farthest = one.cost + others.iter().fold(0.0, |most, other| other.cost.max(most));
         let witnessed =
             |frontier: &Frontier, other: &Way| !frontier.undercuts(other.to, one.cost + other.cost);
         frontier.clear();
         frontier.push(one.to, one.to, 0.0, 0.0);
-        for _ in 0..WITNESS_BUDGET {
+        let mut settled = 0;
+        while settled < WITNESS_BUDGET {
+            settled += 1;
             let Some(node) =
                 frontier.pop().filter(|_| !others.iter().all(|other| witnessed(frontier, other)))
             else {
@@ -81,5 +95,6 @@ impl Hubs {
                 self.ways[from as usize].push(Way { cost, to, via });
             }
         }
+        settled
     }
 }

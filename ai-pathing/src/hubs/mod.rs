@@ -5,11 +5,13 @@
 //! no search. A large graph is first cut down to such a core by *contracting* its least connected
 //! nodes, whose ways through become shortcuts; a query climbs from those to the core.
 
+mod build;
 mod cache;
 mod contract;
 mod label;
 mod query;
 
+pub(crate) use self::build::Builder;
 pub(crate) use self::query::Route;
 use crate::Error;
 use crate::error::check_limit;
@@ -68,19 +70,7 @@ impl Hubs {
 
     /// Costs must be finite and not negative.
     pub fn new(count: usize, links: &[Link]) -> Result<Self, Error> {
-        Self::with_core(count, links, contract::CORE)
-    }
-
-    fn with_core(count: usize, links: &[Link], core: usize) -> Result<Self, Error> {
-        Self::check_size(count)?;
-        let mut hubs = Self::unjoined(count, links);
-        for (via, &(a, b, cost)) in (0..).zip(links).filter(|(_, link)| link.0 != link.1) {
-            hubs.ways[a as usize].push(Way { cost, to: b, via });
-            hubs.ways[b as usize].push(Way { cost, to: a, via });
-        }
-        hubs.contract(core);
-        hubs.label()?;
-        Ok(hubs)
+        Builder::new(count, links.to_vec())?.finish()
     }
 
     fn unjoined(count: usize, links: &[Link]) -> Self {
@@ -124,7 +114,10 @@ mod tests {
             }
             let mut best = direct;
             (0..24 * 24 * 24).map(|i| (i / 576, i / 24 % 24, i % 24)).for_each(|(via, a, b)| best[a][b] = best[a][b].min(best[a][via] + best[via][b]));
-            let bytes = Hubs::with_core(24, &links, core).unwrap().to_bytes(7);
+            let bytes = Builder::with_core(24, links.clone(), core).unwrap().finish().unwrap().to_bytes(7);
+            let mut sliced = Builder::with_core(24, links.clone(), core).unwrap();
+            let sliced = std::iter::repeat_with(|| sliced.work(&mut 1).unwrap()).flatten().next().unwrap();
+            assert_eq!(sliced.to_bytes(7), bytes);
             let (hubs, mut route) = (Hubs::from_bytes(&bytes, 7, 24, &links).unwrap(), Route::default());
             for (a, b) in (0..576).map(|i| (i / 24, i % 24)) {
                 route.ends = [vec![(a as u32, 0.0)], vec![(b as u32, 0.0)]];

@@ -1,6 +1,6 @@
 //! Graph searches, against petgraph's own Dijkstra.
 
-use ai_pathing::graph::{Index, IndexSearch, Search, Waypoints, astar, dijkstra};
+use ai_pathing::graph::{Index, IndexBuilder, IndexSearch, Search, Waypoints, astar, dijkstra};
 use ai_pathing::petgraph::graph::{DiGraph, NodeIndex, UnGraph};
 use ai_pathing::petgraph::visit::EdgeRef;
 use ai_pathing::{Outcome, Queue, petgraph};
@@ -114,4 +114,31 @@ fn waypoints_take_the_stairs_through_a_queue() {
     }
     let path = queue.finished().next().unwrap().1.found().unwrap();
     assert_eq!((path.points, path.cost), (&[0, 1, 2, 3][..], 11.0));
+}
+
+#[test]
+fn an_index_built_in_slices_equals_a_whole_one_and_knows_an_edited_graph() {
+    let edges = (0..200).map(|node| (node, (node * 7 + 1) % 200, f64::from(node % 5)));
+    let graph = Box::new(UnGraph::<(), f64>::from_edges(edges));
+    let whole = Index::new(&*graph, |edge| *edge.weight()).unwrap().to_bytes();
+    let mut builder = IndexBuilder::new(graph, |edge| *edge.weight()).unwrap();
+    let mut calls = 0;
+    let index = loop {
+        calls += 1;
+        if let Some(index) = builder.build_within(&mut 50).unwrap() {
+            break index;
+        }
+    };
+    assert!(calls > 10, "{calls}");
+    assert_eq!(index.to_bytes(), whole);
+
+    let mut copy = (**index.graph()).clone();
+    assert!(index.is_for(&copy, |edge| *edge.weight()));
+    assert!(!index.is_for(&copy, |edge| edge.weight() * 2.0));
+    copy.remove_edge(3.into());
+    assert!(!index.is_for(&copy, |edge| *edge.weight()));
+
+    let open = petgraph::visit::EdgeFiltered::from_fn(&copy, |edge| edge.source().index() != 0);
+    let filtered = Index::new(&open, |edge| *edge.weight()).unwrap();
+    assert_eq!(filtered.find_path(3, 3, &mut IndexSearch::default()).found().unwrap().cost, 0.0);
 }
