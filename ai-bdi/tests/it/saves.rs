@@ -1,9 +1,11 @@
 //! Saved societies.
 
-use ai_bdi::{Settings, Society};
+use ai_bdi::{
+    ActionId, AgentId, Counts, Failure, Host, Message, Outcome, Program, Settings, Society, Term,
+};
 use serde_json::Value;
 
-use crate::{TRADER, cast, play, saved};
+use crate::{TRADER, cast, play, reloaded, saved};
 
 const VERSION_1: &str = include_str!("../fixtures/society-v1.json");
 
@@ -72,4 +74,62 @@ fn a_damaged_save_is_an_error_or_runs_without_a_panic() {
         }
     }
     assert!(refused > 100 && ran > 100, "{refused} {ran}");
+}
+
+#[test]
+fn a_version_1_postcard_save_keeps_its_bytes_and_goes_on() {
+    let bytes = include_bytes!("../fixtures/society-v1.postcard");
+    let (mut loaded, parts): (Society, Parts) = postcard::from_bytes(bytes).unwrap();
+    assert_eq!(postcard::to_stdvec(&(&loaded, parts)).unwrap(), bytes);
+    let mut fresh = busy_market();
+    let printed = play(&mut fresh, 500, false).printed;
+    assert!(!printed.is_empty());
+    assert_eq!(play(&mut loaded, 500, false).printed, printed);
+    assert_eq!(saved(&loaded), saved(&fresh));
+}
+
+fn busy_market() -> Society {
+    let mut society = market();
+    play(&mut society, 100, false);
+    society
+}
+
+/// A society that waits for an action, and every type that a game can keep beside it.
+type Parts = (Society, ActionId, AgentId, Program, Term, Message, Failure, Counts, Settings);
+
+fn parts() -> Parts {
+    struct Slow(Option<ActionId>);
+    impl Host for Slow {
+        fn act(&mut self, _: AgentId, _: &Term, id: ActionId) -> Outcome {
+            self.0 = Some(id);
+            Outcome::Running
+        }
+    }
+    let script = "!g. +!g <- X = 0.1 + 0.2; .send(a, tell, sum(X)); walk; .print(X); bad.";
+    let settings = Settings { history: 1, ..Settings::default() };
+    let mut society = cast(settings.clone(), &[script]);
+    let mut host = Slow(None);
+    society.step(&mut host, 20);
+    let action = host.0.unwrap();
+    let agent = action.agent();
+    let message = society.history(agent).next().unwrap().clone();
+    let counts = society.counts(agent);
+    let failure =
+        play(&mut cast(settings.clone(), &["!g. +!g <- bad."]), 20, false).faults.remove(0);
+    let numbers = [0.1 + 0.2, 5e-324, f64::MAX, f64::NEG_INFINITY, f64::NAN];
+    let term = Term::structure("numbers", numbers.map(Term::from));
+    let program = Program::parse("a.asl", script).unwrap();
+    (society, action, agent, program, term, message, failure, counts, settings)
+}
+
+#[test]
+fn a_loaded_action_id_finishes_the_action_in_a_loaded_society() {
+    let (mut society, action, _, _, term, ..) = reloaded(&parts());
+    assert_eq!(term, parts().4);
+    assert!(society.finish(action, true));
+    let (mut unsaved, action, ..) = parts();
+    unsaved.finish(action, true);
+    let printed = play(&mut society, 20, false).printed;
+    assert_eq!(printed.len(), 1);
+    assert_eq!(printed, play(&mut unsaved, 20, false).printed);
 }

@@ -193,3 +193,13 @@ fn a_version_1_save_goes_on_and_a_damaged_one_is_refused() {
         assert!(serde_json::from_str::<Agent<S>>(&saved.replace(from, to)).is_err());
     }
 }
+
+#[test]
+fn a_version_1_postcard_save_keeps_its_bytes_and_goes_on() {
+    let bytes = include_bytes!("../fixtures/agent-v1.postcard");
+    let (mut agent, change): (Agent<S>, Option<_>) = postcard::from_bytes(bytes).unwrap();
+    assert_eq!(postcard::to_stdvec(&(&agent, change)).unwrap(), bytes);
+    // The fixture holds the change that came next.
+    assert_eq!(machine(NESTED).handle(&mut agent, &Back, &mut |_| false, &mut rng()), change);
+    assert_eq!(agent.state(), B);
+}

@@ -56,9 +56,8 @@ fn life(machine: &Fsm, echo: Option<(S, Kind)>, steps: &[Option<Kind>], save: bo
             None => machine.tick(&mut agent, 0.7, &mut log, rng),
         };
         if save {
-            let saved = serde_json::to_string(&(&agent, change)).unwrap();
             let loaded;
-            (agent, loaded) = serde_json::from_str(&saved).unwrap();
+            (agent, loaded) = crate::reloaded(&(agent, change));
             assert_eq!(change, loaded);
         }
     }

@@ -18,9 +18,13 @@ fn rng() -> rand_pcg::Pcg32 {
     rand_pcg::Pcg32::seed_from_u64(1)
 }
 
-/// What a save of `value` loads as.
+/// What `value` loads as after a save in JSON, read as from a file, and then one in postcard.
 fn reloaded<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> T {
-    serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
+    let json = serde_json::to_vec(value).unwrap();
+    let loaded: T = serde_json::from_reader(&json[..]).unwrap();
+    let bytes = postcard::to_stdvec(&loaded).unwrap();
+    assert_eq!(bytes, postcard::to_stdvec(value).unwrap(), "JSON changed the value");
+    postcard::from_bytes(&bytes).unwrap()
 }
 
 /// A seeded proptest configuration that writes no files.

@@ -105,3 +105,32 @@ fn version_1_saves_go_on_and_damaged_ones_are_refused() {
     assert_eq!(Vec::from_iter(agent.doing()), [(tasks::K::Gather, 2), (tasks::K::Deliver, 0)]);
     assert_eq!(agent.orders().last(), Some((tasks::K::Breed, 5)));
 }
+
+type Agents = (
+    ai_fsm::fuzzy::Agent<fuzzy::S>,
+    ai_fsm::utility::Agent<utility::A, usize>,
+    ai_fsm::tree::Agent,
+    ai_fsm::tasks::Agent<tasks::K, i32>,
+    Status,
+    Order,
+);
+
+/// The agents of the JSON fixture, which are known to go on rightly.
+fn agents() -> Agents {
+    let (status, order) = (Status::Running, Order::Interrupt);
+    (
+        saved("fuzzy", &[]),
+        saved("utility", &[]),
+        saved("tree", &[]),
+        saved("tasks", &[]),
+        status,
+        order,
+    )
+}
+
+#[test]
+fn version_1_postcard_saves_keep_their_bytes_and_hold_the_same_agents() {
+    let bytes = include_bytes!("../fixtures/agents-v1.postcard");
+    assert_eq!(postcard::from_bytes::<Agents>(bytes).unwrap(), agents());
+    assert_eq!(postcard::to_stdvec(&crate::reloaded(&agents())).unwrap(), bytes);
+}

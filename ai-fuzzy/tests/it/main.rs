@@ -11,6 +11,15 @@ use ai_fuzzy::Engine;
 
 const EVERYTHING: &str = include_str!("../fixtures/everything-v1.fll");
 
+/// What `value` loads as after a save in JSON, read as from a file, and then one in postcard.
+fn reloaded<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> T {
+    let json = serde_json::to_vec(value).unwrap();
+    let loaded: T = serde_json::from_reader(&json[..]).unwrap();
+    let bytes = postcard::to_stdvec(&loaded).unwrap();
+    assert_eq!(bytes, postcard::to_stdvec(value).unwrap(), "JSON changed the value");
+    postcard::from_bytes(&bytes).unwrap()
+}
+
 /// A seeded proptest configuration that writes no files.
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);

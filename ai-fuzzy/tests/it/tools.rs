@@ -3,7 +3,7 @@
 use ai_fuzzy::Shape::*;
 use ai_fuzzy::{Batch, Engine, Evaluator, Model};
 
-use crate::{EVERYTHING, evaluator_at, outputs};
+use crate::{EVERYTHING, evaluator_at, outputs, reloaded};
 
 fn guard() -> Model {
     Model::new("guard")
@@ -130,4 +130,45 @@ fn everything_fits_an_ecs() {
     fn fits<T: Clone + std::fmt::Debug + Send + Sync + 'static>() {}
     fits::<(Engine, ai_fuzzy::Model, ai_fuzzy::InputId, ai_fuzzy::OutputId)>();
     fits::<(ai_fuzzy::Evaluator, ai_fuzzy::Batch, ai_fuzzy::Explanation, ai_fuzzy::Error)>();
+}
+
+/// A tuned engine, whose numbers need all their digits, with an evaluator and a batch that hold
+/// values. The batch's second agent has none yet.
+fn at_work() -> (Engine, Evaluator, Batch) {
+    let engine = Engine::read("e", EVERYTHING).unwrap();
+    let values: Vec<f32> = engine.values().iter().map(|value| value * 0.999_123_4).collect();
+    let engine = engine.with_values(&values).unwrap();
+    let mut batch = engine.batch(1).unwrap();
+    batch.set(0, engine.input("heat").unwrap(), 8.7).unwrap();
+    batch.evaluate();
+    batch.resize(2).unwrap();
+    (engine.clone(), evaluator_at(&engine, &[9.1, 5.3]), batch)
+}
+
+/// Every output of each, as the heat rises from a level at which `power` is only held.
+fn work_on((engine, mut evaluator, mut batch): (Engine, Evaluator, Batch)) -> Vec<Option<f32>> {
+    let heat = engine.input("heat").unwrap();
+    let mut results = Vec::new();
+    for level in [0.0, 3.3, 6.1, 9.7] {
+        evaluator.set(heat, level).unwrap();
+        evaluator.evaluate();
+        batch.set_all(heat, &[level; 2]).unwrap();
+        batch.evaluate();
+        results.extend(outputs(&engine, &[level, 4.0]));
+        for output in engine.outputs() {
+            results.push(evaluator.get(output));
+            results.extend(batch.get_all(output));
+        }
+    }
+    results
+}
+
+#[test]
+fn json_and_postcard_saves_go_on_exactly_and_version_1_keeps_its_bytes() {
+    let expected = work_on(at_work());
+    assert_eq!(work_on(reloaded(&at_work())), expected);
+    let bytes = include_bytes!("../fixtures/evaluators-v1.postcard");
+    let loaded = postcard::from_bytes(bytes).unwrap();
+    assert_eq!(postcard::to_stdvec(&loaded).unwrap(), bytes);
+    assert_eq!(work_on(loaded), expected);
 }

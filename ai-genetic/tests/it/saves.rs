@@ -150,3 +150,34 @@ fn a_damaged_save_is_refused_or_runs_without_a_panic() {
     }
     assert!(refused > ran && ran > 100, "{refused} refused, and {ran} ran");
 }
+
+/// A search in each space that has no real genes, after `evaluations` of 60.
+type Discrete = (Search<Ga<Bits>>, Search<Ga<Integers>>, Search<Ga<Permutations>>);
+
+fn discrete(evaluations: u32) -> Discrete {
+    let mut searches = (
+        Search::new(small(Bits::new(70).unwrap()), budget(60)).unwrap(),
+        Search::new(small(Integers::new(3, -9..=9).unwrap()), budget(60)).unwrap(),
+        Search::new(small(Permutations::tours(7).unwrap()), budget(60)).unwrap(),
+    );
+    advance_discrete(&mut searches, evaluations);
+    searches
+}
+
+fn advance_discrete((bits, integers, tours): &mut Discrete, evaluations: u32) {
+    bits.run_for(&mut { evaluations }, |x, _| f64::from(x.count_ones()));
+    integers.run_for(&mut { evaluations }, |x, _| (x[0] * x[1] + x[2]) as f64);
+    tours.run_for(&mut { evaluations }, |x, _| f64::from(x[0] * x[3]));
+}
+
+#[test]
+fn version_1_postcard_saves_keep_their_bytes_and_go_on_to_the_same_end() {
+    let bytes = include_bytes!("../fixtures/searches-v1.postcard");
+    // The second three were saved while their winners were being judged.
+    let mut loaded: (Three, Three, Discrete) = postcard::from_bytes(bytes).unwrap();
+    assert_eq!(postcard::to_stdvec(&loaded).unwrap(), bytes);
+    advance(&mut loaded.0, 68);
+    advance(&mut loaded.1, 13);
+    advance_discrete(&mut loaded.2, 48);
+    assert_eq!(text(&loaded), text(&(three(80), three(80), discrete(60))));
+}

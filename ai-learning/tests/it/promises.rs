@@ -174,3 +174,23 @@ fn everything_fits_an_ecs() {
     fits::<(HeatMap, Histogram, Suspicion, Pocket)>();
     fits::<(Bandit, Rulebase, Difficulty, Worker)>();
 }
+
+/// Every model in mid-work, with the types that [`Everything`] holds only within others or not at all.
+fn at_work() -> (Everything, Pocket, Traits) {
+    let mut all = Everything::new();
+    all.play(rushes(), 20);
+    let mut pocket = Pocket::new(3).unwrap();
+    pocket.pick_up();
+    pocket.step(|_, _| 0.25);
+    (all, pocket, crate::traits::traits())
+}
+
+#[test]
+fn a_version_1_postcard_save_keeps_its_bytes_and_goes_on() {
+    let bytes = include_bytes!("../fixtures/everything-v1.postcard");
+    let loaded: (Everything, Pocket, Traits) = postcard::from_bytes(bytes).unwrap();
+    assert_eq!(postcard::to_stdvec(&loaded).unwrap(), bytes);
+    let (mut all, mut pocket, traits) = crate::reloaded(&loaded);
+    assert_eq!(all.play(traits.id("rushes").unwrap(), 500), at_work().0.play(rushes(), 500));
+    assert_eq!(pocket.step(|_, _| 1.0), 0.75);
+}
