@@ -6,10 +6,17 @@ use crate::{Direction, Error, Space};
 
 /// A genome and what it scored.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    serde(bound(serialize = "G: serde::Serialize", deserialize = "G: serde::Deserialize<'de>"))
+)]
 pub struct Individual<G> {
     /// Its genes.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub genome: G,
     /// The mean of its trials. Under noise it flatters one that was kept for it after few trials.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub score: f64,
     /// How often it was evaluated.
     pub trials: u32,
@@ -43,11 +50,17 @@ impl<G> Record<G> {
 /// [`MapElites`](crate::MapElites).
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    serde(bound(serialize = "G: serde::Serialize", deserialize = "G: serde::Deserialize<'de>"))
+)]
 pub struct HallOfFame<G> {
     size: u32,
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     apart: f64,
     direction: Direction,
     /// The best first. Those past `size` are reserves, since one newcomer can drive out several.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     records: Vec<Record<G>>,
 }
 

@@ -7,6 +7,8 @@ mod cost;
 pub mod crossover;
 mod draw;
 mod error;
+#[cfg(feature = "serde")]
+pub mod exact;
 mod ga;
 mod hall;
 mod map_elites;

@@ -18,8 +18,10 @@ const MAX_CELLS: u64 = 1 << 24;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Axis {
     /// The measure at the start of the first cell. Anything lower counts as that cell.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub low: f64,
     /// The measure at the end of the last cell. Anything higher counts as that cell.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub high: f64,
     /// How many cells there are. 10 to 50 is usual.
     pub cells: u32,
@@ -63,10 +65,12 @@ impl Axis {
     ))
 )]
 pub struct MapElites<S: Space, const D: usize> {
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     space: S,
     axes: Vec<Axis>,
     batch: u32,
     /// Each filled cell's number and its elite, in the order in which they were filled.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     elites: Vec<(u32, Record<S::Genome>)>,
     /// The places in `elites` of those that open the batch under way.
     again: Vec<usize>,

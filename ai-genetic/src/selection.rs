@@ -20,6 +20,7 @@ pub enum Selection {
     /// eleven times the chance of the worst.
     Roulette,
     /// Anyone in this best share, from 0 (the best alone) to 1.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     Truncation(f64),
 }
 

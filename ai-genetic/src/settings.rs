@@ -30,6 +30,7 @@ pub struct Stop {
     pub evaluations: u64,
     /// A score that is good enough. Under noise one lucky score proves nothing, so the goal must be
     /// met by the median score, smoothed over about four generations.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact", default = "Option::default"))]
     pub goal: Option<f64>,
     /// A number of generations.
     pub generations: Option<u64>,

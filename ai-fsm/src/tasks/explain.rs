@@ -8,14 +8,19 @@ use crate::name::obstacle;
 
 /// Why a task failed, or cannot start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(bound = "G: Name"))]
 pub enum Cause<G> {
     /// The handler's `act` gave failure.
     Action,
     /// This guard must hold for it to start, and does not.
+    #[cfg_attr(feature = "serde", serde(with = "super::saved::by_name"))]
     Lacks(G),
     /// This guard must not hold for it to start, and does.
+    #[cfg_attr(feature = "serde", serde(with = "super::saved::by_name"))]
     Barred(G),
     /// This one of its `abort` guards holds.
+    #[cfg_attr(feature = "serde", serde(with = "super::saved::by_name"))]
     Aborted(G),
     /// The handler's `aim` found it no target.
     NoTarget,
@@ -44,11 +49,13 @@ impl<G: Name> fmt::Display for Cause<G> {
 
 /// How an order ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(bound = "K: Name, G: Name"))]
 pub enum Outcome<K, G> {
     /// It is complete.
     Done,
     /// This task failed: the one that was ordered, or a step under it.
-    Failed(K, Cause<G>),
+    Failed(#[cfg_attr(feature = "serde", serde(with = "super::saved::by_name"))] K, Cause<G>),
 }
 
 /// An order that has ended by itself.

@@ -32,6 +32,8 @@ mod handler;
 #[cfg(feature = "ron")]
 mod read;
 mod run;
+#[cfg(feature = "serde")]
+mod saved;
 
 pub use self::agent::Agent;
 pub use self::definition::{Otherwise, Task};

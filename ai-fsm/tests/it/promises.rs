@@ -134,3 +134,14 @@ fn version_1_postcard_saves_keep_their_bytes_and_hold_the_same_agents() {
     assert_eq!(postcard::from_bytes::<Agents>(bytes).unwrap(), agents());
     assert_eq!(postcard::to_stdvec(&crate::reloaded(&agents())).unwrap(), bytes);
 }
+
+#[test]
+fn a_version_1_report_names_its_tasks_and_guard() {
+    use ai_fsm::Name;
+    use ai_fsm::tasks::{Cause, Outcome, Report};
+    let outcome = Outcome::Failed(tasks::K::GoTo, Cause::Lacks(tasks::G::ALL[0]));
+    let report = Report { task: tasks::K::Gather, target: 2, outcome };
+    let json = include_str!("../fixtures/report-v1.json");
+    assert_eq!(serde_json::to_string(&report).unwrap(), json.trim());
+    assert_eq!(crate::reloaded(&report), report);
+}

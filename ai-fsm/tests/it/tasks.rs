@@ -253,6 +253,7 @@ proptest! {
             }
             if let Some(report) = book.tick(&mut agent, 0.1, &mut worker) {
                 assert_eq!(queue.pop_front(), Some((report.task, report.target)));
+                assert_eq!(reloaded(&report), report);
             }
             assert_eq!(queue, Vec::from_iter(agent.orders()));
             assert_eq!(reloaded(&agent), agent);

@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 use crate::arguments::Arguments;
 
 const KIND: &str = "ai-genetic-tune";
-const VERSION: &str = "1";
+const VERSION: &str = "2";
+/// The version whose numbers are bare, and not strings.
+const BARE_VERSION: &str = "1";
 const MAX_BYTES: u64 = 512 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -46,14 +48,19 @@ fn read<T: DeserializeOwned>(path: &Path, arguments: &Arguments) -> Result<Optio
     let [KIND, version, sum] = head.split_whitespace().collect::<Vec<_>>()[..] else {
         bail!("it is not a checkpoint of `tune`");
     };
-    ensure!(version == VERSION, "it has format {version}, and this `tune` reads {VERSION}");
+    ensure!(
+        [BARE_VERSION, VERSION].contains(&version),
+        "it has format {version}, and this `tune` reads up to {VERSION}"
+    );
     ensure!(sum == checksum(body.trim()), "it is damaged or cut short");
     let Body::<serde::de::IgnoredAny> { problem, command, .. } = serde_json::from_str(body)?;
     ensure!(problem == arguments.problem(), "it belongs to another search: {problem}");
     if command != arguments.command_line() {
         eprintln!("warning: the checkpoint's scores came from another command: {command}");
     }
-    Ok(Some(serde_json::from_str::<Body<T>>(body).context("it is damaged")?.search))
+    // serde_json may misread the last bit of a bare number. Version 2 has none to quote.
+    let body = ai_genetic::exact::quote_floats(body);
+    Ok(Some(serde_json::from_str::<Body<T>>(&body).context("it is damaged")?.search))
 }
 
 /// Replaces the checkpoint, so that it holds all of the old search or all of the new.

@@ -28,14 +28,19 @@ const MAX_GROWN: u32 = 2048;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cmaes {
     space: Reals,
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact", default = "Option::default"))]
     start: Option<Vec<f64>>,
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     first_step: f64,
     population: Option<u32>,
     restarts: u32,
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact", default = "Option::default"))]
     attempt: Option<Attempt>,
     /// The level and the average of the best attempt before this one.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact", default = "Option::default"))]
     earlier: Option<(Cost, Vec<f64>)>,
     /// The generation under way.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     samples: Vec<Sample>,
 }
 

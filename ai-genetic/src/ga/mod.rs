@@ -28,13 +28,17 @@ use crate::{Algorithm, Error, Individual, Search, Space, draw};
     ))
 )]
 pub struct Ga<S: Space> {
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     space: S,
     recipe: Recipe,
     /// The user's genomes, until the first generation is made.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     founders: Vec<S::Genome>,
     /// The best first.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     members: Vec<Member<S::Genome>>,
     /// Under noise, the better half's average over recent generations.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact", default = "Option::default"))]
     average: Option<S::Genome>,
     #[cfg_attr(feature = "serde", serde(skip))]
     wheel: Wheel,

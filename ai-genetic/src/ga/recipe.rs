@@ -15,6 +15,7 @@ pub enum Survival {
     Best,
     /// This best share of the parents, from 0 to 1; the rest are replaced. At least one is
     /// replaced, and any share above 0 keeps at least one.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     Elites(f64),
     /// Everyone has one child, which replaces it unless it is worse. Families never crowd each other
     /// out, so the population stays varied for longest.
@@ -34,10 +35,13 @@ pub struct Recipe {
     /// Who lives on. The default is [`Survival::Best`].
     pub survival: Survival,
     /// The chance that a child has two parents, 1 by default. One that does not is always mutated.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub crossover: f64,
     /// The chance that a child of two parents is mutated, 0.5 by default.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub mutation: f64,
     /// The share of each generation that is random newcomers, 0 by default.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub fresh: f64,
 }
 

@@ -17,6 +17,10 @@ use crate::{Algorithm, Error, GenomeOf, HallOfFame, Settings, Space, Statistics,
 /// A genome that wants a score.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    serde(bound(serialize = "G: serde::Serialize", deserialize = "G: serde::Deserialize<'de>"))
+)]
 pub struct Candidate<G> {
     /// What to give [`Search::tell`].
     pub id: u64,
@@ -24,17 +28,26 @@ pub struct Candidate<G> {
     /// the same map and dice, and luck mostly cancels. The next round gets another.
     pub seed: u64,
     /// What to evaluate.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub genome: G,
 }
 
 /// The winner of a search.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    serde(bound(serialize = "G: serde::Serialize", deserialize = "G: serde::Deserialize<'de>"))
+)]
 pub struct Best<G> {
     /// Its genes.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub genome: G,
     /// Its score. Under noise this is the mean of fresh trials, and so is not flattered by luck.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub score: f64,
     /// The standard error of that mean, or 0 without noise.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub error: f64,
     /// How many scores the mean is of.
     pub trials: u32,

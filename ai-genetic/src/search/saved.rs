@@ -12,6 +12,9 @@ use crate::{Algorithm, Error, GenomeOf, HallOfFame, Search, Space};
 #[derive(Serialize, Deserialize)]
 enum Saved<T> {
     V1(T),
+    /// The same fields, with each `f64` as a string. Only human-readable formats differ from
+    /// version 1, so only they are written as version 2.
+    V2(T),
 }
 
 impl<A: Algorithm + Serialize> Serialize for Search<A>
@@ -19,7 +22,8 @@ where
     GenomeOf<A>: Serialize,
 {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Saved::V1(&self.0).serialize(serializer)
+        let version = if serializer.is_human_readable() { Saved::V2 } else { Saved::V1 };
+        version(&self.0).serialize(serializer)
     }
 }
 
@@ -28,7 +32,7 @@ where
     GenomeOf<A>: Deserialize<'de>,
 {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Saved::V1(state) = Saved::deserialize(deserializer)?;
+        let (Saved::V1(state) | Saved::V2(state)) = Saved::deserialize(deserializer)?;
         check(&state).map(|()| Self(state)).map_err(serde::de::Error::custom)
     }
 }

@@ -19,17 +19,20 @@ pub(super) struct State<A, G> {
     /// The first id that no round has taken.
     pub ids: u64,
     /// The generation under way. Even a stopped search has one, so that it can go on.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub batch: Vec<G>,
     pub sheet: Sheet,
     /// How many of the batch the best, the hall and the algorithm have been shown.
     pub noted: usize,
     /// The best single evaluation.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact", default = "Option::default"))]
     pub best: Option<(G, Cost)>,
     /// What the goal and stagnation are judged by, its best value, and the generations since that.
     pub level: Cost,
     pub record: Cost,
     pub idle: u64,
     pub stopped: Option<Stopped>,
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact", default = "Option::default"))]
     pub verdict: Option<Verdict<G>>,
     pub hall: Option<HallOfFame<G>>,
     pub statistics: Vec<Statistics>,

@@ -13,8 +13,10 @@ use crate::{Error, crossover, draw, mutation};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum RealCrossover {
     /// [`crossover::blend`] with this reach, from 0 to 10. The default is 0.5.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     Blend(f64),
     /// [`crossover::simulated_binary`] with this index, from 0 to 1,000.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     SimulatedBinary(f64),
     /// Whole genes from either parent.
     Cut(Cut),
@@ -27,6 +29,7 @@ pub enum RealMutation {
     /// [`mutation::any_scale`], the default.
     AnyScale,
     /// [`mutation::gaussian`] with this share of the range, from 0 to 1.
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     Gaussian(f64),
     /// [`mutation::reset`].
     Reset,
@@ -36,6 +39,7 @@ pub enum RealMutation {
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Reals {
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     bounds: Vec<[f64; 2]>,
     /// How two parents are mixed.
     pub crossover: RealCrossover,

@@ -3,6 +3,7 @@
 
 mod algorithms;
 mod ask_tell;
+mod exact;
 mod noise;
 mod operators;
 mod promises;
@@ -15,6 +16,15 @@ mod variety;
 use ai_genetic::{Reals, Settings, Stop};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
+
+/// What `value` loads as after a save in JSON, read as from a file, and then one in postcard.
+fn reloaded<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> T {
+    let json = serde_json::to_vec(value).unwrap();
+    let loaded: T = serde_json::from_reader(&json[..]).unwrap();
+    let bytes = postcard::to_stdvec(&loaded).unwrap();
+    assert_eq!(bytes, postcard::to_stdvec(value).unwrap(), "JSON changed the value");
+    postcard::from_bytes(&bytes).unwrap()
+}
 
 /// A seeded proptest configuration that writes no files.
 fn seeded(cases: u32) -> proptest::test_runner::Config {

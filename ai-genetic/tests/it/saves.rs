@@ -1,17 +1,21 @@
 //! A saved search goes on as if it had not been, and a damaged one is refused.
 
+use ai_genetic::exact::quote_floats;
 use ai_genetic::{
-    Algorithm, Axis, Bits, Cmaes, Ga, GenomeOf, Integers, MapElites, Permutations, Recipe, Search,
-    Settings, Stop,
+    Algorithm, Axis, Best, Bits, Cmaes, Ga, GenomeOf, Individual, Integers, MapElites,
+    Permutations, RealCrossover, RealMutation, Recipe, Search, Selection, Settings, Stop, Stopped,
+    Survival,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::{budget, noisy, reals, rough_bowl};
+use crate::{budget, noisy, reals, reloaded, rough_bowl};
 
 fn text(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap()
+    let json = serde_json::to_string(value).unwrap();
+    assert_eq!(quote_floats(&json), json, "there is a bare floating-point number");
+    json
 }
 
 fn small<S: ai_genetic::Space>(space: S) -> Ga<S> {
@@ -36,7 +40,6 @@ where
     let start = |settings| {
         Search::new(algorithm.clone(), settings).unwrap().with_hall_of_fame(2, 0.1).unwrap()
     };
-    let reload = |search: &Search<A>| serde_json::from_str::<Search<A>>(&text(search)).unwrap();
     for noisy in [false, true] {
         let stop = Stop { generations: Some(10), ..Stop::default() };
         let settings = Settings { noisy, stop, trials: Some(16), ..Settings::default() };
@@ -46,20 +49,20 @@ where
         while halves.generations() < 5 {
             halves.run_for(&mut 1, &evaluate);
         }
-        halves = reload(&halves);
+        halves = reloaded(&halves);
         halves.run(&evaluate).unwrap();
         assert_eq!((halves.generations(), text(&halves)), (10, text(&whole)));
 
         // The last candidate first, with a save after every score.
         while let Some(candidate) = steps.ask().pop() {
             steps.tell(candidate.id, evaluate(&candidate.genome, candidate.seed)).unwrap();
-            steps = reload(&steps);
+            steps = reloaded(&steps);
         }
         assert_eq!(text(&steps), text(&whole));
     }
     let [mut whole, mut extended] = [budget(101), budget(33)].map(start);
     extended.run(&evaluate).unwrap();
-    extended = reload(&extended);
+    extended = reloaded(&extended);
     assert!(extended.set_stop(Stop::after(32)).is_err());
     extended.set_stop(Stop::after(101)).unwrap();
     for search in [&mut whole, &mut extended] {
@@ -107,8 +110,16 @@ fn advance((ga, cmaes, grid): &mut Three, evaluations: u32) {
 
 #[test]
 fn version_1_saves_go_on_to_the_same_end() {
-    let mut loaded: Three =
-        serde_json::from_str(include_str!("../fixtures/searches-v1.json")).unwrap();
+    let json = include_str!("../fixtures/searches-v1.json");
+    let mut bare: Three = serde_json::from_str(json).unwrap();
+    // Read directly, a gene may be off in its last bit, but no more.
+    for (read, saved) in bare.0.ask().iter().zip(three(12).0.ask()) {
+        assert!((read.genome[0] - saved.genome[0]).abs() < 1e-15);
+    }
+    advance(&mut bare, 68);
+    assert!(bare.0.is_done() && bare.1.is_done() && bare.2.is_done());
+
+    let mut loaded: Three = serde_json::from_str(&quote_floats(json)).unwrap();
     advance(&mut loaded, 68);
     assert!(loaded.0.is_done() && loaded.1.is_done() && loaded.2.is_done());
     assert_eq!(text(&loaded), text(&three(80)));
@@ -180,4 +191,38 @@ fn version_1_postcard_saves_keep_their_bytes_and_go_on_to_the_same_end() {
     advance(&mut loaded.1, 13);
     advance_discrete(&mut loaded.2, 48);
     assert_eq!(text(&loaded), text(&(three(80), three(80), discrete(60))));
+}
+
+#[test]
+fn version_2_saves_go_on_to_the_same_end() {
+    let mut loaded: Three =
+        serde_json::from_str(include_str!("../fixtures/searches-v2.json")).unwrap();
+    advance(&mut loaded, 68);
+    assert_eq!(text(&loaded), text(&three(80)));
+}
+
+#[test]
+fn the_parts_and_results_of_a_search_can_be_saved_alone() {
+    fn assert_saves(value: &(impl Serialize + DeserializeOwned)) {
+        assert_eq!(text(&reloaded(value)), text(value));
+    }
+    let (ga, cmaes, grid) = three(12);
+    assert_saves(ga.algorithm());
+    assert_saves(cmaes.algorithm());
+    assert_saves(grid.algorithm());
+    assert_saves(&ga.ask());
+    assert_saves(&ga.statistics().to_vec());
+    assert_saves(ga.hall_of_fame().unwrap());
+    assert_saves(&Stop { goal: Some(f64::NEG_INFINITY), ..Stop::default() });
+    assert_saves(&(Selection::Truncation(0.3), Survival::Elites(0.1), Stopped::Goal));
+    assert_saves(&(RealCrossover::SimulatedBinary(2.0), RealMutation::Gaussian(0.1)));
+
+    let member = ga.hall_of_fame().unwrap().members().next().unwrap();
+    let loaded: Individual<Vec<f64>> = serde_json::from_str(&text(&member)).unwrap();
+    assert_eq!((&reloaded(&loaded).genome, loaded.score), (member.genome, member.score));
+
+    // A single trial has an infinite standard error.
+    let best =
+        Best { genome: vec![0.1 + 0.2], score: 1e-300, error: f64::INFINITY, trials: 1, failed: 1 };
+    assert_eq!(reloaded(&best), best);
 }

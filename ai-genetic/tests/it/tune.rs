@@ -83,7 +83,7 @@ fn a_foreign_or_damaged_checkpoint_is_refused_and_left_as_it_was() {
         ("", options, "empty"),
         (&good[..good.len() / 2], options, "damaged"),
         (&good.replace("\"seed\":4", "\"seed\":5"), options, "damaged"),
-        (&good.replacen(" 1 ", " 2 ", 1), options, "format 2"),
+        (&good.replacen(" 1 ", " 3 ", 1), options, "format 3"),
         (good, &options.replace("cmaes", "ga"), "another search: --algo cmaes --dims 2"),
         (good, &options.replace("200", "10"), "--evals is too low"),
     ] {
@@ -94,8 +94,9 @@ fn a_foreign_or_damaged_checkpoint_is_refused_and_left_as_it_was() {
     }
     // The fixture stopped at 20 evaluations, and goes on to a larger budget.
     fs::write(&path, format!("\u{feff}{}", good.replace('\n', "\r\n"))).unwrap();
-    let fresh = tune(folder.path(), "--algo cmaes --evals 200", SIZE).unwrap();
+    let fresh = tune(folder.path(), "--algo cmaes --evals 200 --checkpoint fresh", SIZE).unwrap();
     assert_eq!(tune(folder.path(), options, SIZE).unwrap(), fresh);
+    assert_eq!(fs::read(&path).unwrap(), fs::read(folder.path().join("fresh")).unwrap());
 }
 
 #[test]

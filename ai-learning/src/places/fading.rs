@@ -15,6 +15,7 @@ pub(super) struct Fading {
     half_life: f32,
     amounts: Vec<f32>,
     /// The half-lives since the amounts were up to date, and ½ to that power.
+    #[cfg_attr(feature = "serde", serde(with = "crate::saved::exact"))]
     halvings: f64,
     scale: f32,
 }

@@ -23,7 +23,7 @@ pub struct HeatMap {
     heat: Fading,
 }
 
-saved!(HeatMap { size: [u32; 2], origin: [f32; 2], cell_size: f32, heat: Fading });
+saved!(HeatMap { size: [u32; 2], origin: [f32; 2], cell_size: f32, heat: Fading } text V2);
 
 impl HeatMap {
     /// A cold map of `size` cells from `origin` on, whose heat halves every `half_life` seconds. That

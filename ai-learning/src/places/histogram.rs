@@ -20,7 +20,7 @@ pub struct Histogram {
     bins: Fading,
 }
 
-saved!(Histogram { period: f32, bins: Fading });
+saved!(Histogram { period: f32, bins: Fading } text V2);
 
 impl Histogram {
     /// An empty histogram of `bins` over `period` seconds, whose counts halve every `half_life`.

@@ -22,7 +22,7 @@ pub struct Suspicion {
     tiles: Fading,
 }
 
-saved!(Suspicion { size: [u32; 2], tiles: Fading });
+saved!(Suspicion { size: [u32; 2], tiles: Fading } text V2);
 
 impl Suspicion {
     /// A clear map, on which suspicion halves every `half_life` seconds. That may be infinite.

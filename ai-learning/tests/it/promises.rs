@@ -194,3 +194,28 @@ fn a_version_1_postcard_save_keeps_its_bytes_and_goes_on() {
     assert_eq!(all.play(traits.id("rushes").unwrap(), 500), at_work().0.play(rushes(), 500));
     assert_eq!(pocket.step(|_, _| 1.0), 0.75);
 }
+
+#[test]
+fn json_and_postcard_saves_after_every_round_change_nothing() {
+    let (mut plain, mut restored) = (Everything::new(), Everything::new());
+    for round in 1..60u8 {
+        for all in [&mut plain, &mut restored] {
+            // An uneven half-life gives the heat map an age that needs all 17 digits.
+            let seconds = f32::from(round) / 21.0;
+            all.3 = HeatMap::new([2, 2], [0.0; 2], 0.5, 3.0 + seconds).unwrap();
+            all.4.fade(seconds);
+            all.5.fade(seconds);
+            all.play(rushes(), 2);
+        }
+        restored = crate::reloaded(&restored);
+    }
+    assert_eq!(restored.play(rushes(), 100), plain.play(rushes(), 100));
+}
+
+#[test]
+fn version_2_of_the_fading_models_opens_whole() {
+    let json = include_str!("../fixtures/places-v2.json");
+    let loaded: (HeatMap, Histogram, Suspicion) = serde_json::from_str(json).unwrap();
+    let (all, ..) = at_work();
+    assert_eq!(loaded, (all.3, all.4, all.5));
+}

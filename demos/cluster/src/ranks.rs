@@ -1,4 +1,5 @@
-//! The messages between ranks. They are JSON, so unlike machines agree on every number.
+//! The messages between ranks. They are JSON with no bare floating-point numbers, so different
+//! machines agree on every bit.
 
 use std::time::Duration;
 

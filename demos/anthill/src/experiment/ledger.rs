@@ -58,11 +58,33 @@ pub fn play_all(name: &str, trials: &[Trial], kit: &Kit, folder: &Path) -> Resul
 #[cfg(test)]
 mod tests {
     use super::Line;
+    use crate::experiment::trial::{Played, Side};
 
     #[test]
     fn a_version_1_line_opens_whole() {
         let text = include_str!("../../tests/fixtures/deathmatch-v1.jsonl").trim();
         let line: Line = serde_json::from_str(text).unwrap();
         assert_eq!(serde_json::to_string(&line).unwrap(), text);
+    }
+
+    #[test]
+    fn every_figure_is_read_back_exactly() {
+        let text = include_str!("../../tests/fixtures/deathmatch-v1.jsonl");
+        let Line::V1 { mut game, .. } = serde_json::from_str(text).unwrap();
+        for divisor in 1..500 {
+            let figure = 1000.0 / f64::from(divisor);
+            game.seconds = figure;
+            game.sides[0] = Side {
+                mean_army: figure,
+                unspent: [0; 2],
+                score: figure,
+                plans: figure,
+                actions: figure,
+                messages: figure,
+            };
+            let saved = serde_json::to_string(&game).unwrap();
+            let loaded: Played = serde_json::from_str(&saved).unwrap();
+            assert_eq!(serde_json::to_string(&loaded).unwrap(), saved);
+        }
     }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use runner::{Assets, Outcome, Simulation};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Anthill;
@@ -31,6 +32,7 @@ pub struct Trial {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Played {
     pub trial: Trial,
+    #[serde(deserialize_with = "exact_number")]
     pub seconds: f64,
     /// For the first team: 1 for a win, 0 for a loss, and `None` if the time ran out.
     pub won: Option<f64>,
@@ -42,12 +44,24 @@ pub struct Played {
 /// How a team fared. The rates are for one ant in one minute.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Side {
+    #[serde(deserialize_with = "exact_number")]
     pub mean_army: f64,
     pub unspent: [u32; 2],
+    #[serde(deserialize_with = "exact_number")]
     pub score: f64,
+    #[serde(deserialize_with = "exact_number")]
     pub plans: f64,
+    #[serde(deserialize_with = "exact_number")]
     pub actions: f64,
+    #[serde(deserialize_with = "exact_number")]
     pub messages: f64,
+}
+
+/// Parses a JSON number from its digits, because serde_json's own parser may misread the last bit.
+fn exact_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    let digits = Box::<RawValue>::deserialize(deserializer)?;
+    let number = digits.get().parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| serde::de::Error::custom("expected a finite number"))
 }
 
 /// The maps and AIs of an experiment, loaded once.

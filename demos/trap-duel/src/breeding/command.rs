@@ -71,7 +71,17 @@ impl Rules {
 /// The variant's name is the format's version.
 #[derive(Serialize, Deserialize)]
 enum Checkpoint {
-    V1 { rules: String, finished: bool, breeding: Breeding },
+    V1(Progress),
+    /// The same fields, with each `f64` as a string.
+    V2(Progress),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Progress {
+    rules: String,
+    finished: bool,
+    #[serde(with = "ai_genetic::exact")]
+    breeding: Breeding,
 }
 
 /// Carries out a command.
@@ -108,8 +118,8 @@ fn breed(ring: &Ring, plan: Plan, generations: usize, goal: f64, out: &Path) -> 
     })?;
     let mut breeding = resumed.map_or_else(|| Breeding::new(plan, ring), Ok)?;
     let keep = |breeding: &Breeding, finished| {
-        let state = Checkpoint::V1 { rules: rules.clone(), finished, breeding: breeding.clone() };
-        write_atomically(&checkpoint, &serde_json::to_vec(&state)?)?;
+        let state = Progress { rules: rules.clone(), finished, breeding: breeding.clone() };
+        write_atomically(&checkpoint, &serde_json::to_vec(&Checkpoint::V2(state))?)?;
         write_atomically(&plot, breeding.chart().to_svg()?.as_bytes())
     };
     keep(&breeding, false)?;
@@ -137,8 +147,11 @@ fn resume(path: &Path, own_rules: &str, plan: &Plan, most: usize) -> Result<Opti
     if !path.exists() {
         return Ok(None);
     }
-    let Checkpoint::V1 { rules, finished, breeding } =
-        serde_json::from_str(&TextFile::read(path)?.text).context("it is damaged")?;
+    // Version 1 has bare numbers, whose last bit serde_json may misread.
+    let json = ai_genetic::exact::quote_floats(&TextFile::read(path)?.text);
+    let (Checkpoint::V1(progress) | Checkpoint::V2(progress)) =
+        serde_json::from_str(&json).context("it is damaged")?;
+    let Progress { rules, finished, breeding } = progress;
     let same = rules == own_rules && breeding.plan == *plan && breeding.generations() <= most;
     ensure!(same || finished, "it is of an unfinished run with other arguments");
     if same {

@@ -20,6 +20,10 @@ fn a_breeding_goes_on_from_its_checkpoint_to_the_same_roster_which_can_be_played
     .unwrap();
     assert_eq!(breed("--generations 3 --out roster.toml")["generations"], 3);
     assert_eq!(read("straight"), read("roster.toml"));
+    assert_eq!(read("straight.checkpoint"), read("roster.toml.checkpoint"));
+    breed("--generations 2 --out halves");
+    breed("--generations 3 --out halves");
+    assert_eq!(read("straight.checkpoint"), read("halves.checkpoint"));
     assert!(read("straight.svg").contains("Family 2"));
     let played = run(folder.path(), "sim --assets . --set opponent=thistle --ticks 100").unwrap();
     assert_eq!(played["stats"]["opponent_name"], "Thistle");
