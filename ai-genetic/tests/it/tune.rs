@@ -97,6 +97,8 @@ fn a_foreign_or_damaged_checkpoint_is_refused_and_left_as_it_was() {
     let fresh = tune(folder.path(), "--algo cmaes --evals 200 --checkpoint fresh", SIZE).unwrap();
     assert_eq!(tune(folder.path(), options, SIZE).unwrap(), fresh);
     assert_eq!(fs::read(&path).unwrap(), fs::read(folder.path().join("fresh")).unwrap());
+    fs::write(&path, include_str!("../fixtures/cmaes-v2.tune")).unwrap();
+    assert_eq!(tune(folder.path(), options, SIZE).unwrap(), fresh);
 }
 
 #[test]

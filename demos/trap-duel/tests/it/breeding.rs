@@ -21,6 +21,8 @@ fn a_breeding_goes_on_from_its_checkpoint_to_the_same_roster_which_can_be_played
     assert_eq!(breed("--generations 3 --out roster.toml")["generations"], 3);
     assert_eq!(read("straight"), read("roster.toml"));
     assert_eq!(read("straight.checkpoint"), read("roster.toml.checkpoint"));
+    let version_2 = include_str!("../fixtures/checkpoint-v2.json");
+    fs::write(folder.path().join("halves.checkpoint"), version_2).unwrap();
     breed("--generations 2 --out halves");
     breed("--generations 3 --out halves");
     assert_eq!(read("straight.checkpoint"), read("halves.checkpoint"));
