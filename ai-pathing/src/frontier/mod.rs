@@ -3,29 +3,42 @@
 mod queue;
 #[cfg(feature = "serde")]
 mod saved;
+mod snapshot;
 
 use self::queue::{Queue, Ticket};
+pub(crate) use self::snapshot::Snapshot;
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Visit {
-    cost: f64,
-    parent: u32,
-    /// The frontier's `stamp` while open, one more once closed, and less if of an earlier search.
-    stamp: u32,
-}
+/// A node's cost, its parent and its stamp. The stamp is the frontier's while the node is open, one
+/// more once it is closed, and less if it belongs to an earlier search.
+///
+/// This is a tuple because `vec!` then takes zeroed pages from the allocator and writes nothing, so
+/// the first search on a large map pays only for the pages that it touches.
+type Visit = (f64, u32, u32);
+
+const UNVISITED: Visit = (0.0, 0, 0);
 
 /// Scratch space that is cleared in constant time and keeps its memory.
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(try_from = "saved::Saved"))]
+#[derive(Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(try_from = "Snapshot"))]
 pub(crate) struct Frontier {
     visits: Vec<Visit>,
     stamp: u32,
     queue: Queue,
+    /// The nodes closed so far, so that a copy need not look at the others.
+    closed: Vec<u32>,
 }
 
 impl Default for Frontier {
     fn default() -> Self {
-        Self { visits: Vec::new(), stamp: 2, queue: Queue::default() }
+        Self { visits: Vec::new(), stamp: 2, queue: Queue::default(), closed: Vec::new() }
+    }
+}
+
+impl Clone for Frontier {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.restore(&self.snapshot());
+        copy
     }
 }
 
@@ -33,31 +46,47 @@ impl Frontier {
     /// Forgets every node.
     pub fn clear(&mut self) {
         if self.stamp >= u32::MAX - 3 {
-            self.visits.fill(Visit::default());
+            self.visits.fill(UNVISITED);
             self.stamp = 0;
         }
         self.stamp += 2;
         self.queue.clear();
+        self.closed.clear();
+    }
+
+    /// Tells an empty frontier by how much an edge usually raises a node's total, at most. This
+    /// affects only speed.
+    pub fn expect_rises_of(&mut self, rise: f64) {
+        self.queue.set_span(rise);
     }
 
     /// Makes room for the nodes below `count`.
     #[inline]
     pub fn reserve(&mut self, count: usize) {
         if self.visits.len() < count {
-            self.visits.resize(count, Visit::default());
+            self.grow(count);
         }
     }
 
-    /// Makes room for this many open nodes.
+    fn grow(&mut self, count: usize) {
+        if self.closed.is_empty() && self.queue.is_empty() && count > 1024 {
+            self.visits = vec![UNVISITED; count];
+        } else {
+            self.visits.resize(count, UNVISITED);
+        }
+    }
+
+    /// Makes room for a search that reaches this many nodes.
     pub fn reserve_open(&mut self, count: usize) {
-        self.queue.reserve(count);
+        self.queue.reserve(count / 8);
+        self.closed.reserve(count);
     }
 
     /// Whether `cost` is the cheapest way yet to a node that is not closed.
     #[inline]
     pub fn improves(&self, node: u32, cost: f64) -> bool {
-        let visit = &self.visits[node as usize];
-        (visit.stamp < self.stamp) | ((visit.stamp == self.stamp) & (cost < visit.cost))
+        let (known, _, stamp) = self.visits[node as usize];
+        (stamp < self.stamp) | ((stamp == self.stamp) & (cost < known))
     }
 
     /// Whether `cost` is the cheapest way yet to a node, closed or not, by more than rounding.
@@ -68,34 +97,40 @@ impl Frontier {
 
     #[inline]
     pub fn has_reached(&self, node: u32) -> bool {
-        self.visits.get(node as usize).is_some_and(|visit| visit.stamp >= self.stamp)
+        self.visits.get(node as usize).is_some_and(|&(_, _, stamp)| stamp >= self.stamp)
     }
 
     /// Opens `node`, reached at `cost` and thought to be `left` from the goal. A root is its own
     /// parent.
     #[inline]
     pub fn push(&mut self, node: u32, parent: u32, cost: f64, left: f64) {
-        self.visits[node as usize] = Visit { cost, parent, stamp: self.stamp };
+        self.visits[node as usize] = (cost, parent, self.stamp);
         self.queue.push(Ticket::new(cost + left, left as f32, node));
     }
 
     /// Closes and returns the most promising open node.
     #[inline]
     pub fn pop(&mut self) -> Option<u32> {
-        let is_open = |ticket: Ticket| self.visits[ticket.node() as usize].stamp == self.stamp;
+        let is_open = |ticket: Ticket| self.visits[ticket.node() as usize].2 == self.stamp;
         let node = self.queue.pop(is_open)?.node();
-        self.visits[node as usize].stamp += 1;
+        self.visits[node as usize].2 += 1;
+        self.closed.push(node);
         Some(node)
+    }
+
+    /// Whether the queue is empty, as it is once [`pop`](Self::pop) has found no open node.
+    pub fn is_exhausted(&self) -> bool {
+        self.queue.is_empty()
     }
 
     #[inline]
     pub fn cost(&self, node: u32) -> f64 {
-        self.visits[node as usize].cost
+        self.visits[node as usize].0
     }
 
     #[inline]
     pub fn parent(&self, node: u32) -> u32 {
-        self.visits[node as usize].parent
+        self.visits[node as usize].1
     }
 
     /// `node`, its parent, and so on back to the root.
@@ -105,8 +140,8 @@ impl Frontier {
 
     /// Every node that was reached, in order of number, and whether it is closed.
     pub fn reached(&self) -> impl Iterator<Item = (u32, bool)> + '_ {
-        let reached = (0..).zip(&self.visits).filter(|(_, visit)| visit.stamp >= self.stamp);
-        reached.map(|(node, visit)| (node, visit.stamp > self.stamp))
+        let reached = (0..).zip(&self.visits).filter(|(_, visit)| visit.2 >= self.stamp);
+        reached.map(|(node, visit)| (node, visit.2 > self.stamp))
     }
 }
 

@@ -43,8 +43,8 @@ impl Ticket {
     }
 
     #[inline]
-    fn band(self) -> u64 {
-        ((self.total() * BANDS_PER_UNIT) as u32).into()
+    fn band(self, bands_per_unit: f64) -> u64 {
+        ((self.total() * bands_per_unit) as u32).into()
     }
 }
 
@@ -54,6 +54,7 @@ pub(super) struct Queue {
     heap: BinaryHeap<Reverse<Ticket>>,
     /// The best of those pushed since the last pop. It is often the next out, and skips the heap.
     held: Ticket,
+    bands_per_unit: f64,
     present: u64,
     /// For each of the next 63 bands, by its number modulo 64: whether it has a list, and the head.
     occupied: u64,
@@ -69,6 +70,7 @@ impl Default for Queue {
         Self {
             heap,
             held: Ticket::NONE,
+            bands_per_unit: BANDS_PER_UNIT,
             present: 0,
             occupied: 0,
             heads: [END; 64],
@@ -85,6 +87,15 @@ impl Queue {
         (self.held, self.present, self.occupied, self.spare) = (Ticket::NONE, 0, 0, END);
     }
 
+    /// Sets what the ring of bands spans. The queue must be empty.
+    pub fn set_span(&mut self, span: f64) {
+        self.bands_per_unit = 64.0 / span;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.occupied == 0 && self.held == Ticket::NONE && self.heap.is_empty()
+    }
+
     pub fn reserve(&mut self, tickets: usize) {
         self.heap.reserve(tickets);
         self.links.reserve(tickets);
@@ -92,7 +103,7 @@ impl Queue {
 
     #[inline]
     pub fn push(&mut self, ticket: Ticket) {
-        let band = ticket.band();
+        let band = ticket.band(self.bands_per_unit);
         if (1..64).contains(&band.wrapping_sub(self.present)) {
             let link = (ticket, self.head(band));
             let mut index = self.spare;
@@ -120,7 +131,9 @@ impl Queue {
             let best = top.min(self.held);
             let ahead = self.occupied.rotate_right((self.present % 64) as u32).trailing_zeros();
             let next = self.present + u64::from(ahead);
-            if self.occupied != 0 && (best == Ticket::NONE || best.band() >= next) {
+            if self.occupied != 0
+                && (best == Ticket::NONE || best.band(self.bands_per_unit) >= next)
+            {
                 self.enter(next, &live);
                 continue;
             }
@@ -133,7 +146,7 @@ impl Queue {
             } else if let Some(mut top) = self.heap.peek_mut() {
                 top.0 = std::mem::replace(&mut self.held, Ticket::NONE);
             }
-            self.present = self.present.max(best.band());
+            self.present = self.present.max(best.band(self.bands_per_unit));
             if live(best) {
                 return Some(best);
             }
@@ -141,7 +154,6 @@ impl Queue {
     }
 
     /// Every ticket, in no particular order.
-    #[cfg(feature = "serde")]
     pub fn tickets(&self) -> impl Iterator<Item = Ticket> + '_ {
         let link = |index: u32| self.links.get(index as usize);
         let list = move |band| std::iter::successors(link(self.head(band)), move |l| link(l.1));

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Frontier, Ticket, Visit};
+use super::snapshot::Reached;
+use super::{Frontier, Snapshot, Ticket};
 use crate::Error;
-use crate::grid::MAX_CELLS;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Saved {
@@ -14,60 +14,98 @@ pub(super) struct Saved {
     open: Vec<(u32, u64, u32)>,
 }
 
-impl Serialize for Frontier {
+impl Serialize for Snapshot {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let visited = self.reached().map(|(n, _)| (n, self.parent(n), self.cost(n).to_bits()));
-        let mut open: Vec<_> = self
-            .queue
-            .tickets()
-            .filter(|&t| self.visits[t.node() as usize].stamp == self.stamp)
-            .map(|t| (t.node(), t.total().to_bits(), t.left().to_bits()))
-            .collect();
+        let visited = self.reached.iter().map(|r| (r.node, r.parent, r.cost.to_bits()));
+        let mut visited: Vec<_> = visited.collect();
+        visited.sort_unstable();
+        visited.dedup();
+        let open = self.open.iter().map(|t| (t.node(), t.total().to_bits(), t.left().to_bits()));
+        let mut open: Vec<_> = open.collect();
         // A node that was improved has several tickets, of which only the best counts.
         open.sort_unstable();
         open.dedup_by_key(|ticket| ticket.0);
-        Saved { visited: visited.collect(), open }.serialize(serializer)
+        Saved { visited, open }.serialize(serializer)
     }
 }
 
-impl TryFrom<Saved> for Frontier {
+impl Serialize for Frontier {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.snapshot().serialize(serializer)
+    }
+}
+
+fn damaged(node: u32, what: &str) -> Error {
+    Error::Save(format!("search node {node} {what}"))
+}
+
+fn is_cost(cost: f64) -> bool {
+    cost.is_finite() && cost.is_sign_positive()
+}
+
+impl TryFrom<Saved> for Snapshot {
     type Error = Error;
 
-    fn try_from(saved: Saved) -> Result<Self, Error> {
-        let bad = |node: u32, what: &str| Err(Error::Save(format!("search node {node} {what}")));
-        let is_cost = |cost: f64| cost.is_finite() && cost.is_sign_positive();
-        let mut frontier = Self::default();
-        for &(node, parent, cost) in &saved.visited {
+    fn try_from(mut saved: Saved) -> Result<Self, Error> {
+        saved.visited.sort_unstable();
+        let mut reached: Vec<Reached> = Vec::with_capacity(saved.visited.len());
+        for (node, parent, cost) in saved.visited {
             let cost = f64::from_bits(cost);
-            if node as usize >= MAX_CELLS || !is_cost(cost) {
-                return bad(node, "has an impossible number or cost");
+            if !is_cost(cost) || reached.last().is_some_and(|last| last.node == node) {
+                return Err(damaged(node, "is listed twice, or has an impossible cost"));
             }
-            frontier.reserve(node as usize + 1);
-            frontier.visits[node as usize] = Visit { cost, parent, stamp: frontier.stamp + 1 };
+            reached.push(Reached { node, parent, cost });
         }
-        for &(node, total, left) in &saved.open {
+        let mut open = Vec::with_capacity(saved.open.len());
+        for (node, total, left) in saved.open {
             let total = f64::from_bits(total);
-            if !frontier.has_reached(node) || !is_cost(total) {
-                return bad(node, "is open, but was never reached");
+            if position(&reached, node).is_none() || !is_cost(total) {
+                return Err(damaged(node, "is open, but was never reached"));
             }
-            frontier.visits[node as usize].stamp = frontier.stamp;
-            frontier.queue.push(Ticket::new(total, f32::from_bits(left), node));
+            open.push(Ticket::new(total, f32::from_bits(left), node));
         }
-        // Each node must lead back to a root through nodes that cost no more. `walks` holds the first walk
-        // that passed each node: meeting an earlier walk is success, and meeting its own a cycle.
-        let mut walks = vec![0; frontier.visits.len()];
-        for (walk, &(mut node, ..)) in (1..).zip(&saved.visited) {
-            while walks[node as usize] == 0 {
-                walks[node as usize] = walk;
-                let parent = frontier.parent(node);
-                let fits =
-                    frontier.has_reached(parent) && frontier.cost(parent) <= frontier.cost(node);
-                if parent != node && (!fits || walks[parent as usize] == walk) {
-                    return bad(node, "does not lead back to the start");
-                }
-                node = parent;
-            }
+        check_ancestry(&reached)?;
+        Ok(Self { reached, open })
+    }
+}
+
+fn position(sorted: &[Reached], node: u32) -> Option<usize> {
+    sorted.binary_search_by_key(&node, |reached| reached.node).ok()
+}
+
+/// Each node must lead back to a root through nodes that cost no more.
+fn check_ancestry(sorted: &[Reached]) -> Result<(), Error> {
+    // The first walk that passed each node. Meeting an earlier walk is success, and meeting the
+    // same walk is a cycle.
+    let mut walks = vec![None; sorted.len()];
+    for walk in 0..sorted.len() {
+        let mut index = walk;
+        while walks[index].is_none() {
+            walks[index] = Some(walk);
+            let Reached { node, parent, cost } = sorted[index];
+            let is_sound = |&above: &usize| {
+                parent == node || (sorted[above].cost <= cost && walks[above] != Some(walk))
+            };
+            index = position(sorted, parent)
+                .filter(is_sound)
+                .ok_or_else(|| damaged(node, "does not lead back to the start"))?;
         }
+    }
+    Ok(())
+}
+
+/// A frontier that is loaded by itself must number its nodes from 0 with no gaps, so that a short
+/// save cannot ask for a large table. A search with sparse numbers loads a [`Snapshot`].
+impl TryFrom<Snapshot> for Frontier {
+    type Error = Error;
+
+    fn try_from(snapshot: Snapshot) -> Result<Self, Error> {
+        let count = snapshot.reached.len();
+        if let Some(stray) = snapshot.reached.iter().find(|r| r.node as usize >= count) {
+            return Err(damaged(stray.node, "has an impossible number"));
+        }
+        let mut frontier = Self::default();
+        frontier.restore(&snapshot);
         Ok(frontier)
     }
 }

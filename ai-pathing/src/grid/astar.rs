@@ -1,7 +1,7 @@
 //! A*: a node's successors are the cells next to it. It is right on every grid.
 
 use super::goals::Goals;
-use super::moves::{neighbour, ones, step_length};
+use super::moves::{neighbour, ones, step_between, step_length};
 use super::{Cell, Footprint};
 use crate::frontier::Frontier;
 
@@ -41,6 +41,28 @@ pub(super) fn expand(
     Ok(())
 }
 
+/// Opens the exits of the links that start at `node`. The error is as for [`expand`].
+pub(super) fn cross_links(
+    unit: Footprint<'_>,
+    goals: &Goals<'_>,
+    extra: &mut impl FnMut(Cell) -> f32,
+    frontier: &mut Frontier,
+    (node, cell): (u32, Cell),
+) -> Result<(), Cell> {
+    for hop in unit.grid.links.leaving(cell).iter().filter(|hop| unit.fits(hop.to)) {
+        let extra = extra(hop.to);
+        if extra < 0.0 || extra.is_nan() {
+            return Err(hop.to);
+        }
+        let next = unit.grid.node_of(hop.to);
+        let cost = hop.cost_after(frontier.cost(node), extra);
+        if extra.is_finite() && frontier.improves(next, cost) {
+            frontier.push(next, node, cost, goals.estimate(hop.to));
+        }
+    }
+    Ok(())
+}
+
 /// [`expand`] for plain ground under the default rule. It skips the neighbours that the parent
 /// reaches as cheaply by taking its diagonal first, which leaves one to three of the eight.
 #[inline]
@@ -50,8 +72,7 @@ pub(super) fn expand_plain(
     frontier: &mut Frontier,
     (node, cell): (u32, Cell),
 ) {
-    let came = (cell - unit.grid.cell_of(frontier.parent(node))).map(i32::signum);
-    let came = [6, 3, 7, 2, 8, 0, 5, 1, 4][(4 + came.x + 3 * came.y) as usize];
+    let came = step_between(unit.grid.cell_of(frontier.parent(node)), cell);
     for step in ones(onward(came, unit.steps(cell)).into()) {
         let (next, cost) = (neighbour(cell, step), frontier.cost(node) + step_length(step));
         if frontier.improves(unit.grid.node_of(next), cost) {

@@ -34,6 +34,13 @@ impl Bits {
         self.0[at / 8] >> (at % 8) & 1 == 1
     }
 
+    /// The nine bits around `at`, row by row, given the bits in a row.
+    #[inline(always)]
+    pub fn patch(&self, at: usize, stride: usize) -> usize {
+        let three = |at: usize| self.window(at - 1) & 7;
+        (three(at - stride) | three(at) << 3 | three(at + stride) << 6) as usize
+    }
+
     fn set(&mut self, at: usize, value: bool) {
         self.0[at / 8] = self.0[at / 8] & !(1 << (at % 8)) | u8::from(value) << (at % 8);
     }
@@ -58,8 +65,10 @@ impl Bits {
 pub(super) struct Lanes {
     /// The cells that can be walked.
     pub open: Bits,
-    /// Where a run must stop: at a wall, or where a wall beside it has just ended.
+    /// Where a run must stop: at a wall, at a rough cell, or where a wall beside it has just ended.
     pub stops: Bits,
+    /// The rough cells. It holds no memory until there is one.
+    pub rough: Bits,
     /// Bits from one lane to the next: a multiple of 64.
     pub stride: usize,
     /// The position of cell (0, 0), and what one more of x and of y add to it.
@@ -84,7 +93,13 @@ impl Lanes {
         let lane = stride / 64;
         let stops = |i: usize| !word(i) | wall_ends(i.wrapping_sub(lane)) | wall_ends(i + lane);
         let stops = Bits::new((0..words.len()).map(stops));
-        Self { open: Bits::new(words.iter().copied()), stops, stride, frame }
+        Self {
+            open: Bits::new(words.iter().copied()),
+            stops,
+            rough: Bits(Vec::new()),
+            stride,
+            frame,
+        }
     }
 
     fn reversed(&self, words: &[u64]) -> Self {
@@ -105,15 +120,43 @@ impl Lanes {
         dx as isize * self.frame[1] + dy as isize * self.frame[2]
     }
 
-    /// Opens or blocks a cell of the map, and mends the five stops that depend on it.
+    /// Opens or blocks a cell of the map, and updates the five stops that depend on it.
     pub fn set(&mut self, cell: Cell, open: bool) {
-        let (at, stride) = (self.position(cell), self.stride);
+        let at = self.position(cell);
+        let stride = self.stride;
         self.open.set(at, open);
-        let wall_ends = |side: usize| self.open.get(side) && !self.open.get(side - 1);
         for at in [at, at - stride, at - stride + 1, at + stride, at + stride + 1] {
-            let stop = !self.open.get(at) || wall_ends(at - stride) || wall_ends(at + stride);
-            self.stops.set(at, stop);
+            self.update_stop(at);
         }
+    }
+
+    /// Whether any cell has ever been rough.
+    #[inline]
+    pub fn has_rough(&self) -> bool {
+        !self.rough.0.is_empty()
+    }
+
+    #[inline]
+    pub fn is_rough(&self, at: usize) -> bool {
+        self.has_rough() && self.rough.get(at)
+    }
+
+    pub fn set_rough(&mut self, cell: Cell, rough: bool) {
+        if !self.has_rough() {
+            self.rough = Bits(vec![0; self.open.0.len()]);
+        }
+        let at = self.position(cell);
+        self.rough.set(at, rough);
+        self.update_stop(at);
+    }
+
+    fn update_stop(&mut self, at: usize) {
+        let wall_ends = |side: usize| self.open.get(side) && !self.open.get(side - 1);
+        let stop = !self.open.get(at)
+            || self.is_rough(at)
+            || wall_ends(at - self.stride)
+            || wall_ends(at + self.stride);
+        self.stops.set(at, stop);
     }
 }
 

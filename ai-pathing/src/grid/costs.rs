@@ -9,6 +9,8 @@ pub const MAX_COST: f32 = 1_000_000.0;
 const BAND_SHIFT: u32 = 20;
 const FIRST_BAND: u32 = MIN_COST.to_bits() >> BAND_SHIFT;
 
+const PLAIN: u32 = 1f32.to_bits();
+
 fn band(cost: f32) -> usize {
     ((cost.to_bits() >> BAND_SHIFT) - FIRST_BAND) as usize
 }
@@ -16,7 +18,9 @@ fn band(cost: f32) -> usize {
 /// Holds no memory until a cell costs something other than 1.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Costs {
-    cells: Vec<f32>,
+    /// The bits of each cost, XOR those of 1. Plain ground is then zero, so the table starts as
+    /// untouched pages and the first edit does not have to fill it.
+    cells: Vec<u32>,
     bands: Vec<u32>,
     unusual: usize,
 }
@@ -24,21 +28,18 @@ pub(super) struct Costs {
 impl Costs {
     #[inline]
     pub fn get(&self, index: usize) -> f32 {
-        self.cells.get(index).copied().unwrap_or(1.0)
+        f32::from_bits(self.cells.get(index).copied().unwrap_or(0) ^ PLAIN)
     }
 
     /// Sets one of `count` cells to a cost within range.
     pub fn set(&mut self, index: usize, cost: f32, count: usize) {
         let old = self.get(index);
-        if old == cost {
-            return;
-        }
         if self.cells.is_empty() {
-            self.cells = vec![1.0; count];
+            self.cells = vec![0; count];
             self.bands = vec![0; band(MAX_COST) + 1];
             self.bands[band(1.0)] = count as u32;
         }
-        self.cells[index] = cost;
+        self.cells[index] = cost.to_bits() ^ PLAIN;
         self.bands[band(old)] -= 1;
         self.bands[band(cost)] += 1;
         self.unusual = self.unusual + usize::from(cost != 1.0) - usize::from(old != 1.0);

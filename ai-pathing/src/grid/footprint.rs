@@ -28,7 +28,7 @@ impl Footprint<'_> {
         self.grid.is_open(cell) && (self.size == 1 || self.places_in_row(cell.x, cell.y) & 2 != 0)
     }
 
-    /// The dearest cell under a unit that is on the map.
+    /// The cost of the most expensive cell under a unit that is on the map.
     #[inline]
     pub(super) fn cost(&self, cell: Cell) -> f64 {
         let at = |x: i32, y: i32| self.grid.costs.get(self.grid.node_of(Cell::new(x, y)) as usize);
@@ -42,16 +42,18 @@ impl Footprint<'_> {
     /// A bit for each of `STEPS` that the unit may take from a cell of the map.
     #[inline(always)]
     pub(super) fn steps(&self, cell: Cell) -> u8 {
+        self.grid.moves.allowed(self.patch(cell))
+    }
+
+    /// Nine bits, row by row: whether the unit fits at a cell of the map and at those around it.
+    #[inline(always)]
+    pub(super) fn patch(&self, cell: Cell) -> usize {
         let rows = self.grid.rows();
-        let [above, level, below] = if self.size == 1 {
-            let at = rows.position(cell) - 1;
-            let three = |at: usize| rows.open.window(at) & 7;
-            [three(at - rows.stride), three(at), three(at + rows.stride)]
-        } else {
-            let row = |dy: i32| self.places_in_row(cell.x, cell.y + dy);
-            [row(-1), row(0), row(1)]
-        };
-        self.grid.moves.allowed((above | level << 3 | below << 6) as usize)
+        if self.size == 1 {
+            return rows.open.patch(rows.position(cell), rows.stride);
+        }
+        let row = |dy: i32| self.places_in_row(cell.x, cell.y + dy);
+        (row(-1) | row(0) << 3 | row(1) << 6) as usize
     }
 
     /// Three bits: whether the unit fits at `x - 1`, `x` and `x + 1` of row `y`.

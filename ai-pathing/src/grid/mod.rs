@@ -2,37 +2,56 @@
 
 mod astar;
 mod bits;
+mod blocks;
 mod corners;
 mod costs;
 mod flow;
 mod footprint;
 mod goals;
+mod hierarchy;
 mod index;
 mod jps;
+mod links;
 mod moves;
 mod navigator;
+mod pen;
 mod regions;
+mod rough;
 mod route;
 #[cfg(feature = "serde")]
 mod saved;
 mod search;
+mod shortcuts;
 mod sight;
+mod smooth;
+#[cfg(feature = "serde")]
+mod versioned;
+mod walk;
+mod watcher;
+mod weighted;
 mod world;
 
 use nalgebra::Point2;
 
 use self::bits::Lanes;
+pub use self::blocks::Area;
+use self::blocks::Blocks;
 use self::costs::Costs;
 pub use self::costs::{MAX_COST, MIN_COST};
 pub use self::flow::{FlowField, FlowSettings};
 pub use self::footprint::{Footprint, MAX_UNIT_SIZE};
-pub use self::index::Index;
+pub use self::hierarchy::Hierarchy;
+pub use self::index::{Index, IndexBuilder};
+use self::links::Links;
+pub use self::links::MAX_LINKS;
 pub use self::moves::Moves;
 pub use self::navigator::{
     Goal, Guidance, Journey, Means, Navigator, NavigatorSettings, Occasion, Places,
 };
 use self::regions::Regions;
 pub use self::search::{Method, Search, Settings};
+pub use self::walk::Walk;
+pub use self::watcher::Watcher;
 use crate::Error;
 
 /// A cell's column and row, counted from 0. Calls also take `[x, y]` and `(x, y)`.
@@ -48,7 +67,11 @@ pub const MAX_CELLS: usize = 1 << 26;
 /// A step costs its length (1 or √2) times the mean cost of the two cells, so a route costs the same
 /// in both directions. A grid takes a little over a byte a cell, and four more if it has costs.
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(try_from = "saved::SavedGrid"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Deserialize),
+    serde(try_from = "versioned::Versioned<saved::SavedGrid>")
+)]
 pub struct Grid {
     width: i32,
     height: i32,
@@ -57,8 +80,11 @@ pub struct Grid {
     cell_size: f32,
     lanes: [Lanes; 4],
     costs: Costs,
+    links: Links,
     regions: Regions,
-    /// The XOR of a hash of every word of walls and every cost, so that an edit can update it.
+    blocks: Blocks,
+    /// The XOR of a hash of every word of walls, every cost and every enabled link, so that an edit
+    /// can update it.
     content: u64,
 }
 
@@ -91,9 +117,12 @@ impl Grid {
             cell_size: 1.0,
             lanes: Lanes::all(&rows, stride),
             costs: Costs::default(),
-            regions: Regions::default(),
+            links: Links::default(),
+            regions: Regions::new(width, height),
+            blocks: Blocks::default(),
             content: (0..).zip(&rows).fold(0, |hash, (index, &word)| hash ^ mix(index, word)),
         };
+        grid.blocks = Blocks::of_walls(&grid);
         grid.refresh_regions();
         Ok(grid)
     }
@@ -116,9 +145,7 @@ impl Grid {
         let costs = 0..check_size(width, height)?;
         let costs: Vec<_> = costs.map(|index| cost(index % width, index / width)).collect();
         let mut grid = Self::from_fn(width, height, |x, y| costs[y * width + x].is_some())?;
-        for (node, cost) in (0..).zip(costs) {
-            grid.set_cost(grid.cell_of(node), cost.unwrap_or(1.0))?;
-        }
+        grid.set_costs(grid.cells().zip(costs).map(|(cell, cost)| (cell, cost.unwrap_or(1.0))))?;
         Ok(grid)
     }
 
@@ -126,7 +153,7 @@ impl Grid {
     #[must_use]
     pub fn with_moves(mut self, moves: Moves) -> Self {
         self.moves = moves;
-        self.regions.invalidate();
+        self.regions.mark_all();
         self.refresh_regions();
         self
     }
@@ -176,7 +203,8 @@ impl Grid {
     }
 
     /// Opens a cell or makes it a wall, in constant time. The cell keeps its cost. A change leaves
-    /// the regions stale until [`refresh_regions`](Self::refresh_regions); searches stay right.
+    /// the regions stale until [`refresh_regions`](Self::refresh_regions), which is cheap; searches
+    /// stay right.
     pub fn set_open(&mut self, cell: impl Into<[i32; 2]>, open: bool) -> Result<(), Error> {
         let cell = self.on_map(cell.into())?;
         if self.is_open(cell) != open {
@@ -186,19 +214,17 @@ impl Grid {
     }
 
     /// Sets what a cell costs to cross, from [`MIN_COST`] to [`MAX_COST`]. Plain ground is 1, and
-    /// ground that halves a unit's speed is 2. Takes constant time, once the first such call has
-    /// made the table of costs.
+    /// ground that halves a unit's speed is 2. Takes constant time.
     pub fn set_cost(&mut self, cell: impl Into<[i32; 2]>, cost: f32) -> Result<(), Error> {
         let cell = self.on_map(cell.into())?;
-        if !(MIN_COST..=MAX_COST).contains(&cost) {
-            return Err(Error::CellCost(cell.x, cell.y, cost));
+        if self.price(cell, check_cost(cell, cost)?) {
+            self.mark_rough_around(cell);
         }
-        self.price(self.node_of(cell) as usize, cost);
         Ok(())
     }
 
-    /// A hash of the size, move rule, walls and costs, in constant time. Grids that are alike in
-    /// those have the same one, however they came to be.
+    /// A hash of the size, move rule, walls, costs and enabled links, in constant time. Grids that
+    /// are alike in those have the same one, however they came to be.
     #[inline]
     pub fn fingerprint(&self) -> u64 {
         self.content ^ self.shape().wrapping_mul(0x9e37_79b9_7f4a_7c15)
@@ -210,20 +236,46 @@ impl Grid {
         (self.moves as u64) << 32 | (self.width as u64) << 16 | self.height as u64
     }
 
-    /// Opens a wall of the map, or walls up an open cell.
-    fn flip(&mut self, cell: Cell) {
-        let (index, open) = (self.rows().position(cell) / 64, !self.is_open(cell));
-        self.content ^= mix(index as u64, self.rows().open.word(index));
-        self.lanes.iter_mut().for_each(|lanes| lanes.set(cell, open));
-        self.content ^= mix(index as u64, self.rows().open.word(index));
-        self.regions.invalidate();
+    /// Sets the costs of a new grid, which is quicker than setting them one by one.
+    fn set_costs(&mut self, costs: impl Iterator<Item = (Cell, f32)>) -> Result<(), Error> {
+        for (cell, cost) in costs {
+            self.price(self.on_map(cell.into())?, check_cost(cell, cost)?);
+        }
+        if !self.costs.is_plain() {
+            self.mark_rough(Area::spanning([0, 0], [self.width - 1, self.height - 1]));
+        }
+        Ok(())
     }
 
-    /// Gives a node a cost that is within range.
-    fn price(&mut self, node: usize, cost: f32) {
+    /// Opens a wall of the map, or walls up an open cell.
+    fn flip(&mut self, cell: Cell) {
+        let index = self.rows().position(cell) / 64;
+        let open = !self.is_open(cell);
+        let before = self.rows().open.word(index);
+        let piece_before = blocks::hash_of_piece(self, cell);
+        for lanes in &mut self.lanes {
+            lanes.set(cell, open);
+        }
+        self.content ^= mix(index as u64, before) ^ mix(index as u64, self.rows().open.word(index));
+        self.blocks.toggle(cell, piece_before ^ blocks::hash_of_piece(self, cell));
+        self.regions.mark(cell);
+        self.mark_rough_around(cell);
+    }
+
+    /// Gives a cell of the map a cost that is within range, and says whether that changed it. The
+    /// caller must then mark the rough cells.
+    fn price(&mut self, cell: Cell, cost: f32) -> bool {
+        let node = self.node_of(cell) as usize;
+        let old = self.costs.get(node);
+        if old == cost {
+            return false;
+        }
         let hash = |cost: f32| mix(!(node as u64), cost.to_bits().into());
-        self.content ^= hash(self.costs.get(node)) ^ hash(cost);
+        let change = hash(old) ^ hash(cost);
+        self.content ^= change;
+        self.blocks.toggle(cell, change);
         self.costs.set(node, cost, self.cell_count());
+        true
     }
 
     fn on_map(&self, [x, y]: [i32; 2]) -> Result<Cell, Error> {
@@ -259,6 +311,11 @@ pub(crate) fn check_size(width: usize, height: usize) -> Result<usize, Error> {
         return Ok(width * height);
     }
     Err(Error::GridSize(width, height))
+}
+
+fn check_cost(cell: Cell, cost: f32) -> Result<f32, Error> {
+    let in_range = (MIN_COST..=MAX_COST).contains(&cost);
+    in_range.then_some(cost).ok_or(Error::CellCost(cell.x, cell.y, cost))
 }
 
 /// Scrambles a value together with the place where it is kept.

@@ -9,6 +9,9 @@ pub(super) const DIAGONAL: f64 = 6_074_001_000.0 / 4_294_967_296.0;
 pub(super) const STEPS: [[i32; 2]; 8] =
     [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
+/// The number that stands for no step.
+pub(super) const NO_STEP: usize = 8;
+
 /// The move rule. A diagonal step passes between two *side cells*, and the rules differ in how many
 /// of them must be open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,6 +87,13 @@ impl Moves {
 #[inline]
 pub(super) fn neighbour(cell: Cell, step: usize) -> Cell {
     Cell::new(cell.x + STEPS[step % 8][0], cell.y + STEPS[step % 8][1])
+}
+
+/// The one of [`STEPS`] that leads from one cell toward another, or [`NO_STEP`] if they are the same.
+#[inline]
+pub(super) fn step_between(from: Cell, to: Cell) -> usize {
+    let gap = (to - from).map(i32::signum);
+    [6, 3, 7, 2, NO_STEP, 0, 5, 1, 4][(4 + gap.x + 3 * gap.y) as usize]
 }
 
 /// The length of one of [`STEPS`].

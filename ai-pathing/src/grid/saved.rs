@@ -1,12 +1,11 @@
-//! A grid as it is saved: its walls and costs. Bit rows and regions are rebuilt on loading.
+//! A grid as it is saved: its walls, costs and links. Bit rows and regions are rebuilt on loading.
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::links::Entry;
+use super::versioned::{Format, Versioned};
 use super::{Grid, Moves};
 use crate::Error;
-use crate::error::check_version;
-
-const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedGrid {
@@ -18,16 +17,49 @@ pub(super) struct SavedGrid {
     rows: Vec<String>,
     /// Each cell that does not cost 1.
     costs: Vec<([i32; 2], f32)>,
-    /// How much budget the stale regions have had; `None` if they are fresh.
+    /// `None` if the regions are fresh. Otherwise they are all stale, unless `stale_tiles` says
+    /// which. The number was the progress of an earlier algorithm, and is ignored.
     stale_regions: Option<u32>,
+    /// A grid that needs none of this is written as version 1.
+    #[serde(default, skip_serializing_if = "Added::is_empty")]
+    added: Added,
+}
+
+/// What version 2 added.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Added {
+    links: Vec<Entry>,
+    next_link: u32,
+    /// The level and number of each stale tile of the regions, if they are stale only in part.
+    stale_tiles: Option<Vec<[u32; 2]>>,
+}
+
+impl Added {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Format for SavedGrid {
+    const NAME: &'static str = "SavedGrid";
+    const SUBJECT: &'static str = "grid";
+    const FIELDS: &'static [&'static str] =
+        &["version", "moves", "origin", "cell_size", "rows", "costs", "stale_regions", "added"];
+    const FIELD_COUNTS: &'static [usize] = &[7, 8];
 }
 
 impl Serialize for Grid {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let symbol = |x: i32, y: i32| if self.is_open([x, y]) { '.' } else { '#' };
         let costs = self.cells().enumerate().map(|(i, cell)| (cell.into(), self.costs.get(i)));
+        let stale = !self.regions_are_fresh();
+        let added = Added {
+            links: self.links.entries.clone(),
+            next_link: self.links.next_id,
+            stale_tiles: self.regions.stale_tiles().filter(|_| stale),
+        };
         let saved = SavedGrid {
-            version: VERSION,
+            version: if added.is_empty() { 1 } else { 2 },
             moves: self.moves,
             origin: self.origin.into(),
             cell_size: self.cell_size,
@@ -35,17 +67,18 @@ impl Serialize for Grid {
                 .map(|y| (0..self.width).map(|x| symbol(x, y)).collect())
                 .collect(),
             costs: costs.filter(|&(_, cost)| cost != 1.0).collect(),
-            stale_regions: (!self.regions_are_fresh()).then(|| self.regions.progress()),
+            stale_regions: stale.then_some(0),
+            added,
         };
         saved.serialize(serializer)
     }
 }
 
-impl TryFrom<SavedGrid> for Grid {
+impl TryFrom<Versioned<SavedGrid>> for Grid {
     type Error = Error;
 
-    fn try_from(saved: SavedGrid) -> Result<Self, Error> {
-        check_version("grid", saved.version, VERSION)?;
+    fn try_from(Versioned(saved): Versioned<SavedGrid>) -> Result<Self, Error> {
+        SavedGrid::field_count(saved.version)?;
         let (rows, width) = (&saved.rows, saved.rows.first().map_or(0, String::len));
         let whole = |row: &String| row.len() == width && row.bytes().all(|c| b".#".contains(&c));
         if let Some(y) = rows.iter().position(|row| !whole(row)) {
@@ -54,12 +87,24 @@ impl TryFrom<SavedGrid> for Grid {
         let mut grid = Self::from_fn(width, rows.len(), |x, y| rows[y].as_bytes()[x] == b'.')?
             .with_moves(saved.moves)
             .placed(saved.origin, saved.cell_size)?;
-        for (cell, cost) in saved.costs {
-            grid.set_cost(cell, cost)?;
+        grid.set_costs(saved.costs.into_iter().map(|(cell, cost)| (cell.into(), cost)))?;
+        let Added { links, next_link, stale_tiles } = saved.added;
+        for entry in links {
+            if !(grid.links.next_id..next_link).contains(&entry.id.0) {
+                return Err(Error::Save(format!("link {} is out of order", entry.id.0)));
+            }
+            grid.insert_link(entry)?;
         }
-        if let Some(mut progress) = saved.stale_regions {
-            grid.regions.invalidate();
-            grid.refresh_regions_within(&mut progress);
+        grid.links.next_id = next_link;
+        grid.refresh_regions();
+        if let Some(tiles) = stale_tiles {
+            grid.regions.mark_links();
+            for tile in tiles {
+                let unknown = || Error::Save("the grid's regions are damaged".into());
+                grid.regions.mark_saved(tile).ok_or_else(unknown)?;
+            }
+        } else if saved.stale_regions.is_some() {
+            grid.regions.mark_all();
         }
         Ok(grid)
     }

@@ -1,6 +1,8 @@
-//! Line of sight between cells, and the path smoothing that rests on it.
+//! Line of sight between cells, and whether a path can still be walked.
 
+use super::route::Leg;
 use super::{Cell, Footprint, Grid};
+use crate::Path;
 
 impl Grid {
     /// Whether the straight line between two cells' centres crosses only open cells. The answer is
@@ -9,15 +11,16 @@ impl Grid {
         self.footprint(1).line_of_sight(a, b)
     }
 
-    /// Fills `smoothed` with those of a path's `points` that a unit needs if it can walk at any
-    /// angle. A short cut is never taken over ground dearer than what it replaces.
-    pub fn smooth(&self, points: &[Cell], smoothed: &mut Vec<Cell>) {
-        self.footprint(1).smooth(points, smoothed);
-    }
-
-    /// Whether a path, smoothed or not, can still be walked. Call it after an edit.
+    /// Whether a path, smoothed or not, can still be walked. Call it after an edit. A leg holds if
+    /// it has line of sight, or if an enabled link leads along it.
     pub fn path_holds(&self, points: &[Cell]) -> bool {
         self.footprint(1).path_holds(points)
+    }
+
+    /// [`path_holds`](Self::path_holds) for a path that names its links: each of those must still be
+    /// enabled, and each other leg must have line of sight.
+    pub fn can_follow(&self, path: Path<'_, Cell>) -> bool {
+        self.footprint(1).can_follow(path)
     }
 }
 
@@ -29,35 +32,19 @@ impl Footprint<'_> {
 
     /// [`Grid::path_holds`] for a unit of this size.
     pub fn path_holds(&self, points: &[Cell]) -> bool {
-        self.holding(points) == points.len()
+        let holds = |leg: &[Cell]| {
+            self.grid.link_between(leg[0], leg[1]).is_some() || self.line_of_sight(leg[0], leg[1])
+        };
+        points.iter().all(|&point| self.fits(point)) && points.windows(2).all(holds)
     }
 
-    /// How many of the first `points` can be reached along the path.
-    pub(super) fn holding(&self, points: &[Cell]) -> usize {
-        let previous = points.first().into_iter().chain(points);
-        previous.zip(points).take_while(|&(&a, &b)| self.line_of_sight(a, b)).count()
-    }
-
-    /// [`Grid::smooth`] for a unit of this size.
-    pub fn smooth(&self, points: &[Cell], smoothed: &mut Vec<Cell>) {
-        smoothed.clear();
-        smoothed.extend(points.first());
-        // The cheapest ground between the last point kept and the one in hand.
-        let mut cheapest = f64::INFINITY;
-        for (index, leg) in points.windows(2).enumerate() {
-            let mut of_leg = f64::INFINITY;
-            self.trace(leg[0], leg[1], |cell| {
-                of_leg = of_leg.min(self.cost(cell));
-                true
-            });
-            cheapest = cheapest.min(of_leg);
-            let anchor = smoothed[smoothed.len() - 1];
-            if index > 0 && !self.trace(anchor, leg[1], |cell| self.cost(cell) <= cheapest) {
-                smoothed.push(leg[0]);
-                cheapest = of_leg;
-            }
-        }
-        smoothed.extend(points.last().filter(|_| points.len() > 1));
+    /// [`Grid::can_follow`] for a unit of this size.
+    pub fn can_follow(&self, path: Path<'_, Cell>) -> bool {
+        let holds = |leg: Leg| match leg.link {
+            Some(_) => self.price_of_leg(leg, &mut |_| 0.0).is_some(),
+            None => self.line_of_sight(leg.from, leg.to),
+        };
+        path.points.iter().all(|&point| self.fits(point)) && path.legs().all(holds)
     }
 
     /// Whether the unit fits in, and `accept` accepts, every cell on the line from `a` to `b`.

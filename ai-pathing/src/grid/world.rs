@@ -78,7 +78,7 @@ impl Grid {
     }
 
     #[inline]
-    fn in_cells(&self, [x, y]: [f32; 2]) -> [f32; 2] {
+    pub(super) fn in_cells(&self, [x, y]: [f32; 2]) -> [f32; 2] {
         [(x - self.origin.x) / self.cell_size, (y - self.origin.y) / self.cell_size]
     }
 }

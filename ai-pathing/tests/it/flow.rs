@@ -1,11 +1,11 @@
-//! Flow fields against Dijkstra, and mended ones against fresh ones.
+//! Flow fields against Dijkstra, and repaired ones against fresh ones.
 
 use ai_pathing::Grid;
 use ai_pathing::grid::{FlowField, FlowSettings, Moves};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::oracle::{any_maps, assert_close};
+use crate::oracle::{all_maps, any_maps, assert_close};
 use crate::reloaded;
 
 fn costs(field: &FlowField, grid: &Grid) -> Vec<Option<f64>> {
@@ -28,34 +28,41 @@ proptest! {
     #![proptest_config(crate::seeded(300))]
 
     #[test]
-    fn a_field_equals_dijkstra(map in any_maps(), goals in vec(any::<u32>(), 0..5), settings in settings()) {
+    fn a_field_equals_dijkstra(map in all_maps(), goals in vec(any::<u32>(), 0..5), settings in settings()) {
         let (grid, size) = (map.grid(), settings.size.into());
         let goals = Vec::from_iter(goals.into_iter().map(|goal| map.pick(goal)));
-        let truths = Vec::from_iter(goals.iter().map(|&goal| map.dijkstra(goal, size, &|_| 0.0)));
+        let truths = Vec::from_iter(goals.iter().map(|&goal| map.reversed().dijkstra(goal, size, &|_| 0.0)));
         let mut field = built(&grid, &[[0, 0]], settings);
-        field.set_goals(goals).unwrap();
+        field.set_goals(goals.clone()).unwrap();
         field.update(&grid);
         for cell in grid.cells().map(<[i32; 2]>::from) {
             let truth = truths.iter().filter_map(|truth| truth.get(&cell)).copied().reduce(f64::min);
             let truth = truth.filter(|&cost| cost <= settings.range.into());
             assert_close(field.cost(cell).unwrap_or(-1.0), truth.unwrap_or(-1.0));
-            assert_eq!(field.next(cell).is_some(), truth > Some(0.0));
+            assert_eq!(field.next(cell).is_some(), truth.is_some() && !goals.contains(&cell));
             if let Some(next) = field.next(cell) {
-                let step = map.step(cell, next.into(), size, &|_| 0.0).unwrap();
+                let step = match field.link(cell) {
+                    Some(link) => grid.link(link).unwrap().cost.into(),
+                    None => map.step(cell, next.into(), size, &|_| 0.0).unwrap(),
+                };
                 assert_close(field.cost(next).unwrap() + step, truth.unwrap());
             }
         }
     }
 
     #[test]
-    fn a_mended_field_equals_a_fresh_one(
-        mut map in any_maps(), goals: [u32; 2], settings in settings(),
+    fn a_repaired_field_equals_a_fresh_one(
+        mut map in all_maps(), goals: [u32; 2], settings in settings(),
         rounds in vec((vec((any::<u32>(), prop::option::weighted(0.05, 0.1f32..30.0)), 1..6), 0..400u32), 1..12),
     ) {
         let (mut grid, goals) = (map.grid(), goals.map(|goal| map.pick(goal)));
         let mut field = built(&grid, &goals, settings);
         for (edits, budget) in rounds {
             for (cell, cost) in edits {
+                let link = grid.links().nth(cell as usize % 8).filter(|_| cell % 3 == 0);
+                if let Some((id, _)) = link {
+                    grid.set_link_enabled(id, !grid.is_link_enabled(id)).unwrap();
+                }
                 match cost {
                     Some(cost) => grid.set_cost(map.pick(cell), cost).unwrap(),
                     None => map.toggle(&mut grid, map.pick(cell)),
@@ -70,7 +77,7 @@ proptest! {
     }
 
     #[test]
-    fn a_save_in_mid_work_changes_nothing(mut map in any_maps(), goal: u32, edits: [u32; 6], slice in 1..150u32) {
+    fn a_save_in_mid_work_changes_nothing(mut map in all_maps(), goal: u32, edits: [u32; 6], slice in 1..150u32) {
         let mut grid = map.grid();
         let mut field = FlowField::new(&grid, [map.pick(goal)], FlowSettings::default()).unwrap();
         let mut saved = field.clone();
@@ -99,7 +106,7 @@ proptest! {
 }
 
 #[test]
-fn a_far_edit_costs_little_to_mend_and_allocates_nothing_once_warm() {
+fn a_far_edit_costs_little_to_repair_and_allocates_nothing_once_warm() {
     let mut grid = Grid::new(200, 200).unwrap();
     let mut field = built(&grid, &[[0, 0]], FlowSettings::default());
     let mut work = || {
@@ -110,4 +117,19 @@ fn a_far_edit_costs_little_to_mend_and_allocates_nothing_once_warm() {
     };
     work();
     assert_eq!(allocation_counter::measure(work).count_total, 0);
+}
+
+#[test]
+fn a_large_field_is_wiped_within_the_budget_and_can_be_saved_meanwhile() {
+    let grid = Grid::from_fn(8192, 33, |x, y| y == 0 && x < 9).unwrap();
+    let mut field = built(&grid, &[[0, 0]], FlowSettings::default());
+    field.set_goals([[8, 0]]).unwrap();
+    assert!(!field.update_within(&grid, &mut 5_000));
+    assert_eq!(field.cost([1, 0]), None);
+    let mut left = [20_000; 2];
+    for (mut field, budget) in [reloaded(&field), field].into_iter().zip(&mut left) {
+        assert!(field.update_within(&grid, budget));
+        assert_eq!(field.cost([1, 0]), Some(7.0));
+    }
+    assert_eq!(left[0], left[1]);
 }

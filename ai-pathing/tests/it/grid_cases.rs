@@ -1,5 +1,7 @@
 //! Small grids whose answers can be seen by eye.
 
+mod links;
+
 use ai_pathing::grid::{Moves, Search, Settings};
 use ai_pathing::{Cell, Error, Grid, Outcome, Technique};
 
@@ -31,7 +33,7 @@ fn a_path_goes_round_a_dear_or_blocked_centre() {
 }
 
 #[test]
-fn jumps_are_used_only_while_they_are_exact() {
+fn jumps_survive_a_cost_but_not_another_move_rule() {
     let (mut grid, mut search) = (drawn(&["...", ".#.", "..."]), Search::new());
     let mut technique = |grid: &Grid| {
         assert!(grid.find_path([0, 1], [2, 1], &mut search).found().is_some());
@@ -39,10 +41,23 @@ fn jumps_are_used_only_while_they_are_exact() {
     };
     assert_eq!(technique(&grid), Technique::JumpPoints);
     grid.set_cost([0, 0], 3.0).unwrap();
-    assert_eq!(technique(&grid), Technique::AStar);
-    grid.set_cost([0, 0], 1.0).unwrap();
     assert_eq!(technique(&grid), Technique::JumpPoints);
     assert_eq!(technique(&grid.with_moves(Moves::EightCutting)), Technique::AStar);
+}
+
+#[test]
+fn a_click_on_a_lone_wall_does_not_send_the_unit_round_it() {
+    let mut grid = Grid::from_fn(5, 5, |x, y| (x, y) != (2, 2)).unwrap();
+    let settings = Settings { or_nearest: true, ..Settings::default() };
+    let mut search = Search::new();
+    for _fresh_and_stale in 0..2 {
+        for (start, end) in [([2, 3], [2, 3]), ([4, 2], [3, 2]), ([2, 0], [2, 1]), ([0, 2], [1, 2])]
+        {
+            let path = grid.find_path_with(start, [2, 2], settings, &mut search).path().unwrap();
+            assert_eq!(path.points.last(), Some(&end.into()));
+        }
+        grid.set_open([4, 4], false).unwrap();
+    }
 }
 
 #[test]

@@ -1,11 +1,14 @@
 //! Every way of asking gives what a plain Dijkstra gives.
 
+mod hierarchy;
+mod regions;
+
 use ai_pathing::Outcome;
 use ai_pathing::grid::{Method, Search, Settings};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::oracle::{Map, Xy, any_maps, assert_close, plain_maps};
+use crate::oracle::{Map, Xy, all_maps, assert_close, plain_maps, terrain_maps};
 
 fn agrees_with_dijkstra(map: &Map, grid: &ai_pathing::Grid, start: Xy, goals: &[u32]) {
     let truth = map.dijkstra(start, 1, &|_| 0.0);
@@ -32,13 +35,19 @@ proptest! {
     }
 
     #[test]
-    fn every_rule_and_cost_equals_dijkstra(map in any_maps(), start: u32, goals: [u32; 6]) {
+    fn weighted_jumps_equal_dijkstra(map in terrain_maps(50), start: u32, goals: [u32; 16]) {
+        let map = Map { moves: ai_pathing::grid::Moves::Eight, ..map };
+        agrees_with_dijkstra(&map, &map.grid(), map.pick(start), &goals);
+    }
+
+    #[test]
+    fn every_rule_and_cost_equals_dijkstra(map in all_maps(), start: u32, goals: [u32; 6]) {
         agrees_with_dijkstra(&map, &map.grid(), map.pick(start), &goals);
     }
 
     #[test]
     fn an_edited_grid_equals_a_fresh_one(
-        mut map in any_maps(), edits in vec(any::<u32>(), 1..60), start: u32, goals: [u32; 8],
+        mut map in all_maps(), edits in vec(any::<u32>(), 1..60), start: u32, goals: [u32; 8],
     ) {
         let mut grid = map.grid();
         for edit in edits {
@@ -50,18 +59,8 @@ proptest! {
     }
 
     #[test]
-    fn regions_are_what_can_be_reached(map in any_maps(), start: u32) {
-        let (grid, start) = (map.grid(), map.pick(start));
-        let truth = map.dijkstra(start, 1, &|_| 0.0);
-        for cell in grid.cells() {
-            let same = grid.region(cell).is_some() && grid.region(cell) == grid.region(start);
-            assert_eq!(same, truth.contains_key(&[cell.x, cell.y]));
-        }
-    }
-
-    #[test]
-    fn a_partial_path_ends_at_the_nearest_cell(
-        mut map in any_maps(), start: u32, goal: u32, shift in -3..3i32, stale: bool, size in 1..3,
+    fn a_partial_path_ends_at_the_cheapest_of_the_nearest_cells(
+        mut map in all_maps(), start: u32, goal: u32, shift in -3..3i32, stale: bool, size in 1..3,
     ) {
         let mut grid = map.grid();
         if stale {
@@ -69,21 +68,22 @@ proptest! {
         }
         let (start, goal) = (map.pick(start), map.pick(goal).map(|v| v + shift));
         let truth = map.dijkstra(start, size, &|_| 0.0);
-        let gap = |c: &&Xy| ((c[0] - goal[0]).pow(2) + (c[1] - goal[1]).pow(2), c[1], c[0]);
+        let gap = |c: &Xy| (c[0] - goal[0]).pow(2) + (c[1] - goal[1]).pow(2);
+        let best = truth.iter().map(|(cell, cost)| (gap(cell), cost.to_bits())).min();
         let settings = Settings { or_nearest: true, size: size as u8, ..Settings::default() };
         let mut search = Search::new();
         let outcome = grid.find_path_with(start, goal, settings, &mut search);
         let end = outcome.path().map(|path| map.walk(path, start, size, &|_| 0.0));
-        assert_eq!(end.as_ref(), truth.keys().min_by_key(gap));
-        if let Some(end) = end {
+        assert_eq!(end.as_ref().map(gap), best.map(|best| best.0));
+        if let Some((end, (_, cost))) = end.zip(best) {
             assert_eq!(matches!(outcome, Outcome::Partial(_)), end != goal);
-            assert_close(outcome.path().unwrap().cost, truth[&end]);
+            assert_close(outcome.path().unwrap().cost, f64::from_bits(cost));
         }
     }
 
     #[test]
     fn wide_units_with_extra_costs_reach_the_cheapest_goal(
-        map in any_maps(), start: u32, goals in vec(any::<u32>(), 1..30), size in 1..4,
+        map in all_maps(), start: u32, goals in vec(any::<u32>(), 1..30), size in 1..4,
         extras in vec(prop_oneof![8 => Just(0.0), 3 => 0f32..9.0, 1 => Just(f32::INFINITY)], 1..20),
     ) {
         let extra = |[x, y]: Xy| extras[(x * 7 + y * 3) as usize % extras.len()];

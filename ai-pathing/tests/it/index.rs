@@ -1,6 +1,6 @@
 //! The grid index, its cache, and the request queue.
 
-use ai_pathing::grid::{Index, Search, Settings};
+use ai_pathing::grid::{Index, IndexBuilder, Search, Settings};
 use ai_pathing::{Grid, Queue, Technique};
 use proptest::prelude::*;
 
@@ -40,6 +40,19 @@ proptest! {
             }
         }
         assert_eq!(answered, [0, 1, 2, 4, 5, 6, 7]);
+    }
+}
+
+#[test]
+fn an_index_built_in_slices_equals_a_whole_one() {
+    let plain = Grid::from_fn(30, 30, |x, y| (x * x + 3 * y) % 7 > 0).unwrap();
+    let muddy = Grid::from_costs(12, 12, |x, y| (x != y).then_some(1.0 + (x % 3) as f32)).unwrap();
+    for grid in [plain, muddy] {
+        let mut builder = IndexBuilder::new(&grid).unwrap();
+        let mut slices = std::iter::repeat_with(|| builder.build_within(&mut 20).unwrap());
+        assert!(slices.by_ref().take(50).all(|index| index.is_none()));
+        let index = slices.flatten().next().unwrap();
+        assert_eq!(index.to_bytes(), Index::new(&grid).unwrap().to_bytes());
     }
 }
 

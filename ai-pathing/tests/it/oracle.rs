@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ai_pathing::grid::Moves;
-use ai_pathing::{Cell, Grid, Path};
+use ai_pathing::{Cell, Grid, Link, Path};
 use proptest::prelude::*;
 
 pub type Xy = [i32; 2];
@@ -14,12 +14,19 @@ pub struct Map {
     pub height: i32,
     pub moves: Moves,
     pub cells: Vec<Option<f32>>,
+    pub links: Vec<Link<Cell>>,
 }
 
 impl Map {
     pub fn grid(&self) -> Grid {
         let cost = |x, y| self.cost([x as i32, y as i32], 1).map(|cost| cost as f32);
-        Grid::from_costs(self.width as _, self.height as _, cost).unwrap().with_moves(self.moves)
+        let grid = Grid::from_costs(self.width as _, self.height as _, cost).unwrap();
+        let mut grid = grid.with_moves(self.moves);
+        for &link in &self.links {
+            grid.add_link(link).unwrap();
+        }
+        grid.refresh_regions();
+        grid
     }
 
     /// The cell that a random number stands for.
@@ -61,6 +68,27 @@ impl Map {
         }
     }
 
+    /// Where the links lead from a cell, and at what cost.
+    pub fn crossings(&self, from: Xy, size: i32, extra: &dyn Fn(Xy) -> f32) -> Vec<(Xy, f64)> {
+        let mut exits = Vec::new();
+        for link in &self.links {
+            let [a, b]: [Xy; 2] = [link.from.into(), link.to.into()];
+            let exit = if a == from { b } else { a };
+            let cost = f64::from(link.cost) + f64::from(extra(exit));
+            let fits = self.cost(a, size).and(self.cost(b, size)).is_some();
+            if (a == from || link.two_way && b == from) && fits && cost.is_finite() {
+                exits.push((exit, cost));
+            }
+        }
+        exits
+    }
+
+    /// The same map with every link turned round.
+    pub fn reversed(&self) -> Self {
+        let links = self.links.iter().map(|&link| Link { from: link.to, to: link.from, ..link });
+        Self { links: links.collect(), ..self.clone() }
+    }
+
     /// The cost of reaching every cell that can be reached.
     pub fn dijkstra(&self, start: Xy, size: i32, extra: &dyn Fn(Xy) -> f32) -> BTreeMap<Xy, f64> {
         let mut done = BTreeMap::new();
@@ -74,6 +102,9 @@ impl Map {
                 let step = self.step(cell, next, size, extra);
                 open.extend(step.map(|step| ((f64::from_bits(bits) + step).to_bits(), next)));
             }
+            for (exit, cost) in self.crossings(cell, size, extra) {
+                open.insert(((f64::from_bits(bits) + cost).to_bits(), exit));
+            }
         }
         done
     }
@@ -82,10 +113,27 @@ impl Map {
     pub fn walk(&self, path: Path<Cell>, start: Xy, size: i32, extra: &dyn Fn(Xy) -> f32) -> Xy {
         let cells: Vec<Xy> = path.cells().map(Into::into).collect();
         assert_eq!(cells[0], start);
-        let steps = cells.windows(2).map(|s| self.step(s[0], s[1], size, extra).expect("illegal"));
-        assert_close(steps.sum(), path.cost);
-        let turns = |p: &[Cell]| (p[1] - p[0]).map(i32::signum) != (p[2] - p[1]).map(i32::signum);
-        assert!(path.points.windows(3).all(turns), "not corners: {:?}", path.points);
+        let crosses = |leg: usize| path.links.iter().any(|crossing| crossing.leg == leg);
+        let mut steps = cells.windows(2);
+        let mut total = 0.0;
+        for (leg, ends) in path.points.windows(2).enumerate() {
+            if crosses(leg) {
+                let step = steps.next().unwrap();
+                let exits = self.crossings(step[0], size, extra).into_iter();
+                let costs = exits.filter(|exit| exit.0 == step[1]).map(|exit| exit.1);
+                total += costs.reduce(f64::min).expect("no such link");
+                continue;
+            }
+            for step in steps.by_ref().take((ends[1] - ends[0]).abs().max() as usize) {
+                total += self.step(step[0], step[1], size, extra).expect("illegal");
+            }
+        }
+        assert_eq!(steps.next(), None);
+        assert_close(total, path.cost);
+        for (leg, p) in path.points.windows(3).enumerate() {
+            let turns = (p[1] - p[0]).map(i32::signum) != (p[2] - p[1]).map(i32::signum);
+            assert!(turns || crosses(leg) || crosses(leg + 1), "not corners: {:?}", path.points);
+        }
         *cells.last().unwrap()
     }
 }
@@ -101,7 +149,13 @@ pub fn plain_maps() -> impl Strategy<Value = Map> {
     (sizes, 0.55..0.99).prop_flat_map(|((width, height), open)| {
         let cell = proptest::option::weighted(open, Just(1.0));
         let cells = proptest::collection::vec(cell, (width * height) as usize);
-        cells.prop_map(move |cells| Map { width, height, moves: Moves::Eight, cells })
+        cells.prop_map(move |cells| Map {
+            width,
+            height,
+            moves: Moves::Eight,
+            cells,
+            links: vec![],
+        })
     })
 }
 
@@ -117,6 +171,53 @@ pub fn any_maps() -> impl Strategy<Value = Map> {
         map
     });
     prop_oneof![plain_maps(), varied]
+}
+
+/// Patches of terrain and wall on open ground, with sides of up to `side` cells.
+pub fn terrain_maps(side: i32) -> impl Strategy<Value = Map> {
+    let rules = [Moves::Four, Moves::EightCutting, Moves::EightSqueezing];
+    let rule = prop_oneof![Just(Moves::Eight), proptest::sample::select(rules.to_vec())];
+    let ground = prop_oneof![
+        Just(None),
+        proptest::sample::select(vec![0.5, 1.0, 2.0, 4.0]).prop_map(Some),
+        (0.3f32..9.0).prop_map(Some),
+    ];
+    let extent = || prop_oneof![1..3, 1..side / 2];
+    let patches = proptest::collection::vec((any::<u32>(), extent(), extent(), ground), 0..40);
+    (2..=side, 2..=side, rule, patches).prop_map(|(width, height, moves, patches)| {
+        let cells = vec![Some(1.0); (width * height) as usize];
+        let mut map = Map { width, height, moves, cells, links: vec![] };
+        for (corner, across, down, ground) in patches {
+            let [x, y] = map.pick(corner);
+            for y in y..height.min(y + down) {
+                let row = (y * width) as usize;
+                map.cells[row + x as usize..row + width.min(x + across) as usize].fill(ground);
+            }
+        }
+        map
+    })
+}
+
+/// The maps with a few links or with many: free, cheap and expensive, one-way and two-way.
+pub fn linked(maps: impl Strategy<Value = Map>) -> impl Strategy<Value = Map> {
+    let link = || (any::<[u32; 2]>(), prop_oneof![Just(0.0), 0f32..3.0, 0f32..60.0], any::<bool>());
+    let links = prop_oneof![
+        5 => proptest::collection::vec(link(), 0..8),
+        1 => proptest::collection::vec(link(), 50..90),
+    ];
+    (maps, links).prop_map(|(mut map, links)| {
+        for (ends, cost, two_way) in links {
+            let [from, to] = ends.map(|end| Cell::from(map.pick(end)));
+            map.links.extend((from != to).then_some(Link { from, to, cost, two_way }));
+        }
+        map
+    })
+}
+
+/// Noise or terrain, with links or without.
+pub fn all_maps() -> impl Strategy<Value = Map> {
+    let maps = || prop_oneof![any_maps(), terrain_maps(40)];
+    prop_oneof![maps(), linked(maps())]
 }
 
 /// A grid from rows of `.` and `#`.

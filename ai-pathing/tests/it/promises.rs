@@ -43,7 +43,7 @@ fn paths_repeat_exactly() {
             path.points.iter().map(|p| (p.x * 100 + p.y) as u64).chain([path.cost.to_bits()]);
         hash = words.fold(hash, |hash, word| (hash ^ word).wrapping_mul(0x100_0000_01b3));
     }
-    assert_eq!(hash, 4_215_810_556_993_060_541);
+    assert_eq!(hash, 12_685_540_353_022_010_154);
 }
 
 #[test]
@@ -84,14 +84,18 @@ fn a_version_1_save_goes_on() {
     assert!(search.run(&grid, &mut 0).path().is_some());
     assert_eq!(search.explain().unwrap().expanded, 3);
     let path = search.run(&grid, &mut 99).found().unwrap();
-    assert_eq!(Some(path), grid.find_path([0, 0], [4, 0], &mut Search::new()).found());
+    let settings = Settings { method: Method::AStar, ..Settings::default() };
+    assert_eq!(
+        Some(path),
+        grid.find_path_with([0, 0], [4, 0], settings, &mut Search::new()).found()
+    );
 }
 
 #[test]
 fn a_newer_save_is_refused() {
-    let newer = SAVED.replace("\"version\":1", "\"version\":2");
+    let newer = SAVED.replace("\"version\":1", "\"version\":3");
     let error = serde_json::from_str::<(Grid, Search)>(&newer).unwrap_err();
-    assert!(error.to_string().contains("format version 2"));
+    assert!(error.to_string().contains("format version 3"));
 }
 
 #[test]

@@ -1,80 +1,73 @@
-//! Filling a flow field, and mending it.
+//! Filling a flow field, and repairing it.
 //!
 //! After an edit, each cell whose cost no neighbour accounts for is emptied, along with all that
 //! depended on it. Those cells then take the best that their neighbours offer, and Dijkstra's
 //! algorithm spreads whatever has improved. A first build is the same with only the goals to settle.
 
-use super::FlowField;
+use std::ops::Range;
+
 use super::bands::Wave;
-use crate::grid::moves::{neighbour, ones, step_length};
-use crate::grid::{Cell, Grid, Moves, astar};
+use super::{FlowField, cost_before};
+use crate::grid::moves::{NO_STEP, neighbour, ones, step_length};
+use crate::grid::{Cell, Moves, astar};
+
+/// An old field of at most this many cells is wiped at once, which takes about 0.1 ms.
+pub(super) const WIPED_AT_ONCE: usize = 1 << 18;
+/// The cells of a larger one that are wiped for one unit of budget.
+const WIPED_PER_UNIT: usize = 16;
+/// The budget for weighing all the moves from a cell, which takes about as long as filling in two.
+const REVIEW_PRICE: u32 = 2;
 
 impl FlowField {
     pub(super) fn start_over(&mut self) {
-        self.costs[std::mem::take(&mut self.filled)].fill(f64::INFINITY);
+        let old = spanning(std::mem::take(&mut self.filled), std::mem::take(&mut self.outdated));
+        if old.len() <= WIPED_AT_ONCE {
+            self.costs[old].fill(f64::INFINITY);
+        } else {
+            self.outdated = old;
+        }
         self.doubted.clear();
         self.unsettled.clone_from(&self.goals);
         self.ready_to_flood();
     }
 
     /// Empties the queue, and widens `filled` to the rows that are within range of a goal.
-    fn ready_to_flood(&mut self) {
-        let (floor, width) = (self.grid.costs.floor(), self.grid.width());
+    pub(super) fn ready_to_flood(&mut self) {
+        let floor = self.grid.costs.floor();
         self.bands.reset(floor);
-        if let Some((first, last)) = self.goals.first().zip(self.goals.last()) {
-            let reach = (self.settings.range / floor).min(self.grid.height as f32) as usize + 1;
-            let (start, end) = (
-                (first.y as usize).saturating_sub(reach),
-                self.grid.height().min(last.y as usize + reach + 1),
-            );
-            let start = if self.filled.is_empty() {
-                start * width
-            } else {
-                self.filled.start.min(start * width)
-            };
-            self.filled = start..self.filled.end.max(end * width);
-        }
-    }
-
-    /// Copies what has changed in `grid`, and doubts every cell whose steps it can affect.
-    pub(super) fn take_up_edits(&mut self, grid: &Grid) {
-        if grid.shape() != self.grid.shape() {
-            self.grid = grid.clone();
-            (self.costs, self.filled) = (vec![f64::INFINITY; grid.cell_count()], 0..0);
-            self.goals.retain(|&goal| grid.contains(goal));
-            return self.start_over();
-        }
-        let (size, doubted) = (grid.footprint(self.settings.size).size, &mut self.doubted);
-        let too_many = grid.cell_count().max(1024);
-        self.grid.copy_edits(grid, |edit| {
-            let row = |y: i32| (edit.x - size..=edit.x + 1).map(move |x| Cell::new(x, y));
-            if doubted.len() < too_many {
-                doubted.extend(
-                    (edit.y - size..=edit.y + 1).flat_map(row).filter(|&c| grid.contains(c)),
-                );
-            }
-        });
-        self.ready_to_flood();
-        if self.doubted.len() >= too_many {
-            return self.start_over();
-        }
-        self.unsettled.clone_from(&self.doubted);
+        let Some((first, last)) = self.goals.first().zip(self.goals.last()) else { return };
+        let height = self.grid.height();
+        let reach = match self.grid.links.is_empty() {
+            true => (self.settings.range / floor).min(height as f32) as usize + 1,
+            false => height,
+        };
+        let start = (first.y as usize).saturating_sub(reach) * self.grid.width();
+        let end = height.min(last.y as usize + reach + 1) * self.grid.width();
+        self.filled = spanning(self.filled.clone(), start..end);
     }
 
     /// Does the work in hand, and says whether it is all done.
     pub(super) fn work(&mut self, budget: &mut u32) -> bool {
+        let count = self.outdated.len().min((*budget as usize).saturating_mul(WIPED_PER_UNIT));
+        self.costs[self.outdated.start..][..count].fill(f64::INFINITY);
+        self.outdated.start += count;
+        *budget -= count.div_ceil(WIPED_PER_UNIT) as u32;
         while *budget > 0 {
+            let mut price = REVIEW_PRICE;
             if let Some(cell) = self.doubted.pop() {
-                self.doubt(cell);
+                price = self.doubt(cell);
             } else if let Some(cell) = self.unsettled.pop() {
                 self.settle(cell);
             } else {
                 self.spread(budget);
                 break;
             }
-            *budget -= 1;
+            *budget = budget.saturating_sub(price);
         }
-        self.doubted.is_empty() && self.unsettled.is_empty() && self.bands.is_empty()
+        self.outdated.is_empty()
+            && self.doubted.is_empty()
+            && self.unsettled.is_empty()
+            && self.bands.is_empty()
     }
 
     /// What a cell should cost, going by its neighbours.
@@ -83,89 +76,90 @@ impl FlowField {
         if is_goal && self.grid.footprint(self.settings.size).fits(cell) {
             return 0.0;
         }
-        self.best_step(cell).map_or(f64::INFINITY, |best| best.0)
+        self.best_move(cell).map_or(f64::INFINITY, |best| best.total)
     }
 
-    fn doubt(&mut self, cell: Cell) {
+    /// Empties a cell if no move accounts for its cost, and gives the budget that this took.
+    fn doubt(&mut self, cell: Cell) -> u32 {
         let old = self.at(cell);
-        if old.is_finite() && self.offer(cell) > old {
-            self.costs[self.grid.node_of(cell) as usize] = f64::INFINITY;
-            self.unsettled.push(cell);
-            let mut doubted = std::mem::take(&mut self.doubted);
-            let dependants =
-                self.steps(cell).filter(|&(_, next, cost)| self.at(next) >= old + cost);
-            doubted.extend(dependants.map(|step| step.1).filter(|&next| self.at(next).is_finite()));
-            self.doubted = doubted;
+        if old.is_infinite() {
+            return 1;
         }
+        if self.offer(cell) <= old {
+            return REVIEW_PRICE;
+        }
+        self.costs[self.grid.node_of(cell) as usize] = f64::INFINITY;
+        self.unsettled.push(cell);
+        let mut doubted = std::mem::take(&mut self.doubted);
+        let steps = self.steps(cell).map(|(next, cost)| (next, old + cost));
+        let links = self.grid.links.entering(cell).iter();
+        for (other, through) in steps.chain(links.map(|hop| (hop.from, cost_before(hop, old)))) {
+            if (through..f64::INFINITY).contains(&self.at(other)) {
+                doubted.push(other);
+            }
+        }
+        self.doubted = doubted;
+        2 * REVIEW_PRICE
     }
 
     fn settle(&mut self, cell: Cell) {
         let cost = self.offer(cell);
         if cost < self.at(cell) && cost <= f64::from(self.settings.range) {
             self.costs[self.grid.node_of(cell) as usize] = cost;
-            self.bands.push(Wave::new(cost, cell, 8));
+            self.bands.push(Wave::new(cost, cell, NO_STEP));
         }
     }
 
     fn spread(&mut self, budget: &mut u32) {
-        let plain = self.grid.costs.is_plain() && self.grid.moves == Moves::Eight;
-        let (Self { grid, costs, bands, settings, .. }, mut left) = (self, *budget);
-        let (unit, costs, range) =
-            (grid.footprint(settings.size), &mut costs[..], f64::from(settings.range));
+        let Self { grid, costs, bands, settings, .. } = self;
+        let plain = grid.costs.is_plain() && grid.moves == Moves::Eight;
+        let has_links = !grid.links.is_empty();
+        let unit = grid.footprint(settings.size);
+        let costs = &mut costs[..];
+        let range = f64::from(settings.range);
+        let mut left = *budget;
         while left > 0
             && let Some(wave) = bands.pop()
         {
-            let (cell, cost) = (Cell::from(wave.cell.map(i32::from)), f64::from_bits(wave.cost));
+            let cell = Cell::from(wave.cell.map(i32::from));
+            let cost = f64::from_bits(wave.cost);
             if costs[grid.node_of(cell) as usize] != cost {
                 continue;
             }
             left -= 1;
-            let mut offer = |step: usize, price: f64| {
-                let next = neighbour(cell, step);
+            let mut offer = |next: Cell, step: usize, total: f64| {
                 let known = &mut costs[grid.node_of(next) as usize];
-                if cost + price < *known && cost + price <= range {
-                    *known = cost + price;
-                    bands.push(Wave::new(*known, next, step));
+                if total < *known && total <= range {
+                    *known = total;
+                    bands.push(Wave::new(total, next, step));
                 }
             };
             if plain {
-                ones(astar::onward(wave.came.into(), unit.steps(cell)).into())
-                    .for_each(|step| offer(step, step_length(step)));
+                for step in ones(astar::onward(wave.came.into(), unit.steps(cell)).into()) {
+                    offer(neighbour(cell, step), step, cost + step_length(step));
+                }
             } else {
-                let price = |step: usize| {
-                    astar::step_cost(
-                        step_length(step),
-                        unit.cost(cell),
-                        unit.cost(neighbour(cell, step)),
-                        0.0,
-                    )
-                };
-                ones(unit.steps(cell).into()).for_each(|step| offer(step, price(step)));
+                let here = unit.cost(cell);
+                for step in ones(unit.steps(cell).into()) {
+                    let next = neighbour(cell, step);
+                    let price = astar::step_cost(step_length(step), here, unit.cost(next), 0.0);
+                    offer(next, step, cost + price);
+                }
+            }
+            if has_links && grid.is_rough(cell) {
+                for hop in grid.links.entering(cell).iter().filter(|hop| unit.fits(hop.from)) {
+                    offer(hop.from, NO_STEP, cost_before(hop, cost));
+                }
             }
         }
         *budget = left;
     }
 }
 
-impl Grid {
-    /// Makes this grid like `other`, which has the same shape, and reports each cell that differed.
-    fn copy_edits(&mut self, other: &Self, mut changed: impl FnMut(Cell)) {
-        let stride = self.rows().stride;
-        for word in 0..(self.height() + 1) * stride / 64 {
-            for bit in ones(self.rows().open.word(word) ^ other.rows().open.word(word)) {
-                let at = word * 64 + bit;
-                let cell = Cell::new((at % stride) as i32 - 1, (at / stride) as i32 - 1);
-                self.flip(cell);
-                changed(cell);
-            }
-        }
-        if self.content != other.content {
-            for node in 0..self.cell_count() {
-                if self.costs.get(node) != other.costs.get(node) {
-                    self.price(node, other.costs.get(node));
-                    changed(self.cell_of(node as u32));
-                }
-            }
-        }
+/// The shortest range that holds both.
+fn spanning(a: Range<usize>, b: Range<usize>) -> Range<usize> {
+    if a.is_empty() || b.is_empty() {
+        return if a.is_empty() { b } else { a };
     }
+    a.start.min(b.start)..a.end.max(b.end)
 }

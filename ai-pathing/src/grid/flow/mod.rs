@@ -1,6 +1,7 @@
 //! Flow fields: the way to a goal from every cell at once.
 
 mod bands;
+mod edits;
 mod flood;
 #[cfg(feature = "serde")]
 mod saved;
@@ -10,9 +11,10 @@ use std::ops::Range;
 use nalgebra::{Point2, Vector2};
 
 use self::bands::Bands;
+use super::links::Hop;
 use super::moves::{neighbour, ones, step_length};
 use super::{Cell, Grid, astar, goals};
-use crate::Error;
+use crate::{Error, LinkId};
 
 /// The options of a [`FlowField`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +34,7 @@ impl Default for FlowSettings {
 }
 
 /// The cheapest way from every cell to the nearest of some goals. It pays when many units share a
-/// goal. It keeps its own copy of the grid, and takes about 10 bytes a cell in all.
+/// goal. It uses the grid's links. It keeps its own copy of the grid, and takes about 10 bytes a cell in all.
 ///
 /// ```
 /// use ai_pathing::grid::{FlowField, FlowSettings, Grid};
@@ -43,7 +45,7 @@ impl Default for FlowSettings {
 /// assert_eq!(field.cost([0, 4]), Some(8.0));
 ///
 /// grid.set_open([4, 4], false)?;
-/// field.update(&grid); // mends only the cells whose way has changed
+/// field.update(&grid); // repairs only the cells whose way has changed
 /// assert!(field.cost([0, 4]) > Some(8.0));
 /// # Ok::<(), ai_pathing::Error>(())
 /// ```
@@ -58,6 +60,10 @@ pub struct FlowField {
     costs: Vec<f64>,
     /// The nodes outside this range are all infinite.
     filled: Range<usize>,
+    /// The nodes that still hold the costs of an earlier field. No cell has a cost until none do.
+    outdated: Range<usize>,
+    /// While edits are being copied from the grid, the next block to compare.
+    copying: Option<usize>,
     /// The three stages of the work: cells whose cost may be too low, cells whose cost may be too
     /// high, and cells whose neighbours' may be.
     doubted: Vec<Cell>,
@@ -82,6 +88,8 @@ impl FlowField {
             goals: Vec::new(),
             costs: vec![f64::INFINITY; grid.cell_count()],
             filled: 0..0,
+            outdated: 0..0,
+            copying: None,
             doubted: Vec::new(),
             unsettled: Vec::new(),
             bands: Bands::default(),
@@ -113,22 +121,23 @@ impl FlowField {
         &self.goals
     }
 
-    /// Builds the field, or mends it after edits to `grid`. It finds the edits by itself, and costs
+    /// Builds the field, or repairs it after edits to `grid`. It finds the edits by itself, and costs
     /// almost nothing when there are none.
     pub fn update(&mut self, grid: &Grid) {
         while !self.update_within(grid, &mut { u32::MAX }) {}
     }
 
-    /// [`update`](Self::update) at one unit of budget a cell; says whether the field is up to date.
-    /// Work in hand is finished before later edits are taken up, and until then a cell may have no
-    /// way, or an old one.
+    /// [`update`](Self::update) at one unit of budget for each cell that is filled in, and about ten
+    /// for each that is repaired; says whether the field is up to date. Work in hand is finished
+    /// before later edits are taken up, and until then a cell may have no way, or an old one.
     pub fn update_within(&mut self, grid: &Grid, budget: &mut u32) -> bool {
-        (self.grid.origin, self.grid.cell_size) = (grid.origin, grid.cell_size);
-        while self.work(budget) {
+        self.grid.origin = grid.origin;
+        self.grid.cell_size = grid.cell_size;
+        while self.copy_edits(grid, budget) && self.work(budget) {
             if self.grid.fingerprint() == grid.fingerprint() {
                 return true;
             }
-            self.take_up_edits(grid);
+            self.copying = Some(0);
         }
         false
     }
@@ -137,24 +146,30 @@ impl FlowField {
     #[inline]
     pub fn cost(&self, cell: impl Into<[i32; 2]>) -> Option<f64> {
         let cell = Cell::from(cell.into());
-        self.grid.contains(cell).then(|| self.at(cell)).filter(|cost| cost.is_finite())
+        let is_known = self.grid.contains(cell) && self.outdated.is_empty();
+        is_known.then(|| self.at(cell)).filter(|cost| cost.is_finite())
     }
 
-    /// The cell to step to next. `None` at a goal, and where there is no way.
+    /// The cell to move to next: a neighbour, or the exit of a [link](Self::link). `None` at a goal,
+    /// and where there is no way.
     #[inline]
     pub fn next(&self, cell: impl Into<[i32; 2]>) -> Option<Cell> {
-        let cell = Cell::from(cell.into());
-        let here = self.cost(cell)?;
-        self.best_step(cell).map(|(_, next)| next).filter(|&next| self.at(next) < here)
+        self.next_move(cell.into().into()).map(|best| best.to)
+    }
+
+    /// The link to cross from a cell, if that is the next move.
+    pub fn link(&self, cell: impl Into<[i32; 2]>) -> Option<LinkId> {
+        self.next_move(cell.into().into())?.link
     }
 
     /// The unit vector along which to walk from a world point. On open ground it turns smoothly
     /// from cell to cell, and beside a wall it aims at the next cell's centre, so that it never
-    /// leads into the wall. `None` in a goal's cell, and where there is no way.
+    /// leads into the wall. `None` in a goal's cell, where the next move is a [link](Self::link),
+    /// and where there is no way.
     pub fn direction(&self, point: impl Into<[f32; 2]>) -> Option<Vector2<f32>> {
         let point = Point2::from(point.into());
         let cell = self.grid.cell_at(point);
-        let next = self.next(cell)?;
+        let next = self.next_step(cell)?;
         let offset = (point - self.grid.centre(cell)) / self.grid.cell_size;
         let unit = |vector: Vector2<f32>| vector / vector.norm_squared().sqrt();
         let own = (next - cell).cast::<f32>();
@@ -169,7 +184,7 @@ impl FlowField {
         let start = unit(own) * ((1.0 - across) * (1.0 - down));
         let blend = others.into_iter().try_fold(start, |blend, (step, weight)| {
             let other = cell + Vector2::from(step);
-            let theirs = (self.next(other)? - other).cast::<f32>();
+            let theirs = (self.next_step(other)? - other).cast::<f32>();
             let alike = theirs.dot(&own) > 0.0 && self.grid.cost(other) == self.grid.cost(cell);
             alike.then(|| blend + unit(theirs) * weight)
         });
@@ -181,7 +196,7 @@ impl FlowField {
         self.grid.fingerprint()
     }
 
-    /// Makes room for mending the whole field.
+    /// Makes room for repairing the whole field.
     pub(super) fn reserve(&mut self) {
         let cells = self.grid.cell_count();
         self.goals.reserve(2);
@@ -195,30 +210,65 @@ impl FlowField {
         self.costs[self.grid.node_of(cell) as usize]
     }
 
-    /// Each neighbour that a unit can step to, with the step's number and its cost.
     #[inline]
-    fn steps(&self, cell: Cell) -> impl Iterator<Item = (usize, Cell, f64)> + '_ {
+    fn next_move(&self, cell: Cell) -> Option<Move> {
+        let here = self.cost(cell)?;
+        self.best_move(cell).filter(|best| self.at(best.to) < here)
+    }
+
+    #[inline]
+    fn next_step(&self, cell: Cell) -> Option<Cell> {
+        self.next_move(cell).filter(|best| best.link.is_none()).map(|best| best.to)
+    }
+
+    /// Each neighbour that a unit can step to, with the step's cost.
+    #[inline]
+    fn steps(&self, cell: Cell) -> impl Iterator<Item = (Cell, f64)> + '_ {
         let unit = self.grid.footprint(self.settings.size);
         let (steps, here) =
             if unit.fits(cell) { (unit.steps(cell), unit.cost(cell)) } else { (0, 0.0) };
         let plain = self.grid.costs.is_plain();
         ones(steps.into()).map(move |step| {
-            let (next, length) = (neighbour(cell, step), step_length(step));
+            let next = neighbour(cell, step);
+            let length = step_length(step);
             let priced = || astar::step_cost(length, here, unit.cost(next), 0.0);
-            (step, next, if plain { length } else { priced() })
+            (next, if plain { length } else { priced() })
         })
     }
 
-    /// The neighbour through which a goal is cheapest, after that cost; of equals, the nearer to it.
+    /// The move through which a goal is cheapest; of equal steps, the one that ends nearer to it.
     #[inline]
-    fn best_step(&self, cell: Cell) -> Option<(f64, Cell)> {
-        let mut best = None::<(f64, Cell)>;
-        for (_, next, cost) in self.steps(cell) {
-            let through = self.at(next) + cost;
-            if best.is_none_or(|best| through <= best.0) {
-                best = Some((through, next));
+    fn best_move(&self, cell: Cell) -> Option<Move> {
+        let mut best = None::<Move>;
+        for (to, cost) in self.steps(cell) {
+            let total = self.at(to) + cost;
+            if best.is_none_or(|best| total <= best.total) {
+                best = Some(Move { total, to, link: None });
+            }
+        }
+        let unit = self.grid.footprint(self.settings.size);
+        for hop in self.grid.links.leaving(cell) {
+            let total = cost_before(hop, self.at(hop.to));
+            if best.is_none_or(|best| total < best.total) && unit.fits(cell) && unit.fits(hop.to) {
+                best = Some(Move { total, to: hop.to, link: Some(hop.link) });
             }
         }
         best
     }
+}
+
+/// A step or a crossing from a cell.
+#[derive(Clone, Copy)]
+struct Move {
+    /// The cost to a goal by way of it.
+    total: f64,
+    to: Cell,
+    link: Option<LinkId>,
+}
+
+/// The cost at a link's entrance, given that at its exit. It is higher by at least the last bit, so
+/// that the ends of a link that costs nothing cannot each account for the other.
+#[inline]
+fn cost_before(hop: &Hop, at_exit: f64) -> f64 {
+    (at_exit + hop.cost).max(at_exit.next_up())
 }

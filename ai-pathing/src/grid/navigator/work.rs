@@ -95,7 +95,7 @@ impl Navigator {
         }
         self.queue.reserve(agents, 16 * agents + 4096).reserve(cells);
         self.fields.iter_mut().for_each(|field| field.flow.reserve());
-        grid.regions.reserve(cells / 16);
+        grid.regions.reserve();
     }
 }
 

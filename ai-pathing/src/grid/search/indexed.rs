@@ -1,6 +1,6 @@
 //! Answering a query from an index.
 
-use super::plan::{Reason, State};
+use super::plan::{Attempt, Reason, State};
 use super::{Search, Settings};
 use crate::Outcome;
 use crate::grid::{Cell, Grid, Index, route};
@@ -28,18 +28,20 @@ impl Index {
         search: &'s mut Search,
     ) -> Outcome<'s, Cell> {
         search.begin(start, goal, settings);
-        let (mut plan, start) = (search.make_plan(grid, false, false), search.query.start);
+        let mut plan = search.make_plan(grid, false, Attempt::Exact);
+        let start = search.query.start;
         if let (State::Searching, &[target]) = (plan.state, &search.targets[..])
             && settings.size <= 1
             && self.is_for(grid)
             && let Some(cost) = self.route(grid, start, target, &mut search.route)
         {
-            search.corners.clear();
-            search.corners.push(start);
+            let mut last = start;
+            search.trail.clear();
+            search.trail.walk_to(start);
             for cell in search.route.nodes.iter().map(|&node| self.cell(node)).chain([target]) {
-                let bend = route::bend(search.corners[search.corners.len() - 1], cell);
-                route::extend(&mut search.corners, bend);
-                route::extend(&mut search.corners, cell);
+                search.trail.walk_to(route::bend(last, cell));
+                search.trail.walk_to(cell);
+                last = cell;
             }
             plan.reason = Reason::Index;
             search.plan = Some(plan);

@@ -1,15 +1,22 @@
 //! A path query on a grid: what is asked, and the scratch space in which it is answered.
 
 mod answer;
+mod edits;
+mod expand;
+mod hierarchical;
 mod indexed;
 mod plan;
 mod run;
 #[cfg(feature = "serde")]
 mod saved;
 
-use self::plan::Plan;
-use super::{Cell, Grid};
-use crate::frontier::Frontier;
+use self::plan::{Plan, State};
+use self::run::Slice;
+use super::hierarchy::Straightener;
+use super::route::Trail;
+use super::shortcuts::Shortcuts;
+use super::{Cell, Grid, Watcher};
+use crate::frontier::{Frontier, Snapshot};
 use crate::{Explanation, Outcome};
 
 /// Which algorithm answers. Both find the cheapest path.
@@ -30,10 +37,11 @@ pub struct Settings {
     /// Which algorithm answers.
     pub method: Method,
     /// If the goal is walled off, in a wall or off the map, lead to the reachable cell that is
-    /// nearest to it as the crow flies, as [`Outcome::Partial`]. Good for a player's click.
+    /// nearest to it as the crow flies, as [`Outcome::Partial`]. Of cells that are equally near, the
+    /// cheapest to reach is taken. Good for a player's click.
     pub or_nearest: bool,
     /// The unit's width in cells, from 1 to [`MAX_UNIT_SIZE`](super::MAX_UNIT_SIZE). The path is
-    /// that of the cell under its lowest x and y, and it pays for the dearest cell under it.
+    /// that of the cell under its lowest x and y, and it pays for the most expensive cell under it.
     pub size: u8,
 }
 
@@ -52,7 +60,8 @@ struct Query {
 }
 
 /// Scratch space for queries on any grid, at 16 bytes a cell. Keep one for each thread and reuse
-/// it: once warm, a query allocates nothing.
+/// it: once warm, a query allocates nothing. A clone or a save holds only the nodes of a search
+/// that is under way, or the path of one that is finished.
 ///
 /// [`Grid::find_path`] is the short way to use it. To spread a query over frames, [`begin`] it and
 /// [`run`] it until the outcome is final:
@@ -73,19 +82,39 @@ struct Query {
 ///
 /// [`begin`]: Self::begin
 /// [`run`]: Self::run
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(try_from = "saved::Loaded"))]
 pub struct Search {
     query: Query,
     /// `None` until the query meets a grid.
     plan: Option<Plan>,
-    /// The cells at which the search may stop: the usable goals, or a stand-in near them.
+    /// The cells at which the search may stop: the usable goals, or stand-ins near them.
     targets: Vec<Cell>,
     frontier: Frontier,
-    corners: Vec<Cell>,
-    /// Whether the frontier came from a save, so that its routes must be checked against the grid.
+    /// The nodes of a clone or a loaded search, which go into the frontier when it is next run.
+    parked: Option<Snapshot>,
+    /// Whether the nodes came from a save, so that their routes must be checked against the grid.
     loaded: bool,
+    /// The grid as it was when the search first ran out of budget.
+    watcher: Watcher,
+    trail: Trail,
+    shortcuts: Shortcuts,
+    straightener: Straightener,
     route: crate::hubs::Route,
+}
+
+impl Clone for Search {
+    fn clone(&self) -> Self {
+        Self {
+            query: self.query.clone(),
+            plan: self.plan.clone(),
+            targets: self.targets.clone(),
+            parked: Some(self.snapshot()),
+            loaded: self.loaded,
+            watcher: self.watcher.clone(),
+            ..Self::default()
+        }
+    }
 }
 
 impl Grid {
@@ -121,10 +150,21 @@ impl Search {
     /// Makes room for hard queries on a grid of this many cells.
     pub(super) fn reserve(&mut self, cells: usize) {
         self.frontier.reserve(cells);
-        self.frontier.reserve_open(cells / 8);
-        self.corners.reserve(4096);
+        self.frontier.reserve_open(cells);
+        self.watcher.reserve(cells);
+        self.trail.corners.reserve(4096);
         self.query.goals.reserve(1);
         self.targets.reserve(1);
+    }
+
+    /// The nodes that the search still needs.
+    fn snapshot(&self) -> Snapshot {
+        match (&self.parked, &self.plan) {
+            (Some(parked), _) => parked.clone(),
+            (None, Some(plan)) if plan.state == State::Searching => self.frontier.snapshot(),
+            (None, Some(plan)) => self.frontier.snapshot_of_route(plan.closest.1),
+            (None, None) => Snapshot::default(),
+        }
     }
 
     /// Drops the query in hand and takes a new one. No work is done until it is [run](Self::run).
@@ -150,17 +190,20 @@ impl Search {
         self.query.goals.extend(goals.into_iter().map(|goal| Cell::from(goal.into())));
         self.query.settings = settings;
         self.plan = None;
+        self.parked = None;
+        self.watcher.clear();
         self.frontier.clear();
     }
 
     /// Works on the query, at one unit of budget for each node expanded. However it is sliced, the
     /// result is the same, and a finished search repeats its answer for free.
     ///
-    /// The grid may be edited between calls. The path is then checked against the grid as it is,
-    /// and the search starts over if the path is cut or none was found. So a path never crosses a
-    /// wall, but it may miss a short cut that opened while the search was under way.
+    /// The grid may be edited between calls, and the search goes on. It starts over only if an edit
+    /// has cut the path that it found, or (once) has made that path more expensive. So a path never
+    /// crosses a wall and no way is overlooked, but a path may miss a short cut that opened while
+    /// the search was under way.
     pub fn run(&mut self, grid: &Grid, budget: &mut u32) -> Outcome<'_, Cell> {
-        self.advance(grid, budget, false, &mut |_| 0.0)
+        self.run_plain(grid, None, budget)
     }
 
     /// [`run`](Self::run), with `extra(cell)` added to the cost of each cell entered: danger, or
@@ -170,9 +213,9 @@ impl Search {
         &mut self,
         grid: &Grid,
         budget: &mut u32,
-        mut extra: impl FnMut(Cell) -> f32,
+        extra: impl FnMut(Cell) -> f32,
     ) -> Outcome<'_, Cell> {
-        self.advance(grid, budget, true, &mut extra)
+        self.advance(Slice { grid, hierarchy: None, budget, extra_costs: true, extra })
     }
 
     /// Which technique was used and why, once the query has been run.
@@ -182,8 +225,8 @@ impl Search {
 
     /// For a debug view: the cells that the search has reached, and whether each is expanded.
     pub fn reached(&self) -> impl Iterator<Item = (Cell, bool)> + '_ {
-        let width = self.plan.as_ref().map_or(1, Plan::width);
-        let cell = move |node: u32| Cell::new((node % width) as i32, (node / width) as i32);
-        self.frontier.reached().map(move |(node, closed)| (cell(node), closed))
+        let cell = |node: u32| self.plan.as_ref().map_or(Cell::origin(), |plan| plan.cell(node));
+        let parked = self.parked.iter().flat_map(Snapshot::reached);
+        parked.chain(self.frontier.reached()).map(move |(node, closed)| (cell(node), closed))
     }
 }

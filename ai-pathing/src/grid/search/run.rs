@@ -1,85 +1,101 @@
-//! The search loop, and starting over when the grid has changed under it.
+//! Running a search: one slice of work, and starting over where that is needed.
 
 use super::Search;
-use super::plan::{Plan, Reason, State, gap_to_any};
+use super::plan::{Attempt, Plan, Reason, State};
 use crate::Outcome;
-use crate::grid::goals::Goals;
-use crate::grid::{Cell, Grid, Moves, astar, jps};
+use crate::grid::{Cell, Grid, Hierarchy};
+
+/// What a slice of a search is given.
+pub(super) struct Slice<'a, E> {
+    pub grid: &'a Grid,
+    /// `None` unless it was made for this grid's shape and this unit.
+    pub hierarchy: Option<&'a Hierarchy>,
+    pub budget: &'a mut u32,
+    /// Whether `extra` may be anything but zero.
+    pub extra_costs: bool,
+    pub extra: E,
+}
+
+impl<E> Slice<'_, E> {
+    pub fn has_current_hierarchy(&self) -> bool {
+        self.hierarchy.is_some_and(|hierarchy| hierarchy.is_for(self.grid))
+    }
+}
 
 impl Search {
     pub(super) fn advance(
         &mut self,
-        grid: &Grid,
-        budget: &mut u32,
-        extra_costs: bool,
-        extra: &mut impl FnMut(Cell) -> f32,
+        mut slice: Slice<'_, impl FnMut(Cell) -> f32>,
     ) -> Outcome<'_, Cell> {
-        let mut plan = match self.plan.take().filter(|plan| plan.suits(grid, extra_costs)) {
-            Some(plan) => plan,
-            None => self.make_plan(grid, extra_costs, false),
+        let Slice { grid, extra_costs, .. } = slice;
+        let first = if slice.has_current_hierarchy() { Attempt::Trial } else { Attempt::Exact };
+        let (mut plan, is_news) = match self.resume(&slice) {
+            Some(resumed) => resumed,
+            None => (self.make_plan(grid, extra_costs, first), true),
         };
-        plan.edited |= plan.fingerprint != grid.fingerprint();
-        // This goes round at most three times: a new plan is not edited, and one that is
-        // exhaustive does not jump.
+        // This ends: a new plan has met no edits, so it can only give way to a later kind of attempt.
         let cost = loop {
-            if plan.state == State::Searching {
-                self.expand(&mut plan, grid, budget, extra);
-            }
-            let failed = plan.state == State::Unreachable;
-            let wants_nearest = failed && self.query.settings.or_nearest && plan.expanded > 0;
-            if wants_nearest && !plan.edited && plan.reason != Reason::PlainGround {
-                plan.state = State::Arrived;
-            } else if wants_nearest || failed && plan.edited {
-                plan = self.make_plan(grid, extra_costs, !plan.edited);
-                continue;
-            }
-            match self.trace(&plan, grid, extra) {
-                Some(cost) => break cost,
-                None => plan = self.make_plan(grid, extra_costs, false),
-            }
+            let attempt = match self.work(&mut plan, &mut slice) {
+                Ok(()) => match self.trace(&mut plan, &mut slice, is_news) {
+                    Some(cost) => break cost,
+                    None => first,
+                },
+                Err(_) if plan.progress.on_trial && first == Attempt::Trial => Attempt::Hierarchy,
+                Err(Attempt::Trial) => first,
+                Err(attempt) => attempt,
+            };
+            let repriced = plan.progress.repriced;
+            plan = self.make_plan(grid, extra_costs, attempt);
+            plan.progress.repriced = repriced;
         };
         let state = plan.state;
-        self.plan = Some(plan);
+        self.suspend(plan, grid);
         self.outcome(state, cost)
     }
 
-    /// Expands nodes until a target is closed, none is left, or the budget is spent.
-    fn expand(
+    /// Searches until there is an answer or the budget is spent. The error says how to start over.
+    fn work(
         &mut self,
         plan: &mut Plan,
-        grid: &Grid,
-        budget: &mut u32,
-        extra: &mut impl FnMut(Cell) -> f32,
-    ) {
-        let Self { query, targets, frontier, .. } = self;
-        frontier.reserve(grid.cell_count());
-        let unit = grid.footprint(query.settings.size);
-        let goals = Goals::new(targets, grid.moves, grid.costs.floor());
-        let jump_to = targets.first().copied().filter(|_| plan.reason == Reason::PlainGround);
-        let plain = grid.costs.is_plain() && !plan.extra_costs && grid.moves == Moves::Eight;
-        while *budget > 0 {
-            let Some(node) = frontier.pop() else {
-                plan.state = State::Unreachable;
-                return;
-            };
-            *budget -= 1;
-            plan.expanded = plan.expanded.saturating_add(1);
-            let cell = grid.cell_of(node);
-            let left = goals.estimate(cell);
-            if left == 0.0 && goals.contains(cell) {
-                (plan.state, plan.closest) = (State::Arrived, (0, node));
-                return;
+        slice: &mut Slice<'_, impl FnMut(Cell) -> f32>,
+    ) -> Result<(), Attempt> {
+        let grid = slice.grid;
+        plan.progress.on_trial &= slice.has_current_hierarchy();
+        while plan.state == State::Searching {
+            let exhausted = self.expand(plan, slice);
+            if plan.state == State::Arrived && plan.edited && !self.is_still_wanted(plan, grid) {
+                return Err(Attempt::Trial);
             }
-            let gap = if query.settings.or_nearest { gap_to_any(&query.goals, cell) } else { left };
-            plan.closest = plan.closest.min((gap.to_bits(), node));
-            if let Some(goal) = jump_to {
-                jps::expand(grid, goal, frontier, (node, cell));
-            } else if plain {
-                astar::expand_plain(unit, &goals, frontier, (node, cell));
-            } else if let Err(cell) = astar::expand(unit, &goals, extra, frontier, (node, cell)) {
-                plan.state = State::BadCost(cell);
-                return;
+            if plan.state == State::Searching && plan.trial_left() == 0 {
+                return Err(Attempt::Hierarchy);
+            }
+            if !exhausted {
+                break;
+            }
+            let or_nearest = self.query.settings.or_nearest;
+            if plan.edited && !or_nearest && self.has_only_penned_goals(grid) {
+                plan.state = State::Unreachable;
+                break;
+            }
+            if plan.jumps() && (plan.edited || or_nearest) {
+                return Err(if plan.edited { Attempt::Thorough } else { Attempt::NoJumps });
+            }
+            if plan.edited {
+                if self.reopen_edited_areas(plan, slice)? {
+                    continue;
+                }
+                if !self.watcher.is_current(grid) {
+                    break;
+                }
+                if self.has_passed_over_a_goal(plan, grid) {
+                    return Err(Attempt::Trial);
+                }
+            }
+            match slice.hierarchy.filter(|_| plan.reason == Reason::Hierarchy) {
+                Some(hierarchy) if or_nearest => self.aim_at_nearest(plan, grid, hierarchy)?,
+                _ => plan.state = if or_nearest { State::Arrived } else { State::Unreachable },
             }
         }
+        Ok(())
     }
 }

@@ -2,65 +2,98 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::plan::{Plan, Reason, State};
+use super::plan::{Plan, Progress, Reason, State};
 use super::{Query, Search};
 use crate::Error;
-use crate::error::check_version;
-use crate::frontier::Frontier;
-use crate::grid::{Cell, check_size};
-
-const VERSION: u32 = 1;
+use crate::frontier::Snapshot;
+use crate::grid::versioned::{Format, Versioned};
+use crate::grid::{Cell, Watcher, check_size};
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Saved<Q, F> {
+pub(super) struct Saved {
     version: u32,
-    query: Q,
+    query: Query,
     plan: Option<Plan>,
     targets: Vec<Cell>,
-    frontier: F,
+    frontier: Snapshot,
+    /// Added by version 2. A finished search that version 1 can describe is written as version 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    under_way: Option<UnderWay>,
 }
 
-pub(super) type Loaded = Saved<Query, Frontier>;
+#[derive(Serialize, Deserialize)]
+struct UnderWay {
+    progress: Progress,
+    watcher: Watcher,
+}
+
+impl Format for Saved {
+    const NAME: &'static str = "Saved";
+    const SUBJECT: &'static str = "search";
+    const FIELDS: &'static [&'static str] =
+        &["version", "query", "plan", "targets", "frontier", "under_way"];
+    const FIELD_COUNTS: &'static [usize] = &[5, 6];
+}
+
+pub(super) type Loaded = Versioned<Saved>;
 
 impl Serialize for Search {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { query, frontier, .. } = self;
         // An answer from an index is not kept: the query is simply run again.
         let plan = self.plan.clone().filter(|plan| plan.reason != Reason::Index);
-        let targets = if plan.is_some() { self.targets.clone() } else { Vec::new() };
-        Saved { version: VERSION, query, plan, targets, frontier }.serialize(serializer)
+        let under_way = plan
+            .as_ref()
+            .filter(|plan| !self.watcher.is_empty() || plan.reason > Reason::Index)
+            .map(|plan| UnderWay { progress: plan.progress, watcher: self.watcher.clone() });
+        let saved = Saved {
+            version: if under_way.is_some() { 2 } else { 1 },
+            query: self.query.clone(),
+            targets: if plan.is_some() { self.targets.clone() } else { Vec::new() },
+            frontier: if plan.is_some() { self.snapshot() } else { Snapshot::default() },
+            plan,
+            under_way,
+        };
+        saved.serialize(serializer)
     }
 }
 
 impl TryFrom<Loaded> for Search {
     type Error = Error;
 
-    fn try_from(saved: Loaded) -> Result<Self, Error> {
-        let Saved { version, query, plan, targets, frontier } = saved;
-        check_version("search", version, VERSION)?;
-        if let Some(plan) = &plan {
-            let [width, height] = plan.size;
-            let cells = check_size(width as usize, height as usize)?;
-            let inside = |cell: &Cell| (cell.x as u32) < width && (cell.y as u32) < height;
-            let consistent = match plan.state {
-                State::Searching | State::Arrived => frontier.has_reached(plan.closest.1),
-                State::Direct(bend) => inside(&query.start) && inside(&bend) && targets.len() == 1,
-                State::Unreachable => plan.expanded == 0 || frontier.has_reached(plan.closest.1),
-                _ => true,
-            };
-            let nodes_fit = frontier.reached().all(|(node, _)| (node as usize) < cells);
-            if !(consistent && nodes_fit && targets.iter().all(inside)) {
-                return Err(Error::Save("the search does not fit its own grid".into()));
+    fn try_from(Versioned(saved): Loaded) -> Result<Self, Error> {
+        let Saved { version, query, mut plan, targets, frontier, under_way } = saved;
+        Saved::field_count(version)?;
+        let mut watcher = Watcher::default();
+        if let Some(plan) = &mut plan {
+            check(plan, &query, &targets, &frontier)?;
+            // Version 1 says neither where the grid has changed nor what was pruned, so the worst
+            // is assumed of both.
+            plan.progress.pruned = plan.state == State::Searching;
+            if let Some(under_way) = under_way {
+                plan.progress = under_way.progress;
+                watcher = under_way.watcher;
             }
         }
-        Ok(Self {
-            query,
-            plan,
-            targets,
-            frontier,
-            corners: Vec::new(),
-            loaded: true,
-            route: Default::default(),
-        })
+        let parked = Some(frontier);
+        Ok(Self { query, plan, targets, parked, loaded: true, watcher, ..Self::default() })
     }
+}
+
+fn check(plan: &Plan, query: &Query, targets: &[Cell], frontier: &Snapshot) -> Result<(), Error> {
+    let [width, height] = plan.size;
+    check_size(width as usize, height as usize)?;
+    let inside = |cell: &Cell| (cell.x as u32) < width && (cell.y as u32) < height;
+    let nodes = frontier.reached();
+    let consistent = match plan.state {
+        State::Searching | State::Arrived => {
+            inside(&query.start) && nodes.iter().any(|&(node, _)| node == plan.closest.1)
+        }
+        State::Direct(bend) => inside(&query.start) && inside(&bend) && targets.len() == 1,
+        _ => true,
+    };
+    let nodes_fit = nodes.iter().all(|&(node, _)| (node as usize) < plan.node_count());
+    if consistent && nodes_fit && targets.iter().all(inside) {
+        return Ok(());
+    }
+    Err(Error::Save("the search does not fit its own grid".into()))
 }

@@ -1,7 +1,10 @@
 //! Prepared routes for a grid that stays put.
 
-use super::moves::{neighbour, ones, step_length};
-use super::{Cell, Grid, Moves, astar, corners};
+mod build;
+
+use self::build::Graph;
+pub use self::build::IndexBuilder;
+use super::{Cell, Grid, corners};
 use crate::Error;
 use crate::hubs::{Hubs, Link, Route};
 
@@ -34,7 +37,11 @@ pub struct Index {
 }
 
 impl Index {
-    /// Prepares the routes. This is work for a loading screen or a build step, not for a frame.
+    /// Prepares the routes. This is work for a loading screen or a build step, not for a frame;
+    /// [`IndexBuilder`] spreads it over frames.
+    ///
+    /// # Errors
+    /// If the grid has enabled links, or the index would be too large.
     pub fn new(grid: &Grid) -> Result<Self, Error> {
         Self::build(grid, Hubs::new)
     }
@@ -70,49 +77,9 @@ impl Index {
         grid: &Grid,
         hubs: impl FnOnce(usize, &[Link]) -> Result<Hubs, Error>,
     ) -> Result<Self, Error> {
-        let plain = grid.costs.is_plain() && grid.moves == Moves::Eight;
-        let is_node =
-            |&cell: &Cell| if plain { corners::is_corner(grid, cell) } else { grid.is_open(cell) };
-        let cells: Vec<[i16; 2]> =
-            grid.cells().filter(is_node).map(|cell| [cell.x as i16, cell.y as i16]).collect();
-        Hubs::check_size(cells.len())?;
-        let mut index = Self {
-            fingerprint: grid.fingerprint(),
-            between: None,
-            cells,
-            nodes: vec![NONE; grid.cell_count()],
-            hubs: Hubs::default(),
-        };
-        for node in 0..index.cells.len() as u32 {
-            let at = grid.node_of(index.cell(node));
-            index.nodes[at as usize] = node;
-        }
-        let is_between = |x: usize, y: usize| {
-            grid.is_open([x as i32, y as i32]) && index.nodes[y * grid.width() + x] == NONE
-        };
-        index.between =
-            plain.then(|| Grid::from_fn(grid.width(), grid.height(), is_between)).transpose()?;
-
-        let (mut links, unit) = (Vec::new(), grid.footprint(1));
-        for (node, cell) in (0..).zip(index.nodes()) {
-            let mut join = |other: Cell, cost: f64| {
-                links.extend(
-                    Some((node, index.node(grid, other), cost)).filter(|link| link.0 < link.1),
-                )
-            };
-            match &index.between {
-                Some(between) => corners::for_each_joined(grid, between, cell, join),
-                None => ones(unit.steps(cell).into()).for_each(|step| {
-                    let next = neighbour(cell, step);
-                    join(
-                        next,
-                        astar::step_cost(step_length(step), unit.cost(cell), unit.cost(next), 0.0),
-                    );
-                }),
-            }
-        }
-        index.hubs = hubs(index.cells.len(), &links)?;
-        Ok(index)
+        let mut graph = Graph::new(grid)?;
+        while !graph.work(&mut { u32::MAX })? {}
+        Ok(Self { hubs: hubs(graph.index.cells.len(), &graph.links)?, ..graph.index })
     }
 
     #[inline]

@@ -1,0 +1,49 @@
+//! Marking the *rough* cells, at which a jump must stop because the ground is not uniform.
+//!
+//! An open cell is rough if an open neighbour differs from it in cost, or if a link ends on it.
+
+use super::{Area, Cell, Grid};
+
+impl Grid {
+    /// Updates the marks after an edit to the wall or the cost of one cell.
+    pub(super) fn mark_rough_around(&mut self, cell: Cell) {
+        if self.rows().has_rough() || !self.costs.is_plain() {
+            self.mark_rough(Area::spanning(cell, cell).grown(1).on(self));
+        }
+    }
+
+    /// Updates the marks in an area of the map.
+    pub(super) fn mark_rough(&mut self, area: Area) {
+        for cell in area.cells() {
+            let rough = self.links.touch(cell) || self.borders_other_ground(cell);
+            if rough != self.is_rough(cell) {
+                for lanes in &mut self.lanes {
+                    lanes.set_rough(cell, rough);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_rough(&self, cell: Cell) -> bool {
+        self.rows().is_rough(self.rows().position(cell))
+    }
+
+    /// Nine bits, row by row: whether a rough cell and those around it are rough.
+    #[inline]
+    pub(super) fn rough_patch(&self, cell: Cell) -> usize {
+        self.rows().rough.patch(self.rows().position(cell), self.rows().stride)
+    }
+
+    fn borders_other_ground(&self, cell: Cell) -> bool {
+        let patch = self.footprint(1).patch(cell);
+        let node = self.node_of(cell) as usize;
+        let own = self.costs.get(node);
+        // A neighbour that is open is on the map, so its number is right.
+        let differs = |index: usize| {
+            let neighbour = node + index / 3 * self.width() + index % 3;
+            patch >> index & 1 == 1 && self.costs.get(neighbour - self.width() - 1) != own
+        };
+        patch >> 4 & 1 == 1 && (0..9).any(differs)
+    }
+}
