@@ -10,12 +10,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use ai_pathing::grid::{Index, Method, Search, Settings};
-use ai_pathing::moving_ai::{Scenario, read_map, read_scenarios};
+use ai_pathing::grid::{Hierarchy, Index, MAX_COST, MIN_COST, Method, Search, Settings};
+use ai_pathing::moving_ai::{Scenario, read_map_with_costs, read_scenarios};
 use ai_pathing::nalgebra::{Point2, Scalar};
 use ai_pathing::polygons::{self, Obstacle, Scene};
 use ai_pathing::{Grid, Outcome};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Parser, ValueEnum};
 
 /// Answers the queries of a Moving AI `.scen` file.
@@ -28,6 +28,9 @@ struct Arguments {
     /// How to find the paths.
     #[arg(long, value_enum, default_value = "jps", ignore_case = true)]
     algo: Algorithm,
+    /// Makes symbols of the map open ground with a cost, as in `G=2,S=4,W=8`.
+    #[arg(long, value_name = "SYMBOL=COST", value_delimiter = ',', value_parser = parse_cost)]
+    costs: Vec<(char, f32)>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -35,7 +38,17 @@ enum Algorithm {
     Astar,
     Jps,
     Index,
+    Hpa,
     Visibility,
+}
+
+fn parse_cost(text: &str) -> Result<(char, f32)> {
+    let parts = text.rsplit_once('=');
+    let parsed =
+        parts.and_then(|(symbol, cost)| symbol.trim().parse().ok().zip(cost.trim().parse().ok()));
+    let (symbol, cost) = parsed.context("expected one symbol, `=` and a number, as in `G=2`")?;
+    ensure!((MIN_COST..=MAX_COST).contains(&cost), "a cost is from {MIN_COST} to {MAX_COST}");
+    Ok((symbol, cost))
 }
 
 fn main() -> ExitCode {
@@ -54,7 +67,12 @@ fn main() -> ExitCode {
 }
 
 fn on_grid(arguments: &Arguments) -> Result<()> {
-    let map = read(&arguments.map, read_map)?;
+    let costs = &arguments.costs;
+    for (index, (symbol, _)) in costs.iter().enumerate() {
+        let is_repeat = costs[..index].iter().any(|(other, _)| other.eq_ignore_ascii_case(symbol));
+        ensure!(!is_repeat, "--costs names {symbol:?} twice");
+    }
+    let map = read(&arguments.map, |name, text| read_map_with_costs(name, text, costs))?;
     let queries: Vec<Scenario> = read(&arguments.scen, read_scenarios)?;
     let (width, height) = (map.width(), map.height());
     if let Some(query) = queries.iter().find(|query| query.map_size != [width, height]) {
@@ -65,15 +83,24 @@ fn on_grid(arguments: &Arguments) -> Result<()> {
     // The set-up is timed from plain cells, as a game would give them, and not from text.
     let open: Vec<bool> = map.cells().map(|cell| map.is_open(cell)).collect();
     let started = Instant::now();
-    let grid = Grid::from_slice(width, height, &open)?;
+    let grid = match costs.is_empty() {
+        true => Grid::from_slice(width, height, &open)?,
+        false => Grid::from_costs(width, height, |x, y| map.cost([x as i32, y as i32]))?,
+    };
+    let hierarchy = (arguments.algo == Algorithm::Hpa).then(|| {
+        let mut hierarchy = Hierarchy::new(&grid, 1);
+        hierarchy.update(&grid);
+        hierarchy
+    });
     let index = (arguments.algo == Algorithm::Index).then(|| Index::new(&grid)).transpose()?;
     let build = started.elapsed();
 
     let method = if arguments.algo == Algorithm::Astar { Method::AStar } else { Method::Fastest };
     let settings = Settings { method, ..Settings::default() };
-    report(build, &queries, Search::new(), |query, search| match &index {
-        Some(index) => index.find_path(&grid, query.start, query.goal, search),
-        None => grid.find_path_with(query.start, query.goal, settings, search),
+    report(build, &queries, Search::new(), |query, search| match (&index, &hierarchy) {
+        (Some(index), _) => index.find_path(&grid, query.start, query.goal, search),
+        (_, Some(hierarchy)) => hierarchy.find_path(&grid, query.start, query.goal, search),
+        _ => grid.find_path_with(query.start, query.goal, settings, search),
     })
 }
 
@@ -84,6 +111,7 @@ struct SceneFile {
 }
 
 fn on_scene(arguments: &Arguments) -> Result<()> {
+    ensure!(arguments.costs.is_empty(), "--costs is for grids, and not for `--algo visibility`");
     let file: SceneFile = read(&arguments.map, |name, text| {
         serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .with_context(|| format!("{name} is not a scene"))

@@ -5,7 +5,7 @@
 
 use std::str::FromStr;
 
-use crate::grid::{MAX_SIDE, check_size};
+use crate::grid::{MAX_COST, MAX_SIDE, MIN_COST, check_size};
 use crate::{Grid, ParseError};
 
 /// One query of a `.scen` file.
@@ -66,7 +66,29 @@ impl Line<'_> {
 /// assert!(grid.is_open([0, 0]) && !grid.is_open([1, 0]));
 /// # Ok::<(), ai_pathing::ParseError>(())
 /// ```
+///
+/// # Errors
+/// If the header, a row's length or a symbol is wrong.
 pub fn read_map(file: &str, text: &str) -> Result<Grid, ParseError> {
+    read_map_with_costs(file, text, &[])
+}
+
+/// [`read_map`] for terrain: each symbol in `costs`, in either case, is open ground at that cost.
+///
+/// ```
+/// let text = "type octile\nheight 1\nwidth 3\nmap\n.W@\n";
+/// let grid = ai_pathing::moving_ai::read_map_with_costs("tiny.map", text, &[('W', 8.0)])?;
+/// assert_eq!([0, 1, 2].map(|x| grid.cost([x, 0])), [Some(1.0), Some(8.0), None]);
+/// # Ok::<(), ai_pathing::ParseError>(())
+/// ```
+///
+/// # Errors
+/// As for [`read_map`], and at the first cell whose cost is out of range.
+pub fn read_map_with_costs(
+    file: &str,
+    text: &str,
+    costs: &[(char, f32)],
+) -> Result<Grid, ParseError> {
     let mut lines = lines(file, text);
     let mut last = Line { file, number: 1, text: "" };
     let (mut width, mut height) = (None, None);
@@ -88,34 +110,48 @@ pub fn read_map(file: &str, text: &str) -> Result<Grid, ParseError> {
         }
     };
     check_size(width, height).map_err(|error| last.error("", error.to_string()))?;
-    let mut open = Vec::new();
+    let mut cells = Vec::new();
     for y in 0..height {
         let truncated = || last.error("", format!("the file ends after {y} of {height} rows"));
         last = lines.next().ok_or_else(truncated)?;
         let row = last.text.trim();
         for (at, symbol) in row.char_indices() {
-            open.push(match symbol.to_ascii_uppercase() {
-                '.' | 'G' | 'S' => true,
-                '@' | 'O' | 'T' | 'W' => false,
-                _ => {
-                    let cause = format!("{symbol:?} is not a cell: open is .GS and wall is @OTW");
-                    return Err(last.error(&row[at..], cause));
-                }
-            });
+            cells.push(ground(symbol, costs).map_err(|cause| last.error(&row[at..], cause))?);
         }
-        if row.len() != width {
-            let cause = format!("this row has {} cells, but the width is {width}", row.len());
-            return Err(last.error(&row[row.len().min(width)..], cause));
+        let length = cells.len() - y * width;
+        if length != width {
+            let cause = format!("this row has {length} cells, but the width is {width}");
+            let excess = row.char_indices().nth(width).map_or(row.len(), |(at, _)| at);
+            return Err(last.error(&row[excess..], cause));
         }
     }
     if let Some(line) = lines.next() {
         return Err(line.error("", format!("there are more rows than the height of {height}")));
     }
-    Grid::from_slice(width, height, &open).map_err(|error| last.error("", error.to_string()))
+    Grid::from_costs(width, height, |x, y| cells[y * width + x])
+        .map_err(|error| last.error("", error.to_string()))
+}
+
+/// What a symbol costs, or `None` for a wall.
+fn ground(symbol: char, costs: &[(char, f32)]) -> Result<Option<f32>, String> {
+    let given = costs.iter().find(|(other, _)| other.eq_ignore_ascii_case(&symbol));
+    match (given, symbol.to_ascii_uppercase()) {
+        (Some(&(_, cost)), _) if (MIN_COST..=MAX_COST).contains(&cost) => Ok(Some(cost)),
+        (Some((_, cost)), _) => {
+            Err(format!("{symbol:?} costs {cost}, but a cost is from {MIN_COST} to {MAX_COST}"))
+        }
+        (None, '.' | 'G' | 'S') => Ok(Some(1.0)),
+        (None, '@' | 'O' | 'T' | 'W') => Ok(None),
+        (None, _) => Err(format!("{symbol:?} is not a cell: open is .GS and wall is @OTW")),
+    }
 }
 
 /// Reads the queries of a `.scen` file: a line `version 1`, then rows of bucket, map name, width,
 /// height, start x and y, goal x and y, and length. `T` is `i32` for grids.
+///
+/// # Errors
+/// If a row has too few or too many fields, or a number is wrong. A map's name may hold spaces; if
+/// its last word is then a number, tabs must separate the fields.
 pub fn read_scenarios<T: FromStr>(file: &str, text: &str) -> Result<Vec<Scenario<T>>, ParseError> {
     let mut lines = lines(file, text);
     let first = lines.next().unwrap_or(Line { file, number: 1, text: "" });
@@ -129,9 +165,17 @@ pub fn read_scenarios<T: FromStr>(file: &str, text: &str) -> Result<Vec<Scenario
 fn read_scenario<T: FromStr>(line: Line<'_>) -> Result<Scenario<T>, ParseError> {
     let words: Vec<&str> = line.text.split_whitespace().collect();
     // The map's name may hold spaces, so the numbers are counted from the end.
-    let [_, _, .., width, height, x1, y1, x2, y2, length] = words[..] else {
-        return Err(line.error("", format!("a query has 9 fields, and this has {}", words.len())));
+    let miscounted = |count: usize| format!("a query has 9 fields, and this has {count}");
+    let [_, _, ref rest_of_name @ .., width, height, x1, y1, x2, y2, length] = words[..] else {
+        return Err(line.error("", miscounted(words.len())));
     };
+    // Numbers at the end of the name are really extra columns, unless tabs show otherwise.
+    let numbers = rest_of_name.iter().rev().take_while(|word| word.parse::<f64>().is_ok()).count();
+    let tabbed = line.text.split('\t').filter(|field| !field.trim().is_empty());
+    let from_width = tabbed.clone().skip(2).flat_map(str::split_whitespace).count();
+    if numbers > 0 && !(tabbed.count() == 9 && from_width == 7) {
+        return Err(line.error(words[words.len() - numbers], miscounted(9 + numbers)));
+    }
     let decimals = length.split_once('.').map_or(0, |(_, fraction)| fraction.len());
     let scenario = Scenario {
         map_size: [line.number(width, "the width")?, line.number(height, "the height")?],

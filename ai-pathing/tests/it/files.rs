@@ -1,6 +1,6 @@
 //! Moving AI files as people save them, and as they go wrong.
 
-use ai_pathing::moving_ai::{Scenario, read_map, read_scenarios};
+use ai_pathing::moving_ai::{Scenario, read_map, read_map_with_costs, read_scenarios};
 use proptest::prelude::*;
 
 use crate::oracle::drawn;
@@ -60,6 +60,29 @@ fn a_bad_query_gives_its_line_and_cause() {
     assert_eq!(error("version 1\n\n0 a 4 2 0 x 1 0 1"), "s:3:11: the start's y cannot be `x`");
     assert_eq!(error("version 1\n0 a 4 2 0"), "s:2:1: a query has 9 fields, and this has 5");
     assert_eq!(error(MAP), "s:1:1: the first line must be `version 1`");
+}
+
+#[test]
+fn a_tenth_column_is_refused_and_a_name_may_end_in_a_number() {
+    for tenth in ["7", "3.5", "note"] {
+        for text in variants(&SCEN.replace("1.00", &format!("1.00\t{tenth}"))) {
+            let error = read_scenarios::<i32>("s", &text).unwrap_err();
+            assert_eq!(error.cause, "a query has 9 fields, and this has 10");
+        }
+    }
+    let numbered = read_scenarios::<i32>("s", &SCEN.replace("maps/a.map", "level 2"));
+    assert_eq!(numbered, read_scenarios("s", SCEN));
+}
+
+#[test]
+fn symbols_with_a_cost_are_open() {
+    for text in variants(MAP) {
+        let grid = read_map_with_costs("a", &text, &[('g', 2.0), ('W', 8.0)]).unwrap();
+        let costs = Vec::from_iter(grid.cells().map(|cell| grid.cost(cell).unwrap_or(0.0)));
+        assert_eq!(costs, [1.0, 2.0, 0.0, 0.0, 1.0, 0.0, 8.0, 1.0]);
+    }
+    let error = read_map_with_costs("a", MAP, &[('W', -1.0)]).unwrap_err().to_string();
+    assert!(error.starts_with("a:6:3: 'W' costs -1"), "{error}");
 }
 
 proptest! {
