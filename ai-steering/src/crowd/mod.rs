@@ -1,9 +1,16 @@
-//! Crowds in the plane: discs of any size that reach their goals without touching.
+//! Crowds in the plane: discs of any size that reach their goals without overlapping.
 //!
-//! Each agent takes the velocity nearest to the one it wants that optimal reciprocal collision
-//! avoidance (ORCA) allows. On top of that, agents break symmetric deadlocks by themselves, idle
-//! ones make way and step back, and a group with one goal settles round it. Avoidance is local:
-//! to get round a long wall, give an agent the corners of a path.
+//! Each agent takes the velocity nearest to its preferred velocity that optimal reciprocal
+//! collision avoidance allows (ORCA; van den Berg, Guy, Lin and Manocha, 2011). Four rules on top
+//! of that keep a crowd moving, and bring it to rest:
+//!
+//! 1. **Go round nearby obstacles**, by the corner that promises the shorter walk.
+//! 2. **Keep right** of oncoming traffic, and follow those ahead who do.
+//! 3. **Give way** to a higher priority, and to whoever is ahead. A walker that is held up pushes
+//!    past those who must give way to it.
+//! 4. **Rest** at the goal, or when blocked for good, and then do not move unless pushed.
+//!
+//! Avoidance is local: to get round a long wall, an agent needs the corners of a path.
 //!
 //! ```
 //! use ai_steering::crowd::{Agent, Crowd, Status};
@@ -19,30 +26,47 @@
 
 mod agent;
 mod contacts;
+mod detour;
+mod explanation;
+mod goal;
 mod groups;
-mod intent;
+mod member;
+mod neighbours;
 mod orca;
+mod pile;
 mod plan;
+mod preferred;
+mod rest;
+#[cfg(feature = "serde")]
+mod saved;
 mod sense;
 mod solve;
 mod step;
+mod substeps;
+mod threads;
 
-use std::fmt;
-
-pub use agent::{Agent, Status};
+pub use agent::{Agent, Settings, Status};
+pub use explanation::Explanation;
 pub use orca::avoiding_velocity;
 pub use solve::HalfPlane;
 
-use self::agent::Member;
-use crate::error::{in_world, size_or_zero};
+use self::goal::nearest_free;
+use self::member::{Journey, Member};
+use crate::error::{finite, in_world, size_or_zero};
 use crate::ids::Ids;
-use crate::vector::length;
-use crate::{Error, Id, Instructions, Obstacles, Vector};
+use crate::vector::{direction, length};
+use crate::{Error, Id, Instructions, Obstacles, Point, Tile, Vector};
 
 /// How many of its nearest neighbours an agent avoids.
 pub const NEIGHBOURS: usize = 10;
 
+/// A pushed agent moves at most this many times as fast as it can by itself.
+const SHOVE: f32 = 1.25;
+
 /// Up to 2²⁶ agents under stable ids. Anything may be changed between steps.
+///
+/// Each method that takes an [`Id`] and returns a `Result` fails with [`Error::Gone`] if the agent
+/// was removed, and with [`Error::Number`] for a value out of range. It then changes nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Crowd {
     seed: u64,
@@ -54,16 +78,20 @@ pub struct Crowd {
 }
 
 impl Crowd {
-    /// An empty crowd. The seed decides how each agent tries to get out of a jam.
+    /// An empty crowd. The seed breaks ties over who gives way.
     pub fn new(seed: u64) -> Self {
         Self { seed, ..Self::default() }
     }
 
     /// Adds an agent. One that is inside an obstacle is put just outside it.
-    pub fn add(&mut self, agent: Agent) -> Result<Id, Error> {
+    ///
+    /// # Errors
+    /// Those of [`Agent::validate`], and [`Error::Limit`] if the crowd is full.
+    pub fn add(&mut self, mut agent: Agent) -> Result<Id, Error> {
         agent.validate()?;
         let id = self.ids.add()?;
-        self.members.push(Member::new(self.ejected(agent)));
+        agent.position = self.obstacles.eject(agent.position, agent.radius);
+        self.members.push(Member::new(agent, target_of(&agent, &self.obstacles)));
         Ok(id)
     }
 
@@ -72,32 +100,31 @@ impl Crowd {
         self.ids.remove(id).map(|place| self.members.swap_remove(place).agent)
     }
 
-    /// Replaces an agent. It stays arrived only if its goal is the same.
+    /// Replaces an agent, apart from its [`Settings`]. It stays at rest only if its goal is the same.
     pub fn set(&mut self, id: Id, agent: Agent) -> Result<(), Error> {
         agent.validate()?;
-        let place = self.ids.place(id).ok_or(Error::Gone(id))?;
-        let old = self.members[place];
-        let agent = if agent.position == old.agent.position { agent } else { self.ejected(agent) };
-        // A goal that is nudged every step, as when following, must not wipe out a stall.
-        self.members[place] = if agent.goal == old.agent.goal {
-            Member { agent, ..old }
-        } else if length(agent.goal - old.agent.goal) < agent.radius {
-            Member { agent, rest: Member::new(agent).rest, jostled: 0.0, ..old }
-        } else {
-            Member::new(agent)
-        };
+        let (member, obstacles) = self.member_mut(id)?;
+        let old = std::mem::replace(&mut member.agent, agent);
+        if agent.position != old.position {
+            member.agent.position = obstacles.eject(agent.position, agent.radius);
+            member.remainder = Vector::zeros();
+        }
+        if agent.goal != old.goal || agent.speed != old.speed {
+            member.ordered_speed = None;
+        }
+        if agent.goal != old.goal || agent.radius != old.radius {
+            member.retarget(target_of(&member.agent, obstacles));
+        }
         Ok(())
     }
 
-    /// Sends an agent somewhere. To stop it, give its own position.
+    /// Sends an agent somewhere at its own speed. It is cheap to call every step.
     pub fn set_goal(&mut self, id: Id, goal: impl Into<[f32; 2]>) -> Result<(), Error> {
-        self.set(id, self.get(id).ok_or(Error::Gone(id))?.going_to(goal))
+        self.order(id, goal.into().into(), None)
     }
 
-    /// Aims an agent at a point on its route, at `speed` or else its top speed. Call it as often as
-    /// you like: unlike [`set_goal`](Self::set_goal), it leaves the agent its memory of being held
-    /// up, which is what gets it through a jam. Along a wall it queues behind those who go its way,
-    /// and does not press them to the wall.
+    /// Sends an agent toward a point on its route at `speed`, or at its top speed if that is less.
+    /// The speed holds until the agent's next order, and its own [`speed`](Agent::speed) is kept.
     #[inline]
     pub fn head_for(
         &mut self,
@@ -105,20 +132,22 @@ impl Crowd {
         point: impl Into<[f32; 2]>,
         speed: f32,
     ) -> Result<(), Error> {
-        let point = point.into();
-        in_world("goal", &point).and(size_or_zero("speed", speed))?;
-        let member = &mut self.members[self.ids.place(id).ok_or(Error::Gone(id))?];
-        (member.agent.goal, member.agent.speed) = (point.into(), speed.min(member.agent.max_speed));
-        (member.rest, member.jostled, member.led) = (None, 0.0, true);
-        Ok(())
+        size_or_zero("speed", speed)?;
+        self.order(id, point.into().into(), Some(speed))
     }
 
-    /// Stops an agent where it is. It then stands idle and makes way, and further calls do nothing.
+    /// Stops an agent where it is, or as soon as its acceleration limit allows. It steps back there
+    /// if it is pushed aside, and further calls do nothing.
     #[inline]
     pub fn halt(&mut self, id: Id) -> Result<(), Error> {
-        let member = &mut self.members[self.ids.place(id).ok_or(Error::Gone(id))?];
-        if member.rest.is_none() {
-            *member = Member::new(member.agent.going_to(member.agent.position));
+        let (member, obstacles) = self.member_mut(id)?;
+        member.ordered_speed = None;
+        if !member.journey.is_halted {
+            member.agent.goal = member.agent.position + member.braking_distance();
+            member.target = target_of(&member.agent, obstacles);
+            member.journey = Journey { is_halted: true, ..Journey::new(member.distance()) };
+            member.stall = 0.0;
+            member.turn = 0.0;
         }
         Ok(())
     }
@@ -126,25 +155,69 @@ impl Crowd {
     /// Puts an agent somewhere else. It keeps its goal, so an idle agent walks back unless it is
     /// also given a new one.
     pub fn teleport(&mut self, id: Id, position: impl Into<[f32; 2]>) -> Result<(), Error> {
-        let agent = *self.get(id).ok_or(Error::Gone(id))?;
-        self.set(id, Agent { position: position.into().into(), ..agent })?;
-        if let Some(member) = self.ids.place(id).map(|place| &mut self.members[place])
-            && length(member.agent.position - agent.position) > 2.0 * agent.radius
-        {
-            *member = Member::new(member.agent);
+        let old = *self.get(id).ok_or(Error::Gone(id))?;
+        self.set(id, Agent { position: position.into().into(), ..old })?;
+        let (member, _) = self.member_mut(id)?;
+        // A short move only follows the game's physics, and the journey goes on.
+        let expected = length(old.velocity) * 0.1 + 2.0 * old.radius;
+        if length(member.agent.position - old.position) > expected {
+            member.journey = Journey::new(member.distance());
+            member.stall = 0.0;
+            member.escape = None;
         }
+        Ok(())
+    }
+
+    /// Changes an agent's layers, priority, acceleration limit and turn rate.
+    ///
+    /// ```
+    /// use ai_steering::crowd::{Agent, Crowd, Settings};
+    ///
+    /// let mut crowd = Crowd::default();
+    /// let below = crowd.add(Agent::new([0.0, 0.0], 0.5, 1.5))?;
+    /// let above = crowd.add(Agent::new([-3.0, 0.0], 0.5, 1.5).going_to([3.0, 0.0]))?;
+    /// crowd.set_settings(above, Settings { layers: 2, avoids: 2, ..Settings::default() })?;
+    /// crowd.step(2.0);
+    /// let [below, above] = [below, above].map(|id| crowd.get(id).unwrap().position);
+    /// assert!((above - below).norm() < 0.01);
+    /// # Ok::<(), ai_steering::Error>(())
+    /// ```
+    pub fn set_settings(&mut self, id: Id, settings: Settings) -> Result<(), Error> {
+        settings.validate()?;
+        self.member_mut(id)?.0.settings = settings;
+        Ok(())
+    }
+
+    /// An agent's settings, if it is there.
+    pub fn settings(&self, id: Id) -> Option<&Settings> {
+        self.member(id).map(|member| &member.settings)
+    }
+
+    /// The unit vector along which an agent faces, if it is there. It turns toward the direction in
+    /// which the agent walks, at its [`turn_rate`](Settings::turn_rate).
+    pub fn facing(&self, id: Id) -> Option<Vector> {
+        self.member(id).map(|member| member.facing)
+    }
+
+    /// Turns an agent to face along `facing` at once. A zero vector changes nothing.
+    pub fn set_facing(&mut self, id: Id, facing: impl Into<[f32; 2]>) -> Result<(), Error> {
+        let facing = facing.into();
+        finite("facing", &facing)?;
+        let (member, _) = self.member_mut(id)?;
+        member.facing = direction(facing.into()).unwrap_or(member.facing);
         Ok(())
     }
 
     /// An agent, if it is there.
     #[inline]
     pub fn get(&self, id: Id) -> Option<&Agent> {
-        self.ids.place(id).map(|place| &self.members[place].agent)
+        self.member(id).map(|member| &member.agent)
     }
 
     /// How an agent is getting on, if it is there.
+    #[inline]
     pub fn status(&self, id: Id) -> Option<Status> {
-        self.ids.place(id).map(|place| self.members[place].status())
+        self.member(id).map(Member::status)
     }
 
     /// Every agent, by [slot](Id::slot).
@@ -170,109 +243,71 @@ impl Crowd {
     /// Replaces the obstacles. Agents that are inside one are put just outside it.
     pub fn set_obstacles(&mut self, obstacles: Obstacles) {
         self.obstacles = obstacles;
-        self.eject_all();
+        self.refit_all();
     }
 
     /// Makes some of the obstacles' [`Tiles`](crate::Tiles) solid or open. Agents that are then in
-    /// a wall are put on the nearest open tile. Each call that builds looks at every agent, so give
-    /// a whole wall at once.
+    /// a wall are put on the nearest open tile. Each call looks at every agent, so give a whole
+    /// wall at once.
+    ///
+    /// # Errors
+    /// [`Error::TooFew`] if the obstacles have no tiles, and [`Error::Index`] for a tile off the map.
     pub fn set_tiles<T: Into<[i32; 2]>>(
         &mut self,
         tiles: impl IntoIterator<Item = T, IntoIter: Clone>,
-        solid: bool,
+        kind: Tile,
     ) -> Result<(), Error> {
         let none = Error::TooFew { what: "map of tiles in the obstacles", least: 1 };
         let (map, mut tiles) = (self.obstacles.tiles_mut().ok_or(none)?, tiles.into_iter());
         tiles.clone().try_for_each(|tile| map.checked(tile.into()).map(drop))?;
-        tiles.try_for_each(|tile| map.set(tile, crate::Tile::solid_if(solid)))?;
-        if solid {
-            self.eject_all();
-        }
+        tiles.try_for_each(|tile| map.set(tile, kind))?;
+        self.refit_all();
         Ok(())
     }
 
-    /// Chooses the vector instructions, which changes only the speed.
+    /// Chooses the SIMD instructions, which changes only the speed.
     pub fn set_instructions(&mut self, instructions: Instructions) {
         self.instructions = instructions;
     }
 
-    fn eject_all(&mut self) {
-        for place in 0..self.len() {
-            self.members[place].agent = self.ejected(self.members[place].agent);
+    #[inline]
+    fn order(&mut self, id: Id, goal: Point, speed: Option<f32>) -> Result<(), Error> {
+        in_world("goal", goal.coords.as_slice())?;
+        let (member, obstacles) = self.member_mut(id)?;
+        member.ordered_speed = speed;
+        member.journey.is_halted = false;
+        if goal != member.agent.goal {
+            member.agent.goal = goal;
+            member.retarget(target_of(&member.agent, obstacles));
+        }
+        Ok(())
+    }
+
+    /// Moves every agent and every target out of the obstacles.
+    fn refit_all(&mut self) {
+        for member in &mut self.members {
+            let agent = &mut member.agent;
+            agent.position = self.obstacles.eject(agent.position, agent.radius);
+            member.retarget(target_of(&member.agent, &self.obstacles));
         }
     }
 
-    fn ejected(&self, agent: Agent) -> Agent {
-        Agent { position: self.obstacles.eject(agent.position, agent.radius), ..agent }
+    #[inline]
+    fn member(&self, id: Id) -> Option<&Member> {
+        self.ids.place(id).map(|place| &self.members[place])
+    }
+
+    #[inline]
+    fn member_mut(&mut self, id: Id) -> Result<(&mut Member, &Obstacles), Error> {
+        let place = self.ids.place(id).ok_or(Error::Gone(id))?;
+        Ok((&mut self.members[place], &self.obstacles))
     }
 }
 
-/// Why an agent moves as it does.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Explanation {
-    /// How it is getting on.
-    pub status: Status,
-    /// The velocity that it would like, with any turn to get out of a jam.
-    pub wanted: Vector,
-    /// The nearest that the planes allow, before it is pushed by anyone.
-    pub chosen: Vector,
-    /// Those that it heeds, nearest first.
-    pub neighbours: Vec<Id>,
-    /// The velocities that obstacles leave it.
-    pub obstacle_planes: Vec<HalfPlane>,
-    /// The velocities that neighbours leave it. Idle ones that it pushes past have no plane.
-    pub agent_planes: Vec<HalfPlane>,
-}
-
-impl fmt::Display for Explanation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let barring = |planes: &[HalfPlane]| {
-            planes.iter().filter(|plane| plane.shortfall(self.wanted) > 0.0).count()
-        };
-        let (agents, surfaces) = (barring(&self.agent_planes), barring(&self.obstacle_planes));
-        let (status, wanted, chosen) = (self.status, length(self.wanted), length(self.chosen));
-        write!(f, "{status:?}: wants speed {wanted:.2} and takes {chosen:.2}; ")?;
-        write!(f, "in the way: {agents} of {} agents, {surfaces} surfaces", self.neighbours.len())
+/// The position that an agent's goal stands for. A fixed agent stays where it was put.
+fn target_of(agent: &Agent, obstacles: &Obstacles) -> Point {
+    if agent.max_speed == 0.0 {
+        return agent.goal;
     }
-}
-
-#[cfg(feature = "serde")]
-mod saved {
-    use serde::de::Error as _;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    use super::{Crowd, Error, Id, Ids, Member, Obstacles};
-    use crate::error::{in_world, require};
-
-    /// The variant's name is the format's version.
-    #[derive(Serialize, Deserialize)]
-    enum Saved {
-        V1 { seed: u64, members: Vec<(Id, Member)>, vacant: Vec<Id>, obstacles: Obstacles },
-    }
-
-    impl Serialize for Crowd {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            let members = (0..self.len()).map(|i| (self.ids.at(i), self.members[i])).collect();
-            let (vacant, obstacles) = (self.ids.vacant(), self.obstacles.clone());
-            Saved::V1 { seed: self.seed, members, vacant, obstacles }.serialize(serializer)
-        }
-    }
-
-    impl<'de> Deserialize<'de> for Crowd {
-        fn deserialize<S: Deserializer<'de>>(deserializer: S) -> Result<Self, S::Error> {
-            load(Saved::deserialize(deserializer)?).map_err(S::Error::custom)
-        }
-    }
-
-    fn load(Saved::V1 { seed, members, vacant, obstacles }: Saved) -> Result<Crowd, Error> {
-        let (ids, members): (Vec<Id>, Vec<Member>) = members.into_iter().unzip();
-        for Member { agent, rest, stall, held, jostled, .. } in &members {
-            agent.validate()?;
-            in_world("rest", rest.unwrap_or_default().coords.as_slice())?;
-            for (name, &share) in [("stall", stall), ("held", held), ("jostled", jostled)] {
-                require((0.0..=1.0).contains(&share), name, share, "from 0 to 1")?;
-            }
-        }
-        Ok(Crowd { ids: Ids::restore(&ids, &vacant)?, members, obstacles, ..Crowd::new(seed) })
-    }
+    nearest_free(obstacles, agent.goal, agent.radius, agent.position)
 }

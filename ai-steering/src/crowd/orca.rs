@@ -1,5 +1,5 @@
-//! Optimal reciprocal collision avoidance for one agent, written plainly. A crowd does the same
-//! for eight at once.
+//! Optimal reciprocal collision avoidance (ORCA) for one agent, written plainly. A crowd computes
+//! the same half-planes with SIMD, and divides the avoiding by right of way.
 
 use super::solve::{Planes, solve};
 use super::{Agent, HalfPlane, NEIGHBOURS};
@@ -9,11 +9,8 @@ use crate::{Obstacles, Vector};
 /// Walkers plan as if they were this much larger, which leaves room for the others' mistakes.
 pub(super) const MARGIN: f32 = 1.05;
 
-/// The seconds in which an agent tries to get clear of one that is too near.
-#[inline]
-pub(super) fn clearing_time(agent: &Agent, dt: f32) -> f32 {
-    (0.05 * agent.horizon).max(dt)
-}
+/// The share of its horizon in which an agent tries to get clear of one that is too near.
+pub(super) const CLEARING: f32 = 0.05;
 
 /// The velocities with which `agent` does its half to miss `other` for its horizon.
 fn half_plane(agent: &Agent, other: &Agent, dt: f32) -> Option<HalfPlane> {
@@ -24,7 +21,7 @@ fn half_plane(agent: &Agent, other: &Agent, dt: f32) -> Option<HalfPlane> {
     let from_disc = closing - to / horizon;
     let toward = from_disc.dot(&to);
     let (normal, edge) = if square <= reach * reach {
-        (direction(-to)?, (reach - length(to)) / clearing_time(agent, dt))
+        (direction(-to)?, (reach - length(to)) / (CLEARING * agent.horizon).max(dt))
     } else if toward < 0.0 && toward * toward > reach * reach * from_disc.dot(&from_disc) {
         let normal = direction(from_disc)?;
         (normal, (normal.dot(&to) + reach) / horizon)
@@ -37,10 +34,9 @@ fn half_plane(agent: &Agent, other: &Agent, dt: f32) -> Option<HalfPlane> {
     Some(HalfPlane { normal, least })
 }
 
-/// Adds a plane for each surface that the agent could reach within its horizon.
+/// Adds a plane for each surface that the agent could reach within `seconds`.
 #[inline]
-pub(super) fn keep_off(planes: &mut Planes, agent: &Agent, obstacles: &Obstacles, dt: f32) {
-    let seconds = agent.obstacle_horizon.max(dt);
+pub(super) fn keep_off(planes: &mut Planes, agent: &Agent, obstacles: &Obstacles, seconds: f32) {
     let range = agent.radius + 1.25 * agent.max_speed * seconds;
     obstacles.surfaces(agent.position, range, |gap, normal| {
         planes.push_surface(gap - agent.radius, normal, seconds);
@@ -65,7 +61,7 @@ pub fn avoiding_velocity<'a>(
         return Vector::zeros();
     }
     let mut planes = Planes::default();
-    keep_off(&mut planes, agent, obstacles, dt);
+    keep_off(&mut planes, agent, obstacles, agent.obstacle_horizon.max(dt));
     let hard = planes.as_slice().len();
     for other in neighbours.into_iter().take(NEIGHBOURS).filter(|other| other.validate().is_ok()) {
         planes.extend(half_plane(agent, other, dt));

@@ -1,184 +1,306 @@
 //! Choosing every agent's move, before anyone is pushed.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 
-use super::agent::Member;
-use super::groups::Grouped;
-use super::intent::{Ahead, HELD, IMPATIENT};
+use super::contacts::Contacts;
+use super::detour::Course;
+use super::member::Member;
+use super::neighbours::{Extent, Neighbours};
 use super::orca::keep_off;
-use super::sense::{Scene, Seen, Sensed};
+use super::pile::PILED;
+use super::rest::Blocker;
+use super::sense::{OPEN, Outlook, Scene, Seen, Sensed};
 use super::solve::{Planes, solve};
-use super::step::Scratch;
+use super::substeps::Pass;
+use super::threads::{BAND, fill, for_chunks};
 use super::{Crowd, Explanation, HalfPlane, NEIGHBOURS};
+use crate::Vector;
 use crate::cells::LANES;
-use crate::{Point, Vector};
+use crate::vector::{length, limit, scatter};
 
-/// A pushed agent moves at most this many times as fast as it can by itself.
-const SHOVE: f32 = 1.25;
-pub(super) const NOBODY: u32 = u32::MAX;
+/// The most that the seed adds to a rank. It breaks the ties of a symmetric scene.
+const TIE_BREAK: f32 = 0.04;
+/// The rank of an agent that cannot be pushed, which is above every priority.
+const IMMOVABLE: f32 = 1024.0;
+
+/// Working lists for a pass. "Agent" numbers count those that take part in it.
+#[derive(Debug, Default)]
+pub(super) struct Plans {
+    extents: Vec<Extent>,
+    pub neighbours: Neighbours,
+    /// By place.
+    pub seen: Vec<Seen>,
+    courses: Vec<Course>,
+    pub bands: Vec<Band>,
+}
+
+/// The results for [`BAND`] consecutive places.
+#[derive(Debug, Default)]
+pub(super) struct Band {
+    pub contacts: Contacts,
+    pub notes: Vec<Note>,
+    /// The indices of members that deeply overlap.
+    pub piled: Vec<[u32; 2]>,
+    /// The indices of members that are trying to join a group.
+    pub joining: Vec<u32>,
+    pub explanation: Option<Box<Explanation>>,
+    candidates: Vec<u32>,
+}
+
+impl AsMut<Contacts> for Band {
+    fn as_mut(&mut self) -> &mut Contacts {
+        &mut self.contacts
+    }
+}
 
 /// What an agent found out, besides its move.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Note {
-    /// The sorted places of those that it could touch in this step, and then [`NOBODY`].
-    pub close: [u32; NEIGHBOURS],
+    pub course: Course,
+    pub turn: f32,
+    pub blocker: Blocker,
     /// Whether it could touch an obstacle in this step.
     pub beside_wall: bool,
-    pub leftward: Option<bool>,
-    pub rest: Option<Point>,
-}
-
-/// Is given each member's place in the list, and a way to ask for its reasons.
-pub(super) trait Watch: FnMut(usize, &dyn Fn() -> Explanation) {}
-impl<F: FnMut(usize, &dyn Fn() -> Explanation)> Watch for F {}
-
-impl Scratch {
-    /// Empties the results, and makes all the room that any step of `count` agents can need.
-    fn reset(&mut self, count: usize) {
-        self.notes.clear();
-        self.contacts.clear();
-        self.contacts.reserve(count);
-        self.grouped.clear();
-        self.grouped.reserve(count);
-        self.candidates.clear();
-        self.candidates.reserve(count);
-    }
 }
 
 impl Crowd {
-    /// Chooses every move. `watch` is offered each member's reasons.
-    pub(super) fn plan(&self, scratch: &mut Scratch, dt: f32, watch: &mut impl Watch) {
-        scratch.reset(self.len());
-        let Scratch { xs, ys, cells, seen, .. } = scratch;
-        let (mut sight, mut widest, mut body) = (0f32, 0f32, 0f32);
-        xs.clear();
-        ys.clear();
-        for agent in self.members.iter().map(|member| &member.agent) {
-            xs.push(agent.position.x);
-            ys.push(agent.position.y);
-            (sight, widest) = (sight.max(agent.sight), widest.max(agent.radius));
-            body = body.max(agent.radius + SHOVE * agent.max_speed * dt);
-        }
-        dispatch!(self.instructions.level(), _ => cells.sort(xs, ys, sight.max(2.0 * body)));
-        seen.clear();
-        seen.extend(cells.order.iter().map(|&member| {
-            let member = &self.members[member as usize];
-            let super::Agent { position: p, velocity: v, radius, max_speed, .. } = member.agent;
-            let (give, stride) = (member.give(), SHOVE * max_speed * dt);
-            Seen { x: p.x, y: p.y, vx: v.x, vy: v.y, radius, give, stride }
-        }));
-        dispatch!(self.instructions.level(), simd => self.choose(simd, scratch, widest, dt, watch));
+    /// Chooses the moves of a pass. The reasons of the member at index `watched` are kept.
+    pub(super) fn plan(&self, pass: &Pass<'_>, plans: &mut Plans, watched: Option<usize>) {
+        let count = pass.count(self.len());
+        let level = self.instructions.level();
+        fill(&mut plans.extents, count, |agent| {
+            let member = &self.members[pass.index(agent)];
+            let super::Agent { position, radius, sight, .. } = member.agent;
+            Extent { position, radius, sight, stride: pass.stride(agent, member) }
+        });
+        plans.neighbours.rebuild(level, &plans.extents);
+        let order = &plans.neighbours.cells.order;
+        fill(&mut plans.courses, count, |agent| {
+            let member = &self.members[pass.index(agent)];
+            let stays = member.is_resting_on_target() || member.agent.max_speed == 0.0;
+            if stays { Course::default() } else { member.course(&self.obstacles) }
+        });
+        fill(&mut plans.seen, count, |place| {
+            let agent = order[place] as usize;
+            self.seen(pass.index(agent), &plans.courses[agent], plans.extents[agent].stride)
+        });
+
+        let first = &plans.seen[0];
+        let differs = |seen: &Seen| seen.layers != first.layers || seen.avoids != first.avoids;
+        let scene = Scene {
+            seen: &plans.seen,
+            widest: plans.neighbours.widest,
+            has_layers: plans.seen.iter().any(differs),
+            dt: pass.dt,
+        };
+        let neighbours = &plans.neighbours;
+        let planner =
+            Planner { crowd: self, pass, scene, neighbours, courses: &plans.courses, watched };
+        plans.bands.resize_with(count.div_ceil(BAND), Band::default);
+        for_chunks(&mut plans.bands, 1, |number, band| planner.plan(level, number, &mut band[0]));
+    }
+
+    #[inline]
+    fn seen(&self, index: usize, course: &Course, stride: f32) -> Seen {
+        let member = &self.members[index];
+        let is_walking = member.is_walking();
+        let heading = if is_walking { course.heading } else { Vector::zeros() };
+        let class = match (is_walking, member.journey.has_rested) {
+            (true, false) => 2.0,
+            (true, true) => 1.0,
+            (false, _) => 0.0,
+        };
+        let rank = if stride == 0.0 {
+            IMMOVABLE
+        } else {
+            let luck = scatter(self.seed ^ self.ids.at(index).slot() as u64);
+            3.0 * f32::from(member.settings.priority) + class + TIE_BREAK * luck
+        };
+        Seen::new(member, heading, rank, stride)
+    }
+}
+
+/// Everything that planning reads.
+struct Planner<'a> {
+    crowd: &'a Crowd,
+    pass: &'a Pass<'a>,
+    scene: Scene<'a>,
+    neighbours: &'a Neighbours,
+    /// By agent.
+    courses: &'a [Course],
+    watched: Option<usize>,
+}
+
+impl Planner<'_> {
+    fn plan(&self, level: Level, number: usize, band: &mut Band) {
+        let total = self.scene.seen.len();
+        let places = number * BAND..total.min((number + 1) * BAND);
+        band.contacts.reset(places.len(), total > BAND);
+        band.notes.clear();
+        band.notes.reserve(places.len());
+        band.piled.clear();
+        band.joining.clear();
+        band.joining.reserve(places.len());
+        band.candidates.clear();
+        band.candidates.reserve(total.min(BAND));
+        dispatch!(level, simd => self.plan_blocks(simd, places, band));
     }
 
     #[inline(always)]
-    fn choose<S: Simd>(
-        &self,
-        simd: S,
-        scratch: &mut Scratch,
-        widest: f32,
-        dt: f32,
-        watch: &mut impl Watch,
-    ) {
-        let mut candidates = std::mem::take(&mut scratch.candidates);
-        let (mut sensed, mut planes) = (Sensed::default(), Planes::default());
-        for row in scratch.cells.rows() {
-            for first in scratch.cells.blocks(row) {
-                let block = scratch.cells.block(row, first);
-                let members: [_; LANES] = std::array::from_fn(|lane| {
-                    &self.members
-                        [scratch.cells.order[(first + lane).min(block.members.end - 1)] as usize]
-                });
-                let scene = Scene { seen: &scratch.seen, widest, dt };
-                scene.sense(simd, &block, members, &mut candidates, &mut sensed);
-                for lane in 0..block.members.len() {
-                    self.decide(scratch, (&sensed, lane), &mut planes, dt, watch);
-                }
+    fn plan_blocks<S: Simd>(&self, simd: S, places: std::ops::Range<usize>, band: &mut Band) {
+        let mut sensed = Sensed::default();
+        let mut planes = Planes::default();
+        for block in self.neighbours.blocks(places) {
+            // Spare lanes repeat the last agent.
+            let mut places = [0; LANES];
+            let mut outlooks = [Outlook::default(); LANES];
+            for lane in 0..LANES {
+                let place = (block.members.start + lane).min(block.members.end - 1);
+                let member = self.member(place);
+                places[lane] = place as u32;
+                outlooks[lane] = Outlook {
+                    sight: member.agent.sight,
+                    horizon: member.agent.horizon,
+                    reaction_time: member.reaction_time(self.pass.dt),
+                    straight: self.course(place).straight,
+                    probe: member.probe(self.course(place)),
+                    pushes_below: member.journey.manner.pushes_below(),
+                };
+            }
+            self.neighbours.candidates(&block, &mut band.candidates);
+            self.scene.sense(simd, &places, &outlooks, &band.candidates, &mut sensed);
+            for (lane, place) in block.members.enumerate() {
+                self.decide(place, &sensed, lane, &mut planes, band);
             }
         }
-        scratch.candidates = candidates;
     }
 
-    /// Adds the move and the note of the next agent in sorted order, who is in `lane`.
+    /// Adds the move, the contacts and the note of the agent at `place`, which is in `lane`.
     #[inline(always)]
     fn decide(
         &self,
-        scratch: &mut Scratch,
-        (sensed, lane): (&Sensed, usize),
+        place: usize,
+        sensed: &Sensed,
+        lane: usize,
         planes: &mut Planes,
-        dt: f32,
-        watch: &mut impl Watch,
+        band: &mut Band,
     ) {
-        let Scratch { cells, seen, notes, contacts, grouped, .. } = scratch;
-        let (place, count) = (notes.len(), (sensed.count[lane] as usize).min(NEIGHBOURS));
-        let index = cells.order[place] as usize;
-        let neighbour = |rank: usize| cells.order[sensed.places[rank][lane] as usize] as usize;
-        let (me, others) =
-            (&self.members[index], (0..count).map(|rank| &self.members[neighbour(rank)]));
+        let dt = self.pass.dt;
+        let obstacles = &self.crowd.obstacles;
+        let me = self.member(place);
+        let course = self.course(place);
+        let count = (sensed.count[lane] as usize).min(NEIGHBOURS);
+        let neighbours = sensed.places[..count].iter().map(|places| places[lane] as usize);
 
+        for order in 0..(sensed.close[lane] as usize).min(NEIGHBOURS) {
+            let other = sensed.places[order][lane];
+            band.contacts.add_pair(self.scene.seen, place as u32, other, sensed.duty[order][lane]);
+        }
+        if sensed.deep[lane] >= PILED {
+            self.note_pile(place, neighbours.clone(), band);
+        }
+        let beside_wall = self.add_walls(place, planes, &mut band.contacts);
+        let walls = planes.as_slice().len();
+
+        let is_active = self.pass.is_active(self.agent(place));
+        let mut blocker = Blocker::Nothing;
+        if is_active && (sensed.blocking[lane] != 0 || course.is_walled_off) {
+            let others = sensed.blockers(lane).map(|other| self.member(other));
+            blocker = me.blocker(course, others, obstacles);
+            if blocker.is_groupmate() && me.is_walking() {
+                band.joining.push(self.index(place) as u32);
+            }
+        }
+
+        let mut turn = 0.0;
+        let mut preferred = Vector::zeros();
+        let mut chosen = Vector::zeros();
+        if let Some(escape) = me.escape.filter(|_| is_active) {
+            preferred = escape.velocity * (escape.seconds / dt).min(1.0);
+            chosen = preferred;
+        } else if is_active && me.is_walking() {
+            let ahead = sensed.ahead(lane);
+            turn = me.turn_for(&ahead, course);
+            preferred = me.preferred_velocity(&ahead, course, turn, planes.as_slice(), dt);
+            planes.extend((0..count).map(|order| HalfPlane {
+                normal: [sensed.normal_x[order][lane], sensed.normal_y[order][lane]].into(),
+                least: sensed.least[order][lane],
+            }));
+            chosen = solve(planes.as_slice(), walls, preferred, me.agent.max_speed);
+        }
+        if let Some(acceleration) = me.settings.max_acceleration
+            && is_active
+            && me.is_walking()
+            && me.escape.is_none()
+        {
+            chosen = me.agent.velocity + limit(chosen - me.agent.velocity, acceleration * dt);
+        }
+        band.contacts.moves.push(chosen * dt);
+        band.notes.push(Note { course: *course, turn, blocker, beside_wall });
+
+        if self.watched == Some(self.index(place)) {
+            let (obstacle_planes, agent_planes) = planes.as_slice().split_at(walls);
+            band.explanation = Some(Box::new(Explanation {
+                status: me.status(),
+                target: me.target,
+                wanted: preferred,
+                chosen,
+                neighbours: neighbours.map(|other| self.crowd.ids.at(self.index(other))).collect(),
+                obstacle_planes: obstacle_planes.to_vec(),
+                agent_planes: agent_planes.iter().filter(|it| it.least > OPEN).copied().collect(),
+            }));
+        }
+    }
+
+    /// Starts `planes` with those of the obstacles. Returns whether it could touch one in this step.
+    #[inline(always)]
+    fn add_walls(&self, place: usize, planes: &mut Planes, contacts: &mut Contacts) -> bool {
+        let me = self.member(place);
+        let seconds = me.agent.obstacle_horizon.max(me.reaction_time(self.pass.dt));
         planes.clear();
-        keep_off(planes, &me.agent, &self.obstacles, dt);
-        let (hard, mut beside_wall) = (planes.as_slice().len(), false);
+        keep_off(planes, &me.agent, &self.crowd.obstacles, seconds);
+        // An escaping agent may outrun the surfaces that were looked for.
+        let mut beside_wall = me.escape.is_some();
         for wall in planes.as_slice() {
-            let least = wall.least * me.agent.obstacle_horizon.max(dt);
-            if -least <= seen[place].stride {
-                contacts.add_wall(place as u32, HalfPlane { least, ..*wall });
+            let least = wall.least * seconds;
+            if -least <= self.scene.seen[place].stride {
+                contacts.add_wall(place, HalfPlane { least, ..*wall });
                 beside_wall = true;
             }
         }
-        let plane = |rank: usize| HalfPlane {
-            normal: Vector::<2>::new(sensed.normal_x[rank][lane], sensed.normal_y[rank][lane]),
-            least: sensed.least[rank][lane],
-        };
-        let [walker, idler, among_idlers] =
-            [sensed.walker_ahead, sensed.idler_ahead, sensed.idler_near]
-                .map(|mask| mask >> lane & 1 == 1);
-        let (walker, share) = match walker && me.led {
-            true => me.led_turn(others.clone(), &self.obstacles, hard > 0),
-            false => (walker, 1.0),
-        };
-        let (mut deferring, mut stopped) = (false, false);
-        if among_idlers && me.stall > IMPATIENT {
-            let is_idle = |other: &Member| other.give() > 1.0;
-            let heeded = others
-                .clone()
-                .enumerate()
-                .filter(|(_, other)| !is_idle(other) || me.defers_to(other));
-            planes.extend(
-                heeded
-                    .inspect(|(_, other)| deferring |= is_idle(other))
-                    .map(|(rank, _)| plane(rank)),
-            );
-            stopped = others.clone().any(|other| me.is_stopped_by(other));
-        } else {
-            planes.extend((0..count).map(plane));
-        }
-        if stopped || me.rests_in_group() {
-            grouped.push(Grouped { index, stopped, near_wall: hard > 0 });
-        }
+        beside_wall
+    }
 
-        let agent = walker || idler && (deferring || me.held > HELD);
-        let jostled = walker && sensed.close[lane] > 0;
-        let obstacle = if hard > 0 { me.way_round(&self.obstacles, jostled) } else { None };
-        let key = || self.seed ^ self.ids.at(index).slot() as u64;
-        let wanted = me.wanted(Ahead { agent, share, idler, obstacle }, key, dt);
-        let chosen = solve(planes.as_slice(), hard, wanted, me.agent.max_speed);
-        contacts.moves.push(chosen * dt);
-        notes.push(Note {
-            close: std::array::from_fn(|rank| {
-                if (rank as i32) < sensed.close[lane] { sensed.places[rank][lane] } else { NOBODY }
-            }),
-            beside_wall,
-            leftward: obstacle.map(|found| found.1),
-            rest: me.closer_rest(others, &self.obstacles).or(me.rest),
-        });
-        watch(index, &|| Explanation {
-            status: me.status(),
-            wanted,
-            chosen,
-            neighbours: (0..count).map(|rank| self.ids.at(neighbour(rank))).collect(),
-            obstacle_planes: planes.as_slice()[..hard].to_vec(),
-            agent_planes: planes.as_slice()[hard..].to_vec(),
-        });
+    #[cold]
+    fn note_pile(&self, place: usize, neighbours: impl Iterator<Item = usize>, band: &mut Band) {
+        let can_leave = |member: &Member| member.escape.is_none() && member.agent.max_speed > 0.0;
+        let me = self.member(place);
+        for other in neighbours.filter(|&other| can_leave(me) && can_leave(self.member(other))) {
+            let agent = &self.member(other).agent;
+            if length(agent.position - me.agent.position) < me.agent.radius + agent.radius {
+                band.piled.push([self.index(place) as u32, self.index(other) as u32]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn agent(&self, place: usize) -> usize {
+        self.neighbours.cells.order[place] as usize
+    }
+
+    #[inline(always)]
+    fn index(&self, place: usize) -> usize {
+        self.pass.index(self.agent(place))
+    }
+
+    #[inline(always)]
+    fn member(&self, place: usize) -> &Member {
+        &self.crowd.members[self.index(place)]
+    }
+
+    #[inline(always)]
+    fn course(&self, place: usize) -> &Course {
+        &self.courses[self.agent(place)]
     }
 }

@@ -1,97 +1,179 @@
-//! One step of a crowd: sort, choose velocities, push apart, move.
+//! One step of a crowd: plan, push apart, move.
 
-use super::contacts::Contacts;
-use super::groups::{Grouped, settle};
-use super::plan::{NOBODY, Note};
-use super::sense::Seen;
+use super::contacts::relax;
+use super::member::Member;
+use super::pile::Piles;
+use super::plan::Plans;
+use super::groups::Groups;
+use super::substeps::{Cast, Pass, Substeps};
+use super::threads::{BAND, for_chunks};
 use super::{Crowd, Explanation};
-use crate::Id;
-use crate::cells::Cells;
-use crate::error::WORLD;
 use crate::vector::{limit, step_seconds};
+use crate::{Id, Obstacles, Vector};
 
-/// The most parts into which a long step is cut.
-const MAX_PARTS: f32 = 64.0;
+/// The shortest and the longest substep, in seconds, which keep arithmetic finite.
+const MIN_DT: f32 = 1e-6;
+const MAX_DT: f32 = 1e6;
+/// An agent that slides along a wall may sink this share of its radius into it, so that rounding
+/// does not make it catch.
+const WALL_SLACK: f32 = 0.02;
 
-/// Working lists. Those after `cells` are by sorted place.
-#[derive(Clone, Debug, Default)]
+/// Working lists, which a clone does not copy.
+#[derive(Debug, Default)]
 pub(super) struct Scratch {
-    pub xs: Vec<f32>,
-    pub ys: Vec<f32>,
-    pub candidates: Vec<u32>,
-    pub grouped: Vec<Grouped>,
-    pub cells: Cells,
-    pub seen: Vec<Seen>,
-    pub notes: Vec<Note>,
-    pub contacts: Contacts,
+    substeps: Substeps,
+    everyone: Workspace,
+    fast: Workspace,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+#[derive(Debug, Default)]
+struct Workspace {
+    plans: Plans,
+    groups: Groups,
+    piles: Piles,
 }
 
 impl Crowd {
-    /// Moves everyone for `dt` seconds.
+    /// Moves everyone for `dt` seconds, from 1e-6 to 1e9. A shorter, negative or NaN step does
+    /// nothing.
     ///
-    /// A long step is cut into parts in which nobody goes further than half its radius. There are
-    /// at most 64, and time beyond them is dropped. A step under a microsecond does nothing.
+    /// A long step is cut into substeps in which agents move at most half a radius. Agents that are
+    /// much faster than most take their own. Past 1,024 substeps they get longer: avoidance gets
+    /// rougher, but no time is lost and no wall is crossed.
     pub fn step(&mut self, dt: f32) {
-        let (dt, longest) = (step_seconds(dt), self.longest_step());
-        let parts = (dt / longest * 0.999).ceil().clamp(1.0, MAX_PARTS);
-        (0..parts as usize).for_each(|_| self.advance((dt / parts).min(longest), true));
+        let dt = step_seconds(dt);
+        if self.is_empty() || dt < MIN_DT {
+            return;
+        }
+        let mut scratch = std::mem::take(&mut self.scratch);
+        let (substeps, has_fast) = scratch.substeps.common(&self.members, dt);
+        let substeps = substeps.min((dt / MIN_DT).floor()).max(1.0);
+        let dt = (dt / substeps).min(MAX_DT);
+        for _ in 0..substeps as usize {
+            if has_fast {
+                self.advance_at_two_rates(&mut scratch, dt);
+            } else {
+                self.advance(&Pass::whole(dt), &mut scratch.everyone, true);
+            }
+        }
+        self.scratch = scratch;
     }
 
     /// Sets every velocity and moves nobody, for a game with physics of its own. Read the
     /// velocities, move your bodies, and [`teleport`](Self::teleport) the agents after them.
     pub fn steer(&mut self, dt: f32) {
-        self.advance(step_seconds(dt).min(1e6), false);
+        let dt = step_seconds(dt);
+        if self.is_empty() || dt < MIN_DT {
+            return;
+        }
+        let mut scratch = std::mem::take(&mut self.scratch);
+        self.advance(&Pass::whole(dt.min(MAX_DT)), &mut scratch.everyone, false);
+        self.scratch = scratch;
     }
 
     /// What an agent would do in a step of `dt` seconds, and why. It costs about a step.
     pub fn explain(&self, id: Id, dt: f32) -> Option<Explanation> {
-        let (watched, dt) = (self.ids.place(id)?, step_seconds(dt).min(self.longest_step()));
-        let mut found = None;
-        self.plan(&mut Scratch::default(), dt.max(1e-6), &mut |member, explain| {
-            if member == watched {
-                found = Some(explain());
-            }
-        });
-        found
+        let watched = self.ids.place(id)?;
+        let dt = step_seconds(dt);
+        let (substeps, _) = Substeps::default().common(&self.members, dt);
+        let mut plans = Plans::default();
+        self.plan(&Pass::whole((dt / substeps).clamp(MIN_DT, MAX_DT)), &mut plans, Some(watched));
+        plans.bands.into_iter().find_map(|band| band.explanation.map(|found| *found))
     }
 
-    fn longest_step(&self) -> f32 {
-        let rate = |most: f32, agent: &super::Agent| most.max(agent.max_speed / agent.radius);
-        (0.5 / self.members.iter().map(|member| &member.agent).fold(1e-6, rate)).max(1e-6)
-    }
-
-    fn advance(&mut self, dt: f32, moving: bool) {
-        if self.is_empty() || dt < 1e-6 {
+    fn advance_at_two_rates(&mut self, scratch: &mut Scratch, dt: f32) {
+        let Scratch { substeps, everyone, fast } = scratch;
+        let passes = substeps.mark_fast(&self.members, dt);
+        let cast = Cast::Everyone { is_fast: &substeps.is_fast };
+        self.advance(&Pass { dt, cast }, everyone, true);
+        if passes == 0 {
             return;
         }
-        let mut scratch = std::mem::take(&mut self.scratch);
-        self.plan(&mut scratch, dt, &mut |_, _| {});
-        let Scratch { cells, seen, notes, contacts, grouped, .. } = &mut scratch;
-        for (a, note) in (0..).zip(notes.iter()) {
-            for &b in note.close.iter().take_while(|&&b| b != NOBODY) {
-                if a < b
-                    || !notes[b as usize].close.iter().fold(false, |found, &c| found | (c == a))
-                {
-                    contacts.add_pair(seen, a, b);
+        substeps.add_bystanders(&self.members, dt);
+        let cast = Cast::Fast { indices: &substeps.indices, fast: substeps.fast };
+        for _ in 0..passes {
+            self.advance(&Pass { dt: dt / passes as f32, cast }, fast, true);
+        }
+    }
+
+    fn advance(&mut self, pass: &Pass<'_>, workspace: &mut Workspace, is_moving: bool) {
+        let Workspace { plans, groups, piles } = workspace;
+        self.plan(pass, plans, None);
+        relax(&mut plans.bands, &plans.seen, self.seed);
+        let joining = plans.bands.iter().flat_map(|band| &band.joining);
+        groups.measure(joining.map(|&index| &self.members[index as usize]), &self.members);
+
+        let mover = Mover { pass, plans, groups, obstacles: &self.obstacles, is_moving };
+        match pass.cast {
+            Cast::Everyone { .. } => for_chunks(&mut self.members, BAND, |band, members| {
+                for (offset, member) in members.iter_mut().enumerate() {
+                    mover.apply(band * BAND + offset, member);
+                }
+            }),
+            Cast::Fast { indices, .. } => {
+                for (agent, &index) in indices.iter().enumerate() {
+                    mover.apply(agent, &mut self.members[index as usize]);
                 }
             }
         }
-        contacts.relax(seen, self.seed);
-        for (place, &member) in cells.order.iter().enumerate() {
-            let (member, mut motion) = (&mut self.members[member as usize], contacts.moves[place]);
-            let (from, radius) = (member.agent.position, member.agent.radius);
-            (member.leftward, member.rest) = (notes[place].leftward, notes[place].rest);
-            if notes[place].beside_wall {
-                let end = self.obstacles.slide(from, from + motion, 0.98 * radius);
-                motion = limit(end - from, seen[place].stride);
-            }
-            member.agent.velocity = motion / dt;
-            member.remember(dt);
-            if moving {
-                member.agent.position = (from + motion).map(|x| x.clamp(-WORLD, WORLD));
+        let overlaps = plans.bands.iter().flat_map(|band| &band.piled);
+        piles.spread(&mut self.members, overlaps.copied());
+    }
+}
+
+/// Carries out the plans of a pass.
+struct Mover<'a> {
+    pass: &'a Pass<'a>,
+    plans: &'a Plans,
+    groups: &'a Groups,
+    obstacles: &'a Obstacles,
+    is_moving: bool,
+}
+
+impl Mover<'_> {
+    #[inline]
+    fn apply(&self, agent: usize, member: &mut Member) {
+        let dt = self.pass.dt;
+        let place = self.plans.neighbours.places[agent] as usize;
+        let band = &self.plans.bands[place / BAND];
+        let note = &band.notes[place % BAND];
+        let mut motion = band.contacts.moves[place % BAND];
+        let is_still = motion == Vector::<2>::zeros();
+        if note.beside_wall && !is_still {
+            let from = member.agent.position;
+            let radius = (1.0 - WALL_SLACK) * member.agent.radius;
+            let end = self.obstacles.slide(from, from + motion, radius);
+            if end != from + motion {
+                motion = limit(end - from, self.plans.seen[place].stride);
+                member.remainder = Vector::zeros();
             }
         }
-        settle(&mut self.members, grouped, dt);
-        self.scratch = scratch;
+        if self.is_moving && !is_still {
+            member.translate(motion);
+        }
+        if !self.pass.is_active(agent) {
+            return;
+        }
+        member.agent.velocity = motion * dt.recip();
+        if let Some(escape) = &mut member.escape {
+            escape.seconds -= dt;
+            member.escape.take_if(|escape| escape.seconds <= 0.0);
+            return;
+        }
+        if member.is_walking() {
+            let pace = member.pace(note.course.distance, dt);
+            let onward = member.agent.velocity.dot(&note.course.heading);
+            member.note_progress(if pace > 0.0 { onward / pace } else { 0.0 }, dt);
+            member.face_velocity(dt);
+            member.turn = note.turn;
+            member.detour = note.course.detour;
+        }
+        member.update_journey(note.blocker, self.groups, self.obstacles, dt);
     }
 }

@@ -183,18 +183,6 @@ impl Obstacles {
         from
     }
 
-    /// The normal of the nearest surface that a disc would run into in the first few radii of `way`.
-    pub(crate) fn barring(&self, from: Point, way: Vector, radius: f32) -> Option<Vector> {
-        let (to, mut best) = (from + limit(way, 6.0 * radius), None::<(f32, Vector)>);
-        self.near(from, to, radius, |piece| {
-            let found = piece.gap(from);
-            if best.is_none_or(|best| found.0 < best.0) && piece.is_swept(from, to, 0.9 * radius) {
-                best = Some(found);
-            }
-        });
-        best.map(|best| best.1)
-    }
-
     /// Visits the distance and normal of each edge and circle within `range`.
     #[inline]
     pub(crate) fn surfaces(&self, point: Point, range: f32, mut visit: impl FnMut(f32, Vector)) {

@@ -20,7 +20,7 @@ pub fn all_arrived(crowd: &Crowd) -> bool {
     crowd.iter().all(|(id, _)| crowd.status(id) == Some(Status::Arrived))
 }
 
-fn person(position: [f32; 2]) -> Agent {
+pub fn person(position: [f32; 2]) -> Agent {
     Agent::new(position, 0.5, 1.5)
 }
 
