@@ -37,4 +37,3 @@ impl fmt::Display for Explanation {
         write!(f, "in the way: {agents} of {} agents, {surfaces} surfaces", self.neighbours.len())
     }
 }
-

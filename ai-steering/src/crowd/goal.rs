@@ -22,7 +22,9 @@ pub(super) fn nearest_free(obstacles: &Obstacles, goal: Point, radius: f32, from
     if obstacles.is_empty() {
         return goal;
     }
-    if let Some(position) = push_clear(obstacles, goal, radius) {
+    if !obstacles.contains(goal)
+        && let Some(position) = push_clear(obstacles, goal, radius)
+    {
         return position;
     }
     let mut best: Option<(f32, Point)> = None;
@@ -58,16 +60,15 @@ fn beside(piece: &Piece, goal: Point, radius: f32, from: Point) -> [Point; 4] {
     [foot + across * reach, foot - across * reach, piece.a - axis * reach, piece.b + axis * reach]
 }
 
-/// Pushes a disc off the surfaces that it overlaps. `None` if its centre is inside an obstacle, or
-/// if it is in a gap that is too narrow.
+/// Pushes a disc off the surfaces that it overlaps. `None` if it is deep inside an obstacle, or in a
+/// gap that is too narrow.
 fn push_clear(obstacles: &Obstacles, mut centre: Point, radius: f32) -> Option<Point> {
     for _ in 0..PUSHES {
-        if obstacles.contains(centre) {
-            return None;
-        }
-        match obstacles.nearest(centre, (1.0 - TOLERANCE) * radius) {
-            Some((gap, normal)) => centre += normal * (radius - gap),
-            None => return Some(centre),
+        let nearest = obstacles.nearest(centre, (1.0 - TOLERANCE) * radius);
+        match (nearest, obstacles.contains(centre)) {
+            (Some((gap, normal)), false) => centre += normal * (radius - gap),
+            (Some((gap, normal)), true) => centre -= normal * (radius + gap),
+            (None, is_inside) => return (!is_inside).then_some(centre),
         }
     }
     None

@@ -37,7 +37,12 @@ struct Group {
 
 impl Member {
     #[inline]
-    pub fn place_in_group(&self, blocker: Blocker, groups: &Groups, obstacles: &Obstacles) -> Place {
+    pub fn place_in_group(
+        &self,
+        blocker: Blocker,
+        groups: &Groups,
+        obstacles: &Obstacles,
+    ) -> Place {
         if !blocker.is_groupmate() {
             return Place::Apart;
         }

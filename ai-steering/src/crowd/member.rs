@@ -154,8 +154,13 @@ impl Member {
     /// Starts a new journey, unless the target is the same.
     pub fn retarget(&mut self, target: Point) {
         if target != self.target {
+            let was_pushing = self.journey.manner == Manner::Pushing;
             self.target = target;
             self.journey = Journey::new(self.distance());
+            // A target that moves in every step must not keep it from pushing.
+            if was_pushing {
+                self.journey.manner = Manner::Pushing;
+            }
         }
     }
 

@@ -13,7 +13,7 @@ pub(super) const MARGIN: f32 = 1.05;
 pub(super) const CLEARING: f32 = 0.05;
 
 /// The velocities with which `agent` does its half to miss `other` for its horizon.
-fn half_plane(agent: &Agent, other: &Agent, dt: f32) -> Option<HalfPlane> {
+pub(super) fn half_plane(agent: &Agent, other: &Agent, dt: f32) -> Option<HalfPlane> {
     let (to, closing) = (other.position - agent.position, agent.velocity - other.velocity);
     let (reach, square) = ((agent.radius + other.radius) * MARGIN, to.dot(&to));
     // The closing velocities that collide form a cone, cut off by a disc round `to / horizon`.

@@ -40,13 +40,20 @@ impl Member {
 
     /// The velocity that it would take if it were alone, turned right by `turn`.
     #[inline]
-    pub fn preferred_velocity(&self, ahead: &Ahead, course: &Course, turn: f32, walls: &[HalfPlane], dt: f32) -> Vector {
+    pub fn preferred_velocity(
+        &self,
+        ahead: &Ahead,
+        course: &Course,
+        turn: f32,
+        walls: &[HalfPlane],
+        dt: f32,
+    ) -> Vector {
         let straight = course.heading * self.pace(course.distance, dt);
         let angle = match self.journey.manner {
             Manner::Docking => 0.0,
             Manner::Circling(side) => CIRCLING * side.sign(),
-            Manner::Polite if turn == 0.0 => SIDESTEP * ahead.free_side * self.fade(course, FADE),
-            Manner::Polite | Manner::Pushing => -turn,
+            _ if turn == 0.0 => SIDESTEP * ahead.free_side * self.fade(course, FADE),
+            _ => -turn,
         };
         if angle == 0.0 {
             return straight;

@@ -22,6 +22,8 @@ pub(super) const ON_TARGET: f32 = 0.25;
 const DOCKING: f32 = 2.0;
 /// Getting this many radii nearer than ever before is progress.
 const PROGRESS: f32 = 0.3;
+/// The most of a setback that it has to make up first, in radii.
+const SETBACK: f32 = 3.0;
 /// Above this stall, a walker pushes.
 const IMPATIENT: f32 = 0.45;
 /// How long a walker waits beside its target, a wall or its group before it rests.
@@ -76,19 +78,25 @@ impl Member {
         let position = self.agent.position;
         let is_at_wall = || {
             let ahead = obstacles.nearest(position + self.probe(course), self.agent.radius);
-            course.distance < self.agent.radius || ahead.is_some() && self.stall > IMPATIENT
+            let is_held_up = !self.is_walking() || self.stall > IMPATIENT;
+            course.distance < self.agent.radius || ahead.is_some() && is_held_up
         };
-        if course.is_walled_off && (!self.is_walking() || is_at_wall()) {
+        if course.is_walled_off && is_at_wall() {
             return Blocker::Wall;
         }
         let mut worst = Blocker::Nothing;
         for other in blockers {
             let touching = self.agent.radius + other.agent.radius;
-            let shares_target = (other.target - self.target).norm_squared() < 0.8 * touching * touching;
+            let shares_target =
+                (other.target - self.target).norm_squared() < 0.8 * touching * touching;
             let kind = if other.is_walking() {
                 if shares_target { Blocker::Queue } else { Blocker::Walker }
             } else if course.is_walled_off && other.journey.rest == Some(Status::Stalled) {
                 Blocker::Wall
+            } else if shares_target && length(self.target - other.agent.position) >= self.distance()
+            {
+                // Otherwise two could rest against each other, far from the rest of the group.
+                Blocker::Nothing
             } else if shares_target {
                 Blocker::Group
             } else {
@@ -142,6 +150,10 @@ impl Member {
         let is_final = is_in_place || blocker > Blocker::Queue;
         let long_wait = if self.journey.has_rested { 0.7 * LONG_WAIT } else { LONG_WAIT };
         let patience = if may_push && blocker != Blocker::Wall { long_wait } else { SHORT_WAIT };
+        if !self.journey.has_rested {
+            // Making up for a long diversion is progress too.
+            self.journey.best = self.journey.best.max(distance - SETBACK * radius);
+        }
         if distance < self.journey.best - PROGRESS * radius {
             self.journey.best = distance;
             self.journey.waited = 0.0;

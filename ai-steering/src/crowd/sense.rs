@@ -9,13 +9,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, i32x8, mask32x8};
 
 use super::member::Member;
-use super::rest::BLOCKING;
-use super::{Agent, NEIGHBOURS};
-use crate::{Point, Vector};
 use super::orca::{CLEARING, MARGIN};
 use super::pile::DEEP;
+use super::rest::BLOCKING;
+use super::{Agent, NEIGHBOURS};
 use crate::cells::LANES;
 use crate::lanes::{Pairs, gather, only};
+use crate::{Point, Vector};
 
 /// How quickly right of way becomes complete as one agent gets ahead of another.
 const LEAD_GAIN: f32 = 1.5;
@@ -204,7 +204,8 @@ impl Scene<'_> {
             let closing = me.velocity - other.velocity;
             let pair = Pair { offset, distance, inverse_distance, closing, reach };
             let alignment = me.heading.dot(other.heading);
-            let per_horizon = (per_horizon * (alignment.max(zero) * FOLLOWING + 1.0)).min(per_reaction);
+            let per_horizon =
+                (per_horizon * (alignment.max(zero) * FOLLOWING + 1.0)).min(per_reaction);
             let (normal, correction) = pair.correction(per_horizon, per_clearing);
             // Right of way decides who swerves. Spare room is shared equally.
             let share = is_stationary.select(one, correction.simd_gt(0.0).select(duty, one * 0.5));
@@ -218,8 +219,10 @@ impl Scene<'_> {
             let aside = offset.dot(me.heading.perpendicular());
             let is_ahead = is_real & along.simd_gt(0.0) & along.simd_lt(remaining + reach);
             let is_in_lane = is_ahead & aside.abs().simd_lt(reach * LANE);
-            // Two who converge on one doorway face each other, but need not pass.
-            oncoming |= is_in_lane & alignment.simd_lt(ONCOMING) & along.simd_lt(remaining);
+            // Two who converge on one doorway face each other, but need not pass. Nobody
+            // turns for a lower rank.
+            let is_met = alignment.simd_lt(ONCOMING) & along.simd_lt(remaining);
+            oncoming |= is_in_lane & is_met & (me.rank - other.rank).simd_lt(0.5);
             leader_turn = leader_turn.max(only(is_in_lane & alignment.simd_gt(0.0), other.turn));
             let is_in_way = is_ahead & is_stationary & aside.abs().simd_lt(reach);
             let side = aside.simd_lt(0.0).select(one, -one);
@@ -399,5 +402,47 @@ impl<S: Simd> Pair<S> {
         let edge = only(is_on_disc, (normal.dot(offset) + reach) * per_horizon);
         let edge = is_clear.select(edge, (reach - distance) * per_clearing);
         (normal, edge - normal.dot(closing))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::crowd::orca::half_plane;
+
+    #[inline(always)]
+    fn kernel_plane<S: Simd>(simd: S, me: &Agent, other: &Agent) -> (Vector, f32) {
+        let splat = |value: f32| f32x8::splat(simd, value);
+        let offset = other.position - me.position;
+        let closing = me.velocity - other.velocity;
+        let pair = Pair {
+            offset: Pairs::splat(simd, offset.x, offset.y),
+            distance: splat(offset.norm()),
+            inverse_distance: splat(offset.norm().recip()),
+            closing: Pairs::splat(simd, closing.x, closing.y),
+            reach: splat((me.radius + other.radius) * MARGIN),
+        };
+        let per_horizon = splat(me.horizon.recip());
+        let (normal, correction) = pair.correction(per_horizon, per_horizon / CLEARING);
+        ([normal.x[0], normal.y[0]].into(), correction[0])
+    }
+
+    #[test]
+    fn the_kernel_gives_the_half_planes_of_the_plain_function() {
+        let mut rng = rand_pcg::Pcg32::seed_from_u64(1);
+        for _ in 0..2000 {
+            let [me, other] = [(); 2].map(|()| {
+                let [x, y, vx, vy] = [(); 4].map(|()| rng.random_range(-2.0..2.0));
+                Agent { velocity: [vx, vy].into(), ..Agent::new([x, y], 0.5, 3.0) }
+            });
+            let plain = half_plane(&me, &other, 1e-3).unwrap();
+            let (normal, correction) =
+                dispatch!(Level::new(), simd => kernel_plane(simd, &me, &other));
+            assert!((normal - plain.normal).norm() < 1e-2);
+            assert!((normal.dot(&me.velocity) + 0.5 * correction - plain.least).abs() < 1e-2);
+        }
     }
 }

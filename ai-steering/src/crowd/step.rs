@@ -1,10 +1,10 @@
 //! One step of a crowd: plan, push apart, move.
 
 use super::contacts::relax;
+use super::groups::Groups;
 use super::member::Member;
 use super::pile::Piles;
 use super::plan::Plans;
-use super::groups::Groups;
 use super::substeps::{Cast, Pass, Substeps};
 use super::threads::{BAND, for_chunks};
 use super::{Crowd, Explanation};
@@ -20,7 +20,10 @@ const WALL_SLACK: f32 = 0.02;
 
 /// Working lists, which a clone does not copy.
 #[derive(Debug, Default)]
-pub(super) struct Scratch {
+pub(super) struct Scratch(Option<Box<Lists>>);
+
+#[derive(Debug, Default)]
+struct Lists {
     substeps: Substeps,
     everyone: Workspace,
     fast: Workspace,
@@ -51,7 +54,7 @@ impl Crowd {
         if self.is_empty() || dt < MIN_DT {
             return;
         }
-        let mut scratch = std::mem::take(&mut self.scratch);
+        let mut scratch = self.scratch.0.take().unwrap_or_default();
         let (substeps, has_fast) = scratch.substeps.common(&self.members, dt);
         let substeps = substeps.min((dt / MIN_DT).floor()).max(1.0);
         let dt = (dt / substeps).min(MAX_DT);
@@ -62,7 +65,7 @@ impl Crowd {
                 self.advance(&Pass::whole(dt), &mut scratch.everyone, true);
             }
         }
-        self.scratch = scratch;
+        self.scratch.0 = Some(scratch);
     }
 
     /// Sets every velocity and moves nobody, for a game with physics of its own. Read the
@@ -72,9 +75,9 @@ impl Crowd {
         if self.is_empty() || dt < MIN_DT {
             return;
         }
-        let mut scratch = std::mem::take(&mut self.scratch);
+        let mut scratch = self.scratch.0.take().unwrap_or_default();
         self.advance(&Pass::whole(dt.min(MAX_DT)), &mut scratch.everyone, false);
-        self.scratch = scratch;
+        self.scratch.0 = Some(scratch);
     }
 
     /// What an agent would do in a step of `dt` seconds, and why. It costs about a step.
@@ -87,8 +90,8 @@ impl Crowd {
         plans.bands.into_iter().find_map(|band| band.explanation.map(|found| *found))
     }
 
-    fn advance_at_two_rates(&mut self, scratch: &mut Scratch, dt: f32) {
-        let Scratch { substeps, everyone, fast } = scratch;
+    fn advance_at_two_rates(&mut self, scratch: &mut Lists, dt: f32) {
+        let Lists { substeps, everyone, fast } = scratch;
         let passes = substeps.mark_fast(&self.members, dt);
         let cast = Cast::Everyone { is_fast: &substeps.is_fast };
         self.advance(&Pass { dt, cast }, everyone, true);

@@ -18,7 +18,7 @@ use self::shapes::Shapes;
 pub use self::tiles::{Tile, Tiles};
 use self::tree::Bounds;
 use crate::behaviour::WallHit;
-use crate::vector::{length, limit};
+use crate::vector::length;
 use crate::{Error, Point, Vector};
 
 /// Shapes that have been checked and indexed, and perhaps [`Tiles`]. They may touch and overlap.

@@ -31,7 +31,8 @@ fn no_time_is_dropped_whatever_the_step_and_the_speeds() {
 
 #[test]
 fn a_small_fast_agent_elsewhere_does_not_change_the_others_steps() {
-    let walkers = [person([-4.0, 0.0]).going_to([4.0, 0.0]), person([4.0, 0.1]).going_to([-4.0, 0.0])];
+    let walkers =
+        [person([-4.0, 0.0]).going_to([4.0, 0.0]), person([4.0, 0.1]).going_to([-4.0, 0.0])];
     let bullet = Agent::new([0.0, 500.0], 0.02, 50.0).going_to([900.0, 500.0]);
     let mut crowds = [crowd_of(walkers), crowd_of(walkers.into_iter().chain([bullet]))];
     crowds.iter_mut().for_each(|crowd| run(crowd, 4.0));
@@ -101,7 +102,8 @@ fn five_hundred_agents_on_one_point_separate_within_five_seconds() {
 
 #[test]
 fn one_that_gave_up_or_met_a_wall_goes_on_when_the_way_opens() {
-    let mut crowd = crowd_of([person([-5.0, 0.0]).going_to([5.0, 0.0]), Agent::new([0.0; 2], 0.6, 0.0)]);
+    let mut crowd =
+        crowd_of([person([-5.0, 0.0]).going_to([5.0, 0.0]), Agent::new([0.0; 2], 0.6, 0.0)]);
     let [walker, plug] = ids(&crowd)[..] else { unreachable!() };
     let sides = [0.7, -0.7].map(|y| Shape::Wall(vec![[-50.0, y], [50.0, y]]));
     let gate = Shape::Wall(vec![[2.0, -50.0], [2.0, 50.0]]);
@@ -181,8 +183,11 @@ fn busy(count: usize) -> Crowd {
         2..10 => person([4.0; 2]),
         _ => person(place()).going_to(if n % 3 == 0 { [0.0; 2] } else { place() }),
     }));
-    crowd.set_obstacles(Obstacles::new([Shape::Circle { centre: [-3.0, 0.0], radius: 2.0 }]).unwrap());
-    let heavy = Settings { priority: 2, layers: 3, max_acceleration: Some(1.0), ..Settings::default() };
+    crowd.set_obstacles(
+        Obstacles::new([Shape::Circle { centre: [-3.0, 0.0], radius: 2.0 }]).unwrap(),
+    );
+    let heavy =
+        Settings { priority: 2, layers: 3, max_acceleration: Some(1.0), ..Settings::default() };
     crowd.set_settings(ids(&crowd)[10], heavy).unwrap();
     crowd.head_for(ids(&crowd)[11], [30.0, 0.0], 0.7).unwrap();
     crowd
@@ -221,5 +226,5 @@ fn saves_of_version_1_open_and_go_on() {
 fn a_large_crowd_gives_the_pinned_bits() {
     let mut crowd = busy(5000);
     run(&mut crowd, 1.0);
-    assert_eq!(hash(positions(&crowd)), 0);
+    assert_eq!(hash(positions(&crowd)), 1_002_441_132);
 }

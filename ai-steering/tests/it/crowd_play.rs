@@ -59,7 +59,7 @@ impl Scene {
                     crowd.step(dt);
                     let (time, before): &(f32, Vec<Point>) = frames.last().unwrap();
                     let now: Vec<Point> = crowd.iter().map(|it| back(it.1.position)).collect();
-                    assert!(*time < seconds, "not done in {seconds} s at scale {scale}");
+                    assert!(*time < seconds, "not done in {seconds} s at scale {scale}: {now:?}");
                     assert!(frames.len() % 4 != 0 || closest(&now) > 0.9);
                     assert!(now.iter().zip(before).all(|(a, b)| (a - b).norm() < 1.3 * 1.5 * dt));
                     assert!(crowd.iter().all(|it| !crowd.obstacles().contains(it.1.position)));
@@ -72,7 +72,10 @@ impl Scene {
                 Run {
                     frames,
                     statuses: crowd.iter().map(|it| crowd.status(it.0).unwrap()).collect(),
-                    misses: crowd.iter().map(|(_, a)| (a.goal - a.position).norm() / scale).collect(),
+                    misses: crowd
+                        .iter()
+                        .map(|(_, a)| (a.goal - a.position).norm() / scale)
+                        .collect(),
                 }
             },
         )
@@ -96,7 +99,8 @@ impl Scene {
 /// A block of `count` places, `rows` to a column, centred on the x axis.
 fn block(count: usize, rows: usize, x: f32, spacing: f32) -> Vec<[f32; 2]> {
     let middle = (rows - 1) as f32 / 2.0;
-    let place = |n: usize| [x + spacing * (n / rows) as f32, spacing * ((n % rows) as f32 - middle)];
+    let place =
+        |n: usize| [x + spacing * (n / rows) as f32, spacing * ((n % rows) as f32 - middle)];
     (0..count).map(place).collect()
 }
 
@@ -152,7 +156,10 @@ fn a_goal_inside_or_beside_an_obstacle_means_the_nearest_free_position() {
     ] {
         for run in (Scene { trips: vec![[start, goal]], boxes: boxes.clone() }).runs_to_rest(12.0) {
             let last = run.frames.last().unwrap().1[0];
-            assert!(run.all_arrived() && (last - Point::from(end)).norm() < 0.35, "{goal:?}: {last}");
+            assert!(
+                run.all_arrived() && (last - Point::from(end)).norm() < 0.35,
+                "{goal:?}: {last}"
+            );
         }
     }
 }
@@ -173,7 +180,8 @@ fn a_group_comes_to_rest_round_its_goal() {
 #[test]
 fn a_formation_fills_slots_that_touch() {
     for side in [5, 8] {
-        let [starts, slots] = [(5.0, 1.3), (-30.0, 1.0)].map(|it| block(side * side, side, it.0, it.1));
+        let [starts, slots] =
+            [(5.0, 1.3), (-30.0, 1.0)].map(|it| block(side * side, side, it.0, it.1));
         for run in (Scene { trips: each_to(starts, slots), boxes: vec![] }).runs_to_rest(45.0) {
             assert!(run.all_arrived() && run.worst_miss() < 0.25);
         }

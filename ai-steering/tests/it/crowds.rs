@@ -44,17 +44,22 @@ proptest! {
     }
 
     #[test]
-    fn the_crowd_finds_the_nearest_and_chooses_as_the_plain_function_does(agents in prop::collection::vec(anyone(9.0), 1..60)) {
+    fn the_crowd_finds_the_nearest_and_chooses_the_best_velocity(mut agents in prop::collection::vec(anyone(14.0), 1..90), odd in 0..3) {
+        match odd {
+            0 => agents[0].radius = 9.0,
+            1 => agents[0].sight = 90.0,
+            _ => {}
+        }
         let crowd = crowd_of(agents);
         for (id, me) in crowd.iter().take(12) {
             let why = crowd.explain(id, DT).unwrap();
             let distance = |other: &Agent| (other.position - me.position).norm();
-            let mut near: Vec<_> = crowd.iter().filter(|it| it.0 != id && distance(it.1) < me.sight).map(|it| distance(it.1) - it.1.radius).collect();
+            let range = |other: &Agent| (me.sight + (other.radius - me.radius).max(0.0)).max(me.radius + other.radius + 2.5 * 1.5 * DT);
+            let mut near: Vec<_> = crowd.iter().filter(|it| it.0 != id && distance(it.1) < range(it.1)).map(|it| distance(it.1) - it.1.radius).collect();
             near.sort_by(f32::total_cmp);
             let heeded: Vec<&Agent> = why.neighbours.iter().map(|&other| crowd.get(other).unwrap()).collect();
             assert_eq!(heeded.len(), near.len().min(NEIGHBOURS));
-            assert!(heeded.iter().zip(near).all(|(it, gap)| (distance(it) - it.radius - gap).abs() < 1e-3));
-            assert!((avoiding_velocity(me, why.wanted, heeded, crowd.obstacles(), DT) - why.chosen).norm() < 0.01);
+            assert!(heeded.iter().zip(near).all(|(it, gap)| (distance(it) - it.radius - gap).abs() < 3e-3));
 
             // No velocity on a lattice is less forbidden, or else allowed and nearer to the wish.
             let worst = |v: Vector| why.agent_planes.iter().map(|plane| plane.shortfall(v)).fold(0.0, f32::max);

@@ -5,6 +5,8 @@ mod avoidance;
 mod behaviours;
 mod components;
 mod crowd_example;
+mod crowd_orders;
+mod crowd_play;
 mod crowd_scenes;
 mod crowds;
 mod field;

@@ -49,7 +49,7 @@ fn every_instruction_set_and_thread_count_gives_the_pinned_bits() {
         world.0.set_instructions(instructions);
         world.1.set_instructions(instructions);
         run(&mut world, 40);
-        assert_eq!(hashes(&world), [1_645_433_698, 1_060_845_637, 947_848_605]);
+        assert_eq!(hashes(&world), [1_645_433_698, 1_355_750_546, 947_848_605]);
     }
 }
 

@@ -9,8 +9,6 @@ use super::{HALF_SIZE, Kind, Land, RADIUS, Site, Target};
 const CELL: f32 = 20.0;
 /// A cell is closed if its middle is this near to something that blocks the way.
 const CLEARANCE: f32 = RADIUS + 1.0;
-/// What a cell costs while an alien is known to stand on it. Open ground costs 1.
-const OCCUPIED: f32 = 12.0;
 /// The most searches in one tick. Whoever must wait sets off in a straight line meanwhile.
 const SEARCHES_A_TICK: u32 = 6;
 
@@ -109,26 +107,6 @@ impl Router {
         route.truncate((route.len() - 1).max(1));
         route[0] = aim.end(route[0]);
         true
-    }
-
-    /// [`find`](Self::find), with the ground dear where these aliens stand.
-    pub(super) fn find_round(
-        &mut self,
-        standing: &[Point],
-        from: Point,
-        aim: Aim,
-        route: &mut Vec<Point>,
-    ) -> bool {
-        let Some(grid) = &mut self.grid else { return false };
-        let cells = standing.iter().flat_map(|&at| cells_within(grid, at, 2.4 * RADIUS));
-        let costs: Vec<_> = cells.filter_map(|cell| Some((cell, grid.cost(cell)?))).collect();
-        // The cells are on the map and the costs in range, so the grid takes them.
-        costs.iter().for_each(|&(cell, _)| _ = grid.set_cost(cell, OCCUPIED));
-        let found = self.find(from, aim, route);
-        if let Some(grid) = &mut self.grid {
-            costs.iter().for_each(|&(cell, cost)| _ = grid.set_cost(cell, cost));
-        }
-        found
     }
 }
 

@@ -25,8 +25,6 @@ pub(super) struct Walk {
     pub route: Vec<Point>,
     /// Whether the route is known to be good.
     planned: bool,
-    /// Whether it leads round aliens who stand in the way, so that its corners may not be cut.
-    careful: bool,
     /// The least distance that has been left to go.
     best: f32,
     /// Ticks since the last progress.
@@ -65,10 +63,7 @@ impl Colony {
             let (distance, held_up) = ((corner - here).norm(), walk.stalled > HELD_UP);
             let after = walk.route[walk.route.len() - 2];
             let may_cut = || is_clear(&self.land, here, after, !held_up);
-            let is_past = match walk.careful {
-                true => distance < 0.5 * RADIUS,
-                false => distance < CORNER || (held_up || distance < 4.0 * CORNER) && may_cut(),
-            };
+            let is_past = distance < CORNER || (held_up || distance < 4.0 * CORNER) && may_cut();
             if settled || is_past {
                 walk.route.pop();
             }
@@ -87,10 +82,6 @@ impl Colony {
         }
         let next = walk.route.last().copied().unwrap_or(here);
 
-        if settled {
-            // The crowd would leave it beside whoever stood on its goal, even once they have gone.
-            _ = self.crowd.set_goal(alien.body, here);
-        }
         self.head_for(index, next);
         Status::Running
     }
@@ -98,16 +89,10 @@ impl Colony {
     /// Makes a route, or a straight line to follow until it may search. False if there is no way.
     fn plan(&mut self, index: usize, aim: Aim) -> bool {
         let (here, stalled) = (self.aliens[index].position, self.aliens[index].walk.stalled);
-        // The crowd always tries to pass on the same side, even if that is the wedge at a wall. So
-        // an alien that is held up takes those who stand near it into its plan.
-        let mut standing = Vec::new();
-        if stalled >= REPLAN {
-            standing.extend(self.standing().filter(|at| (at - here).norm() < 10.0 * RADIUS));
-        }
         let (walk, end) = (&mut self.aliens[index].walk, aim.end(here));
-        let straight = standing.is_empty() && is_clear(&self.land, here, end, true);
+        let straight = is_clear(&self.land, here, end, true);
         if !straight && self.router.take_turn() {
-            if !self.router.find_round(&standing, here, aim, &mut walk.route) {
+            if !self.router.find(here, aim, &mut walk.route) {
                 return false;
             }
             walk.planned = true;
@@ -118,7 +103,6 @@ impl Colony {
         } else {
             return true;
         }
-        walk.careful = !standing.is_empty();
         // A way out of a hold-up is not progress until it has led further than before.
         if stalled < REPLAN {
             walk.best = walk.left(here);

@@ -89,7 +89,7 @@ impl World {
         let cells = area.cells_on(&self.grid);
         // Neither can fail, as the cells are on the map.
         cells.clone().for_each(|cell| _ = self.grid.set_open(cell, !solid));
-        _ = self.crowd.set_tiles(cells, solid);
+        _ = self.crowd.set_tiles(cells, Tile::solid_if(solid));
     }
 
     /// An empty mine fills in 30 seconds.
