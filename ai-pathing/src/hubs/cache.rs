@@ -13,6 +13,10 @@ use crate::error::check_version;
 const MAGIC: &[u8] = b"ai-pathing index";
 const VERSION: u32 = 1;
 
+fn damaged() -> Error {
+    Error::Save("the index is damaged or cut short".into())
+}
+
 struct Reader<'a>(&'a [u8]);
 
 impl Reader<'_> {
@@ -73,18 +77,22 @@ impl Hubs {
         count: usize,
         links: &[Link],
     ) -> Result<Self, Error> {
-        let refuse = |why: &str| Error::Save(format!("the index {why}"));
-        let damaged = || refuse("is damaged or cut short");
+        let reader = Reader(Self::check_cache(bytes, fingerprint)?);
+        Self::read(reader, Self::unjoined(count, links)).filter(Self::is_sound).ok_or_else(damaged)
+    }
+
+    /// The body of a cache, if it is whole and for the map with this fingerprint.
+    pub fn check_cache(bytes: &[u8], fingerprint: u64) -> Result<&[u8], Error> {
         let mut reader = Reader(
             bytes.strip_prefix(MAGIC).ok_or_else(|| Error::Save("this is not an index".into()))?,
         );
         check_version("index", reader.word().ok_or_else(damaged)?, VERSION)?;
         if reader.long().ok_or_else(damaged)? != fingerprint {
-            return Err(refuse("was built for another map"));
+            return Err(Error::Save("the index was built for another map".into()));
         } else if reader.long() != Some(xxh3_64(reader.0)) {
             return Err(damaged());
         }
-        Self::read(reader, Self::unjoined(count, links)).filter(Self::is_sound).ok_or_else(damaged)
+        Ok(reader.0)
     }
 
     fn read(mut reader: Reader<'_>, mut hubs: Self) -> Option<Self> {

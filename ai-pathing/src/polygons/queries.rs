@@ -4,14 +4,14 @@
 use nalgebra::Vector2;
 
 use super::exact::wide;
-use super::mesh::next;
+use super::routes::Nodes;
 use super::{Point, Scene};
-use crate::Hit;
+use crate::{Hit, Path};
 
 impl Scene {
     /// Whether an agent can stand at a point. On a wall's very edge, it can.
     pub fn is_free(&self, point: impl Into<[f32; 2]>) -> bool {
-        self.world.free_spot(point.into().into()).is_some()
+        self.world.free_place(point.into().into()).is_some()
     }
 
     /// The point itself if it is free, or else the nearest that is. `None` if nothing is free, or if
@@ -19,27 +19,54 @@ impl Scene {
     pub fn nearest_free(&self, point: impl Into<[f32; 2]>) -> Option<Point> {
         let point = Point::from(point.into());
         if self.is_free(point) {
-            Some(point)
-        } else {
-            self.world.nearest_on_wall(point, None).map(|spot| self.world.frame.point(spot))
+            return Some(point);
         }
+        let world = &self.world;
+        let foot =
+            world.mesh.nearest_wall(world.frame.far_spot(point)?, f64::INFINITY, |_| true)?;
+        Some(world.frame.point(world.mesh.spot_beside(foot)))
+    }
+
+    /// Whether any path leads from one free point to another, on foot or by links. It compares
+    /// connected regions, which every edit keeps up to date, and does not search.
+    pub fn reaches(&self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> bool {
+        let world = &self.world;
+        let [from, to] = [from.into(), to.into()].map(|point| world.snapped_place(point.into()));
+        from.zip(to).is_some_and(|(from, to)| {
+            self.passages
+                .reachable(world, from, |is_reached| world.mesh.regions(to).any(is_reached))
+        })
     }
 
     /// Whether an agent can walk straight from one point to the other. The answer is the same from
     /// either end.
     pub fn line_of_sight(&self, a: impl Into<[f32; 2]>, b: impl Into<[f32; 2]>) -> bool {
-        let [a, b] = [a.into(), b.into()].map(|point| self.world.snapped_spot(point.into()));
-        a.zip(b).is_some_and(|(a, b)| self.world.cast(a, b).is_none())
+        let [a, b] = [a.into(), b.into()].map(|point| self.world.snapped_place(point.into()));
+        a.zip(b).is_some_and(|(a, b)| self.world.mesh.cast(a, b.spot).is_none())
     }
 
-    /// Whether a path can still be walked. Call it after an edit.
+    /// Whether a path can still be followed: each leg is clear, or joins the ends of a link that can be
+    /// taken. Call it after an edit.
     pub fn path_holds(&self, points: &[Point]) -> bool {
-        points
-            .first()
-            .into_iter()
-            .chain(points)
-            .zip(points)
-            .all(|(&a, &b)| self.line_of_sight(a, b))
+        let is_link =
+            |leg: &[Point]| self.passages.list.iter().any(|passage| passage.points == leg);
+        points.first().is_none_or(|&start| self.is_free(start))
+            && points.windows(2).all(|leg| self.line_of_sight(leg[0], leg[1]) || is_link(leg))
+    }
+
+    /// [`path_holds`](Self::path_holds), but each leg that crosses a link needs that very link, and
+    /// every other leg must be clear.
+    pub fn can_follow(&self, path: Path<'_, Point>) -> bool {
+        let mut crossings = path.links.iter().peekable();
+        let holds = |(index, leg): (usize, &[Point])| {
+            let Some(crossing) = crossings.next_if(|crossing| crossing.leg == index) else {
+                return self.line_of_sight(leg[0], leg[1]);
+            };
+            let mut passages = self.passages.list.iter();
+            passages.any(|passage| passage.id == crossing.link && passage.points == leg)
+        };
+        path.points.first().is_none_or(|&start| self.is_free(start))
+            && path.points.windows(2).enumerate().all(holds)
     }
 
     /// The first wall between two points, if any. A ray that starts in a wall, or has an end that is
@@ -53,14 +80,15 @@ impl Scene {
             / world.frame.scale
             / (b[0] - a[0]).abs().max((b[1] - a[1]).abs()))
         .min(1.0);
-        let Some((start, end)) =
-            world.free_spot(from).zip(world.frame.spot(if share < 1.0 { along(share) } else { b }))
-        else {
+        let Some((start, end)) = world.free_place(from).zip(world.frame.spot(if share < 1.0 {
+            along(share)
+        } else {
+            b
+        })) else {
             return Some(Hit { point: from, normal: Vector2::zeros(), fraction: 0.0 });
         };
-        let (wall, fraction) = world.cast(start, end)?;
-        let [tail, head] =
-            [wall, next(wall)].map(|edge| Vector2::from(world.mesh.spot(edge).map(f64::from)));
+        let (wall, fraction) = world.mesh.cast(start, end)?;
+        let [tail, head] = world.mesh.ends(wall).map(|end| Vector2::from(end.map(f64::from)));
         let normal = Vector2::new(tail.y - head.y, head.x - tail.x).normalize().cast();
         Some(Hit {
             point: along(fraction * share).map(|x| x as f32).into(),
@@ -69,35 +97,29 @@ impl Scene {
         })
     }
 
-    /// For a debug view: the walls that bound the free space.
+    /// For a debug view: the walls that bound the free space, which is on their left, in order of
+    /// their coordinates.
     pub fn walls(&self) -> impl Iterator<Item = [Point; 2]> + '_ {
         let world = &self.world;
-        world
-            .mesh
-            .walls
-            .iter()
-            .map(|&wall| [wall, next(wall)].map(|edge| world.frame.point(world.mesh.spot(edge))))
+        let mut walls: Vec<_> = world.mesh.walls().map(|wall| world.mesh.ends(wall)).collect();
+        walls.sort_unstable();
+        walls.into_iter().map(|ends| ends.map(|end| world.frame.point(end)))
     }
 
-    /// For a debug view: the visibility graph, which holds only the lines that a taut path can use.
+    /// For a debug view: the visibility graph, with only the lines that a taut path can use. It is not
+    /// stored, and is worked out as it is read.
     pub fn sight_lines(&self) -> impl Iterator<Item = [Point; 2]> + '_ {
         let world = &self.world;
-        world
-            .links()
-            .into_iter()
-            .map(|(a, b, _)| [a, b].map(|corner| world.frame.point(world.corner(corner))))
+        let nodes = Nodes::new(&world.mesh);
+        (0..nodes.corners.len() as u32).flat_map(move |node| {
+            let point = |node: u32| world.frame.point(nodes.corners[node as usize].at);
+            let lines = nodes.lines_from(&world.mesh, node);
+            lines.into_iter().map(|(a, b, _)| [point(a), point(b)]).collect::<Vec<_>>()
+        })
     }
 
-    /// The memory that the graph and the routes hold, in bytes, roughly.
+    /// The memory that the mesh and the hub labels hold, in bytes, roughly.
     pub fn memory(&self) -> usize {
-        let graph: usize = self
-            .world
-            .neighbours
-            .iter()
-            .map(|others| size_of_val(others) + 4 * others.capacity())
-            .sum();
-        graph
-            + 2 * size_of_val(&self.world.mesh.edges[..])
-            + self.routes.as_ref().map_or(0, |routes| routes.memory())
+        self.world.memory() + self.routes.as_ref().map_or(0, |routes| routes.memory())
     }
 }

@@ -119,20 +119,21 @@ impl Obstacle {
         }
     }
 
-    /// Its ring with the free side on the left, moved out by `clearance`. For a `boundary` the free
-    /// side is the inside. The ring may cross itself where it is concave, which [`fill`] mends.
+    /// Its ring with the free side on the left, moved out by the radius. For a `boundary` the free
+    /// side is the inside. The ring may cross itself where it is concave, but only within what it covers.
     pub(super) fn outline(
         &self,
         boundary: bool,
-        clearance: f64,
         settings: &SceneSettings,
         frame: &Frame,
     ) -> Vec<Spot> {
-        let (step, mut ring) = (TAU / f64::from(settings.circle_sides), Vec::new());
+        // A hair more than the radius, so that rounding a corner to an `f32` cannot bring it nearer.
+        let radius = f64::from(settings.radius);
+        let clearance = if radius > 0.0 { radius + frame.grain } else { 0.0 };
+        let step = TAU / f64::from(settings.circle_sides);
+        let mut ring = Vec::new();
         let mut add = |at: [f64; 2], angle: f64, reach: f64| {
-            ring.extend(
-                frame.spot([at[0] + reach * libm::cos(angle), at[1] + reach * libm::sin(angle)]),
-            );
+            ring.push([at[0] + reach * libm::cos(angle), at[1] + reach * libm::sin(angle)]);
         };
         let mut corners: Vec<[f64; 2]> = match *self {
             Self::Polygon(ref corners) => corners.iter().copied().map(wide).collect(),
@@ -140,17 +141,14 @@ impl Obstacle {
                 let reach = (f64::from(radius) + clearance + frame.grain) / libm::cos(step / 2.0);
                 (0..settings.circle_sides)
                     .for_each(|corner| add(wide(centre), -step * (f64::from(corner) + 0.5), reach));
-                return ring;
+                return frame.ring(&ring);
             }
         };
-        let spots = |corners: &[[f64; 2]]| {
-            corners.iter().filter_map(|&corner| frame.spot(corner)).collect::<Vec<_>>()
-        };
-        if (double_area(&spots(&corners)) > 0) != boundary {
+        if (double_area(&Frame::new(self.bounds(), 0.0).ring(&corners)) > 0) != boundary {
             corners.reverse();
         }
         if clearance == 0.0 {
-            return spots(&corners);
+            return frame.ring(&corners);
         }
         let edges: Vec<_> = sides(&corners).filter(|(a, b)| a != b).collect();
         for ((before, at), (_, after)) in sides(&edges) {
@@ -176,7 +174,7 @@ impl Obstacle {
                 });
             }
         }
-        ring
+        frame.ring(&ring)
     }
 }
 

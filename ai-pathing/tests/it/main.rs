@@ -11,6 +11,8 @@ mod index;
 mod navigator;
 mod oracle;
 mod polygon_cases;
+mod polygon_edits;
+mod polygon_links;
 mod polygon_properties;
 mod promises;
 mod saves;

@@ -13,13 +13,13 @@ use crate::reloaded;
 
 type P = Point2<f64>;
 const HAIR: f64 = 1e-8;
-const WORLD: [[f32; 2]; 4] = [[0.0, 0.0], [12.0, 0.0], [12.0, 12.0], [0.0, 12.0]];
+pub const WORLD: [[f32; 2]; 4] = [[0.0, 0.0], [12.0, 0.0], [12.0, 12.0], [0.0, 12.0]];
 
 /// An obstacle's ring, and anticlockwise convex pieces that cover the same.
 #[derive(Clone, Debug)]
-struct Shape(Vec<[f32; 2]>, Vec<Vec<P>>);
+pub struct Shape(pub Vec<[f32; 2]>, Vec<Vec<P>>);
 
-fn shapes() -> impl Strategy<Value = Vec<Shape>> {
+pub fn shapes() -> impl Strategy<Value = Vec<Shape>> {
     let shape = ([-1..11i32, -1..11], [1..5i32, 1..5], [-4..5i32, -4..5], 0..4, any::<bool>())
         .prop_map(|([x, y], [w, h], [u, v], kind, reversed)| {
             let boxed = |w: i32, h: i32| vec![[x, y], [x + w, y], [x + w, y + h], [x, y + h]];
@@ -56,11 +56,11 @@ fn shapes() -> impl Strategy<Value = Vec<Shape>> {
     vec(shape, 0..14)
 }
 
-fn points() -> impl Strategy<Value = [f32; 2]> {
+pub fn points() -> impl Strategy<Value = [f32; 2]> {
     prop_oneof![[0f32..12.0, 0f32..12.0], [0..24, 0..24].prop_map(|p| p.map(|x| x as f32 / 2.0))]
 }
 
-fn scene(shapes: &[Shape], settings: SceneSettings) -> Scene {
+pub fn scene(shapes: &[Shape], settings: SceneSettings) -> Scene {
     Scene::new(WORLD, shapes.iter().map(|shape| Obstacle::polygon(shape.0.clone())), settings)
         .unwrap()
 }
@@ -71,7 +71,7 @@ fn outward(piece: &[P], edge: usize) -> Vector2<f64> {
 }
 
 /// Whether a segment misses every piece, when the pieces are grown by `margin`.
-fn clear(shapes: &[Shape], a: P, b: P, margin: f64) -> bool {
+pub fn clear(shapes: &[Shape], a: P, b: P, margin: f64) -> bool {
     let misses = |piece: &Vec<P>| {
         let (mut enters, mut leaves) = (0.0f64, 1.0f64);
         for edge in 0..piece.len() {
@@ -89,7 +89,7 @@ fn clear(shapes: &[Shape], a: P, b: P, margin: f64) -> bool {
         && shapes.iter().flat_map(|shape| &shape.1).all(misses)
 }
 
-fn brute_force(shapes: &[Shape], start: P, goal: P) -> Option<f64> {
+pub fn brute_force(shapes: &[Shape], start: P, goal: P) -> Option<f64> {
     let mut nodes = vec![(start, 0.0), (goal, f64::INFINITY)];
     for piece in shapes.iter().flat_map(|shape| &shape.1) {
         let mitre = |i: usize| {
@@ -110,11 +110,11 @@ fn brute_force(shapes: &[Shape], start: P, goal: P) -> Option<f64> {
     }
 }
 
-fn cost(scene: &Scene, a: [f32; 2], b: [f32; 2]) -> f64 {
+pub fn cost(scene: &Scene, a: [f32; 2], b: [f32; 2]) -> f64 {
     scene.find_path(a, b, &mut Search::new()).found().map_or(f64::INFINITY, |path| path.cost)
 }
 
-fn wide(point: impl Into<[f32; 2]>) -> P {
+pub fn wide(point: impl Into<[f32; 2]>) -> P {
     point.into().map(f64::from).into()
 }
 

@@ -1,0 +1,237 @@
+//! A scene's links, and which regions they join.
+
+use std::sync::Arc;
+
+use super::exact::wide;
+use super::mesh::Place;
+use super::world::{World, mix};
+use super::{Point, Scene};
+use crate::error::check_limit;
+use crate::{Error, Link, LinkId};
+
+/// The most links in one scene.
+pub const MAX_LINKS: usize = 4096;
+/// Each end of each link may be in a region of its own, or in two where obstacles touch.
+const REGION_WORDS: usize = 4 * MAX_LINKS / 64;
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Entry {
+    pub id: LinkId,
+    pub link: Link<Point>,
+    pub enabled: bool,
+}
+
+/// The links as they were given, in the order of their ids.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Links {
+    entries: Vec<Entry>,
+    next_id: u32,
+}
+
+/// One direction of a link that is enabled and has both ends free.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Passage {
+    pub id: LinkId,
+    /// The entrance and the exit.
+    pub points: [Point; 2],
+    pub places: [Place; 2],
+    /// On the lattice.
+    pub cost: f64,
+}
+
+/// The links as searches see them. They are worked out again after every edit.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Passages {
+    pub list: Vec<Passage>,
+    pub fingerprint: u64,
+    /// The regions that a passage leads from or to, in order.
+    regions: Vec<u32>,
+    /// The passages between them, as positions in `regions`, in order.
+    arcs: Vec<[usize; 2]>,
+}
+
+impl Links {
+    /// Refuses a list that no calls could have made.
+    #[cfg(feature = "serde")]
+    pub fn check(&self) -> Result<(), Error> {
+        check_limit("links", self.entries.len(), MAX_LINKS)?;
+        let ids = self.entries.iter().map(|entry| entry.id.0);
+        if !ids.chain([self.next_id]).is_sorted_by(|a, b| a < b) {
+            return Err(Error::Save("the scene's links are out of order".into()));
+        }
+        self.entries.iter().try_for_each(|entry| check_link(entry.id, &entry.link))
+    }
+
+    fn position(&self, id: LinkId) -> Result<usize, Error> {
+        self.entries.binary_search_by_key(&id, |entry| entry.id).map_err(|_| Error::UnknownLink(id))
+    }
+}
+
+fn check_link(id: LinkId, link: &Link<Point>) -> Result<(), Error> {
+    if !(link.cost >= 0.0 && link.cost.is_finite()) {
+        let rule = "0 or more, and finite";
+        return Err(Error::Number { name: "a link's cost", value: link.cost, rule });
+    }
+    if let Some(end) = [link.from, link.to].iter().find(|end| end.iter().any(|x| !x.is_finite())) {
+        let cause = format!("has an end that is not finite: {end}");
+        return Err(Error::Invalid { item: format!("link {}", id.0), cause });
+    }
+    Ok(())
+}
+
+impl Passages {
+    pub fn new(links: &Links, world: &World) -> Self {
+        let mut passages = Self::default();
+        let mut joined = Vec::new();
+        for &Entry { id, link, .. } in links.entries.iter().filter(|entry| entry.enabled) {
+            let (Some(from), Some(to)) =
+                (world.snapped_place(link.from), world.snapped_place(link.to))
+            else {
+                continue;
+            };
+            let cost = f64::from(link.cost) * world.frame.scale;
+            let forward = Passage { id, points: [link.from, link.to], places: [from, to], cost };
+            let back = Passage { points: [link.to, link.from], places: [to, from], ..forward };
+            for passage in [forward].into_iter().chain(link.two_way.then_some(back)) {
+                let [[a, b], [c, d]] = passage.points.map(|point| wide(point).map(f64::to_bits));
+                let words = [passages.fingerprint, id.0.into(), a, b, c, d, cost.to_bits()];
+                passages.fingerprint = mix(&words);
+                passages.list.push(passage);
+                for entrance in world.mesh.regions(passage.places[0]) {
+                    joined
+                        .extend(world.mesh.regions(passage.places[1]).map(|exit| [entrance, exit]));
+                }
+            }
+        }
+        joined.retain(|[entrance, exit]| entrance != exit);
+        joined.sort_unstable();
+        joined.dedup();
+        let mut regions = joined.concat();
+        regions.sort_unstable();
+        regions.dedup();
+        let position = |region: u32| regions.partition_point(|&other| other < region);
+        passages.arcs = joined.iter().map(|arc| arc.map(position)).collect();
+        passages.regions = regions;
+        passages
+    }
+
+    /// Gives `with` a test of whether a region can be reached from a place, on foot or by links.
+    #[inline]
+    pub fn reachable<T>(
+        &self,
+        world: &World,
+        from: Place,
+        with: impl FnOnce(&dyn Fn(u32) -> bool) -> T,
+    ) -> T {
+        let is_own = |region: u32| world.mesh.regions(from).any(|own| own == region);
+        if self.arcs.is_empty() {
+            return with(&is_own);
+        }
+        // Sets of bits on the stack, so that nothing is allocated unless a scene is freakish.
+        let words = self.regions.len().div_ceil(64);
+        let mut small = [0; 2 * REGION_WORDS];
+        let mut large = vec![0; if words > REGION_WORDS { 2 * words } else { 0 }];
+        let bits = if large.is_empty() { &mut small[..2 * words] } else { &mut large[..] };
+        let (reached, waiting) = bits.split_at_mut(words);
+        let mut reach = |waiting: &mut [u64], index: usize| {
+            let bit = 1 << (index % 64);
+            waiting[index / 64] |= bit & !reached[index / 64];
+            reached[index / 64] |= bit;
+        };
+        for index in world.mesh.regions(from).flat_map(|own| self.regions.binary_search(&own)) {
+            reach(waiting, index);
+        }
+        while let Some(word) = waiting.iter().position(|&word| word != 0) {
+            let index = 64 * word + waiting[word].trailing_zeros() as usize;
+            waiting[word] &= waiting[word] - 1;
+            let first = self.arcs.partition_point(|arc| arc[0] < index);
+            for arc in self.arcs[first..].iter().take_while(|arc| arc[0] == index) {
+                reach(waiting, arc[1]);
+            }
+        }
+        with(&|region| {
+            let is_reached = |index: usize| reached[index / 64] >> (index % 64) & 1 == 1;
+            is_own(region) || self.regions.binary_search(&region).is_ok_and(is_reached)
+        })
+    }
+}
+
+impl Scene {
+    /// Adds a link, enabled. Paths use it while both its ends are [free](Self::is_free), so an
+    /// obstacle on either end closes it, and so does a wall nearer than the scene's radius.
+    ///
+    /// ```
+    /// use ai_pathing::Link;
+    /// use ai_pathing::polygons::{Obstacle, Scene, Search};
+    ///
+    /// let yard = [[0.0, 0.0], [10.0, 0.0], [10.0, 10.0], [0.0, 10.0]];
+    /// let river = Obstacle::rectangle([4.0, 0.0], [6.0, 10.0]);
+    /// let mut scene = Scene::new(yard, [river], Default::default())?;
+    /// let ferry = scene.add_link(Link::one_way([3.0, 5.0], [7.0, 5.0], 20.0))?;
+    /// let mut search = Search::new();
+    /// let path = scene.find_path([1.0, 5.0], [9.0, 5.0], &mut search).found().unwrap();
+    /// assert_eq!((path.cost, path.links[0].leg, path.links[0].link), (24.0, 1, ferry));
+    /// assert!(!scene.reaches([9.0, 5.0], [1.0, 5.0]));
+    /// # Ok::<(), ai_pathing::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If an end is not finite, the cost is negative or not finite, or there are [`MAX_LINKS`] already.
+    pub fn add_link(&mut self, link: Link<Point>) -> Result<LinkId, Error> {
+        let id = LinkId(self.links.next_id);
+        check_limit("links", self.links.entries.len() + 1, MAX_LINKS)?;
+        check_link(id, &link)?;
+        let limit = Error::Limit { what: "links in a scene's life", limit: u32::MAX as usize };
+        let next_id = id.0.checked_add(1).ok_or(limit)?;
+        let links = Arc::make_mut(&mut self.links);
+        links.next_id = next_id;
+        links.entries.push(Entry { id, link, enabled: true });
+        self.refresh_passages();
+        Ok(id)
+    }
+
+    /// Takes a link away, and returns it.
+    ///
+    /// # Errors
+    /// If the scene has no such link.
+    pub fn remove_link(&mut self, id: LinkId) -> Result<Link<Point>, Error> {
+        let position = self.links.position(id)?;
+        let entry = Arc::make_mut(&mut self.links).entries.remove(position);
+        self.refresh_passages();
+        Ok(entry.link)
+    }
+
+    /// Switches a link on or off.
+    ///
+    /// # Errors
+    /// If the scene has no such link.
+    pub fn set_link_enabled(&mut self, id: LinkId, enabled: bool) -> Result<(), Error> {
+        let position = self.links.position(id)?;
+        if self.links.entries[position].enabled != enabled {
+            Arc::make_mut(&mut self.links).entries[position].enabled = enabled;
+            self.refresh_passages();
+        }
+        Ok(())
+    }
+
+    /// One link, if it is in the scene.
+    pub fn link(&self, id: LinkId) -> Option<Link<Point>> {
+        Some(self.links.entries[self.links.position(id).ok()?].link)
+    }
+
+    /// Whether a link is in the scene and switched on.
+    pub fn is_link_enabled(&self, id: LinkId) -> bool {
+        self.links.position(id).is_ok_and(|position| self.links.entries[position].enabled)
+    }
+
+    /// The links, oldest first, enabled or not.
+    pub fn links(&self) -> impl Iterator<Item = (LinkId, Link<Point>)> + '_ {
+        self.links.entries.iter().map(|entry| (entry.id, entry.link))
+    }
+
+    pub(super) fn refresh_passages(&mut self) {
+        self.passages = Arc::new(Passages::new(&self.links, &self.world));
+    }
+}
