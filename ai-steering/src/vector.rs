@@ -1,8 +1,7 @@
 //! Points and vectors, and the operations on them that steering code needs.
 //!
 //! These give the same bits on every platform. Unlike nalgebra's `normalize`, the functions that
-//! find a direction never return NaN. [`length`] is also faster than `norm`, which uses a software
-//! square root in a deterministic build.
+//! find a direction never return NaN.
 //!
 //! ```
 //! use ai_steering::Vector;
@@ -73,6 +72,14 @@ pub(crate) fn floor(value: f32) -> i32 {
 #[inline]
 pub(crate) fn step_seconds(dt: f32) -> f32 {
     if dt > 0.0 && dt.is_finite() { dt } else { 0.0 }
+}
+
+/// Cuts a step into equal parts of at most `longest` seconds, and gives the length of each. There
+/// are at most 4,096: past that the parts are longer, so they always add up to the whole step.
+pub(crate) fn substeps(dt: f32, longest: f32) -> impl Iterator<Item = f32> {
+    let dt = step_seconds(dt);
+    let count = ((dt / longest).ceil() as usize).clamp(1, 4096);
+    std::iter::repeat_n(dt / count as f32, count)
 }
 
 /// How far `b` lies to the left of `a`, times the length of `a`.

@@ -43,9 +43,18 @@ impl<const D: usize> Vehicle<D> {
         }
     }
 
-    /// Names the first field that is NaN or out of range.
+    /// Checks a vehicle before it is used.
+    ///
+    /// # Errors
+    /// Names the first field that is NaN or out of range, or that [`Body::validate`] refuses.
     pub fn validate(&self) -> Result<(), Error> {
         self.body.validate()?;
+        self.validate_fields()
+    }
+
+    /// The part of [`validate`](Self::validate) that a save must pass.
+    fn validate_fields(&self) -> Result<(), Error> {
+        self.body.validate_fields()?;
         let Facing { forward, spin, max_spin, max_torque, response } = self.facing;
         require((length(forward) - 1.0).abs() < 1e-3, "forward", length(forward), "1 long")?;
         finite("spin", spin.as_slice())?;
@@ -60,35 +69,47 @@ impl<const D: usize> Vehicle<D> {
     /// It turns toward the velocity that the force is after, and thrusts only as far as it already
     /// points that way. So it slows for a sharp turn, and never circles a target or reverses.
     pub fn controls(&self, force: impl Into<[f32; D]>) -> (f32, Vector<D>) {
+        let (thrust, way) = self.thrust_and_direction(force);
+        (thrust, self.facing.turn_to(way))
+    }
+
+    fn thrust_and_direction(&self, force: impl Into<[f32; D]>) -> (f32, Vector<D>) {
         let (body, forward) = (&self.body, self.facing.forward);
         let force = limit(Vector::from(force.into()), body.max_force);
         // A force at its limit has been cut short, and is after more than one response's change.
         let effort = (length(force) / body.max_force).min(1.0);
-        let seconds = if effort > 0.999 { self.lead(force) } else { body.response };
+        let seconds = if effort > 0.999 { self.lead(force) } else { body.reaction_time() };
         let wanted = limit(body.velocity + force * seconds, body.max_speed);
         let (speed, ahead) = (length(wanted), wanted.dot(&forward).max(0.0));
         let pace = if speed > 0.0 { ahead * (ahead / speed) * (ahead / speed) } else { 0.0 };
-        let thrust =
-            limit(forward * ((pace - body.velocity.dot(&forward)) / body.response), body.max_force);
+        let thrust = limit(
+            forward * ((pace - body.velocity.dot(&forward)) / body.reaction_time()),
+            body.max_force,
+        );
         let way = if speed > 1e-3 * body.max_speed { wanted } else { forward };
-        (thrust.dot(&forward), self.facing.turn_to(way))
+        (thrust.dot(&forward), way)
     }
 
     /// The seconds in which a force would cancel all of the velocity that opposes it.
     fn lead(&self, force: Vector<D>) -> f32 {
         let restoring = -self.body.velocity.dot(&force) / force.dot(&force);
-        restoring.max(self.body.response)
+        restoring.max(self.body.reaction_time())
     }
 
     /// Works the [controls](Self::controls) for `force`, and moves for `dt` seconds.
     pub fn apply(&mut self, force: impl Into<[f32; D]>, dt: f32) {
-        let (thrust, torque) = self.controls(force);
-        self.drive(thrust, torque, dt);
+        let (thrust, way) = self.thrust_and_direction(force);
+        self.facing.advance(dt, way);
+        self.push(thrust, dt);
     }
 
     /// Moves for `dt` seconds under a thrust and a torque, each within its limit.
     pub fn drive(&mut self, thrust: f32, torque: impl Into<[f32; D]>, dt: f32) {
         self.facing.apply(torque, dt);
+        self.push(thrust, dt);
+    }
+
+    fn push(&mut self, thrust: f32, dt: f32) {
         let (forward, velocity) = (self.facing.forward, self.body.velocity);
         let sliding = velocity - forward * velocity.dot(&forward);
         self.body.velocity -= sliding * (1.0 - libm::expf(-self.grip.max(0.0) * step_seconds(dt)));
@@ -112,7 +133,7 @@ mod saved {
 
     impl<const D: usize> Serialize for Vehicle<D> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            self.validate().map_err(S::Error::custom)?;
+            self.validate_fields().map_err(S::Error::custom)?;
             Saved::V1 { body: self.body, facing: self.facing, grip: self.grip }
                 .serialize(serializer)
         }
@@ -122,7 +143,7 @@ mod saved {
         fn deserialize<S: Deserializer<'de>>(deserializer: S) -> Result<Self, S::Error> {
             let Saved::V1 { body, facing, grip } = Saved::deserialize(deserializer)?;
             let vehicle = Self { body, facing, grip };
-            vehicle.validate().map(|()| vehicle).map_err(S::Error::custom)
+            vehicle.validate_fields().map(|()| vehicle).map_err(S::Error::custom)
         }
     }
 }

@@ -38,12 +38,12 @@ pub fn avoid_obstacles<const D: usize>(
         let (to, width) = (disc.centre - body.position, disc.radius + radius);
         let (toward, gap) = (unit(to), length(to) - width);
         // The margin is what another behaviour could gain on it in one response.
-        let room = gap - body.max_force * body.response * body.response;
+        let room = gap - body.max_force * body.reaction_time() * body.reaction_time();
         let allowed =
-            stopping_speed(room.abs(), body.max_force, 0.5 * body.response).copysign(room);
+            stopping_speed(room.abs(), body.max_force, 0.5 * body.reaction_time()).copysign(room);
         let excess = body.velocity.dot(&toward) - allowed;
         if excess > 0.0 {
-            brake -= toward * (4.0 * excess / body.response);
+            brake -= toward * (4.0 * excess / body.reaction_time());
         }
         let (along, aside) = (to.dot(&ahead), to - ahead * to.dot(&ahead));
         let entry = along - (width * width - aside.dot(&aside)).sqrt();
@@ -69,7 +69,8 @@ pub fn follow_flow<const D: usize, V: Into<[f32; D]>>(
     mut field: impl FnMut(Point<D>) -> V,
 ) -> Vector<D> {
     let mut read = |at: Point<D>| direction(Vector::from(field(at).into()));
-    let way = read(body.position + body.velocity * body.response).or_else(|| read(body.position));
+    let way =
+        read(body.position + body.velocity * body.reaction_time()).or_else(|| read(body.position));
     body.steer_to(way.unwrap_or_else(Vector::zeros) * body.max_speed)
 }
 
@@ -95,7 +96,8 @@ pub fn potential_field<const D: usize>(
         let to = charge.position - body.position;
         let nearness = (1.0 - length(to) / charge.range).max(0.0);
         // An attractor eases off over the braking distance, so the body comes to rest on it.
-        let ease = stopping_speed(length(to), body.max_force, body.response) / body.max_speed;
+        let ease =
+            stopping_speed(length(to), body.max_force, body.reaction_time()) / body.max_speed;
         let strength = (charge.strength * nearness * nearness).min(ease);
         limit(unit(to) * strength, f32::MAX)
     };

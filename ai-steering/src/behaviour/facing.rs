@@ -1,7 +1,7 @@
 //! Turning to look somewhere.
 
 use super::target::stopping_speed;
-use crate::vector::{direction, length, limit, step_seconds, unit};
+use crate::vector::{direction, length, limit, step_seconds, substeps, unit};
 use crate::{Body, Point, Vector};
 
 /// The way that something looks, apart from the way that it moves: a turret, a head or a hull.
@@ -50,7 +50,16 @@ impl<const D: usize> Facing<D> {
         limit((unit(aside) * rate - self.spin) / self.response, self.max_torque)
     }
 
-    /// Changes the spin by a torque, within the limits, and turns for `dt` seconds.
+    /// Turns toward `way` for a step of any length, in parts no longer than `response`.
+    pub fn advance(&mut self, dt: f32, way: impl Into<[f32; D]>) {
+        let way = way.into();
+        for seconds in substeps(dt, self.response) {
+            self.apply(self.turn_to(way), seconds);
+        }
+    }
+
+    /// Changes the spin by a torque, within the limits, and turns for `dt` seconds. In a step
+    /// longer than `response` the torque acts only for that long; see [`advance`](Self::advance).
     #[inline]
     pub fn apply(&mut self, torque: impl Into<[f32; D]>, dt: f32) {
         let (torque, dt) = (limit(Vector::from(torque.into()), self.max_torque), step_seconds(dt));

@@ -92,7 +92,7 @@ pub fn follow_path<const D: usize>(
     let first = follower.passed().min(if looped { count - 1 } else { count.saturating_sub(2) });
     let end = if looped { first + count } else { count - 1 };
     let start = point(first) + limit(point(first + 1) - point(first), follower.along);
-    let lag = body.response.max(dt);
+    let lag = body.reaction_time().max(dt);
     let reach = settings.look_ahead.max(2.0 * length(body.velocity) * lag);
 
     // Progress moves to the nearest point of the next stretch, which covers any one step.

@@ -22,7 +22,7 @@ pub fn flee<const D: usize>(body: &Body<D>, threat: impl Into<[f32; D]>) -> Vect
 }
 
 /// Goes to `target` and stops on it. It brakes as late as its force allows and then eases in, so it
-/// neither overshoots nor needs a slowing radius, in any step up to its `response`.
+/// neither overshoots nor needs a slowing radius, at any steady length of step.
 #[inline]
 pub fn arrive<const D: usize>(body: &Body<D>, target: impl Into<[f32; D]>) -> Vector<D> {
     body.steer_to(approach(body, Point::from(target.into()) - body.position))
@@ -31,7 +31,8 @@ pub fn arrive<const D: usize>(body: &Body<D>, target: impl Into<[f32; D]>) -> Ve
 /// The velocity from which a body can still stop within `offset`.
 #[inline]
 pub(super) fn approach<const D: usize>(body: &Body<D>, offset: Vector<D>) -> Vector<D> {
-    unit(offset) * stopping_speed(length(offset), body.max_force, body.response).min(body.max_speed)
+    unit(offset)
+        * stopping_speed(length(offset), body.max_force, body.reaction_time()).min(body.max_speed)
 }
 
 /// The speed that takes `distance` to lose, when braking at less than full force starts four

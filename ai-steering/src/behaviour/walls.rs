@@ -73,7 +73,8 @@ pub fn follow_wall(
     nearest: impl FnOnce(Point) -> Option<(f32, Vector)>,
 ) -> Vector {
     // Feeling from a little ahead starts the turn before a corner.
-    let Some((gap, out)) = nearest(body.position + body.velocity * (2.0 * body.response)) else {
+    let Some((gap, out)) = nearest(body.position + body.velocity * (2.0 * body.reaction_time()))
+    else {
         return Vector::zeros();
     };
     let along = perpendicular(out);
@@ -94,14 +95,14 @@ pub fn stay_in_bounds<const D: usize>(
     let (low, high) = (low.into(), high.into());
     // It may have to brake along every axis at once.
     let most = |room: f32| {
-        stopping_speed(room.abs(), body.max_force / D as f32, body.response).copysign(room)
+        stopping_speed(room.abs(), body.max_force / D as f32, body.reaction_time()).copysign(room)
     };
     let change = Vector::from_fn(|axis, _| {
         let (at, speed) = (body.position[axis], body.velocity[axis]);
         // Aiming back in leaves no slow leak when another behaviour keeps pulling outward.
-        let lead = 2.0 * body.max_speed * body.response;
+        let lead = 2.0 * body.max_speed * body.reaction_time();
         let inset = lead.min(0.25 * (high[axis] - low[axis]));
         speed.min(most(high[axis] - inset - at)).max(-most(at - low[axis] - inset)) - speed
     });
-    limit(change * (2.0 / body.response), body.max_force)
+    limit(change * (2.0 / body.reaction_time()), body.max_force)
 }

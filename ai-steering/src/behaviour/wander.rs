@@ -52,6 +52,6 @@ pub fn wander<const D: usize>(
     state.whim = limit(state.whim * kept + noise(rng) * (1.0 - kept * kept).sqrt(), 8.0);
     let heading = direction(body.velocity).unwrap_or_else(|| unit(state.whim));
     let sideways = state.whim - heading * state.whim.dot(&heading);
-    let wanted = heading + sideways * (settings.turn_rate * body.response);
+    let wanted = heading + sideways * (settings.turn_rate * body.reaction_time());
     body.steer_to(unit(wanted) * (settings.pace * body.max_speed))
 }

@@ -1,6 +1,8 @@
 //! Scent on a grid, which evaporates and spreads.
 
-use super::spread::spread;
+use fearless_simd::{Level, dispatch};
+
+use super::spread::Floor;
 use crate::error::{at_least, at_most, in_world, listed, not_negative, require, size};
 use crate::vector::{floor, step_seconds};
 use crate::{Error, Point, Vector};
@@ -26,6 +28,19 @@ pub struct Channel {
 impl Default for Channel {
     fn default() -> Self {
         Self { evaporation: 0.1, diffusion: 0.1, trace: 1e-6 }
+    }
+}
+
+impl Channel {
+    #[inline(always)]
+    fn evaporate(self, values: &mut [f32], dt: f32) {
+        if self.evaporation * dt > 0.0 {
+            // Below 1, so that even the shortest step takes something.
+            let kept = libm::expf(-self.evaporation * dt).min(1.0 - f32::EPSILON);
+            for value in values {
+                *value = if *value * kept < self.trace { 0.0 } else { *value * kept };
+            }
+        }
     }
 }
 
@@ -137,23 +152,18 @@ impl Field {
     }
 
     /// Evaporates and spreads every scent for `dt` seconds. Spreading takes one pass for each
-    /// cell_size² ÷ (5 × diffusion) seconds; past 64 passes it falls behind.
+    /// cell_size² ÷ (5 × diffusion) seconds. A step that would need over 4,096 passes is solved
+    /// implicitly, so its cost is bounded and all of its time still counts.
     pub fn step(&mut self, dt: f32) {
         let FieldSettings { cells: [width, _], cell_size, ref channels, .. } = self.settings;
+        let floor = Floor { open: &self.open, width };
         let dt = step_seconds(dt);
         for (values, channel) in self.values.iter_mut().zip(channels) {
             let mixing = channel.diffusion * dt / (cell_size * cell_size);
-            let passes = (mixing / 0.2).ceil().min(64.0);
-            for _ in 0..passes as usize {
-                spread(values, &self.open, width, (mixing / passes).min(0.2), &mut self.spare);
-                std::mem::swap(values, &mut self.spare);
-            }
-            if channel.evaporation * dt > 0.0 {
-                let kept = libm::expf(-channel.evaporation * dt).min(1.0 - f32::EPSILON);
-                for value in values {
-                    *value = if *value * kept < channel.trace { 0.0 } else { *value * kept };
-                }
-            }
+            dispatch!(Level::new(), _ => {
+                floor.diffuse(values, &mut self.spare, mixing);
+                channel.evaporate(values, dt);
+            });
         }
     }
 

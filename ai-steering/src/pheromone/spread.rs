@@ -1,27 +1,140 @@
-//! One pass of diffusion.
+//! Diffusion on a grid with walls.
+//!
+//! An ordinary step uses the explicit forward-time, centred-space scheme, in as many passes as it
+//! needs to be stable. A very long step uses backward Euler along one axis at a time (the locally
+//! one-dimensional method of Yanenko, 1971), which is stable for any length of time.
 
 /// Differences below this do not flow, which keeps the far tail out of slow subnormal numbers.
 const FAINTEST: f32 = 1e-30;
+/// The explicit scheme is stable below a rate of a quarter.
+const MAX_RATE: f32 = 0.2;
+/// Past this many explicit passes, the implicit ones are cheaper.
+const MAX_EXPLICIT_PASSES: f32 = 4096.0;
+/// Each implicit pass takes scent round one corner. More passes also give a truer bell curve.
+const IMPLICIT_PASSES: usize = 128;
+
+/// The cells of a field, row by row.
+#[derive(Clone, Copy)]
+pub(super) struct Floor<'a> {
+    /// 1 for an open cell and 0 for a wall.
+    pub open: &'a [f32],
+    pub width: usize,
+}
+
+/// The scent and the walls along part of a row.
+#[derive(Clone, Copy)]
+struct Strip<'a> {
+    values: &'a [f32],
+    open: &'a [f32],
+}
+
+impl Floor<'_> {
+    /// Diffuses `values`. `mixing` is the diffusion coefficient times the time, in square cells.
+    #[inline(always)]
+    pub fn diffuse(self, values: &mut Vec<f32>, spare: &mut Vec<f32>, mixing: f32) {
+        let passes = (mixing / MAX_RATE).ceil();
+        if passes > MAX_EXPLICIT_PASSES {
+            return self.diffuse_implicitly(values, spare, mixing);
+        }
+        for _ in 0..passes as usize {
+            self.explicit_pass(values, (mixing / passes).min(MAX_RATE), spare);
+            std::mem::swap(values, spare);
+        }
+    }
+
+    #[inline(always)]
+    fn explicit_pass(self, values: &[f32], rate: f32, out: &mut [f32]) {
+        let width = self.width;
+        let last_row = values.len() - width;
+        for (y, out) in out.chunks_exact_mut(width).enumerate() {
+            // Past an edge a cell is its own neighbour, so nothing flows there.
+            let row = y * width;
+            let below = row.saturating_sub(width);
+            let above = (row + width).min(last_row);
+            let last = width - 1;
+            // The first cell, the inner cells and the last cell, as (left, first, right, count).
+            for (left, x, right, count) in [
+                (0, 0, last.min(1), 1),
+                (0, last.min(1), last.min(2), width.saturating_sub(2)),
+                (last.saturating_sub(1), last, last, 1),
+            ] {
+                let strip = |at: usize| Strip { values: &values[at..], open: &self.open[at..] };
+                let sides = [row + left, row + right, below + x, above + x];
+                let sides = [strip(sides[0]), strip(sides[1]), strip(sides[2]), strip(sides[3])];
+                exchange(strip(row + x), sides, rate, &mut out[x..x + count]);
+            }
+        }
+    }
+
+    #[cold]
+    fn diffuse_implicitly(self, values: &mut [f32], spare: &mut [f32], mixing: f32) {
+        // This rate levels any row at once, and keeps the sums finite.
+        let rate = f64::from(mixing).min(1e30) / IMPLICIT_PASSES as f64;
+        let width = self.width;
+        let count = values.len();
+        for _ in 0..IMPLICIT_PASSES {
+            for row in (0..count).step_by(width) {
+                self.solve_line(row..row + width, values, spare, rate);
+            }
+            for column in 0..width {
+                self.solve_line((column..count).step_by(width), values, spare, rate);
+            }
+        }
+    }
+
+    /// One backward Euler step along a line of cells, by the Thomas algorithm. It is arranged to
+    /// have no subtraction, so no scent becomes negative and a huge rate loses no precision.
+    fn solve_line(
+        self,
+        line: impl DoubleEndedIterator<Item = usize> + Clone,
+        values: &mut [f32],
+        shares: &mut [f32],
+        rate: f64,
+    ) {
+        // Each cell's result is a part of its own, plus a share of the next cell's result.
+        let mut capacity = 0.0;
+        let mut mass = 0.0;
+        let mut cells = line.clone().peekable();
+        while let Some(cell) = cells.next() {
+            let next_open = cells.peek().map_or(0.0, |&next| self.open[next]);
+            let link = rate * f64::from(self.open[cell] * next_open);
+            capacity += 1.0;
+            mass += f64::from(values[cell]);
+            let kept = 1.0 / (capacity + link);
+            values[cell] = (mass * kept) as f32;
+            // The complement of the share is stored, because the share can be too near 1 for f32.
+            shares[cell] = (capacity * kept) as f32;
+            capacity *= link * kept;
+            mass *= link * kept;
+        }
+        let mut next = 0.0;
+        for cell in line.rev() {
+            next = f64::from(values[cell]) + (1.0 - f64::from(shares[cell])) * next;
+            values[cell] = if next < f64::from(FAINTEST) { 0.0 } else { next as f32 };
+        }
+    }
+}
 
 /// Moves `rate` of each difference between open cells that share a side. What one cell loses the
-/// other gains, and equal cells exchange exactly nothing. A rate under a quarter is stable.
-pub(super) fn spread(values: &[f32], open: &[f32], width: usize, rate: f32, out: &mut [f32]) {
-    let height = values.len() / width;
-    for (y, out) in out.chunks_exact_mut(width).enumerate() {
-        // Past an edge a cell is its own neighbour.
-        let rows = [y.saturating_sub(1), y, (y + 1).min(height - 1)].map(|y| y * width);
-        let [below, here, above] = rows.map(|start| &values[start..start + width]);
-        let [open_below, open_here, open_above] = rows.map(|start| &open[start..start + width]);
-        let cell = |left: usize, x: usize, right: usize| {
-            let from = |value: f32, open: f32| (value - here[x]) * open;
-            let along = from(here[left], open_here[left]) + from(here[right], open_here[right]);
-            let flow = along + (from(below[x], open_below[x]) + from(above[x], open_above[x]));
-            here[x] + if flow.abs() < FAINTEST { 0.0 } else { flow } * rate * open_here[x]
-        };
-        for (x, out) in out.iter_mut().enumerate().take(width - 1).skip(1) {
-            *out = cell(x - 1, x, x + 1);
-        }
-        out[0] = cell(0, 0, 1.min(width - 1));
-        out[width - 1] = cell(width.saturating_sub(2), width - 1, width - 1);
+/// other gains, and equal cells exchange exactly nothing.
+#[inline(always)]
+fn exchange(here: Strip, [left, right, below, above]: [Strip; 4], rate: f32, out: &mut [f32]) {
+    // With every slice cut to one length, the loop has no bounds checks and compiles to SIMD.
+    let count = out.len();
+    let here = here.cut(count);
+    let [left, right] = [left.cut(count), right.cut(count)];
+    let [below, above] = [below.cut(count), above.cut(count)];
+    for (x, out) in out.iter_mut().enumerate() {
+        let own = here.values[x];
+        let inflow = |side: Strip| (side.values[x] - own) * side.open[x];
+        let flow = (inflow(left) + inflow(right)) + (inflow(below) + inflow(above));
+        *out = own + if flow.abs() < FAINTEST { 0.0 } else { flow } * rate * here.open[x];
+    }
+}
+
+impl Strip<'_> {
+    #[inline(always)]
+    fn cut(self, count: usize) -> Self {
+        Self { values: &self.values[..count], open: &self.open[..count] }
     }
 }

@@ -89,7 +89,27 @@ proptest! {
     #![proptest_config(crate::seeded(200))]
 
     #[test]
-    fn diffusion_conserves_mass(width in 1usize..9, cells in prop::collection::vec(-3f32..9.0, 8..70), dt in 0.01f32..40.0) {
+    fn a_pass_has_the_bits_of_the_plain_stencil(width in 1usize..40, cells in prop::collection::vec(-3f32..9.0, 40..160)) {
+        let height = cells.len() / width;
+        let mut field = field([width, height], 0.0, 1.0);
+        for (i, &amount) in cells.iter().enumerate().take(width * height) {
+            field.set_wall([i % width, i / width], amount < 0.0).unwrap();
+            field.deposit(0, middle([i % width, i / width]), amount).unwrap();
+        }
+        field.step(0.125);
+        for (i, &value) in field.values(0).iter().enumerate() {
+            let inflow = |x: usize, y: usize| {
+                let is_open = x < width && y < height && cells[y * width + x] >= 0.0;
+                if is_open { cells[y * width + x] - cells[i] } else { 0.0 }
+            };
+            let [x, y] = [i % width, i / width];
+            let flow = (inflow(x.wrapping_sub(1), y) + inflow(x + 1, y)) + (inflow(x, y.wrapping_sub(1)) + inflow(x, y + 1));
+            assert_eq!(value, if cells[i] < 0.0 { 0.0 } else { cells[i] + flow * 0.125 });
+        }
+    }
+
+    #[test]
+    fn diffusion_conserves_mass(width in 1usize..9, cells in prop::collection::vec(-3f32..9.0, 8..70), dt in prop_oneof![0.01f32..40.0, 900f32..1e5, Just(f32::MAX)]) {
         let mut field = field([width, cells.len() / width], 0.0, 1.0);
         for (i, &amount) in cells.iter().enumerate().take(cells.len() / width * width) {
             field.set_wall([i % width, i / width], amount < 0.0).unwrap();

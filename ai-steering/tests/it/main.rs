@@ -12,6 +12,7 @@ mod crowds;
 mod field;
 mod flocks;
 mod formations;
+mod long_steps;
 mod neighbours;
 mod obstacles;
 mod paths;
