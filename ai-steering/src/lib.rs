@@ -11,6 +11,7 @@ pub mod formation;
 mod ids;
 mod index;
 mod lanes;
+mod lattice;
 mod obstacles;
 pub mod pheromone;
 #[cfg(feature = "serde")]

@@ -1,12 +1,15 @@
 //! Marks that point somewhere and fade.
 
 use crate::error::{finite, not_negative, positive};
-use crate::index::span;
-use crate::vector::{direction, floor, step_seconds, unit};
+use crate::lattice::{Lattice, Run};
+use crate::vector::{direction, step_seconds, unit};
 use crate::{Error, Point, Vector};
 
-/// Marks are filed in a grid with this many patches a side, which wraps round.
-const SIDE: usize = 64;
+/// The fewest buckets. A small world never has to be rehashed.
+const MIN_BUCKETS: usize = 1 << 12;
+/// The buckets are halved when there are this many for each mark. They are doubled when there is
+/// less than one, so a steady number of marks never causes both.
+const MAX_BUCKETS_PER_MARK: usize = 8;
 
 /// One sign on the ground. `K` is the caller's own type for what it means.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,10 +24,18 @@ pub struct Mark<K> {
     /// The seconds since it was laid.
     pub age: f32,
     /// The age at which it is gone.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::unlimited::deserialize"))]
     pub lifetime: f32,
 }
 
 impl<K> Mark<K> {
+    fn validate(&self) -> Result<(), Error> {
+        finite("position", self.position.coords.as_slice())?;
+        finite("direction", self.direction.as_slice())?;
+        positive("lifetime", self.lifetime)?;
+        not_negative("age", self.age)
+    }
+
     /// From 1 when it is laid to 0 when it expires.
     pub fn strength(&self) -> f32 {
         1.0 - self.age / self.lifetime
@@ -55,7 +66,8 @@ impl Default for MarksSettings {
     }
 }
 
-/// All the marks in a world of any size.
+/// All the marks in a world of any size. They are kept in a spatial hash that grows with their
+/// number, so a query looks only at the marks near it.
 ///
 /// ```
 /// use ai_steering::pheromone::{Marks, MarksSettings};
@@ -70,8 +82,10 @@ impl Default for MarksSettings {
 #[derive(Clone, Debug)]
 pub struct Marks<K> {
     settings: MarksSettings,
-    /// Each patch's marks, oldest first.
-    patches: Vec<Vec<Mark<K>>>,
+    lattice: Lattice<2>,
+    /// The marks of each cell are oldest first.
+    buckets: Vec<Vec<Mark<K>>>,
+    count: usize,
 }
 
 impl<K: PartialEq> Marks<K> {
@@ -79,7 +93,9 @@ impl<K: PartialEq> Marks<K> {
     pub fn new(settings: MarksSettings) -> Result<Self, Error> {
         not_negative("spacing", settings.spacing)?;
         positive("range", settings.range)?;
-        Ok(Self { settings, patches: std::iter::repeat_with(Vec::new).take(SIDE * SIDE).collect() })
+        let lattice = Lattice::new(settings.range, MIN_BUCKETS);
+        let buckets = std::iter::repeat_with(Vec::new).take(MIN_BUCKETS).collect();
+        Ok(Self { settings, lattice, buckets, count: 0 })
     }
 
     /// Lays a mark that lasts `lifetime` seconds, which may be infinite.
@@ -95,39 +111,47 @@ impl<K: PartialEq> Marks<K> {
         let lifetime = if lifetime == f32::INFINITY { f32::MAX } else { lifetime };
         let mut mark =
             Mark { kind, position, direction: unit(direction.into()), age: 0.0, lifetime };
-        let (mut home, mut gap) =
-            (self.home(&mark)?, self.settings.spacing * self.settings.spacing);
+        mark.validate()?;
+        let mut gap = self.settings.spacing * self.settings.spacing;
         let mut renewed = None;
-        for patch in self.patches_near(position, self.settings.spacing) {
-            for (index, old) in self.patches[patch].iter().enumerate() {
+        for bucket in self.lattice.near(position, self.settings.spacing).flat_map(|run| run.buckets)
+        {
+            for (index, old) in self.buckets[bucket].iter().enumerate() {
                 let distance = (old.position - position).norm_squared();
                 if distance < gap && old.kind == mark.kind {
-                    (home, gap, renewed) = (patch, distance, Some(index));
+                    gap = distance;
+                    renewed = Some((bucket, index));
                 }
             }
         }
         // The old mark's place is kept. If it moved, a walker would drag one mark and leave no trail.
-        if let Some(index) = renewed {
-            mark.position = self.patches[home].remove(index).position;
+        if let Some((bucket, index)) = renewed {
+            mark.position = self.buckets[bucket].remove(index).position;
+            self.count -= 1;
         }
-        self.patches[home].push(mark);
+        self.insert(mark);
         Ok(())
     }
 
     /// Ages every mark by `dt` seconds, and removes those that have expired.
     pub fn step(&mut self, dt: f32) {
         let dt = step_seconds(dt);
-        for patch in self.patches.iter_mut().filter(|patch| !patch.is_empty()) {
-            patch.retain_mut(|mark| {
+        self.count = 0;
+        for bucket in self.buckets.iter_mut().filter(|bucket| !bucket.is_empty()) {
+            bucket.retain_mut(|mark| {
                 mark.age += dt;
                 mark.age < mark.lifetime
             });
+            self.count += bucket.len();
+        }
+        if self.buckets.len() > most_buckets(self.count) {
+            self.rehash((2 * self.count).next_power_of_two().max(MIN_BUCKETS));
         }
     }
 
     /// Every mark, in an order that repeats.
     pub fn iter(&self) -> impl Iterator<Item = &Mark<K>> {
-        self.patches.iter().flatten()
+        self.buckets.iter().flatten()
     }
 
     /// The marks at most `radius` from `centre`.
@@ -138,9 +162,13 @@ impl<K: PartialEq> Marks<K> {
         radius: f32,
     ) -> impl Iterator<Item = &Mark<K>> {
         let centre = Point::from(centre.into());
-        let marks =
-            self.patches_near(centre, radius).flat_map(|patch| self.patches[patch].iter().rev());
-        marks.filter(move |mark| (mark.position - centre).norm_squared() <= radius * radius)
+        self.lattice.near(centre, radius).flat_map(move |Run { buckets, row }| {
+            let marks = self.buckets[buckets].iter().flat_map(|bucket| bucket.iter().rev());
+            marks.filter(move |mark| {
+                (mark.position - centre).norm_squared() <= radius * radius
+                    && row.holds(&mark.position)
+            })
+        })
     }
 
     /// The sum of the directions of the accepted marks within `radius`, each times its strength.
@@ -155,7 +183,7 @@ impl<K: PartialEq> Marks<K> {
     }
 
     /// The youngest accepted mark within `radius`. `accept` is asked only about a mark that would
-    /// be the best so far, so it may be as dear as a test of line of sight.
+    /// be the best so far, so it may be as expensive as a test of line of sight.
     pub fn freshest(
         &self,
         centre: impl Into<[f32; 2]>,
@@ -196,54 +224,86 @@ impl<K: PartialEq> Marks<K> {
         direction(votes.fold(Vector::zeros(), |sum, vote| sum + vote))
     }
 
-    /// The patch where a mark belongs, if the mark is sound.
-    fn home(&self, mark: &Mark<K>) -> Result<usize, Error> {
-        finite("position", mark.position.coords.as_slice())?;
-        finite("direction", mark.direction.as_slice())?;
-        positive("lifetime", mark.lifetime)?;
-        not_negative("age", mark.age)?;
-        let along = |x: f32| floor(x * (1.0 / self.settings.range)) as usize % SIDE;
-        Ok(along(mark.position.y) * SIDE + along(mark.position.x))
+    fn insert(&mut self, mark: Mark<K>) {
+        if self.count == self.buckets.len() {
+            self.rehash(2 * self.count);
+        }
+        self.buckets[self.lattice.bucket(&mark.position)].push(mark);
+        self.count += 1;
     }
 
-    #[inline]
-    fn patches_near(&self, centre: Point, radius: f32) -> impl Iterator<Item = usize> + use<K> {
-        let [(left, columns), (top, rows)] =
-            [centre.x, centre.y].map(|x| span(x, radius, 1.0 / self.settings.range, SIDE));
-        (top..top + rows)
-            .flat_map(move |y| (left..left + columns).map(move |x| y % SIDE * SIDE + x % SIDE))
+    fn rehash(&mut self, buckets: usize) {
+        self.lattice = Lattice::new(self.settings.range, buckets);
+        let empty = std::iter::repeat_with(Vec::new).take(buckets).collect();
+        for mark in std::mem::replace(&mut self.buckets, empty).into_iter().flatten() {
+            self.buckets[self.lattice.bucket(&mark.position)].push(mark);
+        }
     }
+}
+
+fn most_buckets(marks: usize) -> usize {
+    marks.saturating_mul(MAX_BUCKETS_PER_MARK).max(MIN_BUCKETS)
 }
 
 #[cfg(feature = "serde")]
 mod saved {
-    use serde::de::Error;
+    use serde::de::Error as _;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{Mark, Marks, MarksSettings};
+    use super::{Error, MIN_BUCKETS, Mark, Marks, MarksSettings, most_buckets};
 
-    /// The variant's name is the format's version.
+    /// The variant's name is the format's version. The oldest one that can hold the value is written.
     #[derive(Serialize, Deserialize)]
     enum Saved<M> {
-        V1 { settings: MarksSettings, marks: Vec<M> },
+        V1 {
+            settings: MarksSettings,
+            marks: Vec<M>,
+        },
+        /// The number of buckets decides the order of `iter`, which must be the same after loading.
+        V2 {
+            settings: MarksSettings,
+            marks: Vec<M>,
+            buckets: usize,
+        },
     }
 
     impl<K: PartialEq + Serialize> Serialize for Marks<K> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            Saved::V1 { settings: self.settings, marks: self.iter().collect() }
-                .serialize(serializer)
+            let settings = self.settings;
+            let marks = self.iter().collect();
+            let saved = match self.buckets.len() {
+                MIN_BUCKETS => Saved::V1 { settings, marks },
+                buckets => Saved::V2 { settings, marks, buckets },
+            };
+            saved.serialize(serializer)
         }
     }
 
     impl<'de, K: PartialEq + Deserialize<'de>> Deserialize<'de> for Marks<K> {
         fn deserialize<S: Deserializer<'de>>(deserializer: S) -> Result<Self, S::Error> {
-            let Saved::<Mark<K>>::V1 { settings, marks } = Saved::deserialize(deserializer)?;
-            let mut loaded = Self::new(settings).map_err(S::Error::custom)?;
-            for mark in marks {
-                let home = loaded.home(&mark).map_err(S::Error::custom)?;
-                loaded.patches[home].push(mark);
-            }
-            Ok(loaded)
+            let loaded = match Saved::deserialize(deserializer)? {
+                Saved::V1 { settings, marks } => load(settings, marks, MIN_BUCKETS),
+                Saved::V2 { settings, marks, buckets } => load(settings, marks, buckets),
+            };
+            loaded.map_err(S::Error::custom)
         }
+    }
+
+    fn load<K: PartialEq>(
+        settings: MarksSettings,
+        marks: Vec<Mark<K>>,
+        buckets: usize,
+    ) -> Result<Marks<K>, Error> {
+        let allowed = MIN_BUCKETS..=most_buckets(marks.len());
+        if !(buckets.is_power_of_two() && allowed.contains(&buckets)) {
+            return Err(Error::Save("the number of buckets does not suit the marks"));
+        }
+        let mut loaded = Marks::new(settings)?;
+        loaded.rehash(buckets);
+        for mark in marks {
+            mark.validate()?;
+            loaded.insert(mark);
+        }
+        Ok(loaded)
     }
 }

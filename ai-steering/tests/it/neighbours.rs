@@ -133,3 +133,30 @@ fn a_follower_passes_a_stray_mark_and_turns_onto_a_newer_trail() {
     }
     assert!((at.x - 20.0).abs() < 0.5 && at.y > 19.0, "{at}");
 }
+
+#[test]
+fn marks_are_found_and_saved_as_their_number_grows_and_shrinks() {
+    let mut marks = Marks::new(MarksSettings::default()).unwrap();
+    for i in 0..20_000 {
+        let position = [i % 500, i / 500].map(|cell| 2.0 * cell as f32 - 30.0);
+        marks.lay((), position, [1.0, 0.0], 1.0 + (i % 500) as f32).unwrap();
+    }
+    // The table is first too large for the marks that remain, and is then made smaller.
+    for (seconds, columns) in [(0.0, 500), (300.0, 200), (150.0, 50)] {
+        marks.step(seconds);
+        assert_eq!(marks.iter().count(), 40 * columns);
+        assert_eq!(marks.within([960.0, 0.0], 4.0).count(), 13);
+        crate::saves::resumes(marks.clone(), |marks| {
+            marks.lay((), [7.0; 2], [0.0, 1.0], 1.0).unwrap();
+            marks.step(0.5);
+            marks.sense([0.0; 2], 1e4, |_| true)
+        });
+    }
+    let saved = serde_json::to_string(&marks).unwrap().replace("V1", "V2");
+    let with_buckets =
+        |count: u64| format!("{},\"buckets\":{count}}}}}", &saved[..saved.len() - 2]);
+    assert!(serde_json::from_str::<Marks<()>>(&with_buckets(1 << 13)).is_ok());
+    for count in [0, 9000, 1 << 40] {
+        assert!(serde_json::from_str::<Marks<()>>(&with_buckets(count)).is_err());
+    }
+}

@@ -1,0 +1,153 @@
+//! A spatial hash (Teschner and others, 2003) that keeps the cells of a row next to each other.
+//!
+//! Cell (x, y) of an endless grid goes to bucket x + y × stride, modulo the number of buckets. So a
+//! query reads one run of buckets a row, and memory depends only on the number of items. The stride
+//! is a golden section of the table, as in Fibonacci hashing, so that a world of any shape covers
+//! the buckets evenly, even a long corridor.
+
+use std::ops::Range;
+
+use crate::Point;
+use crate::vector::floor;
+
+/// The strides of y and z, in 2³²nds of the table: the fractional parts of the golden ratio and of
+/// √2, whose multiples are spread evenly. Further axes use multiples of these.
+const STRIDES: [u32; 2] = [0x9E37_79B9, 0x6A09_E667];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lattice<const D: usize> {
+    cells_per_unit: f32,
+    /// The number of buckets is 2 to this power.
+    bits: u32,
+}
+
+/// Buckets that hold a row of cells, or part of one.
+pub(crate) struct Run<const D: usize> {
+    pub buckets: Range<usize>,
+    pub row: Row<D>,
+}
+
+/// The row that a [`Run`] is read for. Rows share buckets, so without a test of the row, a query
+/// could find an item twice.
+#[derive(Clone, Copy)]
+pub(crate) struct Row<const D: usize> {
+    lattice: Lattice<D>,
+    /// A cell of the row, or `None` for a run of the whole table.
+    cell: Option<[i32; D]>,
+}
+
+impl<const D: usize> Row<D> {
+    #[inline]
+    pub fn holds(&self, point: &Point<D>) -> bool {
+        self.cell.is_none_or(|cell| self.lattice.cell(point)[1..] == cell[1..])
+    }
+}
+
+impl<const D: usize> Lattice<D> {
+    /// A lattice with `buckets` buckets, which must be a power of two up to 2³².
+    pub fn new(cell_size: f32, buckets: usize) -> Self {
+        Self { cells_per_unit: 1.0 / cell_size, bits: buckets.ilog2() }
+    }
+
+    #[inline]
+    pub fn buckets(&self) -> usize {
+        1 << self.bits
+    }
+
+    #[inline]
+    pub fn bucket(&self, point: &Point<D>) -> usize {
+        self.hash(self.cell(point))
+    }
+
+    #[inline]
+    fn cell(&self, point: &Point<D>) -> [i32; D] {
+        std::array::from_fn(|axis| floor(point[axis] * self.cells_per_unit))
+    }
+
+    #[inline]
+    fn hash(&self, cell: [i32; D]) -> usize {
+        let mut fraction = 0u32;
+        for (index, &part) in cell[1..].iter().enumerate() {
+            let stride = STRIDES[index % 2].wrapping_mul(index as u32 | 1);
+            fraction = fraction.wrapping_add(stride.wrapping_mul(part as u32));
+        }
+        let row_start = (u64::from(fraction) << self.bits >> 32) as usize;
+        row_start.wrapping_add(cell[0] as usize) & (self.buckets() - 1)
+    }
+
+    /// The runs that hold everything within `radius` of `centre`, row by row. There are none for a
+    /// negative or NaN radius.
+    #[inline]
+    pub fn near(self, centre: Point<D>, radius: f32) -> Runs<D> {
+        let low = self.cell(&centre.map(|x| x - radius));
+        let high = self.cell(&centre.map(|x| x + radius));
+        let mut runs = Runs { lattice: self, low, high, next: None, pending: None };
+        if radius >= 0.0 && (0..D).all(|axis| low[axis] <= high[axis]) {
+            let side = |axis: usize| u64::from(high[axis].abs_diff(low[axis])) + 1;
+            if (0..D).map(side).fold(1, u64::saturating_mul) > self.buckets() as u64 {
+                let row = Row { lattice: self, cell: None };
+                runs.pending = Some(Run { buckets: 0..self.buckets(), row });
+            } else {
+                runs.next = Some(low);
+            }
+        }
+        runs
+    }
+}
+
+/// The result of [`Lattice::near`].
+pub(crate) struct Runs<const D: usize> {
+    lattice: Lattice<D>,
+    /// The corner cells of the box that is searched.
+    low: [i32; D],
+    high: [i32; D],
+    /// The first cell of the next row.
+    next: Option<[i32; D]>,
+    /// A run to give before the next row, such as the part of a row that wrapped round.
+    pending: Option<Run<D>>,
+}
+
+impl<const D: usize> Iterator for Runs<D> {
+    type Item = Run<D>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Run<D>> {
+        if self.pending.is_some() {
+            return self.pending.take();
+        }
+        let mut cell = self.next.take()?;
+        let row = Row { lattice: self.lattice, cell: Some(cell) };
+        let first = self.lattice.hash(cell);
+        let end = first + self.high[0].abs_diff(self.low[0]) as usize + 1;
+        let buckets = self.lattice.buckets();
+        if end > buckets {
+            self.pending = Some(Run { buckets: 0..end - buckets, row });
+        }
+        if let Some(axis) = (1..D).find(|&axis| cell[axis] < self.high[axis]) {
+            cell[..axis].copy_from_slice(&self.low[..axis]);
+            cell[axis] += 1;
+            self.next = Some(cell);
+        }
+        Some(Run { buckets: first..end.min(buckets), row })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_world_of_any_shape_covers_the_buckets_evenly() {
+        for bits in [12, 13, 16, 17] {
+            let lattice = Lattice::<2>::new(1.0, 1 << bits);
+            for width_bits in 0..=bits {
+                let mut loads = vec![0; lattice.buckets()];
+                for cell in 0..lattice.buckets() {
+                    let position = [cell % (1 << width_bits), cell >> width_bits];
+                    loads[lattice.bucket(&position.map(|x| x as f32).into())] += 1;
+                }
+                assert!(loads.iter().all(|&load| load <= 3), "{bits} {width_bits}");
+            }
+        }
+    }
+}
