@@ -109,10 +109,9 @@ impl<const D: usize> SpatialIndex<D> {
         let centre = Point::from(centre.into());
         self.lattice.near(centre, radius).flat_map(move |Run { buckets, row }| {
             let places = self.starts[buckets.start] as usize..self.starts[buckets.end] as usize;
-            let is_near = move |point: &Point<D>| {
-                (point - centre).norm_squared() <= radius * radius && row.holds(point)
-            };
-            let found = self.sorted[places].iter().filter(move |(_, point)| is_near(point));
+            let found = self.sorted[places]
+                .iter()
+                .filter(move |(_, point)| row.has_within(point, &centre, radius));
             found.map(|&(id, point)| (id as usize, point))
         })
     }

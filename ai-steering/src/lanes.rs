@@ -90,13 +90,6 @@ impl<S: Simd> Pairs<S> {
         let square = self.dot(self);
         (self * square.sqrt().recip()).only(square.simd_gt(1e-36))
     }
-
-    /// Cut to at most `most` long.
-    #[inline(always)]
-    pub fn limit(self, most: f32x8<S>) -> Self {
-        let length = self.dot(self).sqrt();
-        (self * (most / length)).or(length.simd_gt(most), self)
-    }
 }
 
 impl<S: Simd> Add for Pairs<S> {

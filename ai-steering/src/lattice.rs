@@ -14,11 +14,16 @@ use crate::vector::floor;
 /// √2, whose multiples are spread evenly. Further axes use multiples of these.
 const STRIDES: [u32; 2] = [0x9E37_79B9, 0x6A09_E667];
 
+/// Rows are near each other if they are at most this far apart on every axis.
+const NEAR_ROWS: i32 = 4;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lattice<const D: usize> {
     cells_per_unit: f32,
     /// The number of buckets is 2 to this power.
     bits: u32,
+    /// The least distance between the first buckets of two rows that are near each other.
+    row_gap: usize,
 }
 
 /// Buckets that hold a row of cells, or part of one.
@@ -32,21 +37,39 @@ pub(crate) struct Run<const D: usize> {
 #[derive(Clone, Copy)]
 pub(crate) struct Row<const D: usize> {
     lattice: Lattice<D>,
-    /// A cell of the row, or `None` for a run of the whole table.
+    /// A cell of the row, or `None` if the query reads no bucket twice.
     cell: Option<[i32; D]>,
 }
 
 impl<const D: usize> Row<D> {
+    /// Whether `point` belongs to this row and is at most `radius` from `centre`.
     #[inline]
-    pub fn holds(&self, point: &Point<D>) -> bool {
-        self.cell.is_none_or(|cell| self.lattice.cell(point)[1..] == cell[1..])
+    pub fn has_within(&self, point: &Point<D>, centre: &Point<D>, radius: f32) -> bool {
+        let is_near = (point - centre).norm_squared() <= radius * radius;
+        match self.cell {
+            None => is_near,
+            Some(cell) => is_near && self.lattice.cell(point)[1..] == cell[1..],
+        }
     }
 }
 
 impl<const D: usize> Lattice<D> {
     /// A lattice with `buckets` buckets, which must be a power of two up to 2³².
     pub fn new(cell_size: f32, buckets: usize) -> Self {
-        Self { cells_per_unit: 1.0 / cell_size, bits: buckets.ilog2() }
+        let mut lattice =
+            Self { cells_per_unit: 1.0 / cell_size, bits: buckets.ilog2(), row_gap: 0 };
+        if D <= 3 {
+            let depth = if D == 3 { NEAR_ROWS } else { 0 };
+            let offsets =
+                (0..=depth).flat_map(|z| (-NEAR_ROWS..=NEAR_ROWS).map(move |y| [0, y, z]));
+            let starts = offsets
+                .filter(|&offset| offset != [0; 3])
+                .map(|offset| lattice.hash(std::array::from_fn(|axis| offset[axis])));
+            let gap = starts.map(|start| start.min(buckets - start)).min();
+            // The start of a row is rounded down, which can take one from a gap.
+            lattice.row_gap = gap.unwrap_or(0).saturating_sub(1);
+        }
+        lattice
     }
 
     #[inline]
@@ -81,13 +104,16 @@ impl<const D: usize> Lattice<D> {
     pub fn near(self, centre: Point<D>, radius: f32) -> Runs<D> {
         let low = self.cell(&centre.map(|x| x - radius));
         let high = self.cell(&centre.map(|x| x + radius));
-        let mut runs = Runs { lattice: self, low, high, next: None, pending: None };
+        let mut runs =
+            Runs { lattice: self, low, high, may_repeat: true, next: None, pending: None };
         if radius >= 0.0 && (0..D).all(|axis| low[axis] <= high[axis]) {
             let side = |axis: usize| u64::from(high[axis].abs_diff(low[axis])) + 1;
             if (0..D).map(side).fold(1, u64::saturating_mul) > self.buckets() as u64 {
                 let row = Row { lattice: self, cell: None };
                 runs.pending = Some(Run { buckets: 0..self.buckets(), row });
             } else {
+                let is_compact = (1..D).all(|axis| side(axis) <= NEAR_ROWS as u64 + 1);
+                runs.may_repeat = !is_compact || side(0) > self.row_gap as u64;
                 runs.next = Some(low);
             }
         }
@@ -101,6 +127,8 @@ pub(crate) struct Runs<const D: usize> {
     /// The corner cells of the box that is searched.
     low: [i32; D],
     high: [i32; D],
+    /// Whether two rows of the box might share a bucket.
+    may_repeat: bool,
     /// The first cell of the next row.
     next: Option<[i32; D]>,
     /// A run to give before the next row, such as the part of a row that wrapped round.
@@ -116,7 +144,7 @@ impl<const D: usize> Iterator for Runs<D> {
             return self.pending.take();
         }
         let mut cell = self.next.take()?;
-        let row = Row { lattice: self.lattice, cell: Some(cell) };
+        let row = Row { lattice: self.lattice, cell: self.may_repeat.then_some(cell) };
         let first = self.lattice.hash(cell);
         let end = first + self.high[0].abs_diff(self.low[0]) as usize + 1;
         let buckets = self.lattice.buckets();

@@ -2,7 +2,8 @@
 
 use std::f32::consts::{PI, TAU};
 
-use ai_steering::flock::{Boid, Flock, Settings, Species};
+use ai_steering::flock::{Boid, Boid3, BoidN, FlockN, Settings, Settings3, SettingsN, Species};
+use ai_steering::vector::at_angle;
 use ai_steering::{Error, Id};
 use rand::{RngExt, SeedableRng};
 
@@ -31,9 +32,25 @@ pub fn scene(count: usize, mixed: bool) -> (Settings, Vec<Boid>) {
     (Settings { species, ..Settings::default() }, (0..count).map(boid).collect())
 }
 
+/// The plain [`scene`] in a cube, with about 20 neighbours each.
+pub fn scene_3d(count: usize) -> (Settings3, Vec<Boid3>) {
+    let rng = &mut rand_pcg::Pcg32::seed_from_u64(1);
+    let side = 10.0 * libm::cbrtf(count as f32 * (4.0 / 3.0 * PI) / 20.0);
+    let boid = |_| {
+        let position = [(); 3].map(|()| rng.random_range(0.0..side));
+        let climb = rng.random_range(-1f32..1.0);
+        let level = at_angle(rng.random_range(0.0..TAU)) * (1.0 - climb * climb).sqrt();
+        Boid3::new(position, level.push(climb) * 7.0, 10.0, 10.0)
+    };
+    (Settings3::default(), (0..count).map(boid).collect())
+}
+
 /// A flock of `boids`, and their ids.
-pub fn flock(settings: &Settings, boids: &[Boid]) -> Result<(Flock, Vec<Id>), Error> {
-    let mut flock = Flock::new(settings.clone())?;
+pub fn flock<const D: usize>(
+    settings: &SettingsN<D>,
+    boids: &[BoidN<D>],
+) -> Result<(FlockN<D>, Vec<Id>), Error> {
+    let mut flock = FlockN::new(settings.clone())?;
     let ids = boids.iter().map(|&boid| flock.add(boid)).collect::<Result<_, _>>()?;
     Ok((flock, ids))
 }

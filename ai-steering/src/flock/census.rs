@@ -1,6 +1,6 @@
 //! How orderly a species is: the groups that it falls into, and how well they line up.
 
-use super::Flock;
+use super::FlockN;
 use crate::error::positive;
 use crate::vector::unit;
 use crate::{Error, SpatialIndex};
@@ -18,7 +18,7 @@ pub struct Census {
     pub polarisation: f32,
 }
 
-impl Flock {
+impl<const D: usize> FlockN<D> {
     /// Measures one species. Two of its boids are neighbours if they are within `link` of each
     /// other; keep that the same in runs that are to be compared. It allocates.
     pub fn census(&self, species: usize, link: f32) -> Result<Census, Error> {

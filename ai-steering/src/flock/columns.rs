@@ -1,36 +1,78 @@
 //! The boids, stored one list a field so that eight can be loaded at once.
 
-use super::Boid;
+use std::array::from_fn;
+use std::ops::Range;
+
+use super::BoidN;
 use crate::ids::{push, resize};
+use crate::{Point, Vector};
+
+/// One list for each axis.
+#[derive(Clone, Debug)]
+pub(super) struct Axes<const D: usize>(pub [Vec<f32>; D]);
+
+impl<const D: usize> Default for Axes<D> {
+    fn default() -> Self {
+        const { assert!(D == 2 || D == 3, "a flock has two or three dimensions") };
+        Self(from_fn(|_| Vec::new()))
+    }
+}
+
+impl<const D: usize> Axes<D> {
+    #[inline(always)]
+    pub fn get(&self, place: usize) -> [f32; D] {
+        from_fn(|axis| self.0[axis][place])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, place: usize, parts: impl Into<[f32; D]>) {
+        for (column, part) in self.0.iter_mut().zip(parts.into()) {
+            column[place] = part;
+        }
+    }
+
+    #[inline(always)]
+    pub fn slices(&self) -> [&[f32]; D] {
+        from_fn(|axis| self.0[axis].as_slice())
+    }
+
+    #[inline(always)]
+    pub fn slices_of(&self, span: Range<usize>) -> [&[f32]; D] {
+        let mut slices = self.slices();
+        for slice in &mut slices {
+            *slice = &slice[span.clone()];
+        }
+        slices
+    }
+
+    pub fn resize(&mut self, length: usize) {
+        for column in &mut self.0 {
+            resize(column, length, 0.0);
+        }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Columns {
-    pub x: Vec<f32>,
-    pub y: Vec<f32>,
-    pub vx: Vec<f32>,
-    pub vy: Vec<f32>,
+pub(super) struct Columns<const D: usize> {
+    pub position: Axes<D>,
+    pub velocity: Axes<D>,
     pub species: Vec<f32>,
     pub sight: Vec<f32>,
     pub space: Vec<f32>,
     pub max_speed: Vec<f32>,
 }
 
-fn fields(boid: &Boid) -> [f32; 8] {
-    let Boid { position: p, velocity: v, species, sight, space, max_speed } = *boid;
-    [p.x, p.y, v.x, v.y, species as f32, sight, space, max_speed]
-}
-
-impl Columns {
-    fn all(&mut self) -> [&mut Vec<f32>; 8] {
-        let Self { x, y, vx, vy, species, sight, space, max_speed } = self;
-        [x, y, vx, vy, species, sight, space, max_speed]
+impl<const D: usize> Columns<D> {
+    fn all(&mut self) -> impl Iterator<Item = &mut Vec<f32>> {
+        let Self { position, velocity, species, sight, space, max_speed } = self;
+        position.0.iter_mut().chain(&mut velocity.0).chain([species, sight, space, max_speed])
     }
 
     #[inline(always)]
-    pub fn get(&self, place: usize) -> Boid {
-        Boid {
-            position: [self.x[place], self.y[place]].into(),
-            velocity: [self.vx[place], self.vy[place]].into(),
+    pub fn get(&self, place: usize) -> BoidN<D> {
+        BoidN {
+            position: Point::from(self.position.get(place)),
+            velocity: Vector::from(self.velocity.get(place)),
             species: self.species[place] as usize,
             sight: self.sight[place],
             space: self.space[place],
@@ -38,12 +80,20 @@ impl Columns {
         }
     }
 
-    pub fn set(&mut self, place: usize, boid: &Boid) {
-        self.all().into_iter().zip(fields(boid)).for_each(|(column, value)| column[place] = value);
+    pub fn set(&mut self, place: usize, boid: &BoidN<D>) {
+        self.position.set(place, boid.position);
+        self.velocity.set(place, boid.velocity);
+        self.species[place] = boid.species as f32;
+        self.sight[place] = boid.sight;
+        self.space[place] = boid.space;
+        self.max_speed[place] = boid.max_speed;
     }
 
-    pub fn push(&mut self, boid: &Boid) {
-        self.all().into_iter().zip(fields(boid)).for_each(|(column, value)| push(column, value));
+    pub fn push(&mut self, boid: &BoidN<D>) {
+        for column in self.all() {
+            push(column, 0.0);
+        }
+        self.set(self.sight.len() - 1, boid);
     }
 
     pub fn swap_remove(&mut self, place: usize) {
@@ -57,7 +107,9 @@ impl Columns {
         resize(spare, order.len(), 0.0);
         for column in self.all() {
             let old = column.as_slice();
-            spare.iter_mut().zip(order).for_each(|(new, &place)| *new = old[place as usize]);
+            for (new, &place) in spare.iter_mut().zip(order) {
+                *new = old[place as usize];
+            }
             std::mem::swap(column, spare);
         }
     }

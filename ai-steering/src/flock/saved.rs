@@ -3,50 +3,68 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Boid, Flock, Settings};
+use super::{BoidN, FlockN, SettingsN, UpAxis};
 use crate::ids::Ids;
 use crate::{Error, Id, Obstacles, Point};
 
-/// The variant's name is the format's version.
+/// The variant's name is the format's version. The second is for 3D.
 #[derive(Serialize, Deserialize)]
-enum Saved {
+enum Saved<const D: usize> {
     V1 {
-        settings: Settings,
-        /// In the order in which their urges are added up.
-        boids: Vec<(Id, Boid)>,
+        settings: SettingsN<D>,
+        /// In the order in which their forces are added up.
+        boids: Vec<(Id, BoidN<D>)>,
         vacant: Vec<Id>,
         obstacles: Obstacles,
-        food: Vec<Point>,
-        threats: Vec<Point>,
+        food: Vec<Point<D>>,
+        threats: Vec<Point<D>>,
         steps: u64,
+    },
+    V2 {
+        settings: SettingsN<D>,
+        boids: Vec<(Id, BoidN<D>)>,
+        vacant: Vec<Id>,
+        obstacles: Obstacles,
+        food: Vec<Point<D>>,
+        threats: Vec<Point<D>>,
+        steps: u64,
+        up: UpAxis,
     },
 }
 
-impl Serialize for Flock {
+impl<const D: usize> Serialize for FlockN<D> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Saved::V1 {
-            settings: self.settings.clone(),
-            boids: (0..self.len()).map(|i| (self.ids.at(i), self.boids.get(i))).collect(),
-            vacant: self.ids.vacant(),
-            obstacles: self.obstacles.clone(),
-            food: self.food.points.clone(),
-            threats: self.threats.points.clone(),
-            steps: self.steps,
-        }
-        .serialize(serializer)
+        let settings = self.settings.clone();
+        let boids = self.iter_as_stored().collect();
+        let vacant = self.ids.vacant();
+        let obstacles = self.obstacles.clone();
+        let food = self.food.points.clone();
+        let threats = self.threats.points.clone();
+        let Self { steps, up, .. } = *self;
+        let saved = match D {
+            2 => Saved::V1 { settings, boids, vacant, obstacles, food, threats, steps },
+            _ => Saved::V2 { settings, boids, vacant, obstacles, food, threats, steps, up },
+        };
+        saved.serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for Flock {
+impl<'de, const D: usize> Deserialize<'de> for FlockN<D> {
     fn deserialize<S: Deserializer<'de>>(deserializer: S) -> Result<Self, S::Error> {
         load(Saved::deserialize(deserializer)?).map_err(S::Error::custom)
     }
 }
 
-fn load(saved: Saved) -> Result<Flock, Error> {
-    let Saved::V1 { settings, boids, vacant, obstacles, food, threats, steps } = saved;
+fn load<const D: usize>(saved: Saved<D>) -> Result<FlockN<D>, Error> {
+    let up = match (&saved, D) {
+        (Saved::V1 { .. }, 2) => UpAxis::Z,
+        (Saved::V2 { up, .. }, 3) => *up,
+        _ => return Err(Error::Save("the flock has another number of dimensions")),
+    };
+    let (Saved::V1 { settings, boids, vacant, obstacles, food, threats, steps }
+    | Saved::V2 { settings, boids, vacant, obstacles, food, threats, steps, .. }) = saved;
     let ids = Ids::restore(&boids.iter().map(|entry| entry.0).collect::<Vec<_>>(), &vacant)?;
-    let mut flock = Flock { ids, obstacles, steps, ..Flock::new(settings)? };
+    let mut flock = FlockN { ids, obstacles, up, steps, ..FlockN::new(settings)? };
     for (_, boid) in &boids {
         boid.validate(&flock.settings)?;
         flock.boids.push(boid);
@@ -54,4 +72,25 @@ fn load(saved: Saved) -> Result<Flock, Error> {
     flock.set_food(&food)?;
     flock.set_threats(&threats)?;
     Ok(flock)
+}
+
+/// Saves the corners as points, because serde has no support for arrays of generic length.
+pub(super) mod bounds {
+    use super::{Deserialize, Deserializer, Point, Serialize, Serializer};
+
+    type Bounds<const D: usize> = Option<[[f32; D]; 2]>;
+
+    pub fn serialize<S: Serializer, const D: usize>(
+        bounds: &Bounds<D>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        bounds.map(|corners| corners.map(Point::from)).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, S: Deserializer<'de>, const D: usize>(
+        deserializer: S,
+    ) -> Result<Bounds<D>, S::Error> {
+        let bounds = Option::<[Point<D>; 2]>::deserialize(deserializer)?;
+        Ok(bounds.map(|corners| corners.map(Into::into)))
+    }
 }

@@ -10,16 +10,16 @@ pub const MAX_SPECIES: usize = 16;
 
 /// One member of a flock. Lengths and speeds are from 1e-6 to 1e6.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Boid {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename = "Boid"))]
+pub struct BoidN<const D: usize> {
     /// Where it is, within 1e12 of zero on each axis.
-    pub position: Point,
+    pub position: Point<D>,
     /// In units a second. It looks this way, and all round when at rest.
-    pub velocity: Vector,
-    /// Its place in [`Settings::species`].
+    pub velocity: Vector<D>,
+    /// Its place in [`SettingsN::species`].
     pub species: usize,
-    /// How far it sees. Aim for 10 to 30 others in sight. The longest sight in a flock sets the
-    /// cost of a step for all.
+    /// Its perception radius. Aim for 10 to 30 others in sight. A few boids may see much further
+    /// than the rest, and pay only for what they see.
     pub sight: f32,
     /// Others nearer than this push it away. From 0 to `sight`; start with half.
     pub space: f32,
@@ -27,11 +27,11 @@ pub struct Boid {
     pub max_speed: f32,
 }
 
-impl Boid {
+impl<const D: usize> BoidN<D> {
     /// A boid of the first species, whose personal space is half its sight.
     pub fn new(
-        position: impl Into<[f32; 2]>,
-        velocity: impl Into<[f32; 2]>,
+        position: impl Into<[f32; D]>,
+        velocity: impl Into<[f32; D]>,
         sight: f32,
         max_speed: f32,
     ) -> Self {
@@ -39,7 +39,7 @@ impl Boid {
         Self { position, velocity, species: 0, sight, space: 0.5 * sight, max_speed }
     }
 
-    pub(super) fn validate(&self, settings: &Settings) -> Result<(), Error> {
+    pub(super) fn validate(&self, settings: &SettingsN<D>) -> Result<(), Error> {
         in_world("position", self.position.coords.as_slice())?;
         in_world("velocity", self.velocity.as_slice())?;
         size("sight", self.sight)?;
@@ -110,23 +110,28 @@ impl Species {
 
 /// The rules of a flock. The default is one species in a world with no bounds.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Settings {
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename = "Settings")
+)]
+pub struct SettingsN<const D: usize> {
     /// From 1 to [`MAX_SPECIES`] kinds of boid.
     pub species: Vec<Species>,
     /// The low and high corners of a box. A boid outside it turns back.
-    pub bounds: Option<[[f32; 2]; 2]>,
+    #[cfg_attr(feature = "serde", serde(with = "super::saved::bounds"))]
+    pub bounds: Option<[[f32; D]; 2]>,
     /// Decides which way boids part that are on the very same point.
     pub seed: u64,
 }
 
-impl Default for Settings {
+impl<const D: usize> Default for SettingsN<D> {
     fn default() -> Self {
         Self { species: vec![Species::default()], bounds: None, seed: 0 }
     }
 }
 
-impl Settings {
+impl<const D: usize> SettingsN<D> {
     pub(super) fn validate(&self) -> Result<(), Error> {
         at_least("species", self.species.len(), 1)?;
         at_most("species", self.species.len(), MAX_SPECIES)?;
@@ -151,7 +156,7 @@ impl Settings {
         }
         let Some([low, high]) = self.bounds else { return Ok(()) };
         in_world("bounds", [low, high].as_flattened())?;
-        (0..2).try_for_each(|axis| {
+        (0..D).try_for_each(|axis| {
             require(low[axis] <= high[axis], "bounds", high[axis], "at least the low corner")
         })
     }

@@ -4,40 +4,51 @@ use std::ops::Range;
 
 use fearless_simd::dispatch;
 
+use super::columns::Axes;
 use super::kernel::Kernel;
+use super::reach::choose_reach;
 use super::will::Wills;
-use super::{Boid, Flock, Will};
-use crate::cells::{Cells, least_and_most};
+use super::{BoidN, FlockN, WillN};
+use crate::cells::Cells;
 use crate::error::{WORLD, at_most};
-use crate::ids::resize;
 use crate::vector::step_seconds;
 use crate::{Error, Id, Point, SpatialIndex};
 
-/// The radius that a boid keeps clear of obstacles, as a share of its sight.
-pub(super) const BODY: f32 = 0.02;
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Scratch {
+#[derive(Debug, Default)]
+pub(super) struct Scratch<const D: usize> {
     cells: Cells,
     slots: Vec<u32>,
-    vx: Vec<f32>,
-    vy: Vec<f32>,
-    wills: Wills,
+    velocity: Axes<D>,
+    wills: Wills<D>,
+}
+
+impl<const D: usize> Clone for Scratch<D> {
+    /// Nothing here outlives a step, so a clone starts empty.
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 /// Food or threats.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Places {
-    pub points: Vec<Point>,
-    pub index: SpatialIndex,
+pub(super) struct Places<const D: usize> {
+    pub points: Vec<Point<D>>,
+    pub index: SpatialIndex<D>,
 }
 
-impl Places {
-    pub fn replace(&mut self, points: &[impl Into<[f32; 2]> + Copy]) -> Result<(), Error> {
+impl<const D: usize> Places<D> {
+    pub fn replace(&mut self, points: &[impl Into<[f32; D]> + Copy]) -> Result<(), Error> {
         at_most("points of food or threat", points.len(), 1 << 24)?;
         self.points.clear();
         self.points.extend(points.iter().map(|&point| Point::from(point.into())));
         Ok(())
+    }
+
+    #[inline]
+    pub fn seen_by(&self, boid: &BoidN<D>) -> impl Iterator<Item = Point<D>> {
+        // A negative radius skips the search.
+        let radius = if self.points.is_empty() { -1.0 } else { boid.sight };
+        self.index.within(boid.position, radius).map(|(_, point)| point)
     }
 
     fn sort(&mut self, reach: f32) {
@@ -45,34 +56,23 @@ impl Places {
     }
 }
 
-impl Flock {
-    /// [Steers](Self::steer) every boid, and moves it for `dt` seconds.
+impl<const D: usize> FlockN<D> {
+    /// [Steers](Self::steer) every boid, and moves it for `dt` seconds. Where coordinates are too
+    /// coarse for `f32` to hold a boid's move, it is rounded at random, so the mean speed is right.
     pub fn step(&mut self, dt: f32) {
         self.steer(dt);
-        let (dt, boids) = (step_seconds(dt).min(1e6), &mut self.boids);
-        let moved = |x: f32, velocity: f32| (x + velocity * dt).clamp(-WORLD, WORLD);
-        if self.obstacles.is_empty() {
-            boids.x.iter_mut().zip(&boids.vx).for_each(|(x, &v)| *x = moved(*x, v));
-            boids.y.iter_mut().zip(&boids.vy).for_each(|(y, &v)| *y = moved(*y, v));
-            return;
-        }
-        for place in 0..boids.x.len() {
-            let from = [boids.x[place], boids.y[place]];
-            let to = [moved(from[0], boids.vx[place]), moved(from[1], boids.vy[place])];
-            let end = self.obstacles.slide(from, to, BODY * boids.sight[place]);
-            (boids.x[place], boids.y[place]) = (end.x, end.y);
-        }
+        self.travel(step_seconds(dt));
     }
 
     /// Changes every velocity and moves nobody, for a game with physics of its own. In a step
     /// longer than 1 ÷ agility, the urges act only for that long.
     pub fn steer(&mut self, dt: f32) {
-        self.sort_and_steer(dt, |_, wills| wills.fill(0, |_| Will::default()));
+        self.sort_and_steer(dt, |_, wills| wills.fill(0, |_| WillN::default()));
     }
 
-    /// [Steers](Self::steer) every boid with a [`Will`] of its own, which is not kept. `will` is
+    /// [Steers](Self::steer) every boid with a [will](WillN) of its own, which is not kept. `will` is
     /// asked once for each, in an order that repeats, and is lent the flock to look at the others.
-    pub fn steer_with(&mut self, dt: f32, mut will: impl FnMut(&Self, Id, &Boid) -> Will) {
+    pub fn steer_with(&mut self, dt: f32, mut will: impl FnMut(&Self, Id, &BoidN<D>) -> WillN<D>) {
         self.sort_and_steer(dt, |flock, wills| {
             wills.fill(flock.len(), |place| {
                 will(flock, flock.ids.at(place), &flock.boids.get(place))
@@ -83,16 +83,16 @@ impl Flock {
     /// Puts every boid where `to` says, for a game with ground of its own. It is asked once for
     /// each, in an order that repeats. Obstacles are not consulted, and a boid that is sent out of
     /// the world, or to NaN, stays where it is.
-    pub fn move_with<P: Into<[f32; 2]>>(&mut self, mut to: impl FnMut(Id, &Boid) -> P) {
+    pub fn move_with<P: Into<[f32; D]>>(&mut self, mut to: impl FnMut(Id, &BoidN<D>) -> P) {
         for place in 0..self.len() {
-            let [x, y] = to(self.ids.at(place), &self.boids.get(place)).into();
-            if x.abs() <= WORLD && y.abs() <= WORLD {
-                (self.boids.x[place], self.boids.y[place]) = (x, y);
+            let position = to(self.ids.at(place), &self.boids.get(place)).into();
+            if position.iter().all(|x| x.abs() <= WORLD) {
+                self.boids.position.set(place, position);
             }
         }
     }
 
-    fn sort_and_steer(&mut self, dt: f32, ask: impl FnOnce(&Self, &mut Wills)) {
+    fn sort_and_steer(&mut self, dt: f32, ask: impl FnOnce(&Self, &mut Wills<D>)) {
         let dt = step_seconds(dt);
         if self.is_empty() || dt == 0.0 {
             return;
@@ -101,41 +101,41 @@ impl Flock {
         self.sort(&mut scratch);
         ask(self, &mut scratch.wills);
         self.accelerate(&mut scratch, dt);
-        (self.scratch, self.steps) = (scratch, self.steps.wrapping_add(1));
+        self.scratch = scratch;
+        self.steps = self.steps.wrapping_add(1);
     }
 
-    fn sort(&mut self, Scratch { cells, slots, vx, .. }: &mut Scratch) {
-        let reach = dispatch!(self.instructions.level(), _ => {
-            let (_, reach) = least_and_most(&self.boids.sight);
-            cells.sort(&self.boids.x, &self.boids.y, reach);
-            reach
+    fn sort(&mut self, Scratch { cells, slots, velocity, .. }: &mut Scratch<D>) {
+        dispatch!(self.instructions.level(), _ => {
+            cells.sort_axes(self.boids.position.slices(), choose_reach::<D>(&self.boids.sight));
         });
-        self.boids.reorder(&cells.order, vx);
+        self.boids.reorder(&cells.order, &mut velocity.0[0]);
         self.ids.reorder(&cells.order, slots);
-        self.food.sort(reach);
-        self.threats.sort(reach);
+        self.food.sort(cells.reach());
+        self.threats.sort(cells.reach());
     }
 
-    fn accelerate(&mut self, Scratch { cells, vx, vy, wills, .. }: &mut Scratch, dt: f32) {
-        resize(vy, self.len(), 0.0);
-        steer_rows(&Kernel::new(self, cells, wills, dt), cells.rows(), vx, vy);
-        std::mem::swap(&mut self.boids.vx, vx);
-        std::mem::swap(&mut self.boids.vy, vy);
+    fn accelerate(&mut self, Scratch { cells, velocity, wills, .. }: &mut Scratch<D>, dt: f32) {
+        velocity.resize(self.len());
+        let out = velocity.0.each_mut().map(Vec::as_mut_slice);
+        steer_rows(&Kernel::new(self, cells, wills, dt), cells.rows(), out);
+        std::mem::swap(&mut self.boids.velocity, velocity);
     }
 }
 
 /// Rows do not depend on each other, so any split between threads gives the same bits.
-fn steer_rows(kernel: &Kernel, rows: Range<usize>, vx: &mut [f32], vy: &mut [f32]) {
+fn steer_rows<const D: usize>(kernel: &Kernel<D>, rows: Range<usize>, out: [&mut [f32]; D]) {
     #[cfg(feature = "parallel")]
-    if vx.len() > 2048 && rows.len() > 1 {
+    if out[0].len() > 2048 && rows.len() > 1 {
         let middle = rows.start.midpoint(rows.end);
         let split = kernel.cells.row_start(middle) - kernel.cells.row_start(rows.start);
-        let (vx, vy) = (vx.split_at_mut(split), vy.split_at_mut(split));
+        let mut back = out;
+        let front = back.each_mut().map(|column| column.split_off_mut(..split).unwrap_or_default());
         rayon::join(
-            || steer_rows(kernel, rows.start..middle, vx.0, vy.0),
-            || steer_rows(kernel, middle..rows.end, vx.1, vy.1),
+            || steer_rows(kernel, rows.start..middle, front),
+            || steer_rows(kernel, middle..rows.end, back),
         );
         return;
     }
-    dispatch!(kernel.flock.instructions.level(), simd => kernel.steer(simd, rows, vx, vy));
+    dispatch!(kernel.flock.instructions.level(), simd => kernel.steer(simd, rows, out));
 }

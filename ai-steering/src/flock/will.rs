@@ -1,5 +1,6 @@
 //! What one boid wants for itself, on top of the rules of its species.
 
+use super::columns::Axes;
 use crate::Vector;
 use crate::ids::resize;
 use crate::vector::limit;
@@ -23,7 +24,7 @@ use crate::vector::limit;
 /// # Ok::<(), ai_steering::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Will {
+pub struct WillN<const D: usize> {
     /// The share of its top speed at which it cruises, from 0 to 1.
     pub pace: f32,
     /// Scales its alignment and cohesion, from 0 to 1,000.
@@ -34,16 +35,16 @@ pub struct Will {
     /// Scales its attitudes to other species, from 0 to 1,000.
     pub rivalry: f32,
     /// A pull of its own, up to 1,000 long, which is added to the other [urges](super::Explanation).
-    pub urge: Vector,
+    pub urge: Vector<D>,
 }
 
-impl Default for Will {
+impl<const D: usize> Default for WillN<D> {
     fn default() -> Self {
         Self { pace: 1.0, company: 1.0, quorum: 0.0, rivalry: 1.0, urge: Vector::zeros() }
     }
 }
 
-impl Will {
+impl<const D: usize> WillN<D> {
     #[inline]
     pub(super) fn in_range(self) -> Self {
         let within = |value: f32, most: f32| if value > 0.0 { value.min(most) } else { 0.0 };
@@ -59,26 +60,28 @@ impl Will {
 
 /// The wills of one step, one list a field, in the boids' order. Empty if there are none.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Wills {
+pub(super) struct Wills<const D: usize> {
     pub pace: Vec<f32>,
     pub company: Vec<f32>,
     pub quorum: Vec<f32>,
     pub rivalry: Vec<f32>,
-    pub x: Vec<f32>,
-    pub y: Vec<f32>,
+    pub urge: Axes<D>,
 }
 
-impl Wills {
+impl<const D: usize> Wills<D> {
     #[inline]
-    pub fn fill(&mut self, count: usize, mut will_at: impl FnMut(usize) -> Will) {
-        let Self { pace, company, quorum, rivalry, x, y } = self;
-        for column in [&mut *pace, company, quorum, rivalry, x, y] {
+    pub fn fill(&mut self, count: usize, mut will_at: impl FnMut(usize) -> WillN<D>) {
+        for column in [&mut self.pace, &mut self.company, &mut self.quorum, &mut self.rivalry] {
             resize(column, count, 0.0);
         }
+        self.urge.resize(count);
         for place in 0..count {
             let will = will_at(place).in_range();
-            (pace[place], company[place], rivalry[place]) = (will.pace, will.company, will.rivalry);
-            (quorum[place], x[place], y[place]) = (will.quorum, will.urge.x, will.urge.y);
+            self.pace[place] = will.pace;
+            self.company[place] = will.company;
+            self.quorum[place] = will.quorum;
+            self.rivalry[place] = will.rivalry;
+            self.urge.set(place, will.urge);
         }
     }
 }

@@ -19,8 +19,9 @@ struct Indexed {
     shapes: Vec<Shape>,
     /// Every edge and circle.
     surfaces: Tree,
-    /// The diagonal of the box round each solid shape.
-    solids: Tree,
+    /// The diagonal of the box round each polygon that has an inside.
+    polygons: Tree,
+    has_circles: bool,
     piece_count: usize,
 }
 
@@ -38,17 +39,20 @@ impl Batch {
     pub fn new(shapes: impl IntoIterator<Item = (ShapeId, Shape)>) -> Self {
         let (ids, shapes): (Vec<ShapeId>, Vec<Shape>) = shapes.into_iter().unzip();
         let mut surfaces = Vec::new();
-        let mut solids = Vec::new();
+        let mut polygons = Vec::new();
         for (index, shape) in (0..).zip(&shapes) {
             surfaces.extend(shape.pieces().map(|piece| Entry { piece, shape: index }));
             let bounds = shape.pieces().map(|piece| Bounds::of(&piece)).reduce(Bounds::union);
-            if let Some(Bounds { low, high }) = bounds.filter(|_| shape.is_solid()) {
-                solids.push(Entry { piece: Piece { a: low, b: high, radius: 0.0 }, shape: index });
+            if let Some(Bounds { low, high }) = bounds.filter(|_| shape.is_ring()) {
+                polygons
+                    .push(Entry { piece: Piece { a: low, b: high, radius: 0.0 }, shape: index });
             }
         }
         let piece_count = surfaces.len();
+        let has_circles = surfaces.iter().any(|entry| entry.piece.radius > 0.0);
         let surfaces = Tree::new(surfaces);
-        let indexed = Indexed { ids, shapes, surfaces, solids: Tree::new(solids), piece_count };
+        let polygons = Tree::new(polygons);
+        let indexed = Indexed { ids, shapes, surfaces, polygons, has_circles, piece_count };
         Self { indexed: Arc::new(indexed), removed: Vec::new(), piece_count }
     }
 
@@ -124,12 +128,17 @@ impl Batch {
     pub fn contains(&self, point: Point) -> bool {
         let spot = Bounds { low: point, high: point };
         let mut inside = false;
-        self.indexed.solids.visit(
+        if self.indexed.has_circles {
+            self.visit(|bounds| bounds.overlaps(&spot), &mut |piece| {
+                inside |= length(point - piece.a) < piece.radius;
+            });
+        }
+        self.indexed.polygons.visit(
             |bounds| bounds.overlaps(&spot),
-            |solid| {
-                let bounds = Bounds { low: solid.piece.a, high: solid.piece.b };
-                if !inside && bounds.overlaps(&spot) && self.has(solid.shape) {
-                    inside = self.solid_contains(solid, point);
+            |polygon| {
+                let bounds = Bounds { low: polygon.piece.a, high: polygon.piece.b };
+                if !inside && bounds.overlaps(&spot) && self.has(polygon.shape) {
+                    inside = self.polygon_contains(polygon, point);
                 }
             },
         );
@@ -137,22 +146,19 @@ impl Batch {
     }
 
     /// A polygon contains a point if a ray from the point along x crosses an odd number of edges.
-    fn solid_contains(&self, solid: &Entry, point: Point) -> bool {
-        let shape = &self.indexed.shapes[solid.shape as usize];
-        if let Shape::Circle { centre, radius } = *shape {
-            return length(point - Point::from(centre)) < radius;
-        }
+    fn polygon_contains(&self, polygon: &Entry, point: Point) -> bool {
+        let shape = &self.indexed.shapes[polygon.shape as usize];
         let is_crossed = |&Piece { a, b, .. }: &Piece| {
             (a.y > point.y) != (b.y > point.y) && (cross(b - a, point - a) > 0.0) == (b.y > a.y)
         };
         if shape.pieces().len() <= SMALL_POLYGON {
             return shape.pieces().filter(is_crossed).count() % 2 == 1;
         }
-        let ray = Bounds { low: point, high: [solid.piece.b.x, point.y].into() };
+        let ray = Bounds { low: point, high: [polygon.piece.b.x, point.y].into() };
         let mut inside = false;
         self.indexed.surfaces.visit(
             |bounds| bounds.overlaps(&ray),
-            |edge| inside ^= edge.shape == solid.shape && is_crossed(&edge.piece),
+            |edge| inside ^= edge.shape == polygon.shape && is_crossed(&edge.piece),
         );
         inside
     }

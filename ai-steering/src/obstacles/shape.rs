@@ -54,12 +54,8 @@ impl Shape {
         })
     }
 
-    /// Whether the shape has an inside.
-    pub(super) fn is_solid(&self) -> bool {
-        match self {
-            Self::Circle { .. } => true,
-            Self::Polygon(points) => points.len() > 2,
-            Self::Wall(_) => false,
-        }
+    /// Whether the shape is a polygon with an inside.
+    pub(super) fn is_ring(&self) -> bool {
+        matches!(self, Self::Polygon(points) if points.len() > 2)
     }
 }

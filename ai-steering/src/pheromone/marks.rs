@@ -164,14 +164,12 @@ impl<K: PartialEq> Marks<K> {
         let centre = Point::from(centre.into());
         self.lattice.near(centre, radius).flat_map(move |Run { buckets, row }| {
             let marks = self.buckets[buckets].iter().flat_map(|bucket| bucket.iter().rev());
-            marks.filter(move |mark| {
-                (mark.position - centre).norm_squared() <= radius * radius
-                    && row.holds(&mark.position)
-            })
+            marks.filter(move |mark| row.has_within(&mark.position, &centre, radius))
         })
     }
 
     /// The sum of the directions of the accepted marks within `radius`, each times its strength.
+    #[inline]
     pub fn sense(
         &self,
         centre: impl Into<[f32; 2]>,

@@ -21,13 +21,6 @@ pub(super) struct Floor<'a> {
     pub width: usize,
 }
 
-/// The scent and the walls along part of a row.
-#[derive(Clone, Copy)]
-struct Strip<'a> {
-    values: &'a [f32],
-    open: &'a [f32],
-}
-
 impl Floor<'_> {
     /// Diffuses `values`. `mixing` is the diffusion coefficient times the time, in square cells.
     #[inline(always)]
@@ -44,24 +37,34 @@ impl Floor<'_> {
 
     #[inline(always)]
     fn explicit_pass(self, values: &[f32], rate: f32, out: &mut [f32]) {
-        let width = self.width;
-        let last_row = values.len() - width;
-        for (y, out) in out.chunks_exact_mut(width).enumerate() {
-            // Past an edge a cell is its own neighbour, so nothing flows there.
-            let row = y * width;
+        let Self { open, width } = self;
+        let count = values.len();
+        // All but the first and last rows, as one run. With every slice cut to one length, the loop
+        // has no bounds checks and compiles to SIMD. It is wrong at the ends of each row.
+        if let Some(inner) = count.checked_sub(2 * width) {
+            let strip = |start: usize| (&values[start..][..inner], &open[start..][..inner]);
+            let here = strip(width);
+            let [left, right] = [strip(width - 1), strip(width + 1)];
+            let [below, above] = [strip(0), strip(2 * width)];
+            for (x, out) in out[width..][..inner].iter_mut().enumerate() {
+                let at =
+                    |(values, open): (&[f32], &[f32])| Cell { value: values[x], open: open[x] };
+                *out = at(here).exchange([at(left), at(right), at(below), at(above)], rate);
+            }
+        }
+        // The cells round the edge. Past an edge a cell is its own neighbour, so nothing flows.
+        for row in (0..count).step_by(width) {
             let below = row.saturating_sub(width);
-            let above = (row + width).min(last_row);
+            let above = (row + width).min(count - width);
             let last = width - 1;
-            // The first cell, the inner cells and the last cell, as (left, first, right, count).
-            for (left, x, right, count) in [
-                (0, 0, last.min(1), 1),
-                (0, last.min(1), last.min(2), width.saturating_sub(2)),
-                (last.saturating_sub(1), last, last, 1),
-            ] {
-                let strip = |at: usize| Strip { values: &values[at..], open: &self.open[at..] };
-                let sides = [row + left, row + right, below + x, above + x];
-                let sides = [strip(sides[0]), strip(sides[1]), strip(sides[2]), strip(sides[3])];
-                exchange(strip(row + x), sides, rate, &mut out[x..x + count]);
+            let stride = if below == row || above == row { 1 } else { last.max(1) };
+            let mut x = 0;
+            while x < width {
+                let at = |cell: usize| Cell { value: values[cell], open: open[cell] };
+                let [left, right] = [row + x.saturating_sub(1), row + last.min(x + 1)];
+                let sides = [at(left), at(right), at(below + x), at(above + x)];
+                out[row + x] = at(row + x).exchange(sides, rate);
+                x += stride;
             }
         }
     }
@@ -115,26 +118,19 @@ impl Floor<'_> {
     }
 }
 
-/// Moves `rate` of each difference between open cells that share a side. What one cell loses the
-/// other gains, and equal cells exchange exactly nothing.
-#[inline(always)]
-fn exchange(here: Strip, [left, right, below, above]: [Strip; 4], rate: f32, out: &mut [f32]) {
-    // With every slice cut to one length, the loop has no bounds checks and compiles to SIMD.
-    let count = out.len();
-    let here = here.cut(count);
-    let [left, right] = [left.cut(count), right.cut(count)];
-    let [below, above] = [below.cut(count), above.cut(count)];
-    for (x, out) in out.iter_mut().enumerate() {
-        let own = here.values[x];
-        let inflow = |side: Strip| (side.values[x] - own) * side.open[x];
-        let flow = (inflow(left) + inflow(right)) + (inflow(below) + inflow(above));
-        *out = own + if flow.abs() < FAINTEST { 0.0 } else { flow } * rate * here.open[x];
-    }
+#[derive(Clone, Copy)]
+struct Cell {
+    value: f32,
+    open: f32,
 }
 
-impl Strip<'_> {
+impl Cell {
+    /// The new value, when `rate` of each difference moves between open cells that share a side.
+    /// What one cell loses the other gains, and equal cells exchange exactly nothing.
     #[inline(always)]
-    fn cut(self, count: usize) -> Self {
-        Self { values: &self.values[..count], open: &self.open[..count] }
+    fn exchange(self, [left, right, below, above]: [Self; 4], rate: f32) -> f32 {
+        let inflow = |side: Self| (side.value - self.value) * side.open;
+        let flow = (inflow(left) + inflow(right)) + (inflow(below) + inflow(above));
+        self.value + if flow.abs() < FAINTEST { 0.0 } else { flow } * rate * self.open
     }
 }

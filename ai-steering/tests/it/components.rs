@@ -10,7 +10,7 @@ use ai_steering::{Body, Id, Obstacles, SpatialIndex, Vehicle, crowd, flock, form
 fn everything_fits_an_ecs() {
     fn fits<T: Clone + std::fmt::Debug + Send + Sync + 'static>() {}
     fits::<(Body, Body<3>, Vehicle, Facing, Wander, PathFollower, ContextMap)>();
-    fits::<(flock::Flock, flock::Boid, crowd::Crowd, crowd::Agent, Id)>();
+    fits::<(flock::Flock, flock::Flock3, flock::Boid, crowd::Crowd, crowd::Agent, Id)>();
     fits::<(Obstacles, SpatialIndex, formation::Assignment, Marks<u8>, Field)>();
 }
 

@@ -224,3 +224,14 @@ fn a_census_equals_a_count_over_all_pairs() {
     assert_eq!(Flock::default().census(0, 1.0).unwrap(), Default::default());
     assert!(lined_up.census(0, f32::NAN).is_err());
 }
+
+#[test]
+fn boids_keep_their_speed_where_coordinates_are_coarse() {
+    let mut flock = Flock::default();
+    let id = flock.add(Boid::new([1e6, -1e6], [0.6, -0.8], 10.0, 1.0)).unwrap();
+    for _ in 0..6000 {
+        flock.step(1.0 / 60.0);
+    }
+    let moved = flock.position(id).unwrap() - Point::from([1e6, -1e6]);
+    assert!((moved.x - 60.0).abs() < 5.0 && (moved.y + 80.0).abs() < 5.0, "{moved}");
+}

@@ -11,6 +11,7 @@ mod crowd_scenes;
 mod crowds;
 mod field;
 mod flocks;
+mod flocks_3d;
 mod formations;
 mod long_steps;
 mod neighbours;

@@ -26,6 +26,8 @@ const PROBES: &[fn() -> Result<u64>] = &[
     learning::hash,
     fsm::hash,
     steering::flock_and_crowd,
+    steering::flock_in_3d,
+    steering::scent,
     genetic::hash,
     bdi::hash,
 ];

@@ -1,13 +1,13 @@
 //! Our flock against the same rules written over `flat_spatial` and over `kiddo`. Whichever is
-//! faster on an input is the peer on that input.
+//! faster on an input is the peer on that input. `flat_spatial` is only 2D, so in 3D the peer is `kiddo`.
 
 use std::hint::black_box;
 use std::path::Path;
 
-use ai_steering::flock::{Boid, Settings};
+use ai_steering::flock::{BoidN, SettingsN};
 use ai_steering::{Point, Vector};
 use anyhow::{Result, anyhow, ensure};
-use benches::flocks::{DT, flock, scene};
+use benches::flocks::{DT, flock, scene, scene_3d};
 use flat_spatial::Grid;
 use flat_spatial::grid::GridHandle;
 use kiddo::{ImmutableKdTree, SquaredEuclidean};
@@ -18,31 +18,34 @@ use crate::race::Race;
 /// The steps that are timed, after one that warms each side up.
 const STEPS: usize = 5;
 
+/// The numbers of boids, and how many times each is timed.
+const SIZES: [(usize, usize); 2] = [(10_000, 12), (100_000, 4)];
+
 /// One boid's sums over its neighbours. A plain flock pays for no test of view or species.
-struct Sums<'a, const MIXED: bool> {
-    me: &'a Boid,
-    heading: Vector,
+struct Sums<'a, const D: usize, const MIXED: bool> {
+    me: &'a BoidN<D>,
+    heading: Vector<D>,
     edge_of_view: f32,
     kin: f32,
-    offset: Vector,
-    velocity: Vector,
-    push: Vector,
+    offset: Vector<D>,
+    velocity: Vector<D>,
+    push: Vector<D>,
 }
 
-fn cut(vector: Vector, most: f32) -> Vector {
+fn cut<const D: usize>(vector: Vector<D>, most: f32) -> Vector<D> {
     let length = vector.dot(&vector).sqrt();
     if length > most { vector * (most / length) } else { vector }
 }
 
-impl<'a, const MIXED: bool> Sums<'a, MIXED> {
+impl<'a, const D: usize, const MIXED: bool> Sums<'a, D, MIXED> {
     #[inline]
-    fn new(me: &'a Boid, edge_of_view: f32) -> Self {
+    fn new(me: &'a BoidN<D>, edge_of_view: f32) -> Self {
         let (heading, zero) = (me.velocity / me.velocity.dot(&me.velocity).sqrt(), Vector::zeros());
         Self { me, heading, edge_of_view, kin: 0.0, offset: zero, velocity: zero, push: zero }
     }
 
     #[inline]
-    fn add(&mut self, position: Point, velocity: Vector, species: u32) {
+    fn add(&mut self, position: Point<D>, velocity: Vector<D>, species: u32) {
         let (me, to) = (self.me, position - self.me.position);
         let square = to.dot(&to);
         if square == 0.0 || square >= me.sight * me.sight {
@@ -62,7 +65,7 @@ impl<'a, const MIXED: bool> Sums<'a, MIXED> {
     }
 
     #[inline]
-    fn moved(&self, settings: &Settings) -> Boid {
+    fn moved(&self, settings: &SettingsN<D>) -> BoidN<D> {
         let (me, kind, kin) = (self.me, &settings.species[self.me.species], self.kin.max(1.0));
         let urge = self.push * (kind.separation / me.space)
             + (self.velocity - me.velocity * self.kin) * (kind.alignment / (kin * me.max_speed))
@@ -70,37 +73,35 @@ impl<'a, const MIXED: bool> Sums<'a, MIXED> {
             + (self.heading - me.velocity / me.max_speed) * kind.cruise;
         let change = cut(urge, 1.0) * (me.max_speed * kind.agility * DT);
         let velocity = cut(me.velocity + change, me.max_speed);
-        Boid { position: me.position + velocity * DT, velocity, ..*me }
+        BoidN { position: me.position + velocity * DT, velocity, ..*me }
     }
 }
 
+/// One way to step a peer's boids.
+type Recipe<'a, const D: usize, const MIXED: bool> = fn(&mut Peer<'a, D, MIXED>) -> Result<()>;
+
 /// The boids of a peer, and its index if that is kept between steps.
-struct Peer<'a, const MIXED: bool> {
-    settings: &'a Settings,
+struct Peer<'a, const D: usize, const MIXED: bool> {
+    settings: &'a SettingsN<D>,
     edge_of_view: f32,
-    boids: Vec<Boid>,
-    next: Vec<Boid>,
-    points: Vec<[f32; 2]>,
+    boids: Vec<BoidN<D>>,
+    next: Vec<BoidN<D>>,
+    points: Vec<[f32; D]>,
     /// Holds each velocity and species, so that a neighbour costs one look-up.
     grid: Grid<(Vector, u32), [f32; 2]>,
     handles: Vec<GridHandle>,
 }
 
-impl<'a, const MIXED: bool> Peer<'a, MIXED> {
-    fn new(settings: &'a Settings, boids: &[Boid]) -> Self {
-        let (mut grid, cosine) = (Grid::new(20), libm::cosf(0.5 * settings.species[0].view));
-        let handles = boids
-            .iter()
-            .map(|b| grid.insert(b.position.into(), (b.velocity, b.species as u32)))
-            .collect();
-        let (edge_of_view, boids) = (cosine * cosine.abs(), boids.to_vec());
-        Self { settings, edge_of_view, boids, next: vec![], points: vec![], grid, handles }
-    }
-
+impl<const MIXED: bool> Peer<'_, 2, MIXED> {
     fn flat_spatial(&mut self) -> Result<()> {
+        // Only the first step, which is not timed, fills the grid.
+        for boid in &self.boids[self.handles.len()..] {
+            let kept = (boid.velocity, boid.species as u32);
+            self.handles.push(self.grid.insert(boid.position.into(), kept));
+        }
         self.next.clear();
         for me in &self.boids {
-            let mut sums = Sums::<MIXED>::new(me, self.edge_of_view);
+            let mut sums = Sums::<2, MIXED>::new(me, self.edge_of_view);
             self.grid.query_around(me.position.into(), me.sight).for_each(|(handle, at)| {
                 if let Some((_, &(velocity, species))) = self.grid.get(handle) {
                     sums.add(at.into(), velocity, species);
@@ -118,15 +119,30 @@ impl<'a, const MIXED: bool> Peer<'a, MIXED> {
         self.grid.maintain();
         Ok(())
     }
+}
+
+impl<'a, const D: usize, const MIXED: bool> Peer<'a, D, MIXED> {
+    fn new(settings: &'a SettingsN<D>, boids: &[BoidN<D>]) -> Self {
+        let cosine = libm::cosf(0.5 * settings.species[0].view);
+        Self {
+            settings,
+            edge_of_view: cosine * cosine.abs(),
+            boids: boids.to_vec(),
+            next: Vec::new(),
+            points: Vec::new(),
+            grid: Grid::new(20),
+            handles: Vec::new(),
+        }
+    }
 
     fn kiddo(&mut self) -> Result<()> {
         self.points.clear();
-        self.points.extend(self.boids.iter().map(|boid| <[f32; 2]>::from(boid.position)));
-        let tree = ImmutableKdTree::<f32, 2>::new_from_slice(&self.points)
+        self.points.extend(self.boids.iter().map(|boid| <[f32; D]>::from(boid.position)));
+        let tree = ImmutableKdTree::<f32, D>::new_from_slice(&self.points)
             .map_err(|e| anyhow!("{e:?}"))?;
         self.next.clear();
         for (me, point) in self.boids.iter().zip(&self.points) {
-            let mut sums = Sums::<MIXED>::new(me, self.edge_of_view);
+            let mut sums = Sums::<D, MIXED>::new(me, self.edge_of_view);
             let query = tree.query(point).within::<SquaredEuclidean<f32>>(me.sight * me.sight);
             query.unsorted().visit(|found| {
                 let other = &self.boids[found.item as usize];
@@ -155,39 +171,66 @@ pub fn mixed(_: Option<&Path>) -> Result<Race> {
     race::<true>()
 }
 
-fn race<const MIXED: bool>() -> Result<Race> {
-    let mut race = Race::against("flat_spatial or kiddo");
-    for (count, passes) in [(10_000, 12), (100_000, 4)] {
-        let (settings, boids) = scene(count, MIXED);
-        let recipes = [Peer::<MIXED>::flat_spatial, Peer::<MIXED>::kiddo];
-        for recipe in recipes {
-            let ((mut ours, ids), mut peer) =
-                (flock(&settings, &boids)?, Peer::new(&settings, &boids));
-            ours.step(DT);
-            recipe(&mut peer)?;
-            ensure!(ours.len() == peer.boids.len(), "boids were lost");
-            for (boid, theirs) in ids.iter().filter_map(|&id| ours.get(id)).zip(&peer.boids) {
-                let difference = f64::from((boid.velocity - theirs.velocity).norm());
-                race.check("the difference in a velocity", difference, 0.0, 1e-3)?;
-            }
-        }
-        let mut best = [f64::INFINITY; 3];
-        for _ in 0..passes {
-            let ((mut ours, ids), mut positions) = (flock(&settings, &boids)?, Vec::new());
-            best[0] = best[0].min(time(|| {
-                ours.step(DT);
-                positions.clear();
-                positions.extend(ids.iter().filter_map(|&id| ours.position(id)));
-                black_box(&positions);
-                Ok(())
-            })?);
-            for (best, recipe) in best[1..].iter_mut().zip(recipes) {
-                let mut peer = Peer::new(&settings, &boids);
-                *best = best.min(time(|| recipe(black_box(&mut peer)))?);
-            }
-        }
-        eprintln!("  flat_spatial takes {:.0} ns and kiddo {:.0} ns", best[1], best[2]);
-        race.record(&format!("{count} boids"), best[0], best[1].min(best[2]));
+pub fn three_d(_: Option<&Path>) -> Result<Race> {
+    let mut race = Race::against("kiddo");
+    for (count, passes) in SIZES {
+        let (settings, boids) = scene_3d(count);
+        run(&mut race, &settings, &boids, passes, &[("kiddo", Peer::<3, false>::kiddo)])?;
     }
     Ok(race)
+}
+
+fn race<const MIXED: bool>() -> Result<Race> {
+    let mut race = Race::against("flat_spatial or kiddo");
+    for (count, passes) in SIZES {
+        let (settings, boids) = scene(count, MIXED);
+        let recipes: [(_, Recipe<2, MIXED>); 2] =
+            [("flat_spatial", Peer::flat_spatial), ("kiddo", Peer::kiddo)];
+        run(&mut race, &settings, &boids, passes, &recipes)?;
+    }
+    Ok(race)
+}
+
+/// Checks every velocity after one step against each recipe, and races the fastest recipe.
+fn run<'a, const D: usize, const MIXED: bool>(
+    race: &mut Race,
+    settings: &'a SettingsN<D>,
+    boids: &[BoidN<D>],
+    passes: usize,
+    recipes: &[(&str, Recipe<'a, D, MIXED>)],
+) -> Result<()> {
+    for (_, recipe) in recipes {
+        let (mut ours, ids) = flock(settings, boids)?;
+        let mut peer = Peer::new(settings, boids);
+        ours.step(DT);
+        recipe(&mut peer)?;
+        ensure!(ours.len() == peer.boids.len(), "boids were lost");
+        for (boid, theirs) in ids.iter().filter_map(|&id| ours.get(id)).zip(&peer.boids) {
+            let difference = f64::from((boid.velocity - theirs.velocity).norm());
+            race.check("the difference in a velocity", difference, 0.0, 1e-3)?;
+        }
+    }
+    let mut our_best = f64::INFINITY;
+    let mut their_best = vec![f64::INFINITY; recipes.len()];
+    for _ in 0..passes {
+        let (mut ours, ids) = flock(settings, boids)?;
+        let mut positions = Vec::new();
+        our_best = our_best.min(time(|| {
+            ours.step(DT);
+            positions.clear();
+            positions.extend(ids.iter().filter_map(|&id| ours.position(id)));
+            black_box(&positions);
+            Ok(())
+        })?);
+        for (best, (_, recipe)) in their_best.iter_mut().zip(recipes) {
+            let mut peer = Peer::new(settings, boids);
+            *best = best.min(time(|| recipe(black_box(&mut peer)))?);
+        }
+    }
+    for (best, (name, _)) in their_best.iter().zip(recipes) {
+        eprintln!("  {name} takes {best:.0} ns");
+    }
+    let fastest = their_best.into_iter().fold(f64::INFINITY, f64::min);
+    race.record(&format!("{} boids", boids.len()), our_best, fastest);
+    Ok(())
 }
