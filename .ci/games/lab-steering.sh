@@ -38,4 +38,10 @@ click 16 183 # Rocks
 await shows "58 71 89" 548 265
 shot flock
 quit
+launch lab Lab flock-3d
+click 16 183 # Pillars
+await shows "58 71 89" 560 300
+drag 700 400 900 450
+shot flock-3d
+quit
 echo "lab steering: played"

@@ -19,6 +19,7 @@ pub const SCENES: &[Entry] = &[
     steering::FORMATIONS,
     steering::CROWD,
     steering::FLOCK,
+    steering::FLOCK_3D,
     decisions::ENTRY,
     habits::ENTRY,
     genetic::ENTRY,

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use ai_steering::vector::perpendicular;
 use ai_steering::{Obstacles, Point, Shape, Vector};
 use shell::egui::{self, Color32, Stroke, Ui};
 use shell::theme::rgb;
@@ -39,7 +40,7 @@ pub fn arrow(canvas: &Canvas, from: Point, vector: Vector, colour: Color32) {
 
 /// A triangle that points along the unit vector `forward`.
 pub fn dart(canvas: &Canvas, at: Point, forward: Vector, size: f32, colour: Color32) {
-    let side = Vector::from([-forward.y, forward.x]);
+    let side = perpendicular(forward);
     let corners = [forward, side * 0.6 - forward * 0.7, side * -0.6 - forward * 0.7];
     let corners = corners.map(|corner| canvas.at(at + corner * size));
     canvas.painter.add(egui::Shape::convex_polygon(corners.into(), colour, Stroke::NONE));

@@ -4,12 +4,14 @@ mod behaviours;
 mod crowd;
 mod draw;
 mod flock;
+mod flock_3d;
 mod formations;
 mod repertoire;
 
 pub use behaviours::ENTRY as BEHAVIOURS;
 pub use crowd::ENTRY as CROWD;
 pub use flock::ENTRY as FLOCK;
+pub use flock_3d::ENTRY as FLOCK_3D;
 pub use formations::ENTRY as FORMATIONS;
 
 /// The length of a step in these scenes, in seconds.
