@@ -2,7 +2,8 @@
 
 use std::f32::consts::PI;
 
-use ai_steering::{Point, Vector};
+use ai_steering::Point;
+pub(super) use ai_steering::vector::at_angle as heading;
 use rand::{Rng, RngExt};
 
 use super::land::to_edge;
@@ -56,9 +57,4 @@ pub fn spiral(centre: Point, spacing: f32) -> impl Iterator<Item = Point> {
         let distance = if n == 0.0 { 0.0 } else { spacing * (0.4 * n + 0.6).sqrt() };
         centre + heading(n * golden_angle) * distance
     })
-}
-
-/// The unit vector at an angle.
-pub(super) fn heading(angle: f32) -> Vector {
-    Vector::from([libm::cosf(angle), libm::sinf(angle)])
 }

@@ -2,11 +2,11 @@
 
 use std::f32::consts::TAU;
 
+use ai_steering::vector::at_angle;
 use ai_steering::{Obstacles, Point, Shape, Vector};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::generate::heading;
 use super::{Colony, Gift, Power, RADIUS, Refusal};
 
 /// Half the world's width and height. The origin is in the middle.
@@ -115,7 +115,7 @@ impl Site {
 
     /// Places to stand at its wall, evenly spread.
     pub(super) fn doors(&self, count: u8) -> impl Iterator<Item = Point> {
-        let way = move |n: u8| heading(TAU * f32::from(n) / f32::from(count));
+        let way = move |n: u8| at_angle(TAU * f32::from(n) / f32::from(count));
         (0..count).map(move |n| self.centre + way(n) * (self.radius + RADIUS + 1.0))
     }
 

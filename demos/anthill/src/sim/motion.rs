@@ -1,11 +1,12 @@
 //! Walking: along shortest paths, round other ants, and never through a wall.
 
 use ai_steering::behaviour::separation;
+use ai_steering::vector::{length, limit, perpendicular};
 use ai_steering::{Body, Point, Vector};
 
 use super::ant::{Ant, Task};
 use super::orders::Order;
-use super::rules::{ANT_RADIUS, FIELD_RADIUS, HILL_RADIUS, REACH, TICKS_PER_SECOND, length, near};
+use super::rules::{ANT_RADIUS, FIELD_RADIUS, HILL_RADIUS, REACH, TICKS_PER_SECOND, near};
 use super::world::World;
 
 /// The distance between the centres of two ants that touch.
@@ -49,7 +50,7 @@ impl World {
                 let ant = &mut self.ants[place];
                 let moved = self.terrain.slide(ant.position, step) - ant.position;
                 // Sliding can add a hair to a step.
-                ant.position += at_most(moved, stride);
+                ant.position += limit(moved, stride);
             }
         }
     }
@@ -93,7 +94,7 @@ impl World {
                 ant.arrive();
             }
         }
-        at_most(corner - here, stride)
+        limit(corner - here, stride)
     }
 
     /// Turns a step aside from the ants in its way, and adds the push of those that it overlaps.
@@ -127,19 +128,19 @@ impl World {
             ((other - here) / distance.max(1e-3), (distance - contact).max(0.0) / 2.0)
         };
         for (toward, room) in others.iter().map(|other| room(other.1)) {
-            let (excess, aside) = (step.dot(&toward) - room, Vector::from([-toward.y, toward.x]));
+            let (excess, aside) = (step.dot(&toward) - room, perpendicular(toward));
             if excess > 0.0 {
                 step += (if wanted.dot(&aside) < 0.0 { -aside } else { aside } - toward) * excess;
             }
         }
-        step = at_most(step, stride);
+        step = limit(step, stride);
         // Turning from one may have turned it into another.
         for (toward, room) in others.iter().map(|other| room(other.1)) {
             step *= ((room + NUDGE) / step.dot(&toward).max(NUDGE)).min(1.0);
         }
         let body = Body { max_force: contact * 0.75, ..Body::new(here, stride) };
         let push = separation(&body, others.iter().map(|other| other.1), contact, &mut self.rng);
-        at_most(step + push, stride)
+        limit(step + push, stride)
     }
 
     /// A place away from `threat`: straight away if the ground allows, or else along the wall.
@@ -155,7 +156,7 @@ impl World {
         if straight == from + away {
             return straight;
         }
-        let aside = Vector::from([-away.y, away.x]);
+        let aside = perpendicular(away);
         let ways = [(away + aside) * 0.7, (away - aside) * 0.7, aside, -aside];
         let ends = ways.into_iter().map(|way| self.terrain.run(from, from + way));
         let gap = |end: Point| (end - threat).norm_squared();
@@ -167,8 +168,4 @@ impl World {
         let size = self.terrain.map().size.0;
         [0, 1].map(|axis| point[axis].max(0.0).min(size[axis])).into()
     }
-}
-
-fn at_most(step: Vector, stride: f32) -> Vector {
-    if step.norm_squared() > stride * stride { step * (stride / length(step)) } else { step }
 }

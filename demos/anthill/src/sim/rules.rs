@@ -82,10 +82,6 @@ impl fmt::Display for Clock {
     }
 }
 
-pub(crate) fn length(vector: Vector) -> f32 {
-    vector.norm_squared().sqrt()
-}
-
 pub(crate) fn near(a: Point, b: Point, distance: f32) -> bool {
     (a - b).norm_squared() <= distance * distance
 }

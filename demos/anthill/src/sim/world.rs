@@ -1,6 +1,7 @@
 //! Everything that has a place on the map, and the order of a tick.
 
 use ai_pathing::polygons::Search;
+use ai_steering::vector::length;
 use ai_steering::{Point, SpatialIndex};
 use anyhow::{Result, ensure};
 use rand::SeedableRng;
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::ant::{Ant, AntId, Field, FieldId, Task};
 use super::fog::Fog;
 use super::map::Terrain;
-use super::rules::{ANT_RADIUS, HEALTH, Kind, Purchase, SIGHT, TICKS_PER_SECOND, length, spiral};
+use super::rules::{ANT_RADIUS, HEALTH, Kind, Purchase, SIGHT, TICKS_PER_SECOND, spiral};
 use super::settings::{Mode, Settings};
 use super::team::{SAMPLE_SECONDS, Team};
 

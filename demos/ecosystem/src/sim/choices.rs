@@ -3,9 +3,9 @@
 use ai_fsm::Never;
 use ai_fsm::utility::{Agent, Explanation, Handler};
 use ai_steering::flock::Boid;
-use ai_steering::{Id, Point, Vector};
+use ai_steering::vector::{length, perpendicular, unit};
+use ai_steering::{Id, Point};
 
-use super::geometry::{length, unit};
 use super::{Activity, Animal, Ecosystem, Kind, Target};
 
 /// A plant with less food than this is not worth a bite.
@@ -113,7 +113,7 @@ impl Ecosystem {
         };
         match (animal.activity, animal.kind) {
             (Activity::Eating, Kind::Grazer) => {
-                let side = Vector::from([-heading.y, heading.x]);
+                let side = perpendicular(heading);
                 let steps = AT_FEET.into_iter().chain(AFAR.map(|step| step.map(|x| x * me.sight)));
                 let tiles =
                     steps.filter_map(|[x, y]| self.land.tile(me.position + heading * x + side * y));

@@ -1,10 +1,11 @@
 //! What a player or a bot can do to the world.
 
+use ai_steering::vector::{length, unit};
 use ai_steering::{Id, Point};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::geometry::{in_disc, length, unit};
+use super::geometry::in_disc;
 use super::{Ecosystem, Ground, Kind, Settings};
 
 /// The tick at which a bot does its deed: five minutes in.

@@ -1,9 +1,10 @@
 //! A new world: lakes, outcrops, and the founders of each species.
 
+use ai_steering::vector::unit;
 use ai_steering::{Point, Vector};
 use rand::{Rng, RngExt};
 
-use super::geometry::{in_disc, unit};
+use super::geometry::in_disc;
 use super::{Ecosystem, Ground, Kind, Land, Settings};
 
 /// The founders of a herd, and of a pack.

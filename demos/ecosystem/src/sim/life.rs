@@ -1,9 +1,10 @@
 //! Eating, drinking, breeding and dying.
 
 use ai_steering::flock::Boid;
+use ai_steering::vector::length;
 use ai_steering::{Id, Point, Vector};
 
-use super::geometry::{in_disc, length};
+use super::geometry::in_disc;
 use super::mind::THINK_TICKS;
 use super::{Activity, Animal, Carcass, DT, Ecosystem, Event, Kind, Target, Traits};
 

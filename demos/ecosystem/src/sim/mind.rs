@@ -3,9 +3,9 @@
 use ai_fsm::Name;
 use ai_fuzzy::{Batch, Explanation};
 use ai_steering::flock::Boid;
+use ai_steering::vector::length;
 use ai_steering::{Id, Point, SpatialIndex};
 
-use super::geometry::length;
 use super::{Activity, Animal, Candidate, Ecosystem, Kind, Target};
 
 /// Animals take turns to think, each once in this many ticks. They steer on every tick.

@@ -1,9 +1,9 @@
 //! Keeping off water, rock and the world's edge: by looking ahead and, failing that, by sliding.
 
 use ai_steering::flock::Boid;
+use ai_steering::vector::{length, perpendicular, unit};
 use ai_steering::{Point, Vector};
 
-use super::geometry::{length, unit};
 use super::{DT, Land};
 
 /// The radius that an animal keeps clear of water and rock.
@@ -43,7 +43,7 @@ fn feel(land: &Land, me: &Boid, most: f32) -> Vector {
         let point = me.position + heading * along;
         gap = land.clearance(point) - BODY;
         if gap < 0.2 {
-            let (out, side) = (unit(land.outward(point)), Vector::from([-heading.y, heading.x]));
+            let (out, side) = (unit(land.outward(point)), perpendicular(heading));
             let side = if side.dot(&out) < 0.0 { -side } else { side };
             return push + (side + out * 0.5) * (5.0 * effort * (1.0 - along / range));
         }

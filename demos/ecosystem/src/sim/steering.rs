@@ -3,9 +3,9 @@
 
 use ai_steering::behaviour::pursue;
 use ai_steering::flock::{self, Boid, Flock, Species, Will};
+use ai_steering::vector::{length, unit};
 use ai_steering::{Body, Id, Point, Vector};
 
-use super::geometry::{length, unit};
 use super::obstacles::{CONTACT, avoid, walk};
 use super::{Activity, Animal, DT, Ecosystem, Kind, Settings, Target};
 

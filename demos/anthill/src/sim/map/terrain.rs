@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ai_pathing::polygons::{Obstacle, Scene, SceneSettings, Search, Settings};
+use ai_steering::vector::length;
 use ai_steering::{Obstacles, Point, Shape, Vector};
 use anyhow::{Context, Result, bail, ensure};
 use rand::RngExt;
@@ -123,7 +124,7 @@ impl Terrain {
     /// How far an ant can go straight toward `to`.
     pub fn run(&self, from: Point, to: Point) -> Point {
         let Some(hit) = self.0.walls.cast(from, to) else { return to };
-        let share = hit.fraction - ANT_RADIUS / crate::sim::rules::length(to - from);
+        let share = hit.fraction - ANT_RADIUS / length(to - from);
         from + (to - from) * share.max(0.0)
     }
 }
