@@ -61,7 +61,11 @@ fn flock_steps(group: &mut Group) {
     flock_step(group, "flock/step-5000-one-stray", (settings, boids));
 }
 
-fn flock_step<const D: usize>(group: &mut Group, name: &str, (settings, boids): (SettingsN<D>, Vec<BoidN<D>>)) {
+fn flock_step<const D: usize>(
+    group: &mut Group,
+    name: &str,
+    (settings, boids): (SettingsN<D>, Vec<BoidN<D>>),
+) {
     let warm = || {
         let (mut flock, _) = flocks::flock(&settings, &boids).unwrap();
         flock.step(flocks::DT);
