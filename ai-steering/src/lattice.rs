@@ -83,7 +83,7 @@ impl<const D: usize> Lattice<D> {
     }
 
     #[inline]
-    fn cell(&self, point: &Point<D>) -> [i32; D] {
+    pub fn cell(&self, point: &Point<D>) -> [i32; D] {
         std::array::from_fn(|axis| floor(point[axis] * self.cells_per_unit))
     }
 

@@ -83,7 +83,7 @@ impl Default for MarksSettings {
 pub struct Marks<K> {
     settings: MarksSettings,
     lattice: Lattice<2>,
-    /// The marks of each cell are oldest first.
+    /// Each is sorted by cell and then oldest first, so its order survives a save.
     buckets: Vec<Vec<Mark<K>>>,
     count: usize,
 }
@@ -226,15 +226,22 @@ impl<K: PartialEq> Marks<K> {
         if self.count == self.buckets.len() {
             self.rehash(2 * self.count);
         }
-        self.buckets[self.lattice.bucket(&mark.position)].push(mark);
+        self.file(mark);
         self.count += 1;
+    }
+
+    fn file(&mut self, mark: Mark<K>) {
+        let cell = self.lattice.cell(&mark.position);
+        let bucket = &mut self.buckets[self.lattice.bucket(&mark.position)];
+        let place = bucket.partition_point(|old| self.lattice.cell(&old.position) <= cell);
+        bucket.insert(place, mark);
     }
 
     fn rehash(&mut self, buckets: usize) {
         self.lattice = Lattice::new(self.settings.range, buckets);
         let empty = std::iter::repeat_with(Vec::new).take(buckets).collect();
         for mark in std::mem::replace(&mut self.buckets, empty).into_iter().flatten() {
-            self.buckets[self.lattice.bucket(&mark.position)].push(mark);
+            self.file(mark);
         }
     }
 }
@@ -268,7 +275,12 @@ mod saved {
     impl<K: PartialEq + Serialize> Serialize for Marks<K> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
             let settings = self.settings;
-            let marks = self.iter().collect();
+            // Row by row, so that the saved bytes do not depend on the hash function.
+            let mut marks: Vec<_> = self.iter().collect();
+            marks.sort_by_key(|mark| {
+                let [column, row] = self.lattice.cell(&mark.position);
+                [row, column]
+            });
             let saved = match self.buckets.len() {
                 MIN_BUCKETS => Saved::V1 { settings, marks },
                 buckets => Saved::V2 { settings, marks, buckets },

@@ -50,6 +50,7 @@ proptest! {
             list.retain_mut(|mark| { mark.2 += 0.25; mark.2 < mark.3 });
         }
         let loaded: Marks<bool> = serde_json::from_str(&serde_json::to_string(&marks).unwrap()).unwrap();
+        assert!(loaded.iter().eq(marks.iter()));
         assert!(loaded.within([0.0; 2], radius).eq(marks.within([0.0; 2], radius)));
         list.retain(|mark| mark.1.coords.norm() <= radius);
         assert_eq!(marks.within([0.0; 2], radius).count(), list.len());
