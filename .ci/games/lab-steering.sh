@@ -40,7 +40,7 @@ shot flock
 quit
 launch lab Lab flock-3d
 click 16 183 # Pillars
-await shows "58 71 89" 560 300
+await shows "58 71 89" 650 330
 drag 700 400 900 450
 shot flock-3d
 quit

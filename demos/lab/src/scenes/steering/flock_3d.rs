@@ -89,8 +89,14 @@ impl Tank {
     fn settings(&self) -> Settings3 {
         let fish = Species { attitudes: vec![0.0, 0.0, -6.0], ..self.rules.clone() };
         let attitudes = vec![0.02, 0.02];
-        let shark =
-            Species { attitudes, cohesion: 0.0, cruise: 2.0, agility: 1.5, ..Species::default() };
+        let shark = Species {
+            attitudes,
+            alignment: 0.0,
+            cohesion: 0.0,
+            cruise: 2.0,
+            agility: 1.5,
+            ..Species::default()
+        };
         // Boids turn back only once they are outside the bounds, so these are inside the glass.
         let high = HALF.map(|half| half - 8.0);
         let bounds = Some([high.map(|x| -x), high]);
@@ -193,10 +199,10 @@ impl Scene for Tank {
     }
 
     fn stage(&mut self, ui: &mut Ui, dt: f32) {
-        let canvas = Canvas::new(ui, Rect::from_x_y_ranges(-155.0..=155.0, -105.0..=110.0));
+        let canvas = Canvas::new(ui, Rect::from_x_y_ranges(-155.0..=155.0, -90.0..=126.0));
         let drag = canvas.response.drag_delta() * 0.005;
         self.camera.yaw -= drag.x;
-        self.camera.pitch = (self.camera.pitch + drag.y).clamp(-0.6, 0.6);
+        self.camera.pitch = (self.camera.pitch + drag.y).clamp(0.0, 0.4);
 
         let watch = Stopwatch::start();
         self.flock.step(dt.min(0.05));
