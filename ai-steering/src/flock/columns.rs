@@ -107,10 +107,19 @@ impl<const D: usize> Columns<D> {
         resize(spare, order.len(), 0.0);
         for column in self.all() {
             let old = column.as_slice();
+            // Many flocks have one species, sight or top speed, and such a column need not move.
+            if old.chunks(64).all(|chunk| all_equal(chunk, old[0])) {
+                continue;
+            }
             for (new, &place) in spare.iter_mut().zip(order) {
                 *new = old[place as usize];
             }
             std::mem::swap(column, spare);
         }
     }
+}
+
+/// It has no early exit, so that it compiles to SIMD.
+fn all_equal(values: &[f32], first: f32) -> bool {
+    values.iter().fold(0, |differences, value| differences | value.to_bits() ^ first.to_bits()) == 0
 }

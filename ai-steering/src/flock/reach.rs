@@ -7,6 +7,8 @@ use crate::cells::least_and_most;
 
 /// A smaller flock is quick with any cell size.
 const SMALL_FLOCK: usize = 256;
+/// If a quarter of the boids see this share of the longest sight, smaller cells cannot pay.
+const FAR_SHARE: f32 = 0.7;
 /// What a search of its own costs, relative to a search of the same volume in a block of eight.
 const SEARCH_COST: f32 = 2.0;
 /// The searches may cost at most this many ordinary steps. Without this bound, tiny cells could be
@@ -27,9 +29,10 @@ struct Class {
 /// The distance within which the grid should make boids each other's candidates.
 #[inline(always)]
 pub(super) fn choose_reach<const D: usize>(sights: &[f32]) -> f32 {
-    let (_, longest) = least_and_most(sights);
-    let far_sighted: u32 = sights.iter().map(|&sight| u32::from(sight > 0.7 * longest)).sum();
-    if sights.len() < SMALL_FLOCK || 4 * far_sighted as usize >= sights.len() {
+    let (shortest, longest) = least_and_most(sights);
+    let is_far = |sight: f32| sight > FAR_SHARE * longest;
+    let far_sighted = || sights.iter().map(|&sight| u32::from(is_far(sight))).sum::<u32>() as usize;
+    if sights.len() < SMALL_FLOCK || is_far(shortest) || 4 * far_sighted() >= sights.len() {
         return longest;
     }
     cheapest_reach::<D>(sights, longest)

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::occupancy::Occupancy;
 use super::piece::Piece;
 use super::tree::{Bounds, Entry, Tree};
 use super::{Shape, ShapeId};
@@ -22,6 +23,8 @@ struct Indexed {
     /// The diagonal of the box round each polygon that has an inside.
     polygons: Tree,
     has_circles: bool,
+    /// Covers the box round each shape.
+    occupancy: Occupancy,
     piece_count: usize,
 }
 
@@ -40,9 +43,11 @@ impl Batch {
         let (ids, shapes): (Vec<ShapeId>, Vec<Shape>) = shapes.into_iter().unzip();
         let mut surfaces = Vec::new();
         let mut polygons = Vec::new();
+        let mut boxes = Vec::new();
         for (index, shape) in (0..).zip(&shapes) {
             surfaces.extend(shape.pieces().map(|piece| Entry { piece, shape: index }));
             let bounds = shape.pieces().map(|piece| Bounds::of(&piece)).reduce(Bounds::union);
+            boxes.extend(bounds);
             if let Some(Bounds { low, high }) = bounds.filter(|_| shape.is_ring()) {
                 polygons
                     .push(Entry { piece: Piece { a: low, b: high, radius: 0.0 }, shape: index });
@@ -52,7 +57,9 @@ impl Batch {
         let has_circles = surfaces.iter().any(|entry| entry.piece.radius > 0.0);
         let surfaces = Tree::new(surfaces);
         let polygons = Tree::new(polygons);
-        let indexed = Indexed { ids, shapes, surfaces, polygons, has_circles, piece_count };
+        let occupancy = Occupancy::new(&boxes);
+        let indexed =
+            Indexed { ids, shapes, surfaces, polygons, has_circles, occupancy, piece_count };
         Self { indexed: Arc::new(indexed), removed: Vec::new(), piece_count }
     }
 
@@ -102,6 +109,12 @@ impl Batch {
         self.removed.get(shape as usize / 64).is_none_or(|word| word >> (shape % 64) & 1 == 0)
     }
 
+    /// A quick test. If it is false, no shape overlaps `area`.
+    #[inline]
+    pub fn may_overlap(&self, area: &Bounds) -> bool {
+        self.indexed.occupancy.may_overlap(area)
+    }
+
     /// [`Tree::visit`] over the surfaces that have not been removed.
     #[inline]
     pub fn visit(&self, accept: impl Fn(&Bounds) -> bool, visit: &mut impl FnMut(&Piece)) {
@@ -127,6 +140,9 @@ impl Batch {
     #[inline]
     pub fn contains(&self, point: Point) -> bool {
         let spot = Bounds { low: point, high: point };
+        if !self.may_overlap(&spot) {
+            return false;
+        }
         let mut inside = false;
         if self.indexed.has_circles {
             self.visit(|bounds| bounds.overlaps(&spot), &mut |piece| {

@@ -2,6 +2,7 @@
 
 mod batch;
 mod eject;
+mod occupancy;
 mod piece;
 #[cfg(feature = "serde")]
 mod saved;
@@ -201,11 +202,14 @@ impl Obstacles {
         let ray = to - from;
         // The box round a long diagonal segment is mostly far from the segment.
         let is_long = ray.x.abs().min(ray.y.abs()) > 8.0 * reach;
-        let is_near = |bounds: &Bounds| {
-            bounds.overlaps(&area) && (!is_long || bounds.entry(from, ray, reach) <= 1.0)
-        };
-        for batch in &self.shapes.batches {
-            batch.visit(is_near, &mut visit);
+        let in_area = |bounds: &Bounds| bounds.overlaps(&area);
+        let on_ray = |bounds: &Bounds| in_area(bounds) && bounds.entry(from, ray, reach) <= 1.0;
+        for batch in self.shapes.batches.iter().filter(|batch| batch.may_overlap(&area)) {
+            if is_long {
+                batch.visit(on_ray, &mut visit);
+            } else {
+                batch.visit(in_area, &mut visit);
+            }
         }
         if let Some(tiles) = self.tiles() {
             tiles.near(from, to, reach, &mut visit);

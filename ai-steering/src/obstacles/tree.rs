@@ -44,11 +44,10 @@ impl Bounds {
 
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        // `&` and not `&&`: one unpredictable branch costs less than four.
-        (self.low.x <= other.high.x)
-            & (other.low.x <= self.high.x)
-            & (self.low.y <= other.high.y)
-            & (other.low.y <= self.high.y)
+        // Written as arrays, the four comparisons compile to one SIMD instruction and one branch.
+        let lows = [self.low.x, self.low.y, other.low.x, other.low.y];
+        let highs = [other.high.x, other.high.y, self.high.x, self.high.y];
+        (0..4).fold(true, |all, side| all & (lows[side] <= highs[side]))
     }
 
     /// A lower bound on the signed distance from `point` to any surface in the box.
@@ -137,8 +136,8 @@ impl Tree {
         let mut next = 0;
         while let Some(node) = self.nodes.get(next) {
             if accept(&node.bounds) {
-                for entry in &self.entries[node.entries.start as usize..node.entries.end as usize] {
-                    visit(entry);
+                for index in node.entries.clone() {
+                    visit(&self.entries[index as usize]);
                 }
                 next += 1;
             } else {
