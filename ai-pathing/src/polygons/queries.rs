@@ -22,8 +22,12 @@ impl Scene {
             return Some(point);
         }
         let world = &self.world;
-        let foot =
-            world.mesh.nearest_wall(world.frame.far_spot(point)?, f64::INFINITY, |_| true)?;
+        let foot = world.mesh.nearest_wall(
+            world.frame.far_spot(point)?,
+            f64::INFINITY,
+            &mut { u32::MAX },
+            |_| true,
+        )?;
         Some(world.frame.point(world.mesh.spot_beside(foot)))
     }
 
@@ -51,7 +55,7 @@ impl Scene {
         let is_link =
             |leg: &[Point]| self.passages.list.iter().any(|passage| passage.points == leg);
         points.first().is_none_or(|&start| self.is_free(start))
-            && points.windows(2).all(|leg| self.line_of_sight(leg[0], leg[1]) || is_link(leg))
+            && points.windows(2).all(|leg| self.leg_is_clear(leg[0], leg[1]) || is_link(leg))
     }
 
     /// [`path_holds`](Self::path_holds), but each leg that crosses a link needs that very link, and
@@ -60,13 +64,38 @@ impl Scene {
         let mut crossings = path.links.iter().peekable();
         let holds = |(index, leg): (usize, &[Point])| {
             let Some(crossing) = crossings.next_if(|crossing| crossing.leg == index) else {
-                return self.line_of_sight(leg[0], leg[1]);
+                return self.leg_is_clear(leg[0], leg[1]);
             };
             let mut passages = self.passages.list.iter();
             passages.any(|passage| passage.id == crossing.link && passage.points == leg)
         };
         path.points.first().is_none_or(|&start| self.is_free(start))
             && path.points.windows(2).enumerate().all(holds)
+    }
+
+    /// Whether a leg is clear, or would be if its ends had not been rounded to `f32`. A path that
+    /// follows a slanting wall has legs that rounding moves a hair into that wall.
+    fn leg_is_clear(&self, from: Point, to: Point) -> bool {
+        if self.line_of_sight(from, to) {
+            return true;
+        }
+        let world = &self.world;
+        let ends = [from, to].map(|end| Vector2::from(wide(end)));
+        let hair = world.frame.slack() / world.frame.scale;
+        let Some(along) = (ends[1] - ends[0]).try_normalize(0.0).map(|unit| unit * hair) else {
+            return false;
+        };
+        if (ends[1] - ends[0]).norm() <= 4.0 * hair {
+            return self.is_free(from) && self.is_free(to);
+        }
+        // Each end is drawn in by a hair, and tried a hair to the left and to the right.
+        let across = Vector2::new(-along.y, along.x);
+        let [starts, finishes] = [ends[0] + along, ends[1] - along]
+            .map(|end| [end + across, end - across].map(|end| world.frame.spot(end.into())));
+        let starts = starts.into_iter().flatten().filter_map(|start| world.mesh.locate(start));
+        starts.filter(|&start| world.mesh.regions(start).next().is_some()).any(|start| {
+            finishes.iter().flatten().any(|&finish| world.mesh.cast(start, finish).is_none())
+        })
     }
 
     /// The first wall between two points, if any. A ray that starts in a wall, or has an end that is

@@ -154,7 +154,12 @@ impl World {
             return None;
         }
         let target = place.spot.map(i64::from);
-        self.place_beside(self.mesh.nearest_wall(target, self.frame.slack(), |_| true)?)
+        self.place_beside(self.mesh.nearest_wall(
+            target,
+            self.frame.slack(),
+            &mut { u32::MAX },
+            |_| true,
+        )?)
     }
 
     /// [`free_place`](Self::free_place), but the vertex itself for a point that is one rounded to

@@ -132,6 +132,50 @@ fn of_equally_near_places_the_cheapest_to_reach_is_taken() {
 }
 
 #[test]
+fn a_unit_that_is_shut_in_far_from_its_goal_goes_to_the_nearest_wall_of_its_room() {
+    let walls =
+        [Obstacle::rectangle([0.0, 1.5], [1.8, 1.8]), Obstacle::rectangle([1.5, 0.0], [1.8, 1.8])];
+    let obstacles = trees(10, 0.1).chain(walls);
+    let scene = Scene::new(square(100.0), obstacles, unprepared(0.0)).unwrap();
+    let mut search = Search::new();
+    for (click, end) in
+        [([90.0, 90.0], [1.5, 1.5]), ([99.0, 0.5], [1.5, 0.5]), ([3.0, 1.0], [1.5, 1.0])]
+    {
+        let outcome = scene.find_path_with([1.0, 1.0], click, NEAREST, &mut search);
+        assert!(matches!(outcome, Outcome::Partial(path) if path.points[1..] == [end.into()]));
+    }
+}
+
+#[test]
+fn paths_along_slanting_rows_of_tiles_hold() {
+    let mut search = Search::new();
+    for (angle, radius) in [(0.3, 0.25), (1.1, 0.31), (2.0, 0.1), (4.4, 0.25)] {
+        let (sin, cos) = libm::sincosf(angle);
+        let turned = |[x, y]: [f32; 2]| [x * cos - y * sin, x * sin + y * cos];
+        let tiles = (0..196u16).filter(|&tile| u32::from(tile).pow(2) % 23 < 5).map(|tile| {
+            let [x, y] = [tile % 14, tile / 14].map(f32::from);
+            Obstacle::polygon([[x, y], [x + 1.0, y], [x + 1.0, y + 1.0], [x, y + 1.0]].map(turned))
+        });
+        let scene = Scene::new(square(14.0).map(turned), tiles, unprepared(radius)).unwrap();
+        let place =
+            |seed: u16| turned([seed * 37 % 139, seed * 53 % 137].map(|x| f32::from(x) / 10.0));
+        let walls: Vec<_> = scene.walls().collect();
+        for seed in 0..400 {
+            // A vertex, as an `f32`, is often a hair inside both of its walls.
+            let vertex = walls[usize::from(seed) * 7 % walls.len()][0];
+            let start =
+                if seed % 2 == 0 { vertex } else { scene.nearest_free(place(seed)).unwrap() };
+            let path =
+                scene.find_path_with(start, place(3 * seed + 1), NEAREST, &mut search).path();
+            let path = path.unwrap();
+            let length: f32 = path.points.windows(2).map(|leg| (leg[1] - leg[0]).norm()).sum();
+            assert!(scene.path_holds(path.points), "{path:?}");
+            assert!((f64::from(length) - path.cost).abs() < 1e-3, "{path:?}");
+        }
+    }
+}
+
+#[test]
 fn edits_on_every_tick_do_not_delay_a_search() {
     let ticks_with = |obstacle: Option<Obstacle>| {
         let mut scene = switchbacks(12);

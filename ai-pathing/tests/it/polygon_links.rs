@@ -8,12 +8,17 @@ use proptest::prelude::*;
 use crate::polygon_properties::{WORLD, cost, points, scene, shapes};
 use crate::reloaded;
 
-/// A few links, or enough that the heuristic has to approximate them. Each is enabled or not.
+/// A few links, many that are a little cheaper than walking, or so many of any cost that
+/// the heuristic has to approximate them. Each is enabled or not.
 fn links() -> impl Strategy<Value = Vec<(Link<Point>, bool)>> {
     let link = (points(), points(), prop_oneof![Just(0f32), 0f32..3.0, 0f32..30.0], any::<bool>())
         .prop_map(|(from, to, cost, two_way)| Link { two_way, ..Link::one_way(from, to, cost) });
     let switched = (link, prop::bool::weighted(0.85)).boxed();
-    prop_oneof![6 => vec(switched.clone(), 0..5), 1 => vec(switched, 50..70)]
+    let jump = (points(), points(), 0.5f32..1.0).prop_map(|(from, to, share)| {
+        (Link::two_way(from, to, share * (Point::from(from) - Point::from(to)).norm()), true)
+    });
+    let jumps = (vec(jump, 40..60), vec(switched.clone(), 0..3)).prop_map(|(a, b)| [a, b].concat());
+    prop_oneof![10 => vec(switched.clone(), 0..5), 1 => jumps, 1 => vec(switched, 60..80)]
 }
 
 /// The cheapest cost to any goal by walks in `plain` and by `links`.

@@ -224,3 +224,30 @@ fn damaged_waypoints_are_refused() {
     let error = serde_json::from_str::<Waypoints>(&text).unwrap_err();
     assert!(error.to_string().starts_with("waypoint 4"), "{error}");
 }
+
+/// The most memory that loading any damaged copy of a save holds at once.
+fn most_memory_to_load<T: DeserializeOwned>(saved: &serde_json::Value) -> u64 {
+    let load = |value: serde_json::Value| {
+        allocation_counter::measure(|| drop(serde_json::from_value::<T>(value))).bytes_max
+    };
+    let mut copies = crate::promises::damaged(saved);
+    // `damaged` has only numbers that are small or beyond every limit. This one is just within them.
+    let text = serde_json::to_string(&copies).unwrap().replace("2147483647", "60000000");
+    copies.extend(serde_json::from_str::<Vec<serde_json::Value>>(&text).unwrap());
+    copies.into_iter().map(load).max().unwrap()
+}
+
+#[test]
+fn a_small_damaged_save_takes_little_memory() {
+    let read = |file: &str| serde_json::from_slice::<serde_json::Value>(&fixture(file)).unwrap();
+    let graphs = read("graph-searches-v1.json");
+    let scenes = read("scenes-v1.json");
+    let scene: Scene = serde_json::from_value(scenes[0].clone()).unwrap();
+    let peaks = [
+        most_memory_to_load::<graph::Search<(i32, i32)>>(&graphs[0]),
+        most_memory_to_load::<polygons::Search>(&scenes[2]),
+        most_memory_to_load::<Scene>(&serde_json::to_value(scene).unwrap()),
+        most_memory_to_load::<Waypoints>(&serde_json::to_value(four_waypoints()).unwrap()),
+    ];
+    assert!(peaks.iter().all(|&bytes| bytes < 1_000_000), "{peaks:?}");
+}

@@ -129,7 +129,7 @@ impl Mesh {
 
     /// A half-edge of each triangle that covers a place, free or solid.
     #[inline]
-    pub(super) fn covering(&self, place: Place) -> impl Iterator<Item = u32> + '_ {
+    pub(super) fn covering(&self, place: Place) -> impl Iterator<Item = u32> + Clone + '_ {
         std::iter::successors(Some(place.edge), move |&edge| {
             let following = match place.position {
                 Position::Inside => place.edge,
@@ -143,7 +143,7 @@ impl Mesh {
     /// A half-edge of each free triangle that covers a place: none if it is in a wall, and several if
     /// it is on their edges.
     #[inline]
-    pub fn free_triangles(&self, place: Place) -> impl Iterator<Item = u32> + '_ {
+    pub fn free_triangles(&self, place: Place) -> impl Iterator<Item = u32> + Clone + '_ {
         self.covering(place).filter(|&edge| self.is_free(edge))
     }
 

@@ -142,7 +142,7 @@ pub(super) fn triangle_of(edge: u32) -> u32 {
 }
 
 #[inline(always)]
-fn edges_of(triangle: u32) -> [u32; 3] {
+pub(super) fn edges_of(triangle: u32) -> [u32; 3] {
     [4 * triangle, 4 * triangle + 1, 4 * triangle + 2]
 }
 
@@ -219,6 +219,11 @@ impl Mesh {
     #[inline(always)]
     pub fn region(&self, edge: u32) -> u32 {
         self.triangles[triangle_of(edge) as usize].region
+    }
+
+    /// The number of triangles in the region of a free half-edge.
+    pub fn region_size(&self, edge: u32) -> u32 {
+        self.region_sizes[self.region(edge) as usize]
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@
 //! and Overmars, "Simple traversal of a subdivision without extra storage", 1997).
 
 use super::{Mesh, NONE, edges_of, next, previous, triangle_of};
-use crate::polygons::exact::{HULL, Spot};
+use crate::polygons::exact::{HULL, Spot, distance, side};
 
 /// A point on the lattice that may be far beyond the hull: within ±2⁶⁰.
 type Target = [i64; 2];
@@ -19,11 +19,13 @@ pub(in crate::polygons) struct Foot {
 }
 
 impl Mesh {
-    /// The nearest point within `reach` on a wall of an accepted region.
+    /// The nearest point within `reach` on a wall of an accepted region. Each edge that is looked at
+    /// takes one from `patience`, and if that runs out, the answer means nothing.
     pub fn nearest_wall(
         &self,
         target: Target,
         reach: f64,
+        patience: &mut u32,
         accepts: impl Fn(u32) -> bool,
     ) -> Option<Foot> {
         let mut nearest: Option<Foot> = None;
@@ -39,10 +41,14 @@ impl Mesh {
                 {
                     nearest = Some(foot);
                 }
+                *patience = patience.saturating_sub(1);
+                if *patience == 0 {
+                    return -1.0;
+                }
                 // A hair more, so that rounding cannot hide a wall that ties.
                 nearest.map_or(f64::INFINITY, |nearest| nearest.distance * (1.0 + 1e-12) + 1e-3)
             });
-            if nearest.is_some() || beyond > reach || beyond.is_infinite() {
+            if nearest.is_some() || *patience == 0 || beyond > reach || beyond.is_infinite() {
                 return nearest;
             }
             limit = beyond + widening;
@@ -60,18 +66,26 @@ impl Mesh {
         });
     }
 
-    /// The free spot for a point on a wall.
+    /// The free spot for a point on a wall, which is seldom on the lattice itself.
     pub fn spot_beside(&self, foot: Foot) -> Spot {
-        // The foot is seldom on the lattice. Draw it toward the triangle's apex until it rounds to inside.
-        let apex = self.spot(previous(foot.edge));
-        let mut drawn = (0..=32).map(|step| {
-            let share = ((1u64 << step) - 1) as f64 / f64::from(u32::MAX);
-            [0, 1].map(|axis| {
-                let from = foot.point[axis];
-                libm::round(from + (f64::from(apex[axis]) - from) * share) as i32
-            })
+        let rounded = foot.point.map(|x| libm::round(x) as i32);
+        let [tail, head] = self.ends(foot.edge);
+        let length = distance(tail, head);
+        let inward = [tail[1] - head[1], head[0] - tail[0]].map(|x| f64::from(x) / length);
+        let is_free = |&spot: &Spot| {
+            let region = self.region(foot.edge);
+            self.covers(triangle_of(foot.edge), spot)
+                || side(tail, head, spot) >= 0
+                    && self
+                        .locate(spot)
+                        .is_some_and(|place| self.regions(place).any(|it| it == region))
+        };
+        let stepped = [0.0, 0.25, 0.5, 1.0, 2.0].map(|step| {
+            [0, 1].map(|axis| libm::round(foot.point[axis] + inward[axis] * step) as i32)
         });
-        drawn.find(|&spot| self.covers(triangle_of(foot.edge), spot)).unwrap_or(apex)
+        // Where the free space is thinner than a step, it is a wedge, and the wall's end is its tip.
+        let tip = if distance(rounded, tail) <= distance(rounded, head) { tail } else { head };
+        stepped.into_iter().find(is_free).unwrap_or(tip)
     }
 
     /// Visits both halves of every edge within `limit`, and gives the distance to the next one. A
@@ -127,7 +141,7 @@ impl Mesh {
         beyond
     }
 
-    fn foot(&self, edge: u32, target: Target) -> Foot {
+    pub fn foot(&self, edge: u32, target: Target) -> Foot {
         // Both halves of an edge must give the same bits.
         let [a, b] = self.ends(edge);
         let [a, b] = [a.min(b), a.max(b)].map(|end| end.map(f64::from));

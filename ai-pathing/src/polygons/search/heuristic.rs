@@ -8,7 +8,11 @@ use crate::polygons::mesh::Window;
 const MAX_BEACONS: usize = GROUPS_A_SIDE * GROUPS_A_SIDE;
 const GROUPS_A_SIDE: usize = 4;
 /// The shortcuts whose bounds are worked out in full. Each costs a pass over all of them.
-const MAX_SETTLED: usize = 32;
+const MAX_SETTLED: usize = 64;
+/// With too many to settle, all but this many may be allowed for by scaling distances down.
+const FEW_SHORTCUTS: usize = 8;
+/// A heuristic that is scaled down further than this guides worse than merged beacons do.
+const LEAST_SCALE: f64 = 0.3;
 
 type Vector = [f64; 2];
 
@@ -19,7 +23,7 @@ struct Beacon {
     beyond: f64,
 }
 
-/// A link that costs less than the distance between its ends. No other can beat a straight line.
+/// A link that costs less than the scaled distance between its ends. No other can beat the bound.
 #[derive(Clone, Copy, Debug)]
 struct Shortcut {
     ends: [Spot; 2],
@@ -34,23 +38,41 @@ struct Shortcut {
 pub(super) struct Heuristic {
     beacons: Vec<Beacon>,
     shortcuts: Vec<Shortcut>,
+    /// What a unit of distance counts for. It is below 1 on a map with many jumps that are a little
+    /// cheaper than walking, so that those need no beacons.
+    scale: f64,
+    /// Scratch space: cost over length, for each link that beats walking.
+    ratios: Vec<f64>,
 }
 
 impl Heuristic {
     pub fn aim(&mut self, goals: impl Iterator<Item = Spot>, passages: &[Passage]) {
+        self.choose_scale(passages);
         self.beacons.clear();
         self.beacons.extend(goals.map(|at| Beacon { at, beyond: 0.0 }));
         self.merge();
         self.shortcuts.clear();
         for passage in passages {
             let ends = passage.places.map(|place| place.spot);
-            if passage.cost < distance(ends[0], ends[1]) {
+            if ratio(passage) < self.scale {
                 self.shortcuts.push(Shortcut { ends, cost: passage.cost, after: self.at(ends[1]) });
             }
         }
         if !self.shortcuts.is_empty() {
             self.add_shortcuts();
             self.merge();
+        }
+    }
+
+    fn choose_scale(&mut self, passages: &[Passage]) {
+        self.ratios.clear();
+        self.ratios.extend(passages.iter().map(ratio).filter(|&ratio| ratio < 1.0));
+        self.scale = 1.0;
+        if self.ratios.len() > MAX_SETTLED {
+            let ratio = *self.ratios.select_nth_unstable_by(FEW_SHORTCUTS, f64::total_cmp).1;
+            if ratio >= LEAST_SCALE {
+                self.scale = ratio;
+            }
         }
     }
 
@@ -67,14 +89,16 @@ impl Heuristic {
             let entrance = rest[0].ends[0];
             floor = beyond(&rest[0]);
             for other in &mut rest[1..] {
-                other.after = other.after.min(distance(other.ends[1], entrance) + floor);
+                other.after =
+                    other.after.min(self.scale * distance(other.ends[1], entrance) + floor);
             }
         }
         for index in 0..self.shortcuts.len() {
             let Shortcut { ends: [at, _], cost, after } = self.shortcuts[index];
             // One that was not settled may lead to another such, which costs at least `floor`.
             let beyond = cost + if index < settled { after } else { after.min(floor) };
-            let is_useful = |beacon: &Beacon| beyond < distance(at, beacon.at) + beacon.beyond;
+            let is_useful =
+                |beacon: &Beacon| beyond < self.scale * distance(at, beacon.at) + beacon.beyond;
             if self.beacons.iter().take(MAX_BEACONS).all(is_useful) {
                 self.beacons.push(Beacon { at, beyond });
             }
@@ -94,7 +118,8 @@ impl Heuristic {
             let square = [0, 1].map(|axis| (beacon.at[axis] - area.low[axis]) / width[axis]);
             let group = &mut groups[square[1] as usize * GROUPS_A_SIDE + square[0] as usize];
             let group = group.get_or_insert(beacon);
-            group.beyond = group.beyond.min(beacon.beyond - distance(group.at, beacon.at));
+            group.beyond =
+                group.beyond.min(beacon.beyond - self.scale * distance(group.at, beacon.at));
         }
         self.beacons.extend(groups.into_iter().flatten());
     }
@@ -141,11 +166,16 @@ impl Heuristic {
     fn least(&self, distance_to: impl Fn(Spot) -> f64) -> f64 {
         let mut least = f64::INFINITY;
         for beacon in &self.beacons {
-            let bound = distance_to(beacon.at) + beacon.beyond;
+            let bound = self.scale * distance_to(beacon.at) + beacon.beyond;
             least = if bound < least { bound } else { least };
         }
         if least > 0.0 { least } else { 0.0 }
     }
+}
+
+/// A link's cost over its length: infinite or NaN if its ends are one spot.
+fn ratio(passage: &Passage) -> f64 {
+    passage.cost / distance(passage.places[0].spot, passage.places[1].spot)
 }
 
 #[inline]

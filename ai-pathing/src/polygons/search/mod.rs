@@ -2,10 +2,12 @@
 
 mod explore;
 mod heuristic;
+mod nearest;
 mod trail;
 
 use self::explore::{Explorer, Kind, Problem};
 use self::heuristic::Heuristic;
+use self::nearest::Nearest;
 use self::trail::{Step, Trail};
 use super::exact::distance;
 use super::marks::Marks;
@@ -74,6 +76,7 @@ pub struct Search {
     plan: Option<Plan>,
     targets: Vec<Target>,
     earlier_targets: Vec<Target>,
+    nearest: Nearest,
     heuristic: Heuristic,
     explorer: Explorer,
     /// For hub labels: the target of each of the goal's links in `route`, with that link.
@@ -261,7 +264,7 @@ impl Search {
         let ending = scene.passages.reachable(world, start, |is_reached| {
             targets.retain(|target| world.mesh.regions(target.place).any(is_reached));
             if targets.is_empty() && settings.or_nearest {
-                add_nearest_places(scene, goals, is_reached, targets);
+                self.nearest.add_targets(scene, start, goals, is_reached, targets);
                 return Ending::Partial;
             }
             Ending::Found
@@ -358,32 +361,4 @@ impl Search {
         self.note(Technique::AStar, reason);
         ending
     }
-}
-
-/// Adds the places on reachable walls that are nearest to any goal, with all that tie to within the
-/// rounding of an `f32`.
-fn add_nearest_places(
-    scene: &Scene,
-    goals: &[Point],
-    is_reached: &dyn Fn(u32) -> bool,
-    targets: &mut Vec<Target>,
-) {
-    let world = &scene.world;
-    let goals = goals.iter().filter_map(|&goal| world.frame.far_spot(goal));
-    let mut least = f64::INFINITY;
-    for goal in goals.clone() {
-        least =
-            world.mesh.nearest_wall(goal, least, is_reached).map_or(least, |foot| foot.distance);
-    }
-    for goal in goals.filter(|_| least.is_finite()) {
-        world.mesh.walls_near(goal, least + world.frame.slack(), |foot| {
-            if is_reached(world.mesh.region(foot.edge))
-                && let Some(place) = world.place_beside(foot)
-            {
-                targets.push(Target { place, point: world.frame.point(place.spot) });
-            }
-        });
-    }
-    targets.sort_unstable_by_key(|target| target.place.spot);
-    targets.dedup();
 }
