@@ -68,8 +68,16 @@ impl Frontier {
         }
     }
 
+    /// [`reserve`](Self::reserve) that writes to all the new memory, so that no search has to wait
+    /// for a page of it.
+    pub fn commit(&mut self, count: usize) {
+        // A stamp of 1 belongs to no search, and unlike zeros it has to be written.
+        self.visits.resize(count.max(self.visits.len()), (0.0, 0, 1));
+    }
+
     fn grow(&mut self, count: usize) {
-        if self.closed.is_empty() && self.queue.is_empty() && count > 1024 {
+        // A table that grows a little at a time must go through `resize`, which doubles it.
+        if self.closed.is_empty() && self.queue.is_empty() && count > 2 * self.visits.len() + 1024 {
             self.visits = vec![UNVISITED; count];
         } else {
             self.visits.resize(count, UNVISITED);
@@ -102,14 +110,14 @@ impl Frontier {
 
     /// Opens `node`, reached at `cost` and thought to be `left` from the goal. A root is its own
     /// parent.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, node: u32, parent: u32, cost: f64, left: f64) {
         self.visits[node as usize] = (cost, parent, self.stamp);
         self.queue.push(Ticket::new(cost + left, left as f32, node));
     }
 
     /// Closes and returns the most promising open node.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<u32> {
         let is_open = |ticket: Ticket| self.visits[ticket.node() as usize].2 == self.stamp;
         let node = self.queue.pop(is_open)?.node();

@@ -124,7 +124,7 @@ impl Queue {
     }
 
     /// Takes the lowest ticket that is `live`. One that is not must never become so again.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self, live: impl Fn(Ticket) -> bool) -> Option<Ticket> {
         loop {
             let top = self.heap.peek().map_or(Ticket::NONE, |top| top.0);

@@ -65,18 +65,20 @@ pub(super) fn cross_links(
 
 /// [`expand`] for plain ground under the default rule. It skips the neighbours that the parent
 /// reaches as cheaply by taking its diagonal first, which leaves one to three of the eight.
-#[inline]
+#[inline(always)]
 pub(super) fn expand_plain(
     unit: Footprint<'_>,
-    goals: &Goals<'_>,
+    estimate: impl Fn(Cell) -> f64,
     frontier: &mut Frontier,
     (node, cell): (u32, Cell),
 ) {
+    let so_far = frontier.cost(node);
     let came = step_between(unit.grid.cell_of(frontier.parent(node)), cell);
     for step in ones(onward(came, unit.steps(cell)).into()) {
-        let (next, cost) = (neighbour(cell, step), frontier.cost(node) + step_length(step));
+        let next = neighbour(cell, step);
+        let cost = so_far + step_length(step);
         if frontier.improves(unit.grid.node_of(next), cost) {
-            frontier.push(unit.grid.node_of(next), node, cost, goals.estimate(next));
+            frontier.push(unit.grid.node_of(next), node, cost, estimate(next));
         }
     }
 }

@@ -7,7 +7,7 @@ pub(super) const WINDOW: usize = 56;
 
 /// A string of bits that can be read a word at a time from any position.
 #[derive(Clone, Debug)]
-pub(super) struct Bits(Vec<u8>);
+pub(super) struct Bits<B = Vec<u8>>(B);
 
 impl Bits {
     /// One spare word lets a window start in the last real one.
@@ -16,6 +16,18 @@ impl Bits {
         Self(words.into_flattened())
     }
 
+    fn set(&mut self, at: usize, value: bool) {
+        self.0[at / 8] = self.0[at / 8] & !(1 << (at % 8)) | u8::from(value) << (at % 8);
+    }
+
+    /// The same bits, with no pointer to follow to them.
+    #[inline(always)]
+    pub fn borrowed(&self) -> Bits<&[u8]> {
+        Bits(&self.0)
+    }
+}
+
+impl<B: std::ops::Deref<Target = [u8]>> Bits<B> {
     /// The bits from `at` on, lowest first.
     #[inline]
     pub fn window(&self, at: usize) -> u64 {
@@ -39,10 +51,6 @@ impl Bits {
     pub fn patch(&self, at: usize, stride: usize) -> usize {
         let three = |at: usize| self.window(at - 1) & 7;
         (three(at - stride) | three(at) << 3 | three(at + stride) << 6) as usize
-    }
-
-    fn set(&mut self, at: usize, value: bool) {
-        self.0[at / 8] = self.0[at / 8] & !(1 << (at % 8)) | u8::from(value) << (at % 8);
     }
 
     /// The distance from `at` to the first bit that is `value`. There must be one.

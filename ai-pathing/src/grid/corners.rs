@@ -12,14 +12,14 @@ pub(super) fn is_corner(grid: &Grid, cell: Cell) -> bool {
 }
 
 /// Reports each corner that is joined to `from`, with its distance. `between` is the grid with its
-/// corners made into walls.
+/// corners made into walls. Returns the number of diagonal steps that it took.
 #[inline]
 pub(super) fn for_each_joined(
     grid: &Grid,
     between: &Grid,
     from: Cell,
     mut found: impl FnMut(Cell, f64),
-) {
+) -> u32 {
     // Runs from `cell`, reports a corner that ends the run within `limit`, and gives the free length.
     let run = |cell: Cell,
                cost: f64,
@@ -36,12 +36,14 @@ pub(super) fn for_each_joined(
     };
     let widths = [0, 1, 2, 3].map(|heading| run(from, 0.0, heading, i32::MAX, &mut found));
     let unit = grid.footprint(1);
+    let mut steps = 0;
     for diagonal in 4..8 {
         let (mut cell, mut cost) = (from, 0.0);
         let mut sides =
             [diagonal % 4, (diagonal + 1) % 4].map(|heading| (heading, widths[heading]));
         while unit.steps(cell) >> diagonal & 1 == 1 {
             (cell, cost) = (neighbour(cell, diagonal), cost + DIAGONAL);
+            steps += 1;
             if !between.is_open(cell) {
                 found(cell, cost);
                 break;
@@ -51,4 +53,5 @@ pub(super) fn for_each_joined(
             }
         }
     }
+    steps
 }

@@ -1,6 +1,6 @@
 //! The links of a grid, sorted so that a search finds those at a cell quickly.
 
-use super::{Area, Cell, Grid, mix};
+use super::{Cell, Grid, mix};
 use crate::error::check_limit;
 use crate::{Error, Link, LinkId};
 
@@ -265,7 +265,7 @@ impl Grid {
         self.blocks.toggle(entry.link.to, mix(0, hash));
         self.regions.mark_links();
         for end in [entry.link.from, entry.link.to] {
-            self.mark_rough(Area::spanning(end, end));
+            self.mark_rough(end);
         }
     }
 }

@@ -65,7 +65,7 @@ pub const MAX_CELLS: usize = 1 << 26;
 /// A map of square cells, each a wall or open ground with a cost. It can be edited at any time.
 ///
 /// A step costs its length (1 or √2) times the mean cost of the two cells, so a route costs the same
-/// in both directions. A grid takes a little over a byte a cell, and four more if it has costs.
+/// in both directions. A grid takes about 1.3 bytes a cell, and 4.5 more if it has costs.
 #[derive(Clone, Debug)]
 #[cfg_attr(
     feature = "serde",
@@ -75,6 +75,8 @@ pub const MAX_CELLS: usize = 1 << 26;
 pub struct Grid {
     width: i32,
     height: i32,
+    /// 2⁴⁰ ÷ width, rounded up. Multiplying by it divides any node exactly, and is quicker.
+    per_width: u64,
     moves: Moves,
     origin: Point2<f32>,
     cell_size: f32,
@@ -112,6 +114,7 @@ impl Grid {
         let mut grid = Self {
             width: width as i32,
             height: height as i32,
+            per_width: (1u64 << 40).div_ceil(width as u64),
             moves: Moves::default(),
             origin: Point2::origin(),
             cell_size: 1.0,
@@ -242,7 +245,9 @@ impl Grid {
             self.price(self.on_map(cell.into())?, check_cost(cell, cost)?);
         }
         if !self.costs.is_plain() {
-            self.mark_rough(Area::spanning([0, 0], [self.width - 1, self.height - 1]));
+            for cell in self.cells() {
+                self.mark_rough(cell);
+            }
         }
         Ok(())
     }
@@ -299,8 +304,8 @@ impl Grid {
 
     #[inline]
     fn cell_of(&self, node: u32) -> Cell {
-        let width = self.width as u32;
-        Cell::new((node % width) as i32, (node / width) as i32)
+        let y = ((u64::from(node) * self.per_width) >> 40) as i32;
+        Cell::new(node as i32 - y * self.width, y)
     }
 }
 

@@ -12,6 +12,10 @@ pub(super) const STEPS: [[i32; 2]; 8] =
 /// The number that stands for no step.
 pub(super) const NO_STEP: usize = 8;
 
+/// After each of [`STEPS`], a bit for each step that does not lead back to the last cell or to one
+/// that is a straight step from it. No cost can make those three worth taking.
+pub(super) const NOT_BACKWARD: [u8; 9] = [0x9b, 0x37, 0x6e, 0xcd, 0xb3, 0x76, 0xec, 0xd9, 0xff];
+
 /// The move rule. A diagonal step passes between two *side cells*, and the rules differ in how many
 /// of them must be open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

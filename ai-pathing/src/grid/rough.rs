@@ -7,19 +7,31 @@ use super::{Area, Cell, Grid};
 impl Grid {
     /// Updates the marks after an edit to the wall or the cost of one cell.
     pub(super) fn mark_rough_around(&mut self, cell: Cell) {
-        if self.rows().has_rough() || !self.costs.is_plain() {
-            self.mark_rough(Area::spanning(cell, cell).grown(1).on(self));
+        if !self.rows().has_rough() && self.costs.is_plain() {
+            return;
+        }
+        let own = self.cost(cell);
+        for other in Area::spanning(cell, cell).grown(1).on(self).cells() {
+            // A neighbour needs a full look only if the edited cell may have been what made it rough.
+            if own.zip(self.cost(other)).is_some_and(|(own, theirs)| own != theirs) {
+                self.set_rough(other, true);
+            } else if other == cell || self.is_rough(other) {
+                self.mark_rough(other);
+            }
         }
     }
 
-    /// Updates the marks in an area of the map.
-    pub(super) fn mark_rough(&mut self, area: Area) {
-        for cell in area.cells() {
-            let rough = self.links.touch(cell) || self.borders_other_ground(cell);
-            if rough != self.is_rough(cell) {
-                for lanes in &mut self.lanes {
-                    lanes.set_rough(cell, rough);
-                }
+    /// Updates the mark of one cell of the map.
+    #[inline]
+    pub(super) fn mark_rough(&mut self, cell: Cell) {
+        self.set_rough(cell, self.borders_other_ground(cell) || self.links.touch(cell));
+    }
+
+    #[inline]
+    fn set_rough(&mut self, cell: Cell, rough: bool) {
+        if rough != self.is_rough(cell) {
+            for lanes in &mut self.lanes {
+                lanes.set_rough(cell, rough);
             }
         }
     }

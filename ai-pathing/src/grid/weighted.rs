@@ -7,7 +7,10 @@
 //! diagonal one. Every cell then keeps at least one predecessor on a cheapest path.
 
 use super::goals::Goals;
-use super::moves::{DIAGONAL, NO_STEP, STEPS, neighbour, ones, step_between, step_length};
+use super::jps::Scanned;
+use super::moves::{
+    DIAGONAL, NO_STEP, NOT_BACKWARD, STEPS, neighbour, ones, step_between, step_length,
+};
 use super::route::bend;
 use super::{Cell, Grid, astar};
 use crate::frontier::Frontier;
@@ -16,16 +19,13 @@ use crate::frontier::Frontier;
 /// not scanned to its end, and one node takes a bounded time.
 const LONGEST_DIAGONAL: usize = 32;
 
-/// After each of `STEPS`, the steps to the five cells that are not the parent or a straight step from
-/// it. No cost can make the other three worth taking.
-const NOT_BACKWARD: [u8; 8] = [0x9b, 0x37, 0x6e, 0xcd, 0xb3, 0x76, 0xec, 0xd9];
-
 /// One node's search for its successors.
 struct Jump<'a> {
     grid: &'a Grid,
     frontier: &'a mut Frontier,
     goals: &'a Goals<'a>,
     node: u32,
+    scanned: Scanned,
 }
 
 /// Opens the jump points that follow `node`. Links are left to the caller.
@@ -35,7 +35,7 @@ pub(super) fn expand(
     goals: &Goals<'_>,
     frontier: &mut Frontier,
     (node, cell): (u32, Cell),
-) {
+) -> Scanned {
     let so_far = frontier.cost(node);
     let parent = grid.cell_of(frontier.parent(node));
     let rough = grid.is_rough(cell);
@@ -44,14 +44,15 @@ pub(super) fn expand(
     let corner = bend(parent, cell);
     let came = step_between(if corner == cell { parent } else { corner }, cell);
     let here = ground(grid, cell);
-    let mut jump = Jump { grid, frontier, goals, node };
+    let mut jump = Jump { grid, frontier, goals, node, scanned: Scanned::default() };
     let steps = if !rough {
         astar::onward(came, allowed)
     } else if came == NO_STEP || grid.links.touch(cell) {
         allowed
     } else if patch & !grid.rough_patch(cell) == 0 {
         // No jump can follow, and then pruning takes longer than the steps that it saves.
-        return jump.step_to_each(cell, so_far, here, allowed & NOT_BACKWARD[came]);
+        jump.step_to_each(cell, so_far, here, allowed & NOT_BACKWARD[came]);
+        return jump.scanned;
     } else {
         allowed & onward_over_rough(grid, cell, patch, came, so_far)
     };
@@ -63,6 +64,7 @@ pub(super) fn expand(
     for step in ones((steps & !15).into()) {
         jump.diagonal(cell, so_far, here, step);
     }
+    jump.scanned
 }
 
 #[inline]
@@ -155,6 +157,7 @@ impl Jump<'_> {
         let lanes = &self.grid.lanes[heading];
         let at = lanes.position(from);
         let mut run = lanes.stops.distance_to(at + 1, true) + 1;
+        self.scanned.add(1, run);
         for &goal in self.goals.cells() {
             run = run.min(lanes.position(goal).wrapping_sub(at));
         }

@@ -1,7 +1,7 @@
 //! Flow fields against Dijkstra, and repaired ones against fresh ones.
 
 use ai_pathing::Grid;
-use ai_pathing::grid::{FlowField, FlowSettings, Moves};
+use ai_pathing::grid::{FlowField, FlowSettings};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -91,8 +91,7 @@ proptest! {
 
     #[test]
     fn following_the_directions_arrives_and_meets_no_wall(map in any_maps(), goal: u32, start: u32, shift in [-0.9f32..0.9, -0.9f32..0.9]) {
-        let moves = if map.moves == Moves::Four { Moves::Four } else { Moves::Eight };
-        let grid = map.grid().with_moves(moves).placed([5.0, -5.0], 2.0).unwrap();
+        let grid = map.grid().placed([5.0, -5.0], 2.0).unwrap();
         let field = built(&grid, &[map.pick(goal)], FlowSettings::default());
         if field.cost(map.pick(start)).is_some() {
             let mut at = grid.centre(map.pick(start)) + ai_pathing::nalgebra::Vector2::from(shift);

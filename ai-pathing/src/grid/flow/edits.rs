@@ -1,6 +1,7 @@
 //! Bringing a flow field's own grid up to date, block by block, and noting the cells to repair.
 
 use super::FlowField;
+use super::flood::WIPED_AT_ONCE;
 use crate::grid::{Area, Cell, Grid};
 
 /// The budget for comparing the cells of one block, and for each of them that differs.
@@ -20,6 +21,11 @@ impl FlowField {
         let size = grid.footprint(settings.size).size;
         // Past this, a new field is less work than a repair.
         let too_many = grid.cell_count().max(1024);
+        if grid.cell_count() > WIPED_AT_ONCE {
+            // Moving a list of millions of cells as it grows would overrun any budget.
+            doubted.reserve(too_many.saturating_sub(doubted.len()));
+            unsettled.reserve(too_many.saturating_sub(unsettled.len()));
+        }
         let mut doubt_around = |edit: Cell| {
             if doubted.len() >= too_many {
                 return;

@@ -8,15 +8,13 @@ use std::ops::Range;
 
 use super::bands::Wave;
 use super::{FlowField, cost_before};
-use crate::grid::moves::{NO_STEP, neighbour, ones, step_length};
+use crate::grid::moves::{NO_STEP, NOT_BACKWARD, neighbour, ones, step_length};
 use crate::grid::{Cell, Moves, astar};
 
 /// An old field of at most this many cells is wiped at once, which takes about 0.1 ms.
 pub(super) const WIPED_AT_ONCE: usize = 1 << 18;
 /// The cells of a larger one that are wiped for one unit of budget.
 const WIPED_PER_UNIT: usize = 16;
-/// The budget for weighing all the moves from a cell, which takes about as long as filling in two.
-const REVIEW_PRICE: u32 = 2;
 
 impl FlowField {
     pub(super) fn start_over(&mut self) {
@@ -53,7 +51,7 @@ impl FlowField {
         self.outdated.start += count;
         *budget -= count.div_ceil(WIPED_PER_UNIT) as u32;
         while *budget > 0 {
-            let mut price = REVIEW_PRICE;
+            let mut price = 1;
             if let Some(cell) = self.doubted.pop() {
                 price = self.doubt(cell);
             } else if let Some(cell) = self.unsettled.pop() {
@@ -70,23 +68,17 @@ impl FlowField {
             && self.bands.is_empty()
     }
 
-    /// What a cell should cost, going by its neighbours.
-    fn offer(&self, cell: Cell) -> f64 {
-        let is_goal = self.goals.binary_search_by_key(&(cell.y, cell.x), |g| (g.y, g.x)).is_ok();
-        if is_goal && self.grid.footprint(self.settings.size).fits(cell) {
-            return 0.0;
-        }
-        self.best_move(cell).map_or(f64::INFINITY, |best| best.total)
+    fn is_goal(&self, cell: Cell) -> bool {
+        self.goals.binary_search_by_key(&(cell.y, cell.x), |goal| (goal.y, goal.x)).is_ok()
+            && self.grid.footprint(self.settings.size).fits(cell)
     }
 
     /// Empties a cell if no move accounts for its cost, and gives the budget that this took.
     fn doubt(&mut self, cell: Cell) -> u32 {
         let old = self.at(cell);
-        if old.is_infinite() {
+        let is_accounted_for = || self.best_move(cell).is_some_and(|best| best.total <= old);
+        if old.is_infinite() || self.is_goal(cell) || is_accounted_for() {
             return 1;
-        }
-        if self.offer(cell) <= old {
-            return REVIEW_PRICE;
         }
         self.costs[self.grid.node_of(cell) as usize] = f64::INFINITY;
         self.unsettled.push(cell);
@@ -99,14 +91,22 @@ impl FlowField {
             }
         }
         self.doubted = doubted;
-        2 * REVIEW_PRICE
+        2
     }
 
+    /// Starts a wave that will fill a cell in, if its cost is too high.
     fn settle(&mut self, cell: Cell) {
-        let cost = self.offer(cell);
-        if cost < self.at(cell) && cost <= f64::from(self.settings.range) {
-            self.costs[self.grid.node_of(cell) as usize] = cost;
-            self.bands.push(Wave::new(cost, cell, NO_STEP));
+        if self.is_goal(cell) {
+            if self.at(cell) > 0.0 {
+                self.costs[self.grid.node_of(cell) as usize] = 0.0;
+                self.bands.push(Wave::new(0.0, cell, NO_STEP));
+            }
+        } else if let Some(best) = self.best_move(cell)
+            && best.total < self.at(cell)
+        {
+            // The wave starts at the neighbour. Writing the cost here would let the cells that are
+            // settled next build on it, in no useful order, and flood the queue with poor offers.
+            self.bands.push(Wave::new(self.at(best.to), best.to, NO_STEP));
         }
     }
 
@@ -140,7 +140,7 @@ impl FlowField {
                 }
             } else {
                 let here = unit.cost(cell);
-                for step in ones(unit.steps(cell).into()) {
+                for step in ones((unit.steps(cell) & NOT_BACKWARD[usize::from(wave.came)]).into()) {
                     let next = neighbour(cell, step);
                     let price = astar::step_cost(step_length(step), here, unit.cost(next), 0.0);
                     offer(next, step, cost + price);

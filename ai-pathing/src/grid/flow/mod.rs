@@ -127,8 +127,8 @@ impl FlowField {
         while !self.update_within(grid, &mut { u32::MAX }) {}
     }
 
-    /// [`update`](Self::update) at one unit of budget for each cell that is filled in, and about ten
-    /// for each that is repaired; says whether the field is up to date. Work in hand is finished
+    /// [`update`](Self::update) at one unit of budget for each cell that is filled in, and about
+    /// seven for each that is repaired; says whether the field is up to date. Work in hand is finished
     /// before later edits are taken up, and until then a cell may have no way, or an old one.
     pub fn update_within(&mut self, grid: &Grid, budget: &mut u32) -> bool {
         self.grid.origin = grid.origin;
@@ -173,6 +173,12 @@ impl FlowField {
         let offset = (point - self.grid.centre(cell)) / self.grid.cell_size;
         let unit = |vector: Vector2<f32>| vector / vector.norm_squared().sqrt();
         let own = (next - cell).cast::<f32>();
+        // A step that cuts a corner must go exactly through it, as a wall may be on either side.
+        let cuts = !self.grid.is_open([next.x, cell.y]) || !self.grid.is_open([cell.x, next.y]);
+        if cuts {
+            let to_corner = 0.5 * own - offset;
+            return Some(unit(if to_corner.dot(&own) > 1e-4 { to_corner } else { own }));
+        }
         // Blend the steps of the four cells whose centres surround the point, if they are alike.
         let side = offset.map(|part| if part < 0.0 { -1 } else { 1 });
         let (across, down) = (offset.x.abs(), offset.y.abs());

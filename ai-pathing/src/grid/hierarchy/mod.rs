@@ -122,7 +122,8 @@ impl Hierarchy {
             queued[number] = false;
             let cluster = &mut clusters[number];
             let survey = Survey::new(unit, cluster.area);
-            let mut price = PASS_PRICE * unit.size as u32;
+            // A survey reads every cell under the unit at each place.
+            let mut price = PASS_PRICE + 8 * (unit.size * unit.size) as u32;
             if !cluster.is_built_from(&survey) {
                 price += Arc::make_mut(cluster).rebuild(self.layout, &survey);
             }

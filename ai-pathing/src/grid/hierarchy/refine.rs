@@ -14,6 +14,7 @@ impl Hierarchy {
         grid: &Grid,
         frontier: &Frontier,
         end: u32,
+        is_final: bool,
         walk: &mut Straightener,
         trail: &mut Trail,
     ) -> Option<f64> {
@@ -21,6 +22,7 @@ impl Hierarchy {
         let unit = self.unit(grid);
         let mut later = end;
         let mut cost = 0.0;
+        walk.is_idle = !is_final;
         walk.cells.clear();
         walk.cells.push(self.layout.cell(end));
         if !unit.fits(walk.cells[0]) {

@@ -20,6 +20,8 @@ struct Stop {
 pub(in crate::grid) struct Straightener {
     /// The path to straighten, as cells that are each a step from the last.
     pub(super) cells: Vec<Cell>,
+    /// Whether to pass the path on as it is, as is good enough while its search is not finished.
+    pub(super) is_idle: bool,
     stops: Vec<Stop>,
     trial: Vec<Stop>,
 }
@@ -39,7 +41,7 @@ impl Straightener {
             let is_last = index + 1 == self.cells.len();
             // Stretches of each length overlap by half, so every kink is well inside one of them.
             for span in SPANS {
-                if is_last || index % (span / 2) == 0 {
+                if !self.is_idle && (is_last || index % (span / 2) == 0) {
                     self.shorten(unit, floor, span);
                 }
             }

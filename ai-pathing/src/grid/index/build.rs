@@ -135,7 +135,9 @@ impl Graph {
             work += 1;
         };
         if let Some(between) = &index.between {
-            corners::for_each_joined(grid, between, cell, join);
+            // A step along a diagonal takes a fraction of the time of a node.
+            let steps = corners::for_each_joined(grid, between, cell, join);
+            work += steps / 8;
         } else {
             let unit = grid.footprint(1);
             for step in ones(unit.steps(cell).into()) {

@@ -106,7 +106,7 @@ impl Index {
                 (NONE, Some(between)) => {
                     corners::for_each_joined(grid, between, cell, |corner, cost| {
                         links.push((self.node(grid, corner), cost))
-                    })
+                    });
                 }
                 (node, _) => links.push((node, 0.0)),
             }

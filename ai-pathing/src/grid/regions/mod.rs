@@ -237,7 +237,12 @@ impl Grid {
             return Some(false);
         }
         if regions.fresh {
-            return Some(regions.linked.leads(regions.walkable(from), regions.walkable(to)));
+            let ends =
+                [from, to].map(|cell| regions.leaf_place(cell.x as usize + 1, cell.y as usize + 1));
+            let region = |end: Place| regions.part(regions.lift(end, usize::MAX)).first;
+            return Some(
+                ends[0] == ends[1] || regions.linked.leads(region(ends[0]), region(ends[1])),
+            );
         }
         // A pen stays closed whatever is edited far from it, unless a link may lead in or out.
         let pens = [from, to].map(|cell| regions.enclosure(cell));
@@ -257,7 +262,7 @@ impl Grid {
     }
 
     /// Works on the regions at one unit of budget for 64 cells, and says whether they are fresh. One
-    /// edit takes 300 to 1,500 units, by the size of the map. Later edits add to the work, and never
+    /// edit takes 70 to about 2,000 units, by the size of the map. Later edits add to the work, and never
     /// undo it. The last tile may overdraw the budget.
     pub fn refresh_regions_within(&mut self, budget: &mut u32) -> bool {
         if self.regions.fresh {

@@ -31,9 +31,10 @@ impl Search {
             (State::Searching | State::Arrived, _) => match hierarchy {
                 Some(hierarchy) => {
                     let Self { frontier, straightener, trail, .. } = self;
-                    match hierarchy.refine(grid, frontier, end, straightener, trail) {
+                    let is_final = plan.state == State::Arrived;
+                    match hierarchy.refine(grid, frontier, end, is_final, straightener, trail) {
                         Some(cost) => cost,
-                        None if plan.state == State::Arrived => return None,
+                        None if is_final => return None,
                         // The best route so far is lost, but the search may end by another.
                         None => {
                             trail.clear();

@@ -44,51 +44,47 @@ impl Search {
             let cell_of = |node: u32| layout.cell(node);
             return search.run(cell_of, |frontier, at| {
                 hierarchy.expand(grid, goals, frontier, at, false);
-                Ok(())
+                Ok(0)
             });
         }
         match *goals.cells() {
-            [goal] if reason == Reason::PlainGround && plain && !has_links => {
-                search.run(cell_of, |frontier, at| {
-                    jps::expand(grid, goal, frontier, at);
-                    Ok(())
-                })
-            }
+            [goal] if reason == Reason::PlainGround && plain && !has_links => search
+                .run(cell_of, |frontier, at| Ok(jps::expand(grid, goal, frontier, at).budget())),
             _ if jumps => search.run(cell_of, |frontier, at| {
-                weighted::expand(grid, goals, frontier, at);
-                match at_link(at.1) {
-                    true => astar::cross_links(unit, goals, extra, frontier, at),
-                    false => Ok(()),
+                if at_link(at.1) {
+                    astar::cross_links(unit, goals, extra, frontier, at)?;
                 }
+                Ok(weighted::expand(grid, goals, frontier, at).budget())
             }),
-            _ if prunes && !has_links => search.run(cell_of, |frontier, at| {
-                astar::expand_plain(unit, goals, frontier, at);
-                Ok(())
+            [goal] if prunes && !has_links => search.run(cell_of, |frontier, at| {
+                astar::expand_plain(unit, |cell| Moves::Eight.distance(cell, goal), frontier, at);
+                Ok(0)
             }),
             _ => search.run(cell_of, |frontier, at| {
                 if at_link(at.1) {
                     astar::cross_links(unit, goals, extra, frontier, at)?;
                 } else if prunes {
-                    astar::expand_plain(unit, goals, frontier, at);
-                    return Ok(());
+                    astar::expand_plain(unit, |cell| goals.estimate(cell), frontier, at);
+                    return Ok(0);
                 }
-                astar::expand(unit, goals, extra, frontier, at)
+                astar::expand(unit, goals, extra, frontier, at).map(|()| 0)
             }),
         }
     }
 }
 
 impl Loop<'_> {
-    /// `expand` opens a node's successors, or gives a cell whose extra cost is bad.
+    /// `expand` opens a node's successors, and gives the budget that this took beyond one unit. Its
+    /// error is a cell whose extra cost is bad.
     #[inline(never)]
     fn run(
         self,
         cell_of: impl Fn(u32) -> Cell,
-        mut expand: impl FnMut(&mut Frontier, (u32, Cell)) -> Result<(), Cell>,
+        mut expand: impl FnMut(&mut Frontier, (u32, Cell)) -> Result<u32, Cell>,
     ) -> bool {
         let Self { plan, query, goals, frontier, budget } = self;
         let allowed = plan.trial_left().min(*budget);
-        let mut spent = 0;
+        let mut spent = plan.progress.debt;
         let mut exhausted = false;
         while spent < allowed {
             let Some(node) = frontier.pop() else {
@@ -105,11 +101,16 @@ impl Loop<'_> {
             }
             let gap = if query.settings.or_nearest { gap_to_any(&query.goals, cell) } else { left };
             plan.offer_closest(frontier, gap, node);
-            if let Err(cell) = expand(frontier, (node, cell)) {
-                plan.state = State::BadCost(cell);
-                break;
+            match expand(frontier, (node, cell)) {
+                Ok(more) => spent = spent.saturating_add(more),
+                Err(cell) => {
+                    plan.state = State::BadCost(cell);
+                    break;
+                }
             }
         }
+        plan.progress.debt = spent.saturating_sub(allowed);
+        let spent = spent.min(allowed);
         *budget -= spent;
         plan.expanded = plan.expanded.saturating_add(spent);
         exhausted

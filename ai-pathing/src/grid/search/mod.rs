@@ -12,7 +12,7 @@ mod saved;
 
 use self::plan::{Plan, State};
 use self::run::Slice;
-use super::hierarchy::Straightener;
+use super::hierarchy::{Layout, Straightener};
 use super::route::Trail;
 use super::shortcuts::Shortcuts;
 use super::{Cell, Grid, Watcher};
@@ -147,6 +147,16 @@ impl Search {
         Self::default()
     }
 
+    /// Scratch space whose memory for `grid` is in place already. That of [`new`](Self::new) is
+    /// fetched from the system page by page as searches reach it, which can make the first calls on
+    /// a large map take a few times as long as later ones.
+    pub fn for_grid(grid: &Grid) -> Self {
+        let mut search = Self::new();
+        search.frontier.commit(Layout::of(grid).node_count());
+        search.reserve(grid.cell_count());
+        search
+    }
+
     /// Makes room for hard queries on a grid of this many cells.
     pub(super) fn reserve(&mut self, cells: usize) {
         self.frontier.reserve(cells);
@@ -195,7 +205,8 @@ impl Search {
         self.frontier.clear();
     }
 
-    /// Works on the query, at one unit of budget for each node expanded. However it is sliced, the
+    /// Works on the query, at one unit of budget for each node expanded; a node whose jumps scan much
+    /// open ground counts as several. 2,000 takes up to about 1 ms. However it is sliced, the
     /// result is the same, and a finished search repeats its answer for free.
     ///
     /// The grid may be edited between calls, and the search goes on. It starts over only if an edit

@@ -39,7 +39,7 @@ pub(super) enum Reason {
 /// What a new plan may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Attempt {
-    /// A short exact search if a target is near, and otherwise or after that the hierarchy.
+    /// A short exact search if that may be enough, and otherwise or after that the hierarchy.
     Trial,
     Hierarchy,
     Exact,
@@ -98,6 +98,8 @@ pub(super) struct Progress {
     pub on_trial: bool,
     /// Whether its targets were chosen by a search of everything that can be reached.
     pub flooded: bool,
+    /// What its last node took beyond the budget, which the next slice pays for.
+    pub debt: u32,
 }
 
 impl Plan {
@@ -210,7 +212,9 @@ impl Search {
         if state == State::Searching {
             let start = self.query.start;
             let is_near = |&target: &Cell| (target - start).abs().max() <= TRIAL_RANGE;
-            plan.progress.on_trial = attempt == Attempt::Trial && self.targets.iter().any(is_near);
+            // Across plain ground, jumps are usually quicker than the hierarchy at any distance.
+            let may_be_quick = reason == Reason::PlainGround || self.targets.iter().any(is_near);
+            plan.progress.on_trial = attempt == Attempt::Trial && may_be_quick;
             if matches!(attempt, Attempt::Trial | Attempt::Hierarchy) && !plan.progress.on_trial {
                 plan.reason = Reason::Hierarchy;
             }
