@@ -1,7 +1,7 @@
 use std::hint::black_box;
 
 use ai_pathing::Grid;
-use ai_pathing::grid::{FlowField, Method, Search, Settings};
+use ai_pathing::grid::{FlowField, Hierarchy, Method, Search, Settings};
 use ai_pathing::polygons::{Obstacle, Scene, SceneSettings};
 use criterion::Criterion;
 
@@ -26,10 +26,33 @@ pub fn group(criterion: &mut Criterion) {
             b.iter(|| Grid::from_slice(512, 512, &open))
         });
     }
+    for benches::grids::GridCase { name, mut grid, queries } in
+        benches::grids::generated_terrain().unwrap()
+    {
+        let mut search = Search::new();
+        let mut hierarchy = Hierarchy::new(&grid, 1);
+        hierarchy.update(&grid);
+        let mut trips = queries.iter().cycle().map(|query| (query.start, query.goal));
+        group.bench_function(format!("weighted-jps/{name}"), |b| {
+            b.iter(|| trips.next().map(|(a, b)| grid.find_path(a, b, &mut search).is_final()));
+        });
+        group.bench_function(format!("hierarchy/{name}"), |b| {
+            b.iter(|| {
+                trips.next().map(|(a, b)| hierarchy.find_path(&grid, a, b, &mut search).is_final())
+            });
+        });
+        group.bench_function(format!("hierarchy-and-regions/one-edit/{name}"), |b| {
+            b.iter(|| {
+                grid.set_open([200, 200], !grid.is_open([200, 200])).unwrap();
+                grid.refresh_regions();
+                hierarchy.update(&grid);
+            });
+        });
+    }
     let mut grid = benches::grids::generated().unwrap().remove(1).grid;
     let (mut field, mut open) =
         (FlowField::new(&grid, [[0, 0]], Default::default()).unwrap(), true);
-    group.bench_function("flow-field/mend-one-cell", |b| {
+    group.bench_function("flow-field/repair-one-cell", |b| {
         b.iter(|| {
             open ^= true;
             grid.set_open([400, 511], open).map(|()| field.update(&grid))

@@ -22,6 +22,8 @@ const CHECKS: &[Check] = &[
     ("grid-astar", grids::astar),
     ("grid-jps", grids::jps),
     ("grid-index", grids::index),
+    ("grid-terrain", grids::terrain),
+    ("grid-hpa", grids::hpa),
     ("visibility", scenes::visibility),
     ("fuzzy-tables", fuzzy::tables),
     ("fuzzy-files", fuzzy::files),

@@ -1,14 +1,17 @@
 //! Grid search against the `pathfinding` crate.
 
+mod hierarchy;
+
 use std::path::Path;
 
 use ai_pathing::Grid;
 use ai_pathing::grid::{FlowField, FlowSettings, Index, Method, Search, Settings};
 use ai_pathing::moving_ai::Scenario;
 use anyhow::Result;
-use benches::grids::{GridCase, cases};
+use benches::grids::{GridCase, cases, terrain_cases};
 use runner::Stopwatch;
 
+pub use self::hierarchy::hpa;
 use crate::race::{Race, note_preparation, time};
 
 const PEER: &str = "pathfinding 4.17";
@@ -21,6 +24,8 @@ const STEPS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1],
 struct PeerGrid {
     width: usize,
     masks: Vec<u8>,
+    /// Whole numbers, as every terrain map has.
+    costs: Vec<u8>,
 }
 
 fn pack([x, y]: [i32; 2]) -> u32 {
@@ -34,11 +39,16 @@ impl PeerGrid {
             let allowed = STEPS.map(|[dx, dy]| open(dx, dy) && open(dx, 0) && open(0, dy));
             allowed.iter().rev().fold(0, |mask, &allowed| mask << 1 | u8::from(allowed))
         });
-        Self { width: grid.width(), masks: masks.collect() }
+        let costs = grid.cells().map(|cell| grid.cost(cell).unwrap_or(1.0) as u8);
+        Self { width: grid.width(), masks: masks.collect(), costs: costs.collect() }
+    }
+
+    fn index(&self, node: u32) -> usize {
+        (node >> 16) as usize * self.width + (node & 0xffff) as usize
     }
 
     fn successors(&self, node: u32) -> impl Iterator<Item = (u32, u32)> + use<> {
-        let mut mask = self.masks[(node >> 16) as usize * self.width + (node & 0xffff) as usize];
+        let mut mask = self.masks[self.index(node)];
         std::iter::from_fn(move || {
             let step = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
             mask &= mask - 1;
@@ -47,17 +57,33 @@ impl PeerGrid {
     }
 
     fn length(&self, query: &Scenario) -> Option<f64> {
-        let goal = pack(query.goal);
-        let octile = |&node: &u32| {
-            let (dx, dy) =
-                ((node & 0xffff).abs_diff(goal & 0xffff), (node >> 16).abs_diff(goal >> 16));
-            dx.max(dy) * STRAIGHT + dx.min(dy) * (DIAGONAL - STRAIGHT)
-        };
-        let successors = |&node: &u32| self.successors(node);
-        let found =
-            pathfinding::prelude::astar(&pack(query.start), successors, octile, |&n| n == goal);
-        found.map(|(_, cost)| f64::from(cost) / f64::from(STRAIGHT))
+        shortest(query, 1, |&node| self.successors(node))
     }
+
+    /// The least cost on terrain. Steps are priced at twice their cost, to keep them whole.
+    fn cost(&self, query: &Scenario) -> Option<f64> {
+        let ground = |node: u32| u32::from(self.costs[self.index(node)]);
+        shortest(query, 2, |&node| {
+            let here = ground(node);
+            self.successors(node).map(move |(next, length)| (next, length * (here + ground(next))))
+        })
+    }
+}
+
+/// The peer's A*, for steps that are priced at `scale` times their cost.
+fn shortest<I: Iterator<Item = (u32, u32)>>(
+    query: &Scenario,
+    scale: u32,
+    successors: impl Fn(&u32) -> I,
+) -> Option<f64> {
+    let goal = pack(query.goal);
+    let octile = |&node: &u32| {
+        let dx = (node & 0xffff).abs_diff(goal & 0xffff);
+        let dy = (node >> 16).abs_diff(goal >> 16);
+        scale * (dx.max(dy) * STRAIGHT + dx.min(dy) * (DIAGONAL - STRAIGHT))
+    };
+    let found = pathfinding::prelude::astar(&pack(query.start), successors, octile, |&n| n == goal);
+    found.map(|(_, cost)| f64::from(cost) / f64::from(scale * STRAIGHT))
 }
 
 pub fn astar(data: Option<&Path>) -> Result<Race> {
@@ -76,6 +102,28 @@ fn searching(data: Option<&Path>, method: Method) -> Result<Race> {
             let outcome = case.grid.find_path_with(query.start, query.goal, settings, &mut search);
             std::hint::black_box(outcome).found().map(|path| path.cost)
         })?;
+    }
+    Ok(race)
+}
+
+/// The exact search on maps with costs. A note gives its lead over our own A*.
+pub fn terrain(data: Option<&Path>) -> Result<Race> {
+    let mut race = Race::against(PEER);
+    for GridCase { name, grid, queries } in terrain_cases(data)? {
+        let peer = PeerGrid::new(&grid);
+        let mut search = Search::new();
+        let mut ours = |query: &Scenario, method: Method| {
+            let settings = Settings { method, ..Settings::default() };
+            let outcome = grid.find_path_with(query.start, query.goal, settings, &mut search);
+            outcome.found().map_or(-1.0, |path| path.cost)
+        };
+        for query in &queries {
+            race.check(name, ours(query, Method::Fastest), peer.cost(query).unwrap_or(-1.0), 1e-5)?;
+        }
+        let ours_ns = time(&queries, |query| ours(query, Method::Fastest));
+        race.record(name, ours_ns, time(&queries, |query| peer.cost(query)));
+        let astar_ns = time(&queries, |query| ours(query, Method::AStar));
+        eprintln!("    {:.1}× our A*, which takes {astar_ns:.0} ns", astar_ns / ours_ns);
     }
     Ok(race)
 }

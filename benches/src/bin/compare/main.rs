@@ -29,6 +29,8 @@ const ROWS: &[Row] = &[
     ("grid-astar", grids::astar),
     ("grid-jps", grids::jps),
     ("grid-index", grids::index),
+    ("grid-terrain", grids::terrain),
+    ("grid-hpa", grids::hpa),
     ("flow-field", grids::flow_field),
     ("visibility-small", scenes::small),
     ("visibility-real", scenes::real),
