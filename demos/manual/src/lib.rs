@@ -9,5 +9,9 @@ mod first_agent {}
 mod engines {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/pathfinding-grids.md")]
+mod pathfinding_grids {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/saves.md")]
 mod saves {}

@@ -1,7 +1,7 @@
 //! Paths on a grid: paint walls and costs, and watch each method work.
 
-use ai_pathing::grid::{FlowField, FlowSettings, Index, Method, Search, Settings};
-use ai_pathing::{Cell, Grid, moving_ai};
+use ai_pathing::grid::{FlowField, FlowSettings, Hierarchy, Index, Method, Search, Settings};
+use ai_pathing::{Cell, Grid, Link, moving_ai};
 use anyhow::Result;
 use runner::TextFile;
 use shell::egui::{self, Color32, Rect, TextureHandle, Ui};
@@ -13,13 +13,13 @@ use crate::{Entry, Scene, colours};
 pub const ENTRY: Entry = Entry {
     name: "grid",
     title: "Grid paths",
-    hint: "Paint on the map, or drag either end. Blue cells are expanded, and green ones wait their turn.",
+    hint: "Paint on the map, drag out a link, or drag either end. Blue cells are expanded, and green ones wait their turn.",
     opens: Some("Moving AI .map"),
     start: || {
         let wall = |x: usize, y: usize| {
             x % 16 == 12 && (y + x) % 29 > 3 || y % 14 == 13 && (x + 3 * y) % 23 > 7
         };
-        Ok(Box::new(GridPaths::new(Grid::from_fn(64, 42, |x, y| !wall(x, y))?, Technique::Jumps)?))
+        Ok(Box::new(GridPaths::new(Grid::from_fn(97, 65, |x, y| !wall(x, y))?, Technique::Jumps)?))
     },
 };
 
@@ -27,6 +27,7 @@ pub const ENTRY: Entry = Entry {
 enum Technique {
     AStar,
     Jumps,
+    Hierarchy,
     Index,
     Flow,
 }
@@ -35,6 +36,7 @@ enum Technique {
 enum Brush {
     Wall,
     Swamp,
+    Link,
     Clear,
 }
 
@@ -48,9 +50,13 @@ struct GridPaths {
     brush: Brush,
     /// While the button is down: the end being dragged, if any, and the last cell touched.
     stroke: Option<(Option<usize>, Cell)>,
+    /// The link that is being dragged out.
+    new_link: Option<[Cell; 2]>,
     search: Search,
+    hierarchy: Hierarchy,
     field: FlowField,
-    index: Option<Result<Index, ai_pathing::Error>>,
+    /// The last attempt at an index, after the fingerprint of the grid that it was for.
+    index: Option<(u64, Result<Index, ai_pathing::Error>)>,
     report: String,
     texture: Option<TextureHandle>,
 }
@@ -65,6 +71,8 @@ impl GridPaths {
             (Settings { or_nearest: true, ..Settings::default() }, grid.width() as u32 / 8 + 1);
         let (search, report) = Default::default();
         let mut scene = Self {
+            hierarchy: Hierarchy::new(&grid, 1),
+            new_link: None,
             grid,
             ends,
             technique,
@@ -85,6 +93,9 @@ impl GridPaths {
     fn start_over(&mut self) -> Result<()> {
         self.settings.method =
             if self.technique == Technique::AStar { Method::AStar } else { Method::Fastest };
+        if self.hierarchy.size() != self.settings.size {
+            self.hierarchy = Hierarchy::new(&self.grid, self.settings.size);
+        }
         self.search.begin(self.ends[0], self.ends[1], self.settings);
         self.field = FlowField::new(
             &self.grid,
@@ -98,6 +109,10 @@ impl GridPaths {
         let Some(cell) =
             held.map(|point| self.grid.cell_at(point)).filter(|&cell| self.grid.contains(cell))
         else {
+            if let Some([from, to]) = self.new_link.take().filter(|[from, to]| from != to) {
+                self.grid.add_link(Link::one_way(from, to, 1.0))?;
+                self.start_over()?;
+            }
             if self.stroke.take().is_some() {
                 self.grid.refresh_regions();
             }
@@ -109,14 +124,20 @@ impl GridPaths {
         self.stroke = Some((end, cell));
         if let Some(end) = end {
             self.ends[end] = cell;
+        } else if self.brush == Brush::Link {
+            self.new_link.get_or_insert([cell; 2])[1] = cell;
         } else {
             for cell in (ai_pathing::Path { points: &[last, cell], cost: 0.0, links: &[] }).cells()
             {
                 self.grid.set_open(cell, self.brush != Brush::Wall)?;
                 self.grid.set_cost(cell, if self.brush == Brush::Swamp { 5.0 } else { 1.0 })?;
+                let here = self.grid.links().find(|(_, link)| [link.from, link.to].contains(&cell));
+                if let Some((id, _)) = here.filter(|_| self.brush == Brush::Clear) {
+                    self.grid.remove_link(id)?;
+                }
             }
         }
-        // A flow field is left alone after an edit, to show how little it has to mend.
+        // A flow field is left alone after an edit, to show how little it has to repair.
         if before.0 != self.ends
             || before.1 != self.grid.fingerprint() && self.technique != Technique::Flow
         {
@@ -140,19 +161,30 @@ impl GridPaths {
             );
             return std::iter::successors(Some(start), |&cell| self.field.next(cell)).collect();
         }
-        let stale = self
-            .index
-            .as_ref()
-            .is_none_or(|index| index.as_ref().is_ok_and(|index| !index.is_for(grid)));
+        let stale =
+            self.index.as_ref().is_none_or(|(built_for, _)| *built_for != grid.fingerprint());
         if self.technique == Technique::Index && stale && self.stroke.is_none() {
-            self.index = Some(Index::new(grid));
+            self.index = Some((grid.fingerprint(), Index::new(grid)));
         }
         let outcome = match self.index.as_ref().filter(|_| self.technique == Technique::Index) {
-            Some(Ok(index)) => {
+            Some((_, Ok(index))) => {
                 index.nodes().for_each(|cell| tint(cell, rgb(0xc49bff)));
                 index.find_path_with(grid, start, goal, self.settings, &mut self.search)
             }
-            _ => self.search.run(grid, &mut budget),
+            Some((_, Err(error))) => {
+                self.report = error.to_string();
+                return Vec::new();
+            }
+            None if self.technique == Technique::Hierarchy => {
+                // One cluster or more is built in each frame, and the search waits for them all.
+                if !self.hierarchy.update_within(grid, &mut budget.saturating_mul(100)) {
+                    self.report = "Building the clusters".into();
+                    return Vec::new();
+                }
+                self.hierarchy.portals().for_each(|cell| tint(cell, rgb(0xc49bff)));
+                self.search.run_with_hierarchy(grid, &self.hierarchy, &mut budget)
+            }
+            None => self.search.run(grid, &mut budget),
         };
         let (verdict, points) =
             (outcome.to_string(), outcome.path().map_or(Vec::new(), |path| path.points.to_vec()));
@@ -172,6 +204,7 @@ impl Scene for GridPaths {
             for (technique, name) in [
                 (Technique::AStar, "A*"),
                 (Technique::Jumps, "Jumps"),
+                (Technique::Hierarchy, "Hierarchy"),
                 (Technique::Index, "Index"),
                 (Technique::Flow, "Flow"),
             ] {
@@ -179,9 +212,12 @@ impl Scene for GridPaths {
             }
         });
         ui.horizontal_wrapped(|ui| {
-            for (brush, name) in
-                [(Brush::Wall, "Wall"), (Brush::Swamp, "Swamp"), (Brush::Clear, "Clear")]
-            {
+            for (brush, name) in [
+                (Brush::Wall, "Wall"),
+                (Brush::Swamp, "Swamp"),
+                (Brush::Link, "Link"),
+                (Brush::Clear, "Clear"),
+            ] {
                 ui.radio_value(&mut self.brush, brush, name);
             }
         });
@@ -192,6 +228,9 @@ impl Scene for GridPaths {
             && let Err(error) = self.start_over()
         {
             self.report = error.to_string();
+        }
+        if self.technique == Technique::Hierarchy {
+            ui.weak("Short trips, and maps with no swamp or link, are searched exactly first.");
         }
         ui.separator();
         ui.label(&self.report);
@@ -215,6 +254,18 @@ impl Scene for GridPaths {
         });
         canvas.picture(&mut self.texture, size, pixels);
         let at = |&cell: &Cell| canvas.at(self.grid.centre(cell));
+        if self.technique == Technique::Hierarchy {
+            for area in self.hierarchy.clusters() {
+                let corners = [area.min, Cell::new(area.max.x, area.min.y), area.max];
+                canvas.painter.line(corners.iter().map(at).collect(), (1.0, rgb(0xc49bff)));
+            }
+        }
+        let links = self.grid.links().map(|(_, link)| [link.from, link.to]);
+        for [from, to] in links.chain(self.new_link).map(|ends| ends.each_ref().map(at)) {
+            canvas.painter.line_segment([from, to], (6.0, colours::GREEN));
+            canvas.painter.circle_stroke(from, 7.0, (2.0, colours::GREEN));
+            canvas.painter.circle_filled(to, 7.0, colours::GREEN);
+        }
         canvas.painter.line(path.iter().map(at).collect(), (3.0, colours::GOLD));
         for (end, colour) in self.ends.iter().zip([Color32::WHITE, colours::RED]) {
             canvas.painter.circle(at(end), 8.0, colour, (2.0, Color32::BLACK));
