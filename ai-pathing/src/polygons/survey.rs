@@ -11,7 +11,7 @@ use super::{Point, Scene, Search, Settings};
 const ALWAYS_PREPARED: usize = 400;
 const SAMPLES: u32 = 32;
 /// The least budget, for each corner of the scene, that a mean search must take. Forests measure about
-/// 0.01, and there labels are slower than searching. Rooms and game maps measure 0.03 to 0.2.
+/// 0.01, and there labels are slower than searching. Rooms and game maps measure 0.03 or more.
 const BUDGET_PER_CORNER: f64 = 0.02;
 /// Beyond this many corners the bar rises, since building grows faster than the gain does.
 const LARGE: f64 = 4_000.0;

@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Target;
-use super::heuristic::Heuristic;
+use super::heuristic::{Heuristic, length, ray_to_edge};
 use crate::polygons::exact::{Direction, Spot, cross, direction, distance, dot};
 use crate::polygons::links::Passage;
 use crate::polygons::marks::Marks;
@@ -21,7 +21,7 @@ use crate::polygons::mesh::{
 
 /// The triangles that a window is followed through before it goes back into the open list. Fewer
 /// waste less work on hopeless windows, but cost more bounds and heap operations.
-const STRIDE: u32 = 6;
+const STRIDE: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
@@ -352,6 +352,31 @@ impl View<'_> {
         }
     }
 
+    /// Whether every point of a window is nearer by way of a corner at one end of its edge. It is enough
+    /// to test the point that is farthest from that corner (Xin and Wang, 2009).
+    #[inline]
+    fn is_dominated(&self, window: &Window) -> bool {
+        let mesh = self.problem.mesh;
+        let ends = mesh.ends(window.edge);
+        [(window.edge, window.left), (next(window.edge), window.right)].into_iter().any(
+            |(edge, far_ray)| {
+                let corner = mesh.corner_at(edge);
+                let best = self.lists.best_at_corner.get(corner as usize);
+                let known = best.and_then(|&best| self.lists.nodes.get(best as usize));
+                known.is_some_and(|known| {
+                    if known.kind != Kind::Corner(corner) {
+                        return false;
+                    }
+                    let far = ray_to_edge(self.eye, far_ray, ends);
+                    let [x, y] = direction(self.eye, known.at).map(f64::from);
+                    let by_corner = known.cost + length([far[0] - x, far[1] - y]);
+                    // The margin keeps a window that ties, whatever the rounding.
+                    by_corner * (1.0 + 1e-9) < self.cost + length(far)
+                })
+            },
+        )
+    }
+
     /// Opens a corner or an exit, unless a way to it that is as cheap is known.
     #[inline(always)]
     fn reach(&mut self, kind: Kind, at: Spot, cost: f64) {
@@ -388,6 +413,9 @@ impl Observer for View<'_> {
             return false;
         }
         if window.crossed == STRIDE {
+            if self.is_dominated(window) {
+                return false;
+            }
             let left = self.problem.heuristic.through(self.eye, window, mesh.ends(window.edge));
             self.lists.push(self.cost + left, Task { node: self.number, window: Some(*window) });
             return false;

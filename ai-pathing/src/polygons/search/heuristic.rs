@@ -135,7 +135,6 @@ impl Heuristic {
     #[inline]
     pub fn through(&self, eye: Spot, window: &Window, [right_end, left_end]: [Spot; 2]) -> f64 {
         let along = direction(right_end, left_end);
-        let height = cross(direction(eye, right_end), along) as f64;
         let wide = |vector: [i32; 2]| vector.map(f64::from);
         self.least(|beacon| {
             // A beacon on the eye's side of the edge is as far, by way of the edge, as its mirror image.
@@ -148,8 +147,7 @@ impl Heuristic {
             }
             let turn = |ray: Vector| ray[0] * target[1] - ray[1] * target[0];
             let by_way_of = |ray: [i32; 2]| {
-                let share = height / cross(ray, along) as f64;
-                let end = wide(ray).map(|x| x * share);
+                let end = ray_to_edge(eye, ray, [right_end, left_end]);
                 length(end) + length([target[0] - end[0], target[1] - end[1]])
             };
             if turn(wide(window.right)) < 0.0 {
@@ -178,7 +176,15 @@ fn ratio(passage: &Passage) -> f64 {
     passage.cost / distance(passage.places[0].spot, passage.places[1].spot)
 }
 
+/// The vector from `eye` along a ray to the line through the ends of an edge.
 #[inline]
-fn length([x, y]: Vector) -> f64 {
+pub(super) fn ray_to_edge(eye: Spot, ray: [i32; 2], [a, b]: [Spot; 2]) -> Vector {
+    let along = direction(a, b);
+    let share = cross(direction(eye, a), along) as f64 / cross(ray, along) as f64;
+    ray.map(|x| f64::from(x) * share)
+}
+
+#[inline]
+pub(super) fn length([x, y]: Vector) -> f64 {
     (x * x + y * y).sqrt()
 }
