@@ -9,6 +9,7 @@ mod games;
 mod genetic;
 mod learning;
 mod pathing;
+mod polygons;
 mod steering;
 
 use std::time::Duration;
@@ -21,6 +22,7 @@ fn main() {
         quick.measurement_time(Duration::from_secs(2)).sample_size(20).configure_from_args();
     for group in [
         pathing::group,
+        polygons::group,
         steering::group,
         fsm::group,
         fuzzy::group,

@@ -15,3 +15,7 @@ mod pathfinding_grids {}
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/saves.md")]
 mod saves {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/pathfinding-polygons.md")]
+mod pathfinding_polygons {}

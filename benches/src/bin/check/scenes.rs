@@ -4,15 +4,17 @@ use std::path::Path;
 
 use ai_pathing::polygons::Search;
 use anyhow::{Result, ensure};
-use benches::scenes::{REAL, SMALL, SceneCase, tolerance};
+use benches::scenes::{FOREST, REAL, SMALL, SceneCase, tolerance};
 
 pub fn visibility(data: &Path) -> Result<usize> {
-    crate::each(&[&SMALL[..], &REAL].concat(), |name| {
+    crate::each(&[&SMALL[..], &REAL, &FOREST].concat(), |name| {
         let case = SceneCase::load(data, name)?;
         let (mut scene, mut search) = (case.build(false)?, Search::new());
-        // Some of the queries by searching, and then all of them from the prepared routes.
-        for queries in [benches::by_stride(&case.queries, 100), case.queries.iter().collect()] {
-            for query in queries {
+        for with_labels in [false, true] {
+            if with_labels {
+                scene.prepare()?;
+            }
+            for query in &case.queries {
                 let path = scene.find_path(query.start, query.goal, &mut search).found();
                 let length = path.map_or(-1.0, |path| path.cost);
                 ensure!(
@@ -29,7 +31,6 @@ pub fn visibility(data: &Path) -> Result<usize> {
                 });
                 ensure!(sound, "{name}: the path for {query:?} is not what it claims: {path:?}");
             }
-            scene.prepare()?;
         }
         Ok(case.queries.len())
     })
