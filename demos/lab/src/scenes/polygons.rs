@@ -67,6 +67,10 @@ struct PolygonPaths {
 
 impl PolygonPaths {
     fn handle(&mut self, canvas: &Canvas) -> Result<()> {
+        // An edit drops the hub labels, and a search answers until they are back.
+        if self.scene.settings().prepare {
+            self.scene.prepare_within(&mut 5_000)?;
+        }
         let Some([x, y]) = canvas.held() else {
             self.dragged = None;
             return Ok(());
