@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod error;
+pub mod follow;
 mod frontier;
 pub mod graph;
 pub mod grid;

@@ -39,6 +39,8 @@ proptest! {
                 answered.push(agent);
             }
         }
+        // A short request may overtake a long one.
+        answered.sort_unstable();
         assert_eq!(answered, [0, 1, 2, 4, 5, 6, 7]);
     }
 }

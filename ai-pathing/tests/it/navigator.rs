@@ -1,8 +1,10 @@
 //! The navigator, leading points that walk wherever it says.
 
-use ai_pathing::grid::{Goal, Guidance, Means, Navigator, NavigatorSettings, Occasion, Search};
+use ai_pathing::grid::{
+    Goal, Guidance, Means, Moves, Navigator, NavigatorSettings, Occasion, Search,
+};
 use ai_pathing::nalgebra::Point2;
-use ai_pathing::{Cell, Grid};
+use ai_pathing::{Cell, Grid, Link};
 use proptest::prelude::*;
 
 use crate::{reloaded, seeded};
@@ -186,10 +188,235 @@ fn bad_input_is_refused_or_gets_a_defined_answer() {
 fn a_version_1_save_goes_on_and_a_damaged_one_does_not_panic() {
     let text = include_str!("../fixtures/navigator-v1.json");
     let mut walk: Walk = serde_json::from_str(text).unwrap();
-    assert_eq!(walk.text(), text.trim());
     walk.run(60, 50);
     assert_eq!(walk.told(), [Guidance::Arrived; 4]);
     for value in crate::promises::damaged(&serde_json::from_str(text).unwrap()) {
         serde_json::from_value(value).iter_mut().for_each(|walk: &mut Walk| _ = walk.run(8, 50));
+    }
+}
+
+/// The navigator's own example: a point that walks wherever it is told, through walls too.
+fn walk_freely(
+    grid: &mut Grid,
+    start: [i32; 2],
+    ticks: u32,
+    mut each: impl FnMut(u32, &mut Grid, &mut Navigator, &mut Point2<f32>),
+) -> Guidance {
+    let mut navigator = Navigator::new(grid, 1, Default::default()).unwrap();
+    let mut position = grid.centre(start);
+    for tick in 0..ticks {
+        each(tick, grid, &mut navigator, &mut position);
+        navigator.work(grid, &mut 20_000);
+        if let Guidance::Toward(point) = navigator.guide(grid, 0, position) {
+            position += (point - position).cap_magnitude(0.25);
+        }
+    }
+    navigator.guidance(0)
+}
+
+const GOALS: [fn(Cell) -> Goal; 2] = [Goal::Cell, Goal::Shared];
+
+#[test]
+fn every_start_arrives_under_every_move_rule() {
+    for moves in [Moves::Four, Moves::Eight, Moves::EightCutting, Moves::EightSqueezing] {
+        let wall = Grid::from_fn(20, 20, |x, y| x != 10 || y == 17).unwrap();
+        let slope = Grid::from_fn(20, 20, |x, y| x != y + 5 && (x * 7 + y * 3) % 11 != 0).unwrap();
+        for mut grid in [wall, slope].map(|grid| grid.with_moves(moves)) {
+            for (number, start) in grid.cells().filter(|cell| cell.x < 10).enumerate() {
+                let goal = Cell::new(18, 2);
+                if grid.reaches(start, goal) == Some(true) {
+                    let told =
+                        walk_freely(&mut grid, start.into(), 260, |_, grid, navigator, at| {
+                            navigator.send(0, GOALS[number % 2](goal), 0.0);
+                            let near = [-0.01, 0.01].map(|by| grid.cell_at(at.map(|x| x + by)));
+                            let other =
+                                [Cell::new(near[0].x, near[1].y), Cell::new(near[1].x, near[0].y)];
+                            assert!(
+                                near.iter().chain(&other).any(|&cell| grid.is_open(cell)),
+                                "{at}"
+                            );
+                        });
+                    assert_eq!(told, Guidance::Arrived, "{moves:?} from {start}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn nobody_is_led_through_fire_even_if_it_is_lit_on_the_way() {
+    let fire = [[20, 7], [21, 7], [20, 8], [21, 8]].map(Cell::from);
+    for (row, lit_at, goal) in
+        (0..16).flat_map(|row| [0, 30, 62].map(|at| (row, at, GOALS[row % 2])))
+    {
+        let mut grid = Grid::new(40, 16).unwrap();
+        let told = walk_freely(&mut grid, [1, row as i32], 260, |tick, grid, navigator, at| {
+            navigator.send(0, goal(Cell::new(38, 15 - row as i32)), 0.0);
+            if tick == lit_at {
+                fire.iter().for_each(|&cell| grid.set_cost(cell, 1000.0).unwrap());
+            }
+            assert!(!fire.contains(&grid.cell_at(*at)), "row {row}, lit at {lit_at}");
+        });
+        assert_eq!(told, Guidance::Arrived);
+    }
+}
+
+#[test]
+fn a_chaser_keeps_walking() {
+    for (goal, pace) in GOALS.into_iter().flat_map(|goal| [(goal, 1), (goal, u32::MAX)]) {
+        let cost =
+            |x, y| (x % 50 != 25 || y % 100 < 4).then_some(1.0 + ((x / 7 + y / 5) % 3) as f32);
+        let mut grid = Grid::from_costs(200, 200, cost).unwrap();
+        let (mut last, mut still) = (Point2::origin(), 0);
+        walk_freely(&mut grid, [1, 1], 180, |tick, _, navigator, at| {
+            navigator.send(0, goal(Cell::new(199, 199 - (tick / pace) as i32)), 0.0);
+            still += u32::from(std::mem::replace(&mut last, *at) == *at);
+        });
+        assert!(still < 8, "it stood for {still} ticks");
+    }
+}
+
+#[test]
+fn a_penned_agent_is_freed_during_a_stream_of_far_edits() {
+    let is_pen = |x: usize, y: usize| x.abs_diff(10).max(y.abs_diff(10)) == 2;
+    let mut grid = Grid::from_fn(800, 800, |x, y| !is_pen(x, y)).unwrap();
+    let told = walk_freely(&mut grid, [10, 10], 120, |tick, grid, navigator, _| {
+        navigator.send(0, Goal::Cell(Cell::new(25, 10)), 0.0);
+        grid.set_open([700, 700], tick % 2 == 0).unwrap();
+        if tick == 20 {
+            assert_eq!(navigator.guidance(0), Guidance::CutOff);
+            grid.set_open([12, 10], true).unwrap();
+        }
+    });
+    assert_eq!(told, Guidance::Arrived);
+}
+
+#[test]
+fn within_is_in_cells_whatever_the_ground_costs() {
+    for cost in [0.1, 8.0] {
+        let mut walk = Walk::new(
+            Grid::from_costs(30, 1, |_, _| Some(cost)).unwrap(),
+            &[Cell::new(0, 0); 3],
+            Cell::new(29, 0),
+        );
+        for agent in 0..3 {
+            let goal = walk.navigator.explain(&walk.grid, agent, [0.5; 2]).unwrap().goal;
+            walk.navigator.send(agent, goal, 12.0);
+        }
+        walk.run(90, 5000);
+        assert_eq!(walk.told(), [Guidance::Arrived; 3]);
+        assert!(walk.places.iter().all(|at| (17.0..18.0).contains(&at.x)), "{:?}", walk.places);
+    }
+}
+
+#[test]
+fn an_agent_waits_at_a_link_until_it_is_taken_across() {
+    for goal in GOALS {
+        let mut grid = Grid::from_fn(30, 9, |x, _| x != 15).unwrap();
+        let jump = grid.add_link(Link::one_way([12, 7], [20, 1], 2.0)).unwrap();
+        let told = walk_freely(&mut grid, [1, 1], 130, |_, grid, navigator, at| {
+            navigator.send(0, goal(Cell::new(28, 7)), 0.0);
+            if let Some((link, exit)) = navigator.link(0) {
+                assert_eq!((link, grid.cell_at(*at)), (jump, Cell::new(12, 7)));
+                *at = grid.centre(exit);
+            }
+        });
+        assert_eq!(told, Guidance::Arrived);
+    }
+}
+
+#[test]
+fn on_a_large_grid_a_save_among_edits_changes_nothing() {
+    let cost = |x, y| (x % 40 != 20 || y % 60 < 3).then_some(1.0 + ((x / 9 + y / 5) % 4) as f32);
+    let starts: Vec<_> = (0..12).map(|n| Cell::new(n, 15 * n)).collect();
+    let first = Walk::new(Grid::from_costs(170, 170, cost).unwrap(), &starts, Cell::new(165, 99));
+    let mut walks = [reloaded(&first), first];
+    for round in 0..5 {
+        for walk in &mut walks {
+            (0..40).for_each(|y| walk.grid.set_cost([30 + 9 * round, y], 9.0).unwrap());
+            walk.run(4, 6000);
+        }
+        assert!(walks[0].text() == walks[1].text(), "round {round}");
+        walks[0] = reloaded(&walks[0]);
+    }
+}
+
+mod queue {
+    use ai_pathing::grid::Settings;
+    use ai_pathing::{Grid, Outcome, Queue};
+
+    fn rough_with_a_pen() -> Grid {
+        let is_pen = |x: usize, y: usize| x.abs_diff(280).max(y.abs_diff(280)) == 2;
+        let cost = |x, y| (!is_pen(x, y)).then_some(1.0 + ((x * 7 + y * 13) % 5) as f32);
+        Grid::from_costs(300, 300, cost).unwrap()
+    }
+
+    /// The tick in which each of two agents is first answered.
+    fn answered(mut each: impl FnMut(u32, &mut Grid, &mut Queue<Grid>)) -> [Option<u32>; 2] {
+        let (mut grid, mut queue, mut ticks) = (rough_with_a_pen(), Queue::new(), [None; 2]);
+        for tick in 0..200 {
+            each(tick, &mut grid, &mut queue);
+            if tick == 0 {
+                queue.request(1, [5, 5], [6, 5], Settings::default());
+            }
+            queue.work(&grid, &mut 2500);
+            for (agent, _) in queue.finished().filter(|answer| answer.0 < 2) {
+                ticks[agent as usize].get_or_insert(tick);
+            }
+        }
+        ticks
+    }
+
+    #[test]
+    fn no_request_blocks_another_or_starves() {
+        for edit_every in [1, 30] {
+            let ticks = answered(|tick, grid, queue| {
+                if tick % edit_every == 0 {
+                    grid.set_open([150, 299], tick / edit_every % 2 == 1).unwrap();
+                }
+                if tick == 0 {
+                    queue.request(0, [0, 0], [280, 280], Settings::default());
+                }
+            });
+            assert!(ticks[0].is_some() && ticks[1] == Some(0), "{ticks:?}");
+        }
+        let ticks =
+            answered(|_, _, queue| queue.request(0, [0, 0], [299, 299], Settings::default()));
+        assert!(ticks[0].is_some() && ticks[1] == Some(0), "{ticks:?}");
+        let ticks = answered(|tick, _, queue| {
+            for agent in 2..9 {
+                queue.request(agent, [0, tick as i32], [299, 299], Settings::default());
+            }
+        });
+        assert!(ticks[1].is_some_and(|tick| tick < 5), "{ticks:?}");
+    }
+
+    #[test]
+    fn answers_are_kept_until_they_are_read() {
+        let (grid, mut queue) = (Grid::new(9, 9).unwrap(), Queue::<Grid>::new());
+        for agent in 0..3 {
+            queue.request(agent, [0, 0], [8, agent as i32], Settings::default());
+            queue.work(&grid, &mut 1000);
+        }
+        assert_eq!(queue.finished().next().unwrap().0, 0);
+        queue = crate::reloaded(&queue);
+        queue.work(&grid, &mut 1000);
+        let end = |(agent, outcome): (u64, Outcome<'_, ai_pathing::Cell>)| {
+            (agent, outcome.found().unwrap().points.last().unwrap().y)
+        };
+        assert_eq!(queue.finished().map(end).collect::<Vec<_>>(), [(1, 1), (2, 2)]);
+        queue.work(&grid, &mut 1000);
+        assert_eq!(queue.finished().count(), 0);
+    }
+
+    #[test]
+    fn a_saved_answer_that_is_found_but_has_no_points_is_refused() {
+        let text = |end: u32| {
+            format!(
+                r#"{{"V1":{{"requests":[],"search":null,"finished":[[7,"Found",0,{{"start":0,"end":{end}}}]],"points":[[1,1]]}}}}"#
+            )
+        };
+        assert!(serde_json::from_str::<Queue<Grid>>(&text(1)).is_ok());
+        assert!(serde_json::from_str::<Queue<Grid>>(&text(0)).is_err());
     }
 }

@@ -162,6 +162,23 @@ impl FlowField {
         self.next_move(cell.into().into())?.link
     }
 
+    /// A cell and then those on its way to a goal, each with the link by which it is reached.
+    pub fn trace(&self, cell: impl Into<[i32; 2]>) -> impl Iterator<Item = (Cell, Option<LinkId>)> {
+        let next = |&(cell, _): &(Cell, _)| self.next_move(cell).map(|best| (best.to, best.link));
+        std::iter::successors(Some((cell.into().into(), None)), next)
+    }
+
+    /// Whether a cell of `grid` is as the field has taken it into account. While an update is under
+    /// way this says where the field's old directions can still be followed.
+    pub fn agrees_with(&self, grid: &Grid, cell: impl Into<[i32; 2]>) -> bool {
+        let cell = Cell::from(cell.into());
+        let is_settled = || match self.best_move(cell) {
+            Some(best) => best.total <= self.at(cell) * (1.0 + 1e-9) || self.at(cell) == 0.0,
+            None => self.at(cell) == 0.0,
+        };
+        grid.cost(cell).is_some() && self.grid.cost(cell) == grid.cost(cell) && is_settled()
+    }
+
     /// The unit vector along which to walk from a world point. On open ground it turns smoothly
     /// from cell to cell, and beside a wall it aims at the next cell's centre, so that it never
     /// leads into the wall. `None` in a goal's cell, where the next move is a [link](Self::link),

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::traveller::cell_of;
 use super::{Goal, Guidance, Navigator};
 use crate::{Cell, Grid};
 
@@ -12,7 +13,7 @@ pub enum Occasion {
     /// It was given its goal.
     #[default]
     Sent,
-    /// A wall was built across its last path.
+    /// A wall or more expensive ground was put across its last path.
     Blocked,
     /// It lost sight of its last path.
     Strayed,
@@ -64,8 +65,8 @@ impl Navigator {
                 std::iter::successors(Some(here), |&cell| field.flow.next(cell)).collect(),
             ),
             None => {
-                let later = me.legs().filter(|leg| leg.1[1] > me.along).map(|leg| leg.0[1]);
-                let way = [here].into_iter().chain(me.cell_along(me.along)).chain(later);
+                let later = me.route.corners.iter().skip(me.route.follower.leg() + 1);
+                let way = [here].into_iter().chain(later.map(|&corner| cell_of(corner)));
                 (Means::Path(me.occasion), way.collect())
             }
         };
@@ -101,7 +102,7 @@ impl fmt::Display for Journey {
             Means::Path(occasion) => {
                 let why = match occasion {
                     Occasion::Sent => "it was sent",
-                    Occasion::Blocked => "a wall cut the last one",
+                    Occasion::Blocked => "an edit spoilt the last one",
                     Occasion::Strayed => "it lost sight of the last one",
                     Occasion::NextStage => "it finished a stage of a long way",
                     Occasion::Freed => "a way opened",

@@ -1,189 +1,253 @@
-//! Following a path or a field: an agent heads for the furthest cell of its way that is near and in
-//! plain sight. Sight is taken from where it really stands, so being pushed does not mislead it.
+//! Telling an agent where to head, along its own path or down a flow field.
 
 use nalgebra::{Point2, Vector2};
 
-use super::traveller::Traveller;
-use super::{Field, Goal, Guidance, Navigator, Occasion};
-use crate::{Cell, Grid, Queue};
+use super::traveller::{Route, Traveller, cell_of, middle};
+use super::{Field, Goal, Guidance, Navigator, NavigatorSettings, Occasion};
+use crate::follow::{Ground, Heading, LOOK_AHEAD, OnGrid, Walk};
+use crate::{Cell, Crossing, Grid, Queue};
 
-/// An agent under way looks about it once in this many ticks, or a third as often while the point
-/// for which it heads is over half its sight away.
+type Point = Point2<f32>;
+
+/// An agent under way looks about once in this many ticks, or a third as often while the point
+/// for which it heads is more than [`FAR`] cells away.
 const LOOK_EVERY: u32 = 6;
-/// The most cells that it looks ahead.
-const SIGHT: usize = 9;
-/// The steps that it looks back along its path before it counts as having strayed.
-const HINDSIGHT: u32 = 16;
+const FAR: f32 = 4.5;
+/// The most cells of a field that are traced to see whether a place is within range.
+const MAX_TRACE: usize = 256;
+/// An agent that rounding has left this many cells inside a wall counts as beside it.
+const GRAZE: f32 = 0.01;
 
 impl Navigator {
     /// What an agent that stands at a world point should do. Call it once a tick for each agent.
     #[inline]
     pub fn guide(&mut self, grid: &Grid, agent: usize, position: impl Into<[f32; 2]>) -> Guidance {
-        let position = Point2::from(position.into());
+        let position = Point::from(position.into());
+        let Some(traveller) = self.travellers.get(agent) else { return Guidance::Idle };
         let turn = self.clock.wrapping_add(agent as u32);
-        let is_due = |aim: Point2<f32>| match (aim - position).abs().max() / grid.cell_size {
-            cells if cells > 0.5 * SIGHT as f32 => turn.is_multiple_of(3 * LOOK_EVERY),
+        let is_due = |aim: Point| match (aim - position).abs().max() / grid.cell_size {
+            cells if cells > FAR => turn.is_multiple_of(3 * LOOK_EVERY),
             cells if cells > 0.5 => turn.is_multiple_of(LOOK_EVERY),
             _ => true,
         };
-        match self.guidance(agent) {
+        let is_in_range = || {
+            let gap = grid.cell_at(position).cast::<f32>() - traveller.route.goal.cast::<f32>();
+            gap.norm_squared() <= traveller.within * traveller.within
+        };
+        match traveller.guidance {
             Guidance::Idle => Guidance::Idle,
-            Guidance::Toward(aim) if !is_due(aim) => Guidance::Toward(aim),
+            Guidance::Toward(aim) if !traveller.must_look && !is_due(aim) && !is_in_range() => {
+                Guidance::Toward(aim)
+            }
             _ => self.look(grid, agent, position),
         }
     }
 
-    fn look(&mut self, grid: &Grid, agent: usize, position: Point2<f32>) -> Guidance {
-        let Self { travellers, fields, queue, settings, .. } = self;
-        let (me, cell) = (&mut travellers[agent], grid.cell_at(position));
-        let (clearance, lane) = (settings.clearance, settings.lane);
-        let place = 0.25 + (agent * 3 % 7) as f32 / 8.0;
-        let eye = Eye { grid, position, cell, clearance, lane, place };
-        me.guidance = match (me.field, me.goal) {
-            _ if !grid.is_open(cell) => Guidance::CutOff,
-            (Some(field), _) => me.follow_field(&eye, &fields[usize::from(field)]),
-            (None, Some(Goal::Cell(goal) | Goal::Shared(goal))) => {
-                me.follow_path(&eye, goal).unwrap_or_else(|| me.ask(&eye, goal, agent, queue))
+    fn look(&mut self, grid: &Grid, agent: usize, position: Point) -> Guidance {
+        let me = &mut self.travellers[agent];
+        me.must_look = false;
+        me.at_link = None;
+        let Some(view) = View::new(grid, &self.settings, agent, position) else {
+            me.guidance = Guidance::CutOff;
+            return me.guidance;
+        };
+        me.cell = Some(view.cell);
+        me.guidance = match (me.goal, me.field) {
+            (Some(Goal::Cell(goal) | Goal::Shared(goal)), _) if view.is_near(goal, me.within) => {
+                Guidance::Arrived
             }
-            (None, _) => Guidance::CutOff,
+            (_, Some(field)) => me.follow_field(&view, &self.fields[usize::from(field)]),
+            (Some(Goal::Cell(goal) | Goal::Shared(goal)), None) => {
+                me.follow_path(&view, goal, agent, &mut self.queue)
+            }
+            _ => Guidance::CutOff,
         };
         me.guidance
     }
 }
 
 impl Traveller {
-    fn follow_field(&self, eye: &Eye<'_>, field: &Field) -> Guidance {
-        if field.flow.cost(eye.cell).is_some_and(|cost| cost <= f64::from(self.within)) {
-            return Guidance::Arrived;
+    fn follow_field(&mut self, view: &View<'_>, field: &Field) -> Guidance {
+        let is_current = field.is_current(view.grid());
+        let held_up = match is_current || self.guidance == Guidance::CutOff {
+            true => Guidance::CutOff,
+            false => Guidance::Waiting,
+        };
+        if field.flow.cost(view.cell).is_none() {
+            return held_up;
         }
-        let (mut ahead, mut count) = ([eye.cell; SIGHT], 0);
-        let way = std::iter::successors(Some(eye.cell), |&cell| field.flow.next(cell)).skip(1);
-        for (slot, cell) in ahead.iter_mut().zip(way) {
-            (*slot, count) = (cell, count + 1);
-        }
-        let tries = [SIGHT, 6, 4, 3, 2, 1].into_iter().filter(|&n| n == SIGHT || n < count);
-        let mut cells = tries.filter_map(|n| ahead[..n.min(count)].last());
-        match cells.find(|&&cell| eye.sees(cell)) {
-            Some(&cell) => eye.toward(cell),
-            None if field.is_current(eye.grid) => Guidance::CutOff,
-            None => self.held_up(),
-        }
-    }
-
-    /// `None` if it needs a path.
-    fn follow_path(&mut self, eye: &Eye<'_>, goal: Cell) -> Option<Guidance> {
-        let gap = eye.cell.cast::<f32>() - goal.cast::<f32>();
-        if gap.norm_squared() <= self.within * self.within && eye.grid.line_of_sight(eye.cell, goal)
-        {
-            return Some(Guidance::Arrived);
-        }
-        self.corners.first()?;
-        let is_near = |cell: Cell| (cell - eye.cell).abs().max() <= SIGHT as i32;
-        let onward = [6, 3, 1].map(|steps| self.along.saturating_add(steps));
-        let found =
-            (onward.into_iter().chain((self.along.saturating_sub(HINDSIGHT)..=self.along).rev()))
-                .filter_map(|steps| Some((steps, self.cell_along(steps)?)))
-                .find(|&(steps, cell)| (steps <= self.along || is_near(cell)) && eye.sees(cell));
-        match found {
-            Some((_, cell)) if cell == eye.cell && self.ends_at(cell) => {
-                self.lose_path(Occasion::NextStage);
+        if matches!(self.goal, Some(Goal::Nearest(_))) {
+            // A route to a place that is within range seldom has twice as many steps.
+            let steps = (2.0 * self.within).min(MAX_TRACE as f32) as usize;
+            let way = std::iter::successors(Some(view.cell), |&cell| field.flow.next(cell));
+            let end = way.take(steps + 1).last().unwrap_or(view.cell);
+            if field.flow.cost(end) == Some(0.0) {
+                self.route.goal = end;
+                if view.is_near(end, self.within) {
+                    return Guidance::Arrived;
+                }
             }
-            Some((steps, cell)) => {
-                self.along = steps;
-                return Some(eye.toward(cell));
-            }
-            None => self.lose_path(Occasion::Strayed),
+        } else if let Some(Goal::Shared(goal)) = self.goal {
+            self.route.goal = goal;
         }
-        None
+        let Route { corners, links, .. } = &mut self.route;
+        corners.clear();
+        links.clear();
+        // While a field is being repaired, ground that it does not know about is a reason to wait.
+        for (cell, link) in field.flow.trace(view.cell).take(LOOK_AHEAD) {
+            if !is_current && !field.flow.agrees_with(view.grid(), cell) {
+                break;
+            }
+            links.extend(link.map(|link| Crossing { leg: corners.len() - 1, link }));
+            corners.push(middle(cell));
+        }
+        self.route.follower = Default::default();
+        let guidance = if self.route.corners.len() > 1 { self.head_along(view) } else { None };
+        self.route.clear();
+        guidance.unwrap_or(held_up)
     }
 
-    fn ends_at(&self, cell: Cell) -> bool {
-        self.corners.last() == Some(&[cell.x as i16, cell.y as i16])
-    }
-
-    /// Joins the queue, unless it is there already or the regions say that there is no way.
-    fn ask(
+    fn follow_path(
         &mut self,
-        eye: &Eye<'_>,
+        view: &View<'_>,
         goal: Cell,
         agent: usize,
         queue: &mut Queue<Grid>,
     ) -> Guidance {
-        let (grid, was_cut_off) = (eye.grid, self.guidance == Guidance::CutOff);
-        let known = grid.regions_are_fresh();
-        if if known { grid.region(eye.cell) != grid.region(goal) } else { was_cut_off } {
+        let mut guidance = None;
+        if self.route.corners.last().is_some_and(|&end| cell_of(end) == view.cell) {
+            let occasion =
+                if self.route.goal == goal { Occasion::NextStage } else { self.occasion };
+            self.lose_path(occasion);
+        } else if !self.route.is_empty() {
+            guidance = self.head_along(view);
+            if guidance.is_none() {
+                self.lose_path(Occasion::Strayed);
+            }
+        }
+        let is_on_course = guidance.is_some() && self.route.goal == goal;
+        if !is_on_course && !self.ask(view, goal, agent, queue) {
+            self.route.clear();
             return Guidance::CutOff;
         }
-        if !std::mem::replace(&mut self.asked, true) {
-            queue.request(agent as u64, eye.cell, goal, Default::default());
+        // It walks its old path while a new one is found.
+        guidance.unwrap_or(Guidance::Waiting)
+    }
+
+    /// `None` if it has lost sight of its route.
+    fn head_along(&mut self, view: &View<'_>) -> Option<Guidance> {
+        let Route { corners, links, follower, .. } = &mut self.route;
+        let path = crate::Path { points: corners, cost: 0.0, links };
+        let next_link = links.iter().find(|crossing| crossing.leg >= follower.leg());
+        if let Some(&crossing) = next_link.filter(|it| cell_of(corners[it.leg + 1]) == view.cell) {
+            follower.cross(crossing);
+        }
+        let aim = match follower.follow(path, view, view.position) {
+            Heading::Toward(aim) | Heading::End(aim) => aim,
+            Heading::Link(crossing) if cell_of(corners[crossing.leg]) == view.cell => {
+                self.at_link = Some((crossing.link, cell_of(corners[crossing.leg + 1])));
+                return Some(Guidance::Waiting);
+            }
+            Heading::Link(crossing) => corners[crossing.leg],
+            Heading::Lost => return None,
+        };
+        Some(Guidance::Toward(view.to_world(view.in_lane(aim))))
+    }
+
+    /// Joins the queue unless it is there already. False if the regions say that there is no way.
+    fn ask(&mut self, view: &View<'_>, goal: Cell, agent: usize, queue: &mut Queue<Grid>) -> bool {
+        let was_cut_off = self.guidance == Guidance::CutOff;
+        if !view.grid().reaches(view.cell, goal).unwrap_or(!was_cut_off) {
+            return false;
+        }
+        if self.asked.is_none() {
+            self.asked = Some(goal);
+            queue.request(agent as u64, view.cell, goal, Default::default());
         }
         if was_cut_off {
             self.occasion = Occasion::Freed;
         }
-        Guidance::Waiting
-    }
-
-    /// What it is told while its field is unfinished.
-    fn held_up(&self) -> Guidance {
-        if self.guidance == Guidance::CutOff { Guidance::CutOff } else { Guidance::Waiting }
+        true
     }
 }
 
-/// The view from where an agent stands, which is in an open cell.
-struct Eye<'a> {
-    grid: &'a Grid,
-    position: Point2<f32>,
+/// The grid from where an agent stands, which is in an open cell. Points are counted in cells.
+struct View<'a> {
+    ground: OnGrid<'a>,
+    position: Point,
     cell: Cell,
-    clearance: f32,
     lane: f32,
     /// Its place across its lane, from 0 in the middle of a passage to 1 at the side.
     place: f32,
 }
 
-impl Eye<'_> {
-    fn sees(&self, cell: Cell) -> bool {
-        if (cell - self.cell).abs().max() <= 1 {
-            return self.grid.line_of_sight(self.cell, cell);
+impl<'a> View<'a> {
+    /// `None` if the agent is in a wall.
+    fn new(grid: &'a Grid, settings: &NavigatorSettings, agent: usize, at: Point) -> Option<Self> {
+        let nudges = [[0.0, 0.0], [1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]];
+        let nudged = nudges.into_iter().map(|by| at + Vector2::from(by) * (GRAZE * grid.cell_size));
+        let at = { nudged }.find(|&point| grid.is_open(grid.cell_at(point)))?;
+        Some(Self {
+            ground: OnGrid { grid, radius: settings.clearance * grid.cell_size },
+            position: grid.in_cells(at.into()).into(),
+            cell: grid.cell_at(at),
+            lane: settings.lane,
+            place: 0.25 + (agent * 3 % 7) as f32 / 8.0,
+        })
+    }
+
+    fn grid(&self) -> &'a Grid {
+        self.ground.grid
+    }
+
+    fn to_world(&self, point: Point) -> Point {
+        self.grid().origin + point.coords * self.grid().cell_size
+    }
+
+    fn is_near(&self, goal: Cell, within: f32) -> bool {
+        let gap = self.cell.cast::<f32>() - goal.cast::<f32>();
+        gap.norm_squared() <= within * within && self.grid().line_of_sight(self.cell, goal)
+    }
+
+    /// Shifts an aim to the agent's own place in its own half of the room that there is, if the
+    /// walk there is as good.
+    fn in_lane(&self, aim: Point) -> Point {
+        let most = self.lane.min(0.7 * ((cell_of(aim) - self.cell).abs().max() - 1) as f32);
+        if most <= 0.0 {
+            return aim;
         }
-        self.is_clear(self.grid.centre(cell), cell)
-    }
-
-    /// Whether a straight walk to `point` meets no wall, and no ground dearer than both the
-    /// agent's cell and `cell`.
-    fn is_clear(&self, point: Point2<f32>, cell: Cell) -> bool {
-        let (grid, unit) = (self.grid, self.grid.footprint(1));
-        let side = self.aside(point) * (self.clearance * grid.cell_size);
-        let is_cheap = || {
-            let most = unit.cost(self.cell).max(unit.cost(cell));
-            unit.trace(self.cell, grid.cell_at(point), |cell| unit.cost(cell) <= most)
-        };
-        [side, -side].iter().all(|side| grid.raycast(self.position + side, point + side).is_none())
-            && (grid.costs.is_plain() || grid.is_open(cell) && is_cheap())
-    }
-
-    /// The unit vector to the lane's side of the way to `point`.
-    fn aside(&self, point: Point2<f32>) -> Vector2<f32> {
-        let way = point - self.position;
-        Vector2::new(way.y, -way.x) / way.norm_squared().sqrt().max(f32::MIN_POSITIVE)
-    }
-
-    /// Aims at a cell that it sees, or beside it if that is clear: at its own place in its own
-    /// half of the room that there is.
-    fn toward(&self, cell: Cell) -> Guidance {
-        let (grid, centre) = (self.grid, self.grid.centre(cell));
-        let most = self.lane.min(0.7 * ((cell - self.cell).abs().max() - 1) as f32);
-        let step = self.aside(centre) * grid.cell_size;
+        let way = aim - self.position;
+        let right = Vector2::new(way.y, -way.x) / way.norm_squared().sqrt();
         let room = |step: Vector2<f32>| {
-            let is_open = |&n: &u8| grid.is_open(grid.cell_at(centre + step * f32::from(n)));
+            let is_open = |&n: &u8| {
+                let beside = aim + step * f32::from(n);
+                beside.coords.min() >= 0.0 && self.grid().is_open(cell_of(beside))
+            };
             most.min((1..=(most + 0.99) as u8).take_while(is_open).count() as f32)
         };
-        let (own, other) = (room(step), room(-step));
-        let middle = 0.5 * (own - other);
-        let beside = centre + step * (middle + (own - middle) * self.place);
-        Guidance::Toward(if beside != centre && self.is_clear(beside, cell) {
-            beside
-        } else {
-            centre
-        })
+        let own = room(right);
+        let middle = 0.5 * (own - room(-right));
+        let beside = aim + right * (middle + (own - middle) * self.place);
+        let lowest = self.cost_at(self.position).min(self.cost_at(aim));
+        if beside != aim && self.is_open(self.position, beside, lowest) { beside } else { aim }
+    }
+}
+
+impl Ground for View<'_> {
+    fn spacing(&self) -> f32 {
+        1.0
+    }
+
+    fn walk(&self, from: Point, to: Point) -> Option<Walk> {
+        self.ground.walk(self.to_world(from), self.to_world(to))
+    }
+
+    fn cost_at(&self, point: Point) -> f32 {
+        self.grid().cost(cell_of(point)).unwrap_or(1.0)
+    }
+
+    fn approach(&self, from: Point, to: Point) -> Option<Point> {
+        let aim = self.ground.approach(self.to_world(from), self.to_world(to))?;
+        Some(if aim == self.to_world(to) { to } else { self.grid().in_cells(aim.into()).into() })
     }
 }

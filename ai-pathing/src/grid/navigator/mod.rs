@@ -12,10 +12,12 @@ use self::traveller::Traveller;
 pub use self::traveller::{Goal, Guidance, Places};
 use super::{Cell, FlowField, FlowSettings, Grid};
 use crate::error::check_limit;
-use crate::{Error, Queue};
+use crate::{Error, LinkId, Queue};
 
 const MAX_AGENTS: usize = 1 << 22;
 const MAX_FIELDS: usize = 255;
+/// A shared goal that is replaced by one within this many cells counts as moving.
+const MOVING_GOAL: u32 = 3;
 
 /// The options of a [`Navigator`]. Lengths are in cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +64,8 @@ struct Field {
 ///
 /// It finds their paths through a [`Queue`] or gives them a [`FlowField`], cuts the corners, leads
 /// back those that are pushed aside, and finds new ways when the grid is edited. Agents are numbered
-/// from 0, are at most a cell wide, and walk at any angle. Ticks allocate nothing once warm.
+/// from 0, are at most a cell wide, and walk at any angle. Ticks allocate nothing once warm. For
+/// agents of any size that also avoid each other, on any kind of map, use the `ai-navigation` crate.
 ///
 /// ```
 /// use ai_pathing::grid::{Goal, Grid, Guidance, Navigator};
@@ -90,12 +93,14 @@ pub struct Navigator {
     /// The calls of `work` so far.
     clock: u32,
     audit: work::Audit,
+    upkeep: work::Upkeep,
     /// Whether the working lists have been given their room.
-    roomy: bool,
+    is_reserved: bool,
 }
 
 impl Navigator {
-    /// A navigator for this many idle agents, up to 2²².
+    /// A navigator for this many idle agents, up to 2²². On a grid of over 160 × 160 cells it builds
+    /// a [`Hierarchy`](super::Hierarchy), so its paths may cost a little more than the cheapest.
     pub fn new(grid: &Grid, agents: usize, settings: NavigatorSettings) -> Result<Self, Error> {
         settings.validate()?;
         let spare = (0..settings.spare_fields).map(|_| Field::new(grid, [[0; 2]; 0]));
@@ -106,7 +111,8 @@ impl Navigator {
             fields: spare.collect::<Result<_, _>>()?,
             clock: 0,
             audit: work::Audit::default(),
-            roomy: false,
+            upkeep: work::Upkeep::new(grid),
+            is_reserved: false,
         };
         navigator.resize(agents)?;
         Ok(navigator)
@@ -121,7 +127,7 @@ impl Navigator {
     pub fn resize(&mut self, agents: usize) -> Result<(), Error> {
         check_limit("agents", agents, MAX_AGENTS)?;
         (agents..self.agents()).for_each(|agent| self.stop(agent));
-        self.roomy &= agents <= self.agents();
+        self.is_reserved &= agents <= self.agents();
         self.travellers.resize_with(agents, Traveller::default);
         Ok(())
     }
@@ -135,7 +141,7 @@ impl Navigator {
     ) -> Result<Places, Error> {
         check_limit("flow fields", self.fields.len() + 1, MAX_FIELDS)?;
         self.fields.push(Field::new(grid, cells)?);
-        self.roomy = false;
+        self.is_reserved = false;
         Ok(Places(self.fields.len() as u8 - 1))
     }
 
@@ -168,20 +174,56 @@ impl Navigator {
     }
 
     /// Gives an agent a goal, which it has reached once it is `within` that many cells of it with
-    /// no wall between. No work is done yet. An agent that is not there is ignored.
+    /// no wall between. No work is done yet. Does nothing if `agent` is out of range.
+    ///
+    /// It may be called every tick. An agent that has a path keeps walking it until the path to a
+    /// new goal is found.
     pub fn send(&mut self, agent: usize, goal: Goal, within: f32) {
-        if agent >= self.agents() {
+        let Some(traveller) = self.travellers.get_mut(agent) else { return };
+        let within = if within > 0.0 { within.min(f32::MAX) } else { 0.0 };
+        traveller.must_look |= std::mem::replace(&mut traveller.within, within) != within;
+        let is_led_there = |field: &Field| matches!(goal, Goal::Shared(cell) if field.followers > 0 && field.flow.goals() == [cell]);
+        let spare = &self.fields[..self.settings.spare_fields.into()];
+        let can_join = traveller.field.is_none() && spare.iter().any(is_led_there);
+        if traveller.goal == Some(goal) && !can_join {
             return;
         }
-        self.stop(agent);
+        // A field would never be finished for a goal that keeps moving.
+        let is_moving = match (traveller.goal, goal) {
+            (Some(Goal::Shared(old)), Goal::Shared(new)) => {
+                old.x.abs_diff(new.x).max(old.y.abs_diff(new.y)) <= MOVING_GOAL
+            }
+            _ => false,
+        };
+        if let Some(field) = traveller.field.take() {
+            self.fields[usize::from(field)].followers -= 1;
+        }
         let field = match goal {
-            Goal::Cell(_) => None,
-            Goal::Shared(cell) => self.lend(cell),
+            Goal::Shared(cell) if can_join || !is_moving => self.lend(cell),
+            Goal::Cell(_) | Goal::Shared(_) => None,
             Goal::Nearest(places) => Some(places.0).filter(|&n| usize::from(n) < self.fields.len()),
         };
-        field.into_iter().for_each(|field| self.fields[usize::from(field)].followers += 1);
-        let within = if within > 0.0 { within.min(f32::MAX) } else { 0.0 };
-        self.travellers[agent].set_out(goal, within, field);
+        if field.is_some() || matches!(goal, Goal::Nearest(_)) {
+            self.stop(agent);
+        }
+        if let Some(field) = field {
+            self.fields[usize::from(field)].followers += 1;
+        }
+        let traveller = &mut self.travellers[agent];
+        traveller.goal = Some(goal);
+        traveller.within = within;
+        traveller.field = field;
+        traveller.occasion = Occasion::Sent;
+        traveller.must_look = true;
+        if !matches!(traveller.guidance, Guidance::Toward(_)) {
+            traveller.guidance = Guidance::Waiting;
+        }
+    }
+
+    /// The link at whose entrance an agent is waiting, and the cell of its exit. Move the agent
+    /// there, at once or by an animation, and then [`guide`](Self::guide) it again.
+    pub fn link(&self, agent: usize) -> Option<(LinkId, Cell)> {
+        self.travellers.get(agent)?.at_link
     }
 
     /// Makes an agent idle.
@@ -190,7 +232,7 @@ impl Navigator {
         if let Some(field) = traveller.field {
             self.fields[usize::from(field)].followers -= 1;
         }
-        if traveller.asked {
+        if traveller.asked.is_some() {
             self.queue.cancel(agent as u64);
         }
         traveller.clear();
@@ -206,9 +248,7 @@ impl Navigator {
     pub fn reaches(&self, grid: &Grid, from: impl Into<[i32; 2]>, goal: Goal) -> Option<bool> {
         let from = from.into();
         match goal {
-            Goal::Cell(cell) | Goal::Shared(cell) => grid
-                .regions_are_fresh()
-                .then(|| grid.is_open(from) && grid.region(from) == grid.region(cell)),
+            Goal::Cell(cell) | Goal::Shared(cell) => grid.reaches(from, cell),
             Goal::Nearest(places) => match self.fields.get(usize::from(places.0)) {
                 Some(field) => field.is_current(grid).then(|| field.flow.cost(from).is_some()),
                 None => Some(false),
