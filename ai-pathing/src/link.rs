@@ -32,6 +32,18 @@ impl<P> Link<P> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LinkId(pub(crate) u32);
 
+impl LinkId {
+    /// The id with this number, for a map of your own that reports links in its paths.
+    pub fn from_number(number: u32) -> Self {
+        Self(number)
+    }
+
+    /// Its number. A map counts its links up from 0.
+    pub fn number(self) -> u32 {
+        self.0
+    }
+}
+
 /// A leg of a path that crosses a link, and is not walked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

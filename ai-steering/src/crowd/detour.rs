@@ -178,25 +178,7 @@ impl Disc<'_> {
     /// The nearest piece that it would run into on a straight walk.
     #[inline]
     fn first_in_way(&self, walk: Vector) -> Option<Piece> {
-        let from = self.position;
-        let radius = FIT * self.radius;
-        let mut first = None;
-        let mut nearest = f32::INFINITY;
-        self.obstacles.near(from, from + walk, radius, |piece| {
-            // Most pieces lie wholly to one side of the walk, which is cheap to see.
-            let [a, b] = [piece.a, piece.b].map(|end| cross(walk, end - from));
-            let reach = radius + piece.radius;
-            if a * b > 0.0 && (a * a).min(b * b) > reach * reach * walk.dot(&walk) {
-                return;
-            }
-            let (gap, normal) = piece.gap(from);
-            let is_approached = walk.dot(&normal) < -0.01 * radius;
-            if gap < nearest && is_approached && piece.is_swept(from, from + walk, radius) {
-                first = Some(*piece);
-                nearest = gap;
-            }
-        });
-        first
+        self.obstacles.first_in_way(self.position, walk, FIT * self.radius)
     }
 }
 

@@ -28,7 +28,6 @@ mod agent;
 mod contacts;
 mod detour;
 mod explanation;
-mod goal;
 mod groups;
 mod member;
 mod neighbours;
@@ -50,10 +49,10 @@ pub use explanation::Explanation;
 pub use orca::avoiding_velocity;
 pub use solve::HalfPlane;
 
-use self::goal::nearest_free;
 use self::member::{Journey, Member};
 use crate::error::{finite, in_world, size_or_zero};
 use crate::ids::Ids;
+use crate::obstacles::nearest_free;
 use crate::vector::{direction, length};
 use crate::{Error, Id, Instructions, Obstacles, Point, Tile, Vector};
 
@@ -67,7 +66,7 @@ const SHOVE: f32 = 1.25;
 ///
 /// Each method that takes an [`Id`] and returns a `Result` fails with [`Error::Gone`] if the agent
 /// was removed, and with [`Error::Number`] for a value out of range. It then changes nothing.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Crowd {
     seed: u64,
     ids: Ids,
@@ -75,6 +74,24 @@ pub struct Crowd {
     obstacles: Obstacles,
     instructions: Instructions,
     scratch: step::Scratch,
+}
+
+/// A clone copies no working memory, and `clone_from` keeps its own, which suits rollback.
+impl Clone for Crowd {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let Self { seed, ids, members, obstacles, instructions, scratch: _ } = source;
+        self.seed = *seed;
+        self.ids.clone_from(ids);
+        self.members.clone_from(members);
+        self.obstacles.clone_from(obstacles);
+        self.instructions = *instructions;
+    }
 }
 
 impl Crowd {
@@ -309,5 +326,5 @@ fn target_of(agent: &Agent, obstacles: &Obstacles) -> Point {
     if agent.max_speed == 0.0 {
         return agent.goal;
     }
-    nearest_free(obstacles, agent.goal, agent.radius, agent.position)
+    nearest_free(obstacles, agent.goal, agent.radius, agent.position).unwrap_or(agent.goal)
 }

@@ -18,7 +18,7 @@ const MAX_DT: f32 = 1e6;
 /// does not make it catch.
 const WALL_SLACK: f32 = 0.02;
 
-/// Working lists, which a clone does not copy.
+/// Working lists, made by the first step.
 #[derive(Debug, Default)]
 pub(super) struct Scratch(Option<Box<Lists>>);
 
@@ -27,12 +27,6 @@ struct Lists {
     substeps: Substeps,
     everyone: Workspace,
     fast: Workspace,
-}
-
-impl Clone for Scratch {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
 }
 
 #[derive(Debug, Default)]

@@ -2,6 +2,7 @@
 
 mod batch;
 mod eject;
+mod free;
 mod occupancy;
 mod piece;
 #[cfg(feature = "serde")]
@@ -13,6 +14,7 @@ mod tree;
 
 use std::sync::Arc;
 
+pub(crate) use self::free::nearest_free;
 pub(crate) use self::piece::Piece;
 pub use self::shape::{Shape, ShapeId};
 use self::shapes::Shapes;

@@ -1,0 +1,141 @@
+//! One step of the world: take up edits, guide, search, take turns, and move.
+
+use crate::guide::{Guide, Report};
+use crate::map::Searches;
+use crate::walker::{Motion, Need};
+use crate::{Navigation, Point};
+
+/// The longest time for which agents go unguided, in seconds. A longer step is cut into parts.
+const MAX_PART: f32 = 0.11;
+/// The most parts of a step. Beyond that they get longer, so no time is lost.
+const MAX_PARTS: f32 = 4096.0;
+/// The agents that one thread guides at a time.
+#[cfg(feature = "parallel")]
+const CHUNK: usize = 1024;
+
+/// Working lists, which are neither copied nor saved.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    pub searches: Searches,
+    pub goals: Vec<Point>,
+    /// The slots that got a route in this step.
+    pub planned: Vec<u32>,
+    /// By slot.
+    reports: Vec<Report>,
+    /// The slots of agents that are held up in a narrow place.
+    pub jammed: Vec<u32>,
+}
+
+impl Navigation {
+    /// Moves everyone for `dt` seconds, and replaces the [`events`](Self::events). A step under a
+    /// microsecond, or one that is not finite, only clears the events.
+    pub fn step(&mut self, dt: f32) {
+        self.state.events.clear();
+        if !(1e-6..=f32::MAX).contains(&dt) {
+            return;
+        }
+        let parts = (dt / MAX_PART).ceil().min(MAX_PARTS);
+        for _ in 0..parts as usize {
+            self.direct((dt / parts).min(1e6));
+            self.crowd.step(dt / parts);
+        }
+    }
+
+    /// Sets every velocity and moves nobody, for a game with physics of its own. Read the
+    /// [`velocity`](Self::velocity) of each agent, move its body, and report the result by
+    /// [`set_position`](Self::set_position).
+    pub fn steer(&mut self, dt: f32) {
+        self.state.events.clear();
+        if (1e-6..=f32::MAX).contains(&dt) {
+            self.direct(dt.min(1e6));
+            self.crowd.steer(dt);
+        }
+    }
+
+    /// Tells each body where to head.
+    fn direct(&mut self, dt: f32) {
+        self.reserve();
+        self.state.steps = self.state.steps.wrapping_add(1);
+        self.state.events.append(&mut self.state.pending);
+        self.announce_changes();
+        self.guide_all(dt);
+        for slot in 0..self.state.walkers.len() {
+            self.act(slot, self.scratch.reports[slot]);
+        }
+        self.plan();
+        for number in 0..self.scratch.planned.len() {
+            let slot = self.scratch.planned[number] as usize;
+            let guide =
+                Guide { map: &self.map, crowd: &self.crowd, places: &self.state.places, dt: 0.0 };
+            let report = self.state.walkers[slot].as_mut().map(|walker| guide.guide(walker));
+            self.act(slot, report.unwrap_or_default());
+        }
+        self.cross_links(dt);
+        self.keep_formations(dt);
+        self.take_turns(dt);
+    }
+
+    /// Makes room for a busy step, so that the first one allocates nothing.
+    fn reserve(&mut self) {
+        let agents = self.state.walkers.len();
+        let state = &mut self.state;
+        state.urgent.reserve((2 * agents).saturating_sub(state.urgent.len()));
+        state.refresh.reserve((2 * agents).saturating_sub(state.refresh.len()));
+        state.events.reserve((2 * agents).saturating_sub(state.events.len()));
+        for list in [&mut self.scratch.planned, &mut self.scratch.jammed] {
+            list.reserve(agents.saturating_sub(list.len()));
+        }
+        self.scratch.reports.resize(agents, Report::default());
+    }
+
+    fn guide_all(&mut self, dt: f32) {
+        let guide = Guide { map: &self.map, crowd: &self.crowd, places: &self.state.places, dt };
+        let work = |(walker, report): (&mut Option<_>, &mut Report)| {
+            *report = walker.as_mut().map(|walker| guide.guide(walker)).unwrap_or_default();
+        };
+        #[cfg(feature = "parallel")]
+        if self.state.walkers.len() > 2 * CHUNK {
+            use rayon::prelude::*;
+            let pairs = self.state.walkers.par_iter_mut().zip(&mut self.scratch.reports);
+            return pairs.with_min_len(CHUNK).for_each(work);
+        }
+        self.state.walkers.iter_mut().zip(&mut self.scratch.reports).for_each(work);
+    }
+
+    /// Carries out what guiding an agent has decided.
+    #[inline]
+    fn act(&mut self, slot: usize, report: Report) {
+        let state = &mut self.state;
+        let Some(walker) = &mut state.walkers[slot] else { return };
+        if walker.need > walker.queued {
+            walker.queued = walker.need;
+            let is_urgent = walker.need == Need::Urgent;
+            let queue = if is_urgent { &mut state.urgent } else { &mut state.refresh };
+            queue.push_back(slot as u32);
+        }
+        state.events.extend(report.event);
+        if report.retries {
+            _ = self.crowd.halt(walker.id.0);
+        }
+        if let Some(sighting) = report.sighting {
+            self.claim_passage(slot, sighting);
+        }
+        if report.has_looked {
+            self.command(slot);
+        }
+    }
+
+    /// Gives a body its walker's motion. The points are in range, so the crowd takes them.
+    pub(crate) fn command(&mut self, slot: usize) {
+        let Some(walker) = &self.state.walkers[slot] else { return };
+        let id = walker.id.0;
+        let Some(body) = self.crowd.get(id) else { return };
+        let motion = self.waiting_motion(walker, body).unwrap_or(walker.motion);
+        let speed = walker.slot.map_or(body.speed, |slot| slot.speed);
+        _ = match motion {
+            Motion::Halt | Motion::Manual(..) => self.crowd.halt(id),
+            Motion::Toward(aim) | Motion::Enter(_, aim) => self.crowd.head_for(id, aim, speed),
+            Motion::Finish(end) => self.crowd.set_goal(id, end),
+        };
+    }
+}
