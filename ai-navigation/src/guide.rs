@@ -25,6 +25,8 @@ const FOLLOWING_GAP: f32 = 1.25;
 const WAYPOINT_REACH: f32 = 1.0;
 /// An agent that is held up heads straight for a goal that it can see within this many samples.
 const FAR_SIGHT: f32 = 40.0;
+/// It is held up if it stays within [`STUCK_RANGE`] for as long as walking this many radii takes.
+const HELD_UP: f32 = 6.0;
 /// While it waits for a route, it keeps off ground that is this many times as expensive as its own.
 const CAUTION: f32 = 8.0;
 /// It is stuck if it stays within `STUCK_RANGE` radii for as long as walking `STUCK_AFTER` takes.
@@ -333,8 +335,7 @@ impl Look<'_> {
 
         let is_last_stretch = path.links.last().is_none_or(|last| last.leg < trip.follower.leg());
         let gap = distance(position, trip.end);
-        let is_held_up =
-            walker.held_for > 2.0 * STUCK_RANGE || matches!(walker.motion, Motion::Finish(_));
+        let is_held_up = walker.held_for > HELD_UP || matches!(walker.motion, Motion::Finish(_));
         let mut looks_to_end =
             is_held_up && gap < FAR_SIGHT * spacing || matches!(heading, Heading::End(_));
         let mut needs_own_route = false;
@@ -343,7 +344,7 @@ impl Look<'_> {
             if slot.shares_route {
                 slot.lag -= slot.back;
                 needs_own_route = is_last_stretch && slot.lag < 4.0 * spacing;
-                looks_to_end = needs_own_route || is_held_up && looks_to_end;
+                looks_to_end = needs_own_route;
             }
         }
         let motion = match heading {

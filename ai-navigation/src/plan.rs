@@ -10,7 +10,7 @@ use ai_pathing::follow::Follower;
 use ai_steering::vector::at_angle;
 
 use crate::guide::Goal;
-use crate::map::{Bounds, Layer, distance};
+use crate::map::{Bounds, Layer, distance, nearest_of};
 use crate::walker::{Need, Trip};
 use crate::{Event, Navigation, Point, Status, Target};
 
@@ -21,8 +21,9 @@ const CLUSTER_SIDE: f32 = 32.0;
 const MAX_REPAIR_WAIT: u8 = 12;
 /// One in this many steps serves a refresh first, so that urgent requests cannot starve them.
 const REFRESH_TURN: u64 = 4;
-/// How many places round a threat a fleeing agent considers, and how far beyond the safe distance.
-const REFUGES: usize = 24;
+/// How many places round a threat or a building are considered.
+const RING: usize = 24;
+/// A fleeing agent makes for this multiple of the safe distance.
 const REFUGE_MARGIN: f32 = 1.15;
 /// A goal within this many radii of where an agent can stand counts as reached.
 const BESIDE: f32 = 1.6;
@@ -122,13 +123,22 @@ impl Navigation {
         let goal = walker.goal(&self.crowd, body.radius)?;
         let goals = &mut self.scratch.goals;
         goals.clear();
-        match goal {
-            Goal::Point { point, .. } => goals.push(point),
-            Goal::Places(id) => goals.extend_from_slice(&self.state.places[id.0 as usize].points),
-            Goal::Away { threat, distance } => {
-                let ring = REFUGE_MARGIN * distance + body.radius;
-                let refuge = |n: usize| threat + at_angle(TAU * n as f32 / REFUGES as f32) * ring;
-                goals.extend((0..REFUGES).map(refuge));
+        let within = goal.within(walker.within);
+        let points = match &goal {
+            Goal::Point { point, .. } => std::slice::from_ref(point),
+            Goal::Places(id) => &self.state.places[id.0 as usize].points,
+            &Goal::Away { threat, distance } => {
+                goals.extend(ring(threat, REFUGE_MARGIN * distance + body.radius));
+                &[]
+            }
+        };
+        for &point in points {
+            goals.push(point);
+            // A building is reached at whichever side is nearest.
+            if within > body.radius && self.map.is_solid(point) {
+                goals.extend(
+                    ring(point, within - 0.1 * body.radius).filter(|&at| !self.map.is_solid(at)),
+                );
             }
         }
         walker.drop_trip();
@@ -140,11 +150,12 @@ impl Navigation {
         let last = *route.path.points.last()?;
         let (end, is_reached) = self.map.ending(layer, last, found, body.radius);
 
+        let chosen = nearest_of(points, found.goal);
         let is_blocked = match goal {
             Goal::Away { threat, distance: safe } => distance(end, threat) < safe,
-            _ => !is_reached && !self.map.is_in_range(end, found.goal, goal.within(walker.within)),
+            _ => !is_reached && !self.map.is_in_range(end, chosen, within),
         };
-        let goal = if let Goal::Away { threat, .. } = goal { threat } else { found.goal };
+        let goal = if let Goal::Away { threat, .. } = goal { threat } else { chosen };
         walker.trip = Some(Trip { follower: Follower::default(), goal, end });
         if std::mem::replace(&mut walker.is_blocked, is_blocked) != is_blocked {
             let event = if is_blocked { Event::Blocked } else { Event::Resumed };
@@ -157,6 +168,10 @@ impl Navigation {
         }
         Some(found.work)
     }
+}
+
+fn ring(centre: Point, radius: f32) -> impl Iterator<Item = Point> {
+    (0..RING).map(move |n| centre + at_angle(TAU * n as f32 / RING as f32) * radius)
 }
 
 impl crate::map::World {

@@ -23,7 +23,10 @@ pub(crate) struct Route {
 
 impl Default for Route {
     fn default() -> Self {
-        let path = OwnedPath { points: Vec::with_capacity(CORNERS), cost: 0.0, links: Vec::new() };
+        // A path is never empty.
+        let mut points = Vec::with_capacity(CORNERS);
+        points.push(Point::origin());
+        let path = OwnedPath { points, cost: 0.0, links: Vec::new() };
         Self { path, bounds: Bounds::default() }
     }
 }

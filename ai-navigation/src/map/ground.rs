@@ -70,6 +70,7 @@ impl Ground for AgentGround<'_> {
                     || layer.forbidden.is_clear(from, to, radius) || layer.forbidden.contains(from);
                 (self.walls.is_clear(from, to, radius) && may_pass()).then(|| {
                     let (cost, highest) = layer.price(from, to);
+                    let highest = highest.max(layer.grazed(from, to, radius));
                     Walk { cost: f64::from(cost / self.spacing()), highest }
                 })
             }

@@ -37,6 +37,7 @@ struct Priced {
     bounds: Bounds,
     shape: Obstacle,
     factor: f32,
+    outline: Obstacles,
 }
 
 /// A scene, and what its obstacles and links are called in the world.
@@ -109,7 +110,13 @@ impl PolygonLayer {
         self.priced.clear();
         self.priced.extend(areas().filter_map(|(_, area, factor)| {
             let factor = factor.filter(|&factor| factor != 1.0)?;
-            Some(Priced { bounds: Bounds::of(&area.shape), shape: area.shape.clone(), factor })
+            let outline = Obstacles::new([to_wall(&area.shape)]).ok()?;
+            Some(Priced {
+                bounds: Bounds::of(&area.shape),
+                shape: area.shape.clone(),
+                factor,
+                outline,
+            })
         }));
 
         let obstacles = || features.obstacles.iter().map(|entry| (entry.id.0, &*entry.shape));
@@ -152,6 +159,14 @@ impl PolygonLayer {
             highest = highest.max(cost);
         }
         (length * (total / samples as f32), highest)
+    }
+
+    /// The highest factor of the areas whose edges a disc meets on a straight walk, or 0.
+    pub fn grazed(&self, from: Point, to: Point, radius: f32) -> f32 {
+        let is_met = |area: &&Priced| {
+            area.bounds.grown(radius).meets(from, to) && !area.outline.is_clear(from, to, radius)
+        };
+        self.priced.iter().filter(is_met).map(|area| area.factor).fold(0.0, f32::max)
     }
 
     pub(super) fn search(

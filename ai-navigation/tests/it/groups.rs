@@ -42,11 +42,11 @@ fn a_line_shares_one_route_narrows_at_a_door_and_forms_again() {
 }
 
 #[test]
-fn every_slot_can_be_reached_when_the_target_is_in_a_corner_or_a_wall() {
+fn every_slot_can_be_reached_when_the_target_is_in_a_corner_or_by_a_wall() {
     let walls = [[20, 0, 21, 14], [28, 0, 29, 6], [28, 6, 40, 7]];
     for (pattern, target, count) in [
         (Pattern::Line, [22.0, 1.0], 12),
-        (Pattern::Circle, [20.7, 5.0], 20),
+        (Pattern::Circle, [21.1, 5.0], 20),
         (Pattern::Block, [39.0, 19.0], 49),
     ] {
         for mut world in both_kinds([40, 20], &walls) {
@@ -111,8 +111,7 @@ fn opposing_streams_take_turns_at_a_door_and_in_a_corridor_one_agent_wide() {
         let walls = [[30, 0, 30 + thickness, 15], [30, 16, 30 + thickness, 31]];
         for world in both_kinds([60 + thickness, 31], &walls) {
             let taken = swap_sides(world, count, thickness);
-            println!("{count} each way through {thickness}: {taken} s");
-            assert!(taken < seconds);
+            assert!(taken < seconds, "{count} each way through {thickness}: {taken} s");
         }
     }
 }

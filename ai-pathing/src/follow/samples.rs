@@ -3,7 +3,7 @@
 use super::Point;
 use crate::{Crossing, Path};
 
-/// Samples nearer together than this share of the spacing are skipped, as on the arc round a corner.
+/// A corner nearer than this share of the spacing to the last sample is skipped, as on an arc.
 const MIN_GAP: f32 = 0.5;
 
 /// One sample of a path.
@@ -76,7 +76,7 @@ impl Cursor {
         cursors.filter_map(move |cursor| {
             let point = cursor.point(path, spacing)?;
             let is_close = last.is_some_and(|last| (point - last).abs().max() < MIN_GAP * spacing);
-            if is_close && !cursor.is_stop(path) {
+            if is_close && cursor.step == 0 && !cursor.is_stop(path) {
                 return None;
             }
             last = Some(point);

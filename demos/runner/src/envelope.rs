@@ -19,6 +19,7 @@ pub(crate) fn seal(kind: &str, version: u32, value: &impl Serialize) -> Result<V
     Ok([format!("game-ai {kind} {version} {}\n", hash(&body)).into_bytes(), body].concat())
 }
 
+/// Opens a file of this version or an earlier one, which `T` must also be able to read.
 pub(crate) fn open<T: DeserializeOwned>(kind: &str, version: u32, bytes: &[u8]) -> Result<T> {
     let end = bytes.iter().take(200).position(|&byte| byte == b'\n').unwrap_or(0);
     let line = String::from_utf8_lossy(&bytes[..end]);
@@ -33,7 +34,7 @@ pub(crate) fn open<T: DeserializeOwned>(kind: &str, version: u32, bytes: &[u8]) 
         "it is from a newer version of the game: format {found}, and this one reads {version}"
     );
     let body = &bytes[end + 1..];
-    ensure!(found == version && checksum == hash(body), "it is damaged or cut short");
+    ensure!(found > 0 && checksum == hash(body), "it is damaged or cut short");
     ciborium::from_reader(body).map_err(|error| match error {
         ciborium::de::Error::Semantic(_, cause) => anyhow!("it is damaged: {cause}"),
         _ => anyhow!("it is damaged"),
