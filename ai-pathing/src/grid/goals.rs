@@ -65,6 +65,9 @@ impl<'a> Goals<'a> {
     /// The [`estimate`](Self::estimate) if no link is used.
     #[inline]
     pub fn walking(&self, cell: Cell) -> f64 {
+        if let &[goal] = self.cells {
+            return self.floor * self.moves.distance(cell, goal);
+        }
         if (2..=FEW).contains(&self.cells.len()) {
             let distances = self.cells.iter().map(|&goal| self.moves.distance(cell, goal));
             return self.floor * distances.fold(f64::INFINITY, f64::min);

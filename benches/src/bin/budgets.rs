@@ -52,7 +52,10 @@ fn report(name: &str, job: impl Fn(&mut Calls) -> Result<()>) -> Result<()> {
     let mut full = Vec::from_iter(best.0.iter().filter(|c| c.1 == any_full).map(|c| c.0 * 1e3));
     full.sort_by(f64::total_cmp);
     let median = full.get(full.len() / 2).copied().unwrap_or(f64::NAN);
-    println!("{name:<28}{:>7}{median:>11.3}{longest:>12.3}{:>7.1}", best.0.len(), longest / median);
+    let calls = best.0.len();
+    let ratio = longest / median;
+    let note = if any_full { "" } else { "  (no call spent its budget)" };
+    println!("{name:<28}{calls:>7}{median:>11.3}{longest:>12.3}{ratio:>7.1}{note}");
     Ok(())
 }
 
@@ -111,6 +114,7 @@ fn navigator(grid: &Grid, calls: &mut Calls) -> Result<()> {
 fn main() -> Result<()> {
     let terrain = benches::grids::patches(SIDE, 800)?;
     let plain = Grid::from_fn(SIDE, SIDE, |x, y| terrain.is_open([x as i32, y as i32]))?;
+    let rubble = Grid::from_fn(SIDE, SIDE, |x, y| (x * x * 31 + y * y * 17 + x * y) % 101 < 90)?;
     // Long walls with scattered posts between them make for the longest jumps.
     let sparse = Grid::from_fn(SIDE, SIDE, |x, y| {
         let is_wall = x % 512 == 511 && y.abs_diff(x / 512 % 2 * SIDE) > 9;
@@ -125,6 +129,7 @@ fn main() -> Result<()> {
     let nearest = Settings { or_nearest: true, ..default };
     for (name, grid, hierarchy, settings) in [
         ("search, plain", &plain, None, default),
+        ("search, rubble", &rubble, None, default),
         ("search, open ground", &sparse, None, default),
         ("search, terrain", &terrain, None, default),
         ("search, A*", &terrain, None, astar),

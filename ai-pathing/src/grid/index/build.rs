@@ -7,7 +7,7 @@ use crate::grid::{Cell, Grid, Moves, astar, corners};
 use crate::hubs::{Builder, Hubs, Link};
 
 /// The cells that are looked at for one unit of budget.
-const CELLS_PER_UNIT: usize = 8;
+const CELLS_PER_UNIT: usize = 24;
 
 /// Builds an [`Index`] over several frames. It works on its own copy of the grid, so the index is for
 /// the grid as it was at the start.
@@ -128,16 +128,15 @@ impl Graph {
         let Self { grid, index, links, .. } = self;
         let node = self.joined as u32;
         let cell = index.cell(node);
-        let mut work = 1;
+        let mut edges = 0;
+        let mut steps = 0;
         let mut join = |other: Cell, cost: f64| {
             let other = index.node(grid, other);
             links.extend((node < other).then_some((node, other, cost)));
-            work += 1;
+            edges += 1;
         };
         if let Some(between) = &index.between {
-            // A step along a diagonal takes a fraction of the time of a node.
-            let steps = corners::for_each_joined(grid, between, cell, join);
-            work += steps / 8;
+            steps = corners::for_each_joined(grid, between, cell, join);
         } else {
             let unit = grid.footprint(1);
             for step in ones(unit.steps(cell).into()) {
@@ -147,6 +146,7 @@ impl Graph {
             }
         }
         self.joined += 1;
-        work
+        // An edge or a step along a diagonal takes a fraction of the time of settling a node.
+        1 + edges / 4 + steps / 20
     }
 }
