@@ -8,7 +8,7 @@ use ai_steering::crowd::{self, Crowd};
 use crate::edits::Change;
 use crate::error::{check_point, require};
 use crate::group::Group;
-use crate::map::{Terrain, World, distance};
+use crate::map::{Layer, Terrain, World, distance};
 use crate::passages::Passage;
 use crate::places::Places;
 use crate::step::Scratch;
@@ -287,6 +287,20 @@ impl Navigation {
     pub fn line_of_sight(&self, a: impl Into<[f32; 2]>, b: impl Into<[f32; 2]>) -> bool {
         let [a, b] = [a.into(), b.into()].map(Point::from);
         distance(a, b).is_finite() && !self.map.is_solid(a) && self.map.walls.cast(a, b).is_none()
+    }
+
+    /// Whether a path leads from an agent to a point, answered from the map's connected regions with no
+    /// search. `None` if the agent is gone, or is wider than a cell of a grid, where only a search can tell.
+    pub fn can_reach(&self, id: AgentId, point: impl Into<[f32; 2]>) -> Option<bool> {
+        let [from, to] = [self.position(id)?, point.into().into()];
+        match &self.map.layers[usize::from(self.state.walker(id)?.layer)] {
+            Layer::Grid(layer) if layer.size > 1 => None,
+            Layer::Grid(layer) => {
+                let [from, to] = [from, to].map(|at| layer.goal_anchor(&self.map.walls, at));
+                layer.grid.reaches(from, to)
+            }
+            Layer::Polygons(layer) => Some(!self.map.is_solid(to) && layer.reaches(from, to)),
+        }
     }
 
     /// The position nearest to `point` where an agent of this radius fits, if there is one.

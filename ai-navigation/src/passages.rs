@@ -204,17 +204,12 @@ impl Navigation {
             passage.claims = [0; 2];
             passage.admitted = [0; 2];
         }
-        self.scratch.jammed.clear();
         let mut is_anyone_involved = false;
-        for (slot, walker) in (0..).zip(&state.walkers) {
-            let Some(walker) = walker else { continue };
+        for walker in state.walkers.iter().flatten() {
             if let Some(claim) = walker.claim {
                 let passage = &mut state.passages[claim.passage as usize];
                 passage.claims[usize::from(claim.is_reverse)] += 1;
                 passage.admitted[usize::from(claim.is_reverse)] += u32::from(claim.is_admitted);
-                if claim.is_admitted && walker.held_for > DEADLOCK {
-                    self.scratch.jammed.push(slot);
-                }
             }
             is_anyone_involved |= walker.claim.is_some() || walker.boost > 0;
         }
@@ -263,6 +258,8 @@ impl Navigation {
             if boost < 2 && has_turn && is_admitted && is_contested {
                 boost = 1;
                 walker.boost_for = AFTERGLOW;
+            } else if boost == 2 && claim.has_entered {
+                walker.boost_for = walker.boost_for.max(AFTERGLOW);
             } else if boost < 2 && !(has_turn && is_admitted) {
                 boost = 0;
             }
@@ -276,10 +273,22 @@ impl Navigation {
 
     /// Of two who block each other in a narrow place, lets one push the other back.
     fn break_deadlocks(&mut self) {
+        self.scratch.jammed.clear();
+        for (slot, walker) in (0..).zip(&self.state.walkers) {
+            let Some(walker) = walker.as_ref().filter(|it| it.target.is_some()) else { continue };
+            let is_stalled = self.crowd.status(walker.id.0) == Some(crowd::Status::Stalled);
+            let is_waiting = walker.claim.is_some_and(|claim| !claim.is_admitted);
+            if (is_stalled || walker.held_for > DEADLOCK) && !is_waiting {
+                self.scratch.jammed.push(slot);
+            }
+        }
         for number in 0..self.scratch.jammed.len() {
-            let slot = self.scratch.jammed[number] as usize;
-            let Some((winner, loser)) = self.duel(slot) else { continue };
-            self.set_boost(loser, 0);
+            let Some((winner, loser)) = self.duel(self.scratch.jammed[number] as usize) else {
+                continue;
+            };
+            if let Some(loser) = loser {
+                self.set_boost(loser, 0);
+            }
             self.set_boost(winner, 2);
             if let Some(walker) = &mut self.state.walkers[winner] {
                 walker.boost_for = 2.0 * AFTERGLOW;
@@ -287,27 +296,28 @@ impl Navigation {
         }
     }
 
-    /// The winner and the loser, if an agent stands face to face with another that is jammed.
-    fn duel(&self, slot: usize) -> Option<(usize, usize)> {
+    /// The winner and the loser, if an agent inside a passage stands face to face with another that is
+    /// jammed. One that has long been held up by someone at rest wins alone.
+    fn duel(&self, slot: usize) -> Option<(usize, Option<usize>)> {
         let facts = |slot: usize| {
             let walker = self.state.walkers[slot].as_ref()?;
-            let body = self.crowd.get(walker.id.0)?;
-            Some((body, walker.boost))
+            Some((walker, self.crowd.get(walker.id.0)?))
         };
-        let (me, my_boost) = facts(slot)?;
-        self.scratch.jammed.iter().map(|&other| other as usize).find_map(|other| {
-            let (them, their_boost) = facts(other).filter(|_| other > slot)?;
+        let (walker, me) = facts(slot).filter(|it| it.0.claim.is_some_and(|it| it.has_entered))?;
+        let opponent = self.scratch.jammed.iter().map(|&other| other as usize).find_map(|other| {
+            let (opponent, them) = facts(other)?;
             let offset = them.position - me.position;
             let is_face_to_face = distance(me.position, them.position)
                 < 1.5 * (me.radius + them.radius)
                 && offset.dot(&(me.goal - me.position)) > 0.0
                 && offset.dot(&(them.goal - them.position)) < 0.0;
-            is_face_to_face.then_some(if my_boost >= their_boost {
-                (slot, other)
-            } else {
-                (other, slot)
-            })
-        })
+            is_face_to_face.then_some((other, opponent.boost))
+        });
+        match opponent {
+            Some((other, boost)) if boost > walker.boost => Some((other, Some(slot))),
+            Some((other, _)) => Some((slot, Some(other))),
+            None => (walker.held_for > 3.0 * DEADLOCK).then_some((slot, None)),
+        }
     }
 
     fn set_boost(&mut self, slot: usize, boost: u8) {

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use ai_pathing::grid::{FlowField, FlowSettings};
 
 use crate::error::{at_most, check_point};
-use crate::map::{Layer, World};
-use crate::{Error, Navigation, Point, Target};
+use crate::map::{GridLayer, Layer, World};
+use crate::{Cell, Error, Navigation, Point, Target};
 
 const MAX_SETS: usize = 1 << 16;
 const MAX_PLACES: usize = 1 << 16;
@@ -60,12 +60,16 @@ impl Places {
         field.demand = field.demand.saturating_add(work);
         let cells = layer.grid.width() * layer.grid.height();
         if field.flow.is_none() && field.demand as f32 > DEMAND * cells as f32 {
-            let anchors = self.points.iter().map(|&point| layer.goal_anchor(&map.walls, point));
-            let goals = anchors.filter(|&cell| layer.grid.contains(cell));
             let settings = FlowSettings { size: layer.size, ..FlowSettings::default() };
+            let goals = anchors(&self.points, map, layer);
             field.flow = FlowField::new(&layer.grid, goals, settings).ok().map(Arc::new);
         }
     }
+}
+
+fn anchors(points: &[Point], map: &World, layer: &GridLayer) -> impl Iterator<Item = Cell> {
+    let anchors = points.iter().map(|&point| layer.goal_anchor(&map.walls, point));
+    anchors.filter(|&cell| layer.grid.contains(cell))
 }
 
 impl Navigation {
@@ -96,7 +100,16 @@ impl Navigation {
         if *self.places(id)? == *points {
             return Ok(());
         }
-        self.state.places[id.0 as usize] = Places { points, fields: Vec::new() };
+        let places = &mut self.state.places[id.0 as usize];
+        places.points = points;
+        for field in &mut places.fields {
+            field.is_current = false;
+            if let Some(flow) = &mut field.flow
+                && let Layer::Grid(layer) = &self.map.layers[usize::from(field.layer)]
+            {
+                Arc::make_mut(flow).set_goals(anchors(&places.points, &self.map, layer))?;
+            }
+        }
         for walker in self.state.walkers.iter_mut().flatten() {
             if walker.target == Some(Target::Nearest(id)) {
                 walker.retarget(Target::Nearest(id), walker.within);
@@ -114,16 +127,18 @@ impl Navigation {
         Ok(&places.ok_or(Error::Unknown { what: "set of places", number: id.0 })?.points)
     }
 
-    /// Builds and repairs flow fields. The sets take turns to go first.
+    /// Builds and repairs the flow fields that someone is bound for. The sets take turns to go first.
     pub(crate) fn update_fields(&mut self, budget: &mut u32) {
         let count = self.state.places.len();
         for turn in 0..count {
-            let places =
-                &mut self.state.places[(turn + (self.state.steps % count as u64) as usize) % count];
-            for field in places.fields.iter_mut().filter(|field| !field.is_current) {
+            let number = (turn + (self.state.steps % count as u64) as usize) % count;
+            let target = Some(Target::Nearest(PlacesId(number as u32)));
+            let is_wanted = || self.state.walkers.iter().flatten().any(|it| it.target == target);
+            for field in self.state.places[number].fields.iter_mut().filter(|it| !it.is_current) {
                 if let Some(flow) = &mut field.flow
                     && let Layer::Grid(layer) = &self.map.layers[usize::from(field.layer)]
                     && *budget > 0
+                    && is_wanted()
                 {
                     let mut cells = budget.saturating_mul(CELLS_A_UNIT);
                     field.is_current = Arc::make_mut(flow).update_within(&layer.grid, &mut cells);

@@ -284,7 +284,9 @@ impl World {
         path.cost = 0.0;
         let found = match &self.layers[usize::from(layer)] {
             Layer::Grid(layer) => layer.search(&self.walls, from, goals, &mut searches.grid, path),
-            Layer::Polygons(layer) => layer.search(from, goals, &mut searches.polygons, path),
+            Layer::Polygons(layer) => {
+                layer.search(&self.walls, from, goals, &mut searches.polygons, path)
+            }
         };
         if path.points.is_empty() {
             path.points.push(from);

@@ -138,6 +138,12 @@ impl PolygonLayer {
         self.class.radius
     }
 
+    pub fn reaches(&self, from: Point, to: Point) -> bool {
+        let scene = &self.through.scene;
+        let ends = scene.nearest_free(from).zip(scene.nearest_free(to));
+        ends.is_some_and(|(from, to)| scene.reaches(from, to))
+    }
+
     pub fn cost_at(&self, point: Point) -> f32 {
         let holds =
             |area: &&Priced| area.bounds.clamp(point) == point && area.shape.contains(point);
@@ -171,12 +177,22 @@ impl PolygonLayer {
 
     pub(super) fn search(
         &self,
+        walls: &Obstacles,
         from: Point,
         goals: &[Point],
         scratch: &mut PolygonSearch,
         path: &mut OwnedPath<Point>,
     ) -> Found {
         let PolygonSearch { search, other } = scratch;
+        // An agent that is wedged in a gap has no path, even if it would fit beyond the wall.
+        if self.through.scene.nearest_free(from).is_none_or(|free| walls.cast(from, free).is_some())
+        {
+            return Found {
+                goal: nearest_of(goals, from),
+                is_complete: false,
+                work: WORK_A_SEARCH,
+            };
+        }
         let is_complete = self.through.extend(from, goals, search, path);
         let end = path.points.last().copied().unwrap_or(from);
         let mut work = WORK_A_SEARCH + WORK_A_CORNER * path.points.len() as u32;

@@ -34,7 +34,9 @@ fn a_shut_door_turns_an_agent_round_and_an_opened_one_lets_it_resume() {
         assert!(gap(&world, id, [19.6, 3.5]) < 0.1 && world.status(id) == Some(Status::Blocked));
         assert!(world.explain(id, 0.1).unwrap().to_string().starts_with("no path leads"));
 
+        assert_eq!(world.can_reach(id, [38.5, 3.5]), Some(false));
         world.remove_obstacle(near).unwrap();
+        assert_eq!(world.can_reach(id, [38.5, 3.5]), Some(true));
         assert_eq!(run(&mut world, 6.0), [Event::Resumed(id), Event::Arrived(id)]);
         assert_arrived(&world, id, [38.5, 3.5]);
     }

@@ -60,6 +60,7 @@ impl Member {
             position: self.agent.position,
             radius: self.agent.radius,
             target: self.target,
+            is_led: self.ordered_speed.is_some(),
         };
         // An agent on a detour looks further, so that it does not lose sight of the obstacle.
         let radii = if self.detour.is_some() { MAX_DETOUR } else { LOOK_AHEAD };
@@ -77,6 +78,8 @@ struct Disc<'a> {
     position: Point,
     radius: f32,
     target: Point,
+    /// Whether the target is a point on a route, from which it must not turn back.
+    is_led: bool,
 }
 
 impl Disc<'_> {
@@ -93,6 +96,9 @@ impl Disc<'_> {
         // Right comes first, so that a tie agrees with keeping right.
         for side in [Side::Right, Side::Left] {
             let Some(tangent) = self.corner(piece, side) else { continue };
+            if self.is_led && tangent.heading.dot(&(self.target - self.position)) <= 0.0 {
+                continue;
+            }
             let bonus = if old.is_some_and(|old| old.side == side) { HYSTERESIS } else { 0.0 };
             let cost = self.walk_length(tangent, side) - bonus * self.radius;
             if cost < shortest {
@@ -101,6 +107,9 @@ impl Disc<'_> {
             }
         }
         best.unwrap_or_else(|| {
+            if self.is_led {
+                return Course::along(self.target - self.position);
+            }
             let (gap, normal) = piece.gap(self.position);
             let offset = self.target - self.position;
             let along_wall = offset - normal * offset.dot(&normal);

@@ -87,8 +87,9 @@ impl Member {
         let mut worst = Blocker::Nothing;
         for other in blockers {
             let touching = self.agent.radius + other.agent.radius;
-            let shares_target =
-                (other.target - self.target).norm_squared() < 0.8 * touching * touching;
+            // A point on a route is no place to gather.
+            let shares_target = self.ordered_speed.is_none()
+                && (other.target - self.target).norm_squared() < 0.8 * touching * touching;
             let kind = if other.is_walking() {
                 if shares_target { Blocker::Queue } else { Blocker::Walker }
             } else if course.is_walled_off && other.journey.rest == Some(Status::Stalled) {

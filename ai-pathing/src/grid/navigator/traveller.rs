@@ -100,6 +100,7 @@ impl Route {
         self.corners.is_empty()
     }
 
+    #[cfg(feature = "serde")]
     pub fn path(&self) -> Path<'_, Point2<f32>> {
         Path { points: &self.corners, cost: 0.0, links: &self.links }
     }
