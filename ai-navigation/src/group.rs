@@ -83,7 +83,7 @@ impl Slot {
         position: Point,
         samples: impl Iterator<Item = Point>,
     ) -> Option<Point> {
-        let mut ahead = samples.skip(AHEAD - 1).filter(|_| self.shares_route);
+        let mut ahead = self.shares_route.then_some(samples)?.skip(AHEAD - 1);
         let [before, point, after] = [ahead.next()?, ahead.next()?, ahead.next()?];
         let side = perpendicular(direction(after - before)?) * self.left.signum();
         let margin = 1.2 * ground.radius;

@@ -151,10 +151,18 @@ impl Look<'_> {
             self.walker.status = Status::Blocked;
             return;
         }
+        if has_settled && self.is_short_of_building() && self.walker.retries < MAX_RETRIES {
+            self.walker.retries += 1;
+            return self.walker.ask(Need::Urgent);
+        }
         if has_settled {
             return self.arrive(goal, self.walker.motion);
         }
+        let was_held_up = self.walker.held_for > HELD_UP;
         self.watch_progress(goal);
+        if !was_held_up && self.walker.held_for > HELD_UP && self.is_short_of_building() {
+            self.walker.ask(Need::Refresh);
+        }
 
         let walker = &mut *self.walker;
         let is_forced = walker.until_look <= 0.0;
@@ -167,6 +175,15 @@ impl Look<'_> {
         if self.walker.until_look <= 0.0 || is_chasing {
             self.look(goal);
         }
+    }
+
+    /// Whether it has yet to get within range of a target that is inside an obstacle. Another side of
+    /// that obstacle may be vacant.
+    fn is_short_of_building(&self) -> bool {
+        let walker = &self.walker;
+        walker.within > 0.0
+            && !walker.is_announced
+            && walker.trip.is_some_and(|trip| self.guide.map.is_solid(trip.goal))
     }
 
     /// Whether the goal has moved since the body was told to finish.

@@ -12,15 +12,15 @@ use crate::map::{Layer, Terrain, World, distance};
 use crate::passages::Passage;
 use crate::places::Places;
 use crate::step::Scratch;
-use crate::walker::Walker;
+use crate::walker::{Motion, Walker};
 use crate::{Agent, AgentId, Avoidance, Error, Event, Grid, Map, Point, Status, Vector};
 
 /// The options of a [`Navigation`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Settings {
-    /// The pathfinding work of one step, in nodes of a search; at least 1. The default, 16,000, takes
-    /// one or two milliseconds when it is all needed. The last search may overdraw it, and the next
+    /// The pathfinding work of one step, in nodes of a search; at least 1. The default, 12,000, takes
+    /// two or three milliseconds when it is all needed. The last search may overdraw it, and the next
     /// steps then do less.
     pub search_budget: u32,
     /// Breaks ties over which agent gives way. The default is 0.
@@ -29,7 +29,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { search_budget: 16_000, seed: 0 }
+        Self { search_budget: 12_000, seed: 0 }
     }
 }
 
@@ -257,6 +257,9 @@ impl Navigation {
     /// or follows a flow field.
     pub fn route(&self, id: AgentId) -> &[Point] {
         let corners = self.state.walker(id).and_then(|walker| {
+            if let (Motion::Finish(end), Some(_)) = (&walker.motion, walker.trip) {
+                return Some(std::slice::from_ref(end));
+            }
             let points = &walker.route.path.points;
             points.get((walker.trip?.follower.leg() + 1).min(points.len().saturating_sub(1))..)
         });

@@ -7,6 +7,7 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use ai_pathing::follow::Follower;
+use ai_steering::crowd;
 use ai_steering::vector::at_angle;
 
 use crate::guide::Goal;
@@ -134,11 +135,26 @@ impl Navigation {
         };
         for &point in points {
             goals.push(point);
-            // A building is reached at whichever side is nearest.
+            // A building is reached at whichever vacant side is nearest.
             if within > body.radius && self.map.is_solid(point) {
-                goals.extend(
-                    ring(point, within - 0.1 * body.radius).filter(|&at| !self.map.is_solid(at)),
-                );
+                let reach = within + 3.0 * body.radius;
+                let bystanders = &mut self.scratch.bystanders;
+                bystanders.clear();
+                bystanders.extend(self.crowd.iter().filter_map(|(id, other)| {
+                    let is_beside = distance(other.position, point) < reach + other.radius;
+                    let rests = || self.crowd.status(id) == Some(crowd::Status::Arrived);
+                    (is_beside && id != walker.id.0 && rests())
+                        .then_some((other.position, other.radius))
+                }));
+                let is_vacant = |at: Point| {
+                    bystanders
+                        .iter()
+                        .all(|&(other, radius)| distance(other, at) > radius + body.radius)
+                };
+                let sides =
+                    || ring(point, within - 0.1 * body.radius).filter(|&at| !self.map.is_solid(at));
+                let is_full = !sides().any(is_vacant);
+                goals.extend(sides().filter(|&at| is_full || is_vacant(at)));
             }
         }
         walker.drop_trip();

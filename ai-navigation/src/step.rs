@@ -18,6 +18,8 @@ const CHUNK: usize = 1024;
 pub(crate) struct Scratch {
     pub searches: Searches,
     pub goals: Vec<Point>,
+    /// The position and radius of each agent that rests beside a building.
+    pub bystanders: Vec<(Point, f32)>,
     /// The slots that got a route in this step.
     pub planned: Vec<u32>,
     /// By slot.

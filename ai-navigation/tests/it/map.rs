@@ -163,6 +163,22 @@ fn a_building_is_reached_at_its_wall_on_a_placed_grid() {
 }
 
 #[test]
+fn those_who_come_from_one_side_each_find_a_place_at_a_building() {
+    for mut world in both_kinds([40, 20], &[]) {
+        world.add_obstacle(Obstacle::circle([25.0, 10.0], 2.0)).unwrap();
+        let ids: Vec<_> = (0..10).map(|n| guard(&mut world, [2.0 + n as f32, 10.0])).collect();
+        ids.iter().for_each(|&id| world.set_target_within(id, [25.0, 10.0], 2.55).unwrap());
+        let events = watch(&mut world, 20.0, |world| {
+            for event in world.events().to_vec() {
+                assert!(gap(world, event.agent(), [25.0, 10.0]) < 2.7, "{event:?}");
+                world.stop(event.agent()).unwrap();
+            }
+        });
+        assert_eq!(events.len(), 10);
+    }
+}
+
+#[test]
 fn links_are_crossed_by_themselves_or_by_the_game_and_can_be_switched_off() {
     for mut world in both_kinds([40, 20], &[[20, 0, 21, 20]]) {
         let (from, to) = (Point::from([18.3, 15.2]), Point::from([24.1, 4.6]));

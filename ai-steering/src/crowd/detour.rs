@@ -12,6 +12,8 @@ use crate::{Obstacles, Point, Vector};
 
 /// How far ahead an agent notices an obstacle, in radii.
 const LOOK_AHEAD: f32 = 10.0;
+/// The same for an agent on a route, which has been planned round the obstacles already.
+const LED_LOOK_AHEAD: f32 = 2.0;
 /// The furthest corner that it walks to, in radii.
 const MAX_DETOUR: f32 = 40.0;
 /// The most edges and circles that it turns past on one side.
@@ -63,7 +65,11 @@ impl Member {
             is_led: self.ordered_speed.is_some(),
         };
         // An agent on a detour looks further, so that it does not lose sight of the obstacle.
-        let radii = if self.detour.is_some() { MAX_DETOUR } else { LOOK_AHEAD };
+        let radii = match self.detour {
+            _ if disc.is_led => LED_LOOK_AHEAD,
+            Some(_) => MAX_DETOUR,
+            None => LOOK_AHEAD,
+        };
         match disc.first_in_way(limit(offset, radii * disc.radius)) {
             Some(piece) => disc.go_round(piece, self.detour),
             None => Course::along(offset),

@@ -262,7 +262,7 @@ impl Scene<'_> {
         // inserted into a sorted list by `min` and `max`, with no branch.
         let low_bits = candidates.len().next_power_of_two() as i32 - 1;
         let nobody = i32x8::splat(simd, i32::MAX);
-        let own = i32x8::from_slice(simd, &places.map(|place| place as i32));
+        let own = integers(simd, |lane| places[lane]);
         let avoids = self.masks(simd, places, |seen| seen.avoids);
         let body = me.radius + me.stride;
         let sight_from_edge = sight - me.radius;
@@ -320,7 +320,7 @@ impl Scene<'_> {
         places: &[u32; LANES],
         mask: impl Fn(&Seen) -> u32,
     ) -> i32x8<S> {
-        i32x8::from_slice(simd, &places.map(|place| mask(&self.seen[place as usize]) as i32))
+        integers(simd, |lane| mask(&self.seen[places[lane] as usize]))
     }
 
     #[inline(always)]
@@ -341,6 +341,16 @@ impl Scene<'_> {
             turn,
         }
     }
+}
+
+/// A plain loop, since `array::map` is not always inlined into a kernel.
+#[inline(always)]
+fn integers<S: Simd>(simd: S, value: impl Fn(usize) -> u32) -> i32x8<S> {
+    let mut values = [0; LANES];
+    for (lane, slot) in values.iter_mut().enumerate() {
+        *slot = value(lane) as i32;
+    }
+    i32x8::from_slice(simd, &values)
 }
 
 /// Turns four numbers for each lane into four vectors.
