@@ -15,9 +15,20 @@ cargo package --no-verify --allow-dirty --quiet --target-dir "$outside/packed" "
 
 export CARGO_TARGET_DIR=$TARGET/outside
 for crate in "${crates[@]}"; do
-    step "$crate, unpacked"
     mkdir "$outside/$crate"
     tar -xzmf "$outside/packed/package/$crate"-*.crate -C "$outside/$crate" --strip-components 1
+done
+for crate in "${crates[@]}"; do
+    step "$crate, unpacked"
+    # ai-navigation is built on two crates that are not published yet.
+    forbidden='macroquad|getrandom|ai-[a-z]+'
+    patches=()
+    if [ "$crate" = ai-navigation ]; then
+        forbidden='macroquad|getrandom'
+        for base in ai-pathing ai-steering; do
+            patches+=(--config "patch.crates-io.$base.path=\"$outside/$base\"")
+        done
+    fi
     for file in LICENSE-MIT LICENSE-APACHE; do
         cmp "$root/$file" "$outside/$crate/$file"
     done
@@ -39,13 +50,13 @@ edition = "2024"
 [dependencies]
 $crate = { path = "../$crate", default-features = $defaults }
 END
-        cargo test --doc --quiet | tee "$outside/log"
+        cargo "${patches[@]}" test --doc --quiet | tee "$outside/log"
         grep -q 'ok\. [1-9][0-9]* passed' "$outside/log" || fail "the README of $crate has no example"
     done
 
     cd "$outside/$crate"
-    cargo tree --all-features --edges normal,build --target all --prefix none >"$outside/log"
-    if tail -n +2 "$outside/log" | grep -E '^(macroquad|getrandom|ai-[a-z]+) '; then
+    cargo "${patches[@]}" tree --all-features --edges normal,build --target all --prefix none >"$outside/log"
+    if tail -n +2 "$outside/log" | grep -E "^($forbidden) "; then
         fail "$crate drags in the above"
     fi
 done

@@ -108,24 +108,6 @@ fn play(seed: u64, kind: usize) -> Result<(), String> {
                 return Err(format!("{id} is in a wall at {at} in step {step}"));
             }
         }
-        if step > 3900 && step % 6 == 0 && std::env::var("T").is_ok() {
-            for t in &trips {
-                if world.velocity(t.0).unwrap().norm() > 0.0 {
-                    let e = world.explain(t.0, DT).unwrap();
-                    print!(
-                        "{} r{} {:.2?} {:?} {:?} aim {:.2?} next {:.2?} | ",
-                        t.0,
-                        t.2,
-                        e.route[0],
-                        e.status,
-                        e.means,
-                        e.avoidance.target,
-                        e.route.get(1)
-                    );
-                }
-            }
-            println!();
-        } //DBG
         let is_still = trips.iter().all(|trip| world.velocity(trip.0).unwrap().norm() == 0.0);
         still = if is_still && step > 150 { still + 1 } else { 0 };
         if still == 60 {
@@ -163,14 +145,3 @@ fn thousands_of_maps() {
     let failures: Vec<_> = cases.filter_map(fails).collect();
     assert!(failures.is_empty(), "{} fail:\n{}", failures.len(), failures.join("\n"));
 }
-#[test]
-#[ignore]
-fn some() {
-    let v: Vec<u64> = std::env::var("S").unwrap().split(' ').map(|x| x.parse().unwrap()).collect();
-    for s in v {
-        println!(
-            "{s}: {:?}",
-            play(s / 10, (s % 10) as usize).map_err(|e| e[..e.len().min(300)].to_string())
-        );
-    }
-} //DBG

@@ -93,7 +93,7 @@ fn replaying_from_a_snapshot_gives_the_same_checksums_and_they_are_pinned() {
         seen.dedup();
         assert_eq!(seen.len(), 96);
     }
-    assert_eq!(last, [0; 3]);
+    assert_eq!(last, [53_753_741, 2_443_630_119, 2_557_841_545]);
 }
 
 #[test]
@@ -210,17 +210,4 @@ fn it_explains_an_agent_in_words_and_in_shapes() {
 fn everything_fits_an_ecs() {
     fn fits<T: Clone + std::fmt::Debug + Send + Sync + 'static>() {}
     fits::<(Navigation, Snapshot, Agent, AgentId, Target)>();
-}
-
-#[test]
-#[ignore]
-fn record() {
-    let mut worlds = busy();
-    for world in &mut worlds {
-        (0..40).for_each(|tick| play(world, tick));
-    }
-    std::fs::write("tests/fixtures/grid-v1.postcard", postcard::to_stdvec(&worlds[0]).unwrap())
-        .unwrap();
-    std::fs::write("tests/fixtures/polygons-v1.json", serde_json::to_string(&worlds[1]).unwrap())
-        .unwrap();
 }

@@ -8,6 +8,7 @@ mod fuzzy;
 mod games;
 mod genetic;
 mod learning;
+mod navigation;
 mod pathing;
 mod polygons;
 mod steering;
@@ -24,6 +25,7 @@ fn main() {
         pathing::group,
         polygons::group,
         steering::group,
+        navigation::group,
         fsm::group,
         fuzzy::group,
         learning::group,

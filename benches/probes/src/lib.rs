@@ -6,6 +6,7 @@ mod fsm;
 mod fuzzy;
 mod genetic;
 mod learning;
+mod navigation;
 mod pathing;
 mod steering;
 
@@ -23,6 +24,7 @@ const PROBES: &[fn() -> Result<u64>] = &[
     || game::<lab::Colony>("foreman", &["units=200", "size=128"], 3000),
     fuzzy::hash,
     pathing::hash,
+    navigation::hash,
     learning::hash,
     fsm::hash,
     steering::flock_and_crowd,

@@ -19,3 +19,7 @@ mod saves {}
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/pathfinding-polygons.md")]
 mod pathfinding_polygons {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/navigation.md")]
+mod navigation {}

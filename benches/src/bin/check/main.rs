@@ -1,6 +1,7 @@
 //! Checks the crates' answers against outside data with known results.
 
 mod agentspeak;
+mod crowds;
 mod fuzzy;
 mod grids;
 mod moods;
@@ -25,6 +26,7 @@ const CHECKS: &[Check] = &[
     ("grid-terrain", grids::terrain),
     ("grid-hpa", grids::hpa),
     ("visibility", scenes::visibility),
+    ("crowds", crowds::scenes),
     ("fuzzy-tables", fuzzy::tables),
     ("fuzzy-files", fuzzy::files),
     ("alien-mood", moods::moods),
