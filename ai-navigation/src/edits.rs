@@ -283,17 +283,26 @@ impl Navigation {
                 walker.hear_of(change, body.position, body.radius, LOOK_AHEAD as f32 * spacing);
             }
         }
-        // To avoidance the boundary is a thin wall, so an agent under a new obstacle may be put beyond it.
         for slot in 0..self.state.walkers.len() {
-            let Some(id) = self.state.walkers[slot].as_ref().map(|walker| walker.id) else {
-                continue;
-            };
-            if let Some(body) = self.crowd.get(id.0).filter(|it| self.map.is_outside(it.position)) {
-                let position = self.placed(body.position, body.radius);
-                _ = self.set_position(id, position);
-            }
+            self.make_fit(slot);
         }
         self.state.changes.clear();
+    }
+
+    /// Moves an agent that a new wall overlaps, or has put off the map, to where it fits.
+    fn make_fit(&mut self, slot: usize) -> Option<()> {
+        let walker = self.state.walkers[slot].as_mut()?;
+        let body = self.crowd.get(walker.id.0)?;
+        let is_near = |change: &Change| matches!(change, Change::Worse(it) if it.distance_to(body.position) < 2.0 * body.radius);
+        let overlaps = || self.map.walls.nearest(body.position, 0.9 * body.radius).is_some();
+        if self.state.changes.iter().any(is_near) && overlaps()
+            || self.map.is_outside(body.position)
+        {
+            let position = self.map.nearest_fit(body.position, body.radius)?;
+            self.crowd.teleport(walker.id.0, position).ok()?;
+            walker.drop_trip();
+        }
+        Some(())
     }
 }
 

@@ -378,10 +378,7 @@ impl Look<'_> {
             Heading::Link(crossing) => Motion::Enter(crossing, path.points[crossing.leg]),
             Heading::Lost => return None,
         };
-        // One that only steps back to its place takes no turn from those who pushed it aside.
-        if !(walker.is_announced && matches!(motion, Motion::Finish(_))) {
-            self.report.sighting = Sighting::along(&self.ground, &mut walker.claim, samples);
-        }
+        self.report.sighting = Sighting::along(&self.ground, &mut walker.claim, samples);
         // It must not stand at the end of an old route while its goal moves on.
         if let Goal::Point { point, .. } | Goal::Away { threat: point, .. } = goal
             && point != trip.goal
