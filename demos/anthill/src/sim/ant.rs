@@ -84,16 +84,12 @@ pub struct Ant {
     pub task: Task,
     /// The player's orders, of which the first is in hand.
     pub orders: VecDeque<Order>,
-    /// The corners still to be passed, the next one last.
-    pub route: Vec<Point>,
     /// Ticks until it can strike again.
     pub cooldown: u32,
     /// Ticks spent on picking up or unloading.
     pub(super) handling: u32,
     /// Ticks since it last regained health.
     pub(super) healing: u32,
-    /// A place that it passed lately, and the ticks for which it has tried to get away from there.
-    pub(super) stall: (Point, u32),
 }
 
 impl Ant {
@@ -107,11 +103,9 @@ impl Ant {
             load: None,
             task: Task::Idle,
             orders: VecDeque::new(),
-            route: Vec::new(),
             cooldown: 0,
             handling: 0,
             healing: 0,
-            stall: (position, 0),
         }
     }
 
@@ -126,8 +120,8 @@ impl Ant {
     /// Takes up a task. The one in hand goes on undisturbed if it is the same.
     pub(super) fn begin(&mut self, task: Task) {
         if task != self.task {
-            self.route.clear();
-            (self.task, self.handling, self.stall) = (task, 0, (self.position, 0));
+            self.task = task;
+            self.handling = 0;
         }
     }
 }

@@ -53,6 +53,10 @@ impl World {
     }
 
     pub(super) fn hatch_at(&mut self, team: usize, spot: Point) {
+        // Every spot is on the map, so none is refused.
+        if self.bodies.add(spot).is_err() {
+            return;
+        }
         self.last_ant += 1;
         let ant = AntId(self.last_ant);
         self.ants.push(Ant::new(ant, team, spot));
@@ -64,6 +68,7 @@ impl World {
     pub(super) fn bury(&mut self) {
         while let Some(place) = self.ants.iter().position(|ant| ant.health == 0) {
             let Ant { id, team, position, load, .. } = self.ants.remove(place);
+            self.bodies.remove(place);
             self.teams[team].army -= 1;
             self.teams[team].losses += 1;
             self.supply(position, Kind::Food, BODY_FOOD);

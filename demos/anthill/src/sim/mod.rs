@@ -2,15 +2,17 @@
 
 mod ant;
 mod audit;
+mod bodies;
 mod economy;
 mod fog;
+mod ground;
 mod journal;
 pub mod library;
 mod map;
 mod minds;
-mod motion;
 mod orders;
 pub mod rules;
+mod saved;
 mod settings;
 mod stats;
 mod team;
@@ -95,7 +97,7 @@ impl Simulation for Anthill {
     const GAME: Game = Game {
         name: "anthill",
         ticks_per_second: rules::TICKS_PER_SECOND,
-        save_version: 1,
+        save_version: 2,
         assets: crate::ASSETS,
         bots: &["ai"],
         starting_settings: &[

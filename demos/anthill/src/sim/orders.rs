@@ -70,7 +70,7 @@ impl World {
             _ => Point::origin(),
         };
         for (place, spot) in places.into_iter().zip(spiral(goal)) {
-            let spot = self.clamped(self.terrain.run(goal, spot));
+            let spot = self.clamped(self.run(goal, spot));
             let ant = &mut self.ants[place];
             let order = match order {
                 Order::Move(_) => Order::Move(spot),

@@ -9,9 +9,11 @@ use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 use super::ant::{Ant, AntId, Field, FieldId, Task};
+use super::bodies::Bodies;
 use super::fog::Fog;
 use super::map::Terrain;
 use super::rules::{ANT_RADIUS, HEALTH, Kind, Purchase, SIGHT, TICKS_PER_SECOND, spiral};
+use super::saved::SavedWorld;
 use super::settings::{Mode, Settings};
 use super::team::{SAMPLE_SECONDS, Team};
 
@@ -33,6 +35,7 @@ pub enum Event {
 
 /// The state of the rules. It knows nothing of the AIs, which only set tasks and buy.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "SavedWorld")]
 pub struct World {
     /// The settings in force.
     pub settings: Settings,
@@ -58,6 +61,7 @@ pub struct World {
     pub(super) rng: Pcg32,
     pub(super) last_ant: u32,
     pub(super) last_field: u32,
+    pub(super) bodies: Bodies,
     /// Where the ants were when the last tick ended.
     #[serde(skip)]
     pub(super) ant_index: SpatialIndex,
@@ -65,9 +69,6 @@ pub struct World {
     pub(super) field_index: SpatialIndex,
     #[serde(skip)]
     pub(super) search: Search,
-    /// Scratch space for the ants that are close to one.
-    #[serde(skip)]
-    pub(super) neighbours: Vec<(usize, Point)>,
 }
 
 impl World {
@@ -95,10 +96,10 @@ impl World {
             rng: Pcg32::seed_from_u64(seed),
             last_ant: 0,
             last_field: 0,
+            bodies: Bodies::new(seed, &terrain, &[])?,
             ant_index: SpatialIndex::default(),
             field_index: SpatialIndex::default(),
             search: Search::new(),
-            neighbours: Vec::new(),
         };
         for (kind, _, patch) in map.patches() {
             world.supply(patch.at.0.into(), kind, patch.units);
@@ -146,11 +147,11 @@ impl World {
         ensure!(ants.is_sorted_by(rising) && fields.is_sorted_by(rising), "ids are out of order");
         for ant in &self.ants {
             let goal = if let Task::Walk(goal) = ant.task { goal } else { ant.position };
-            let mut places = ant.route.iter().chain([&ant.position, &ant.before, &goal]);
-            let sound = places.all(|&place| map.contains(place.into()))
+            let places = [ant.position, ant.before, goal];
+            let sound = places.iter().all(|&place| map.contains(place.into()))
                 && ant.team < self.teams.len()
                 && (1..=HEALTH).contains(&ant.health)
-                && ant.handling.max(ant.healing).max(ant.stall.1) < PLENTY;
+                && ant.handling.max(ant.healing) < PLENTY;
             ensure!(sound, "{} cannot be as it is", ant.id);
         }
         for (index, team) in self.teams.iter().enumerate() {
@@ -163,6 +164,7 @@ impl World {
             ensure!(sound, "team {} cannot be as it is", index + 1);
         }
         ensure!(self.held() == self.supplied, "food or water is missing");
+        self.bodies.restore(&self.ants)?;
         (self.ant_index, self.field_index) =
             (SpatialIndex::new(SIGHT)?, SpatialIndex::new(2.0 * SIGHT)?);
         self.ant_index.rebuild(self.ants.iter().map(|ant| ant.position))?;

@@ -52,7 +52,7 @@ impl Inspector {
                 Stroke::new(1.5f32, Color32::from_white_alpha(150)),
             );
             painter.circle_stroke(here, SIGHT * camera.scale(), stroke);
-            let corners = ant.route.iter().rev().map(|&corner| camera.to_screen(corner));
+            let corners = game.world.route(ant).iter().map(|&corner| camera.to_screen(corner));
             let path: Vec<_> = [here].into_iter().chain(corners).collect();
             painter.extend(egui::Shape::dashed_line(&path, stroke, 6.0, 5.0));
         }

@@ -81,6 +81,9 @@ fn an_outmatched_advanced_ant_gathers_a_force_or_declines() {
         let mut game =
             yard(&format!("mode=simulation teams=advanced,blank ants={},2", helpers + 1));
         let ours = [[700.0, 300.0], [900.0, 400.0], [950.0, 300.0]];
+        // Helpers bid from where they last perceived themselves to be, so they get time to look.
+        place(&mut game, &[&ours[..=helpers], &[[300.0, 40.0], [330.0, 40.0]]].concat());
+        play(&mut game, 4);
         place(&mut game, &[&ours[..=helpers], &[[650.0, 290.0], [650.0, 310.0]]].concat());
         until(&mut game, |game| {
             assert!(

@@ -50,26 +50,18 @@ fn a_saved_game_goes_on_as_an_unsaved_one() {
 }
 
 #[test]
-fn a_version_1_save_opens_whole() {
-    let (folder, fixture) = (tempfile::tempdir().unwrap(), include_bytes!("../fixtures/v1.save"));
-    fs::write(folder.path().join("old"), fixture).unwrap();
-    run(folder.path(), "sim --load old --ticks 0 --save new").unwrap();
-    assert!(fs::read(folder.path().join("new")).unwrap() == fixture);
-    assert_eq!(
-        run(folder.path(), "sim --load old --ticks 300").unwrap()["hash"],
-        "5263ec3b492ca9de"
-    );
-}
-
-#[test]
 fn a_damaged_state_is_refused() {
-    let damages: [fn(&mut Anthill); 6] = [
+    let damages: [fn(&mut Anthill); 7] = [
         |game| game.world.ants[0].team = 7,
         |game| game.world.ants[0].position.x = f32::NAN,
         |game| game.world.ants.swap(0, 1),
         |game| game.world.fields[0].units += 1,
         |game| game.world.settings.field_seconds = 0,
         |game| game.minds.swap(0, 1),
+        |game| {
+            game.world.ants.pop();
+            game.world.teams[1].army = 0;
+        },
     ];
     for damage in damages {
         let mut game = crate::yard("");

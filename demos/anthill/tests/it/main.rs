@@ -6,6 +6,7 @@ mod commands;
 mod maps;
 mod orders;
 mod rules;
+mod saves;
 
 use std::fs;
 

@@ -91,3 +91,20 @@ fn fog_lifts_round_an_ant_and_leaves_the_ground_explored() {
         assert_eq!(shade(&game), expected);
     }
 }
+
+#[test]
+fn an_ant_on_hold_is_not_pushed_by_a_crowd_and_walks_when_released() {
+    let mut game = yard("teams=blank ants=30");
+    let post = [300.0, 300.0];
+    place(&mut game, &[post]);
+    order(&mut game, Order::Move(post.into()), false);
+    game.tick(&[Command::Order { ants: vec![AntId(1)], order: Order::Hold, queued: false }]);
+    let held = game.world.ants[0].position;
+    play(&mut game, 200);
+    assert_eq!(game.world.ants[0].position, held);
+    assert!(game.world.ants_near(held, 40.0).count() > 3, "the crowd never came");
+
+    order(&mut game, Order::Move([100.0, 100.0].into()), false);
+    play(&mut game, 200);
+    assert!(gap(&game, [100.0, 100.0]) < 60.0);
+}

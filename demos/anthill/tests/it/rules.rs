@@ -16,9 +16,11 @@ fn an_ant_walks_the_shortest_way_at_its_speed() {
     let mut game = yard("");
     place(&mut game, &[[300.0, 300.0]]);
     order(&mut game, Order::Move([700.0, 300.0].into()), false);
-    let ticks = 1 + until(&mut game, |game| game.world.ants[0].orders.is_empty());
+    let ticks = 1 + until(&mut game, |game| gap(game, [700.0, 300.0]) < 0.01);
     // Two diagonals of 283 round the wall's tip, a quarter circle of 16, and 5 units a tick.
     assert!((115..=119).contains(&ticks), "{ticks}");
+    // Arrival is reported in the step after it.
+    assert!(until(&mut game, |game| game.world.ants[0].orders.is_empty()) <= 2);
     assert!(gap(&game, [700.0, 300.0]) < 0.01);
 }
 
@@ -119,6 +121,27 @@ fn a_crowd_gets_round_a_wall_and_stands_apart() {
         ants.iter().filter(|b| a.id < b.id).map(|b| (a.position - b.position).norm())
     });
     assert!(pairs.fold(f32::MAX, f32::min) > 19.0);
+}
+
+#[test]
+fn ants_that_are_pushed_out_of_a_pile_keep_to_their_speed() {
+    let mut game = yard("teams=blank ants=30");
+    place(&mut game, &[[470.0, 300.0]; 30]);
+    play(&mut game, 200);
+    let world = &game.world;
+    assert!(world.ants.iter().all(|ant| world.ants_near(ant.position, 15.0).count() == 1));
+}
+
+#[test]
+fn a_speed_upgrade_reaches_ants_that_are_alive_already() {
+    let mut game = yard("");
+    game.world.teams[0].speed = 50;
+    place(&mut game, &[[100.0, 300.0]]);
+    order(&mut game, Order::Move([400.0, 300.0].into()), false);
+    play(&mut game, 19);
+    assert!((gap(&game, [400.0, 300.0]) - 150.0).abs() < 8.0);
+    let ant = &game.world.ants[0];
+    assert!(((ant.position - ant.before).norm() - 7.5).abs() < 0.01);
 }
 
 #[test]

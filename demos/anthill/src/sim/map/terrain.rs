@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use ai_pathing::polygons::{Obstacle, Scene, SceneSettings, Search, Settings};
-use ai_steering::vector::length;
-use ai_steering::{Obstacles, Point, Shape, Vector};
+use ai_steering::Point;
 use anyhow::{Context, Result, bail, ensure};
 use rand::RngExt;
 use rand_pcg::Pcg32;
@@ -22,10 +21,8 @@ pub struct Terrain(Arc<Ground>);
 #[derive(Debug)]
 struct Ground {
     map: Map,
-    /// Finds paths.
+    /// Prepared once for the ants' radius, and copied by every game on this map.
     scene: Scene,
-    /// Stops ants that are pushed off their paths.
-    walls: Obstacles,
 }
 
 impl From<Terrain> for Map {
@@ -40,13 +37,11 @@ impl TryFrom<Map> for Terrain {
     fn try_from(map: Map) -> Result<Self> {
         map.check_figures()?;
         let [width, height] = map.size.0;
-        let edge = [[0.0, 0.0], [width, 0.0], [width, height], [0.0, height], [0.0, 0.0]];
-        let rings = || map.obstacles.iter().map(|ring| ring.iter().map(|corner| corner.0));
+        let edge = [[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]];
+        let rings = map.obstacles.iter().map(|ring| ring.iter().map(|corner| corner.0));
         let settings = SceneSettings { radius: ANT_RADIUS, ..SceneSettings::default() };
-        let scene = Scene::new(edge[..4].to_vec(), rings().map(Obstacle::polygon), settings)?;
-        let shapes = rings().map(|ring| Shape::Polygon(ring.collect()));
-        let walls = Obstacles::new(shapes.chain([Shape::Wall(edge.into())]))?;
-        let terrain = Self(Arc::new(Ground { map, scene, walls }));
+        let scene = Scene::new(edge, rings.map(Obstacle::polygon), settings)?;
+        let terrain = Self(Arc::new(Ground { map, scene }));
         terrain.check_places()?;
         Ok(terrain)
     }
@@ -61,6 +56,11 @@ impl Terrain {
     /// The map that it was built from.
     pub fn map(&self) -> &Map {
         &self.0.map
+    }
+
+    /// The obstacles with their visibility graph.
+    pub(crate) fn scene(&self) -> &Scene {
+        &self.0.scene
     }
 
     fn check_places(&self) -> Result<()> {
@@ -96,7 +96,7 @@ impl Terrain {
     }
 
     /// The shortest way to `goal`, or to the nearest place that can be reached. It may be empty.
-    pub fn path<'s>(&self, from: Point, goal: Point, search: &'s mut Search) -> &'s [Point] {
+    fn path<'s>(&self, from: Point, goal: Point, search: &'s mut Search) -> &'s [Point] {
         let (scene, settings) = (&self.0.scene, Settings { or_nearest: true });
         let from = scene.nearest_free(from).unwrap_or(from);
         scene.find_path_with(from, goal, settings, search).path().map_or(&[], |path| path.points)
@@ -113,18 +113,5 @@ impl Terrain {
         let mut draw = || Point::from(size.map(|side| rng.random_range(0..side as u32) as f32));
         let open = (0..200).map(|_| draw()).find(|&spot| self.is_open(spot, search));
         open.unwrap_or(self.map().anthills[0].0.into())
-    }
-
-    /// Where an ant ends that tries to make a step, sliding along what it meets.
-    pub fn slide(&self, from: Point, step: Vector) -> Point {
-        // A hair under the radius, so that an ant on a path that grazes a wall is left alone.
-        self.0.walls.slide(from, from + step, ANT_RADIUS - 0.1)
-    }
-
-    /// How far an ant can go straight toward `to`.
-    pub fn run(&self, from: Point, to: Point) -> Point {
-        let Some(hit) = self.0.walls.cast(from, to) else { return to };
-        let share = hit.fraction - ANT_RADIUS / length(to - from);
-        from + (to - from) * share.max(0.0)
     }
 }
