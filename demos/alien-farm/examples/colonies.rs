@@ -5,9 +5,9 @@
 use std::process::ExitCode;
 
 use alien_farm::Colony;
-use alien_farm::sim::{Aim, Kind, Router, Stats};
+use alien_farm::sim::{Command, Kind, Order, RADIUS, Site, Stats};
 use anyhow::{Result, ensure};
-use runner::{Options, Outcome, Report, Session, in_parallel};
+use runner::{Options, Outcome, Report, Session, Simulation, in_parallel};
 
 const SEEDS: u64 = 20;
 const MAPS: u64 = 1000;
@@ -80,11 +80,22 @@ fn minutes(ticks: &[u64]) -> Option<[f64; 3]> {
 }
 
 fn unreachable_sites(seed: u64) -> Result<usize> {
-    let session = start(seed, "matcher")?;
-    let colony = session.sim();
-    let mut router = Router::new(&colony.land, colony.settings.swamp_pace)?;
-    let swamps = colony.land.all(Kind::Swamp).map(|(_, swamp)| Aim::Spot(swamp.centre));
-    let fields = colony.land.all(Kind::Crystals).map(|(_, field)| Aim::Wall(*field));
-    let (from, mut route) = (colony.aliens[0].position, Vec::new());
-    Ok(SITES - swamps.chain(fields).filter(|&aim| router.find(from, aim, &mut route)).count())
+    let mut colony = start(seed, "matcher")?.sim().again(seed)?;
+    let land = &colony.land;
+    let sites = land.all(Kind::Swamp).chain(land.all(Kind::Crystals));
+    let sites: Vec<Site> = sites.map(|(_, site)| *site).collect();
+    Ok(SITES - sites.iter().filter(|site| has_route(&mut colony, site)).count())
+}
+
+/// Whether the first alien, when sent to a site, gets a route that ends at it.
+fn has_route(colony: &mut Colony, site: &Site) -> bool {
+    colony.tick(&[Command::Order(0, Order::GoTo(site.centre))]);
+    for _ in 0..30 {
+        if let Some(&end) = colony.route(&colony.aliens[0]).last() {
+            colony.tick(&[]);
+            return site.covers(end, 4.0 * RADIUS) && !colony.aliens[0].tasks.is_idle();
+        }
+        colony.tick(&[]);
+    }
+    false
 }

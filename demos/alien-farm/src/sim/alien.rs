@@ -2,13 +2,12 @@
 
 use ai_fsm::{finite, tasks};
 use ai_learning::adapt::Worker;
-use ai_steering::crowd::{Agent, Crowd};
-use ai_steering::{Id, Point};
+use ai_navigation::{AgentId, Navigation, Point};
 use anyhow::Result;
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
-use super::walk::Walk;
+use super::watch::Walk;
 use super::{Job, Likes, Litter, Mood, SiteId, State, TICKS_A_DAY, Target, Task, YEAR};
 
 /// An alien's size.
@@ -55,7 +54,7 @@ pub struct Alien {
     pub machine: finite::Agent<State>,
     /// Its response threshold for farming, mining and breeding.
     pub worker: Worker,
-    /// Where it is. The crowd saves this.
+    /// Where it is. The navigation world saves this.
     #[serde(skip)]
     pub position: Point,
     /// Where it was a tick ago.
@@ -66,7 +65,7 @@ pub struct Alien {
     /// Ticks spent on the task in hand.
     pub(super) progress: u32,
     pub(super) walk: Walk,
-    pub(super) body: Id,
+    pub(super) body: AgentId,
 }
 
 impl Alien {
@@ -75,7 +74,7 @@ impl Alien {
         position: Point,
         likes: Likes,
         speed: f32,
-        crowd: &mut Crowd,
+        navigation: &mut Navigation,
         rng: &mut impl Rng,
     ) -> Result<Self> {
         Ok(Self {
@@ -97,8 +96,7 @@ impl Alien {
             site: None,
             progress: 0,
             walk: Walk::default(),
-            body: crowd
-                .add(Agent { sight: 7.0 * RADIUS, ..Agent::new(position, RADIUS, speed) })?,
+            body: super::map::add_body(navigation, position, speed)?,
         })
     }
 
@@ -132,11 +130,6 @@ impl Alien {
     pub fn expecting(&self) -> Option<(Litter, f32)> {
         let (_, Target::Litter(litter)) = self.task()? else { return None };
         Some((litter, (f32::from(litter.days) - self.progress as f32 / TICKS_A_DAY).max(0.0)))
-    }
-
-    /// The corners of its route that are still to come, in turn.
-    pub fn route(&self) -> impl Iterator<Item = Point> + '_ {
-        self.walk.route.iter().rev().copied()
     }
 }
 

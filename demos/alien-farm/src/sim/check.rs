@@ -1,10 +1,12 @@
 //! Checking a loaded game, and rebuilding what a save leaves out.
 
+use std::collections::BTreeSet;
+
 use ai_steering::Point;
 use anyhow::{Context, Result, ensure};
 
 use super::land::to_edge;
-use super::{Alien, Colony, Land, MAX_ALIENS, Router, Target};
+use super::{Alien, Colony, Land, MAX_ALIENS, Target};
 
 /// More than can be built on one map.
 const MAX_SITES: usize = 5_000;
@@ -18,15 +20,20 @@ impl Colony {
             sites.iter().all(|site| on_map(site.centre) && (1.0..=500.0).contains(&site.radius)),
             "a site is off the map, or of an impossible size"
         );
-        ensure!(
-            self.land.obstacles()?.shapes() == self.crowd.obstacles().shapes(),
-            "the obstacles are not those of the map"
-        );
         ensure!(self.aliens.len() <= MAX_ALIENS as usize, "it has over {MAX_ALIENS} aliens");
+        self.migrate()?;
+        ensure!(
+            self.land.matches(&self.navigation, self.settings.swamp_pace),
+            "the obstacles or swamps are not those of the map"
+        );
         let ids =
             self.aliens.iter().map(|alien| alien.id).chain([self.tally.hatched, u32::MAX / 2]);
         ensure!(ids.is_sorted_by(|a, b| a < b), "the aliens' numbers are out of order");
-        ensure!(self.crowd.len() == self.aliens.len(), "there is not one body for each alien");
+        let bodies: BTreeSet<_> = self.aliens.iter().map(|alien| alien.body).collect();
+        ensure!(
+            [bodies.len(), self.navigation.len()] == [self.aliens.len(); 2],
+            "there is not one body for each alien"
+        );
         ensure!(self.graves.iter().all(|grave| on_map(grave.position)), "a grave is off the map");
         ensure!(
             (1.0..=5.0).contains(&self.lifespan)
@@ -36,15 +43,16 @@ impl Colony {
         );
         self.land.sites.iter_mut().for_each(|site| site.workers = 0);
         for alien in &mut self.aliens {
-            let body = self.crowd.get(alien.body).context("an alien has no body")?;
-            (alien.position, alien.previous) = (body.position, body.position);
-            check(alien, &self.land).with_context(|| format!("alien {}", alien.id))?;
+            alien.position =
+                self.navigation.position(alien.body).context("an alien has no body")?;
+            alien.previous = alien.position;
+            let route = self.navigation.route(alien.body);
+            check(alien, route, &self.land).with_context(|| format!("alien {}", alien.id))?;
             if let Some(id) = alien.site {
                 let site = self.land.sites.get_mut(id as usize).filter(|site| site.has_room());
                 site.context("an alien works where there is no place")?.workers += 1;
             }
         }
-        self.router = Router::new(&self.land, self.settings.swamp_pace)?;
         Ok(())
     }
 }
@@ -53,8 +61,11 @@ fn on_map(point: Point) -> bool {
     point.iter().all(|x| x.is_finite()) && to_edge(point) >= 0.0
 }
 
-fn check(alien: &Alien, land: &Land) -> Result<()> {
-    ensure!(alien.route().chain([alien.position]).all(on_map), "it or its route is off the map");
+fn check(alien: &Alien, route: &[Point], land: &Land) -> Result<()> {
+    ensure!(
+        route.iter().copied().chain([alien.position]).all(on_map),
+        "it or its route is off the map"
+    );
     ensure!(
         alien.colour < 3
             && alien.name.len() <= 40

@@ -136,12 +136,9 @@ impl Colony {
             self.spend_free_silo();
         }
         self.land.sites.push(site);
-        // The plot is on the map, so neither the grid nor the crowd can refuse it.
-        if kind.blocks()
-            && let Ok(obstacles) = self.router.block(&site).and_then(|()| self.land.obstacles())
-        {
-            self.crowd.set_obstacles(obstacles);
-            self.reroute_round(&site);
+        if kind.blocks() {
+            // The plot is a disc on the map, so navigation cannot refuse it.
+            _ = self.navigation.add_obstacle(site.shape());
         }
         self.events.push(Event::Built(kind, centre));
         Ok(())

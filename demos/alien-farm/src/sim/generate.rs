@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use ai_steering::Point;
-pub(super) use ai_steering::vector::at_angle as heading;
+use ai_steering::vector::at_angle;
 use rand::{Rng, RngExt};
 
 use super::land::to_edge;
@@ -55,6 +55,6 @@ pub fn spiral(centre: Point, spacing: f32) -> impl Iterator<Item = Point> {
     let golden_angle = PI * (3.0 - 5.0f32.sqrt());
     (0..20_000u16).map(f32::from).map(move |n| {
         let distance = if n == 0.0 { 0.0 } else { spacing * (0.4 * n + 0.6).sqrt() };
-        centre + heading(n * golden_angle) * distance
+        centre + at_angle(n * golden_angle) * distance
     })
 }

@@ -1,10 +1,6 @@
 //! The map: everything on it is a disc.
 
-use std::f32::consts::TAU;
-
-use ai_steering::vector::at_angle;
-use ai_steering::{Obstacles, Point, Shape, Vector};
-use anyhow::Result;
+use ai_steering::Point;
 use serde::{Deserialize, Serialize};
 
 use super::{Colony, Gift, Power, RADIUS, Refusal};
@@ -100,23 +96,11 @@ impl Site {
         (point - self.centre).norm_squared() < (self.radius + margin) * (self.radius + margin)
     }
 
-    /// Whether a straight walk comes within `margin` of it.
-    pub fn meets(&self, from: Point, to: Point, margin: f32) -> bool {
+    /// Whether an alien that walks straight from one point to another runs into it.
+    pub(super) fn meets(&self, from: Point, to: Point) -> bool {
         let way = to - from;
         let along = (self.centre - from).dot(&way) / way.norm_squared().max(1e-6);
-        self.covers(from + way * along.clamp(0.0, 1.0), margin)
-    }
-
-    /// The point `margin` outside it that is nearest to `toward`.
-    pub fn rim(&self, toward: Point, margin: f32) -> Point {
-        let out = (toward - self.centre).try_normalize(1e-3).unwrap_or(Vector::from([0.0, 1.0]));
-        self.centre + out * (self.radius + margin)
-    }
-
-    /// Places to stand at its wall, evenly spread.
-    pub(super) fn doors(&self, count: u8) -> impl Iterator<Item = Point> {
-        let way = move |n: u8| at_angle(TAU * f32::from(n) / f32::from(count));
-        (0..count).map(move |n| self.centre + way(n) * (self.radius + RADIUS + 1.0))
+        self.covers(from + way * along.clamp(0.0, 1.0), 0.9 * RADIUS)
     }
 
     /// Whether one more can work there.
@@ -185,14 +169,6 @@ impl Land {
     /// Whether a point is in a swamp.
     pub fn is_wet(&self, point: Point) -> bool {
         self.all(Kind::Swamp).any(|(_, swamp)| swamp.covers(point, 0.0))
-    }
-
-    /// The blockers and the edge of the world, for steering.
-    pub(super) fn obstacles(&self) -> Result<Obstacles> {
-        let [x, y] = HALF_SIZE;
-        let fence = Shape::Wall(vec![[-x, -y], [x, -y], [x, y], [-x, y], [-x, -y]]);
-        let disc = |site: &Site| Shape::Circle { centre: site.centre.into(), radius: site.radius };
-        Ok(Obstacles::new(self.blockers().map(disc).chain([fence]))?)
     }
 }
 

@@ -112,7 +112,8 @@ impl Colony {
             let place = places.find(is_free).unwrap_or(centre);
             let (id, speed) = (self.tally.hatched, self.settings.walk_speed);
             let likes = Likes::deal(&mut self.deck, &mut self.rng);
-            self.aliens.extend(Alien::new(id, place, likes, speed, &mut self.crowd, &mut self.rng));
+            let alien = Alien::new(id, place, likes, speed, &mut self.navigation, &mut self.rng);
+            self.aliens.extend(alien);
             self.tally.hatched += 1;
         }
         self.feel(before);
@@ -185,7 +186,7 @@ impl Colony {
             if let Some(death) = self.fate(&self.aliens[index]) {
                 self.dismiss(index);
                 let Alien { name, position, body, .. } = self.aliens.remove(index);
-                self.crowd.remove(body);
+                self.navigation.remove(body);
                 self.events.push(Event::Died(name.clone(), death));
                 self.graves.push(Grave { name, position, days_left: GRAVE_DAYS });
             }

@@ -1,7 +1,6 @@
 //! The rules, and the aliens' AI.
 
 mod alien;
-mod arrival;
 mod check;
 mod commands;
 mod events;
@@ -9,15 +8,18 @@ mod generate;
 mod land;
 mod life;
 mod likes;
+mod map;
+mod migrate;
 mod mood;
 mod powers;
-mod routes;
 mod settings;
 mod stats;
 mod tasks;
 mod walk;
+mod watch;
 mod will;
 
+use ai_navigation::Navigation;
 use ai_steering::Point;
 use ai_steering::crowd::Crowd;
 use anyhow::{Result, ensure};
@@ -35,7 +37,6 @@ pub use self::life::{BEDS, GRAVE_DAYS, Grave, WEEK, YEAR};
 pub use self::likes::{Job, Likes};
 pub use self::mood::{Circumstances, Litter, Mood, MoodRules};
 pub use self::powers::{Gift, Power};
-pub use self::routes::{Aim, Router};
 pub use self::settings::{MAX_ALIENS, Settings};
 pub use self::stats::Stats;
 pub use self::tasks::{State, Target, Task};
@@ -86,10 +87,11 @@ pub struct Colony {
     /// The favourites that the next aliens will be dealt.
     deck: Vec<Job>,
     tally: stats::Tally,
-    crowd: Crowd,
+    #[serde(default = "migrate::empty_world")]
+    navigation: Navigation,
     rng: Pcg32,
-    #[serde(skip)]
-    router: Router,
+    #[serde(rename = "crowd", default, skip_serializing)]
+    version_1_crowd: Option<Crowd>,
 }
 
 impl Colony {
@@ -97,10 +99,8 @@ impl Colony {
         settings.validate()?;
         let mut rng = Pcg32::seed_from_u64(seed);
         let land = generate::land(&mut rng);
-        let mut crowd = Crowd::new(seed);
-        crowd.set_obstacles(land.obstacles()?);
         let mut colony = Self {
-            router: Router::new(&land, settings.swamp_pace)?,
+            navigation: land.navigation(seed, settings.swamp_pace)?,
             settings,
             rules,
             land,
@@ -119,8 +119,8 @@ impl Colony {
             won: false,
             deck: Vec::new(),
             tally: stats::Tally::default(),
-            crowd,
             rng,
+            version_1_crowd: None,
         };
         colony.hatch(Point::from([0.0, 30.0]), settings.aliens);
         Ok(colony)
@@ -145,7 +145,7 @@ impl Simulation for Colony {
     const GAME: Game = Game {
         name: "alien-farm",
         ticks_per_second: 30,
-        save_version: 1,
+        save_version: 2,
         assets: crate::ASSETS,
         bots: &["matcher", "careless", "drill"],
         starting_settings: &["aliens", "opening_grain", "opening_crystals"],
@@ -172,7 +172,9 @@ impl Simulation for Colony {
     fn reload(&mut self, settings: Settings, assets: &Assets) -> Result<()> {
         settings.validate()?;
         let rules = assets.replaced(MOOD_FILE)?.map(|file| MoodRules::read(&file)).transpose()?;
-        self.router = Router::new(&self.land, settings.swamp_pace)?;
+        if settings.swamp_pace != self.settings.swamp_pace {
+            self.land.lay_swamps(&mut self.navigation, settings.swamp_pace)?;
+        }
         self.settings = settings;
         if let Some(rules) = rules.filter(|rules| *rules != self.rules) {
             self.rules = rules;
@@ -200,7 +202,6 @@ impl Simulation for Colony {
     fn tick(&mut self, commands: &[Command]) {
         self.events.clear();
         commands.iter().for_each(|&command| self.obey(command));
-        self.router.renew_allowance();
         (0..self.aliens.len()).for_each(|index| self.work(index));
         self.move_everyone();
         let yesterday = self.day();

@@ -1,181 +1,147 @@
-//! Walking: an alien follows its route, and the crowd of `ai-steering` keeps it clear of the others.
+//! Walking. `ai-navigation` finds the paths and keeps aliens apart; this gives it targets and speeds.
 
 use ai_fsm::Status;
-use ai_steering::crowd::{self, Agent};
-use ai_steering::{Point, Vector};
-use serde::{Deserialize, Serialize};
+use ai_navigation::{Agent, Avoidance, MAX_PRIORITY, Point, Status as Progress, Vector};
 
-use super::generate::heading;
-use super::land::to_edge;
-use super::{Aim, Colony, DT, Kind, Land, RADIUS, Site, Target};
+use super::{Alien, Colony, DT, HALF_SIZE, Land, RADIUS, State, Target};
 
-/// A corner counts as passed from this far.
-const CORNER: f32 = 1.5 * RADIUS;
-/// Getting this much nearer than ever before is progress.
-const PROGRESS: f32 = 4.0;
-/// Ticks with no progress after which an alien looks for a way past, plans again, and is stuck.
-const HELD_UP: u32 = 10;
-const REPLAN: u32 = 30;
-const STUCK: u32 = 300;
+/// The end of a walk counts as reached from this far.
+const REACH: f32 = 6.0;
+/// The seconds ahead for which a sane alien and a crazy one avoid others.
+const HORIZON: f32 = 2.5;
+const CRAZY_HORIZON: f32 = 0.2;
+/// Those who stand give way to walkers. A walker gains a level of priority for each this many ticks
+/// without progress, so that a stream of others cannot carry it along.
+const PATIENCE: u32 = 5;
+/// After this many ticks without progress, an alien that is bound for a site is sent there afresh,
+/// and so to the side that is vacant now.
+const RETRY: u32 = 60;
+/// An order to go somewhere ends within this distance, if those who stand there hold the alien up.
+const GATHERING: f32 = 10.0 * RADIUS;
+/// A crazy alien stops weaving this near to its destination, so that it can arrive.
+const SOBER_DISTANCE: f32 = 5.0 * RADIUS;
 
-/// A walk that is under way.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Walk {
-    /// The corners to come: the end first, and the next one last.
-    pub route: Vec<Point>,
-    /// Whether the route is known to be good.
-    planned: bool,
-    /// The least distance that has been left to go.
-    best: f32,
-    /// Ticks since the last progress.
-    pub stalled: u32,
+/// Where a walk ends: within a distance of a point.
+struct Destination {
+    point: Point,
+    within: f32,
 }
 
-impl Walk {
-    /// The legs that are left for someone at `here`.
-    fn legs(&self, here: Point) -> impl Iterator<Item = (Point, Point)> {
-        let corners = self.route.iter().rev().copied();
-        std::iter::once(here).chain(corners.clone()).zip(corners)
-    }
-
-    fn left(&self, here: Point) -> f32 {
-        self.legs(here).map(|(from, to)| (to - from).norm()).sum()
+impl Destination {
+    /// A point inside something means its wall, and a point off the map means the edge.
+    fn of(target: Target, land: &Land) -> Option<Self> {
+        let point = match target {
+            Target::Site(id) => land.site(id)?.centre,
+            Target::Point(point) => point,
+            Target::Litter(_) => return None,
+        };
+        let limit = Point::from(HALF_SIZE.map(|half| half - RADIUS));
+        let point = point.sup(&-limit).inf(&limit);
+        Some(match land.blockers().find(|site| site.covers(point, 0.0)) {
+            Some(site) => Self { point: site.centre, within: site.radius + RADIUS + REACH },
+            None => Self { point, within: REACH },
+        })
     }
 }
 
 impl Colony {
+    /// The corners of an alien's route that are still to come, in turn.
+    pub fn route(&self, alien: &Alien) -> &[Point] {
+        self.navigation.route(alien.body)
+    }
+
+    /// How an alien moved in the last tick, in units a second.
+    pub fn velocity(&self, alien: &Alien) -> Vector {
+        self.navigation.velocity(alien.body).unwrap_or_default()
+    }
+
     /// One tick of the task `GoTo`.
     pub(super) fn walk(&mut self, index: usize, target: Target) -> Status {
-        let Some(aim) = Aim::of(target, &self.land) else { return Status::Failure };
-        if self.has_arrived(index, target, aim) {
+        let Some(Destination { point, within }) = Destination::of(target, &self.land) else {
+            return Status::Failure;
+        };
+        let body = self.aliens[index].body;
+        let stalled = self.aliens[index].walk.stalled;
+        if matches!(target, Target::Site(_)) && stalled % RETRY == RETRY - 1 {
+            _ = self.navigation.stop(body);
+        }
+        let ordered = self.navigation.set_target_within(body, point, within);
+        match ordered.ok().and(self.navigation.status(body)) {
+            Some(Progress::Arrived) => return Status::Success,
+            None | Some(Progress::Blocked) => {
+                // Walking room joins every part of the map, so this order was possible.
+                self.count_stuck_order();
+                return Status::Failure;
+            }
+            Some(_) => {}
+        }
+        self.watch_progress(index, point);
+        let distance = (point - self.aliens[index].position).norm() - within;
+        if matches!(target, Target::Point(_))
+            && stalled >= RETRY
+            && distance < GATHERING
+            && self.is_taken(point, distance + within)
+        {
             return Status::Success;
         }
-        if !self.aliens[index].walk.planned && !self.plan(index, aim) {
-            // Walking room joins every part of the map, so this order could have been carried out.
-            self.tally.orders_stuck = self.tally.orders_stuck.saturating_add(1);
-            return Status::Failure;
-        }
-        let (settled, end) = (self.has_settled(index), self.end_for(index, aim));
-        let alien = &mut self.aliens[index];
-        let (here, walk) = (alien.position, &mut alien.walk);
-        if let [_, .., corner] = walk.route[..] {
-            // Nobody needs to touch a corner, and a crowd that tried to would jam there.
-            let (distance, held_up) = ((corner - here).norm(), walk.stalled > HELD_UP);
-            let after = walk.route[walk.route.len() - 2];
-            let may_cut = || is_clear(&self.land, here, after, !held_up);
-            let is_past = distance < CORNER || (held_up || distance < 4.0 * CORNER) && may_cut();
-            if settled || is_past {
-                walk.route.pop();
-            }
-        }
-        if let [last] = &mut walk.route[..] {
-            *last = end;
-        }
-        let left = walk.left(here);
-        if left < walk.best - PROGRESS {
-            (walk.best, walk.stalled) = (left, 0);
-        } else {
-            walk.stalled = walk.stalled.saturating_add(1);
-            walk.planned &= walk.stalled % (3 * REPLAN) != REPLAN;
-            let stuck = u32::from(walk.stalled == STUCK);
-            self.tally.orders_stuck = self.tally.orders_stuck.saturating_add(stuck);
-        }
-        let next = walk.route.last().copied().unwrap_or(here);
-
-        self.head_for(index, next);
+        // Every figure is finite and in range, so navigation cannot refuse it.
+        _ = self.set_gait(index, distance);
         Status::Running
     }
 
-    /// Makes a route, or a straight line to follow until it may search. False if there is no way.
-    fn plan(&mut self, index: usize, aim: Aim) -> bool {
-        let (here, stalled) = (self.aliens[index].position, self.aliens[index].walk.stalled);
-        let (walk, end) = (&mut self.aliens[index].walk, aim.end(here));
-        let straight = is_clear(&self.land, here, end, true);
-        if !straight && self.router.take_turn() {
-            if !self.router.find(here, aim, &mut walk.route) {
-                return false;
-            }
-            walk.planned = true;
-        } else if straight || walk.route.is_empty() {
-            walk.route.clear();
-            walk.route.push(end);
-            walk.planned = straight;
-        } else {
-            return true;
-        }
-        // A way out of a hold-up is not progress until it has led further than before.
-        if stalled < REPLAN {
-            walk.best = walk.left(here);
-        }
-        true
+    /// Whether an alien stands less than `distance` from a point.
+    fn is_taken(&self, point: Point, distance: f32) -> bool {
+        let mut standing = self.aliens.iter().filter(|alien| alien.state() != State::Moving);
+        standing.any(|alien| (alien.position - point).norm() < distance)
     }
 
-    /// Whether the crowd has brought it to its next corner, or to a group that stands there.
-    fn has_settled(&self, index: usize) -> bool {
+    /// Sets the speed from the mood and the ground. A crazy alien weaves, and looks less far ahead.
+    fn set_gait(&mut self, index: usize, distance: f32) -> Result<(), ai_navigation::Error> {
         let alien = &self.aliens[index];
-        self.crowd.status(alien.body) == Some(crowd::Status::Arrived)
-            && self.crowd.get(alien.body).map(|body| &body.goal) == alien.walk.route.last()
-    }
+        let Some(agent) = self.navigation.get(alien.body) else { return Ok(()) };
+        let craze = alien.mood.craze();
+        let max_speed = self.settings.walk_speed * alien.mood.speed();
+        let horizon = if craze > 0.0 { CRAZY_HORIZON } else { HORIZON };
+        let priority = (1 + alien.walk.stalled / PATIENCE).min(MAX_PRIORITY as u32) as i8;
+        let avoidance = Avoidance { priority, ..agent.avoidance };
+        if agent.max_speed != max_speed || agent.horizon != horizon || agent.avoidance != avoidance
+        {
+            let agent = Agent { speed: max_speed, max_speed, horizon, avoidance, ..agent };
+            self.navigation.set(alien.body, agent)?;
+        }
 
-    /// Gives the crowd this tick's goal and speed. A crazy alien weaves, and looks less far ahead.
-    fn head_for(&mut self, index: usize, next: Point) {
-        let alien = &self.aliens[index];
-        let Some(&body) = self.crowd.get(alien.body) else { return };
-        let (way, craze) = (next - alien.position, alien.mood.craze());
         let ground = if self.land.is_wet(alien.position) { self.settings.swamp_pace } else { 1.0 };
-        let speed = self.settings.walk_speed * alien.mood.speed() * ground;
-        let mut goal = next;
-        if craze > 0.0 && way.norm() > 5.0 * RADIUS {
+        let mut speed = max_speed * ground;
+        if craze > 0.0 && distance > SOBER_DISTANCE {
+            // Part of each stride goes sideways, to the left and the right in turn.
             let phase = (self.ticks % 3600) as f32 * 0.25 + (alien.id % 64) as f32;
             let swerve = (0.4 + 0.4 * craze) * libm::sinf(phase);
-            goal = alien.position + turned(way.normalize(), swerve) * 4.0 * RADIUS;
+            let velocity = self.velocity(alien).cap_magnitude(speed);
+            let stagger = Vector::from([-velocity.y, velocity.x]) * (libm::sinf(swerve) * DT);
+            let walls = self.navigation.walls();
+            let position = walls.slide(agent.position, agent.position + stagger, RADIUS);
+            self.navigation.set_position(alien.body, position)?;
+            speed *= libm::cosf(swerve);
         }
-        let horizon = if craze > 0.0 { 0.2 } else { 0.9 };
-        // The figures are finite and in range, so the crowd takes them.
-        _ = self.crowd.set(alien.body, Agent { goal, speed, max_speed: speed, horizon, ..body });
+        self.navigation.set_speed(alien.body, speed)
     }
 
     /// Ends a walk where the alien stands.
     pub(super) fn halt(&mut self, index: usize) {
         let alien = &mut self.aliens[index];
-        alien.walk.route.clear();
-        (alien.walk.planned, alien.walk.best, alien.walk.stalled) = (false, 0.0, 0);
-        _ = self.crowd.set_goal(alien.body, alien.position);
-    }
-
-    /// Has everyone whose route a new building cuts plan again.
-    pub(super) fn reroute_round(&mut self, site: &Site) {
-        for alien in &mut self.aliens {
-            let cut = alien.walk.legs(alien.position).any(|(a, b)| site.meets(a, b, RADIUS));
-            alien.walk.planned &= !cut;
+        alien.walk = super::watch::Walk::default();
+        _ = self.navigation.stop(alien.body);
+        if let Some(agent) = self.navigation.get(alien.body) {
+            _ = self.navigation.set(alien.body, Agent { avoidance: Avoidance::default(), ..agent });
         }
     }
 
-    /// Steps the crowd, and checks against the map itself that nobody has entered an obstacle.
     pub(super) fn move_everyone(&mut self) {
-        self.crowd.step(DT);
+        self.navigation.step(DT);
         for alien in &mut self.aliens {
             alien.previous = alien.position;
-            alien.position = self.crowd.get(alien.body).map_or(alien.position, |b| b.position);
-            let intrudes = alien.position != alien.previous
-                && (to_edge(alien.position) < 0.9 * RADIUS
-                    || self.land.blockers().any(|site| site.covers(alien.position, 0.9 * RADIUS)));
-            let count = &mut self.tally.obstacle_intrusions;
-            *count = count.saturating_add(intrudes.into());
+            alien.position = self.navigation.position(alien.body).unwrap_or(alien.position);
         }
+        self.count_intrusions();
     }
-}
-
-/// Whether a straight walk meets nothing that blocks it and, if it must stay `dry`, no swamp.
-fn is_clear(land: &Land, from: Point, to: Point, dry: bool) -> bool {
-    !land.sites.iter().any(|site| match site.kind {
-        Kind::Farm => false,
-        Kind::Swamp => dry && site.meets(from, to, 0.0),
-        _ => site.meets(from, to, 0.9 * RADIUS),
-    })
-}
-
-fn turned(way: Vector, angle: f32) -> Vector {
-    let turn = heading(angle);
-    Vector::from([way.x * turn.x - way.y * turn.y, way.x * turn.y + way.y * turn.x])
 }

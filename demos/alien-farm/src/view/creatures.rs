@@ -25,7 +25,7 @@ struct Pose<'a> {
 }
 
 impl<'a> Pose<'a> {
-    fn of(alien: &'a Alien, frame: &Frame, time: f32) -> Self {
+    fn of(alien: &'a Alien, colony: &Colony, frame: &Frame, time: f32) -> Self {
         let feet = place_of(alien, frame) + vec2(0.0, 8.0);
         let beat = time * 9.0 + (alien.id % 97) as f32 * 1.7;
         let (hop, squash) = match alien.state() {
@@ -39,7 +39,8 @@ impl<'a> Pose<'a> {
         let size = vec2(1.0 - stretch, 1.0 + stretch) * HEIGHT * growth;
         let shiver = 3.0 * alien.mood.craze() * sinf(beat * 4.0);
         let corner = feet - vec2(size.x / 2.0 + shiver, 0.9 * size.y + hop);
-        let ahead = alien.route().next().map_or(Vec2::X, |next| xy(next - alien.position));
+        let is_walking = alien.state() == State::Moving;
+        let ahead = if is_walking { xy(colony.velocity(alien)) } else { Vec2::X };
         let facing = (2.0 * ahead.normalize_or_zero().x).clamp(-1.0, 1.0);
         Self { alien, feet, body: Rect::new(corner.x, corner.y, size.x, size.y), facing, beat }
     }
@@ -61,7 +62,7 @@ impl<'a> Pose<'a> {
 impl ColonyView {
     pub(super) fn draw_aliens(&self, colony: &Colony, frame: &Frame) {
         let seen = colony.aliens.iter().filter(|alien| self.camera.sees(alien.position, 90.0));
-        let mut poses: Vec<_> = seen.map(|a| Pose::of(a, frame, self.news.clock)).collect();
+        let mut poses: Vec<_> = seen.map(|a| Pose::of(a, colony, frame, self.news.clock)).collect();
         poses.sort_by(|a, b| a.feet.y.total_cmp(&b.feet.y));
         let oval = |at: Vec2, w: f32| Rect::new(at.x - w / 2.0, at.y - w / 4.0, w, w / 2.0);
         for pose in &poses {

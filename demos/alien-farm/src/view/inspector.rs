@@ -93,9 +93,10 @@ fn doings(alien: &Alien, colony: &Colony, ui: &mut Ui) {
     for order in alien.tasks.orders().skip(1) {
         ui.small(format!("then {}", words(order)));
     }
-    let legs = std::iter::once(alien.position).chain(alien.route()).zip(alien.route());
+    let route = colony.route(alien);
+    let legs = std::iter::once(&alien.position).chain(route).zip(route);
     let length: f32 = legs.map(|(from, to)| (to - from).norm()).sum();
-    ui.small(match alien.route().count() {
+    ui.small(match route.len() {
         0 => "Route: none".into(),
         1 => format!("Route: {length:.0} units, straight on"),
         legs => format!("Route: {length:.0} units, in {legs} legs"),

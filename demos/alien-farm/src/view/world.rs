@@ -89,7 +89,7 @@ impl ColonyView {
         let tint = ink(art::PLAIN, 0.75);
         for alien in self.controls.chosen(colony).take(40) {
             let mut from = place_of(alien, frame);
-            for to in alien.route().map(xy) {
+            for to in colony.route(alien).iter().copied().map(xy) {
                 let back = (from - to).normalize_or_zero() * 18.0;
                 for dot in 0..(from.distance(to) / 18.0) as u32 {
                     let size = if dot == 0 { 10.0 } else { 5.0 };
@@ -97,7 +97,7 @@ impl ColonyView {
                 }
                 from = to;
             }
-            if alien.route().next().is_some() {
+            if !colony.route(alien).is_empty() {
                 self.art.ring.draw(from, 1.6 * RADIUS, Vec2::X, tint);
             }
         }

@@ -1,7 +1,8 @@
 //! Saving and loading.
 
+use ai_steering::crowd::Crowd;
 use alien_farm::ColonyView;
-use alien_farm::sim::{Power, YEAR};
+use alien_farm::sim::{Power, State, YEAR};
 use runner::Storage;
 use serde_json::Value;
 use shell::View;
@@ -61,7 +62,8 @@ fn a_state_that_cannot_be_is_refused() {
         ("/aliens/0/site", whole["aliens"][1]["site"].clone(), "no place"),
         ("/aliens/0/mood/happiness", 9.0.into(), "out of range"),
         ("/aliens/1/tasks/V1/tasks/0/target/Site", 999.into(), "no target"),
-        ("/aliens/2/walk/route/0/0", 1e9.into(), "off the map"),
+        ("/aliens/2/body", whole["aliens"][1]["body"].clone(), "one body for each"),
+        ("/settings/swamp_pace", 0.9.into(), "not those of the map"),
         ("/land/sites/12/radius", 99.0.into(), "not those of the map"),
         ("/settings/grain_cart", 0.into(), "grain_cart"),
         ("/rules/V1", Value::from("Engine: x"), "no output"),
@@ -73,13 +75,50 @@ fn a_state_that_cannot_be_is_refused() {
     }
 }
 
+/// The game in a save, as plain data.
+fn contents(save: &[u8]) -> Value {
+    let start = save.iter().position(|&byte| byte == b'\n').unwrap() + 1;
+    ciborium::from_reader(&save[start..]).unwrap()
+}
+
 #[test]
-fn a_version_1_save_opens_whole_and_goes_on_as_it_did() {
+fn a_version_1_save_opens_whole_and_goes_on() {
     let fixture = include_bytes!("../fixtures/v1.save");
+    let mut session = Session::<Colony>::from_bytes(fixture).unwrap();
+    let mut old = contents(fixture);
+    let mut new = contents(&session.to_bytes().unwrap());
+
+    let crowd: Crowd = serde_json::from_value(old["sim"]["crowd"].take()).unwrap();
+    for (index, alien) in session.sim().aliens.iter().enumerate() {
+        let saved = &mut old["sim"]["aliens"][index];
+        let body = serde_json::from_value(saved["body"].take()).unwrap();
+        assert_eq!(alien.position, crowd.get(body).unwrap().position);
+        // Routes are found again.
+        saved["walk"].as_object_mut().unwrap().retain(|key, _| key != "route" && key != "careful");
+        new["sim"]["aliens"][index]["body"].take();
+    }
+    old["sim"].as_object_mut().unwrap().remove("crowd");
+    new["sim"].as_object_mut().unwrap().remove("navigation");
+    assert_eq!(old, new);
+
+    let walkers = session.sim().aliens.iter().filter(|alien| alien.state() == State::Moving);
+    let mut walkers: Vec<_> = walkers.map(|alien| alien.id).collect();
+    assert!(!walkers.is_empty());
+    for _ in 0..900 {
+        session.tick(&[]);
+        walkers.retain(|&id| session.sim().alien(id).unwrap().state() == State::Moving);
+    }
+    let stats = session.sim().stats();
+    assert_eq!((walkers.len(), stats.orders_stuck, stats.obstacle_intrusions), (0, 0, 0));
+}
+
+#[test]
+fn a_version_2_save_opens_whole_and_goes_on_as_it_did() {
+    let fixture = include_bytes!("../fixtures/v2.save");
     let mut session = Session::<Colony>::from_bytes(fixture).unwrap();
     assert!(session.to_bytes().unwrap() == fixture);
     runner::play(&mut session, 600, |_| {});
-    assert_eq!(session.report().unwrap().hash, "08d7e32ffa7327e6");
+    assert_eq!(session.report().unwrap().hash, "a682aea48d2c6a74");
 }
 
 #[test]
