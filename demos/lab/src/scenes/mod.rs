@@ -5,6 +5,7 @@ mod fuzzy;
 mod genetic;
 mod grid;
 mod habits;
+mod navigation;
 mod polygons;
 mod steering;
 
@@ -15,6 +16,7 @@ pub const SCENES: &[Entry] = &[
     fuzzy::ENTRY,
     grid::ENTRY,
     polygons::ENTRY,
+    navigation::ENTRY,
     steering::BEHAVIOURS,
     steering::FORMATIONS,
     steering::CROWD,

@@ -37,16 +37,6 @@ fn a_saved_colony_keeps_its_map_rules_and_bot() {
 }
 
 #[test]
-fn a_version_1_save_opens_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    let (folder, fixture) = (folder.path(), include_bytes!("../fixtures/v1.save"));
-    fs::write(folder.join("old"), fixture).unwrap();
-    lab(folder, "sim --load old --ticks 0 --save new").unwrap();
-    assert!(fs::read(folder.join("new")).unwrap() == fixture);
-    assert_eq!(lab(folder, "sim --load old --ticks 600").unwrap()["hash"], "79b887a1d5446667");
-}
-
-#[test]
 fn a_mistake_is_named() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("tasks.ron"), "[(name: Walk)]").unwrap();

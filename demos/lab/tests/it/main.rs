@@ -3,4 +3,5 @@
 
 mod colony;
 mod commands;
+mod saves;
 mod scenes;

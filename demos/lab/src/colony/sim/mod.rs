@@ -92,7 +92,7 @@ impl Simulation for Colony {
     const GAME: Game = Game {
         name: "lab",
         ticks_per_second: 30,
-        save_version: 1,
+        save_version: 2,
         assets: super::ASSETS,
         bots: &["foreman", "idle"],
         starting_settings: &["units", "size", "doorway"],

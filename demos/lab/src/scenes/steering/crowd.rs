@@ -90,10 +90,15 @@ impl Scene for Circle {
             ui.colored_label(colours::RED, error.to_string());
         }
         slider(ui, &mut self.speed, 0.0..=8.0, "game speed");
-        for status in [Status::Walking, Status::Stalled, Status::Arrived] {
+        for (status, name) in [
+            (Status::Walking, "Walking"),
+            (Status::Stalled, "Stalled"),
+            (Status::Arrived, "Arrived (dim)"),
+            (Status::GaveUp, "Gave up, blocked (hollow)"),
+        ] {
             let count =
                 self.crowd.iter().filter(|(id, _)| self.crowd.status(*id) == Some(status)).count();
-            ui.label(format!("{status:?}: {count}"));
+            ui.label(format!("{name}: {count}"));
         }
         if let Some(why) = self.watched.and_then(|id| self.crowd.explain(id, DT)) {
             ui.separator();
@@ -112,8 +117,14 @@ impl Scene for Circle {
         draw::obstacles(&canvas, self.crowd.obstacles());
         for (id, agent) in self.crowd.iter() {
             let colour = colours::series(id.slot() * 7 / self.count);
-            let dim = if self.crowd.status(id) == Some(Status::Arrived) { 0.55 } else { 1.0 };
-            draw::disc(&canvas, agent.position, agent.radius, colour.gamma_multiply(dim));
+            let Agent { position, radius, .. } = *agent;
+            match self.crowd.status(id) {
+                Some(Status::GaveUp) => draw::ring(&canvas, position, radius, colour),
+                Some(Status::Arrived) => {
+                    draw::disc(&canvas, position, radius, colour.gamma_multiply(0.55));
+                }
+                _ => draw::disc(&canvas, position, radius, colour),
+            }
         }
         let watched =
             self.watched.and_then(|id| self.crowd.get(id).zip(self.crowd.explain(id, DT)));

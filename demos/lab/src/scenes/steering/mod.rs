@@ -2,7 +2,7 @@
 
 mod behaviours;
 mod crowd;
-mod draw;
+pub(super) mod draw;
 mod flock;
 mod flock_3d;
 mod formations;
@@ -15,14 +15,14 @@ pub use flock_3d::ENTRY as FLOCK_3D;
 pub use formations::ENTRY as FORMATIONS;
 
 /// The length of a step in these scenes, in seconds.
-const DT: f32 = 1.0 / 60.0;
+pub(super) const DT: f32 = 1.0 / 60.0;
 
 /// Turns the time between frames into whole steps.
 #[derive(Default)]
-struct Pace(f32);
+pub(super) struct Pace(f32);
 
 impl Pace {
-    fn steps(&mut self, dt: f32) -> usize {
+    pub fn steps(&mut self, dt: f32) -> usize {
         self.0 += dt / DT;
         let whole = self.0.floor();
         self.0 -= whole;

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Shuts a door and sends the squad on both kinds of map, and looks for each on the screen.
+source "$(dirname "$0")/common.sh"
+
+# Whether a colour is within some pixels of a point: `shows COLOUR X Y REACH`.
+shows() {
+    picture | pamcut $(($2 - $4)) $(($3 - $4)) $((2 * $4)) $((2 * $4)) | ppmhist -noheader |
+        grep -E "^ *${1// / +}\s"
+}
+red="255 122 122" blue="94 200 242"
+# The chaser is red too, but cannot be at both ends of the door.
+is_shut() { shows "$red" 752 146 2 && shows "$red" 752 198 2; }
+
+play() {
+    is_shut >/dev/null && fail "$1: the door starts shut"
+    click 752 170
+    await is_shut
+    click 480 440
+    await shows "$blue" 480 440 70
+    shot "navigation-$1"
+}
+
+launch lab Lab navigation
+play grid
+click 102 174 # Polygons
+play polygons
+click 32 22 # Quit
+finish
+echo "lab navigation: played"
