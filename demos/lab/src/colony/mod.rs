@@ -1,4 +1,4 @@
-//! The colony: thousands of units haul gems on a map that changes, with four crates working
+//! The colony: thousands of units haul gems on a map that changes, with three crates working
 //! together. Unlike the other scenes it is a whole game, with saves, bots and `lab sim`.
 
 pub mod sim;

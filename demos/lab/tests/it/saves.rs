@@ -44,7 +44,7 @@ fn a_version_1_save_opens_whole() {
 
     let colony = session.sim();
     let grid: Grid = part(&old, "sim.world.grid").deserialized().unwrap();
-    assert_eq!(grid.fingerprint(), colony.world.grid.fingerprint());
+    assert_eq!(grid.fingerprint(), colony.world.grid().fingerprint());
     let crowd: Crowd = part(&old, "sim.world.crowd").deserialized().unwrap();
     let units = part(&old, "sim.units").as_array().unwrap();
     assert_eq!(units.len(), colony.stats().units);
@@ -52,5 +52,13 @@ fn a_version_1_save_opens_whole() {
         let body = crowd.get(part(unit, "state.body").deserialized().unwrap()).unwrap();
         assert_eq!(body.position, colony.position(number));
     }
+    assert_goes_on(session);
+}
+
+#[test]
+fn a_version_2_save_opens_whole() {
+    let fixture = include_bytes!("../fixtures/v2.save");
+    let session = Session::<Colony>::from_bytes(fixture).unwrap();
+    assert!(session.to_bytes().unwrap() == fixture);
     assert_goes_on(session);
 }

@@ -30,7 +30,7 @@ impl Bot {
         if !colony.ticks.is_multiple_of(30) {
             return;
         }
-        let cell_of = |unit: u32| world.grid.cell_at(colony.position(unit));
+        let cell_of = |unit: u32| world.grid().cell_at(colony.position(unit));
         let gap = |a: Cell, b: Cell| a.x.abs_diff(b.x).max(a.y.abs_diff(b.y));
         let doorway_by = |cell| world.doorways.iter().copied().min_by_key(|d| gap(d.low, cell));
         let march = |to, company| move |unit| Command::March { unit, to, company, queued: false };
@@ -49,7 +49,8 @@ impl Bot {
                 commands.extend(doorway.map(Command::Build));
             }
             30 => {
-                let roomy = everyone.map(cell_of).find(|&cell| map::has_room(&world.grid, cell, 4));
+                let roomy =
+                    everyone.map(cell_of).find(|&cell| map::has_room(world.grid(), cell, 4));
                 *pen = roomy.map(|cell| Area::round(cell, 2));
                 commands.extend(pen.iter().flat_map(|pen| pen.sides()).map(Command::Build));
             }

@@ -6,15 +6,16 @@ mod map;
 mod profile;
 mod report;
 mod rules;
+mod saved;
 mod settings;
 mod tick;
 mod unit;
+mod watchdog;
 mod work;
 mod world;
 
-use ai_pathing::{Grid, moving_ai};
-use ai_steering::Point;
-use ai_steering::crowd::Agent;
+use ai_navigation::{Grid, Point};
+use ai_pathing::moving_ai;
 use anyhow::{Context, Result, ensure};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -23,21 +24,22 @@ use serde::{Deserialize, Serialize};
 
 pub use self::bot::Bot;
 pub use self::command::{Area, Command};
-pub use self::profile::{Phase, Profile};
+pub use self::profile::{Laps, Phase, Profile};
 pub use self::report::{Stats, Story};
 use self::rules::Rules;
 pub use self::rules::{Guard, Input, Job, Task};
 use self::settings::MAX_SIZE;
 pub use self::settings::Settings;
 pub use self::unit::{Place, State, Unit};
+pub use self::watchdog::Watchdog;
 pub use self::work::SITE;
-pub use self::world::{Mine, World};
+pub use self::world::{Mine, World, centre};
 
 /// The length of a tick, in seconds.
 pub const DT: f32 = 1.0 / 30.0;
 /// A unit's radius, in cells.
 pub const RADIUS: f32 = 0.4;
-/// The speed at which a unit dodges. Any faster, and the crowd would need two steps a tick.
+/// The speed at which a unit dodges.
 const TOP_SPEED: f32 = 6.0;
 
 /// The whole scene.
@@ -62,20 +64,24 @@ pub struct Colony {
 impl Colony {
     fn start(seed: u64, settings: Settings, rules: Rules, given: Option<Grid>) -> Result<Self> {
         settings.validate()?;
-        let (mut rng, count) = (Pcg32::seed_from_u64(seed), settings.units as usize);
-        let map = match &given {
+        let mut rng = Pcg32::seed_from_u64(seed);
+        let count = settings.units as usize;
+        let (grid, doorways) = match &given {
             Some(grid) => (grid.clone(), Vec::new()),
             None => map::halls(settings.side() as i32, settings.doorway as i32, &mut rng)?,
         };
-        let ground = map::ground(&map.0, &mut rng);
+        let ground = map::ground(&grid, &mut rng);
         let room = ground.len() / 4;
         ensure!(count <= room, "the setting `units` is {count}, but this map has room for {room}");
-        let mut world = World::new(map, &ground, count, seed)?;
+        let [depots, mines] = map::sites(&grid, &ground)?;
+        let stock = (count as f32 / mines.len() as f32).max(2.0);
+        let mines = mines.into_iter().map(|cell| Mine { cell, stock, visitors: 0 }).collect();
+        let mut world = World::new(grid, doorways, depots, mines, seed)?;
         // Neighbours get near numbers, so that they find each other's part of the map in the cache.
         let mut starts = ground[ground.len() - count..].to_vec();
         starts.sort_by_key(|cell| [cell.y / 128, cell.x / 128]);
         let units = starts.iter().map(|&cell| {
-            let body = world.crowd.add(Agent::new(world.grid.centre(cell), RADIUS, TOP_SPEED))?;
+            let body = world.add_body(centre(cell))?;
             Ok(Unit::new(body, rng.random_range(0.0..0.7)))
         });
         let (units, profile) = (units.collect::<Result<_>>()?, Profile::default());
@@ -127,16 +133,17 @@ impl Simulation for Colony {
 
     fn restore(&mut self) -> Result<()> {
         self.settings.validate()?;
-        let World { grid, depots, mines, navigator, crowd, .. } = &self.world;
+        let World { depots, mines, navigation, .. } = &self.world;
+        let grid = self.world.grid();
         check_size(grid)?;
-        let counts = [self.units.len(), navigator.agents(), crowd.len()];
-        ensure!(counts == [self.settings.units as usize; 3], "the counts of units differ");
+        let counts = [self.units.len(), navigation.len()];
+        ensure!(counts == [self.settings.units as usize; 2], "the counts of units differ");
         let mut sites = mines.iter().map(|mine| &mine.cell).chain(depots);
         let has_sites = !mines.is_empty() && !depots.is_empty();
         ensure!(has_sites && sites.all(|&cell| grid.contains(cell)), "a site is missing");
         for Unit { state, choice, .. } in &self.units {
-            let on_map = |body: &Agent| grid.contains(grid.cell_at(body.position));
-            ensure!(crowd.get(state.body).is_some_and(on_map), "a unit is off the map");
+            let on_map = |position: Point| grid.contains(grid.cell_at(position));
+            ensure!(navigation.position(state.body).is_some_and(on_map), "a unit is off the map");
             let mine = choice.choice().and_then(|(_, mine)| mine).unwrap_or(0);
             ensure!((mine as usize) < mines.len(), "a unit's mine is missing");
         }

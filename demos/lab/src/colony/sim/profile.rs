@@ -11,14 +11,15 @@ ai_fsm::names! {
         Mood,
         /// Scoring jobs.
         Choice,
-        /// Searches, flow fields and regions.
-        Paths,
-        /// The task queues, with following the paths.
+        /// The task queues.
         Tasks,
-        /// The crowd's step.
-        Steering,
+        /// Finding routes, following them and avoiding each other.
+        Navigation,
     }
 }
+
+/// Milliseconds, by [`Phase`].
+pub type Laps = [f32; 5];
 
 /// Times the phases of each tick, once it has been lent a clock.
 #[derive(Debug, Default)]
@@ -26,7 +27,7 @@ pub struct Profile {
     /// Gives seconds since any moment.
     pub clock: Cell<Option<fn() -> f64>>,
     /// The milliseconds of each [`Phase`] of the last tick.
-    pub laps: [f32; 6],
+    pub laps: Laps,
     mark: f64,
 }
 

@@ -1,8 +1,6 @@
 //! What the colony tells of itself: its figures, and each unit's story.
 
 use ai_fsm::{Never, tasks, utility};
-use ai_pathing::grid::{Guidance, Journey};
-use ai_steering::crowd;
 use serde::Serialize;
 
 use super::unit::Outlook;
@@ -40,10 +38,8 @@ pub struct Story {
     pub choice: utility::Explanation<Job, Input, Guard, Option<u32>>,
     /// The task in hand, and those that are queued.
     pub tasks: tasks::Explanation<Task, Never, Place>,
-    /// Its way, if it is going anywhere.
-    pub journey: Option<Journey>,
-    /// Who and what is in the way.
-    pub steering: crowd::Explanation,
+    /// Its route, and who and what is in the way.
+    pub navigation: ai_navigation::Explanation,
 }
 
 impl Colony {
@@ -57,8 +53,7 @@ impl Colony {
             mood: mood.evaluator.explain(),
             choice: self.rules.jobs.explain(choice, &Outlook::new(world, me, choice.choice())),
             tasks: self.rules.tasks.explain(tasks, |guard, _| match guard {}),
-            journey: world.navigator.explain(&world.grid, unit as usize, self.position(unit)),
-            steering: world.crowd.explain(me.body, DT)?,
+            navigation: world.navigation.explain(me.body, DT)?,
         })
     }
 }
@@ -67,17 +62,17 @@ impl From<&Colony> for Stats {
     fn from(colony: &Colony) -> Self {
         let (units, world) = (&colony.units, &colony.world);
         let count = |test: fn(&Unit) -> bool| units.iter().filter(|unit| test(unit)).count();
-        let is_waiting = |&unit: &usize| world.navigator.guidance(unit) == Guidance::Waiting;
+        let is_waiting = |unit: &&Unit| world.navigation.is_waiting_for_route(unit.state.body);
         Self {
             units: units.len(),
-            size: [world.grid.width(), world.grid.height()],
+            size: [world.grid().width(), world.grid().height()],
             deliveries: units.iter().map(|unit| u64::from(unit.state.deliveries)).sum(),
             units_without_delivery: count(|unit| unit.state.deliveries == 0),
             longest_wait_seconds: colony.longest_wait as u32,
             walled_in: count(|unit| unit.state.walled_in),
             marching: count(Unit::is_marching),
-            waiting_for_paths: (0..units.len()).filter(is_waiting).count(),
-            walls: world.grid.cells().filter(|&cell| !world.grid.is_open(cell)).count(),
+            waiting_for_paths: units.iter().filter(is_waiting).count(),
+            walls: world.grid().cells().filter(|&cell| !world.grid().is_open(cell)).count(),
         }
     }
 }

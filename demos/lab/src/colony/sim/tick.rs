@@ -1,4 +1,4 @@
-//! One tick: orders, mood, choice, paths, tasks, steering.
+//! One tick: orders, mood, choice, tasks, navigation.
 
 use ai_fsm::tasks::Order;
 use ai_pathing::Cell;
@@ -22,6 +22,7 @@ impl Colony {
         for number in due.clone() {
             let me = &mut self.units[number].state;
             [me.zeal, me.temper] = self.rules.mood.feel([me.fatigue, me.delay]);
+            _ = self.world.navigation.set_speed(me.body, me.pace(self.settings.speed));
         }
         self.profile.lap(Phase::Mood);
 
@@ -29,24 +30,22 @@ impl Colony {
         due.for_each(|number| self.choose(number));
         self.profile.lap(Phase::Choice);
 
-        let grid = &mut self.world.grid;
-        let squares = ((grid.width() * grid.height()) as f32 / (512.0 * 512.0)).max(1.0);
-        self.world.navigator.work(grid, &mut ((self.settings.path_budget as f32 * squares) as u32));
-        self.profile.lap(Phase::Paths);
-
-        for (number, Unit { state: me, choice, tasks }) in self.units.iter_mut().enumerate() {
+        for Unit { state: me, choice, tasks } in &mut self.units {
             me.since_delivery += DT;
             self.longest_wait = self.longest_wait.max(me.since_delivery);
-            let worker =
-                &mut Worker { world: &mut self.world, me, number, speed: self.settings.speed };
+            let worker = &mut Worker { world: &mut self.world, me, speed: self.settings.speed };
             if self.rules.tasks.tick(tasks, DT, worker).is_some() {
                 choice.finish();
             }
         }
         self.profile.lap(Phase::Tasks);
 
-        self.world.crowd.step(DT);
-        self.profile.lap(Phase::Steering);
+        let grid = self.world.grid();
+        let squares = ((grid.width() * grid.height()) as f32 / (512.0 * 512.0)).max(1.0);
+        let budget = self.settings.path_budget as f32 * squares;
+        self.world.navigation.set_search_budget(budget as u32);
+        self.world.navigation.step(DT);
+        self.profile.lap(Phase::Navigation);
         self.ticks = self.ticks.wrapping_add(1);
     }
 
@@ -91,7 +90,7 @@ impl Colony {
                         let other = self.world.other_depot(cell);
                         (Task::Divert, *unit.state.detour.get_or_insert(other))
                     }
-                    Job::Rest => (Task::Rest, bed(&self.world.grid, cell, &mut self.rng)),
+                    Job::Rest => (Task::Rest, bed(self.world.grid(), cell, &mut self.rng)),
                 };
                 (Order::Replace, task, Place { cell, mine, company: 1 })
             });
@@ -102,7 +101,7 @@ impl Colony {
     /// Gives a unit an order, or with none drops all that it has.
     fn order(&mut self, number: usize, order: Option<(Order, Task, Place)>) {
         let Unit { state: me, tasks, .. } = &mut self.units[number];
-        let worker = &mut Worker { world: &mut self.world, me, number, speed: self.settings.speed };
+        let worker = &mut Worker { world: &mut self.world, me, speed: self.settings.speed };
         match order {
             // A unit that has 256 orders takes no more.
             Some((how, task, place)) => _ = self.rules.tasks.order(tasks, how, task, place, worker),

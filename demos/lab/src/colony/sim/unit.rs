@@ -1,9 +1,7 @@
 //! One unit, and how it chooses work.
 
 use ai_fsm::{tasks, utility};
-use ai_pathing::Cell;
-use ai_pathing::grid::Goal;
-use ai_steering::Id;
+use ai_navigation::{AgentId, Cell};
 use serde::{Deserialize, Serialize};
 
 use super::{Guard, Input, Job, Task, World};
@@ -22,7 +20,7 @@ pub struct Place {
     pub company: u32,
 }
 
-/// A hauler. Its way is kept by the navigator, and its body by the crowd.
+/// A hauler. Its body and its route are kept by the world's `Navigation`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Unit {
     /// How it is.
@@ -36,8 +34,8 @@ pub struct Unit {
 /// What a unit's choices read, and its tasks change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct State {
-    /// Its name in the crowd.
-    pub body: Id,
+    /// Its id in the world's `Navigation`.
+    pub body: AgentId,
     /// From 0 to 1, rising as it walks.
     pub fatigue: f32,
     /// From 0 to 1: the share of the last few seconds for which it was held up.
@@ -60,8 +58,15 @@ pub struct State {
     pub(super) timer: f32,
 }
 
+impl State {
+    /// The speed at which it walks, if that is `best` in the best of moods.
+    pub(super) fn pace(&self, best: f32) -> f32 {
+        best * (0.6 + 0.4 * self.zeal)
+    }
+}
+
 impl Unit {
-    pub(super) fn new(body: Id, fatigue: f32) -> Self {
+    pub(super) fn new(body: AgentId, fatigue: f32) -> Self {
         let (zeal, [delay, temper, since_delivery, timer]) = (1.0, [0.0; 4]);
         let (laden, walled_in, deliveries) = (false, false, 0);
         let state = State {
@@ -97,19 +102,18 @@ pub(super) struct Outlook<'a> {
 
 impl<'a> Outlook<'a> {
     pub fn new(world: &'a World, me: &'a State, running: Option<(Job, Option<u32>)>) -> Self {
-        let cell = world.grid.cell_at(world.position(me.body));
+        let cell = world.grid().cell_at(world.position(me.body));
         let near = Self { world, cell, me, running, reach: NEARBY };
         if me.laden || near.has_a_mine() { near } else { Self { reach: i32::MAX / 2, ..near } }
     }
 
-    /// Whether it is cut off from all work. While that is being found out, the old answer stands.
+    /// Whether it is cut off from all work.
     pub fn is_walled_in(&self) -> bool {
-        let World { navigator, grid, any_depot, .. } = self.world;
-        let open = match self.me.laden {
-            true => navigator.reaches(grid, self.cell, Goal::Nearest(*any_depot)),
-            false => grid.regions_are_fresh().then(|| self.has_a_mine()),
-        };
-        open.map_or(self.me.walled_in, |open| !open)
+        if self.me.laden {
+            self.world.depots.iter().all(|&depot| self.world.is_cut_off(self.me.body, depot))
+        } else {
+            !self.has_a_mine()
+        }
     }
 
     fn has_a_mine(&self) -> bool {
@@ -117,9 +121,7 @@ impl<'a> Outlook<'a> {
     }
 
     fn is_cut_off(&self, mine: u32) -> bool {
-        let World { navigator, grid, mines, .. } = self.world;
-        let goal = Goal::Cell(mines[mine as usize].cell);
-        !navigator.reaches(grid, self.cell, goal).unwrap_or(!self.me.walled_in)
+        self.world.is_cut_off(self.me.body, self.world.mines[mine as usize].cell)
     }
 }
 

@@ -1,10 +1,10 @@
-//! How a unit carries out each task. This is where the navigator meets the crowd.
+//! How a unit carries out each task.
 
 use ai_fsm::tasks::{End, Handler};
 use ai_fsm::{Never, Status};
-use ai_pathing::grid::{Goal, Guidance};
+use ai_navigation::Status as Progress;
 
-use super::{Mine, Place, RADIUS, State, Task, World};
+use super::{Mine, Place, RADIUS, State, Task, World, centre};
 
 /// How near a unit must be to use a mine or a depot, in cells.
 pub const SITE: f32 = 4.0;
@@ -20,31 +20,58 @@ const SLEEP: f32 = 15.0;
 pub(super) struct Worker<'a> {
     pub world: &'a mut World,
     pub me: &'a mut State,
-    pub number: usize,
     /// Its speed in the best of moods.
     pub speed: f32,
 }
 
 impl Worker<'_> {
-    fn travel(&mut self, task: Task, dt: f32) -> Status {
-        let (World { grid, navigator, crowd, .. }, me) = (&mut *self.world, &mut *self.me);
-        let Some(&body) = crowd.get(me.body) else { return Status::Failure };
-        let pace = self.speed * (0.6 + 0.4 * me.zeal);
-        me.delay += (f32::from(body.velocity.norm() < 0.5 * pace) - me.delay) * dt / 4.0;
-        match navigator.guide(grid, self.number, body.position) {
-            Guidance::Toward(point) => {
-                me.fatigue = (me.fatigue + dt / STAMINA).min(1.0);
-                _ = crowd.head_for(me.body, point, pace);
-            }
-            Guidance::Arrived => return Status::Success,
-            // With a gem there is nothing else to do, so it waits for a way to open.
-            Guidance::CutOff if task == Task::Walk => {
-                me.detour = None;
-                return Status::Failure;
-            }
-            _ => _ = crowd.halt(me.body),
+    /// Gives the unit the target of a task.
+    fn send(&mut self, task: Task, place: Place) -> Result<(), ai_navigation::Error> {
+        let point = centre(place.cell);
+        let target = match task {
+            Task::Carry => self.world.depot_places.into(),
+            Task::Walk if place.company >= MANY => self.world.rally(point)?.into(),
+            _ => ai_navigation::Target::Point(point),
+        };
+        let is_site = place.mine.is_some() || self.me.detour == Some(place.cell);
+        let within = match task {
+            // Units with one target pack round it.
+            Task::Gather => 0.0,
+            // A company has arrived once it is within a disc that has room for all of it.
+            Task::Walk if !is_site => 1.0 + 1.5 * RADIUS * (place.company as f32).sqrt(),
+            _ => SITE,
+        };
+        self.world.navigation.set_speed(self.me.body, self.me.pace(self.speed))?;
+        self.world.navigation.set_target_within(self.me.body, target, within)
+    }
+
+    /// Sends the unit if it has no target yet, and says how it is getting on. `None` if the place is
+    /// out of range.
+    fn progress(&mut self, task: Task, place: Place) -> Option<Progress> {
+        match self.world.navigation.status(self.me.body)? {
+            Progress::Idle => self.send(task, place).ok().map(|()| Progress::Moving),
+            progress => Some(progress),
         }
-        Status::Running
+    }
+
+    fn travel(&mut self, task: Task, place: Place, dt: f32) -> Status {
+        let progress = self.progress(task, place);
+        let me = &mut *self.me;
+        let speed = self.world.navigation.velocity(me.body).unwrap_or_default().norm();
+        me.delay += (f32::from(speed < 0.5 * me.pace(self.speed)) - me.delay) * dt / 4.0;
+        match progress {
+            Some(Progress::Arrived) => Status::Success,
+            // With a gem there is nothing else to do, so it waits for a way to open.
+            Some(Progress::Blocked) if task == Task::Carry => Status::Running,
+            Some(Progress::Blocked) | None => {
+                me.detour = None;
+                Status::Failure
+            }
+            Some(_) => {
+                me.fatigue = (me.fatigue + dt / STAMINA).min(1.0);
+                Status::Running
+            }
+        }
     }
 
     fn mine(&mut self, place: Place) -> Option<&mut Mine> {
@@ -60,23 +87,9 @@ impl Handler<Task> for Worker<'_> {
     }
 
     fn start(&mut self, task: Task, place: Place) {
-        let World { grid, navigator, crowd, any_depot, .. } = &mut *self.world;
         self.me.timer = 0.0;
-        match task {
-            Task::Walk => {
-                let goal = if place.company < MANY { Goal::Cell } else { Goal::Shared };
-                let room = 1.0 + 1.5 * RADIUS * (place.company as f32).sqrt();
-                let is_site = place.mine.is_some() || self.me.detour == Some(place.cell);
-                navigator.send(self.number, goal(place.cell), if is_site { SITE } else { room });
-            }
-            Task::Carry => navigator.send(self.number, Goal::Nearest(*any_depot), SITE),
-            // Bodies with one goal pack round it.
-            Task::Gather => _ = crowd.set_goal(self.me.body, grid.centre(place.cell)),
-            Task::Fetch => self
-                .mine(place)
-                .into_iter()
-                .for_each(|mine| mine.visitors = mine.visitors.saturating_add(1)),
-            _ => {}
+        if let Some(mine) = self.mine(place).filter(|_| task == Task::Fetch) {
+            mine.visitors = mine.visitors.saturating_add(1);
         }
     }
 
@@ -84,7 +97,7 @@ impl Handler<Task> for Worker<'_> {
         self.me.timer += dt;
         let done_if = |done: bool| if done { Status::Success } else { Status::Running };
         match task {
-            Task::Walk | Task::Carry => self.travel(task, dt),
+            Task::Walk | Task::Carry => self.travel(task, place, dt),
             Task::Load | Task::Unload if self.me.timer < HANDLING => Status::Running,
             Task::Load => {
                 let Some(mine) = self.mine(place).filter(|mine| mine.stock >= 1.0) else {
@@ -104,7 +117,10 @@ impl Handler<Task> for Worker<'_> {
                 self.me.delay = (self.me.delay - dt / SLEEP).max(0.0);
                 done_if(self.me.fatigue == 0.0 && self.me.timer > 2.0)
             }
-            Task::Gather => done_if(self.me.timer > STANDING),
+            Task::Gather => {
+                self.progress(task, place);
+                done_if(self.me.timer > STANDING)
+            }
             _ => Status::Failure,
         }
     }
@@ -113,7 +129,6 @@ impl Handler<Task> for Worker<'_> {
         if let Some(mine) = self.mine(place).filter(|_| task == Task::Fetch) {
             mine.visitors = mine.visitors.saturating_sub(1);
         }
-        self.world.navigator.stop(self.number);
-        _ = self.world.crowd.halt(self.me.body);
+        _ = self.world.navigation.stop(self.me.body);
     }
 }

@@ -1,13 +1,11 @@
-//! What the units share: the ground, the mines, the navigator and the crowd.
+//! What the units share: the sites, and the `Navigation` that holds the map and their bodies.
 
-use ai_pathing::grid::{Navigator, Places};
-use ai_pathing::{Cell, Grid};
-use ai_steering::crowd::Crowd;
-use ai_steering::{Id, Point, Tile, Tiles};
+use ai_navigation::{Agent, AgentId, Cell, Grid, Navigation, PlacesId, Point, Target, Tile};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Area, map};
+use super::saved::SavedWorld;
+use super::{Area, RADIUS, TOP_SPEED};
 
 /// A place where gems grow.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -22,50 +20,85 @@ pub struct Mine {
 
 /// Everything but the units' own minds.
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(try_from = "SavedWorld")]
 pub struct World {
-    /// The walls.
-    pub grid: Grid,
+    /// The walls, and each unit's body and route.
+    pub navigation: Navigation,
     /// The gaps that the map was made with.
     pub doorways: Vec<Area>,
     /// Where gems are taken.
     pub depots: Vec<Cell>,
     /// Where they come from, in the order of their rows.
     pub mines: Vec<Mine>,
-    /// Each unit's way.
-    pub navigator: Navigator,
-    /// Each unit's body.
-    pub crowd: Crowd,
-    pub(super) any_depot: Places,
+    /// The depots, as one target.
+    pub(super) depot_places: PlacesId,
+    /// Sets of one place each, for large companies. A set that nobody is bound for is used again.
+    pub(super) rallies: Vec<PlacesId>,
+}
+
+/// The middle of a cell, in world units.
+pub fn centre(cell: Cell) -> Point {
+    cell.map(|n| n as f32 + 0.5)
 }
 
 impl World {
-    /// A world with room for `units`, whose sites are on `ground`.
+    /// A world with no units yet.
     pub(super) fn new(
-        (mut grid, doorways): (Grid, Vec<Area>),
-        ground: &[Cell],
-        units: usize,
+        grid: Grid,
+        doorways: Vec<Area>,
+        depots: Vec<Cell>,
+        mines: Vec<Mine>,
         seed: u64,
     ) -> Result<Self> {
-        let [depots, mines] = map::sites(&grid, ground)?;
-        let mut navigator = Navigator::new(&grid, units, Default::default())?;
-        let any_depot = navigator.add_places(&grid, depots.iter().copied())?;
-        navigator.work(&mut grid, &mut { u32::MAX });
-        let mut crowd = Crowd::new(seed);
-        let tile = |x, y| Tile::open_if(grid.is_open([x as i32, y as i32]));
-        crowd.set_obstacles(Tiles::from_fn(grid.width(), grid.height(), tile)?.into());
-        let stock = (units as f32 / mines.len() as f32).max(2.0);
-        let mines = mines.into_iter().map(|cell| Mine { cell, stock, visitors: 0 }).collect();
-        Ok(Self { grid, doorways, depots, mines, navigator, crowd, any_depot })
+        let settings = ai_navigation::Settings { seed, ..Default::default() };
+        let mut navigation = Navigation::with_settings(grid, settings)?;
+        let depot_places = navigation.add_places(depots.iter().copied().map(centre))?;
+        Ok(Self { navigation, doorways, depots, mines, depot_places, rallies: Vec::new() })
+    }
+
+    pub(super) fn add_body(&mut self, position: Point) -> Result<AgentId> {
+        Ok(self.navigation.add(Agent::new(position, RADIUS, TOP_SPEED))?)
+    }
+
+    /// The walls.
+    #[expect(clippy::expect_used, reason = "a world is made from a grid, and loading checks that")]
+    pub fn grid(&self) -> &Grid {
+        self.navigation.grid().expect("the colony's map is a grid")
     }
 
     /// Where a unit's body is.
-    pub fn position(&self, body: Id) -> Point {
-        self.crowd.get(body).map_or(Point::origin(), |agent| agent.position)
+    pub fn position(&self, body: AgentId) -> Point {
+        self.navigation.position(body).unwrap_or_default()
     }
 
     /// The units for each mine, which is also the most gems that a mine holds.
     pub fn share(&self) -> f32 {
-        (self.crowd.len() as f32 / self.mines.len() as f32).max(2.0)
+        (self.navigation.len() as f32 / self.mines.len() as f32).max(2.0)
+    }
+
+    /// Whether no path leads from a unit to a cell.
+    pub(super) fn is_cut_off(&self, body: AgentId, cell: Cell) -> bool {
+        self.navigation.can_reach(body, centre(cell)) == Some(false)
+    }
+
+    /// The set whose only place is `point`. Units that are sent to it share a flow field.
+    pub(super) fn rally(&mut self, point: Point) -> Result<PlacesId, ai_navigation::Error> {
+        let navigation = &mut self.navigation;
+        let is_there = |set: &PlacesId| navigation.places(*set).is_ok_and(|it| it == [point]);
+        if let Some(set) = self.rallies.iter().copied().find(is_there) {
+            return Ok(set);
+        }
+        let is_unused = |set: &PlacesId| {
+            let target = Target::Nearest(*set);
+            navigation.iter().all(|(body, _)| navigation.target(body) != Some(&target))
+        };
+        if let Some(set) = self.rallies.iter().copied().find(is_unused) {
+            navigation.set_places(set, [point])?;
+            return Ok(set);
+        }
+        let set = navigation.add_places([point])?;
+        self.rallies.push(set);
+        Ok(set)
     }
 
     /// The numbers of the mines that are within `reach` columns and rows of a cell.
@@ -84,12 +117,11 @@ impl World {
         others.min_by_key(gap).or(nearest).unwrap_or(cell)
     }
 
-    /// Builds or clears walls. The navigator notices by itself.
+    /// Builds or clears walls.
     pub(super) fn set_walls(&mut self, area: Area, solid: bool) {
-        let cells = area.cells_on(&self.grid);
-        // Neither can fail, as the cells are on the map.
-        cells.clone().for_each(|cell| _ = self.grid.set_open(cell, !solid));
-        _ = self.crowd.set_tiles(cells, Tile::solid_if(solid));
+        let cells = area.cells_on(self.grid());
+        // This cannot fail, as the cells are on the map.
+        _ = self.navigation.set_tiles(cells, Tile::solid_if(solid));
     }
 
     /// An empty mine fills in 30 seconds.

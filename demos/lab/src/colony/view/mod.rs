@@ -13,7 +13,7 @@ use runner::{Assets, Simulation, Storage};
 use shell::{BoxSelect, Camera, Card, Frame, Pick, Speaker, View, egui, xy};
 
 use self::world::Art;
-use super::sim::{Area, Colony, Command, Story};
+use super::sim::{Area, Colony, Command, Laps, Story, centre};
 
 /// The ticks that the chart shows.
 const HISTORY: usize = 150;
@@ -38,7 +38,7 @@ pub struct ColonyView {
     /// The story of the first selected unit, until the next tick.
     story: Option<(u32, Story)>,
     /// The times of the last ticks, by phase.
-    history: VecDeque<[f32; 6]>,
+    history: VecDeque<Laps>,
     /// Commands from the panels and the mouse, on their way to the next tick.
     pending: Vec<Command>,
     /// Game seconds, for animation.
@@ -56,7 +56,7 @@ fn cell_at(point: Vec2) -> Cell {
 }
 
 fn bounds(colony: &Colony) -> Rect {
-    Rect::new(0.0, 0.0, colony.world.grid.width() as f32, colony.world.grid.height() as f32)
+    Rect::new(0.0, 0.0, colony.world.grid().width() as f32, colony.world.grid().height() as f32)
 }
 
 /// The unit that is nearest to a point, if one is within `reach`.
@@ -132,9 +132,9 @@ impl View for ColonyView {
 
     fn new(colony: &Colony, assets: &Assets, _: &mut Speaker) -> Result<Self> {
         colony.profile.clock.set(Some(get_time));
-        let depots = colony.world.depots.iter().map(|&depot| xy(colony.world.grid.centre(depot)));
+        let depots = colony.world.depots.iter().map(|&depot| xy(centre(depot)));
         let throng = |depot: &Vec2| {
-            let places = colony.world.crowd.iter().map(|(_, body)| xy(body.position));
+            let places = colony.world.navigation.iter().map(|(_, position)| xy(position));
             places.filter(|place| place.distance(*depot) < 22.0).count()
         };
         let centre = depots.max_by_key(throng).unwrap_or_default();

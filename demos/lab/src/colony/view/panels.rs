@@ -103,7 +103,7 @@ impl ColonyView {
             Phase::ALL
                 .iter()
                 .rev()
-                .map(|&phase| (phase as usize, colours::series(5 - phase as usize)))
+                .map(|&phase| (phase as usize, colours::series(4 - phase as usize)))
         };
         // The lines are the targets for the mean and the worst tick.
         let marks = |_| [0.0, 3.0, 8.0].map(|value| GridMark { value, step_size: 8.0 }).to_vec();
@@ -136,7 +136,7 @@ impl ColonyView {
     }
 
     fn minimap(&mut self, colony: &Colony, ui: &mut Ui) {
-        let (world, grid) = (&colony.world, &colony.world.grid);
+        let (world, grid) = (&colony.world, colony.world.grid());
         self.art.minimap.take_if(|picture| picture.0 != grid.fingerprint());
         let (_, texture) = self.art.minimap.get_or_insert_with(|| {
             let pixels = grid.cells().map(|cell| if grid.is_open(cell) { FLOOR } else { WALL });

@@ -4,7 +4,7 @@ use ai_fsm::Name;
 use shell::egui::{RichText, Ui};
 use shell::theme;
 
-use crate::colony::sim::{Colony, Story, Task, Unit};
+use crate::colony::sim::{Colony, Story, Unit};
 use crate::colours::{BLUE, GOLD, RED};
 
 /// The options that are listed, besides the running one.
@@ -35,14 +35,10 @@ pub fn show(ui: &mut Ui, colony: &Colony, number: u32, story: &Story, selected: 
     for (task, place) in story.tasks.queued.iter().take(OPTIONS) {
         ui.small(format!("then {} to ({}, {})", task.name(), place.cell.x, place.cell.y));
     }
-    heading(ui, "Path", "ai-pathing");
-    ui.label(story.journey.as_ref().map_or("It is going nowhere".into(), |journey| {
-        let is_carrying = story.tasks.doing.last().is_some_and(|step| step.0 == Task::Carry);
-        let text = format!("Bound {journey}");
-        if is_carrying { text.replace("of its places", "depot") } else { text }
-    }));
+    heading(ui, "Route", "ai-navigation");
+    ui.label(story.navigation.to_string());
     heading(ui, "Steering", "ai-steering");
-    ui.label(story.steering.to_string());
+    ui.label(story.navigation.avoidance.to_string());
 }
 
 fn heading(ui: &mut Ui, title: &str, source: &str) {

@@ -1,7 +1,6 @@
 //! Drawing the ground, the sites and the units.
 
-use ai_pathing::Grid;
-use ai_pathing::grid::Guidance;
+use ai_navigation::{DebugShape, Grid, Meaning};
 use anyhow::Result;
 use macroquad::prelude::*;
 use runner::Assets;
@@ -10,7 +9,7 @@ use shell::theme::{ink, rgb};
 use shell::{Frame, Sprite};
 
 use super::{ColonyView, Tool, bounds, xy};
-use crate::colony::sim::{Area, Colony, DT, SITE, Story, Task, Unit};
+use crate::colony::sim::{Area, Colony, DT, SITE, Story, Task, Unit, centre};
 use crate::colours::{BLUE, GOLD, GREEN, GROUND, RED};
 
 pub const WALL: Color32 = rgb(0x5d6f88);
@@ -79,8 +78,8 @@ pub fn colour(unit: &Unit) -> Color32 {
 
 /// Where a unit is in this frame, and its velocity.
 pub fn motion(colony: &Colony, unit: u32, frame: &Frame) -> (Vec2, Vec2) {
-    let body = colony.world.crowd.get(colony.units[unit as usize].state.body);
-    let velocity = body.map_or(Vec2::ZERO, |body| xy(body.velocity));
+    let body = colony.units[unit as usize].state.body;
+    let velocity = colony.world.navigation.velocity(body).map_or(Vec2::ZERO, xy);
     (xy(colony.position(unit)) - velocity * DT * (1.0 - frame.between), velocity)
 }
 
@@ -92,7 +91,7 @@ impl ColonyView {
     pub(super) fn draw_world(&mut self, colony: &Colony, frame: &Frame) {
         clear_background(ink(GROUND, 1.0));
         self.camera.activate();
-        self.art.draw_ground(&colony.world.grid);
+        self.art.draw_ground(colony.world.grid());
         self.draw_sites(colony);
         if let Some((unit, story)) = &self.story {
             self.draw_story(colony, *unit, story, frame);
@@ -114,7 +113,7 @@ impl ColonyView {
 
     fn draw_sites(&self, colony: &Colony) {
         let (world, art) = (&colony.world, &self.art);
-        let seen = |cell| Some(xy(world.grid.centre(cell))).filter(|&at| self.camera.sees(at, 6.0));
+        let seen = |cell| Some(xy(centre(cell))).filter(|&at| self.camera.sees(at, 6.0));
         for at in world.depots.iter().filter_map(|&depot| seen(depot)) {
             art.depot.draw(at, 2.2 * SITE, Vec2::X, WHITE);
         }
@@ -165,29 +164,33 @@ impl ColonyView {
         }
     }
 
-    /// A unit's way, and with the inspector on, whom it heeds and what it wants.
+    /// A unit's route, and with the inspector on, its aim, its neighbours and its velocities.
     fn draw_story(&self, colony: &Colony, unit: u32, story: &Story, frame: &Frame) {
         let (world, at) = (&colony.world, motion(colony, unit, frame).0);
         let line = |from: Vec2, to: Vec2, pixels: f32, colour: Color| {
             draw_line(from.x, from.y, to.x, to.y, pixels / self.camera.scale(), colour);
         };
-        if let Some(journey) = &story.journey {
-            let points = journey.way.iter().skip(1).map(|&cell| xy(world.grid.centre(cell)));
-            points.fold(at, |from, to| {
-                line(from, to, 2.0, ink(BLUE, 0.8));
-                to
-            });
-            if let (Guidance::Toward(aim), true) = (journey.guidance, frame.inspecting) {
+        let mut from = at;
+        for &corner in story.navigation.route.iter().skip(1) {
+            line(from, xy(corner), 2.0, ink(BLUE, 0.8));
+            from = xy(corner);
+        }
+        if !frame.inspecting {
+            return;
+        }
+        for shape in world.navigation.debug_shapes(colony.units[unit as usize].state.body) {
+            if let DebugShape::Line(Meaning::Aim, _, aim) = shape {
                 line(at, xy(aim), 1.0, WHITE.with_alpha(0.6));
                 draw_circle(aim.x, aim.y, 0.25, WHITE);
             }
         }
-        if frame.inspecting {
-            for &other in &story.steering.neighbours {
-                line(at, xy(world.position(other)), 1.0, ink(RED, 0.7));
+        let avoidance = &story.navigation.avoidance;
+        for (body, position) in world.navigation.iter() {
+            if avoidance.neighbours.iter().any(|other| other.slot() == body.slot()) {
+                line(at, xy(position), 1.0, ink(RED, 0.7));
             }
-            line(at, at + xy(story.steering.wanted) * 0.5, 3.0, ink(GOLD, 1.0));
-            line(at, at + xy(story.steering.chosen) * 0.5, 3.0, ink(GREEN, 1.0));
         }
+        line(at, at + xy(avoidance.wanted) * 0.5, 3.0, ink(GOLD, 1.0));
+        line(at, at + xy(avoidance.chosen) * 0.5, 3.0, ink(GREEN, 1.0));
     }
 }
