@@ -141,9 +141,9 @@ impl Shooter {
         }
         for Alien { body, force, .. } in &mut self.aliens {
             body.accelerate(*force, DT);
-            let free = self.level.slide(&mut body.position, body.velocity * DT);
+            let moved = self.level.walk(&mut body.position, body.velocity * DT);
             // A bump only halves its speed that way, so that its feelers still point at the wall.
-            body.velocity.component_mul_assign(&free.map(|free| 0.5 + 0.5 * free));
+            body.velocity = 0.5 * (body.velocity + moved / DT);
         }
     }
 

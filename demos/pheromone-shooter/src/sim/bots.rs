@@ -1,10 +1,12 @@
 //! The bots, which play through the same commands as a person.
 
-use ai_pathing::Cell;
+use ai_pathing::follow::{Follower, Heading, OnGrid};
 use ai_pathing::grid::{Search, Settings};
+use ai_pathing::{Cell, Path};
 use ai_steering::{Point, Vector};
 use serde::{Deserialize, Serialize};
 
+use super::level::GIRTH;
 use super::player::{BULLET_SPEED, Supply};
 use super::{Command, DT, Shooter};
 
@@ -26,7 +28,12 @@ pub enum Bot {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Tour {
     unvisited: Vec<Cell>,
-    /// The corners still to pass, last first.
+    #[serde(default)]
+    path: Vec<Point>,
+    #[serde(default)]
+    follower: Follower,
+    /// From a version 1 save: the corners still to pass, last first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     route: Vec<Cell>,
     #[serde(skip)]
     search: Search,
@@ -41,23 +48,37 @@ impl Tour {
         }
         let goals = if errands.is_empty() { &self.unvisited } else { errands };
         self.search.begin_any(here, goals.iter().copied(), Settings::default());
-        if let Some(path) = self.search.run(grid, &mut { u32::MAX }).found() {
-            self.route.extend(path.points.iter().rev());
+        let path = self.search.run(grid, &mut { u32::MAX }).found();
+        let corners = path.map_or(&[][..], |path| path.points);
+        self.unvisited.retain(|room| corners.last().is_some_and(|end| end != room));
+        self.path = corners.iter().map(|&cell| grid.centre(cell)).collect();
+        self.follower = Follower::default();
+    }
+
+    /// The direction along the path, or `None` once that has ended or is lost.
+    fn follow(&mut self, game: &Shooter) -> Option<Vector> {
+        let here = game.player.position;
+        let path = Path { points: &self.path, cost: 0.0, links: &[] };
+        let ground = OnGrid { grid: &game.level.grid, radius: GIRTH };
+        // Over half a stride, so that it cannot step across the end.
+        let reach = 0.6 * game.settings.player_speed * DT;
+        match self.follower.follow(path, &ground, here) {
+            Heading::Toward(aim) => (aim - here).try_normalize(0.0),
+            Heading::End(aim) => (aim - here).try_normalize(reach),
+            Heading::Link(_) | Heading::Lost => None,
         }
-        self.unvisited.retain(|room| self.route.first().is_some_and(|end| end != room));
     }
 
     /// The way to walk now, at full speed.
     fn walk(&mut self, game: &Shooter, errands: impl FnOnce() -> Vec<Cell>) -> Vector {
-        let to = |corner: &Cell| game.level.grid.centre(*corner) - game.player.position;
-        let stride = game.settings.player_speed * DT;
-        let passed = |corner: &mut Cell| to(corner).norm() <= 0.6 * stride;
-        while self.route.pop_if(passed).is_some() {}
-        if self.route.is_empty() {
-            self.plan(game, &errands());
-            while self.route.pop_if(passed).is_some() {}
+        if !self.route.is_empty() {
+            let corners = self.route.drain(..).rev().map(|cell| game.level.grid.centre(cell));
+            self.path = std::iter::once(game.player.position).chain(corners).collect();
         }
-        self.route.last().and_then(|corner| to(corner).try_normalize(0.0)).unwrap_or_default()
+        self.follow(game).unwrap_or_else(|| {
+            self.plan(game, &errands());
+            self.follow(game).unwrap_or_default()
+        })
     }
 }
 
@@ -89,6 +110,7 @@ fn fight(tour: &mut Tour, game: &Shooter, commands: &mut Vec<Command>) {
     let walk = match target {
         Some(threat) if distance(threat.position) < COMFORT => {
             tour.route.clear();
+            tour.path.clear();
             retreat(game, threat.position)
         }
         _ => tour.walk(game, || errands(game)),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ai_pathing::{Cell, Grid, moving_ai};
-use ai_steering::{Point, Vector};
+use ai_steering::{Obstacles, Point, Tile, Tiles, Vector};
 use anyhow::{Context, Result, ensure};
 use rand::{Rng, RngExt};
 use runner::TextFile;
@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 const MAX_SIDE: usize = 2048;
 /// On a given map, each square this wide counts as a room.
 const ROOM: i32 = 25;
-/// Half the width of a walker, for bumping into walls.
-const GIRTH: f32 = 0.28;
+/// The radius of a walker, for bumping into walls.
+pub(super) const GIRTH: f32 = 0.28;
 
 /// The grid, whose cells are the world's units, and its rooms.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,6 +29,9 @@ pub struct Level {
     /// Every cell that the player can reach.
     #[serde(skip)]
     floor: Vec<Cell>,
+    /// The grid's walls, for sliding along.
+    #[serde(skip)]
+    walls: Obstacles,
 }
 
 /// A level before it is checked.
@@ -55,7 +58,10 @@ impl TryFrom<Plan> for Level {
             "a room cannot be reached"
         );
         let floor = grid.cells().filter(|&cell| grid.region(cell) == Some(home)).collect();
-        Ok(Self { grid, rooms, given, floor })
+        let tile = |x, y| Tile::open_if(grid.is_open([x as i32, y as i32]));
+        let tiles = Tiles::from_fn(grid.width(), grid.height(), tile)?;
+        let walls = Obstacles::from(tiles);
+        Ok(Self { grid, rooms, given, floor, walls })
     }
 }
 
@@ -115,22 +121,10 @@ impl Level {
         self.grid.raycast(from, to).is_none()
     }
 
-    /// Moves a walker by less than a cell, sliding along any wall. Gives 1 for each axis on which
-    /// it moved freely, and 0 where it bumped.
-    pub(super) fn slide(&self, position: &mut Point, step: Vector) -> Vector {
-        Vector::<2>::from_fn(|axis, _| {
-            let mut moved = *position;
-            moved[axis] += step[axis];
-            let free = [-GIRTH, GIRTH].into_iter().all(|side| {
-                let mut corner = moved;
-                corner[axis] += GIRTH.copysign(step[axis]);
-                corner[1 - axis] += side;
-                self.grid.is_open(self.grid.cell_at(corner))
-            });
-            if free {
-                *position = moved;
-            }
-            f32::from(free)
-        })
+    /// Moves a walker, sliding along any wall, and returns the move that it made.
+    pub(super) fn walk(&self, position: &mut Point, step: Vector) -> Vector {
+        let from = *position;
+        *position = self.walls.slide(from, from + step, GIRTH);
+        *position - from
     }
 }

@@ -137,7 +137,7 @@ impl Simulation for Shooter {
     const GAME: Game = Game {
         name: "pheromone-shooter",
         ticks_per_second: 30,
-        save_version: 1,
+        save_version: 2,
         assets: crate::ASSETS,
         bots: &["fighter", "lap"],
         starting_settings: &["aliens", "level"],

@@ -115,7 +115,7 @@ impl Shooter {
             && self.surroundings.index.within(player.position, GRIP).next().is_some();
         let step =
             player.walk * (self.settings.player_speed * DT * if gripped { WADING } else { 1.0 });
-        player.moved = step.component_mul(&self.level.slide(&mut player.position, step));
+        player.moved = self.level.walk(&mut player.position, step);
 
         player.cooldown = player.cooldown.saturating_sub(1);
         if firing && player.cooldown == 0 && player.ammo == 0 {

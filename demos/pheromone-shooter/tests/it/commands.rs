@@ -44,16 +44,39 @@ fn a_saved_game_goes_on_as_an_unsaved_one() {
     }
 }
 
+/// The game in a save, as plain data.
+fn contents(save: &[u8]) -> serde_json::Value {
+    let start = save.iter().position(|&byte| byte == b'\n').unwrap() + 1;
+    ciborium::from_reader(&save[start..]).unwrap()
+}
+
 #[test]
 fn a_version_1_save_opens_whole() {
     let folder = tempfile::tempdir().unwrap();
     let fixture = include_bytes!("../fixtures/v1.save");
     fs::write(folder.path().join("old"), fixture).unwrap();
     run(folder.path(), "sim --load old --ticks 0 --save new").unwrap();
+    let mut new = contents(&fs::read(folder.path().join("new")).unwrap());
+    for tour in new["bot"][1].as_object_mut().unwrap().values_mut() {
+        tour.as_object_mut().unwrap().retain(|key, _| key != "path" && key != "follower");
+    }
+    assert_eq!(new, contents(fixture));
+
+    run(folder.path(), "sim --load old --ticks 30 --save new").unwrap();
+    let later = contents(&fs::read(folder.path().join("new")).unwrap());
+    assert_ne!(later["sim"]["player"]["position"], new["sim"]["player"]["position"]);
+}
+
+#[test]
+fn a_version_2_save_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let fixture = include_bytes!("../fixtures/v2.save");
+    fs::write(folder.path().join("old"), fixture).unwrap();
+    run(folder.path(), "sim --load old --ticks 0 --save new").unwrap();
     assert_eq!(fs::read(folder.path().join("new")).unwrap(), fixture);
     assert_eq!(
         run(folder.path(), "sim --load old --ticks 300").unwrap()["hash"],
-        "9ca6d0aee3750ef9"
+        "ac138783ed56a6b2"
     );
 }
 
@@ -95,7 +118,7 @@ fn a_bad_save_is_a_clear_error_and_is_left_alone() {
         (vec![], "not a pheromone-shooter file"),
         (MAP.into(), "not a pheromone-shooter file"),
         (with_header("game-ai anthill 1"), "belongs to anthill"),
-        (with_header("game-ai pheromone-shooter 2"), "newer version"),
+        (with_header("game-ai pheromone-shooter 3"), "newer version"),
     ] {
         fs::write(folder.path().join("s"), &bytes).unwrap();
         let error = run(folder.path(), "sim --load s --save s").unwrap_err();
