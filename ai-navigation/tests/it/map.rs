@@ -212,7 +212,7 @@ fn a_crowd_shares_a_link_without_overlap() {
         let add = |n: u8| {
             let start = [2.0 + f32::from(n / 10) * 1.5, 3.0 + f32::from(n % 10) * 1.5];
             let [start, goal] = [[start[0], start[1]], [38.0 - start[0], start[1] + 0.7]];
-            let [start, goal] = if n % 4 == 0 { [goal, start] } else { [start, goal] };
+            let [start, goal] = if n.is_multiple_of(4) { [goal, start] } else { [start, goal] };
             let id = guard(&mut world, start);
             world.set_target(id, goal).unwrap();
             (id, goal)
