@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod agent;
+mod deadlocks;
 mod edits;
 mod error;
 mod event;

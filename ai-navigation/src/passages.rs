@@ -1,8 +1,7 @@
 //! Taking turns at passages that are one agent wide.
 //!
 //! An agent that sees such a passage ahead claims it. The passage admits one direction at a time, as
-//! traffic lights do, and the others wait clear of its mouth. If two still meet in a narrow place, one
-//! is given priority and pushes the other back.
+//! traffic lights do, and the others wait clear of its mouth.
 
 use ai_pathing::follow::Ground;
 use ai_steering::crowd;
@@ -15,6 +14,8 @@ use crate::{Avoidance, Navigation, Point, Vector};
 /// How many samples ahead an agent claims a passage, and the most that a passage is traced.
 const NOTICE: usize = 8;
 const MAX_LENGTH: usize = 128;
+/// A passage goes on past this many samples that are not narrow, as at a bend.
+const BEND: usize = 2;
 /// Ends of a passage within this many samples of each other are the same.
 const SAME_END: f32 = 1.5;
 /// While others wait, a direction keeps a passage for as long as walking this many radii takes, and
@@ -26,9 +27,7 @@ const COMMITTED: f32 = 2.5;
 const LANE: f32 = 4.0;
 const STAND_OFF: f32 = 6.0;
 /// An agent keeps its priority for this many radii after a passage, to get past those who wait.
-const AFTERGLOW: f32 = 30.0;
-/// Agents that have been held up for this many radii in a narrow place are in a deadlock.
-const DEADLOCK: f32 = 14.0;
+pub(crate) const AFTERGLOW: f32 = 30.0;
 
 /// One end of a passage.
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +79,11 @@ impl Passage {
         TURN + 2.0 * distance(self.mouths[0].point, self.mouths[1].point) / self.radius
     }
 
+    /// Whether a claim opposes agents whose turn it is.
+    pub fn is_against(&self, claim: Claim) -> bool {
+        claim.is_reverse != self.is_reverse && self.admitted[usize::from(self.is_reverse)] > 0
+    }
+
     fn admits(&self, is_reverse: bool) -> bool {
         is_reverse == self.is_reverse && self.contested_for < self.turn_length()
     }
@@ -95,7 +99,7 @@ impl Sighting {
     ) -> Option<Self> {
         let first = samples().take(NOTICE).position(|point| ground.is_narrow(point));
         if let Some(held) = claim {
-            let has_left = held.has_entered && first != Some(0);
+            let has_left = held.has_entered && first.is_none_or(|first| first > BEND);
             held.has_entered |= first == Some(0);
             if first.is_some() && !has_left {
                 return None;
@@ -108,12 +112,18 @@ impl Sighting {
         let entry = if first == 0 { before } else { onward.next()? };
         let mut exit = entry;
         let mut after = entry;
+        let mut wide = 0;
         for point in onward.take(MAX_LENGTH) {
-            after = point;
-            if !ground.is_narrow(point) {
+            if ground.is_narrow(point) {
+                [exit, after] = [point; 2];
+                wide = 0;
+                continue;
+            }
+            after = if wide == 0 { point } else { after };
+            wide += 1;
+            if wide > BEND {
                 break;
             }
-            exit = point;
         }
         let outward = unit(after - exit);
         let inward = if first == 0 { outward } else { unit(entry - before) };
@@ -258,6 +268,8 @@ impl Navigation {
             if boost < 2 && has_turn && is_admitted && is_contested {
                 boost = 1;
                 walker.boost_for = AFTERGLOW;
+            } else if passage.is_against(*claim) {
+                boost = 0;
             } else if boost == 2 && claim.has_entered {
                 walker.boost_for = walker.boost_for.max(AFTERGLOW);
             } else if boost < 2 && !(has_turn && is_admitted) {
@@ -271,56 +283,7 @@ impl Navigation {
         Some(())
     }
 
-    /// Of two who block each other in a narrow place, lets one push the other back.
-    fn break_deadlocks(&mut self) {
-        self.scratch.jammed.clear();
-        for (slot, walker) in (0..).zip(&self.state.walkers) {
-            let Some(walker) = walker.as_ref().filter(|it| it.target.is_some()) else { continue };
-            let is_stalled = self.crowd.status(walker.id.0) == Some(crowd::Status::Stalled);
-            let is_waiting = walker.claim.is_some_and(|claim| !claim.is_admitted);
-            if (is_stalled || walker.held_for > DEADLOCK) && !is_waiting {
-                self.scratch.jammed.push(slot);
-            }
-        }
-        for number in 0..self.scratch.jammed.len() {
-            let Some((winner, loser)) = self.duel(self.scratch.jammed[number] as usize) else {
-                continue;
-            };
-            if let Some(loser) = loser {
-                self.set_boost(loser, 0);
-            }
-            self.set_boost(winner, 2);
-            if let Some(walker) = &mut self.state.walkers[winner] {
-                walker.boost_for = 2.0 * AFTERGLOW;
-            }
-        }
-    }
-
-    /// The winner and the loser, if an agent inside a passage stands face to face with another that is
-    /// jammed. One that has long been held up by someone at rest wins alone.
-    fn duel(&self, slot: usize) -> Option<(usize, Option<usize>)> {
-        let facts = |slot: usize| {
-            let walker = self.state.walkers[slot].as_ref()?;
-            Some((walker, self.crowd.get(walker.id.0)?))
-        };
-        let (walker, me) = facts(slot).filter(|it| it.0.claim.is_some_and(|it| it.has_entered))?;
-        let opponent = self.scratch.jammed.iter().map(|&other| other as usize).find_map(|other| {
-            let (opponent, them) = facts(other)?;
-            let offset = them.position - me.position;
-            let is_face_to_face = distance(me.position, them.position)
-                < 1.5 * (me.radius + them.radius)
-                && offset.dot(&(me.goal - me.position)) > 0.0
-                && offset.dot(&(them.goal - them.position)) < 0.0;
-            is_face_to_face.then_some((other, opponent.boost))
-        });
-        match opponent {
-            Some((other, boost)) if boost > walker.boost => Some((other, Some(slot))),
-            Some((other, _)) => Some((slot, Some(other))),
-            None => (walker.held_for > 3.0 * DEADLOCK).then_some((slot, None)),
-        }
-    }
-
-    fn set_boost(&mut self, slot: usize, boost: u8) {
+    pub(crate) fn set_boost(&mut self, slot: usize, boost: u8) {
         if let Some(walker) = &mut self.state.walkers[slot]
             && std::mem::replace(&mut walker.boost, boost) != boost
             && let Some(&settings) = self.crowd.settings(walker.id.0)

@@ -26,6 +26,8 @@ pub(crate) struct Scratch {
     reports: Vec<Report>,
     /// The slots of agents that are held up in a narrow place.
     pub jammed: Vec<u32>,
+    /// For each agent that must back out: the sample of the route where it is, and its slot.
+    pub in_way: Vec<[usize; 2]>,
 }
 
 impl Navigation {

@@ -80,6 +80,45 @@ fn a_group_that_is_shut_in_goes_on_when_the_gate_opens() {
     }
 }
 
+#[test]
+fn streams_take_turns_in_a_bent_corridor_and_back_out_if_they_start_inside_it() {
+    let walls = [[15, 0, 30, 4], [15, 5, 22, 20], [23, 4, 30, 14], [22, 15, 30, 20]];
+    let outside = (0..16u8).map(|n| [2.5 + 40.0 * f32::from(n % 2), 3.5 + f32::from(n)]);
+    let inside = (0..10u8)
+        .map(|n| [[16.5, 4.5], [28.5, 14.5]][usize::from(n % 2)])
+        .zip(0..10u8)
+        .map(|([x, y], n)| [x + f32::from(n / 2) * if x < 20.0 { 1.0 } else { -1.0 }, y]);
+    for starts in [outside.collect::<Vec<_>>(), inside.collect()] {
+        for mut world in both_kinds([45, 20], &walls) {
+            for (&start, n) in starts.iter().zip(0u8..) {
+                let id = guard(&mut world, start);
+                world
+                    .set_target(id, [if start[0] < 22.0 { 41.5 } else { 3.5 }, 2.5 + f32::from(n)])
+                    .unwrap();
+            }
+            run(&mut world, 120.0);
+            assert!(all_arrived(&world), "{:?}", world.iter().map(|it| it.1).collect::<Vec<_>>());
+        }
+    }
+}
+
+#[test]
+fn an_idle_agent_or_a_chaser_backs_round_the_bends_of_a_corridor() {
+    let walls = [[15, 0, 30, 4], [15, 5, 22, 20], [23, 4, 30, 14], [22, 15, 30, 20]];
+    for chases in [false, true] {
+        for mut world in both_kinds([45, 20], &walls) {
+            let walker = world.add(Agent::new([10.0, 4.5], 0.49, 4.0)).unwrap();
+            let other = world.add(Agent::new([20.0, 4.5], 0.3, 5.0)).unwrap();
+            world.set_target(walker, [40.0, 10.0]).unwrap();
+            if chases {
+                world.set_target(other, walker).unwrap();
+            }
+            run(&mut world, 30.0);
+            crate::assert_arrived(&world, walker, [40.0, 10.0]);
+        }
+    }
+}
+
 /// The seconds until `count` agents from each side have passed a wall of this thickness.
 fn swap_sides(mut world: Navigation, count: u16, thickness: u16) -> f32 {
     let middle = 30.0 + 0.5 * f32::from(thickness);
