@@ -120,6 +120,12 @@ impl Follower {
         let Some((index, aim)) = furthest_reachable(ground, position, &window[..count]) else {
             return self.look_back(path, ground, position);
         };
+        // A wall may have been built across a part of the path that it has been pushed back to.
+        let is_cut =
+            |from, to| ground.walk(from, to).is_none() && ground.approach(from, to).is_none();
+        if index == 0 && count > 1 && is_cut(window[0], window[1]) {
+            return Heading::Lost;
+        }
         self.aimed = Some(index as u8);
         if index + 1 < count || aim != window[index] || !last.is_stop(path) {
             return Heading::Toward(aim);

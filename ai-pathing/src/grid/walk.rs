@@ -169,25 +169,23 @@ impl Footprint<'_> {
         let own = self.price(line.from.map(floor), extra)?;
         let mut walk = Walk { cost: own.into(), highest: own };
         // `cost` is the mean along the line. Only cells unlike the first change it.
-        for cell in line.cells_near(self.grid, reach) {
+        line.cells_near(self.grid, reach).try_for_each(|cell| {
             let price = self.price(cell, extra);
             if price == Some(own) {
-                continue;
+                return Some(());
             }
             let gap = line.squared_gap(cell);
             if gap >= reach * reach {
-                continue;
+                return Some(());
             }
             let Some(price) = price else {
                 let leaves = gap >= squared_gap(line.from, cell) * (1.0 - 1e-9);
-                if leaves && line.share_in(cell) <= 0.0 {
-                    continue;
-                }
-                return None;
+                return (leaves && line.share_in(cell) <= 0.0).then_some(());
             };
             walk.highest = walk.highest.max(price);
             walk.cost += line.share_in(cell).max(0.0) * (f64::from(price) - f64::from(own));
-        }
+            Some(())
+        })?;
         walk.cost *= line.along().norm_squared().sqrt();
         Some(walk)
     }

@@ -4,6 +4,7 @@
 mod budgets;
 mod files;
 mod flow;
+mod follow;
 mod graphs;
 mod grid_cases;
 mod grid_properties;

@@ -14,6 +14,7 @@ const PACKING: f32 = 0.7;
 /// The disc leans away from those who are at rest, by this multiple of their mean offset, so that
 /// newcomers even the group out.
 const LEAN: f32 = 1.0;
+const FILTER_WORDS: usize = 32;
 
 /// Where a walker is in relation to its group.
 #[derive(Clone, Copy, Debug)]
@@ -96,7 +97,17 @@ impl Groups {
         }
         self.groups.sort_unstable_by_key(|group| group.0);
         self.groups.dedup_by_key(|group| group.0);
-        for member in members {
+        // Most members are in none of them, which one bit usually shows.
+        let mut filter = [0u64; FILTER_WORDS];
+        for &(key, _) in &self.groups {
+            let (word, bit) = filter_bit(key);
+            filter[word] |= bit;
+        }
+        let may_belong = |member: &&Member| {
+            let (word, bit) = filter_bit(key(member));
+            filter[word] & bit != 0
+        };
+        for member in members.iter().filter(may_belong) {
             let Some(found) = self.find(member) else { continue };
             let group = &mut self.groups[found].1;
             group.area += member.agent.radius * member.agent.radius;
@@ -118,5 +129,12 @@ impl Groups {
 
 /// Adding zero makes the bits of -0 those of 0.
 fn key(member: &Member) -> [u32; 2] {
-    <[f32; 2]>::from(member.agent.goal).map(|x| (x + 0.0).to_bits())
+    let goal = member.agent.goal;
+    [(goal.x + 0.0).to_bits(), (goal.y + 0.0).to_bits()]
+}
+
+/// A key's word and bit in a Bloom filter with one hash.
+fn filter_bit([x, y]: [u32; 2]) -> (usize, u64) {
+    let hash = (u64::from(x) << 32 | u64::from(y)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48;
+    ((hash >> 6) as usize % FILTER_WORDS, 1 << (hash % 64))
 }

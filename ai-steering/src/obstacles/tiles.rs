@@ -125,7 +125,7 @@ impl Tiles {
 
     /// The number of a tile that is on the map.
     pub(crate) fn checked(&self, [x, y]: [i32; 2]) -> Result<usize, Error> {
-        let ([width, height], [x, y]) = (self.sides(), [x, y].map(|part| part as u32 as usize));
+        let ([width, height], [x, y]) = (self.sides(), [x as u32 as usize, y as u32 as usize]);
         listed("column of tiles", x, width).and(listed("row of tiles", y, height))?;
         Ok(y * width + x)
     }
@@ -180,8 +180,9 @@ impl Tiles {
         // The slack keeps an edge that the segment only just touches.
         let reach = reach + 0.01;
         let tile = |axis: usize, place: f32| floor(place).clamp(-1, self.sides[axis]);
-        let low = [0, 1].map(|axis| tile(axis, from[axis].min(to[axis]) - reach));
-        let high = [0, 1].map(|axis| tile(axis, from[axis].max(to[axis]) + reach));
+        // `array::map` is not inlined here, and would take as long as all the rest.
+        let low = [tile(0, from[0].min(to[0]) - reach), tile(1, from[1].min(to[1]) - reach)];
+        let high = [tile(0, from[0].max(to[0]) + reach), tile(1, from[1].max(to[1]) + reach)];
         let short = high[0] - low[0] < 8 && high[1] - low[1] < 8;
         let is_clear = |y: i32| (low[0]..high[0] + 1).all(|x| !self.is_solid([x, y]));
         if short && (low[1]..high[1] + 1).all(is_clear) {
@@ -214,7 +215,8 @@ impl Tiles {
     ) {
         let place = |line: i32, at: i32| if axis == 0 { [line, at] } else { [at, line] };
         let corner = |at: i32| {
-            self.origin + Vector::from(place(line, at).map(|part| part as f32)) * self.tile_size
+            let [x, y] = place(line, at);
+            self.origin + Vector::new(x as f32, y as f32) * self.tile_size
         };
         let mut start = None;
         for at in first..last + 2 {

@@ -237,8 +237,8 @@ impl Grid {
             return Some(false);
         }
         if regions.fresh {
-            let ends =
-                [from, to].map(|cell| regions.leaf_place(cell.x as usize + 1, cell.y as usize + 1));
+            let place = |cell: Cell| regions.leaf_place(cell.x as usize + 1, cell.y as usize + 1);
+            let ends = [place(from), place(to)];
             let region = |end: Place| regions.part(regions.lift(end, usize::MAX)).first;
             return Some(
                 ends[0] == ends[1] || regions.linked.leads(region(ends[0]), region(ends[1])),
