@@ -216,7 +216,7 @@ impl Tiles {
         let place = |line: i32, at: i32| if axis == 0 { [line, at] } else { [at, line] };
         let corner = |at: i32| {
             let [x, y] = place(line, at);
-            self.origin + Vector::new(x as f32, y as f32) * self.tile_size
+            self.origin + Vector::from([x as f32, y as f32]) * self.tile_size
         };
         let mut start = None;
         for at in first..last + 2 {
