@@ -17,7 +17,7 @@ const JAMMED: f32 = 14.0;
 /// The boost of a winner. A loser gets 1, so that those behind it give way as it backs out.
 const WINNER: u8 = 2;
 /// How many samples of its route a winner clears at the most, and past the last agent on it.
-const MAX_CLEARED: usize = 64;
+pub(crate) const MAX_CLEARED: usize = 64;
 const CLEARED_AHEAD: usize = 3;
 /// The cosine of the widest angle at which an agent goes the winner's way. One that comes the other way
 /// round a bend is at about a right angle.

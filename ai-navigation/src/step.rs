@@ -1,5 +1,6 @@
 //! One step of the world: take up edits, guide, search, take turns, and move.
 
+use crate::deadlocks::MAX_CLEARED;
 use crate::guide::{Guide, Report};
 use crate::map::Searches;
 use crate::walker::{Motion, Need};
@@ -89,7 +90,11 @@ impl Navigation {
         for list in [&mut self.scratch.planned, &mut self.scratch.jammed] {
             list.reserve(agents.saturating_sub(list.len()));
         }
-        self.scratch.reports.resize(agents, Report::default());
+        state.passages.reserve(agents.saturating_sub(state.passages.len()));
+        let scratch = &mut self.scratch;
+        scratch.in_way.reserve(agents.saturating_sub(scratch.in_way.len()));
+        scratch.goals.reserve(MAX_CLEARED.saturating_sub(scratch.goals.len()));
+        scratch.reports.resize(agents, Report::default());
     }
 
     fn guide_all(&mut self, dt: f32) {
