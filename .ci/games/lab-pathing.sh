@@ -9,10 +9,11 @@ drag 700 150 700 600
 sleep 1
 shot grid-painted
 differ grid-jumps grid-painted || fail "painting changed nothing"
-for method in astar:25 index:145 flow:205; do
-    click "${method#*:}" 218
+for button in astar:25:234 hierarchy:156:234 index:36:262 flow:95:262; do
+    IFS=: read -r method x y <<<"$button"
+    click "$x" "$y"
     sleep 1.5
-    shot "grid-${method%:*}"
+    shot "grid-$method"
 done
 differ grid-index grid-flow || fail "choosing a method changed nothing"
 click 32 22 # Quit
