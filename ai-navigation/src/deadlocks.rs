@@ -15,7 +15,7 @@ use crate::{Navigation, Point};
 /// Agents that have been held up for this many radii of walking are jammed.
 const JAMMED: f32 = 14.0;
 /// The boost of a winner. A loser gets 1, so that those behind it give way as it backs out.
-const WINNER: u8 = 2;
+pub(crate) const WINNER: u8 = 2;
 /// How many samples of its route a winner clears at the most, and past the last agent on it.
 pub(crate) const MAX_CLEARED: usize = 64;
 const CLEARED_AHEAD: usize = 3;

@@ -7,6 +7,7 @@ use ai_pathing::follow::Ground;
 use ai_steering::crowd;
 use ai_steering::vector::{perpendicular, unit};
 
+use crate::deadlocks::WINNER;
 use crate::map::{AgentGround, distance};
 use crate::walker::{Motion, Walker};
 use crate::{Avoidance, Navigation, Point, Vector};
@@ -265,14 +266,14 @@ impl Navigation {
             let is_admitted = claim.has_entered || is_committed || passage.admits(claim.is_reverse);
             has_changed = std::mem::replace(&mut claim.is_admitted, is_admitted) != is_admitted;
             let is_contested = passage.claims[usize::from(!claim.is_reverse)] > 0;
-            if boost < 2 && has_turn && is_admitted && is_contested {
+            if boost < WINNER && has_turn && is_admitted && is_contested {
                 boost = 1;
                 walker.boost_for = AFTERGLOW;
             } else if passage.is_against(*claim) {
                 boost = 0;
-            } else if boost == 2 && claim.has_entered {
+            } else if boost == WINNER && claim.has_entered {
                 walker.boost_for = walker.boost_for.max(AFTERGLOW);
-            } else if boost < 2 && !(has_turn && is_admitted) {
+            } else if boost < WINNER && !(has_turn && is_admitted) {
                 boost = 0;
             }
         }

@@ -57,9 +57,9 @@ proptest! {
             let range = |other: &Agent| (me.sight + (other.radius - me.radius).max(0.0)).max(me.radius + other.radius + 2.5 * 1.5 * DT);
             let mut near: Vec<_> = crowd.iter().filter(|it| it.0 != id && distance(it.1) < range(it.1)).map(|it| distance(it.1) - it.1.radius).collect();
             near.sort_by(f32::total_cmp);
-            let heeded: Vec<&Agent> = why.neighbours.iter().map(|&other| crowd.get(other).unwrap()).collect();
-            assert_eq!(heeded.len(), near.len().min(NEIGHBOURS));
-            assert!(heeded.iter().zip(near).all(|(it, gap)| (distance(it) - it.radius - gap).abs() < 3e-3));
+            let avoided: Vec<&Agent> = why.neighbours.iter().map(|&other| crowd.get(other).unwrap()).collect();
+            assert_eq!(avoided.len(), near.len().min(NEIGHBOURS));
+            assert!(avoided.iter().zip(near).all(|(it, gap)| (distance(it) - it.radius - gap).abs() < 3e-3));
 
             // No velocity on a lattice is less forbidden, or else allowed and nearer to the wish.
             let worst = |v: Vector| why.agent_planes.iter().map(|plane| plane.shortfall(v)).fold(0.0, f32::max);
