@@ -1,14 +1,15 @@
 #!/usr/bin/env bash
 # Builds the launcher, the games and the lab as a static site: web/build.sh [FOLDER]
-# It needs `rustup target add wasm32-unknown-unknown`.
+# It needs `rustup target add wasm32-unknown-unknown`, and Node.js to check the result.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 mkdir -p "${1:-$root/target/site}"
 site=$(cd "${1:-$root/target/site}" && pwd)
 cd "$root"
 
-cargo build --release --locked -p arcade --target wasm32-unknown-unknown
-cp "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/release/arcade.wasm" web/index.html web/host.js "$site"
+cargo build --profile web --locked -p arcade --target wasm32-unknown-unknown
+cp "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/web/arcade.wasm" web/host.js web/start.js "$site"
+sed "s/WASM_BYTES/$(($(wc -c <"$site/arcade.wasm")))/" web/index.html >"$site/index.html"
 cp demos/lab/assets/emblem.svg "$site/icon.svg"
 cp LICENSE-* demos/shell/LICENSE-DEJAVU "$site"
 
@@ -19,4 +20,10 @@ for loader in miniquad/gl.js sapp-jsutils/sapp_jsutils.js quad-url/quad-url.js q
     manifest=$(grep -E "[/\\]${loader%/*}-[0-9]" <<<"$manifests")
     cp "${manifest%Cargo.toml}js/${loader#*/}" "$site"
 done
+
+if command -v node >/dev/null; then
+    node web/check-imports.mjs "$site"
+else
+    echo "warning: without Node.js, a missing import is reported only when the page opens" >&2
+fi
 echo "$site"

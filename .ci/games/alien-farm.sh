@@ -47,6 +47,7 @@ await shows happiness 1.0
 ticks=$(saved ticks)
 press p
 press F9
+press Return # Discard and load
 rm "$save"
 await shows ticks "$ticks"
 echo "alien-farm: played"

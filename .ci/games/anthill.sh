@@ -36,6 +36,7 @@ click 170 59  # Assisted
 click 70 203  # Add a team
 shot anthill-set-up
 click 78 690 # Start
+press Return # Discard the first game
 await test -s "$folder/set-up"
 await has plans -gt 0
 press p

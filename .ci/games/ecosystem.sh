@@ -42,6 +42,7 @@ echo "rule: nonsense" >"$scratch/assets/desires.fll"
 await shows 330 595 220 50 "236 240 220" # The text of the error.
 shot ecosystem-error
 await has_over ticks "$(saved ticks)"
+press Escape # Puts the brush down
 press Escape
 shot ecosystem-menu
 click 815 471 # Quit

@@ -37,6 +37,7 @@ press 2
 drag 760 200 760 500
 sleep 0.5
 press F9
+press Return # Discard and load
 rm "$save"
 await now walls -eq "$walls"
 press Escape

@@ -60,7 +60,8 @@ pub fn files(game: &Anthill) -> Result<Vec<(String, String)>> {
     Ok(files)
 }
 
-fn log(game: &Anthill) -> Result<String> {
+/// The settings, the journal and the scores, as text.
+pub fn log(game: &Anthill) -> Result<String> {
     let mut log =
         format!("Anthill, seed {}\n{}\n", game.seed, toml::to_string(&game.world.settings)?);
     game.journal.lines.iter().try_for_each(|line| writeln!(log, "{line}"))?;

@@ -1,8 +1,10 @@
 //! The list of what the launcher offers.
 
 use anyhow::Result;
-use runner::{Options, Sim, Simulation};
+use runner::{Sim, Simulation};
 use shell::{App, Card, Play, Speaker, View};
+
+use crate::address::Address;
 
 /// Everything in the arcade, in the order shown.
 pub const CABINETS: &[Cabinet] = &[
@@ -15,15 +17,23 @@ pub const CABINETS: &[Cabinet] = &[
 ];
 
 const LAB: Cabinet = Cabinet {
+    name: "lab",
     card: lab::CARD,
-    start: |_| Ok(Box::new(lab::Lab::new(&lab::SCENES[0], None)?)),
+    start: |Address { part, options, .. }, speaker| {
+        let scene = if part.is_empty() { lab::SCENES[0].name } else { &part };
+        Ok(Box::new(lab::Lab::at(scene, options, speaker)?))
+    },
     demonstrate: || Ok(()),
 };
 
+type Start = fn(Address, &mut Speaker) -> Result<Box<dyn App>>;
+
 /// One game, with its type forgotten.
 pub struct Cabinet {
+    /// Its name in addresses.
+    pub name: &'static str,
     pub card: Card,
-    pub start: fn(&mut Speaker) -> Result<Box<dyn App>>,
+    pub start: Start,
     /// Plays briefly with no window, and prints the result.
     pub demonstrate: fn() -> Result<()>,
 }
@@ -31,10 +41,11 @@ pub struct Cabinet {
 impl Cabinet {
     const fn of<V: View>() -> Self {
         Self {
+            name: V::Sim::GAME.name,
             card: V::CARD,
-            start: |speaker| {
-                let (session, assets) = Play::<V>::prepare(&Options::default())?;
-                Ok(Box::new(Play::<V>::new(session, assets, Options::default(), speaker)?))
+            start: |Address { options, .. }, speaker| {
+                let (session, assets) = Play::<V>::prepare(&options)?;
+                Ok(Box::new(Play::<V>::new(session, assets, options, speaker)?))
             },
             demonstrate: || {
                 let ticks = Some(60 * u64::from(V::Sim::GAME.ticks_per_second));

@@ -1,5 +1,6 @@
 //! The launcher: every game in one window.
 
+mod address;
 mod cabinet;
 mod launcher;
 

@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use runner::{Options, WatchedFile};
+use anyhow::{Context as _, Result};
+use runner::{Options, WatchedFile, page};
 use shell::egui::{self, Context, Ui};
 use shell::{App, Flow, Play, Speaker, View, theme};
 
-use crate::{CARD, ColonyView, Entry, SCENES, Scene, colours};
+use crate::{CARD, COLONY, ColonyView, Entry, SCENES, Scene, colours};
+
+/// In points: room for four lines, so that the stage keeps its size from scene to scene.
+const EXPLANATION_HEIGHT: f32 = 98.0;
 
 /// The lab, with one scene showing.
 pub struct Lab {
@@ -43,6 +46,20 @@ impl Lab {
         Ok(lab)
     }
 
+    /// The lab at the scene with this name, or at the colony set up with these options.
+    ///
+    /// # Errors
+    /// If there is no such scene, or the options are wrong.
+    pub fn at(name: &str, options: Options, speaker: &mut Speaker) -> Result<Self> {
+        if name.eq_ignore_ascii_case(COLONY) {
+            let mut lab = Self::new(&SCENES[0], None)?;
+            lab.open_colony(options, speaker)?;
+            return Ok(lab);
+        }
+        let entry = SCENES.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
+        Self::new(entry.with_context(|| format!("the lab has no scene `{name}`"))?, None)
+    }
+
     /// Why the last file could not be opened, or nothing.
     pub fn error(&self) -> &str {
         &self.error
@@ -52,6 +69,12 @@ impl Lab {
     fn follow_file(&mut self) -> Result<()> {
         if let Some(file) = self.file.as_mut().and_then(WatchedFile::read_if_changed) {
             self.scene.open(&file?)?;
+            self.error.clear();
+        }
+        if let Some(file) = page::picked_file() {
+            let file = file?;
+            self.scene.open(&file)?;
+            self.path = file.name;
             self.error.clear();
         }
         Ok(())
@@ -66,25 +89,54 @@ impl Lab {
         SCENES.get((here + step) % SCENES.len())
     }
 
-    fn open_colony(&mut self, speaker: &mut Speaker) -> Result<()> {
-        let (session, assets) = Play::<ColonyView>::prepare(&Options::default())?;
-        self.colony = Some(Box::new(Play::new(session, assets, Options::default(), speaker)?));
+    fn open_colony(&mut self, options: Options, speaker: &mut Speaker) -> Result<()> {
+        let (session, assets) = Play::<ColonyView>::prepare(&options)?;
+        self.colony = Some(Box::new(Play::new(session, assets, options, speaker)?));
         Ok(())
+    }
+
+    /// A field for a file's path, or in a browser a button for its file picker.
+    fn file_chooser(&mut self, kinds: &str, ui: &mut Ui) {
+        if page::IN_BROWSER {
+            ui.horizontal(|ui| {
+                if ui.button("Open a file…").clicked() {
+                    page::pick_file();
+                }
+                ui.add(egui::Label::new(&self.path).truncate());
+            });
+            ui.small(format!("Opens a {kinds} file. It stays on your computer."));
+            return;
+        }
+        let field = egui::TextEdit::singleline(&mut self.path).hint_text("path of a file");
+        let field = ui.add(field.desired_width(f32::INFINITY));
+        if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+            self.file = Some(WatchedFile::new(self.path.trim().trim_matches('"').into()));
+        }
+        ui.small(format!("Enter opens a {kinds} file. It reloads whenever it is saved."));
+    }
+
+    /// What the technique does and what the colours mean, in a strip under the scene.
+    fn explanation(&self, ui: &mut Ui) {
+        ui.label(self.entry.about);
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = [14.0, 0.0].into();
+            for &(colour, meaning) in self.entry.legend {
+                let mut text = egui::text::LayoutJob::default();
+                for (part, colour) in [("■ ", colour), (meaning, ui.visuals().text_color())] {
+                    let font = egui::FontId::proportional(13.0);
+                    text.append(part, 0.0, egui::TextFormat::simple(font, colour));
+                }
+                // A laid-out text moves to the next row whole, and is not split from its colour.
+                ui.label(ui.fonts(|fonts| fonts.layout_job(text)));
+            }
+        });
     }
 
     fn side_panel(&mut self, ui: &mut Ui) -> Result<()> {
         ui.label(theme::bold(self.entry.title, 20.0).color(CARD.palette.accent));
         ui.label(self.entry.hint);
         if let Some(kinds) = self.entry.opens {
-            let field = ui.add(
-                egui::TextEdit::singleline(&mut self.path)
-                    .hint_text("path of a file")
-                    .desired_width(f32::INFINITY),
-            );
-            if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
-                self.file = Some(WatchedFile::new(self.path.trim().trim_matches('"').into()));
-            }
-            ui.small(format!("Enter opens a {kinds} file. It reloads whenever it is saved."));
+            self.file_chooser(kinds, ui);
         }
         if !self.error.is_empty() {
             ui.colored_label(colours::RED, &self.error);
@@ -100,14 +152,22 @@ impl App for Lab {
         self.colony.iter_mut().for_each(|colony| colony.frame(speaker));
     }
 
-    fn close(&mut self) {
-        self.colony.take().iter_mut().for_each(|colony| colony.close());
+    fn store(&mut self) -> bool {
+        self.colony.as_mut().is_none_or(|colony| colony.store())
+    }
+
+    fn may_close(&mut self) -> bool {
+        self.colony.as_mut().is_none_or(|colony| colony.may_close())
+    }
+
+    fn part(&self) -> Option<&str> {
+        Some(if self.colony.is_some() { COLONY } else { self.entry.name })
     }
 
     fn panels(&mut self, ctx: &Context, speaker: &mut Speaker) -> Flow {
         if let Some(colony) = &mut self.colony {
             if colony.panels(ctx, speaker) == Flow::Leave {
-                self.close();
+                self.colony = None;
             }
             return Flow::Stay;
         }
@@ -122,13 +182,17 @@ impl App for Lab {
                 if ui.button("Quit").clicked() {
                     flow = Flow::Leave;
                 }
+                // Compact, so that every scene fits on one row of the default window.
+                ui.style_mut().override_font_id = Some(egui::FontId::proportional(13.0));
+                ui.spacing_mut().item_spacing.x = 0.0;
+                ui.spacing_mut().button_padding.x = 5.0;
                 for entry in SCENES {
                     if ui.selectable_label(entry.name == self.entry.name, entry.title).clicked() {
                         result = Self::new(entry, None).map(|lab| *self = lab);
                     }
                 }
                 if ui.selectable_label(false, ColonyView::CARD.title).clicked() {
-                    result = self.open_colony(speaker);
+                    result = self.open_colony(Options::default(), speaker);
                 }
             });
         });
@@ -143,6 +207,10 @@ impl App for Lab {
                 }
             },
         );
+        egui::TopBottomPanel::bottom("explanation")
+            .min_height(EXPLANATION_HEIGHT)
+            .frame(frame)
+            .show(ctx, |ui| self.explanation(ui));
         let dt = ctx.input(|input| input.stable_dt).min(0.1);
         egui::CentralPanel::default().frame(frame).show(ctx, |ui| {
             if ui.available_size().min_elem() < 120.0 {

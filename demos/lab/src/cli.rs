@@ -8,9 +8,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
 use runner::{Options, Sim, Simulation};
 
-use crate::{CARD, Colony, ColonyView, Lab, SCENES};
-
-const COLONY: &str = "colony";
+use crate::{CARD, COLONY, Colony, ColonyView, Lab, SCENES};
 
 /// One interactive scene for each technique, and the colony, which uses them together.
 #[derive(Parser)]

@@ -18,6 +18,9 @@ pub use scenes::SCENES;
 use shell::Card;
 use shell::theme::{Palette, rgb};
 
+/// The name that opens the colony, in place of a scene's.
+const COLONY: &str = "colony";
+
 /// How the lab presents itself in the launcher.
 pub const CARD: Card = Card {
     title: "Lab",

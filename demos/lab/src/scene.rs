@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use runner::TextFile;
-use shell::egui::Ui;
+use shell::egui::{Color32, Ui};
 
 /// One technique to play with. It draws with egui alone, so it also runs with no window.
 pub trait Scene {
@@ -21,10 +21,14 @@ pub trait Scene {
 /// A scene's line in the list.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
-    /// Its name on the command line, as in `lab fuzzy`.
+    /// Its name on the command line and in the web address, as in `lab fuzzy` and `#lab/fuzzy`.
     pub name: &'static str,
     /// Its name for people.
     pub title: &'static str,
+    /// What the technique does, in two or three plain sentences.
+    pub about: &'static str,
+    /// Each colour in the scene, and what it means.
+    pub legend: &'static [(Color32, &'static str)],
     /// What to try, in a sentence or two.
     pub hint: &'static str,
     /// The kinds of file that it opens, if any.

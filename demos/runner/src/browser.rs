@@ -13,6 +13,7 @@ unsafe extern "C" {
     safe fn host_get(key: JsObject) -> JsObject;
     safe fn host_set(key: JsObject, bytes: JsObject) -> bool;
     safe fn host_remove(key: JsObject);
+    safe fn host_rename(from: JsObject, to: JsObject) -> bool;
     safe fn host_keys() -> JsObject;
     /// Seconds since the page opened.
     pub(crate) safe fn host_seconds() -> f64;
@@ -36,8 +37,17 @@ pub(crate) fn exists(path: &Path) -> bool {
 }
 
 pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
-    replace(to, &read(from, u64::MAX)?)?;
-    host_remove(key(from));
+    ensure!(host_rename(key(from), key(to)), "the browser's storage is full or turned off");
+    Ok(())
+}
+
+pub(crate) fn remove(path: &Path) -> Result<()> {
+    host_remove(key(path));
+    Ok(())
+}
+
+/// Only a write can tell whether there is room.
+pub(crate) fn check_writable(_path: &Path) -> Result<()> {
     Ok(())
 }
 

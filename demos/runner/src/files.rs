@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use crate::platform;
 
 /// The longest text file, in bytes: room for the largest grid.
-const MAX_TEXT: u64 = 128 << 20;
+pub(crate) const MAX_TEXT: u64 = 128 << 20;
 
 /// The contents of a text file, with the name to give in messages.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,8 +23,11 @@ pub struct TextFile {
 impl TextFile {
     /// Reads a UTF-8 file of up to 128 MiB.
     pub fn read(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        let text = String::from_utf8(read(path, MAX_TEXT)?);
+        Self::from_bytes(path.display().to_string(), read(path, MAX_TEXT)?)
+    }
+
+    pub(crate) fn from_bytes(name: String, bytes: Vec<u8>) -> Result<Self> {
+        let text = String::from_utf8(bytes);
         Ok(Self { text: text.with_context(|| format!("{name} is not UTF-8 text"))?, name })
     }
 }
@@ -62,7 +65,16 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
 }
 
 /// Replaces a file so that it holds either all of the old bytes or all of the new, whatever happens.
-/// A link is followed, and the file keeps its permissions.
+/// A link is followed, even to a file that does not exist yet, and the file keeps its permissions.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     platform::replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Checks that [`write_atomically`] could write this file, so that long work need not end in a
+/// failed save. The file is not changed.
+///
+/// # Errors
+/// If the folder is missing or cannot be written to, or the path is a folder or a read-only file.
+pub fn check_writable(path: &Path) -> Result<()> {
+    platform::check_writable(path).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -8,21 +8,24 @@ mod envelope;
 mod estimate;
 mod files;
 mod options;
+pub mod page;
 mod parallel;
 #[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
 #[cfg_attr(not(target_arch = "wasm32"), path = "disk.rs")]
 mod platform;
+mod progress;
 mod session;
 mod settings;
 mod sim;
 mod simulation;
 mod storage;
+mod view_state;
 
 pub use assets::Assets;
 pub use chart::Chart;
 pub use clock::{Stopwatch, minutes_and_seconds};
 pub use estimate::Estimate;
-pub use files::{TextFile, WatchedFile, write_atomically};
+pub use files::{TextFile, WatchedFile, check_writable, write_atomically};
 pub use options::Options;
 pub use parallel::in_parallel;
 pub use session::{Report, Session};
@@ -30,6 +33,7 @@ pub use settings::within;
 pub use sim::{Sim, play};
 pub use simulation::{Game, Outcome, Simulation};
 pub use storage::Storage;
+pub use view_state::ViewState;
 
 use std::process::ExitCode;
 

@@ -1,7 +1,8 @@
 //! Many runs on all cores.
 
-use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
+
+use crate::progress::Progress;
 
 /// Does every job, on all cores (or `RAYON_NUM_THREADS`), with a progress bar on standard error. The
 /// results are in the order of the jobs, however many threads there are.
@@ -10,11 +11,6 @@ pub fn in_parallel<J: Sync, R: Send>(
     jobs: &[J],
     work: impl Fn(&J) -> R + Sync,
 ) -> Vec<R> {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left");
-    let progress = ProgressBar::new(jobs.len() as u64)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_message(label.to_owned());
-    let results = jobs.par_iter().with_max_len(1).map(&work).inspect(|_| progress.inc(1)).collect();
-    progress.finish_and_clear();
-    results
+    let progress = Progress::new(label, jobs.len() as u64);
+    jobs.par_iter().with_max_len(1).map(&work).inspect(|_| progress.step()).collect()
 }

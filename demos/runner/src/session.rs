@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::{Assets, Options, Outcome, Simulation, TextFile, envelope, files, settings};
+use crate::{Assets, Options, Outcome, Simulation, TextFile, ViewState, envelope, files, settings};
 
 /// A simulation, how far it has come, and who is playing it.
 #[derive(Serialize, Deserialize)]
@@ -15,6 +15,9 @@ pub struct Session<S: Simulation> {
     ticks: u64,
     bot: Option<(String, S::Bot)>,
     sim: S,
+    /// What the view keeps in the save.
+    #[serde(default, skip_serializing_if = "ViewState::is_empty")]
+    pub view: ViewState,
     #[serde(skip, default = "Vec::new")]
     commands: Vec<S::Command>,
 }
@@ -80,7 +83,7 @@ impl<S: Simulation> Session<S> {
 
     /// A game that has just been made from `seed`, with no bot.
     pub fn start(seed: u64, sim: S) -> Self {
-        Self { seed, ticks: 0, bot: None, sim, commands: Vec::new() }
+        Self { seed, ticks: 0, bot: None, sim, view: ViewState::default(), commands: Vec::new() }
     }
 
     /// The next game: the same set-up and no bot, on the next seed.
@@ -122,6 +125,13 @@ impl<S: Simulation> Session<S> {
         }
         self.sim.tick(if self.bot.is_some() { &self.commands } else { player });
         self.ticks = self.ticks.saturating_add(1);
+    }
+
+    /// Applies the player's commands without advancing time. Does nothing while a bot plays.
+    pub fn apply(&mut self, player: &[S::Command]) {
+        if self.bot.is_none() {
+            self.sim.apply(player);
+        }
     }
 
     /// The simulation.

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 
+use crate::progress::Progress;
 use crate::{Options, Session, Simulation, Stopwatch};
 
 /// The arguments of `sim`.
@@ -26,16 +26,19 @@ impl Sim {
     /// Plays, saves if asked, and prints the report and the tick times.
     pub fn run<S: Simulation>(&self) -> Result<()> {
         let mut session = Session::<S>::unattended(&self.options)?;
+        if let Some(path) = &self.save {
+            crate::check_writable(path)?;
+        }
         let ticks = self.ticks.unwrap_or(30 * 60 * u64::from(S::GAME.ticks_per_second));
-        let progress = ProgressBar::new(ticks);
+        let progress = Progress::new("ticks", ticks);
         let (mut total, mut longest, mut watch) = (0.0, 0.0f64, Stopwatch::start());
         let played = play(&mut session, ticks, |_| {
             let ms = watch.seconds() * 1e3;
             (total, longest) = (total + ms, longest.max(ms));
-            progress.inc(1);
+            progress.step();
             watch = Stopwatch::start();
         });
-        progress.finish_and_clear();
+        drop(progress);
         if let Some(path) = &self.save {
             session.save(path)?;
         }

@@ -77,7 +77,11 @@ pub trait Simulation: Serialize + DeserializeOwned + 'static {
     /// Adds the bot's commands for the next tick.
     fn play(&self, bot: &mut Self::Bot, commands: &mut Vec<Self::Command>);
 
-    /// Advances one tick.
+    /// Applies commands without advancing time, for orders that are given in a pause. The game
+    /// must be fit to save afterwards, and its events must be only those of these commands.
+    fn apply(&mut self, commands: &[Self::Command]);
+
+    /// Applies the commands, and advances one tick.
     fn tick(&mut self, commands: &[Self::Command]);
 
     /// How the game stands.

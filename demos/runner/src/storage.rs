@@ -48,6 +48,28 @@ impl Storage {
         self.folder.as_ref().is_some_and(|folder| platform::exists(&folder.join(name)))
     }
 
+    /// Whether nothing is stored directly in this folder.
+    pub fn is_empty(&self) -> bool {
+        self.folder.as_deref().is_none_or(|folder| platform::list(folder).is_empty())
+    }
+
+    /// Deletes a file.
+    ///
+    /// # Errors
+    /// If the name is not a plain file name, or the system refuses.
+    pub fn remove(&self, name: &str) -> Result<()> {
+        platform::remove(&self.path(name)?).with_context(|| format!("cannot delete {name}"))
+    }
+
+    /// Renames a file, replacing any file called `to`.
+    ///
+    /// # Errors
+    /// If a name is not a plain file name, or the system refuses.
+    pub fn rename(&self, from: &str, to: &str) -> Result<()> {
+        platform::rename(&self.path(from)?, &self.path(to)?)
+            .with_context(|| format!("cannot rename {from} to {to}"))
+    }
+
     /// The names of the files that end in `.extension`, in any letter case. They are sorted.
     pub fn list(&self, extension: &str) -> Vec<String> {
         let paths = self.folder.as_deref().map(platform::list).unwrap_or_default();

@@ -2,7 +2,10 @@
 
 use macroquad::prelude::*;
 
-use crate::egui;
+use crate::{egui, input};
+
+/// One notch of the wheel multiplies the height in view by this.
+const ZOOM_PER_NOTCH: f32 = 0.9;
 
 /// A simulation's point or vector as macroquad's, to which nalgebra does not convert.
 pub fn xy(value: impl Into<[f32; 2]>) -> Vec2 {
@@ -19,7 +22,7 @@ pub struct Camera {
 }
 
 impl Camera {
-    /// Pixels to a world unit.
+    /// Screen points to a world unit.
     pub fn scale(&self) -> f32 {
         screen_height().max(1.0) / self.height
     }
@@ -55,12 +58,11 @@ impl Camera {
         self.visible().point() + Vec2::from(mouse_position()) / self.scale()
     }
 
-    /// Zooms a notch if the wheel has turned, keeping the height from `least` to `most`.
+    /// Zooms by as much as the wheel has turned, keeping the height from `least` to `most`.
     pub fn zoom_by_wheel(&mut self, least: f32, most: f32) {
-        let turn = mouse_wheel().1;
-        if turn != 0.0 {
-            self.height =
-                (self.height * if turn > 0.0 { 0.9 } else { 1.0 / 0.9 }).clamp(least, most);
+        let notches = input::wheel();
+        if notches != 0.0 {
+            self.height = (self.height * libm::powf(ZOOM_PER_NOTCH, notches)).clamp(least, most);
         }
     }
 }

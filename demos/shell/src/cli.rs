@@ -86,6 +86,7 @@ pub fn shot<V: View>(
     ticks: u64,
     inspect: bool,
 ) -> Result<()> {
+    runner::check_writable(&file)?;
     let assets = Assets::new(V::Sim::GAME.assets, options.assets.as_deref())?;
     let session = Session::unattended(options)?;
     crate::shoot(title, file, move |speaker| {

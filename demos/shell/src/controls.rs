@@ -2,11 +2,13 @@
 
 use macroquad::prelude::*;
 
-use crate::{Camera, Frame, egui};
+use crate::{Camera, Frame, egui, input};
 
-/// Pixels from the window's edge within which the pointer scrolls the map.
+/// Points from the window's edge within which the pointer scrolls the map.
 const EDGE: f32 = 6.0;
-/// Pixels that the pointer must move for a click to become a drag.
+/// The same over a panel, where it is narrower to leave the panel's widgets alone.
+const EDGE_OVER_PANEL: f32 = 3.0;
+/// Points that the pointer must move for a click to become a drag.
 const DRAG: f32 = 6.0;
 
 impl Camera {
@@ -14,15 +16,12 @@ impl Camera {
     /// by the wheel between the heights in `zoom`. The middle of the view stays within `world`.
     pub fn roam(&mut self, world: Rect, zoom: [f32; 2], frame: &Frame) {
         use KeyCode::{Down, Left, Right, Up};
-        let (mouse, window) = (Vec2::from(mouse_position()), vec2(screen_width(), screen_height()));
-        let held = |key: KeyCode| f32::from(is_key_down(key));
-        let mut push = vec2(held(Right) - held(Left), held(Down) - held(Up));
+        if !frame.in_play {
+            return;
+        }
+        let held = |key: KeyCode| f32::from(input::held(key));
+        let push = vec2(held(Right) - held(Left), held(Down) - held(Up)) + edge_push(frame);
         if frame.pointer_free {
-            // A pointer that has never moved is reported in the corner.
-            if mouse != Vec2::ZERO {
-                push += Vec2::from(mouse.cmpge(window - EDGE))
-                    - Vec2::from(mouse.cmple(Vec2::splat(EDGE)));
-            }
             if is_mouse_button_down(MouseButton::Middle) {
                 self.centre += mouse_delta_position() * self.visible().size() / 2.0;
             }
@@ -33,6 +32,19 @@ impl Camera {
         self.centre += push * self.height * get_frame_time().min(0.1);
         self.centre = self.centre.clamp(world.point(), world.point() + world.size());
     }
+}
+
+/// The direction in which the pointer scrolls the map by resting at the window's edge.
+fn edge_push(frame: &Frame) -> Vec2 {
+    let mouse = Vec2::from(mouse_position());
+    let window = vec2(screen_width(), screen_height());
+    let edge = if frame.pointer_free { EDGE } else { EDGE_OVER_PANEL };
+    let push = Vec2::from(mouse.cmpge(window - edge)) - Vec2::from(mouse.cmple(Vec2::splat(edge)));
+    let dragging_widget = !frame.pointer_free && is_mouse_button_down(MouseButton::Left);
+    if push == Vec2::ZERO || dragging_widget || !input::pointer_is_inside() {
+        return Vec2::ZERO;
+    }
+    push
 }
 
 /// What the left button has picked, in world units.
@@ -51,12 +63,18 @@ pub struct BoxSelect {
 }
 
 impl BoxSelect {
-    /// Call once a frame. Gives the pick when the button comes up, if it went down over the world.
+    /// Call once a frame. Gives the pick when the button comes up or the pointer leaves the window,
+    /// if the button went down over the world.
     pub fn update(&mut self, camera: &Camera, frame: &Frame) -> Option<Pick> {
-        if is_mouse_button_pressed(MouseButton::Left) {
+        if input::clicked(MouseButton::Left) {
             self.start = frame.pointer_free.then(|| camera.pointer());
         }
-        if is_mouse_button_down(MouseButton::Left) {
+        if !frame.in_play {
+            self.start = None;
+        }
+        if self.start.is_none()
+            || is_mouse_button_down(MouseButton::Left) && input::pointer_is_inside()
+        {
             return None;
         }
         let pick = self.pick(camera);

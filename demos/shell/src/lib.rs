@@ -4,6 +4,7 @@
 mod camera;
 mod cli;
 mod controls;
+pub mod input;
 mod menus;
 mod play;
 mod slots;
@@ -20,5 +21,5 @@ pub use egui_macroquad::egui;
 pub use play::Play;
 pub use sound::{Speaker, Tone, Wave};
 pub use sprites::Sprite;
-pub use view::{Card, Frame, Turn, View};
+pub use view::{Card, Ending, Frame, Turn, View};
 pub use window::{App, Flow, NoDisplay, open, shoot};

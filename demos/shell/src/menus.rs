@@ -1,11 +1,10 @@
 //! The screens and the tool bar that every game has, and their keys.
 
-use macroquad::input::{KeyCode, is_key_pressed};
-use runner::Outcome;
+use macroquad::input::KeyCode;
 
 use crate::egui::{self, Align2, Context, RichText, Ui};
-use crate::slots::{QUICK_SAVE, Slots};
-use crate::{Card, theme};
+use crate::slots::{self, AUTOSAVE, QUICK_SAVE, Slots};
+use crate::{Card, Ending, input, theme};
 
 /// What the window is showing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,8 +23,19 @@ pub(crate) enum Screen {
     },
     /// One of the game's own.
     Page(&'static str),
-    /// Asking whether to lose unsaved work.
-    Leaving,
+    /// Asking before something is lost.
+    Asking(Change),
+}
+
+/// Something that can lose work, so that the player may have to confirm it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Change {
+    Restart,
+    Load(&'static str),
+    /// Starts the game that one of the game's own pages has set up.
+    StartOffered,
+    Delete(&'static str),
+    Leave,
 }
 
 /// What the player has asked of the shell.
@@ -36,16 +46,17 @@ pub(crate) enum Action {
     Visit(Screen),
     Back,
     Watch,
-    Restart,
+    /// Makes a change, after asking if it would lose work.
+    Request(Change),
+    /// Makes a change without asking.
+    Confirm(Change),
     Save(&'static str),
-    Load(&'static str),
+    /// Cancels what the game has half done, or else opens the menu.
+    Escape,
     Faster,
     Slower,
     Inspect,
     Mute,
-    Leave,
-    /// Leaves without asking.
-    Discard,
 }
 
 const BUTTON: egui::Vec2 = egui::vec2(92.0, 36.0);
@@ -63,7 +74,10 @@ pub(crate) struct Menu<'a> {
     pub slots: &'a Slots,
     pub unsaved: Option<&'a str>,
     pub screen: Screen,
-    pub outcome: Outcome,
+    pub ending: &'a Ending,
+    /// What the start screen highlights, and Enter does there.
+    pub suggested: Action,
+    pub has_autosave: bool,
     pub records: &'a str,
     pub speed: f32,
     pub bot: Option<&'a str>,
@@ -72,72 +86,111 @@ pub(crate) struct Menu<'a> {
     pub sound: Option<bool>,
 }
 
+const PLAY: Action = Action::Show(Screen::Playing);
+pub(crate) const CONTINUE: Action = Action::Request(Change::Load(AUTOSAVE));
+
 impl Menu<'_> {
     pub fn show(&self, ctx: &Context) -> Option<Action> {
-        let play = Action::Show(Screen::Playing);
-        let [save, load] = [("Save", true), ("Load", false)]
-            .map(|(label, saving)| (label, Action::Visit(Screen::Slots { saving })));
-        let (again, quit) = (("New game", Action::Restart), ("Quit", Action::Leave));
+        // A button that Tab has focused takes Enter for itself.
+        let enter_is_free = !ctx.wants_keyboard_input();
+        let save = ("Save", Action::Visit(Screen::Slots { saving: true }));
+        let load = ("Load", Action::Visit(Screen::Slots { saving: false }));
+        let again = ("New game", Action::Request(Change::Restart));
+        let quit = ("Quit", Action::Request(Change::Leave));
         let clicked = match self.screen {
-            Screen::Start => self.dialog(
-                ctx,
-                self.card.title,
-                &[("Play", play), ("Watch a bot", Action::Watch), load, quit],
-            ),
+            Screen::Start => {
+                let play = if self.suggested == CONTINUE { "New game" } else { "Play" };
+                let mut buttons = vec![(play, PLAY), ("Watch a bot", Action::Watch), load, quit];
+                if self.has_autosave {
+                    buttons.insert(0, ("Continue", CONTINUE));
+                }
+                self.dialog(ctx, self.card.title, &buttons)
+            }
             Screen::Menu => {
-                self.dialog(ctx, "Paused", &[("Resume", play), save, load, again, quit])
+                self.dialog(ctx, "Paused", &[("Resume", PLAY), save, load, again, quit])
             }
-            Screen::Over if self.outcome == Outcome::Won => {
-                self.dialog(ctx, "You won", &[again, load, quit])
-            }
-            Screen::Over => self.dialog(ctx, "Game over", &[again, load, quit]),
+            Screen::Over => self.dialog(ctx, &self.ending.title, &[again, load, quit]),
             Screen::Slots { saving } => self.slots.show(ctx, saving),
             Screen::Page(_) => return None,
-            Screen::Leaving => modal(ctx, "leaving", |ui| {
-                let work = self.unsaved.unwrap_or("Your work");
-                ui.label(theme::bold(format!("{work} has not been saved."), 18.0));
-                self.buttons(
-                    ui,
-                    &[("Go back", Action::Back), ("Quit and lose it", Action::Discard)],
-                )
-            }),
-            Screen::Playing | Screen::Paused | Screen::Posed => self.tool_bar(ctx),
+            Screen::Asking(change) => self.ask(ctx, change),
+            Screen::Paused => {
+                self.pause_frame(ctx);
+                self.tool_bar(ctx)
+            }
+            Screen::Playing | Screen::Posed => self.tool_bar(ctx),
         };
-        clicked.or_else(|| self.key().filter(|_| !ctx.wants_keyboard_input()))
+        clicked.or_else(|| self.key(enter_is_free))
     }
 
-    fn key(&self) -> Option<Action> {
+    /// The highlighted choice, which Enter makes.
+    fn default_action(&self) -> Option<Action> {
+        match self.screen {
+            Screen::Start => Some(self.suggested),
+            Screen::Menu | Screen::Paused => Some(PLAY),
+            Screen::Over => Some(Action::Request(Change::Restart)),
+            // A stray Enter must not delete a file or a map.
+            Screen::Asking(Change::Leave | Change::Delete(_)) => Some(Action::Back),
+            Screen::Asking(change) => Some(Action::Confirm(change)),
+            _ => None,
+        }
+    }
+
+    fn key(&self, enter_is_free: bool) -> Option<Action> {
         use {KeyCode as K, Screen as S};
-        let keys = [
-            K::Enter,
-            K::Escape,
-            K::P,
-            K::F1,
-            K::F5,
-            K::F9,
-            K::Minus,
-            K::KpSubtract,
-            K::Equal,
-            K::KpAdd,
-        ];
-        keys.into_iter().filter(|&key| is_key_pressed(key)).find_map(|key| {
+        let keys = [K::Enter, K::Escape, K::P, K::F1, K::F5, K::F9, K::Minus, K::Equal];
+        keys.into_iter().filter(|&key| input::pressed(key)).find_map(|key| {
             match (key, self.screen) {
-                (K::Escape, S::Slots { .. } | S::Leaving) => Some(Action::Back),
-                (_, S::Posed | S::Slots { .. } | S::Leaving) => None,
-                (K::Enter, S::Over) => Some(Action::Restart),
-                (K::Enter, _) | (K::Escape, S::Menu) | (K::P, S::Paused | S::Menu) => {
-                    Some(Action::Show(S::Playing))
+                (K::Enter, _) => self.default_action().filter(|_| enter_is_free),
+                (K::Escape, S::Slots { .. } | S::Asking(_)) => Some(Action::Back),
+                (K::F9, S::Asking(change @ Change::Load(QUICK_SAVE))) => {
+                    Some(Action::Confirm(change))
                 }
-                (K::Escape, S::Playing | S::Paused) => Some(Action::Show(S::Menu)),
+                (_, S::Posed | S::Slots { .. } | S::Asking(_)) => None,
+                (K::Escape, S::Menu) | (K::P, S::Paused | S::Menu) => Some(PLAY),
+                (K::Escape, S::Playing | S::Paused) => Some(Action::Escape),
                 (K::P, S::Playing) => Some(Action::Show(S::Paused)),
                 (K::F1, _) => Some(Action::Inspect),
                 (K::F5, S::Playing | S::Paused | S::Menu) => Some(Action::Save(QUICK_SAVE)),
-                (K::F9, _) => Some(Action::Load(QUICK_SAVE)),
-                (K::Minus | K::KpSubtract, _) => Some(Action::Slower),
-                (K::Equal | K::KpAdd, _) => Some(Action::Faster),
+                (K::F9, _) => Some(Action::Request(Change::Load(QUICK_SAVE))),
+                (K::Minus, S::Playing | S::Paused) => Some(Action::Slower),
+                (K::Equal, S::Playing | S::Paused) => Some(Action::Faster),
                 _ => None,
             }
         })
+    }
+
+    fn ask(&self, ctx: &Context, change: Change) -> Option<Action> {
+        let unsaved = "This game has progress that is not saved.".to_owned();
+        let (question, warning, verb) = match change {
+            Change::Restart | Change::StartOffered => {
+                ("Start a new game?", unsaved, "Discard and start")
+            }
+            Change::Load(_) => ("Load the saved game?", unsaved, "Discard and load"),
+            Change::Delete(file) => {
+                let warning = format!("{} cannot be brought back.", slots::label(file));
+                ("Delete this save?", warning, "Delete")
+            }
+            Change::Leave => {
+                let warning =
+                    format!("{} has not been saved.", self.unsaved.unwrap_or("This game"));
+                ("Quit?", warning, "Quit and lose it")
+            }
+        };
+        modal(ctx, question, |ui| {
+            ui.label(theme::bold(question, 24.0).color(self.card.palette.accent));
+            ui.label(warning);
+            ui.add_space(10.0);
+            self.buttons(ui, &[(verb, Action::Confirm(change)), ("Go back", Action::Back)])
+        })
+    }
+
+    /// A frame round the window, so that a pause cannot be mistaken for a hang.
+    fn pause_frame(&self, ctx: &Context) {
+        let palette = &self.card.palette;
+        let painter =
+            ctx.layer_painter(egui::LayerId::new(egui::Order::Foreground, "pause".into()));
+        let stroke = egui::Stroke::new(4.0f32, palette.accent);
+        painter.rect_stroke(ctx.screen_rect(), 0, stroke, egui::StrokeKind::Inside);
     }
 
     fn dialog(&self, ctx: &Context, title: &str, buttons: &[(&str, Action)]) -> Option<Action> {
@@ -153,6 +206,8 @@ impl Menu<'_> {
                 if self.screen != Screen::Over {
                     ui.separator();
                     self.controls(ui);
+                } else if !self.ending.details.is_empty() {
+                    ui.label(RichText::new(&self.ending.details).size(17.0));
                 }
                 if self.screen != Screen::Menu && !self.records.is_empty() {
                     ui.separator();
@@ -160,28 +215,22 @@ impl Menu<'_> {
                 }
             });
             ui.add_space(10.0);
-            let mut clicked = self.buttons(ui, buttons);
-            if !self.pages.is_empty() {
-                ui.horizontal_wrapped(|ui| {
-                    for &page in self.pages {
-                        if ui.add(egui::Button::new(page).min_size(BUTTON)).clicked() {
-                            clicked = Some(Action::Visit(Screen::Page(page)));
-                        }
-                    }
-                });
-            }
-            clicked
+            let clicked = self.buttons(ui, buttons);
+            let pages = self.pages.iter().map(|&page| (page, Action::Visit(Screen::Page(page))));
+            let pages: Vec<_> = pages.collect();
+            if pages.is_empty() { clicked } else { self.buttons(ui, &pages).or(clicked) }
         })
     }
 
-    /// A row of buttons, of which the first stands out.
+    /// A row of buttons, in which the default action stands out.
     fn buttons(&self, ui: &mut Ui, buttons: &[(&str, Action)]) -> Option<Action> {
         let mut clicked = None;
         ui.horizontal_wrapped(|ui| {
-            for (index, &(label, action)) in buttons.iter().enumerate() {
-                let button = match index {
-                    0 => theme::primary(label, &self.card.palette),
-                    _ => egui::Button::new(label),
+            for &(label, action) in buttons {
+                let button = if Some(action) == self.default_action() {
+                    theme::primary(label, &self.card.palette)
+                } else {
+                    egui::Button::new(label)
                 };
                 if ui.add(button.min_size(BUTTON)).clicked() {
                     clicked = Some(action);
@@ -205,21 +254,21 @@ impl Menu<'_> {
         let mut clicked = None;
         theme::corner(ctx, "tool bar", Align2::RIGHT_BOTTOM, |ui| {
             ui.horizontal(|ui| {
+                if let Some(bot) = self.bot {
+                    ui.label(RichText::new(format!("bot: {bot}")).weak());
+                }
+                if self.screen == Screen::Paused {
+                    let resume = theme::primary("Paused: P resumes", &self.card.palette);
+                    clicked = ui.add(resume).clicked().then_some(PLAY);
+                }
                 let mut button = |ui: &mut Ui, on: bool, label: &str, action: Action| {
                     if ui.selectable_label(on, label).clicked() {
                         clicked = Some(action);
                     }
                 };
-                if let Some(bot) = self.bot {
-                    ui.label(RichText::new(format!("bot: {bot}")).weak());
+                if self.screen != Screen::Paused {
+                    button(ui, false, "Pause", Action::Show(Screen::Paused));
                 }
-                let paused = self.screen == Screen::Paused;
-                button(
-                    ui,
-                    paused,
-                    "Pause",
-                    Action::Show(if paused { Screen::Playing } else { Screen::Paused }),
-                );
                 button(ui, false, "−", Action::Slower);
                 ui.label(format!("{}×", self.speed));
                 button(ui, false, "+", Action::Faster);

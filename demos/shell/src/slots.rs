@@ -1,16 +1,17 @@
-//! The screen of saved games: five slots, the quick save and the autosave.
+//! The screen of saved games: five slots, the quick save and the autosaves.
 
 use runner::{Session, Simulation, Storage};
 
 use crate::egui::{self, Context, RichText, Ui};
-use crate::menus::{self, Action};
+use crate::menus::{self, Action, Change};
 use crate::{View, theme};
 
 pub(crate) const QUICK_SAVE: &str = "quick.save";
 pub(crate) const AUTOSAVE: &str = "auto.save";
+pub(crate) const EARLIER_AUTOSAVE: &str = "auto-earlier.save";
 
 /// Each file and its label. The player chooses what goes into the first five.
-const FILES: [(&str, &str); 7] = [
+const FILES: [(&str, &str); 8] = [
     ("slot-1.save", "Slot 1"),
     ("slot-2.save", "Slot 2"),
     ("slot-3.save", "Slot 3"),
@@ -18,7 +19,13 @@ const FILES: [(&str, &str); 7] = [
     ("slot-5.save", "Slot 5"),
     (QUICK_SAVE, "Quick save"),
     (AUTOSAVE, "Autosave"),
+    (EARLIER_AUTOSAVE, "Earlier game"),
 ];
+
+/// What the screen calls a file.
+pub(crate) fn label(file: &str) -> &str {
+    FILES.iter().find(|known| known.0 == file).map_or(file, |known| known.1)
+}
 
 enum Slot {
     Empty,
@@ -59,12 +66,16 @@ impl Slots {
             ui.label(theme::bold(title, 32.0));
             let mut chosen = None;
             let rows = FILES.iter().zip(&self.0).take(if saving { 5 } else { FILES.len() });
-            for (&(file, label), slot) in rows {
-                ui.separator();
-                if ui.horizontal(|ui| row(ui, label, slot, saving)).inner {
-                    chosen = Some(if saving { Action::Save(file) } else { Action::Load(file) });
-                }
-            }
+            let room = (ctx.screen_rect().height() - 190.0).max(60.0);
+            egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(
+                ui,
+                |ui| {
+                    for (&(file, _), slot) in rows {
+                        ui.separator();
+                        chosen = ui.horizontal(|ui| row(ui, file, slot, saving)).inner.or(chosen);
+                    }
+                },
+            );
             ui.separator();
             let back = ui.add_sized([92.0, 36.0], egui::Button::new("Back"));
             chosen.or(back.clicked().then_some(Action::Back))
@@ -72,20 +83,26 @@ impl Slots {
     }
 }
 
-/// Shows one slot, and says whether its button was clicked.
-fn row(ui: &mut Ui, label: &str, slot: &Slot, saving: bool) -> bool {
+/// Shows one slot, and gives the action of the button that was clicked.
+fn row(ui: &mut Ui, file: &'static str, slot: &Slot, saving: bool) -> Option<Action> {
     let (verb, enabled) = match (slot, saving) {
         (Slot::Empty, true) => ("Save", true),
         (_, true) => ("Replace", true),
         (_, false) => ("Load", matches!(slot, Slot::Whole(_))),
     };
     let button = ui.add_enabled(enabled, egui::Button::new(verb).min_size([84.0, 30.0].into()));
-    ui.add_sized([92.0, 30.0], egui::Label::new(theme::bold(label, 14.0)));
+    let delete = egui::Button::new("Delete").min_size([64.0, 30.0].into());
+    let delete = ui.add_enabled(!matches!(slot, Slot::Empty), delete);
+    ui.add_sized([108.0, 30.0], egui::Label::new(theme::bold(label(file), 14.0)));
     let text = match slot {
         Slot::Empty => RichText::new("Empty").weak(),
         Slot::Unreadable(why) => RichText::new(why).color(ui.visuals().error_fg_color),
         Slot::Whole(summary) => RichText::new(summary),
     };
     ui.add(egui::Label::new(text).wrap());
-    button.clicked()
+    if delete.clicked() {
+        return Some(Action::Request(Change::Delete(file)));
+    }
+    let action = if saving { Action::Save(file) } else { Action::Request(Change::Load(file)) };
+    button.clicked().then_some(action)
 }

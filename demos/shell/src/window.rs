@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 use macroquad::prelude::*;
+use runner::page;
 
+use crate::input::{self, Listener};
 use crate::{Speaker, egui, theme};
 
 /// Without vsync, frames are held to this many a second.
@@ -30,13 +32,22 @@ pub trait App {
     /// Builds the panels.
     fn panels(&mut self, ctx: &egui::Context, speaker: &mut Speaker) -> Flow;
 
-    /// Whether the window may close now. An app with unsaved work says no, and asks its user.
-    fn may_close(&mut self) -> bool {
+    /// Stores what should outlast the app, and says whether that is everything. In a browser this is
+    /// called whenever the page is hidden, because it may be closed with no further notice.
+    fn store(&mut self) -> bool {
         true
     }
 
-    /// Stores what should outlast it. Called once, when it leaves or the window closes.
-    fn close(&mut self) {}
+    /// Stores as [`store`](Self::store) does, and says whether the app may close now. An app that
+    /// would lose work says no, and asks its user.
+    fn may_close(&mut self) -> bool {
+        self.store()
+    }
+
+    /// The name of the part that is showing, such as a scene, for the page's address.
+    fn part(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// No window could be opened.
@@ -59,12 +70,16 @@ pub fn open<A: App>(
     in_window(title, async {
         let speaker = &mut Speaker::default();
         let mut app = make(speaker)?;
+        let listener = &mut Listener::new();
         prevent_quit();
         loop {
             let began = get_time();
-            if draw(&mut app, speaker) == Flow::Leave || is_quit_requested() && app.may_close() {
-                app.close();
+            let flow = draw(&mut app, listener, speaker);
+            if flow == Flow::Leave || is_quit_requested() && app.may_close() {
                 return Ok(());
+            }
+            if page::is_leaving() {
+                page::set_unsaved(!app.store());
             }
             speaker.load_new_sounds();
             next_frame().await;
@@ -85,12 +100,13 @@ pub fn shoot<A: App>(
     in_window(title, async move {
         let speaker = &mut Speaker::muted();
         let mut app = make(speaker)?;
+        let listener = &mut Listener::new();
         // egui takes a few frames to settle its layout.
         for _ in 0..4 {
-            draw(&mut app, speaker);
+            draw(&mut app, listener, speaker);
             next_frame().await;
         }
-        draw(&mut app, speaker);
+        draw(&mut app, listener, speaker);
         let screen = get_screen_data();
         let rows = screen.bytes.chunks(usize::from(screen.width) * 4).rev();
         let pixels = rows.flat_map(|row| row.chunks(4)).flat_map(|pixel| &pixel[..3]).copied();
@@ -104,13 +120,37 @@ pub fn shoot<A: App>(
     })
 }
 
-fn draw(app: &mut impl App, speaker: &mut Speaker) -> Flow {
+fn draw(app: &mut impl App, listener: &mut Listener, speaker: &mut Speaker) -> Flow {
+    listener.begin_frame();
     app.frame(speaker);
     set_default_camera();
     let mut flow = Flow::Stay;
-    egui_macroquad::ui(|ctx| flow = app.panels(ctx, speaker));
+    egui_macroquad::ui(|ctx| {
+        match_scale(ctx);
+        flow = app.panels(ctx, speaker);
+        listener.end_frame(ctx);
+    });
     egui_macroquad::draw();
     flow
+}
+
+/// Makes egui's points the same as macroquad's, from the next frame. egui-miniquad tells egui the
+/// display's scale only when it changes, so egui would start in physical pixels.
+fn match_scale(ctx: &egui::Context) {
+    ctx.set_pixels_per_point(screen_dpi_scale());
+}
+
+/// Sets egui up, and runs one empty frame so that the app's first has the right scale and size.
+fn prepare_egui() {
+    egui_macroquad::cfg(|ctx| {
+        theme::install_fonts(ctx);
+        match_scale(ctx);
+        input::set_scroll_speed(ctx);
+        // egui's own zoom would put its points out of step with macroquad's.
+        ctx.options_mut(|options| options.zoom_with_keyboard = false);
+    });
+    egui_macroquad::ui(|_| {});
+    egui_macroquad::draw();
 }
 
 /// Runs `work` in a window. On some systems the window's loop never returns, so an error from
@@ -137,8 +177,13 @@ fn in_window(
     let run = std::panic::AssertUnwindSafe(|| {
         macroquad::Window::from_config(conf, async move {
             told.store(true, Ordering::Relaxed);
-            egui_macroquad::cfg(theme::install_fonts);
+            if page::IN_BROWSER {
+                // miniquad has just set a hook that writes only to the console.
+                std::panic::set_hook(Box::new(|panic| page::show_failure(&panic.to_string())));
+            }
+            prepare_egui();
             if let Err(error) = work.await {
+                page::show_failure(&format!("{error:#}"));
                 eprintln!("error: {error:#}");
                 std::process::exit(1);
             }

@@ -199,9 +199,13 @@ impl Simulation for Colony {
         bot.play(self, commands);
     }
 
-    fn tick(&mut self, commands: &[Command]) {
+    fn apply(&mut self, commands: &[Command]) {
         self.events.clear();
         commands.iter().for_each(|&command| self.obey(command));
+    }
+
+    fn tick(&mut self, commands: &[Command]) {
+        self.apply(commands);
         (0..self.aliens.len()).for_each(|index| self.work(index));
         self.move_everyone();
         let yesterday = self.day();

@@ -2,6 +2,7 @@
 
 use ai_steering::Point;
 use macroquad::prelude::*;
+use shell::input::{self, shift};
 use shell::{BoxSelect, Frame, Pick};
 
 use super::tabs::Tab;
@@ -17,18 +18,12 @@ pub struct Controls {
     pub selected: Vec<AlienId>,
     /// The building that follows the pointer.
     pub placing: Option<Kind>,
-    /// Buildings that have been ordered and wait for the next tick, as in a pause.
-    pub planned: Vec<(Kind, Point)>,
     /// Commands for the next frame's input.
     pub outbox: Vec<Command>,
     /// The free will switch, if it has been turned since the last tick.
     pub free_will: Option<bool>,
     pub drag: BoxSelect,
     greeting: bool,
-}
-
-fn shift() -> bool {
-    is_key_down(KeyCode::LeftShift) || is_key_down(KeyCode::RightShift)
 }
 
 impl Controls {
@@ -58,7 +53,6 @@ impl Controls {
 
     pub fn ticked(&mut self, colony: &Colony) {
         self.selected.retain(|&id| colony.alien(id).is_some());
-        self.planned.clear();
         self.free_will = None;
     }
 }
@@ -67,28 +61,25 @@ impl ColonyView {
     pub(super) fn read_keys(&mut self, colony: &Colony) {
         use KeyCode::{B, F, G, Key1, Key2, Key3, M, N, R};
         for (key, job) in [F, M, B, R].into_iter().zip(Job::ALL) {
-            if is_key_pressed(key) {
+            if input::pressed(key) {
                 self.order(colony, |_| Order::Take(job));
             }
         }
         for (key, kind) in [Key1, Key2, Key3].into_iter().zip(BUILDINGS) {
-            if is_key_pressed(key) {
+            if input::pressed(key) {
                 (self.controls.placing, self.tab) = (Some(kind), Tab::Build);
             }
         }
-        if is_key_pressed(G) {
+        if input::pressed(G) {
             self.play_with_saddest(colony);
         }
-        if is_key_pressed(N) {
+        if input::pressed(N) {
             self.visit_next(colony);
         }
     }
 
     pub(super) fn read_mouse(&mut self, colony: &Colony, frame: &Frame) {
-        // The window's edges scroll the map even where a panel lies along them.
-        let at_edge = Vec2::from(mouse_position()).min_element() <= 3.0 && frame.dt > 0.0;
-        let roaming = Frame { pointer_free: frame.pointer_free || at_edge, ..*frame };
-        self.camera.roam(WORLD, [400.0, 2400.0], &roaming);
+        self.camera.roam(WORLD, [400.0, 2400.0], frame);
         match (self.controls.drag.update(&self.camera, frame), self.controls.placing) {
             (Some(_), Some(kind)) => self.place(colony, kind),
             (Some(Pick::Point(point)), None) => {
@@ -102,7 +93,7 @@ impl ColonyView {
             (None, _) => {}
         }
         if frame.pointer_free
-            && is_mouse_button_pressed(MouseButton::Right)
+            && input::clicked(MouseButton::Right)
             && self.controls.placing.take().is_none()
         {
             self.send_to(colony, self.pointer());
@@ -130,7 +121,6 @@ impl ColonyView {
         let centre = self.pointer();
         self.controls.outbox.push(Command::Build(kind, centre));
         if colony.may_build(kind, centre).is_ok() {
-            self.controls.planned.push((kind, centre));
             self.controls.placing = shift().then_some(kind);
         }
     }

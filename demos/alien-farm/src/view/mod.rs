@@ -113,6 +113,10 @@ impl View for ColonyView {
         }
     }
 
+    fn cancel(&mut self) -> bool {
+        self.controls.placing.take().is_some()
+    }
+
     fn input(&mut self, colony: &Colony, _: &Frame, commands: &mut Vec<Command>) {
         self.read_keys(colony);
         commands.append(&mut self.controls.outbox);
@@ -131,8 +135,7 @@ impl View for ColonyView {
     }
 
     fn draw(&mut self, colony: &Colony, frame: &Frame) {
-        // Nothing has taken the last frame's commands, so the game is not the player's.
-        if !std::mem::take(&mut self.controls.outbox).is_empty() {
+        if frame.bot_playing && !std::mem::take(&mut self.controls.outbox).is_empty() {
             self.news.warn("A bot is playing. Start a new game to give orders.");
         }
         self.read_mouse(colony, frame);

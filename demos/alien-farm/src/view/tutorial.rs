@@ -1,10 +1,10 @@
 //! The tutorial: lessons over a real game, most of which end when the player has done the thing.
 
 use anyhow::Result;
-use macroquad::input::{KeyCode, is_key_pressed};
+use macroquad::input::KeyCode;
 use runner::Session;
 use shell::egui::{self, Context, Ui};
-use shell::{Turn, View, theme};
+use shell::{Turn, View, input, theme};
 
 use super::hud::{COLUMN, note};
 use super::{ColonyView, art};
@@ -126,9 +126,9 @@ impl Tutorial {
                 .inner
         });
         let [begin, back] = page.inner;
-        Ok(if back || is_key_pressed(KeyCode::Escape) {
+        Ok(if back || input::pressed(KeyCode::Escape) {
             Turn::Back
-        } else if !begin && !is_key_pressed(KeyCode::Enter) {
+        } else if !begin && !input::pressed(KeyCode::Enter) {
             Turn::Stay
         } else if needs_a_game {
             self.asked_for = true;

@@ -105,9 +105,6 @@ impl ColonyView {
 
     fn draw_ghosts(&self, colony: &Colony, frame: &Frame) {
         let size = |kind: Kind| 2.06 * kind.building_radius().unwrap_or_default();
-        for &(kind, centre) in &self.controls.planned {
-            self.art.site(kind).draw(xy(centre), size(kind), Vec2::X, WHITE.with_alpha(0.6));
-        }
         if let Some(kind) = self.controls.placing.filter(|_| frame.pointer_free) {
             let fits = colony.may_build(kind, self.pointer()).is_ok();
             let (at, colour) = (self.camera.pointer(), if fits { art::GOOD } else { art::BAD });

@@ -85,6 +85,20 @@ impl Anthill {
         }
     }
 
+    /// Writes the world's events to the journal, and gives each new ant an agent.
+    fn record_events(&mut self) {
+        let world = &self.world;
+        for event in &world.events {
+            self.journal.note(world.tick, event);
+            match *event {
+                // An ant's name is new and a society has room for any army, so this cannot fail.
+                Event::Born { team, ant } => _ = self.minds[team].enrol(Some(ant), world),
+                Event::Died { team, ant, .. } => self.minds[team].dismiss(ant),
+                _ => {}
+            }
+        }
+    }
+
     /// The alliance that alone has ants, if one does.
     fn last_alliance(&self) -> Option<u32> {
         let mut alive = self.world.teams.iter().filter(|team| team.army > 0);
@@ -175,6 +189,11 @@ impl Simulation for Anthill {
         }
     }
 
+    fn apply(&mut self, commands: &[Command]) {
+        self.world.apply(commands);
+        self.record_events();
+    }
+
     fn tick(&mut self, commands: &[Command]) {
         let world = &mut self.world;
         world.events.clear();
@@ -183,15 +202,7 @@ impl Simulation for Anthill {
             minds.think(world, &mut self.journal);
         }
         world.advance();
-        for event in &world.events {
-            self.journal.note(world.tick, event);
-            match *event {
-                // An ant's name is new and a society has room for any army, so this cannot fail.
-                Event::Born { team, ant } => _ = self.minds[team].enrol(Some(ant), world),
-                Event::Died { team, ant, .. } => self.minds[team].dismiss(ant),
-                _ => {}
-            }
-        }
+        self.record_events();
     }
 
     fn outcome(&self) -> Outcome {

@@ -49,6 +49,18 @@ pub enum Command {
 }
 
 impl World {
+    /// Applies commands between two ticks, so that the ants show their new tasks at once.
+    pub(super) fn apply(&mut self, commands: &[Command]) {
+        self.events.clear();
+        for command in commands {
+            self.obey(command);
+        }
+        // A bought ant must be indexed now, as it would be after loading. Positions are finite and
+        // few, so the index always takes them.
+        _ = self.ant_index.rebuild(self.ants.iter().map(|ant| ant.position));
+        self.follow_orders();
+    }
+
     pub(super) fn obey(&mut self, command: &Command) {
         match command {
             _ if self.mode == Mode::Simulation => {}

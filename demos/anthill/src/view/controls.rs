@@ -1,6 +1,7 @@
 //! Selecting, control groups, and turning clicks and keys into commands.
 
 use macroquad::prelude::*;
+use shell::input::{self, shift};
 use shell::{BoxSelect, Camera, Frame, Pick};
 
 use super::world::{is_shown, known_hills};
@@ -75,10 +76,6 @@ pub struct Controls {
     groups: [Vec<AntId>; 10],
 }
 
-fn shift() -> bool {
-    is_key_down(KeyCode::LeftShift) || is_key_down(KeyCode::RightShift)
-}
-
 fn merged(mut ants: Vec<AntId>, more: &[AntId]) -> Vec<AntId> {
     ants.extend(more);
     ants.sort();
@@ -107,13 +104,12 @@ fn known_fields(world: &World) -> impl Iterator<Item = (&Field, Vec2)> {
 
 impl Controls {
     pub fn keys(&mut self, world: &World) {
-        use KeyCode::{Key0, Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9};
-        for (_, _, deed) in BUTTONS.into_iter().filter(|button| is_key_pressed(button.0)) {
+        for (_, _, deed) in BUTTONS.into_iter().filter(|button| input::pressed(button.0)) {
             self.act(deed, world);
         }
-        let digits = [Key0, Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9];
-        for (group, _) in self.groups.iter_mut().zip(digits).filter(|pair| is_key_pressed(pair.1)) {
-            if is_key_down(KeyCode::LeftControl) || is_key_down(KeyCode::RightControl) {
+        let digits = input::DIGITS;
+        for (group, _) in self.groups.iter_mut().zip(digits).filter(|pair| input::pressed(pair.1)) {
+            if input::control() {
                 *group = self.selection.own(world);
             } else if shift() {
                 *group = merged(self.selection.own(world), group);
@@ -140,10 +136,7 @@ impl Controls {
             (Some(pick), _) => self.select(pick, world),
             (None, _) => {}
         }
-        if frame.pointer_free
-            && is_mouse_button_pressed(MouseButton::Right)
-            && self.aim.take().is_none()
-        {
+        if frame.pointer_free && input::clicked(MouseButton::Right) && self.aim.take().is_none() {
             self.point_at(camera.pointer(), None, world);
         }
     }

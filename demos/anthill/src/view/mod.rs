@@ -132,6 +132,10 @@ impl View for AnthillView {
         }
     }
 
+    fn cancel(&mut self) -> bool {
+        self.controls.aim.take().is_some()
+    }
+
     fn input(&mut self, game: &Anthill, _frame: &Frame, commands: &mut Vec<Command>) {
         self.controls.keys(&game.world);
         commands.append(&mut self.controls.commands);
@@ -143,11 +147,7 @@ impl View for AnthillView {
     }
 
     fn draw(&mut self, game: &Anthill, frame: &Frame) {
-        let (world, (x, y)) = (&game.world, mouse_position());
-        // The panel covers the window's left edge, so `roam` does not scroll there.
-        if x <= 2.0 && y > 0.0 && frame.dt > 0.0 {
-            self.camera.centre.x -= self.camera.height * get_frame_time().min(0.1);
-        }
+        let world = &game.world;
         self.camera.roam(bounds(world), [200.0, 1.6 * bounds(world).size().max_element()], frame);
         self.controls.mouse(world, &self.camera, frame);
         self.camera.activate();
@@ -168,8 +168,11 @@ impl View for AnthillView {
                 (0..game.minds.len()).map(|team| game.player_of(team)).collect();
             return Ok(format!("Teams: {}", players.join(", ")));
         }
-        let log = results::keep(game, storage)?;
-        Ok(format!("{}\nThe log is {}", crate::report::verdict(game), log.display()))
+        let verdict = crate::report::verdict(game);
+        if runner::page::IN_BROWSER {
+            return Ok(format!("{verdict}\nThe log can be downloaded under Results."));
+        }
+        Ok(format!("{verdict}\nThe log is {}", results::keep(game, storage)?.display()))
     }
 
     fn recall(game: &mut Anthill, storage: &Storage) -> Result<()> {

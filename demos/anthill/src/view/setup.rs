@@ -1,10 +1,10 @@
 //! The page on which a game is set up.
 
 use anyhow::Result;
-use macroquad::input::{KeyCode, is_key_pressed};
+use macroquad::input::KeyCode;
 use runner::{Assets, Session, Simulation, Storage};
 use shell::egui::{self, ComboBox, Context, DragValue, Ui};
-use shell::{Turn, theme};
+use shell::{Turn, input, theme};
 
 use super::art;
 use crate::Anthill;
@@ -75,7 +75,7 @@ impl Setup {
             }
             return Ok(Turn::Start(Box::new(Session::start(self.seed, game))));
         }
-        Ok(if back || is_key_pressed(KeyCode::Escape) { Turn::Back } else { Turn::Stay })
+        Ok(if back || input::pressed(KeyCode::Escape) { Turn::Back } else { Turn::Stay })
     }
 
     fn form(&mut self, assets: &Assets, ui: &mut Ui) {

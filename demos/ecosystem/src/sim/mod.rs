@@ -230,6 +230,12 @@ impl Simulation for Ecosystem {
         commands.extend(bot.play(self));
     }
 
+    fn apply(&mut self, commands: &[Command]) {
+        self.events.clear();
+        self.obey(commands);
+        self.call_roll();
+    }
+
     fn tick(&mut self, commands: &[Command]) {
         self.events.clear();
         self.obey(commands);

@@ -44,13 +44,25 @@ struct Pose {
 pub struct Herds(Vec<Option<Gait>>);
 
 impl Herds {
-    pub fn ticked(&mut self, world: &Ecosystem) {
+    /// Gives a gait to each animal that has none yet.
+    pub fn add_newcomers(&mut self, world: &Ecosystem) {
         for (id, boid) in world.flock.iter() {
             self.0.resize(self.0.len().max(id.slot() + 1), None);
+            let gait = &mut self.0[id.slot()];
+            if gait.is_none_or(|gait| gait.id != id) {
+                let facing = xy(boid.velocity).try_normalize().unwrap_or(Vec2::X);
+                let places = [xy(boid.position); 2];
+                *gait = Some(Gait { id, places, facing, stride: 0.0, stoop: 0.0 });
+            }
+        }
+    }
+
+    pub fn ticked(&mut self, world: &Ecosystem) {
+        self.add_newcomers(world);
+        for (id, boid) in world.flock.iter() {
             let (place, velocity) = (xy(boid.position), xy(boid.velocity));
             let (speed, heading) = (velocity.length(), velocity.try_normalize().unwrap_or(Vec2::X));
-            let new = Gait { id, places: [place; 2], facing: heading, stride: 0.0, stoop: 0.0 };
-            let gait = self.0[id.slot()].take().filter(|gait| gait.id == id).unwrap_or(new);
+            let Some(gait) = self.0[id.slot()] else { continue };
             let down = world.animal(id).is_some_and(|animal| animal.chewing > 0.0);
             // One that is nearly still turns slowly, however it is jostled.
             let facing = gait.facing.lerp(heading, (0.2 * speed).min(0.45));

@@ -13,7 +13,7 @@ use anyhow::Result;
 use macroquad::prelude::*;
 use runner::{Assets, Storage};
 use shell::theme::{Palette, ink, rgb};
-use shell::{Camera, Card, Frame, Speaker, View, egui, xy};
+use shell::{Camera, Card, Frame, Speaker, View, egui, input, xy};
 
 use self::art::Art;
 use self::effects::Effects;
@@ -40,11 +40,6 @@ pub struct EcosystemView {
     subject: Option<Subject>,
     follow: bool,
     was_inspecting: bool,
-    /// The commands that wait for the next tick.
-    waiting: Vec<Command>,
-    /// Whether input has been asked for since the last tick, and whether that tick was a person's.
-    asked: bool,
-    in_charge: bool,
 }
 
 impl std::fmt::Debug for EcosystemView {
@@ -90,8 +85,7 @@ impl EcosystemView {
         if self.subject.take_if(|subject| !subject.is_alive(world)).is_some() && frame.inspecting {
             self.subject = Subject::near(world, camera.centre, f32::MAX);
         }
-        if frame.pointer_free && self.tools.looking() && is_mouse_button_pressed(MouseButton::Left)
-        {
+        if frame.pointer_free && self.tools.looking() && input::clicked(MouseButton::Left) {
             self.subject = Subject::near(world, camera.pointer(), (12.0 / camera.scale()).max(0.8));
         }
         if std::mem::replace(&mut self.was_inspecting, frame.inspecting) != frame.inspecting {
@@ -143,9 +137,6 @@ impl View for EcosystemView {
             subject: None,
             follow: false,
             was_inspecting: false,
-            waiting: Vec::new(),
-            asked: false,
-            in_charge: true,
         })
     }
 
@@ -157,25 +148,26 @@ impl View for EcosystemView {
         }
     }
 
+    fn cancel(&mut self) -> bool {
+        self.tools.put_down()
+    }
+
     fn input(&mut self, _: &Ecosystem, frame: &Frame, commands: &mut Vec<Command>) {
         self.tools.input(&self.camera, frame, commands);
-        self.waiting.clone_from(commands);
-        self.asked = true;
     }
 
     fn ticked(&mut self, world: &Ecosystem, speaker: &mut Speaker) {
         self.herds.ticked(world);
         self.effects.ticked(world, &self.camera, speaker);
         self.tools.ticked();
-        self.waiting.clear();
+    }
+
+    fn applied(&mut self, world: &Ecosystem, _: &mut Speaker) {
+        self.herds.add_newcomers(world);
+        self.tools.ticked();
     }
 
     fn draw(&mut self, world: &Ecosystem, frame: &Frame) {
-        // Time passes with no input asked for only while a bot plays.
-        if frame.dt > 0.0 {
-            self.in_charge = self.asked;
-        }
-        self.asked = false;
         self.look(world, frame);
         clear_background(ink(art::BEYOND, 1.0));
         self.camera.activate();
@@ -186,16 +178,11 @@ impl View for EcosystemView {
         self.effects.draw(art, false);
         self.herds.draw(world, &self.camera, art, frame, seconds);
         self.effects.draw(art, true);
-        self.tools.draw(
-            &self.camera,
-            art,
-            frame,
-            if frame.dt == 0.0 { &self.waiting } else { &[] },
-        );
+        self.tools.draw(&self.camera, frame);
     }
 
     fn panels(&mut self, world: &Ecosystem, frame: &Frame, ctx: &egui::Context) {
-        self.sidebar.show(world, &mut self.tools, self.in_charge, ctx);
+        self.sidebar.show(world, &mut self.tools, !frame.bot_playing, ctx);
         sidebar::minimap(world, &mut self.camera, ctx);
         if let Some(subject) = self.subject {
             if let Some(place) = self.place_of(subject, world, frame) {
@@ -218,6 +205,11 @@ impl View for EcosystemView {
         } else {
             format!("Longest with all three alive: {}", clock(longest))
         })
+    }
+
+    /// The record grows with every tick, so it is stored every ten game seconds.
+    fn milestone(world: &Ecosystem) -> u64 {
+        world.ticks / 300
     }
 
     fn summary(world: &Ecosystem) -> String {

@@ -3,9 +3,9 @@
 use macroquad::prelude::*;
 use shell::egui::{self, Color32, RichText, Ui};
 use shell::theme::{ink, rgb};
-use shell::{Camera, Frame};
+use shell::{Camera, Frame, input};
 
-use super::art::{self, Art};
+use super::art;
 use crate::sim::{Brush, Command, Ecosystem, Ground, Kind, Settings};
 
 /// The seconds between the dabs of a brush that is held still.
@@ -44,13 +44,13 @@ impl Tools {
     }
 
     pub fn input(&mut self, camera: &Camera, frame: &Frame, commands: &mut Vec<Command>) {
-        self.chosen = TOOLS.iter().position(|tool| is_key_pressed(tool.3)).unwrap_or(self.chosen);
+        self.chosen = TOOLS.iter().position(|tool| input::pressed(tool.3)).unwrap_or(self.chosen);
         if let Some((settings, sent @ false)) = &mut self.draft {
             commands.push(Command::Tune(*settings));
             *sent = true;
         }
         let (here, now) = (camera.pointer(), get_time());
-        if is_mouse_button_pressed(MouseButton::Left) && frame.pointer_free {
+        if input::clicked(MouseButton::Left) && frame.pointer_free {
             self.stroke = Some((here, f64::MIN));
         }
         if let Some((brush, (last, then))) = TOOLS[self.chosen].1.zip(self.stroke) {
@@ -75,15 +75,13 @@ impl Tools {
         self.draft = self.draft.filter(|draft| !draft.1);
     }
 
-    /// Shows the brush under the pointer, and the dabs that wait for the world to go on.
-    pub fn draw(&self, camera: &Camera, art: &Art, frame: &Frame, waiting: &[Command]) {
-        for &command in waiting {
-            if let Command::Paint(brush, at, radius) = command
-                && let Some(tool) = TOOLS.iter().find(|tool| tool.1 == Some(brush))
-            {
-                art.puff.draw(super::xy(at), 2.4 * radius, Vec2::X, ink(tool.2, 0.4));
-            }
-        }
+    /// Goes back to looking, and says whether a brush was in hand.
+    pub fn put_down(&mut self) -> bool {
+        std::mem::take(&mut self.chosen) != 0
+    }
+
+    /// Shows the brush under the pointer.
+    pub fn draw(&self, camera: &Camera, frame: &Frame) {
         if frame.pointer_free && !self.looking() {
             let (Vec2 { x, y }, colour) = (camera.pointer(), TOOLS[self.chosen].2);
             draw_poly(x, y, 48, self.radius, 0.0, ink(colour, 0.25));

@@ -11,6 +11,16 @@ use crate::{Entry, Scene, colours};
 pub const ENTRY: Entry = Entry {
     name: "fuzzy",
     title: "Fuzzy rules",
+    about: "Fuzzy inference turns rules such as \"if the target is far and ammo is low\" into a \
+            smooth number. Each input belongs to several sets by degrees, so several rules fire \
+            at once and their answers are blended.",
+    legend: &[
+        (colours::BLUE, "Curves: a colour for each fuzzy set"),
+        (colours::WHITE, "The current value"),
+        (colours::COLD, "Surface: low output"),
+        (colours::HOT, "Surface: high output"),
+        (colours::GOLD, "A rule that is firing"),
+    ],
     hint: "Drag on an input's sets, or on a surface, and watch the rules fire.",
     opens: Some(".fll, .fis or .fcl"),
     start: || {

@@ -10,10 +10,26 @@ use shell::theme::rgb;
 use crate::canvas::Canvas;
 use crate::{Entry, Scene, colours};
 
+const SWAMP: Color32 = rgb(0x5a4a22);
+
 pub const ENTRY: Entry = Entry {
     name: "grid",
     title: "Grid paths",
-    hint: "Paint on the map, drag out a link, or drag either end. Blue cells are expanded, and green ones wait their turn.",
+    about: "Finds the cheapest path across a grid. A* expands cells in order of promise; jump \
+            point search, the hierarchy and the index skip most of that work. A flow field gives \
+            every cell its direction to one goal.",
+    legend: &[
+        (colours::WHITE, "Start"),
+        (colours::RED, "Goal"),
+        (colours::GOLD, "Path"),
+        (colours::BLUE, "Expanded cell"),
+        (colours::GREEN, "Open cell; as a line, a link"),
+        (colours::PURPLE, "Portal or index node"),
+        (colours::WALL, "Wall"),
+        (SWAMP, "Swamp: costs more"),
+        (colours::HOT, "Flow field: brighter is nearer"),
+    ],
+    hint: "Paint on the map, drag out a link, or drag either end.",
     opens: Some("Moving AI .map"),
     start: || {
         let wall = |x: usize, y: usize| {
@@ -168,7 +184,7 @@ impl GridPaths {
         }
         let outcome = match self.index.as_ref().filter(|_| self.technique == Technique::Index) {
             Some((_, Ok(index))) => {
-                index.nodes().for_each(|cell| tint(cell, rgb(0xc49bff)));
+                index.nodes().for_each(|cell| tint(cell, colours::PURPLE));
                 index.find_path_with(grid, start, goal, self.settings, &mut self.search)
             }
             Some((_, Err(error))) => {
@@ -181,7 +197,7 @@ impl GridPaths {
                     self.report = "Building the clusters".into();
                     return Vec::new();
                 }
-                self.hierarchy.portals().for_each(|cell| tint(cell, rgb(0xc49bff)));
+                self.hierarchy.portals().for_each(|cell| tint(cell, colours::PURPLE));
                 self.search.run_with_hierarchy(grid, &self.hierarchy, &mut budget)
             }
             None => self.search.run(grid, &mut budget),
@@ -242,11 +258,11 @@ impl Scene for GridPaths {
             Canvas::new(ui, Rect::from_x_y_ranges(0.0..=size[0] as f32, 0.0..=size[1] as f32));
         let painted =
             self.paint(canvas.held(), 12.0 * size[0] as f32 / canvas.response.rect.width());
-        let ground = |cost: f32| if cost > 1.0 { rgb(0x5a4a22) } else { colours::GROUND };
+        let ground = |cost: f32| if cost > 1.0 { SWAMP } else { colours::GROUND };
         let mut pixels: Vec<Color32> = self
             .grid
             .cells()
-            .map(|cell| self.grid.cost(cell).map_or(rgb(0x77859c), ground))
+            .map(|cell| self.grid.cost(cell).map_or(colours::WALL, ground))
             .collect();
         let path = self.work(|cell, colour| {
             let pixel = &mut pixels[cell.y as usize * size[0] + cell.x as usize];
@@ -257,7 +273,7 @@ impl Scene for GridPaths {
         if self.technique == Technique::Hierarchy {
             for area in self.hierarchy.clusters() {
                 let corners = [area.min, Cell::new(area.max.x, area.min.y), area.max];
-                canvas.painter.line(corners.iter().map(at).collect(), (1.0, rgb(0xc49bff)));
+                canvas.painter.line(corners.iter().map(at).collect(), (1.0, colours::PURPLE));
             }
         }
         let links = self.grid.links().map(|(_, link)| [link.from, link.to]);

@@ -11,7 +11,15 @@ use crate::{Entry, Scene, colours};
 pub const ENTRY: Entry = Entry {
     name: "habits",
     title: "Habits",
-    hint: "Play with the buttons, or with R, P and S. It has chosen before you do. Try to be random.",
+    about: "A player model predicts your next move in rock-paper-scissors. It tracks many simple \
+            habits, such as repeating after a win, and trusts those that have predicted you \
+            best.",
+    legend: &[
+        (colours::GREEN, "You won the round"),
+        (colours::RED, "You lost it"),
+        (Color32::GRAY, "A tie"),
+    ],
+    hint: "Play with the buttons, or with R, P and S. The computer chooses before you do. Try to be random.",
     opens: None,
     start: || Ok(Box::new(Habits::new()?)),
 };
@@ -70,7 +78,7 @@ impl Habits {
     }
 
     fn table(&mut self, ui: &mut Ui) -> Result<()> {
-        let typing = ui.ctx().wants_keyboard_input();
+        let typing = shell::input::is_typing();
         let row = ui.horizontal_wrapped(|ui| {
             MOVES.map(|(name, key)| {
                 ui.add_sized([120.0, 56.0], egui::Button::new(theme::bold(name, 18.0))).clicked()

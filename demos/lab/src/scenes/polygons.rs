@@ -3,7 +3,6 @@
 use ai_pathing::polygons::{self, Obstacle, ObstacleId, Point, SceneSettings, Search, Settings};
 use anyhow::Result;
 use shell::egui::{self, Color32, Rect, Shape, Ui};
-use shell::theme::rgb;
 
 use crate::canvas::Canvas;
 use crate::{Entry, Scene, colours};
@@ -11,7 +10,16 @@ use crate::{Entry, Scene, colours};
 pub const ENTRY: Entry = Entry {
     name: "polygons",
     title: "Polygon paths",
-    hint: "Drag a shape or either end. Double-click to add a rock or remove a shape. Blue lines are those that a taut path can use.",
+    about: "A shortest path among polygons bends only at their corners. The visibility graph \
+            joins the corners that can see each other, and A* searches that graph.",
+    legend: &[
+        (colours::WHITE, "Start"),
+        (colours::RED, "Goal"),
+        (colours::GOLD, "Shortest path"),
+        (colours::BLUE, "Edge of the visibility graph"),
+        (colours::WALL, "Obstacle"),
+    ],
+    hint: "Drag a shape or either end. Double-click to add a rock or remove a shape.",
     opens: None,
     start: || {
         let obstacles = [
@@ -125,7 +133,7 @@ impl Scene for PolygonPaths {
 
     fn stage(&mut self, ui: &mut Ui, _: f32) {
         let canvas = Canvas::new(ui, Rect::from_x_y_ranges(0.0..=30.0, 0.0..=20.0));
-        let (handled, painter, solid) = (self.handle(&canvas), &canvas.painter, rgb(0x77859c));
+        let (handled, painter, solid) = (self.handle(&canvas), &canvas.painter, colours::WALL);
         let scale = canvas.response.rect.width() / 30.0;
         let lines: Vec<[Point; 2]> = self.scene.sight_lines().collect();
         for line in lines.iter().filter(|_| self.show_graph) {

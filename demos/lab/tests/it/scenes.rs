@@ -49,6 +49,9 @@ fn every_scene_draws_at_any_size_and_takes_a_drag() {
         }
         let text = driver.frame([1280.0, 720.0], vec![]);
         assert!(text.contains(entry.hint) && driver.1.error().is_empty(), "{}: {text}", entry.name);
+        assert!(entry.about.len() > 40 && text.contains(entry.about), "{}", entry.name);
+        assert!(!entry.legend.is_empty(), "{} has no legend", entry.name);
+        assert!(entry.legend.iter().all(|line| text.contains(line.1)), "{}: {text}", entry.name);
     }
 }
 

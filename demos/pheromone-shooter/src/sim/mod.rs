@@ -199,6 +199,11 @@ impl Simulation for Shooter {
         bot.play(self, commands);
     }
 
+    fn apply(&mut self, commands: &[Command]) {
+        self.events.clear();
+        self.player.obey(commands);
+    }
+
     fn tick(&mut self, commands: &[Command]) {
         self.events.clear();
         self.step_player(commands);

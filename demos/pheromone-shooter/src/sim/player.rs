@@ -78,7 +78,7 @@ impl Player {
     }
 
     /// Takes this tick's commands, and says whether the trigger was down at any time.
-    fn obey(&mut self, commands: &[Command]) -> bool {
+    pub(super) fn obey(&mut self, commands: &[Command]) -> bool {
         let mut pulled = false;
         for command in commands {
             match *command {

@@ -1,9 +1,9 @@
 //! F1: what each alien sees, wants and does, and why.
 
-use macroquad::input::{MouseButton, is_mouse_button_pressed};
+use macroquad::input::MouseButton;
 use macroquad::math::Vec2;
 use shell::egui::{self, Align2, Color32, Context, FontId, Painter, Stroke, Ui};
-use shell::{Camera, Frame, theme};
+use shell::{Camera, Frame, input, theme};
 
 use super::world::alien_at;
 use super::{art, xy};
@@ -24,8 +24,8 @@ impl Inspector {
             let gap = |alien: &&Alien| xy(alien.body.position).distance(place);
             game.aliens.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).map(|alien| alien.id)
         };
-        let paused_click = frame.dt == 0.0 && is_mouse_button_pressed(MouseButton::Left);
-        if frame.pointer_free && (paused_click || is_mouse_button_pressed(MouseButton::Right)) {
+        let paused_click = frame.dt == 0.0 && input::clicked(MouseButton::Left);
+        if frame.pointer_free && (paused_click || input::clicked(MouseButton::Right)) {
             self.chosen = nearest(camera.pointer());
         }
         let find = |id: Option<u32>| game.aliens.iter().position(|alien| Some(alien.id) == id);

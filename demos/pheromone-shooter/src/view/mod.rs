@@ -11,7 +11,7 @@ use anyhow::Result;
 use macroquad::prelude::*;
 use runner::{Assets, Storage};
 use shell::theme::{Palette, rgb};
-use shell::{Camera, Card, Frame, Speaker, View, egui, xy};
+use shell::{Camera, Card, Ending, Frame, Speaker, View, egui, input, xy};
 
 use self::art::Art;
 use self::effects::Effects;
@@ -66,11 +66,10 @@ impl View for ShooterView {
 
     fn input(&mut self, game: &Shooter, frame: &Frame, commands: &mut Vec<Command>) {
         use KeyCode::{A, D, Down, Left, Right, S, Up, W};
-        let held = |keys: [KeyCode; 2]| f32::from(keys.into_iter().any(is_key_down));
+        let held = |keys: [KeyCode; 2]| f32::from(keys.into_iter().any(input::held));
         let walk = [held([D, Right]) - held([A, Left]), held([S, Down]) - held([W, Up])];
         let aim = self.camera.pointer() - world::player_at(game, frame);
-        let button =
-            is_mouse_button_down(MouseButton::Left) || is_mouse_button_pressed(MouseButton::Left);
+        let button = is_mouse_button_down(MouseButton::Left) || input::clicked(MouseButton::Left);
         commands.extend([
             Command::Walk(walk.into()),
             Command::Aim(aim.to_array().into()),
@@ -82,6 +81,8 @@ impl View for ShooterView {
         self.effects.ticked(game);
         game.events.iter().for_each(|event| sounds::play(event, game, speaker));
     }
+
+    fn applied(&mut self, _: &Shooter, _: &mut Speaker) {}
 
     fn draw(&mut self, game: &Shooter, frame: &Frame) {
         if frame.pointer_free {
@@ -97,6 +98,16 @@ impl View for ShooterView {
             self.inspector.show(game, frame, &self.camera, ctx);
         }
         self.hud.show(game, frame, &self.effects, ctx);
+    }
+
+    fn milestone(game: &Shooter) -> u64 {
+        game.score
+    }
+
+    /// There is no winning, so the end is not called a loss.
+    fn ending(_: &Shooter, bot: Option<&str>) -> Ending {
+        let title = if bot.is_some() { "The bot was overrun" } else { "You were overrun" };
+        Ending { title: title.into(), ..Ending::default() }
     }
 
     fn records(game: &Shooter, storage: &Storage, counts: bool) -> Result<String> {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use runner::{Storage, write_atomically};
+use runner::{Storage, check_writable, write_atomically};
 
 #[test]
 fn a_record_comes_back_and_an_unreadable_one_is_set_aside() {
@@ -75,4 +75,61 @@ fn files_that_a_user_adds_are_listed_and_watched() {
         assert!(assets.changed());
         assert_eq!(assets.get("ais/mine/ant.asl").unwrap().text, text);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_dangling_link_is_written_through_and_a_loop_is_refused() {
+    use std::os::unix::fs::symlink;
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    fs::create_dir(at("inner")).unwrap();
+    symlink("inner/second", at("first")).unwrap();
+    symlink("../file", at("inner/second")).unwrap();
+    write_atomically(&at("first"), b"new").unwrap();
+    assert_eq!(fs::read(at("file")).unwrap(), b"new");
+
+    symlink("loop", at("loop")).unwrap();
+    symlink("missing/file", at("astray")).unwrap();
+    assert!(write_atomically(&at("loop"), b"").is_err());
+    assert!(write_atomically(&at("astray"), b"").is_err());
+    assert!(["first", "inner/second", "loop", "astray"].iter().all(|name| at(name).is_symlink()));
+}
+
+#[test]
+fn the_next_save_removes_the_draft_of_a_killed_one_and_no_other_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    for name in [".game-ai-killed.tmp", ".game-ai-busy.tmp", "notes.tmp"] {
+        fs::write(at(name), "half").unwrap();
+    }
+    let busy = fs::File::open(at(".game-ai-busy.tmp")).unwrap();
+    busy.lock().unwrap();
+    write_atomically(&at("save"), b"whole").unwrap();
+    assert!(!at(".game-ai-killed.tmp").exists());
+    assert!(at(".game-ai-busy.tmp").exists() && at("notes.tmp").exists());
+}
+
+#[test]
+fn a_path_is_checked_without_writing_to_it() {
+    let folder = tempfile::tempdir().unwrap();
+    check_writable(&folder.path().join("save")).unwrap();
+    for bad in ["missing/save", "missing/", "."] {
+        assert!(check_writable(&folder.path().join(bad)).is_err(), "{bad}");
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn files_are_renamed_and_deleted() {
+    let folder = tempfile::tempdir().unwrap();
+    let storage = Storage::at(folder.path().join("game"));
+    assert!(storage.is_empty());
+    storage.write_text("a", "first").unwrap();
+    storage.write_text("b", "second").unwrap();
+    storage.rename("a", "b").unwrap();
+    assert!(!storage.is_empty() && storage.read_text("b").unwrap().text == "first");
+    assert!(storage.remove("../game/b").is_err());
+    storage.remove("b").unwrap();
+    assert!(storage.is_empty());
 }

@@ -1,14 +1,16 @@
 //! A game in the window: its screens, fixed-step time, and reloading assets.
 
+mod actions;
 mod stored;
 
 use anyhow::Result;
 use macroquad::prelude::*;
-use runner::{Assets, Options, Session, Simulation, Stopwatch, Storage};
+use runner::{Assets, Options, Session, Simulation, Stopwatch, Storage, page};
 
-use crate::menus::{self, Action, Menu, Screen};
-use crate::slots::Slots;
-use crate::{App, Flow, Frame, Speaker, Turn, View, egui, theme};
+use self::stored::Saves;
+use crate::menus::{self, Action, CONTINUE, Change, Menu, Screen};
+use crate::slots::{AUTOSAVE, Slots};
+use crate::{App, Ending, Flow, Frame, Speaker, View, egui, input, theme};
 
 const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const NORMAL_SPEED: usize = 2;
@@ -23,13 +25,23 @@ pub struct Play<V: View> {
     screen: Screen,
     /// The screens to which `Back` returns, the latest last.
     trail: Vec<Screen>,
+    /// The last frame's action. It waits until that frame's orders have reached the game.
+    action: Option<Action>,
+    /// What the start screen highlights.
+    suggested: Action,
+    /// A game that a page has set up, while the player is asked about losing this one.
+    offered: Option<Box<Session<V::Sim>>>,
     slots: Slots,
+    saves: Saves,
     /// Ticks that a person has played since this game was started or loaded.
     played: u64,
     frame: Frame,
     speed: usize,
     commands: Vec<<V::Sim as Simulation>::Command>,
     records: String,
+    /// The view's milestone when the records were last stored.
+    milestone: u64,
+    ending: Ending,
     /// A message, and the time until which it shows.
     notice: (String, f64),
     /// What is wrong with the assets. It shows until they are put right.
@@ -61,9 +73,23 @@ impl<V: View> Play<V> {
     ) -> Result<Self> {
         let recalled = if options.load.is_none() { Self::recall(&mut session) } else { Ok(()) };
         let mut play = Self::on(Screen::Start, session, assets, options, speaker)?;
+        play.suggested = play.suggestion();
+        play.saves = Saves::unchanged(play.fingerprint()?);
         play.update_records();
         play.report(recalled);
         Ok(play)
+    }
+
+    /// The tutorial on a first visit, the autosave if there is one, and otherwise a new game.
+    fn suggestion(&self) -> Action {
+        let Options { seed, bot, load, set, assets: _, map } = &self.options;
+        let is_given = load.is_some() || bot.is_some() || map.is_some();
+        let is_set_up = is_given || seed.is_some() || !set.is_empty();
+        match V::FIRST_VISIT {
+            Some(page) if !is_given && self.storage.is_empty() => Action::Visit(Screen::Page(page)),
+            _ if !is_set_up && self.storage.has(AUTOSAVE) => CONTINUE,
+            _ => Action::Show(Screen::Playing),
+        }
     }
 
     /// The game after `ticks` ticks, standing still for a picture.
@@ -88,14 +114,20 @@ impl<V: View> Play<V> {
         speaker: &mut Speaker,
     ) -> Result<Self> {
         Ok(Self {
-            view: V::new(session.sim(), &assets, speaker)?,
+            view: Self::view_of(&session, &assets, speaker)?,
+            milestone: V::milestone(session.sim()),
             session,
             assets,
             options,
             storage: Storage::of(V::Sim::GAME.name),
             screen,
             trail: Vec::new(),
+            action: None,
+            suggested: Action::Show(Screen::Playing),
+            offered: None,
             slots: Slots::default(),
+            saves: Saves::default(),
+            ending: Ending::default(),
             played: 0,
             frame: Frame { between: 1.0, ..Frame::default() },
             speed: NORMAL_SPEED,
@@ -105,6 +137,12 @@ impl<V: View> Play<V> {
             asset_error: None,
             next_asset_check: 0.0,
         })
+    }
+
+    fn view_of(session: &Session<V::Sim>, assets: &Assets, speaker: &mut Speaker) -> Result<V> {
+        let mut view = V::new(session.sim(), assets, speaker)?;
+        view.restore_state(&session.view, session.sim());
+        Ok(view)
     }
 
     fn tell(&mut self, message: &str) {
@@ -117,93 +155,23 @@ impl<V: View> Play<V> {
         }
     }
 
-    /// Leaves this game for another, which is `new` unless it was loaded.
-    fn switch_to(
-        &mut self,
-        mut session: Session<V::Sim>,
-        new: bool,
-        speaker: &mut Speaker,
-    ) -> Result<()> {
-        self.close();
-        if new {
-            self.report(Self::recall(&mut session));
-        }
-        let mut view = V::new(session.sim(), &self.assets, speaker)?;
-        view.inherit(&mut self.view, false);
-        (self.session, self.view, self.played) = (session, view, 0);
-        self.show(if new { Screen::Playing } else { Screen::Paused });
-        self.commands.clear();
-        Ok(())
-    }
-
-    fn show(&mut self, screen: Screen) {
-        self.screen = screen;
-        self.trail.clear();
-    }
-
-    fn visit(&mut self, screen: Screen) {
-        if let Screen::Slots { .. } = screen {
-            self.slots = Slots::read::<V>(&self.storage);
-        }
-        if screen != self.screen {
-            self.trail.push(std::mem::replace(&mut self.screen, screen));
-        }
-    }
-
-    fn back(&mut self) {
-        self.screen = self.trail.pop().unwrap_or(self.screen);
-    }
-
-    fn page(&mut self, name: &str, ctx: &egui::Context, speaker: &mut Speaker) -> Result<()> {
-        match self.view.page(name, &self.session, &self.storage, ctx)? {
-            Turn::Stay => {}
-            Turn::Back => self.back(),
-            Turn::Play => self.show(Screen::Playing),
-            Turn::Start(session) => self.switch_to(*session, true, speaker)?,
-        }
-        Ok(())
-    }
-
-    fn act(&mut self, action: Action, speaker: &mut Speaker) -> Result<()> {
-        match action {
-            Action::Show(screen) => self.show(screen),
-            Action::Visit(screen) => self.visit(screen),
-            Action::Back => self.back(),
-            Action::Watch => {
-                self.session.set_bot(V::Sim::GAME.bots[0])?;
-                self.show(Screen::Playing);
-            }
-            Action::Restart => self.switch_to(self.session.again()?, true, speaker)?,
-            Action::Save(file) => {
-                self.save(file)?;
-                self.back();
-                self.tell("Saved");
-            }
-            Action::Load(file) => {
-                anyhow::ensure!(
-                    self.storage.has(file),
-                    "There is no quick save yet. F5 makes one."
-                );
-                let session = Session::load(&self.storage.path(file)?)?;
-                self.tell("Loaded");
-                self.switch_to(session, false, speaker)?;
-            }
-            Action::Faster => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
-            Action::Slower => self.speed = self.speed.saturating_sub(1),
-            Action::Inspect => self.frame.inspecting ^= true,
-            Action::Mute => speaker.toggle(),
-            Action::Leave | Action::Discard => {}
-        }
-        Ok(())
-    }
-
     fn reload_assets(&mut self, speaker: &mut Speaker) -> Result<()> {
-        let mut view = V::new(self.session.sim(), &self.assets, speaker)?;
+        self.session.view = self.view.saved_state()?;
+        let mut view = Self::view_of(&self.session, &self.assets, speaker)?;
         self.session.reload(&self.assets, &self.options.set)?;
         view.inherit(&mut self.view, true);
         self.view = view;
         self.tell("Assets reloaded");
         Ok(())
+    }
+
+    /// Applies the commands that are waiting for a tick, without advancing time.
+    fn apply_commands(&mut self, speaker: &mut Speaker) {
+        if !self.commands.is_empty() {
+            self.session.apply(&self.commands);
+            self.commands.clear();
+            self.view.applied(self.session.sim(), speaker);
+        }
     }
 
     fn advance(&mut self, speaker: &mut Speaker) {
@@ -217,16 +185,22 @@ impl<V: View> Play<V> {
             self.commands.clear();
             self.view.ticked(self.session.sim(), speaker);
             self.played += u64::from(self.session.bot_name().is_none());
-            if self.played.is_multiple_of(Self::autosave_period()) {
-                self.autosave();
+            if self.played > 0 && self.played.is_multiple_of(Self::autosave_period()) {
+                let saved = self.autosave();
+                self.report(saved);
             }
             // On a slow machine, a fast game must not starve the window.
             if watch.seconds() > 0.05 {
                 self.frame.between = self.frame.between.min(1.0);
             }
         }
-        if self.session.sim().is_over() {
-            (self.screen, self.frame.between) = (Screen::Over, 1.0);
+        let is_over = self.session.sim().is_over();
+        if is_over {
+            self.frame.between = 1.0;
+            self.ending = V::ending(self.session.sim(), self.session.bot_name());
+            self.show(Screen::Over);
+        }
+        if is_over || self.milestone != V::milestone(self.session.sim()) {
             self.update_records();
         }
     }
@@ -247,9 +221,20 @@ impl<V: View> App for Play<V> {
         if (self.screen == Screen::Playing || paused_orders) && self.session.bot_name().is_none() {
             self.view.input(self.session.sim(), &self.frame, &mut self.commands);
         }
+        // An action may save or stop the game, and the page may be about to close.
+        if self.screen != Screen::Playing || self.action.is_some() || page::is_leaving() {
+            self.apply_commands(speaker);
+        }
+        if let Some(action) = self.action.take() {
+            let done = self.act(action, speaker);
+            self.report(done);
+        }
         if self.screen == Screen::Playing {
             self.advance(speaker);
         }
+        self.frame.in_play = matches!(self.screen, Screen::Playing | Screen::Paused);
+        self.frame.pointer_free &= self.frame.in_play;
+        self.frame.bot_playing = self.session.bot_name().is_some();
         self.view.draw(self.session.sim(), &self.frame);
     }
 
@@ -268,7 +253,9 @@ impl<V: View> App for Play<V> {
             slots: &self.slots,
             unsaved: self.view.unsaved(),
             screen,
-            outcome: self.session.sim().outcome(),
+            ending: &self.ending,
+            suggested: self.suggested,
+            has_autosave: screen == Screen::Start && self.storage.has(AUTOSAVE),
             records: &self.records,
             speed: SPEEDS[self.speed],
             bot: self.session.bot_name(),
@@ -284,30 +271,34 @@ impl<V: View> App for Play<V> {
         } else if let Some(error) = &self.asset_error {
             menus::notice(ctx, error);
         }
-        let in_play = matches!(screen, Screen::Playing | Screen::Paused);
-        self.frame.pointer_free = in_play && !ctx.is_pointer_over_area() && !ctx.is_using_pointer();
+        self.frame.pointer_free =
+            self.frame.in_play && !ctx.is_pointer_over_area() && !ctx.is_using_pointer();
+        if self.frame.in_play && input::pressed(KeyCode::Tab) {
+            // A focused widget would take Space, Enter and the arrows away from the game.
+            ctx.memory_mut(egui::Memory::stop_text_input);
+        }
         match action {
-            Some(Action::Discard) => return Flow::Leave,
-            Some(Action::Leave) if self.may_close() => return Flow::Leave,
-            Some(action) => {
-                let done = self.act(action, speaker);
-                self.report(done);
-            }
-            None => {}
+            Some(Action::Confirm(Change::Leave)) => return Flow::Leave,
+            Some(Action::Request(Change::Leave)) if self.may_close() => return Flow::Leave,
+            Some(Action::Request(Change::Leave)) => {}
+            action => self.action = action,
         }
         Flow::Stay
     }
 
-    fn may_close(&mut self) -> bool {
-        let safe = self.view.unsaved().is_none();
-        if !safe {
-            self.visit(Screen::Leaving);
-        }
-        safe
+    fn store(&mut self) -> bool {
+        self.update_records();
+        let saved = self.autosave();
+        let is_saved = saved.is_ok();
+        self.report(saved);
+        is_saved && self.view.unsaved().is_none()
     }
 
-    fn close(&mut self) {
-        self.autosave();
-        self.update_records();
+    fn may_close(&mut self) -> bool {
+        let safe = self.store();
+        if !safe {
+            self.visit(Screen::Asking(Change::Leave));
+        }
+        safe
     }
 }

@@ -164,13 +164,18 @@ impl Simulation for Duel {
         }
     }
 
-    fn tick(&mut self, commands: &[Command]) {
+    fn apply(&mut self, commands: &[Command]) {
+        self.bout.events.clear();
         commands.iter().for_each(|&command| self.pad.press(command));
         if commands.contains(&Command::Forget)
             && let Ok(blank) = Habits::new()
         {
             self.mind.watch.assume(blank);
         }
+    }
+
+    fn tick(&mut self, commands: &[Command]) {
+        self.apply(commands);
         if self.bout.resting {
             self.rest(commands.contains(&Command::Ready));
         } else {

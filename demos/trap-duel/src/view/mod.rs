@@ -14,7 +14,7 @@ use anyhow::Result;
 use macroquad::prelude::*;
 use runner::{Assets, Outcome, Session, Simulation, Storage};
 use shell::theme::{Palette, rgb};
-use shell::{Camera, Card, Frame, Speaker, Turn, View, egui};
+use shell::{Camera, Card, Ending, Frame, Speaker, Turn, View, egui, input};
 
 use self::art::Art;
 use self::editor::Editor;
@@ -54,7 +54,6 @@ pub struct DuelView {
     held: Vec<Way>,
     /// What the panels have asked for since the last input.
     ready: bool,
-    forget: bool,
     traps_laid: u32,
 }
 
@@ -95,18 +94,16 @@ impl View for DuelView {
             editing: false,
             held: Vec::new(),
             ready: false,
-            forget: false,
             traps_laid: game.bout.fighters[PLAYER].tally.traps_laid,
         })
     }
 
-    fn inherit(&mut self, old: &mut Self, same_game: bool) {
-        (self.editor, self.forget) = (old.editor.take(), old.forget && same_game);
+    fn inherit(&mut self, old: &mut Self, _same_game: bool) {
+        self.editor = old.editor.take();
     }
 
     fn input(&mut self, _: &Duel, _: &Frame, commands: &mut Vec<Command>) {
-        // A key that went down and up within one frame still counts.
-        let down = |key| is_key_down(key) || is_key_pressed(key);
+        let down = input::held;
         self.held.retain(|&way| WALK_KEYS[way as usize].into_iter().any(down));
         for (way, keys) in Way::ALL.into_iter().zip(WALK_KEYS) {
             if keys.into_iter().any(down) && !self.held.contains(&way) {
@@ -117,11 +114,10 @@ impl View for DuelView {
             Command::Walk(self.held.last().copied()),
             Command::Strike(down(KeyCode::Space)),
         ]);
-        commands.extend(is_key_pressed(KeyCode::E).then_some(Command::Lay));
+        commands.extend(input::pressed(KeyCode::E).then_some(Command::Lay));
         // It is sent a frame late, or the press that ends a match would also dismiss its result.
-        let entered = is_key_pressed(KeyCode::Enter) || is_key_pressed(KeyCode::KpEnter);
+        let entered = input::pressed(KeyCode::Enter);
         commands.extend(std::mem::replace(&mut self.ready, entered).then_some(Command::Ready));
-        commands.extend(std::mem::take(&mut self.forget).then_some(Command::Forget));
     }
 
     fn ticked(&mut self, game: &Duel, speaker: &mut Speaker) {
@@ -132,6 +128,8 @@ impl View for DuelView {
             speaker.play("lay", 1.0);
         }
     }
+
+    fn applied(&mut self, _: &Duel, _: &mut Speaker) {}
 
     fn draw(&mut self, game: &Duel, frame: &Frame) {
         if let (true, Some(editor)) = (std::mem::take(&mut self.editing), &self.editor) {
@@ -178,6 +176,17 @@ impl View for DuelView {
         ))
     }
 
+    fn milestone(game: &Duel) -> u64 {
+        game.bout.results.len() as u64
+    }
+
+    fn ending(game: &Duel, bot: Option<&str>) -> Ending {
+        match game.bout.leader() {
+            None => Ending { title: "A draw".into(), ..Ending::default() },
+            Some(_) => Ending::plain(game.outcome(), bot),
+        }
+    }
+
     fn recall(game: &mut Duel, storage: &Storage) -> Result<()> {
         if game.mind.watch.wits == Wits::Learning {
             game.mind.watch.assume(records::habits(storage)?);
@@ -200,7 +209,7 @@ impl View for DuelView {
         let game = session.sim();
         let turn = match name {
             CHOOSE => self.pages.choose(game, storage, ctx),
-            PROFILE => self.pages.profile(game, storage, &mut self.forget, ctx),
+            PROFILE => self.pages.profile(game, storage, ctx),
             SCORES => self.pages.scores(storage, ctx),
             _ => {
                 self.editing = true;

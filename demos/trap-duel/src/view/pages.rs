@@ -1,15 +1,15 @@
 //! The pages for choosing a match, for the profile and for the high scores.
 
 use anyhow::Result;
-use macroquad::input::{KeyCode, is_key_pressed};
+use macroquad::input::KeyCode;
 use runner::{Session, Simulation, Storage};
 use shell::egui::{self, Context, Ui};
-use shell::{Turn, View, theme};
+use shell::{Turn, View, input, theme};
 
 use super::{DuelView, art, profile};
 use crate::records::{self, HighScore};
-use crate::sim::ai::{Habits, Style};
-use crate::sim::{Duel, Map, Settings};
+use crate::sim::ai::Style;
+use crate::sim::{Command, Duel, Map, Settings};
 
 /// A dialog in the middle of the window, whose body scrolls above its buttons. Gives the position of
 /// the button that was clicked; Esc is the last.
@@ -20,7 +20,7 @@ pub fn dialog(
     body: impl FnOnce(&mut Ui),
 ) -> Option<usize> {
     let frame = theme::panel(ctx).inner_margin(20).fill(ctx.style().visuals.window_fill);
-    let mut clicked = is_key_pressed(KeyCode::Escape).then(|| buttons.len() - 1);
+    let mut clicked = input::pressed(KeyCode::Escape).then(|| buttons.len() - 1);
     egui::Modal::new(egui::Id::new(title)).frame(frame).show(ctx, |ui| {
         let (screen, palette) = (ctx.screen_rect(), &DuelView::CARD.palette);
         ui.set_width((screen.width() - 70.0).clamp(100.0, 460.0));
@@ -110,22 +110,14 @@ impl Pages {
         start(game, settings.clone(), map.transpose()?)
     }
 
-    /// Sets `forgotten` if the player has the profile reset.
-    pub fn profile(
-        &mut self,
-        game: &Duel,
-        storage: &Storage,
-        forgotten: &mut bool,
-        ctx: &Context,
-    ) -> Result<Turn<Duel>> {
-        let blank = forgotten.then(Habits::new).transpose()?;
-        let habits = blank.as_ref().unwrap_or(&game.mind.watch.habits);
+    pub fn profile(&mut self, game: &Duel, storage: &Storage, ctx: &Context) -> Result<Turn<Duel>> {
+        let habits = &game.mind.watch.habits;
         if !self.confirming {
             let clicked = dialog(ctx, "Your profile", &["Back", "Reset…"], |ui| {
                 ui.spacing_mut().item_spacing.y = 4.0;
                 profile::show(habits, ui);
             });
-            let escaped = is_key_pressed(KeyCode::Escape);
+            let escaped = input::pressed(KeyCode::Escape);
             self.confirming = clicked == Some(1) && !escaped;
             return Ok(stay_unless(escaped || clicked == Some(0)));
         }
@@ -134,8 +126,8 @@ impl Pages {
         });
         self.confirming = clicked.is_none();
         if clicked == Some(0) {
-            *forgotten = true;
             records::forget(game, storage)?;
+            return Ok(Turn::Apply(Command::Forget));
         }
         Ok(Turn::Stay)
     }

@@ -158,6 +158,12 @@ impl Simulation for Colony {
         bot.play(self, commands);
     }
 
+    fn apply(&mut self, commands: &[Command]) {
+        for &command in commands {
+            self.obey(command);
+        }
+    }
+
     fn tick(&mut self, commands: &[Command]) {
         self.step(commands);
     }

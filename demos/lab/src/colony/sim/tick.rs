@@ -49,7 +49,7 @@ impl Colony {
         self.ticks = self.ticks.wrapping_add(1);
     }
 
-    fn obey(&mut self, command: Command) {
+    pub(super) fn obey(&mut self, command: Command) {
         let marching = |unit: u32| self.units.get(unit as usize).map(Unit::is_marching);
         match command {
             Command::March { unit, to, company, queued } => {

@@ -10,7 +10,7 @@ use ai_pathing::Cell;
 use anyhow::Result;
 use macroquad::prelude::*;
 use runner::{Assets, Simulation, Storage};
-use shell::{BoxSelect, Camera, Card, Frame, Pick, Speaker, View, egui, xy};
+use shell::{BoxSelect, Camera, Card, Frame, Pick, Speaker, View, egui, input, xy};
 
 use self::world::Art;
 use super::sim::{Area, Colony, Command, Laps, Story, centre};
@@ -76,7 +76,7 @@ impl ColonyView {
 
     fn march(&mut self, to: Vec2) {
         let (to, company) = (cell_at(to), self.selected.len() as u32);
-        let queued = is_key_down(KeyCode::LeftShift) || is_key_down(KeyCode::RightShift);
+        let queued = input::shift();
         let orders = self.selected.iter().map(|&unit| Command::March { unit, to, company, queued });
         self.pending.extend(orders);
     }
@@ -88,7 +88,7 @@ impl ColonyView {
             [14.0, 1.1 * bounds(colony).size().max_element().max(64.0)],
             frame,
         );
-        if is_mouse_button_pressed(MouseButton::Left) {
+        if input::clicked(MouseButton::Left) {
             self.anchor = self.camera.pointer();
         }
         match (self.drag.update(&self.camera, frame), self.tool) {
@@ -104,7 +104,7 @@ impl ColonyView {
                 self.selected = (0..colony.units.len() as u32).filter(inside).collect();
             }
         }
-        if frame.pointer_free && is_mouse_button_pressed(MouseButton::Right) {
+        if frame.pointer_free && input::clicked(MouseButton::Right) {
             self.march(self.camera.pointer());
         }
     }
@@ -159,14 +159,18 @@ impl View for ColonyView {
         }
     }
 
+    fn cancel(&mut self) -> bool {
+        std::mem::replace(&mut self.tool, Tool::Select) != Tool::Select
+    }
+
     fn input(&mut self, colony: &Colony, _: &Frame, commands: &mut Vec<Command>) {
         let keys = [KeyCode::Key1, KeyCode::Key2, KeyCode::Key3];
         let tools = keys.into_iter().zip([Tool::Select, Tool::Build, Tool::Clear]);
-        tools.filter(|tool| is_key_pressed(tool.0)).for_each(|tool| self.tool = tool.1);
-        if is_key_pressed(KeyCode::A) {
+        tools.filter(|tool| input::pressed(tool.0)).for_each(|tool| self.tool = tool.1);
+        if input::pressed(KeyCode::A) {
             self.selected = (0..colony.units.len() as u32).collect();
         }
-        if is_key_pressed(KeyCode::D) {
+        if input::pressed(KeyCode::D) {
             self.pending.extend(self.selected.iter().copied().map(Command::Dismiss));
         }
         commands.append(&mut self.pending);
@@ -179,6 +183,10 @@ impl View for ColonyView {
         self.history.push_back(colony.profile.laps);
         // Whatever is left was asked for while a bot was in charge.
         self.pending.clear();
+        self.story = None;
+    }
+
+    fn applied(&mut self, _: &Colony, _: &mut Speaker) {
         self.story = None;
     }
 

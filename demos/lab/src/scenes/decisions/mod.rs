@@ -29,6 +29,17 @@ type Tree = tree::Tree<Act, Guard>;
 pub const ENTRY: Entry = Entry {
     name: "decisions",
     title: "Decisions",
+    about: "Four ways to decide, on the same senses. A state machine is in one state; a fuzzy \
+            machine is in several by degrees; utility AI picks the best score; a behaviour tree \
+            tries its branches in order.",
+    legend: &[
+        (crate::colours::BLUE, "Active state, or running node"),
+        (crate::colours::GOLD, "Transition taken; ring of sight"),
+        (crate::colours::GREEN, "Chosen option, or success"),
+        (crate::colours::RED, "Failure; the wolf and its range"),
+        (crate::colours::ORANGE, "Carrot"),
+        (crate::colours::WHITE, "Rabbit"),
+    ],
     hint: "Drag the wolf and the carrots, and watch four kinds of mind respond.",
     opens: Some("*finite.ron, *fuzzy.ron, *utility.ron or *tree.ron"),
     start: || Ok(Box::new(Decisions::new()?)),

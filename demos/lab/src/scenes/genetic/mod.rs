@@ -14,7 +14,18 @@ use crate::{Entry, Scene, colours};
 pub const ENTRY: Entry = Entry {
     name: "genetic",
     title: "Evolution",
-    hint: "A GA tunes a lander's fuzzy throttle to land soon and softly in gusts. MAP-Elites seeks a pilot of every kind: click a cell to see one fly.",
+    about: "A genetic algorithm breeds the best settings of each generation. Here it tunes a \
+            lander's fuzzy throttle to land soon and softly in gusts. MAP-Elites instead keeps \
+            the best pilot of every style.",
+    legend: &[
+        (colours::RED, "Untuned lander"),
+        (colours::GOLD, "Tuned lander; best fitness"),
+        (colours::BLUE, "Mean fitness"),
+        (colours::GREEN, "The pilot that you chose"),
+        (colours::HOT, "Cell: a soft landing"),
+        (colours::COLD, "Cell: a hard landing"),
+    ],
+    hint: "Click a cell of the grid to see its pilot fly.",
     opens: None,
     start: || {
         let lander = Lander::new()?;

@@ -14,7 +14,20 @@ use crate::{Entry, Scene};
 pub const ENTRY: Entry = Entry {
     name: "navigation",
     title: "Navigation",
-    hint: "Each agent is given only a target. Click the ground to send the squad, a door to shut or open it, or an agent to see its reasons.",
+    about: "Navigation combines pathfinding, path following and collision avoidance. Each agent \
+            is given only a target; it plans a path, replans when a door shuts, and takes turns \
+            at narrow gaps.",
+    legend: &[
+        (colours::BLUE, "Squad: keeps its formation"),
+        (colours::GOLD, "Porter: walks through the light"),
+        (colours::GREEN, "Guard: patrols four points"),
+        (colours::RED, "Chaser: follows the guard"),
+        (colours::PURPLE, "Thief: avoids the light"),
+        (colours::ORANGE, "Stream: takes turns at the gap"),
+        (colours::TEAL, "The opposing stream"),
+        (LINK, "Link: a jump over the wall"),
+    ],
+    hint: "Click the ground to send the squad, a door to shut or open it, or an agent to see its reasons.",
     opens: None,
     start: || {
         let pattern = Pattern::Wedge;
@@ -33,16 +46,11 @@ pub const ENTRY: Entry = Entry {
 };
 
 const DT: f32 = super::steering::DT;
-/// What each colour of agent shows, in the order of [`colours::series`].
-const LEGEND: [(Role, &str); 7] = [
-    (Role::Squad, "Squad: keeps its formation"),
-    (Role::Porter, "Porter: walks through the light"),
-    (Role::Patrol, "Guard: patrols four points"),
-    (Role::Chaser, "Chaser: follows the guard"),
-    (Role::Thief, "Thief: its profile avoids the light"),
-    (Role::Eastbound, "Stream: takes turns at the gap"),
-    (Role::Westbound, "The opposing stream"),
-];
+/// The roles in the order of [`colours::series`], which is also that of the legend.
+const ROLES: [Role; 7] = {
+    use Role::{Chaser, Eastbound, Patrol, Porter, Squad, Thief, Westbound};
+    [Squad, Porter, Patrol, Chaser, Thief, Eastbound, Westbound]
+};
 const LINK: Color32 = Color32::from_rgb(255, 130, 220);
 
 struct Tour {
@@ -58,7 +66,7 @@ struct Tour {
 }
 
 fn colour_of(role: Role) -> Color32 {
-    colours::series(LEGEND.iter().position(|line| line.0 == role).unwrap_or(0))
+    colours::series(ROLES.iter().position(|&known| known == role).unwrap_or(0))
 }
 
 impl Tour {
@@ -186,12 +194,8 @@ impl Scene for Tour {
             ui.colored_label(RED, error.to_string());
         }
         ui.separator();
-        ui.spacing_mut().item_spacing.y = 2.0;
-        for (role, text) in LEGEND {
-            ui.colored_label(colour_of(role), text);
-        }
         ui.small(
-            "Lines are routes, and faint rings are destinations. An agent in a red ring waits for its turn at a narrow gap. The pink link is a jump over the wall.",
+            "Lines are routes, and faint rings are destinations. An agent in a red ring waits for its turn at a narrow gap.",
         );
         if let Some(why) = self.yard.world.explain(self.watched, DT) {
             ui.separator();

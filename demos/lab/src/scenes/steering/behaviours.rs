@@ -17,7 +17,16 @@ use crate::{Entry, Scene, colours};
 pub const ENTRY: Entry = Entry {
     name: "steering",
     title: "Steering",
-    hint: "Pick a behaviour, and drag the gold target. Arrows are forces.",
+    about: "A steering behaviour turns a goal, such as to arrive, pursue or avoid, into a force \
+            on a moving body. Several forces are combined into one natural movement.",
+    legend: &[
+        (colours::WHITE, "The agent whose forces are shown"),
+        (colours::BLUE, "Its trail, and other agents"),
+        (colours::GOLD, "Target"),
+        (colours::RED, "The other party; danger"),
+        (colours::GREEN, "Interest in a direction"),
+    ],
+    hint: "Pick a behaviour, and drag the gold target. Each arrow is a force, named below in its colour.",
     opens: None,
     start: || {
         let room =

@@ -14,6 +14,15 @@ use crate::{Entry, Scene, colours};
 pub const ENTRY: Entry = Entry {
     name: "crowd",
     title: "Crowd",
+    about: "With reciprocal collision avoidance (ORCA), each agent takes the velocity nearest to \
+            its preferred one that hits no neighbour, and trusts each neighbour to do half of \
+            the avoiding.",
+    legend: &[
+        (colours::BLUE, "Discs: coloured by starting place"),
+        (colours::WHITE, "Selected agent, goal, neighbours"),
+        (colours::GOLD, "Arrow: preferred velocity"),
+        (colours::GREEN, "Arrow: chosen velocity"),
+    ],
     hint: "Everyone crosses the ring. Click an agent to see its reasons, or the ground to call them all there.",
     opens: None,
     start: || {
@@ -102,8 +111,6 @@ impl Scene for Circle {
         }
         if let Some(why) = self.watched.and_then(|id| self.crowd.explain(id, DT)) {
             ui.separator();
-            ui.colored_label(colours::GOLD, "The velocity that it wants");
-            ui.colored_label(colours::GREEN, "The velocity that it takes");
             ui.label(why.to_string());
         }
     }

@@ -15,7 +15,16 @@ use crate::{Entry, Scene, colours};
 pub const ENTRY: Entry = Entry {
     name: "flock",
     title: "Flock",
-    hint: "Two species, and red hawks that chase both. Hold the mouse on them to scare or feed them.",
+    about: "Boids flock with no leader. Each follows three local rules: separation keeps it \
+            apart from its neighbours, alignment matches their heading, and cohesion draws it \
+            toward them.",
+    legend: &[
+        (colours::BLUE, "First species"),
+        (colours::GOLD, "Second species"),
+        (colours::RED, "Hawk: chases both"),
+        (colours::WHITE, "Your pointer"),
+    ],
+    hint: "Hold the mouse button on the flock to scare or feed it.",
     opens: None,
     start: || {
         let mut scene = Murmuration {

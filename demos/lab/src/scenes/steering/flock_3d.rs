@@ -14,7 +14,14 @@ use crate::{Entry, Scene, colours};
 pub const ENTRY: Entry = Entry {
     name: "flock-3d",
     title: "Flock in 3D",
-    hint: "Two schools of fish, and red sharks that see five times as far. Drag to turn the tank.",
+    about: "The three rules of boids (separation, alignment and cohesion) work unchanged in \
+            three dimensions. Fish school with their own species and flee from sharks.",
+    legend: &[
+        (colours::BLUE, "First school; dimmer is farther"),
+        (colours::GOLD, "Second school"),
+        (colours::RED, "Shark: sees five times as far"),
+    ],
+    hint: "Drag to turn the tank.",
     opens: None,
     start: || {
         let mut scene = Tank {

@@ -15,7 +15,10 @@ use crate::{Entry, Scene, colours};
 pub const ENTRY: Entry = Entry {
     name: "formations",
     title: "Formations",
-    hint: "Click to send the squad somewhere. When the pattern changes, slots are dealt so that the least walking is done.",
+    about: "A formation gives each member a slot relative to a moving anchor. When the pattern \
+            changes, the slots are reassigned so that the total distance walked is least.",
+    legend: &[(colours::BLUE, "Member of the squad"), (colours::GOLD, "Destination")],
+    hint: "Click to send the squad somewhere, and change the pattern on the way.",
     opens: None,
     start: || {
         Ok(Box::new(Formations {

@@ -3,11 +3,11 @@
 mod files;
 
 use anyhow::Result;
-use macroquad::prelude::{IVec2, KeyCode, Vec2, draw_rectangle_lines, is_key_pressed};
+use macroquad::prelude::{IVec2, KeyCode, Vec2, draw_rectangle_lines};
 use runner::{Simulation, Storage};
 use shell::egui::{self, Button, Context, Key, Modifiers, Sense, Ui};
 use shell::theme::{self, ink};
-use shell::{Camera, Turn, View};
+use shell::{Camera, Turn, View, input};
 
 use self::files::Question;
 use super::art::{self, Art};
@@ -70,12 +70,12 @@ impl Editor {
         let (maps, free) = (own_maps(storage), self.question.is_none());
         let pressed =
             |modifiers, key| free && ctx.input_mut(|input| input.consume_key(modifiers, key));
-        let (command, typing) = (Modifiers::COMMAND, ctx.wants_keyboard_input());
+        let (command, typing) = (Modifiers::COMMAND, input::is_typing());
         let mut redo =
             !typing && (pressed(command | Modifiers::SHIFT, Key::Z) || pressed(command, Key::Y));
         let mut undo = !typing && pressed(command, Key::Z);
         let (mut save, mut play) = (pressed(command, Key::S), false);
-        let mut back = free && !typing && is_key_pressed(KeyCode::Escape);
+        let mut back = free && input::pressed(KeyCode::Escape);
         egui::TopBottomPanel::top("editor bar").show(ctx, |ui| {
             ui.add_space(6.0);
             ui.horizontal_wrapped(|ui| {

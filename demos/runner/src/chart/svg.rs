@@ -1,9 +1,11 @@
-//! Line plots as SVG files.
+//! Draws a [`Chart`] with plotters.
 
 use std::ops::Range;
 
 use anyhow::Result;
 use plotters::prelude::*;
+
+use super::Chart;
 
 /// Colours that stay apart for colour-blind readers.
 const COLOURS: [RGBColor; 6] = [
@@ -15,37 +17,7 @@ const COLOURS: [RGBColor; 6] = [
     RGBColor(86, 180, 233),
 ];
 
-/// A line plot. Its texts are escaped, so they may be a user's.
-#[derive(Clone, Debug, Default)]
-pub struct Chart {
-    /// Over the plot.
-    pub title: String,
-    /// Under the x axis.
-    pub x_label: String,
-    /// Beside the y axis.
-    pub y_label: String,
-    /// Each line's name and points. Points that are not finite are left out.
-    pub lines: Vec<(String, Vec<[f64; 2]>)>,
-}
-
 impl Chart {
-    /// A plot with no lines yet.
-    pub fn new(title: &str, x_label: &str, y_label: &str) -> Self {
-        Self {
-            title: title.into(),
-            x_label: x_label.into(),
-            y_label: y_label.into(),
-            lines: vec![],
-        }
-    }
-
-    /// The same with one more line.
-    #[must_use]
-    pub fn line(mut self, name: &str, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
-        self.lines.push((name.into(), points.into_iter().collect()));
-        self
-    }
-
     /// The text of an SVG file.
     pub fn to_svg(&self) -> Result<String> {
         let mut svg = String::new();

@@ -1,0 +1,4 @@
+//! What every game must do for the window around it.
+#![cfg(test)]
+
+mod pauses;
