@@ -1,5 +1,7 @@
 //! Evaluating an engine for thousands of agents at once.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, Simd, dispatch};
 
 use crate::kernel::Kernel;
@@ -11,7 +13,7 @@ const LANES: usize = 16;
 const MAX_VALUES: usize = 1 << 28;
 
 /// An engine with inputs and outputs for many agents, at four bytes a variable each. It runs on the
-/// widest vector instructions that the processor has, and gives the same bits as an [`Evaluator`].
+/// widest SIMD instructions that the processor has, and gives the same bits as an [`Evaluator`].
 ///
 /// ```
 /// use ai_fuzzy::{Model, Shape};
@@ -34,14 +36,17 @@ pub struct Batch {
     /// A value for each variable and agent. NaN is no value.
     pub(crate) columns: Vec<Vec<f32>>,
     kernel: Kernel<LANES>,
+    /// For the agents that do not fill a last group of lanes.
+    single: Kernel<1>,
 }
 
 impl Engine {
     /// A batch of `agents`, each as a new [`Evaluator`] is. Agents times variables is at most 2²⁸.
     pub fn batch(&self, agents: usize) -> Result<Batch, Error> {
         let columns = vec![Vec::new(); self.model().variables().count()];
-        let mut batch =
-            Batch { engine: self.clone(), columns, kernel: Kernel::new(self.program()) };
+        let kernel = Kernel::new(self.program());
+        let single = Kernel::new(self.program());
+        let mut batch = Batch { engine: self.clone(), columns, kernel, single };
         batch.resize(agents).map(|()| batch)
     }
 }
@@ -64,17 +69,18 @@ impl Batch {
             return Err(Error::Agent { agent: agents, limit });
         }
         let initial = &self.engine.program().initial;
-        self.columns
-            .iter_mut()
-            .zip(initial)
-            .for_each(|(column, &value)| column.resize(agents, value as f32));
+        for (column, &value) in self.columns.iter_mut().zip(initial) {
+            column.resize(agents, value as f32);
+        }
         Ok(())
     }
 
     /// Removes an agent, and gives its number to the last one.
     pub fn swap_remove(&mut self, agent: usize) -> Result<(), Error> {
         self.check(agent)?;
-        self.columns.iter_mut().for_each(|column| _ = column.swap_remove(agent));
+        for column in &mut self.columns {
+            column.swap_remove(agent);
+        }
         Ok(())
     }
 
@@ -96,16 +102,15 @@ impl Batch {
         if !values.iter().fold(true, |all, value| all & value.is_finite()) {
             values.iter().try_for_each(|&value| self.engine.admit(slot, value).map(drop))?;
         }
-        self.columns[slot]
-            .iter_mut()
-            .zip(values)
-            .for_each(|(old, new)| *old = new.clamp(low, high) + 0.0);
+        for (old, new) in self.columns[slot].iter_mut().zip(values) {
+            *old = new.clamp(low, high) + 0.0;
+        }
         Ok(())
     }
 
     /// Works out every output for every agent.
     pub fn evaluate(&mut self) {
-        self.evaluate_on(Level::new());
+        self.evaluate_on(self.kernel.workspace.simd);
     }
 
     /// One agent's output, as [`Evaluator::get`] gives it. `None` too if there is no such agent.
@@ -127,10 +132,9 @@ impl Batch {
     pub fn evaluator(&self, agent: usize) -> Result<Evaluator, Error> {
         self.check(agent)?;
         let mut evaluator = self.engine.evaluator();
-        self.columns
-            .iter()
-            .enumerate()
-            .for_each(|(slot, column)| evaluator.restore(slot, column[agent]));
+        for (slot, column) in self.columns.iter().enumerate() {
+            evaluator.restore(slot, column[agent]);
+        }
         Ok(evaluator)
     }
 
@@ -157,24 +161,41 @@ impl Batch {
     }
 
     fn evaluate_on(&mut self, level: Level) {
-        dispatch!(level, simd => self.evaluate_with(simd));
+        self.kernel.workspace.simd = level;
+        self.single.workspace.simd = level;
+        let agents = self.agents();
+        let grouped = agents - agents % LANES;
+        if grouped > 0 {
+            dispatch!(level, simd => self.evaluate_groups(simd, grouped));
+        }
+        run(&self.engine, &mut self.single, &mut self.columns, grouped..agents);
     }
 
     #[inline(always)]
-    fn evaluate_with(&mut self, _: impl Simd) {
-        let (agents, inputs) = (self.agents(), self.engine.model().inputs.len());
-        for first in (0..agents).step_by(LANES) {
-            let lanes = first..agents.min(first + LANES);
-            for (slot, column) in self.kernel.slots.iter_mut().zip(&self.columns) {
-                for (wide, &value) in slot.iter_mut().zip(&column[lanes.clone()]) {
-                    *wide = value.into();
-                }
+    fn evaluate_groups(&mut self, _: impl Simd, agents: usize) {
+        run(&self.engine, &mut self.kernel, &mut self.columns, 0..agents);
+    }
+}
+
+/// Evaluates `agents`, whose count is a multiple of `N`.
+#[inline(always)]
+fn run<const N: usize>(
+    engine: &Engine,
+    kernel: &mut Kernel<N>,
+    columns: &mut [Vec<f32>],
+    agents: Range<usize>,
+) {
+    let inputs = engine.model().inputs.len();
+    for first in agents.step_by(N) {
+        for (slot, column) in kernel.slots.iter_mut().zip(&*columns) {
+            for (wide, &value) in slot.iter_mut().zip(&column[first..first + N]) {
+                *wide = value.into();
             }
-            self.kernel.run(self.engine.program());
-            for (slot, column) in self.kernel.slots.iter().zip(&mut self.columns).skip(inputs) {
-                for (&wide, value) in slot.iter().zip(&mut column[lanes.clone()]) {
-                    *value = wide as f32;
-                }
+        }
+        kernel.run(engine.program());
+        for (slot, column) in kernel.slots.iter().zip(&mut *columns).skip(inputs) {
+            for (&wide, value) in slot.iter().zip(&mut column[first..first + N]) {
+                *value = wide as f32;
             }
         }
     }

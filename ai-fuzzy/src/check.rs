@@ -26,6 +26,14 @@ pub enum Finding {
     },
     /// No inputs within their ranges make this rule fire.
     NeverFires(String),
+    /// The file has a construct that tools read in different ways, or that contradicts another part
+    /// of it. Only the engine that was read from the file has these.
+    Ambiguous {
+        /// The line of the construct, counted from 1.
+        line: usize,
+        /// The construct, how it was read, and how another tool reads it.
+        note: String,
+    },
     /// The budget ran out, so there may be more.
     Unfinished,
 }
@@ -48,6 +56,7 @@ impl fmt::Display for Finding {
                 write!(f, "no rule fires for `{output}` when {}", values.join(", "))
             }
             Self::NeverFires(rule) => write!(f, "this rule can never fire: {rule}"),
+            Self::Ambiguous { line, note } => write!(f, "line {line}: {note}"),
             Self::Unfinished => f.write_str("the check ran out of budget, so there may be more"),
         }
     }
@@ -80,8 +89,9 @@ impl Checker<'_> {
         let model = self.engine.model();
         let degree = |variable: usize, set: usize| match self.chosen.get(variable) {
             _ if !model.variable(variable).enabled => [0.0; 2],
-            Some(Some(x)) if self.engine.parsed().formulas[variable][set].is_none() => {
-                [model.inputs[variable].sets[set].degree((*x).into()); 2]
+            Some(Some(x)) if self.engine.parsed().sets[variable][set].shape().is_some() => {
+                let set = &model.inputs[variable].sets[set];
+                [set.lower_degree((*x).into()), set.degree((*x).into())]
             }
             Some(_) => [0.0, 1.0],
             None => [0.0, self.concluded.contains(&(variable, set)).into()],
@@ -135,17 +145,18 @@ impl Checker<'_> {
 
 impl Engine {
     /// Looks for values that no set covers, inputs for which no rule fires, and rules that never can.
+    /// It also names the constructs of the engine's file on which tools disagree.
     /// A unit of budget is one look at one rule, and a million is plenty for most engines.
     ///
     /// It tries every corner of every set and a value between each two. A condition on an output or
-    /// on a function set is given the benefit of the doubt.
+    /// on a set that depends on inputs is given the benefit of the doubt, and so is an activation method.
     pub fn check(&self, budget: &mut u32) -> Vec<Finding> {
         let (model, parsed) = (self.model(), self.parsed());
         let probes: Vec<Vec<f32>> = model.inputs.iter().map(probes).collect();
-        let mut findings = Vec::new();
-        for ((input, probes), formulas) in model.inputs.iter().zip(&probes).zip(&parsed.formulas) {
+        let mut findings = self.notes().to_vec();
+        for ((input, probes), sets) in model.inputs.iter().zip(&probes).zip(&parsed.sets) {
             let bare = |x: &f32| input.sets.iter().all(|set| set.degree((*x).into()) == 0.0);
-            if !input.sets.is_empty() && formulas.iter().all(Option::is_none) {
+            if !input.sets.is_empty() && sets.iter().all(|set| set.shape().is_some()) {
                 // The odd probes stand for the whole stretch between their neighbours.
                 let numbered: Vec<(usize, bool)> = probes.iter().map(bare).enumerate().collect();
                 for run in numbered.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1) {
@@ -166,9 +177,7 @@ impl Engine {
         for (variable, output) in
             (model.inputs.len()..).zip(&model.outputs).filter(|(_, output)| output.variable.enabled)
         {
-            let own: Vec<&Rule> = rules()
-                .filter(|rule| rule.conclusions.iter().any(|claim| claim.variable == variable))
-                .collect();
+            let own: Vec<&Rule> = rules().filter(|rule| rule.concludes(variable)).collect();
             if checker.start(&own, true) {
                 let example = model
                     .inputs

@@ -125,6 +125,7 @@ impl Engine {
                 .program()
                 .degrees
                 .iter()
+                .take(count)
                 .map(|degree| {
                     source.kernel.slots[degree.slot][0]
                         * f64::from(original.inputs[degree.input].enabled)
@@ -158,6 +159,7 @@ impl Engine {
             ..Model::new(&format!("{}_combs", original.name))
         };
         variable.sets.clear();
+        variable.initial = None;
         for input in &original.inputs {
             for (set, constant) in input.sets.iter().zip(&mut constants) {
                 let name = format!("c{}_{:.60}", variable.sets.len() + 1, set.name);

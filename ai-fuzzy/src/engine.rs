@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::compile::{self, Fault, Parsed, Program};
-use crate::{Error, Model, names};
+use crate::{Error, Finding, Model, names};
 
 /// A variable's position, and a hash of its name by which to find it in another engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,8 @@ struct Compiled {
     program: Program,
     /// The hash of each variable's name.
     hashes: Vec<u64>,
+    /// What the reader of its file had to say.
+    notes: Vec<Finding>,
 }
 
 /// A fuzzy system that is known to be sound. It never changes, and a clone shares it.
@@ -38,23 +40,23 @@ struct Compiled {
 pub struct Engine(Arc<Compiled>);
 
 impl Engine {
-    pub(crate) fn compile(mut model: Model) -> Result<Self, Fault> {
+    pub(crate) fn compile(mut model: Model, notes: Vec<Finding>) -> Result<Self, Fault> {
         let (parsed, program) = compile::compile(&model)?;
         let texts: Vec<String> = parsed.rules.iter().map(|rule| rule.text(&model)).collect();
-        model
-            .blocks
-            .iter_mut()
-            .flat_map(|block| &mut block.rules)
-            .zip(texts)
-            .for_each(|(old, new)| *old = new);
-        // FNV-1a.
+        for (old, new) in model.blocks.iter_mut().flat_map(|block| &mut block.rules).zip(texts) {
+            *old = new;
+        }
+        // FNV-1a. `to_fll` writes a hyphen as an underscore, and a handle must survive that.
         let hash = |name: &str| {
-            name.to_lowercase().bytes().fold(0xcbf2_9ce4_8422_2325, |h: u64, b| {
-                (h ^ u64::from(b)).wrapping_mul(0x100_0000_01b3)
-            })
+            name.to_lowercase()
+                .replace('-', "_")
+                .bytes()
+                .fold(0xcbf2_9ce4_8422_2325, |h: u64, b| {
+                    (h ^ u64::from(b)).wrapping_mul(0x100_0000_01b3)
+                })
         };
         let hashes = model.names().map(hash).collect();
-        Ok(Self(Arc::new(Compiled { model, parsed, program, hashes })))
+        Ok(Self(Arc::new(Compiled { model, parsed, program, hashes, notes })))
     }
 
     /// What it was built from, with its rules in their standard spelling.
@@ -102,6 +104,10 @@ impl Engine {
 
     pub(crate) fn parsed(&self) -> &Parsed {
         &self.0.parsed
+    }
+
+    pub(crate) fn notes(&self) -> &[Finding] {
+        &self.0.notes
     }
 
     /// An input's number among the variables.

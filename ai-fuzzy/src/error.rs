@@ -36,6 +36,9 @@ pub enum Error {
         /// How many there were.
         found: usize,
     },
+    /// The parts of an engine that fuzzylite cannot read, or would evaluate differently.
+    #[error("fuzzylite 6 cannot express: {}", .0.join("; "))]
+    Inexpressible(Vec<String>),
     /// An agent that a batch does not have, or a batch that is too large.
     #[error("agent {agent} is past the limit of {limit} agents")]
     Agent {
@@ -77,3 +80,6 @@ pub(crate) type Mistake = (usize, String);
 pub(crate) fn offset_in(whole: &str, part: &str) -> usize {
     (part.as_ptr() as usize).wrapping_sub(whole.as_ptr() as usize).min(whole.len())
 }
+
+pub(crate) const DECIMAL_COMMA: &str =
+    "this looks like a decimal comma; write decimals with a point";

@@ -1,15 +1,20 @@
 //! Running a program, for `N` agents side by side.
 //!
-//! A slot holds one number for each agent, and every loop over them compiles to vector
-//! instructions. One agent is the case `N = 1`, so a batch and a single call give the same bits.
+//! A slot holds one number for each agent, and every loop over them compiles to SIMD instructions.
+//! One agent is the case `N = 1`, so a batch and a single call give the same bits.
 
-use std::array::from_fn;
 use std::ops::Range;
 
-use crate::compile::{Curve, Join, Method, Program, Stage, Term, Value};
-use crate::defuzz::Workspace;
+use crate::compile::{
+    Consequents, Curve, Firing, Join, Method, Program, Selection, Stage, Term, Value,
+};
+use crate::defuzz::{Workspace, karnik_mendel};
+use crate::lanes::{from_fn, is_zero, map, zip};
 use crate::norm::{Hedge, least, most};
-use crate::{SNorm, TNorm};
+use crate::{SNorm, Set, Shape, TNorm};
+
+/// Firing a rule for all lanes costs about as much as firing it for this many single agents.
+const WIDE_RULE_COST: usize = 3;
 
 /// The memory that an evaluation works in.
 #[derive(Clone, Debug)]
@@ -18,107 +23,101 @@ pub(crate) struct Kernel<const N: usize> {
     pub slots: Vec<[f64; N]>,
     /// A bit for each rule that may fire.
     live: Vec<u64>,
+    /// One agent's levels or strengths.
     levels: Vec<f64>,
-    workspace: Workspace,
+    /// One agent's Takagi-Sugeno values.
+    values: Vec<f64>,
+    order: Vec<usize>,
+    pub workspace: Workspace,
 }
 
-#[inline(always)]
-fn zip<const N: usize>(mut a: [f64; N], b: &[f64; N], join: impl Fn(f64, f64) -> f64) -> [f64; N] {
-    for lane in 0..N {
-        a[lane] = join(a[lane], b[lane]);
-    }
-    a
+/// The slots of the `W` agents from the lane `first` on.
+struct Lanes<'a, const N: usize, const W: usize> {
+    slots: &'a mut [[f64; N]],
+    first: usize,
 }
 
-#[inline(always)]
-fn map<const N: usize>(a: [f64; N], change: impl Fn(f64) -> f64) -> [f64; N] {
-    zip(a, &a, |a, _| change(a))
-}
-
-impl<const N: usize> Kernel<N> {
-    pub fn new(program: &Program) -> Self {
-        let slots = program.initial.iter().map(|&value| [value; N]).collect();
-        Self {
-            slots,
-            live: vec![0; program.rules.len().div_ceil(64)],
-            levels: Vec::new(),
-            workspace: Workspace::default(),
-        }
+impl<const N: usize, const W: usize> Lanes<'_, N, W> {
+    #[inline(always)]
+    fn get(&self, slot: usize) -> [f64; W] {
+        let mut values = [0.0; W];
+        values.copy_from_slice(&self.slots[slot][self.first..][..W]);
+        values
     }
 
     #[inline(always)]
-    pub fn run(&mut self, program: &Program) {
-        self.fuzzify(program);
-        self.slots[program.levels.clone()].fill([0.0; N]);
-        for stage in &program.stages {
-            self.fire(program, &stage.rules);
-            self.conclude(stage);
-        }
+    fn set(&mut self, slot: usize, values: [f64; W]) {
+        self.slots[slot][self.first..][..W].copy_from_slice(&values);
     }
 
+    /// Marks the rules that may fire for any of these agents.
     #[inline(always)]
-    fn fuzzify(&mut self, program: &Program) {
-        self.live.fill(u64::MAX);
-        for degree in &program.degrees {
-            let x = self.slots[degree.input];
-            let degrees = match &degree.curve {
-                Curve::Trapezoid(trapezoid) => map(x, |x| trapezoid.degree(x)),
-                Curve::Other(set) => map(x, |x| set.degree(x)),
-                Curve::Formula(formula) => {
-                    from_fn(|lane| least(1.0, most(0.0, formula.value(|v| self.slots[v][lane]))))
+    fn find_live(&self, program: &Program, live: &mut [u64]) {
+        if let [only] = live {
+            // With so few rules, a mispredicted branch would cost more than it saves.
+            let mut live = u64::MAX;
+            for silencer in &program.silencers {
+                live &= !(silencer.words[0]
+                    & u64::from(is_zero(&self.get(silencer.slot))).wrapping_neg());
+            }
+            *only = live;
+            return;
+        }
+        live.fill(u64::MAX);
+        for silencer in &program.silencers {
+            if is_zero(&self.get(silencer.slot)) {
+                for (word, silenced) in live[silencer.first_word..].iter_mut().zip(&silencer.words)
+                {
+                    *word &= !silenced;
                 }
-            };
-            self.slots[degree.slot] = degrees;
-            let silent =
-                u64::from(degrees.iter().fold(true, |all, &d| all & (d == 0.0))).wrapping_neg();
-            for &(word, rules) in &degree.silences {
-                self.live[word] &= !(rules & silent);
             }
         }
     }
 
     #[inline(always)]
-    fn fire(&mut self, program: &Program, rules: &Range<usize>) {
+    fn fire(&mut self, program: &Program, rules: &Range<usize>, live: &[u64]) {
         for word in rules.start / 64..rules.end.div_ceil(64) {
-            let mut live = self.live[word] & u64::MAX << rules.start.saturating_sub(word * 64);
+            let mut live = live[word] & u64::MAX << rules.start.saturating_sub(word * 64);
             while let Some(rule) =
                 program.rules[..rules.end].get(word * 64 + live.trailing_zeros() as usize)
                 && live != 0
             {
                 live &= live - 1;
                 for (join, slot) in &program.steps[rule.steps.clone()] {
-                    self.slots[*slot] = self.join(program, join);
+                    self.set(*slot, self.join(program, join));
                 }
-                let mut strength =
-                    map(self.join(program, &rule.join), |degree| degree * rule.weight);
-                for firing in &program.firings[rule.firings.clone()] {
-                    if !firing.hedges.is_empty() {
-                        strength =
-                            map(strength, |strength| Hedge::apply_all(&firing.hedges, strength));
-                    }
-                    let level = &mut self.slots[firing.level];
-                    *level = match firing.merge {
-                        SNorm::Maximum => zip(*level, &strength, most),
-                        SNorm::UnboundedSum => zip(*level, &strength, |a, b| a + b),
-                        norm => zip(*level, &strength, |a, b| norm.apply(a, b)),
-                    };
-                }
+                let strength = map(self.join(program, &rule.join), |degree| degree * rule.weight);
+                self.raise(&program.firings[rule.firings.clone()], strength);
             }
+        }
+    }
+
+    #[inline(always)]
+    fn raise(&mut self, firings: &[Firing], mut strength: [f64; W]) {
+        for firing in firings {
+            if !firing.hedges.is_empty() {
+                strength = hedge(&firing.hedges, strength);
+            }
+            let level = self.get(firing.level);
+            let raised = match firing.merge {
+                SNorm::Maximum => zip(level, &strength, most),
+                SNorm::UnboundedSum => zip(level, &strength, |a, b| a + b),
+                norm => zip(level, &strength, |a, b| norm.apply(a, b)),
+            };
+            self.set(firing.level, raised);
         }
     }
 
     /// The usual norms get loops of their own, so that no choice is left inside the loop.
     #[inline(always)]
-    fn join(&self, program: &Program, join: &Join) -> [f64; N] {
+    fn join(&self, program: &Program, join: &Join) -> [f64; W] {
         match join {
             Join::And(TNorm::Minimum, parts) => self.fold(program, parts, least),
             Join::And(TNorm::AlgebraicProduct, parts) => self.fold(program, parts, |a, b| a * b),
             Join::And(norm, parts) => self.fold(program, parts, |a, b| norm.apply(a, b)),
             Join::Or(SNorm::Maximum, parts) => self.fold(program, parts, most),
             Join::Or(norm, parts) => self.fold(program, parts, |a, b| norm.apply(a, b)),
-            Join::Hedged(hedges, slot) => {
-                map(self.slots[*slot], |degree| Hedge::apply_all(hedges, degree))
-            }
+            Join::Hedged(hedges, slot) => hedge(hedges, self.get(*slot)),
         }
     }
 
@@ -128,23 +127,140 @@ impl<const N: usize> Kernel<N> {
         program: &Program,
         parts: &Range<usize>,
         norm: impl Fn(f64, f64) -> f64,
-    ) -> [f64; N] {
+    ) -> [f64; W] {
         let parts = &program.operands[parts.clone()];
-        let mut joined = self.slots[parts[0] as usize];
+        let mut joined = self.get(parts[0] as usize);
         for &part in &parts[1..] {
-            joined = zip(joined, &self.slots[part as usize], &norm);
+            joined = zip(joined, &self.get(part as usize), &norm);
         }
         joined
+    }
+}
+
+#[inline(always)]
+fn hedge<const W: usize>(hedges: &[Hedge], degrees: [f64; W]) -> [f64; W] {
+    match hedges {
+        [Hedge::Not] => map(degrees, |degree| Hedge::Not.apply(degree)),
+        _ => map(degrees, |degree| Hedge::apply_all(hedges, degree)),
+    }
+}
+
+/// What a Tsukamoto rule of this strength concludes. A sigmoid reaches neither 0 nor 1, so there
+/// it concludes the end of the output's extent, as in fuzzylite.
+fn tsukamoto(set: &Set, strength: f64, [low, high]: [f64; 2]) -> f64 {
+    /// fuzzylite takes a strength this near 1 for 1.
+    const FULL: f64 = 1.0 - 1e-6;
+    let degree = strength / f64::from(set.height);
+    let saturated = degree > FULL && matches!(set.shape, Shape::Sigmoid(..));
+    let value = set.shape.inverse(if saturated { 1.0 } else { degree }).unwrap_or(0.0);
+    if (value as f32).is_finite() { value } else { value.clamp(low, high) }
+}
+
+impl<const N: usize> Kernel<N> {
+    pub fn new(program: &Program) -> Self {
+        Self {
+            slots: program.initial.iter().map(|&value| [value; N]).collect(),
+            live: vec![0; program.rules.len().div_ceil(64)],
+            levels: Vec::new(),
+            values: Vec::new(),
+            order: Vec::new(),
+            workspace: Workspace::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn run(&mut self, program: &Program) {
+        self.fuzzify(program);
+        self.slots[program.levels.clone()].fill([0.0; N]);
+        let together = self.find_live(program);
+        for stage in &program.stages {
+            if together {
+                Lanes::<N, N> { slots: &mut self.slots, first: 0 }.fire(
+                    program,
+                    &stage.rules,
+                    &self.live,
+                );
+            } else if !stage.rules.is_empty() {
+                for first in 0..N {
+                    let mut agent = Lanes::<N, 1> { slots: &mut self.slots, first };
+                    agent.find_live(program, &mut self.live);
+                    agent.fire(program, &stage.rules, &self.live);
+                }
+            }
+            for selection in &stage.selections {
+                self.select(program, selection);
+            }
+            self.conclude(stage);
+        }
+    }
+
+    #[inline(always)]
+    fn fuzzify(&mut self, program: &Program) {
+        for degree in &program.degrees {
+            let x = self.slots[degree.input];
+            self.slots[degree.slot] = match &degree.curve {
+                Curve::Trapezoid(trapezoid) => map(x, |x| trapezoid.degree(x)),
+                Curve::Other(set) => from_fn(|lane| set.degree(x[lane], &|v| self.slots[v][lane])),
+            };
+        }
+    }
+
+    /// Marks the rules that may fire for any agent, and says whether to fire those for all agents
+    /// together. In a large rule matrix each agent needs few rules and they share few, so that it
+    /// is faster to take the agents one at a time. Both ways give the same bits.
+    #[inline(always)]
+    fn find_live(&mut self, program: &Program) -> bool {
+        let count =
+            |live: &[u64]| live.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+        let may_be_sparse = N > 1 && self.live.len() > 1;
+        let mut for_one = 0;
+        if may_be_sparse {
+            Lanes::<N, 1> { slots: &mut self.slots, first: 0 }.find_live(program, &mut self.live);
+            for_one = count(&self.live);
+        }
+        Lanes::<N, N> { slots: &mut self.slots, first: 0 }.find_live(program, &mut self.live);
+        !may_be_sparse || count(&self.live) * WIDE_RULE_COST <= for_one * N
+    }
+
+    /// Copies one agent's part of some slots to `levels`.
+    #[inline(always)]
+    fn gather(&mut self, slots: &Range<usize>, lane: usize) {
+        self.levels.clear();
+        self.levels.extend(self.slots[slots.clone()].iter().map(|slot| slot[lane]));
+    }
+
+    fn select(&mut self, program: &Program, selection: &Selection) {
+        for first in 0..N {
+            self.gather(&selection.strengths, first);
+            selection.activation.apply(&mut self.levels, &mut self.order);
+            let mut agent = Lanes::<N, 1> { slots: &mut self.slots, first };
+            for (&strength, firings) in self.levels.iter().zip(&selection.firings) {
+                if strength > 0.0 {
+                    agent.raise(&program.firings[firings.clone()], [strength]);
+                }
+            }
+        }
     }
 
     #[inline(always)]
     fn conclude(&mut self, stage: &Stage) {
         let values = match &stage.method {
             Method::Weighted { terms, average } => self.weigh(terms, *average),
-            Method::Shaped { levels, integrator } => from_fn(|lane| {
-                self.levels.clear();
-                self.levels.extend(self.slots[levels.clone()].iter().map(|level| level[lane]));
-                integrator.value(&self.levels, &mut self.workspace)
+            Method::Grouped { levels, values, aggregation } => {
+                from_fn(|lane| self.group(levels, values, *aggregation, lane))
+            }
+            Method::Shaped { levels, integrator } => match integrator.closed_form() {
+                Some(closed_form) => closed_form.centroid(&self.slots[levels.clone()]),
+                None => from_fn(|lane| {
+                    self.gather(levels, lane);
+                    integrator.value(&self.levels, &|v| self.slots[v][lane], &mut self.workspace)
+                }),
+            },
+            Method::Type2 { levels, consequents, interval } => from_fn(|lane| {
+                let [left, right] = self.reduce(levels, consequents, lane);
+                self.slots[*interval][lane] = left;
+                self.slots[*interval + 1][lane] = right;
+                left.midpoint(right)
             }),
         };
         self.slots[stage.slot] = zip(values, &self.slots[stage.slot], |value, previous| {
@@ -155,37 +271,99 @@ impl<const N: usize> Kernel<N> {
         });
     }
 
+    /// Leaves one agent's `values` in the field of that name, once its levels are gathered.
+    fn evaluate_values(&mut self, values: &[Value], lane: usize) {
+        self.values.clear();
+        for (value, &level) in values.iter().zip(&self.levels) {
+            self.values.push(value.of([level], |variable| [self.slots[variable][lane]])[0] + 0.0);
+        }
+    }
+
+    fn group(
+        &mut self,
+        levels: &Range<usize>,
+        values: &[Value],
+        aggregation: SNorm,
+        lane: usize,
+    ) -> f64 {
+        self.gather(levels, lane);
+        self.evaluate_values(values, lane);
+        let Self { levels, values, order, .. } = self;
+        order.clear();
+        order
+            .extend((0..values.len()).filter(|&term| levels[term] > 0.0 && !values[term].is_nan()));
+        order.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]).then(a.cmp(&b)));
+        let mut sum = 0.0;
+        let mut total = 0.0;
+        for equal in order.chunk_by(|&a, &b| values[a] == values[b]) {
+            let level =
+                equal.iter().fold(0.0, |level, &term| aggregation.apply(level, levels[term]));
+            sum += level * values[equal[0]];
+            total += level;
+        }
+        sum / total
+    }
+
+    /// The ends of one agent's type-reduced set.
+    fn reduce(
+        &mut self,
+        levels: &Range<usize>,
+        consequents: &Consequents,
+        lane: usize,
+    ) -> [f64; 2] {
+        self.gather(levels, lane);
+        if let Consequents::Values(values) = consequents {
+            self.evaluate_values(values, lane);
+        }
+        let (upper, lower) = self.levels.split_at(levels.len() / 2);
+        match consequents {
+            Consequents::Values(_) => karnik_mendel::of_values(&self.values, upper, lower),
+            Consequents::Sets(sets) => {
+                let variables = &|variable: usize| self.slots[variable][lane];
+                karnik_mendel::of_sets(sets, [upper, lower], variables, &mut self.workspace)
+            }
+        }
+    }
+
     #[inline(always)]
     fn weigh(&self, terms: &[Term], average: bool) -> [f64; N] {
-        let (mut sum, mut total) = ([0.0; N], [0.0; N]);
+        let mut sum = [0.0; N];
+        let mut total = [0.0; N];
         for term in terms {
             let level = self.slots[term.level];
-            let values = match &term.value {
-                Value::Constant(value) => [*value; N],
-                Value::Linear(factors, constant) => {
-                    let mut values = [*constant; N];
-                    for (factor, input) in factors.iter().zip(&self.slots) {
-                        values = zip(values, input, |sum, input| sum + factor * input);
-                    }
-                    values
-                }
-                Value::Formula(formula) => from_fn(|lane| {
-                    if level[lane] > 0.0 { formula.value(|v| self.slots[v][lane]) } else { 0.0 }
-                }),
-                Value::Inverse(set) => map(level, |level| {
-                    set.shape.inverse(level / f64::from(set.height)).unwrap_or(0.0)
-                }),
-            };
+            let values = term.value.of(level, |variable| self.slots[variable]);
             let weights = map(level, |level| level * term.mass);
-            sum = zip(
-                sum,
-                &zip(weights, &values, |w, value| if w > 0.0 { w * value } else { 0.0 }),
-                |a, b| a + b,
-            );
+            let parts = zip(weights, &values, |w, value| if w > 0.0 { w * value } else { 0.0 });
+            sum = zip(sum, &parts, |a, b| a + b);
             total = zip(total, &weights, |a, b| a + b);
         }
         zip(sum, &total, |sum, total| {
             if total > 0.0 { sum / if average { total } else { 1.0 } } else { f64::NAN }
         })
+    }
+}
+
+impl Value {
+    /// The value for each agent. It is arbitrary where the level is 0.
+    #[inline(always)]
+    fn of<const W: usize>(
+        &self,
+        level: [f64; W],
+        variable: impl Fn(usize) -> [f64; W],
+    ) -> [f64; W] {
+        match self {
+            Self::Constant(value) => [*value; W],
+            Self::Linear(factors, constant) => {
+                let mut values = [*constant; W];
+                for (input, factor) in factors.iter().enumerate() {
+                    values = zip(values, &variable(input), |sum, input| sum + factor * input);
+                }
+                values
+            }
+            Self::Formula(formula) => from_fn(|lane| {
+                if level[lane] > 0.0 { formula.value(0.0, |v| variable(v)[lane]) } else { 0.0 }
+            }),
+            Self::Inverse(set, extent) => map(level, |level| tsukamoto(set, level, *extent)),
+        }
     }
 }

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod activation;
 mod batch;
 mod check;
 mod combs;
@@ -13,6 +14,8 @@ mod explain;
 mod formats;
 mod formula;
 mod kernel;
+mod lanes;
+mod membership;
 mod model;
 mod names;
 mod norm;
@@ -22,6 +25,7 @@ mod saved;
 mod shape;
 mod tuning;
 
+pub use activation::{Activation, Comparison};
 pub use batch::Batch;
 pub use check::Finding;
 pub use combs::{Combs, CombsFit};
@@ -31,5 +35,5 @@ pub use evaluator::Evaluator;
 pub use explain::{Explanation, Reading};
 pub use model::{Defuzzifier, Model, Output, RuleBlock, Set, Variable};
 pub use norm::{SNorm, TNorm};
-pub use shape::Shape;
+pub use shape::{Footprint, Lower, Shape};
 pub use tuning::Parameter;

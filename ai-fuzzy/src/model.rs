@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::names::keywords;
-use crate::{Engine, Error, SNorm, Shape, TNorm};
+use crate::{Activation, Engine, Error, SNorm, Shape, TNorm};
 
 /// A named fuzzy set, such as *close* for a distance.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,10 +22,15 @@ impl Set {
         Self { name: name.into(), shape, height: 1.0 }
     }
 
-    /// How far `x` belongs to it.
+    /// The degree of `x`; for a type-2 set, the upper degree.
     #[inline]
     pub fn degree(&self, x: f64) -> f64 {
         self.shape.degree(x) * f64::from(self.height)
+    }
+
+    /// The lower degree of `x`. For a type-1 set it equals [`degree`](Self::degree).
+    pub fn lower_degree(&self, x: f64) -> f64 {
+        self.shape.lower_degree(x) * f64::from(self.height)
     }
 }
 
@@ -42,6 +47,9 @@ pub struct Variable {
     pub clamp: bool,
     /// A disabled input belongs to no set, and a disabled output has no value.
     pub enabled: bool,
+    /// Its value in a new evaluator. By default an input starts in the middle of its range, and an
+    /// output has no value.
+    pub initial: Option<f32>,
     /// Its sets.
     pub sets: Vec<Set>,
 }
@@ -61,6 +69,7 @@ impl Variable {
             range,
             clamp: true,
             enabled: true,
+            initial: None,
             sets,
         }
     }
@@ -103,8 +112,9 @@ keywords! {
         MeanOfMaximum,
         /// The highest such value.
         LargestOfMaximum,
-        /// The middle of each set's top, weighted by the set's aggregated strength. It is cheap,
-        /// and near the centroid.
+        /// The middle of each set's top, or its Takagi-Sugeno value, weighted by the set's aggregated
+        /// strength. It is cheap, and near the centroid. With linear or function shapes, the sets
+        /// whose values coincide are aggregated as one.
         AverageOfMaxima,
         /// Each rule's value weighted by its strength, with no aggregation. The value is a
         /// constant, linear or function shape (Takagi-Sugeno), or the point at which a rising or
@@ -118,6 +128,15 @@ keywords! {
 impl Defuzzifier {
     pub(crate) fn is_weighted(self) -> bool {
         matches!(self, Self::WeightedAverage | Self::WeightedSum)
+    }
+
+    pub(crate) fn measures_area(self) -> bool {
+        matches!(self, Self::Centroid | Self::Bisector)
+    }
+
+    /// Whether it reads a linear or function shape as a value, and not as a membership function.
+    pub(crate) fn takes_values(self) -> bool {
+        self.is_weighted() || self == Self::AverageOfMaxima
     }
 }
 
@@ -144,6 +163,14 @@ impl Output {
         Self { variable, aggregation: None, defuzzifier, default: None, hold: false }
     }
 
+    /// Whether it has values that change with the inputs, which are aggregated where they coincide.
+    pub(crate) fn groups_values(&self) -> bool {
+        let changes = |set: &Set| matches!(set.shape, Shape::Function(_) | Shape::Linear(_));
+        self.defuzzifier == Defuzzifier::AverageOfMaxima
+            && self.aggregator() != SNorm::UnboundedSum
+            && self.variable.sets.iter().any(changes)
+    }
+
     pub(crate) fn aggregator(&self) -> SNorm {
         self.aggregation.unwrap_or(if self.defuzzifier.is_weighted() {
             SNorm::UnboundedSum
@@ -168,21 +195,23 @@ pub struct RuleBlock {
     pub or: SNorm,
     /// How a rule's strength shapes the set that it concludes.
     pub implication: TNorm,
+    /// Which of the rules fire.
+    pub activation: Activation,
     /// The rules, such as `if a is very x and (b is y or b is not z) then c is w with 0.5`.
     pub rules: Vec<String>,
 }
 
 impl Default for RuleBlock {
     fn default() -> Self {
-        let (name, description, rules) = Default::default();
         Self {
-            name,
-            description,
+            name: String::new(),
+            description: String::new(),
             enabled: true,
             and: TNorm::Minimum,
             or: SNorm::Maximum,
             implication: TNorm::Minimum,
-            rules,
+            activation: Activation::General,
+            rules: Vec::new(),
         }
     }
 }
@@ -235,7 +264,9 @@ impl Model {
     /// Sets the defuzzifier of the output last added.
     #[must_use]
     pub fn defuzzifier(mut self, defuzzifier: Defuzzifier) -> Self {
-        self.outputs.last_mut().into_iter().for_each(|output| output.defuzzifier = defuzzifier);
+        if let Some(output) = self.outputs.last_mut() {
+            output.defuzzifier = defuzzifier;
+        }
         self
     }
 
@@ -255,9 +286,20 @@ impl Model {
         self
     }
 
+    /// Sets the activation method of the last block.
+    #[must_use]
+    pub fn activation(mut self, activation: Activation) -> Self {
+        let block = self.blocks.pop().unwrap_or_default();
+        self.blocks.push(RuleBlock { activation, ..block });
+        self
+    }
+
     /// Checks and compiles it.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`], which names the first variable, set or rule that is wrong.
     pub fn build(self) -> Result<Engine, Error> {
-        Engine::compile(self).map_err(|fault| fault.error)
+        Engine::compile(self, Vec::new()).map_err(|fault| fault.error)
     }
 
     /// The inputs and then the outputs. Compiled rules number variables in this order.
@@ -267,6 +309,12 @@ impl Model {
 
     pub(crate) fn variable(&self, index: usize) -> &Variable {
         self.inputs.get(index).unwrap_or_else(|| &self.outputs[index - self.inputs.len()].variable)
+    }
+
+    /// Whether any set is an interval type-2 set.
+    pub fn is_type_2(&self) -> bool {
+        let mut sets = self.variables().flat_map(|variable| &variable.sets);
+        sets.any(|set| matches!(set.shape, Shape::Type2(_)))
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> + Clone {

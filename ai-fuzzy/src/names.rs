@@ -28,17 +28,29 @@ pub(crate) fn find<'a>(
     names: impl Iterator<Item = &'a str> + Clone,
 ) -> Result<usize, String> {
     position(word, names.clone()).ok_or_else(|| {
-        let short = |name: &str| essence(name).take(60).collect::<String>();
-        // A name that was only cut short is nearer than any other.
-        let nearest = names.min_by_key(|name| {
-            (
-                !short(name).starts_with(&short(word)),
-                strsim::osa_distance(&short(word), &short(name)),
-            )
-        });
+        let nearest = nearest(word, names);
         let hint = nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
         format!("`{word:.60}` is not {what}{hint}")
     })
+}
+
+pub(crate) fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let short = |name: &str| essence(name).take(60).collect::<String>();
+    let word = short(word);
+    // A name that was only cut short is nearer than any other.
+    names.min_by_key(|name| {
+        (!short(name).starts_with(&word), strsim::osa_distance(&word, &short(name)))
+    })
+}
+
+/// The keyword that `word` is a slip of the fingers away from.
+pub(crate) fn near_miss<'a>(word: &str, keywords: &[&'a str]) -> Option<&'a str> {
+    let word: String = word.chars().take(60).flat_map(char::to_uppercase).collect();
+    let distances = keywords.iter().map(|&keyword| (strsim::osa_distance(&word, keyword), keyword));
+    distances
+        .filter(|(distance, keyword)| distance * 3 <= keyword.len())
+        .min()
+        .map(|nearest| nearest.1)
 }
 
 /// The value that `word` stands for in a table.

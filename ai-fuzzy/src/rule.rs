@@ -1,6 +1,6 @@
 //! Rules: their text, and the tree that it stands for.
 
-use crate::error::{Mistake, offset_in};
+use crate::error::{DECIMAL_COMMA, Mistake, offset_in};
 use crate::names::{self, is_name_char};
 use crate::norm::Hedge;
 use crate::{Model, SNorm, TNorm};
@@ -128,6 +128,15 @@ impl Rule {
             self.condition.text(model, |_| false),
             conclusions.join(" and ")
         )
+    }
+
+    /// Whether an activation method compares the two rules, so that they must be run together.
+    pub fn fires_with(&self, other: &Self, model: &Model) -> bool {
+        self.block == other.block && model.blocks[self.block].activation.compares_rules()
+    }
+
+    pub fn concludes(&self, variable: usize) -> bool {
+        self.conclusions.iter().any(|claim| claim.variable == variable)
     }
 
     /// Each conclusion's variable and set, with how strongly a rule of this `strength` draws it.
@@ -270,6 +279,9 @@ impl<'a> Parser<'a> {
 
     fn weight(&mut self) -> Result<f32, Mistake> {
         let word = self.next();
+        if self.rest.starts_with(',') && self.rest[1..].starts_with(|c: char| c.is_ascii_digit()) {
+            return Err(self.mistake(word, DECIMAL_COMMA));
+        }
         let weight = word.parse().ok().filter(|weight| (0.0..=1000.0).contains(weight));
         weight.map(f32::abs).ok_or_else(|| {
             self.mistake(word, format!("a weight is from 0 to 1000, not `{word:.40}`"))

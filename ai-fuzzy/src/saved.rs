@@ -5,12 +5,54 @@ use std::collections::BTreeMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Batch, Engine, Evaluator};
+use crate::formats::write_fll;
+use crate::formula::{Dialect, Formula};
+use crate::{Activation, Batch, Engine, Evaluator, Model, Set, Shape};
 
 /// The variant's name is the format's version.
 #[derive(Serialize, Deserialize)]
 enum SavedEngine {
     V1(String),
+    /// Written only for an engine that [needs it](needs_version_2).
+    V2(String),
+}
+
+/// Whether the model has something that version 1 lacks, or a function with `~` or `!`, which bind
+/// differently there.
+fn needs_version_2(model: &Model) -> bool {
+    let is_new = |set: &Set| match &set.shape {
+        Shape::Arc(..) | Shape::SemiEllipse(..) | Shape::Type2(_) | Shape::Parametric(..) => true,
+        Shape::Function(text) => text.contains(['~', '!']),
+        _ => false,
+    };
+    let is_formula = |set: &Set| matches!(set.shape, Shape::Function(_) | Shape::Linear(_));
+    model.variables().any(|variable| variable.initial.is_some() || variable.sets.iter().any(is_new))
+        || model.blocks.iter().any(|block| block.activation != Activation::General)
+        || (model.outputs.iter()).any(|output| {
+            !output.defuzzifier.is_weighted() && output.variable.sets.iter().any(is_formula)
+        })
+}
+
+/// Respells the functions of an engine that was read from version 1, so that they keep their values.
+fn migrate(engine: Engine) -> Result<Engine, crate::Error> {
+    let old = engine.model();
+    if !needs_version_2(old) {
+        return Ok(engine);
+    }
+    let mut model = old.clone();
+    let inputs = model.inputs.iter_mut().map(|input| (input, true));
+    for (variable, is_input) in
+        inputs.chain(model.outputs.iter_mut().map(|o| (&mut o.variable, false)))
+    {
+        for set in &mut variable.sets {
+            if let Shape::Function(text) = &mut set.shape
+                && let Ok(formula) = Formula::parse(text, old, is_input, Dialect::Version1)
+            {
+                *text = formula.text(old, "-");
+            }
+        }
+    }
+    model.build()
 }
 
 #[derive(Serialize, Deserialize)]
@@ -21,14 +63,19 @@ enum SavedValues {
 
 impl Serialize for Engine {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        SavedEngine::V1(self.to_fll()).serialize(serializer)
+        let version = if needs_version_2(self.model()) { SavedEngine::V2 } else { SavedEngine::V1 };
+        // The resolution means nothing here, but version 1 has this one.
+        version(write_fll(self.model(), |_| 1000)).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Engine {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let SavedEngine::V1(text) = SavedEngine::deserialize(deserializer)?;
-        Self::from_fll("the saved engine", &text).map_err(D::Error::custom)
+        let read = |text: &str| Self::from_fll("the saved engine", text).map_err(D::Error::custom);
+        match SavedEngine::deserialize(deserializer)? {
+            SavedEngine::V1(text) => migrate(read(&text)?).map_err(D::Error::custom),
+            SavedEngine::V2(text) => read(&text),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! An engine's numbers as a flat list, for an optimiser.
 
-use crate::{Engine, Error, Shape, Variable};
+use crate::{Engine, Error, Lower, Shape};
 
 /// One number that can be tuned.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,42 +29,82 @@ fn search_range(shape: &Shape, index: usize, value: f32, [low, high]: [f32; 2]) 
     [a.min(b).min(value), a.max(b).max(value)]
 }
 
-/// Replaces the finite numbers of a variable's shapes, and puts corners back in order.
-fn retune(variable: &mut Variable, values: &mut impl Iterator<Item = f32>) {
-    for set in variable.sets.iter_mut().filter(|set| !matches!(set.shape, Shape::Function(_))) {
-        let (kind, mut numbers) = set.shape.to_numbers();
-        numbers
-            .iter_mut()
-            .filter(|number| number.is_finite())
-            .zip(&mut *values)
-            .for_each(|(old, new)| *old = new);
-        if set.shape.is_all_corners() {
-            numbers.sort_by(f32::total_cmp);
-        } else if kind == "Discrete" {
-            numbers.as_chunks_mut::<2>().0.sort_by(|a, b| a[0].total_cmp(&b[0]));
+/// Adds the finite numbers of a shape that is called `name`.
+fn add_parameters(shape: &Shape, name: &str, extent: [f32; 2], parameters: &mut Vec<Parameter>) {
+    let fraction = |part: &str, value: f32| Parameter {
+        name: format!("{name}.{part}"),
+        value,
+        range: [0.0, 1.0],
+    };
+    match shape {
+        Shape::Parametric(..) => {}
+        Shape::Type2(footprint) => {
+            add_parameters(&footprint.upper, name, extent, parameters);
+            match &footprint.lower {
+                Lower::Shape(lower) => {
+                    add_parameters(lower, &format!("{name}.lower"), extent, parameters)
+                }
+                Lower::Lag([left, right]) => {
+                    parameters.extend([fraction("lag[0]", *left), fraction("lag[1]", *right)])
+                }
+            }
+            parameters.push(fraction("scale", footprint.scale));
         }
-        Shape::from_numbers(kind, &numbers).into_iter().for_each(|(shape, _)| set.shape = shape);
+        _ => {
+            let finite =
+                shape.to_numbers().1.into_iter().enumerate().filter(|(_, value)| value.is_finite());
+            parameters.extend(finite.map(|(index, value)| Parameter {
+                name: format!("{name}[{index}]"),
+                value,
+                range: search_range(shape, index, value, extent),
+            }));
+        }
+    }
+}
+
+/// Replaces the numbers that [`add_parameters`] lists, and puts corners back in order.
+fn retune(shape: &mut Shape, values: &mut impl Iterator<Item = f32>) {
+    match shape {
+        Shape::Parametric(..) | Shape::Function(_) => {}
+        Shape::Type2(footprint) => {
+            retune(&mut footprint.upper, values);
+            match &mut footprint.lower {
+                Lower::Shape(lower) => retune(lower, values),
+                Lower::Lag(lags) => *lags = lags.map(|old| values.next().unwrap_or(old)),
+            }
+            footprint.scale = values.next().unwrap_or(footprint.scale);
+        }
+        _ => {
+            let (kind, mut numbers) = shape.to_numbers();
+            for (old, new) in numbers.iter_mut().filter(|number| number.is_finite()).zip(values) {
+                *old = new;
+            }
+            if shape.is_all_corners() {
+                numbers.sort_by(f32::total_cmp);
+            } else if kind == "Discrete" {
+                numbers.as_chunks_mut::<2>().0.sort_by(|a, b| a[0].total_cmp(&b[0]));
+            }
+            if let Ok((tuned, _)) = Shape::from_numbers(kind, &numbers) {
+                *shape = tuned;
+            }
+        }
     }
 }
 
 impl Engine {
-    /// The finite numbers of every shape, inputs first, and then every rule's weight.
+    /// The finite numbers of every shape, inputs first, and then every rule's weight. A function,
+    /// and a shape that takes numbers from inputs, has none.
     pub fn parameters(&self) -> Vec<Parameter> {
         let mut parameters = Vec::new();
         for variable in self.model().variables() {
+            let extent = variable.extent();
             for set in &variable.sets {
-                let finite = set
-                    .shape
-                    .to_numbers()
-                    .1
-                    .into_iter()
-                    .enumerate()
-                    .filter(|(_, value)| value.is_finite());
-                parameters.extend(finite.map(|(index, value)| Parameter {
-                    name: format!("{}.{}[{index}]", variable.name, set.name),
-                    value,
-                    range: search_range(&set.shape, index, value, variable.extent()),
-                }));
+                add_parameters(
+                    &set.shape,
+                    &format!("{}.{}", variable.name, set.name),
+                    extent,
+                    &mut parameters,
+                );
             }
         }
         let weights = (1..).zip(&self.parsed().rules).map(|(number, rule): (u32, _)| Parameter {
@@ -85,9 +125,12 @@ impl Engine {
     /// in order, so an optimiser need not know about them.
     pub fn with_values(&self, values: &[f32]) -> Result<Self, Error> {
         Error::check_count("values", self.parameters().len(), values.len())?;
-        let (mut model, mut values) = (self.model().clone(), values.iter().copied());
+        let mut model = self.model().clone();
+        let mut values = values.iter().copied();
         let outputs = model.outputs.iter_mut().map(|output| &mut output.variable);
-        model.inputs.iter_mut().chain(outputs).for_each(|variable| retune(variable, &mut values));
+        for set in model.inputs.iter_mut().chain(outputs).flat_map(|variable| &mut variable.sets) {
+            retune(&mut set.shape, &mut values);
+        }
         let texts = model.blocks.iter_mut().flat_map(|block| &mut block.rules);
         for ((text, rule), weight) in texts.zip(&self.parsed().rules).zip(values) {
             *text = crate::rule::Rule { weight, ..rule.clone() }.text(self.model());

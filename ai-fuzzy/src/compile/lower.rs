@@ -1,229 +1,361 @@
 //! Laying a checked model out as a [`Program`].
+//!
+//! An engine with type-2 sets has each rule and level twice: once for the upper end of its interval
+//! and once for the lower. Every norm and hedge is monotonic, and only NOT exchanges the two ends.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::*;
-use crate::defuzz::{self, Integrator, Layer};
+use crate::defuzz::{self, Aggregate, Integrator, Layer};
 use crate::norm::Hedge;
 use crate::rule::{Claim, Condition};
-use crate::{Defuzzifier, Output, RuleBlock, SNorm, Set, Shape, TNorm};
+use crate::{Activation, Defuzzifier, Output, RuleBlock, SNorm, Shape, TNorm, Variable};
+
+/// The most words that the silencers may hold: 32 MiB. They only save time, so more are left out.
+const MAX_SILENCER_WORDS: usize = 1 << 22;
+
+/// An end of an interval of degrees. A type-1 engine has only the upper end.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum End {
+    Upper,
+    Lower,
+}
+
+/// The level that a conclusion raises, and how.
+#[derive(Clone, Copy)]
+struct Target {
+    upper: usize,
+    lower: usize,
+    merge: SNorm,
+}
 
 struct Lowering<'a> {
     model: &'a Model,
     parsed: &'a Parsed,
     program: Program,
+    ends: &'a [End],
     /// The slot of the constant 0; 1 follows it.
     zero: usize,
-    /// The slot that a condition reads for a variable's set.
-    degrees: BTreeMap<(usize, usize), usize>,
-    /// The level that each conclusion raises, by rule and position, and how.
-    targets: BTreeMap<(usize, usize), (usize, SNorm)>,
+    /// The slot that a condition reads, by variable and set.
+    degrees: BTreeMap<(usize, usize, End), usize>,
+    /// By rule and position among its conclusions.
+    targets: BTreeMap<(usize, usize), Target>,
+    /// The compiled rules that need each input degree to be above 0, by the degree's slot.
+    dependents: BTreeMap<usize, Vec<usize>>,
     /// How many more numbers the outputs' tables may hold.
     room: usize,
 }
 
-pub(super) fn lower(model: &Model, parsed: &Parsed) -> Result<Program, Fault> {
-    let middle = |[low, high]: [f32; 2]| f64::from(low.midpoint(high));
-    let mut initial: Vec<f64> = model.inputs.iter().map(|input| middle(input.extent())).collect();
-    initial.extend(model.outputs.iter().map(|_| f64::NAN).chain([0.0, 1.0]));
-    let (zero, program) = (initial.len() - 2, Program { initial, ..Program::default() });
-    let (degrees, targets) = Default::default();
-    let mut lowering =
-        Lowering { model, parsed, program, zero, degrees, targets, room: defuzz::MAX_TABLE };
+fn initial_input(input: &Variable) -> f64 {
+    let [low, high] = input.extent();
+    match input.initial {
+        Some(value) if input.clamp => value.clamp(input.range[0], input.range[1]).into(),
+        value => value.unwrap_or(low.midpoint(high)).into(),
+    }
+}
+
+pub(super) fn lower(model: &Model, parsed: &Parsed) -> Program {
+    let mut initial: Vec<f64> = model.inputs.iter().map(initial_input).collect();
+    initial.extend(model.outputs.iter().map(|o| o.variable.initial.map_or(f64::NAN, f64::from)));
+    let zero = initial.len();
+    initial.extend([0.0, 1.0]);
+    let mut lowering = Lowering {
+        model,
+        parsed,
+        program: Program { initial, ..Program::default() },
+        ends: if model.is_type_2() { &[End::Upper, End::Lower] } else { &[End::Upper] },
+        zero,
+        degrees: BTreeMap::new(),
+        targets: BTreeMap::new(),
+        dependents: BTreeMap::new(),
+        room: defuzz::MAX_TABLE,
+    };
     lowering.inputs();
 
-    let first_level = lowering.program.initial.len();
-    for claim in parsed.rules.iter().flat_map(|rule| rule.condition.claims()) {
-        if let Some(set) = claim.set
-            && claim.variable >= model.inputs.len()
-            && !lowering.degrees.contains_key(&(claim.variable, set))
-        {
-            let slot = lowering.slot();
-            lowering.degrees.insert((claim.variable, set), slot);
-        }
-    }
-    let methods = parsed
-        .order
-        .iter()
-        .map(|&output| lowering.method(output))
-        .collect::<Result<Vec<_>, _>>()?;
-    lowering.program.levels = first_level..lowering.program.initial.len();
+    let first_level = lowering.next_slot();
+    lowering.output_degrees();
+    let methods: Vec<Method> = parsed.order.iter().map(|&output| lowering.method(output)).collect();
+    let mut waiting = lowering.groups();
+    lowering.program.levels = first_level..lowering.next_slot();
 
-    let mut waiting: Vec<usize> =
-        (0..parsed.rules.len()).filter(|&r| model.blocks[parsed.rules[r].block].enabled).collect();
     for (&slot, method) in parsed.order.iter().zip(methods) {
         let first = lowering.program.rules.len();
-        let concerned = |rule: &mut usize| {
-            parsed.rules[*rule].conclusions.iter().any(|claim| claim.variable == slot)
+        let concerned = |group: &mut Group| {
+            parsed.rules[group.rules.clone()].iter().any(|rule| rule.concludes(slot))
         };
-        waiting.extract_if(.., concerned).for_each(|rule| lowering.rule(rule));
+        let selections =
+            waiting.extract_if(.., concerned).filter_map(|group| lowering.group(group)).collect();
         let Output { variable, default, hold, .. } = &model.outputs[slot - model.inputs.len()];
+        let unbounded = [f64::NEG_INFINITY, f64::INFINITY];
         lowering.program.stages.push(Stage {
             rules: first..lowering.program.rules.len(),
+            selections,
             slot,
             method,
             default: default.filter(|_| variable.enabled).map_or(f64::NAN, f64::from),
             hold: *hold && variable.enabled,
-            clamp: if variable.clamp {
-                variable.range.map(f64::from)
-            } else {
-                [f64::NEG_INFINITY, f64::INFINITY]
-            },
+            clamp: if variable.clamp { variable.range.map(f64::from) } else { unbounded },
         });
     }
-    Ok(lowering.program)
+    lowering.silencers();
+    lowering.program
+}
+
+/// One rule, or the rules that an activation method compares.
+struct Group {
+    rules: Range<usize>,
+    activation: Activation,
+    /// Where their strengths wait for the activation method. Empty if every rule fires.
+    strengths: Range<usize>,
 }
 
 impl Lowering<'_> {
-    fn slot(&mut self) -> usize {
-        self.program.initial.push(0.0);
-        self.program.initial.len() - 1
+    fn next_slot(&self) -> usize {
+        self.program.initial.len()
+    }
+
+    fn slots(&mut self, count: usize) -> Range<usize> {
+        let first = self.next_slot();
+        self.program.initial.resize(first + count, 0.0);
+        first..first + count
     }
 
     fn inputs(&mut self) {
-        for (input, variable) in self.model.inputs.iter().enumerate() {
-            for (number, set) in variable.sets.iter().enumerate() {
-                let curve = match (&self.parsed.formulas[input][number], set.shape.trapezoid()) {
-                    (Some(formula), _) => Curve::Formula(formula.clone()),
-                    (_, Some(trapezoid)) if set.height == 1.0 => Curve::Trapezoid(trapezoid),
-                    _ => Curve::Other(set.clone()),
-                };
-                let slot = self.slot();
-                self.degrees.insert((input, number), slot);
-                self.program.degrees.push(Degree { input, slot, curve, silences: Vec::new() });
+        for &end in self.ends {
+            for (input, sets) in self.parsed.sets[..self.model.inputs.len()].iter().enumerate() {
+                for (number, set) in sets.iter().enumerate() {
+                    let own = if end == End::Upper { Some(set.clone()) } else { set.lower() };
+                    let slot = match own {
+                        Some(set) => self.input_degree(input, set),
+                        None => self.degrees[&(input, number, End::Upper)],
+                    };
+                    self.degrees.insert((input, number, end), slot);
+                }
             }
         }
     }
 
-    /// Gives an output its levels, and chooses its defuzzifier. Conclusions about one set share a
-    /// level wherever merging them first gives the same answer.
-    fn method(&mut self, variable: usize) -> Result<Method, Fault> {
-        let (model, rules) = (self.model, &self.parsed.rules);
-        let output = &model.outputs[variable - model.inputs.len()];
-        let (sets, defuzzifier, aggregator) =
-            (&output.variable.sets, output.defuzzifier, output.aggregator());
-        let (first, mut layers, mut shared) =
-            (self.program.initial.len(), Vec::new(), BTreeMap::new());
-        for (number, rule) in rules.iter().enumerate() {
-            for (position, claim) in
-                rule.conclusions.iter().enumerate().filter(|(_, claim)| claim.variable == variable)
-            {
-                let (set, implication) =
-                    (claim.set.unwrap_or(0), model.blocks[rule.block].implication);
-                let shape = &sets[set].shape;
-                let (merge, kind) = match (defuzzifier, aggregator, implication) {
-                    _ if defuzzifier.is_weighted() => (
-                        (shape.is_sugeno() || shape.point().is_some())
-                            .then_some(SNorm::UnboundedSum),
-                        0,
-                    ),
+    fn input_degree(&mut self, input: usize, set: Membership) -> usize {
+        let trapezoid = match &set {
+            Membership::Shape(set) if set.height == 1.0 => set.shape.trapezoid(),
+            _ => None,
+        };
+        let curve = trapezoid.map_or(Curve::Other(set), Curve::Trapezoid);
+        let slot = self.slots(1).start;
+        self.program.degrees.push(Degree { input, slot, curve });
+        slot
+    }
+
+    /// Gives a slot to each set of an output that a condition reads.
+    fn output_degrees(&mut self) {
+        for claim in self.parsed.rules.iter().flat_map(|rule| rule.condition.claims()) {
+            for &end in self.ends {
+                if let Some(set) = claim.set
+                    && !self.degrees.contains_key(&(claim.variable, set, end))
+                {
+                    let slot = self.slots(1).start;
+                    self.degrees.insert((claim.variable, set, end), slot);
+                }
+            }
+        }
+    }
+
+    fn groups(&mut self) -> Vec<Group> {
+        let model = self.model;
+        let mut groups = Vec::new();
+        let mut first = 0;
+        for rules in self.parsed.rules.chunk_by(|a, b| a.fires_with(b, model)) {
+            let RuleBlock { enabled, activation, .. } = model.blocks[rules[0].block];
+            if enabled {
+                let strengths =
+                    self.slots(if activation == Activation::General { 0 } else { rules.len() });
+                groups.push(Group { rules: first..first + rules.len(), activation, strengths });
+            }
+            first += rules.len();
+        }
+        groups
+    }
+
+    /// Gives an output its layers and their levels. Conclusions about one set share a layer wherever
+    /// merging them first gives the same answer.
+    fn layers(&mut self, variable: usize, output: &Output) -> (Vec<Layer>, Range<usize>) {
+        let aggregator = output.aggregator();
+        let mut layers = Vec::new();
+        let mut shared = BTreeMap::new();
+        let mut conclusions = Vec::new();
+        for (number, rule) in self.parsed.rules.iter().enumerate() {
+            let own = rule.conclusions.iter().enumerate();
+            for (position, claim) in own.filter(|(_, claim)| claim.variable == variable) {
+                let set = claim.set.unwrap_or(0);
+                let implication = self.model.blocks[rule.block].implication;
+                let shape = &output.variable.sets[set].shape;
+                let (merge, kind) = match (output.defuzzifier, aggregator, implication) {
+                    (Defuzzifier::WeightedAverage | Defuzzifier::WeightedSum, ..) => {
+                        let is_value = shape.is_sugeno() || shape.point().is_some();
+                        (is_value.then_some(SNorm::UnboundedSum), 0)
+                    }
                     (Defuzzifier::AverageOfMaxima, ..) => (Some(aggregator), 0),
                     (_, SNorm::Maximum, _) | (_, SNorm::UnboundedSum, TNorm::AlgebraicProduct) => {
                         (Some(aggregator), implication as u8)
                     }
                     _ => (None, 0),
                 };
-                let level = *shared
-                    .entry((set, kind, merge.is_none().then_some((number, position))))
-                    .or_insert_with(|| {
-                        layers.push(Layer { set, implication });
-                        self.slot()
-                    });
-                self.targets.insert((number, position), (level, merge.unwrap_or(SNorm::Maximum)));
+                let key = (set, kind, merge.is_none().then_some((number, position)));
+                let layer = *shared.entry(key).or_insert_with(|| {
+                    layers.push(Layer { set, implication });
+                    layers.len() - 1
+                });
+                conclusions.push(((number, position), layer, merge.unwrap_or(SNorm::Maximum)));
             }
         }
+        let levels = self.slots(layers.len() * self.ends.len());
+        for (conclusion, layer, merge) in conclusions {
+            let upper = levels.start + layer;
+            self.targets.insert(conclusion, Target { upper, lower: upper + layers.len(), merge });
+        }
+        (layers, levels)
+    }
 
-        let too_large = || {
-            Place::of(model, variable, None).fault(
-                model,
-                0,
-                "its sets and rules are too many and too detailed to tabulate",
-            )
+    /// Chooses how an output is defuzzified.
+    fn method(&mut self, variable: usize) -> Method {
+        let output = &self.model.outputs[variable - self.model.inputs.len()];
+        let defuzzifier = output.defuzzifier;
+        let (layers, levels) = self.layers(variable, output);
+        let upper = Aggregate::new(output, &self.parsed.sets[variable], layers);
+        let terms = |lowering: &mut Self| {
+            let term = |(level, layer): (usize, &Layer)| {
+                let (mass, value) = lowering.value(output, &upper, layer.set);
+                Term { level, mass, value }
+            };
+            levels.clone().zip(&upper.layers).map(term).collect::<Vec<Term>>()
         };
-        let mut terms = Vec::new();
-        if defuzzifier.is_weighted() {
-            terms.extend(
-                layers.iter().map(|layer| (1.0, self.value(variable, layer.set, &sets[layer.set]))),
-            );
-        } else if let Some(masses) =
-            defuzz::as_masses(output, &layers, &mut self.room).ok_or_else(too_large)?
-        {
-            terms.extend(masses.into_iter().map(|(mass, value)| (mass, Value::Constant(value))));
-        } else {
-            let integrator =
-                Integrator::new(output, &layers, &mut self.room).ok_or_else(too_large)?;
-            return Ok(Method::Shaped { levels: first..first + layers.len(), integrator });
-        }
-        let terms = (first..).zip(terms).map(|(level, (mass, value))| Term { level, mass, value });
-        Ok(Method::Weighted {
-            terms: terms.filter(|term| term.mass > 0.0).collect(),
-            average: defuzzifier != Defuzzifier::WeightedSum,
-        })
-    }
-
-    fn value(&self, variable: usize, number: usize, set: &Set) -> Value {
-        match (&set.shape, &self.parsed.formulas[variable][number]) {
-            (_, Some(formula)) => Value::Formula(formula.clone()),
-            (Shape::Linear(numbers), _) => {
-                let (factors, constant) = numbers.split_at(self.model.inputs.len());
-                Value::Linear(
-                    factors.iter().copied().map(f64::from).collect(),
-                    constant.first().map_or(0.0, |&c| c.into()),
+        if self.ends.len() == 2 {
+            let consequents = if defuzzifier.is_weighted() {
+                Consequents::Values(terms(self).into_iter().map(|term| term.value).collect())
+            } else {
+                let both = [upper.clone(), upper.lower()];
+                Consequents::Sets(
+                    both.map(|sets| Integrator::for_type_reduction(sets, &mut self.room)).into(),
                 )
-            }
-            (shape, _) => shape
-                .point()
-                .map_or_else(|| Value::Inverse(set.clone()), |value| Value::Constant(value.into())),
+            };
+            return Method::Type2 { levels, consequents, interval: self.slots(2).start };
         }
+        let mut terms = if defuzzifier.takes_values() {
+            terms(self)
+        } else if let Some(masses) = upper.as_masses(defuzzifier, &mut self.room) {
+            let term = |(level, (mass, value))| Term { level, mass, value: Value::Constant(value) };
+            levels.clone().zip(masses).map(term).collect()
+        } else {
+            let integrator = Integrator::new(upper, defuzzifier, &mut self.room);
+            return Method::Shaped { levels, integrator };
+        };
+        if output.groups_values() {
+            let values = terms.into_iter().map(|term| term.value).collect();
+            return Method::Grouped { levels, values, aggregation: output.aggregator() };
+        }
+        terms.retain(|term| term.mass > 0.0);
+        Method::Weighted { terms, average: defuzzifier != Defuzzifier::WeightedSum }
     }
 
-    fn rule(&mut self, number: usize) {
-        let (model, rule) = (self.model, &self.parsed.rules[number]);
-        let (index, steps, firings) =
-            (self.program.rules.len(), self.program.steps.len(), self.program.firings.len());
-        let join = self.join(&rule.condition, &model.blocks[rule.block]);
-        for (position, claim) in rule.conclusions.iter().enumerate() {
-            let output = &model.outputs[claim.variable - model.inputs.len()];
-            if output.variable.enabled {
-                let (level, merge) = self.targets[&(number, position)];
-                self.program.firings.push(Firing { hedges: claim.hedges.clone(), level, merge });
-                let read_later = self.degrees.get(&(claim.variable, claim.set.unwrap_or(0)));
-                self.program.firings.extend(read_later.map(|&level| Firing {
-                    hedges: Vec::new(),
-                    level,
-                    merge: output.aggregator(),
-                }));
+    /// The mass and the value of a set, for a defuzzifier that takes values.
+    fn value(&mut self, output: &Output, aggregate: &Aggregate, number: usize) -> (f64, Value) {
+        let set = &output.variable.sets[number];
+        let value = match (&aggregate.sets[number], &set.shape, set.shape.point()) {
+            (Membership::Function(formula), ..) => Value::Formula(formula.clone()),
+            (_, Shape::Linear(numbers), _) => {
+                let (factors, constant) = numbers.split_at(self.model.inputs.len());
+                let constant = constant.first().map_or(0.0, |&constant| constant.into());
+                Value::Linear(factors.iter().copied().map(f64::from).collect(), constant)
             }
+            (.., Some(point)) => Value::Constant(point.into()),
+            _ if output.defuzzifier.is_weighted() => Value::Inverse(set.clone(), aggregate.range),
+            _ => {
+                let middle = aggregate.middle_of_top(number, &mut self.room);
+                return (f64::from(!middle.is_nan()), Value::Constant(middle));
+            }
+        };
+        (1.0, value)
+    }
+
+    fn group(&mut self, Group { rules, activation, strengths }: Group) -> Option<Selection> {
+        if strengths.is_empty() {
+            for &end in self.ends {
+                let firings = self.firings(rules.start, end);
+                let revived =
+                    self.parsed.rules[rules.start].firings(0.0).any(|firing| firing.2 > 0.0);
+                self.rule(rules.start, end, firings, !revived);
+            }
+            return None;
         }
-        // Every AND is 0 if a part is, and a rule of no strength does nothing unless a hedge revives it.
-        if let Join::And(_, operands) = &join
-            && rule.firings(0.0).all(|firing| firing.2 == 0.0)
-        {
-            for &slot in &self.program.operands[operands.clone()] {
-                let degree = (slot as usize)
-                    .checked_sub(self.zero + 2)
-                    .and_then(|d| self.program.degrees.get_mut(d));
-                match degree.map(|degree| &mut degree.silences) {
-                    Some(silences) if silences.last().is_some_and(|last| last.0 == index / 64) => {
-                        silences
-                            .last_mut()
-                            .into_iter()
-                            .for_each(|last| last.1 |= 1 << (index % 64));
-                    }
-                    Some(silences) => silences.push((index / 64, 1 << (index % 64))),
-                    None => {}
+        let mut firings = Vec::new();
+        for (number, level) in rules.zip(strengths.clone()) {
+            let store = self.program.firings.len();
+            self.program.firings.push(Firing { hedges: Vec::new(), level, merge: SNorm::Maximum });
+            self.rule(number, End::Upper, store..store + 1, true);
+            firings.push(self.firings(number, End::Upper));
+        }
+        Some(Selection { activation, strengths, firings })
+    }
+
+    fn firings(&mut self, number: usize, end: End) -> Range<usize> {
+        let firings = &mut self.program.firings;
+        let first = firings.len();
+        for (position, claim) in self.parsed.rules[number].conclusions.iter().enumerate() {
+            let output = &self.model.outputs[claim.variable - self.model.inputs.len()];
+            if output.variable.enabled {
+                let Target { upper, lower, merge } = self.targets[&(number, position)];
+                let level = if end == End::Upper { upper } else { lower };
+                firings.push(Firing { hedges: claim.hedges.clone(), level, merge });
+                if let Some(&level) =
+                    self.degrees.get(&(claim.variable, claim.set.unwrap_or(0), end))
+                {
+                    firings.push(Firing { hedges: Vec::new(), level, merge: output.aggregator() });
                 }
             }
         }
-        let (steps, firings) =
-            (steps..self.program.steps.len(), firings..self.program.firings.len());
+        first..firings.len()
+    }
+
+    /// A `skippable` rule does nothing at zero strength, which a NOT in its conclusion would change.
+    fn rule(&mut self, number: usize, end: End, firings: Range<usize>, skippable: bool) {
+        let rule = &self.parsed.rules[number];
+        let first_step = self.program.steps.len();
+        let join = self.join(&rule.condition, &self.model.blocks[rule.block], end);
+        // Every AND is 0 if one of its parts is.
+        if skippable && let Join::And(_, operands) = &join {
+            for &slot in &self.program.operands[operands.clone()] {
+                if (slot as usize) < self.program.levels.start {
+                    self.dependents
+                        .entry(slot as usize)
+                        .or_default()
+                        .push(self.program.rules.len());
+                }
+            }
+        }
+        let steps = first_step..self.program.steps.len();
         self.program.rules.push(FlatRule { steps, join, weight: rule.weight.into(), firings });
     }
 
-    fn join(&mut self, condition: &Condition, block: &RuleBlock) -> Join {
+    fn silencers(&mut self) {
+        let mut room = MAX_SILENCER_WORDS;
+        for (&slot, rules) in &self.dependents {
+            let first_word = rules[0] / 64;
+            let length = rules[rules.len() - 1] / 64 + 1 - first_word;
+            let Some(left) = room.checked_sub(length) else { return };
+            room = left;
+            let mut words = vec![0; length];
+            for rule in rules {
+                words[rule / 64 - first_word] |= 1 << (rule % 64);
+            }
+            self.program.silencers.push(Silencer { slot, first_word, words });
+        }
+    }
+
+    fn join(&mut self, condition: &Condition, block: &RuleBlock, end: End) -> Join {
         let mut operands = |parts: &[Condition]| {
             let slots: Vec<u32> =
-                parts.iter().map(|part| self.operand(part, block) as u32).collect();
+                parts.iter().map(|part| self.operand(part, block, end) as u32).collect();
             self.program.operands.extend(slots);
             self.program.operands.len() - parts.len()..self.program.operands.len()
         };
@@ -233,26 +365,37 @@ impl Lowering<'_> {
             Condition::Is(claim) if claim.hedges.is_empty() => {
                 Join::And(TNorm::Minimum, operands(std::slice::from_ref(condition)))
             }
-            Condition::Is(claim) => Join::Hedged(claim.hedges.clone(), self.degree(claim)),
-            Condition::Not(inner) => Join::Hedged(vec![Hedge::Not], self.operand(inner, block)),
+            Condition::Is(claim) => {
+                let negations = claim.hedges.iter().filter(|&&hedge| hedge == Hedge::Not);
+                let end = negations.fold(end, |end, _| self.opposite(end));
+                Join::Hedged(claim.hedges.clone(), self.degree(claim, end))
+            }
+            Condition::Not(inner) => {
+                Join::Hedged(vec![Hedge::Not], self.operand(inner, block, self.opposite(end)))
+            }
         }
     }
 
-    fn operand(&mut self, condition: &Condition, block: &RuleBlock) -> usize {
+    fn opposite(&self, end: End) -> End {
+        if end == End::Upper && self.ends.len() == 2 { End::Lower } else { End::Upper }
+    }
+
+    fn operand(&mut self, condition: &Condition, block: &RuleBlock, end: End) -> usize {
         if let Condition::Is(claim) = condition
             && claim.hedges.is_empty()
         {
-            return self.degree(claim);
+            return self.degree(claim, end);
         }
-        let step = (self.join(condition, block), self.slot());
-        self.program.steps.push(step);
-        self.program.initial.len() - 1
+        let join = self.join(condition, block, end);
+        let slot = self.slots(1).start;
+        self.program.steps.push((join, slot));
+        slot
     }
 
-    fn degree(&self, claim: &Claim) -> usize {
+    fn degree(&self, claim: &Claim, end: End) -> usize {
         let enabled = self.model.variable(claim.variable).enabled;
         claim.set.map_or(self.zero + 1, |set| {
-            if enabled { self.degrees[&(claim.variable, set)] } else { self.zero }
+            if enabled { self.degrees[&(claim.variable, set, end)] } else { self.zero }
         })
     }
 }

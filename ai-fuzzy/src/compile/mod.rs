@@ -5,7 +5,7 @@ mod program;
 mod validate;
 
 pub(crate) use self::program::*;
-use crate::formula::Formula;
+use crate::membership::Membership;
 use crate::rule::Rule;
 use crate::{Error, Model};
 
@@ -15,6 +15,7 @@ pub(crate) enum Place {
     Engine,
     /// An input if false, or an output if true; which one; and perhaps one of its sets.
     Variable(bool, usize, Option<usize>),
+    Block(usize),
     /// A block, and a rule in it.
     Rule(usize, usize),
 }
@@ -44,6 +45,7 @@ impl Place {
                     .unwrap_or_default();
                 format!("{set}{} `{:.60}`", if output { "output" } else { "input" }, variable.name)
             }
+            Self::Block(block) => format!("rule block `{:.60}`", model.blocks[block].name),
             Self::Rule(block, rule) => format!("rule `{:.100}`", model.blocks[block].rules[rule]),
         };
         Fault { error: Error::Invalid { item, cause: cause.into() }, place: self, offset }
@@ -55,13 +57,13 @@ impl Place {
 pub(crate) struct Parsed {
     pub rules: Vec<Rule>,
     /// By variable and set.
-    pub formulas: Vec<Vec<Option<Formula>>>,
+    pub sets: Vec<Vec<Membership>>,
     /// The outputs' numbers among the variables, each after all that it depends on.
     pub order: Vec<usize>,
 }
 
 pub(crate) fn compile(model: &Model) -> Result<(Parsed, Program), Fault> {
     let parsed = validate::parse(model)?;
-    let program = lower::lower(model, &parsed)?;
+    let program = lower::lower(model, &parsed);
     Ok((parsed, program))
 }

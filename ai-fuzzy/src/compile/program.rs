@@ -7,15 +7,17 @@ use std::ops::Range;
 
 use crate::defuzz::Integrator;
 use crate::formula::Formula;
+use crate::membership::Membership;
 use crate::norm::Hedge;
 use crate::shape::Trapezoid;
-use crate::{SNorm, Set, TNorm};
+use crate::{Activation, SNorm, Set, TNorm};
 
 #[derive(Debug, Default)]
 pub(crate) struct Program {
     /// What each slot holds before the first evaluation.
     pub initial: Vec<f64>,
     pub degrees: Vec<Degree>,
+    pub silencers: Vec<Silencer>,
     pub levels: Range<usize>,
     pub rules: Vec<FlatRule>,
     /// The slots that joins read, and what rules then do, in runs that they point into.
@@ -31,15 +33,29 @@ pub(crate) struct Degree {
     pub input: usize,
     pub slot: usize,
     pub curve: Curve,
-    /// The rules that cannot fire while this degree is 0, as words of a bit set and their indices.
-    pub silences: Vec<(usize, u64)>,
 }
 
 #[derive(Debug)]
 pub(crate) enum Curve {
     Trapezoid(Trapezoid),
-    Other(Set),
-    Formula(Formula),
+    Other(Membership),
+}
+
+/// The rules that cannot fire while the degree in `slot` is 0, as part of a bit set.
+#[derive(Debug)]
+pub(crate) struct Silencer {
+    pub slot: usize,
+    pub first_word: usize,
+    pub words: Vec<u64>,
+}
+
+/// Rules that leave their strengths in slots, for an activation method to choose among.
+#[derive(Debug)]
+pub(crate) struct Selection {
+    pub activation: Activation,
+    pub strengths: Range<usize>,
+    /// What each rule does if it is chosen.
+    pub firings: Vec<Range<usize>>,
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +88,7 @@ pub(crate) struct Firing {
 #[derive(Debug)]
 pub(crate) struct Stage {
     pub rules: Range<usize>,
+    pub selections: Vec<Selection>,
     pub slot: usize,
     pub method: Method,
     /// NaN for none.
@@ -84,8 +101,22 @@ pub(crate) struct Stage {
 pub(crate) enum Method {
     /// The sum of level × mass × value, divided if `average` by the sum of level × mass.
     Weighted { terms: Vec<Term>, average: bool },
+    /// The mean of some values weighted by their levels, after the levels of equal values are aggregated.
+    Grouped { levels: Range<usize>, values: Vec<Value>, aggregation: SNorm },
     /// A measure of the shape that these levels give to the sets.
     Shaped { levels: Range<usize>, integrator: Integrator },
+    /// Karnik-Mendel type reduction. `levels` holds the upper levels and then as many lower ones.
+    /// The two ends of the reduced set go to the slot `interval` and the next.
+    Type2 { levels: Range<usize>, consequents: Consequents, interval: usize },
+}
+
+/// What the rules of a type-2 engine conclude.
+#[derive(Debug)]
+pub(crate) enum Consequents {
+    /// A value for each level.
+    Values(Vec<Value>),
+    /// The upper sets, and the lower sets.
+    Sets(Box<[Integrator; 2]>),
 }
 
 #[derive(Debug)]
@@ -101,5 +132,6 @@ pub(crate) enum Value {
     /// A factor for each input, and a constant.
     Linear(Vec<f64>, f64),
     Formula(Formula),
-    Inverse(Set),
+    /// The value at which a monotonic set has the level as its degree, and the output's extent.
+    Inverse(Set, [f64; 2]),
 }

@@ -1,53 +1,167 @@
 //! Choosing the values at which an output's sets are tabulated.
+//!
+//! The range is cut at every landmark, and each cell is then halved for as long as some set asks.
 
-use std::collections::BTreeSet;
+use super::Aggregate;
+use crate::membership::{Membership, NO_VALUES};
 
-use super::Layer;
-use crate::{Output, Set};
+/// A set whose degree changes by more than this within one float has a vertical edge.
+const JUMP: f64 = 1e-6;
+/// A cell narrower than this share of the range is not halved.
+const FINEST: f64 = 1e-9;
+/// A function has no reliable landmarks, so it is first sampled in this many equal cells.
+pub(super) const FUNCTION_CELLS: u32 = 256;
+/// A degree below this cannot be seen beside the weakest shape that a table is used for.
+const INVISIBLE: f64 = 1e-15;
 
-/// Refinement stops once there are this many knots.
-const MAX_KNOTS: usize = 16_384;
+/// One set in one cell.
+pub(super) struct Cell {
+    pub width: f64,
+    /// Its degree at the left end, in the middle and at the right end.
+    pub degrees: [f64; 3],
+}
 
-/// The ends of the range and every corner within it, and then as many more as it takes for each
-/// curve to stay within `tolerance` of its chords and, if there is a curve, for `spans` equal spans.
-pub(super) fn knots(
-    output: &Output,
-    layers: &[Layer],
-    tolerance: f64,
-    spans: u32,
-    room: usize,
-) -> Option<Vec<f64>> {
-    let used: BTreeSet<usize> = layers.iter().map(|layer| layer.set).collect();
-    let sets = || used.iter().map(|&set| &output.variable.sets[set]);
-    let [low, high] = output.variable.extent().map(f64::from);
-    let curves: Vec<&Set> =
-        sets().filter(|set| !set.shape.is_straight() && set.shape.point().is_none()).collect();
-    let mut knots: Vec<f64> =
-        sets().flat_map(|set| set.shape.landmarks()).filter(|&x| low < x && x < high).collect();
-    knots.extend([low, high]);
-    loop {
-        knots.sort_by(f64::total_cmp);
-        knots.dedup();
-        if knots.len().saturating_mul(layers.len()) > room {
-            return None;
-        }
-        // A weak rule cuts a set near its foot, so the tolerance tightens there.
-        let bends = |set: &&Set, a: f64, b: f64| {
-            let [left, middle, right] = [a, a.midpoint(b), b].map(|x| set.degree(x));
-            (middle - left.midpoint(right)).abs() > tolerance * left.max(right).max(1e-8).sqrt()
-        };
-        let splits = |pair: &&[f64]| {
-            let (a, b) = (pair[0], pair[1]);
-            let wide = b - a > (high - low) / f64::from(spans);
-            b - a > 1e-9 * (high - low)
-                && a.next_up() < b
-                && curves.iter().any(|set| wide || bends(set, a, b))
-        };
-        let more: Vec<f64> =
-            knots.windows(2).filter(splits).map(|pair| pair[0].midpoint(pair[1])).collect();
-        if more.is_empty() || knots.len() >= MAX_KNOTS {
-            return Some(knots);
-        }
-        knots.extend(more);
+impl Cell {
+    pub fn new(set: &Membership, [a, b]: [f64; 2]) -> Self {
+        let degrees = [
+            limit(set, a, a.next_up()),
+            set.degree(a.midpoint(b), NO_VALUES),
+            limit(set, b, b.next_down()),
+        ];
+        Self { width: b - a, degrees }
     }
+
+    /// How far the middle is from the chord.
+    fn bend(&self) -> f64 {
+        (self.degrees[1] - self.degrees[0].midpoint(self.degrees[2])).abs()
+    }
+
+    pub fn top(&self) -> f64 {
+        self.degrees.into_iter().fold(0.0, f64::max)
+    }
+}
+
+/// The degree at `x` as it is approached from `near`, which is the next float on one side.
+pub(super) fn limit(set: &Membership, x: f64, near: f64) -> f64 {
+    let [here, beside] = [x, near].map(|x| set.degree(x, NO_VALUES));
+    if (beside - here).abs() > JUMP { beside } else { here }
+}
+
+/// Whether a set stands above both its sides at `x`, as a singleton does.
+pub(super) fn is_spike(set: &Membership, x: f64, [low, high]: [f64; 2]) -> bool {
+    let here = set.degree(x, NO_VALUES);
+    here > 0.0
+        && (x <= low || here > limit(set, x, x.next_down()))
+        && (x >= high || here > limit(set, x, x.next_up()))
+}
+
+/// Adds the ends of `cells` equal cells, drops what is outside the range, and sorts the rest.
+pub(super) fn complete(marks: &mut Vec<f64>, [low, high]: [f64; 2], cells: u32) {
+    marks.extend((1..cells).map(|cell| low + (high - low) * f64::from(cell) / f64::from(cells)));
+    marks.retain(|&x| low < x && x < high);
+    marks.extend([low, high]);
+    marks.sort_unstable_by(f64::total_cmp);
+    marks.dedup();
+}
+
+/// The landmarks of `sets`, and the ends of at least `cells` equal cells.
+pub(super) fn landmarks(sets: &[&Membership], range: [f64; 2], mut cells: u32) -> Vec<f64> {
+    let mut marks = Vec::new();
+    for set in sets {
+        set.add_landmarks(NO_VALUES, &mut marks);
+        if set.shape().is_none() {
+            cells = cells.max(FUNCTION_CELLS);
+        }
+    }
+    complete(&mut marks, range, cells);
+    marks
+}
+
+/// Halves cells until no set, given by its position in `sets`, is `too_coarse` in any. `None` if
+/// that takes more than `most` knots.
+fn refine(
+    sets: &[&Membership],
+    marks: &[f64],
+    most: usize,
+    too_coarse: impl Fn(usize, &Cell) -> bool,
+) -> Option<Vec<f64>> {
+    if marks.len() > most {
+        return None;
+    }
+    let finest = FINEST * (marks[marks.len() - 1] - marks[0]);
+    let mut knots = vec![marks[0]];
+    let mut waiting: Vec<([f64; 2], Vec<usize>)> = Vec::new();
+    for pair in marks.windows(2) {
+        waiting.push(([pair[0], pair[1]], (0..sets.len()).collect()));
+        while let Some(([a, b], mut asking)) = waiting.pop() {
+            asking.retain(|&set| too_coarse(set, &Cell::new(sets[set], [a, b])));
+            if asking.is_empty() || b - a <= finest || a.next_up() >= b {
+                knots.push(b);
+            } else {
+                waiting
+                    .extend([([a.midpoint(b), b], asking.clone()), ([a, a.midpoint(b)], asking)]);
+            }
+            if knots.len() > most {
+                return None;
+            }
+        }
+    }
+    Some(knots)
+}
+
+/// Knots between which one set stays within `tolerance` of its chords.
+pub(super) fn for_chords(
+    set: &Membership,
+    range: [f64; 2],
+    tolerance: f64,
+    most: usize,
+) -> Option<Vec<f64>> {
+    // A flank that is symmetric about its middle has no bend there, so curves start with more cells.
+    let cells = if set.is_straight() { 1 } else { 64 };
+    refine(&[set], &landmarks(&[set], range, cells), most, |_, cell| {
+        // A weak rule cuts a set near its foot, so the tolerance tightens there.
+        !set.is_straight() && cell.bend() > tolerance * cell.top().max(1e-8).sqrt()
+    })
+}
+
+/// A set's area divided by its height.
+fn mean_width(set: &Membership, range: [f64; 2], most: usize) -> Option<f64> {
+    let knots = for_chords(set, range, 0.03, most)?;
+    let cells = knots.windows(2).map(|pair| Cell::new(set, [pair[0], pair[1]]));
+    let (area, top) = cells.fold((0.0, f64::MIN_POSITIVE), |(area, top), cell| {
+        (area + cell.width * cell.degrees[1], cell.top().max(top))
+    });
+    Some(area / top)
+}
+
+/// Knots that are near enough together for a level to cut any set anywhere between two.
+///
+/// A cut puts a corner in a cell, and Gauss's rule then errs by up to 2% of the cell's width times
+/// the set's rise across it. The area that is left is at least the level times the set's mean width.
+/// Each set is judged against its own area, so a narrow one is as accurate as a wide one.
+pub(super) fn for_cuts(
+    aggregate: &Aggregate,
+    numbers_per_knot: usize,
+    room: &mut usize,
+) -> Option<Vec<f64>> {
+    /// 2% of this is the largest relative error of a set's area.
+    const TOLERANCE: f64 = 3e-3;
+    let sets: Vec<&Membership> = aggregate.used_sets().map(|(_, set)| set).collect();
+    let per_knot = (sets.len() * numbers_per_knot).max(1);
+    let most = *room / per_knot;
+    let widths = sets.iter().map(|set| mean_width(set, aggregate.range, most));
+    let widths: Vec<f64> = widths.collect::<Option<_>>()?;
+    let knots = refine(&sets, &landmarks(&sets, aggregate.range, 16), most, |set, cell| {
+        let [left, middle, right] = cell.degrees;
+        let rise = (middle - left).abs() + (right - middle).abs();
+        let top = cell.top();
+        // A set that is cut lower is wider, by about this factor for a Gaussian.
+        let widening = 1.0 - 0.5 * libm::log10(top);
+        // The middle of a parabola bends by a quarter of its rise. More means a jump that no
+        // landmark marks, where the rule is far less accurate.
+        let strictness = if cell.bend() > 0.3 * rise { 64.0 } else { 1.0 };
+        top > INVISIBLE && cell.width * rise * strictness > TOLERANCE * top * widths[set] * widening
+    })?;
+    *room -= knots.len() * per_knot;
+    Some(knots)
 }

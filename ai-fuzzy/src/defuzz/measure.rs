@@ -1,5 +1,6 @@
 //! Measures of a shape that is given as straight pieces, and as spikes that have no width.
 
+use super::Workspace;
 use crate::Defuzzifier;
 
 /// The shape runs straight from height `y[0]` at `x[0]` to `y[1]` at `x[1]`.
@@ -10,38 +11,58 @@ pub(super) struct Piece {
 }
 
 /// Heights, and areas, that differ by less than this share are taken to be equal.
-const SAME: f64 = 1e-9;
+pub(super) const SAME: f64 = 1e-9;
+
+/// Linear interpolation that is exact at both ends.
+#[inline]
+pub(super) fn between([a, b]: [f64; 2], t: f64) -> f64 {
+    if t < 1.0 { a + (b - a) * t } else { b }
+}
 
 impl Piece {
-    fn area(&self) -> f64 {
+    #[inline(always)]
+    pub fn area(&self) -> f64 {
         (self.x[1] - self.x[0]) * (self.y[0] + self.y[1]) * 0.5
+    }
+
+    /// The area, and its moment about zero.
+    #[inline(always)]
+    pub fn moments(&self) -> [f64; 2] {
+        let Self { x, y } = self;
+        let width = x[1] - x[0];
+        let area = self.area();
+        [area, area * x[0] + width * width * (y[0] + 2.0 * y[1]) * (1.0 / 6.0)]
+    }
+
+    /// The line with the area and the moment that Gauss's two-point rule finds from these heights.
+    #[inline]
+    pub fn through_gauss_points(x: [f64; 2], heights: [f64; 2]) -> Self {
+        let mean = heights[0].midpoint(heights[1]);
+        let half_rise = (heights[1] - heights[0]) * 3f64.sqrt() * 0.5;
+        Self { x, y: [mean - half_rise, mean + half_rise] }
     }
 }
 
 /// The area, and its moment about zero.
 pub(super) fn moments(pieces: &[Piece]) -> [f64; 2] {
-    pieces.iter().fold([0.0; 2], |[area, moment], piece| {
-        let (Piece { x, y }, own) = (piece, piece.area());
-        let width = x[1] - x[0];
-        [area + own, moment + own * x[0] + width * width * (y[0] + 2.0 * y[1]) * (1.0 / 6.0)]
-    })
+    pieces.iter().map(Piece::moments).fold([0.0; 2], |sum, own| [sum[0] + own[0], sum[1] + own[1]])
 }
 
-/// The measure, or NaN for no shape. Spikes, as `[x, height]`, count toward area only if nothing
-/// else has any.
-pub(super) fn measure(defuzzifier: Defuzzifier, pieces: &[Piece], spikes: &[[f64; 2]]) -> f64 {
-    if !matches!(defuzzifier, Defuzzifier::Centroid | Defuzzifier::Bisector) {
-        return of_maximum(defuzzifier, pieces, spikes);
+/// The measure of the workspace's shape, or NaN for no shape. Spikes count toward area only if
+/// nothing else has any.
+pub(super) fn measure(defuzzifier: Defuzzifier, workspace: &mut Workspace) -> f64 {
+    let Workspace { pieces, spikes, tops, .. } = workspace;
+    if !defuzzifier.measures_area() {
+        find_tops(pieces, spikes, SAME, tops);
+        return of_tops(defuzzifier, tops);
     }
     let [area, moment] = moments(pieces);
     let spiked = || spikes.iter().map(|spike| spike[1]).sum::<f64>();
-    // Half is reached over a whole stretch where the shape has a gap, and its middle is the answer.
-    let halve = |reach: &dyn Fn(f64) -> f64| reach(0.5 - SAME).midpoint(reach(0.5 + SAME));
     match (defuzzifier, area > 0.0) {
         (Defuzzifier::Centroid, true) => moment / area,
         (Defuzzifier::Centroid, false) => spikes.iter().map(|[x, y]| x * y).sum::<f64>() / spiked(),
-        (_, true) => halve(&|share| where_area_reaches(pieces, share * area)),
-        (_, false) => halve(&|share| {
+        (_, true) => bisect(SAME, |share| where_area_reaches(pieces.iter().copied(), share * area)),
+        (_, false) => bisect(SAME, |share| {
             let mut left = share * spiked();
             let reached = spikes.iter().find(|[_, height]| {
                 left -= height;
@@ -52,7 +73,17 @@ pub(super) fn measure(defuzzifier: Defuzzifier, pieces: &[Piece], spikes: &[[f64
     }
 }
 
-fn where_area_reaches(pieces: &[Piece], mut area: f64) -> f64 {
+/// The bisector, given where each share of the area is reached. Where the shape has a gap, half is
+/// reached over a whole interval, to within `tolerance`, and the middle of that is the answer.
+#[inline]
+pub(super) fn bisect(tolerance: f64, reach: impl Fn(f64) -> f64) -> f64 {
+    reach(0.5 - tolerance).midpoint(reach(0.5 + tolerance))
+}
+
+/// The value that has `area` on its left, or the end of the last piece.
+#[inline]
+pub(super) fn where_area_reaches(pieces: impl Iterator<Item = Piece>, mut area: f64) -> f64 {
+    let mut end = f64::NAN;
     for piece @ Piece { x, y } in pieces {
         if area < piece.area() {
             // The root of y₀d + slope·d²/2 = area, in the form that is sound for a level piece too.
@@ -61,38 +92,53 @@ fn where_area_reaches(pieces: &[Piece], mut area: f64) -> f64 {
             return x[0] + if sum > 0.0 { 2.0 * area / sum } else { 0.0 };
         }
         area -= piece.area();
+        end = x[1];
     }
-    f64::NAN
+    end
 }
 
-fn of_maximum(defuzzifier: Defuzzifier, pieces: &[Piece], spikes: &[[f64; 2]]) -> f64 {
-    let points = || pieces.iter().flat_map(|p| [[p.x[0], p.y[0]], [p.x[1], p.y[1]]]);
-    let top = points().chain(spikes.iter().copied()).fold(0.0, |top, point| point[1].max(top));
-    let is_top = |height: f64| height > 0.0 && height >= top * (1.0 - SAME);
-    let peaks = || {
-        points()
-            .chain(spikes.iter().copied())
-            .filter(|point| is_top(point[1]))
-            .map(|point| point[0])
+/// Lists the plateaus and peaks that are within the share `tolerance` of the greatest height.
+pub(super) fn find_tops(
+    pieces: &[Piece],
+    spikes: &[[f64; 2]],
+    tolerance: f64,
+    tops: &mut Vec<[f64; 2]>,
+) {
+    let heights =
+        pieces.iter().flat_map(|piece| piece.y).chain(spikes.iter().map(|spike| spike[1]));
+    let threshold = heights.fold(0.0, crate::norm::most) * (1.0 - tolerance);
+    let is_top = |height: f64| height > 0.0 && height >= threshold;
+    tops.clear();
+    for &Piece { x, y } in pieces {
+        match y.map(is_top) {
+            [true, true] => tops.push(x),
+            [true, false] => tops.push([x[0]; 2]),
+            [false, true] => tops.push([x[1]; 2]),
+            [false, false] => {}
+        }
+    }
+    tops.extend(spikes.iter().filter(|spike| is_top(spike[1])).map(|spike| [spike[0]; 2]));
+}
+
+/// The smallest, mean or largest value in some intervals, which may overlap. Single points count
+/// toward the mean only if no interval has width.
+pub(super) fn of_tops(defuzzifier: Defuzzifier, tops: &mut Vec<[f64; 2]>) -> f64 {
+    tops.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+    tops.dedup_by(|next, kept| {
+        let touches = next[0] <= kept[1];
+        if touches {
+            kept[1] = kept[1].max(next[1]);
+        }
+        touches
+    });
+    let mean = |weight: fn(&[f64; 2]) -> f64| {
+        let sum: f64 = tops.iter().map(|top| top[0].midpoint(top[1]) * weight(top)).sum();
+        sum / tops.iter().map(weight).sum::<f64>()
     };
     match defuzzifier {
-        Defuzzifier::SmallestOfMaximum => return peaks().fold(f64::NAN, f64::min),
-        Defuzzifier::LargestOfMaximum => return peaks().fold(f64::NAN, f64::max),
-        _ => {}
+        Defuzzifier::SmallestOfMaximum => tops.first().map_or(f64::NAN, |top| top[0]),
+        Defuzzifier::LargestOfMaximum => tops.last().map_or(f64::NAN, |top| top[1]),
+        _ if tops.iter().any(|top| top[0] < top[1]) => mean(|top| top[1] - top[0]),
+        _ => mean(|_| 1.0),
     }
-    let mean =
-        |(sum, total): (f64, f64), (x, weight): (f64, f64)| (sum + x * weight, total + weight);
-    let plateaus = pieces.iter().filter(|piece| is_top(piece.y[0]) && is_top(piece.y[1]));
-    let (sum, width) =
-        plateaus.map(|Piece { x, .. }| (x[0].midpoint(x[1]), x[1] - x[0])).fold((0.0, 0.0), mean);
-    if width > 0.0 {
-        return sum / width;
-    }
-    // The two pieces that meet at a peak both name it.
-    let mut last = f64::NAN;
-    let (sum, count) = peaks()
-        .filter(|&x| std::mem::replace(&mut last, x) != x)
-        .map(|x| (x, 1.0))
-        .fold((0.0, 0.0), mean);
-    sum / count
 }

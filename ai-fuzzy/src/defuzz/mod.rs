@@ -1,105 +1,287 @@
 //! Defuzzifiers that measure the shape which the rules give to an output.
 //!
-//! Straight-edged sets are cut and joined exactly, as line segments. Curved sets are tabulated when
-//! the engine is built, at points that crowd wherever a set bends, so a narrow one is never missed.
+//! [`adaptive`] follows the definition, and can measure any shape. The other methods are faster,
+//! and [`Integrator::new`] chooses the first that applies:
+//!
+//! | Method | For |
+//! |---|---|
+//! | [`alpha_cut`] | the maxima, when the aggregation is the maximum |
+//! | [`closed_form`] | the centroid of straight-edged sets under the usual norms |
+//! | [`outline`] | other measures of straight-edged sets |
+//! | [`quadrature`] | the centroid and bisector of curves |
+//! | [`peak_search`] | the maxima of a sum of curves |
 
+mod adaptive;
+mod alpha_cut;
+mod closed_form;
+pub(crate) mod karnik_mendel;
 mod knots;
 mod measure;
 mod outline;
-mod sampled;
+mod peak_search;
+mod quadrature;
+mod table;
 
+use std::collections::BTreeSet;
+
+use fearless_simd::Level;
+
+use self::alpha_cut::AlphaCuts;
+use self::closed_form::ClosedForm;
+use self::measure::Piece;
 use self::outline::Outline;
-use self::sampled::Sampled;
-use crate::{Defuzzifier, Output, SNorm, TNorm};
+use self::peak_search::PeakSearch;
+use self::quadrature::Quadrature;
+use crate::membership::{Membership, NO_VALUES, Values};
+use crate::{Defuzzifier, Output, SNorm, Shape, TNorm};
 
-/// The most numbers that the tables of one engine may hold.
+/// The most numbers that the tables of one engine may hold. An output that would need more is
+/// integrated adaptively.
 pub(crate) const MAX_TABLE: usize = 1 << 23;
 
-/// A set as one or more rules conclude it. An output's shape is the aggregate of its layers.
+/// A set as one or more rules conclude it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layer {
     pub set: usize,
     pub implication: TNorm,
 }
 
+/// An output's shape, as a function of a level for each layer.
+#[derive(Clone, Debug)]
+pub(crate) struct Aggregate {
+    pub sets: Vec<Membership>,
+    pub layers: Vec<Layer>,
+    pub aggregation: SNorm,
+    /// It is infinite if it follows sets that move.
+    pub range: [f64; 2],
+}
+
 /// Scratch space, which keeps its memory.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Workspace {
+    pub simd: Level,
     lines: Vec<outline::Active>,
     cuts: Vec<f64>,
-    pieces: Vec<measure::Piece>,
+    /// The shape, in order of `x`.
+    pieces: Vec<Piece>,
+    /// Points of the shape that stand above their sides, as `[x, height]`.
     spikes: Vec<[f64; 2]>,
-    heights: Vec<f64>,
+    /// The intervals on which the shape is highest.
+    tops: Vec<[f64; 2]>,
+    fired: Vec<(Layer, f64)>,
+    heights: [Vec<table::Block>; 2],
+    /// Cells that may hold the top, with samples across each.
+    candidates: Vec<(usize, table::Block)>,
+    integrals: [karnik_mendel::Integral; 2],
+}
+
+impl Default for Workspace {
+    fn default() -> Self {
+        Self {
+            simd: Level::new(),
+            lines: Vec::new(),
+            cuts: Vec::new(),
+            pieces: Vec::new(),
+            spikes: Vec::new(),
+            tops: Vec::new(),
+            fired: Vec::new(),
+            heights: Default::default(),
+            candidates: Vec::new(),
+            integrals: Default::default(),
+        }
+    }
 }
 
 #[derive(Debug)]
-pub(crate) enum Integrator {
-    Outline(Outline, Defuzzifier),
-    /// The centroid of curved sets.
-    Sampled(Sampled),
+enum Method {
+    AlphaCuts(AlphaCuts),
+    Outline(Outline, Option<ClosedForm>),
+    Quadrature(Quadrature),
+    PeakSearch(PeakSearch),
+    Adaptive,
+}
+
+/// An aggregate, prepared for one defuzzifier.
+#[derive(Debug)]
+pub(crate) struct Integrator {
+    aggregate: Aggregate,
+    defuzzifier: Defuzzifier,
+    method: Method,
+}
+
+impl Method {
+    /// `None` if no fast method applies, or if its tables would not fit in `room`.
+    fn choose(aggregate: &Aggregate, defuzzifier: Defuzzifier, room: &mut usize) -> Option<Self> {
+        let moves = aggregate.used_sets().any(|(_, set)| !set.variables().is_empty());
+        if moves || aggregate.range.iter().any(|end| end.is_infinite()) {
+            return None;
+        }
+        let by_area = defuzzifier.measures_area();
+        if !by_area && aggregate.aggregation == SNorm::Maximum {
+            return AlphaCuts::new(aggregate, room).map(Self::AlphaCuts);
+        }
+        // These norms jump from one value to another, at places that no table can foresee.
+        if matches!(aggregate.aggregation, SNorm::DrasticSum | SNorm::NilpotentMaximum)
+            || aggregate.implies_by(&[TNorm::DrasticProduct, TNorm::NilpotentMinimum])
+        {
+            return None;
+        }
+        let is_centroid = defuzzifier == Defuzzifier::Centroid;
+        if aggregate.used_sets().all(|(_, set)| set.is_straight())
+            && (is_centroid || aggregate.keeps_lines_straight())
+        {
+            let outline = Outline::new(aggregate, room)?;
+            let closed_form = is_centroid.then(|| ClosedForm::new(aggregate, &outline)).flatten();
+            return Some(Self::Outline(outline, closed_form));
+        }
+        if by_area {
+            Quadrature::new(aggregate, room).map(Self::Quadrature)
+        } else {
+            PeakSearch::new(aggregate, room).map(Self::PeakSearch)
+        }
+    }
 }
 
 impl Integrator {
-    /// `None` if its tables would take more than the `room` that is left.
-    pub fn new(output: &Output, layers: &[Layer], room: &mut usize) -> Option<Self> {
-        let shapes = || layers.iter().map(|layer| &output.variable.sets[layer.set].shape);
-        let curved = shapes().any(|shape| !shape.is_straight())
-            && shapes().all(|shape| shape.point().is_none());
-        if curved && output.defuzzifier == Defuzzifier::Centroid {
-            return Sampled::new(output, layers, room).map(Self::Sampled);
+    /// For type reduction, which also needs the area on each side of any value. An outline that
+    /// the norms bend does not give that.
+    pub fn for_type_reduction(aggregate: Aggregate, room: &mut usize) -> Self {
+        Self::new(aggregate, Defuzzifier::Bisector, room)
+    }
+
+    /// Takes the size of its tables from `room`.
+    pub fn new(aggregate: Aggregate, defuzzifier: Defuzzifier, room: &mut usize) -> Self {
+        let method = Method::choose(&aggregate, defuzzifier, room).unwrap_or(Method::Adaptive);
+        Self { aggregate, defuzzifier, method }
+    }
+
+    /// The form that takes many agents at once, if there is one.
+    #[inline]
+    pub fn closed_form(&self) -> Option<&ClosedForm> {
+        match &self.method {
+            Method::Outline(_, closed_form) => closed_form.as_ref(),
+            _ => None,
         }
-        Some(Self::Outline(Outline::new(output, layers, room)?, output.defuzzifier))
     }
 
     /// The output's value when its layers have these levels, or NaN if it has no shape.
-    pub fn value(&self, levels: &[f64], workspace: &mut Workspace) -> f64 {
-        match self {
-            Self::Outline(outline, defuzzifier) => outline.measure(*defuzzifier, levels, workspace),
-            Self::Sampled(sampled) => sampled.centroid(levels, &mut workspace.heights),
+    pub fn value(&self, levels: &[f64], values: Values<'_>, workspace: &mut Workspace) -> f64 {
+        let Self { aggregate, defuzzifier, method } = self;
+        let fast = match method {
+            Method::AlphaCuts(cuts) => {
+                Some(cuts.measure(aggregate, *defuzzifier, levels, workspace))
+            }
+            Method::Outline(outline, _) => {
+                outline.trace(levels, workspace);
+                Some(measure::measure(*defuzzifier, workspace))
+            }
+            Method::Quadrature(rule) => rule.measure(aggregate, *defuzzifier, levels, workspace),
+            Method::PeakSearch(search) => {
+                search.measure(aggregate, *defuzzifier, levels, workspace)
+            }
+            Method::Adaptive => None,
+        };
+        fast.unwrap_or_else(|| {
+            adaptive::trace(aggregate, defuzzifier.measures_area(), levels, values, workspace);
+            measure::measure(*defuzzifier, workspace)
+        })
+    }
+
+    /// Leaves pieces with the area and the moment of the shape in the workspace.
+    fn trace(&self, levels: &[f64], values: Values<'_>, workspace: &mut Workspace) {
+        match &self.method {
+            Method::Outline(outline, _) => outline.trace(levels, workspace),
+            Method::Quadrature(rule) if rule.trace(&self.aggregate, levels, workspace) => {}
+            _ => adaptive::trace(&self.aggregate, true, levels, values, workspace),
         }
     }
 }
 
-/// A mass and a value for each layer, if the output is just their mean weighted by level. That holds
-/// for the average of maxima, and for the centroid of a sum of scaled sets. The outer `None` is for
-/// lack of `room`.
-pub(crate) fn as_masses(
-    output: &Output,
-    layers: &[Layer],
-    room: &mut usize,
-) -> Option<Option<Vec<(f64, f64)>>> {
-    let sets = &output.variable.sets;
-    let scaled = |layer: &Layer| {
-        layer.implication == TNorm::AlgebraicProduct && sets[layer.set].shape.point().is_none()
-    };
-    let summed = output.aggregator() == SNorm::UnboundedSum && layers.iter().all(scaled);
-    let by_maxima = output.defuzzifier == Defuzzifier::AverageOfMaxima;
-    if !(by_maxima || summed && output.defuzzifier == Defuzzifier::Centroid) {
-        return Some(None);
-    }
-    let (mut masses, workspace) = (Vec::new(), &mut Workspace::default());
-    for layer in layers {
-        if let Some(point) = sets[layer.set].shape.point() {
-            masses.push((1.0, point.into()));
-            continue;
+impl Aggregate {
+    pub fn new(output: &Output, sets: &[Membership], layers: Vec<Layer>) -> Self {
+        let variable = &output.variable;
+        let moves = variable.sets.iter().any(|set| matches!(set.shape, Shape::Parametric(..)));
+        let range = if moves { variable.range } else { variable.extent() };
+        Self {
+            sets: sets.into(),
+            layers,
+            aggregation: output.aggregator(),
+            range: range.map(f64::from),
         }
-        let alone = Outline::new(
-            output,
-            &[Layer { implication: TNorm::AlgebraicProduct, ..*layer }],
-            room,
-        )?;
-        let how = if by_maxima { Defuzzifier::MeanOfMaximum } else { Defuzzifier::Centroid };
-        let value = alone.measure(how, &[1.0], workspace);
-        let mass = if by_maxima {
-            f64::from(!value.is_nan())
-        } else {
-            measure::moments(&workspace.pieces)[0]
-        };
-        if mass == 0.0 && !value.is_nan() {
-            // It has height but no area, which only an outline can weigh.
-            return Some(None);
-        }
-        masses.push((mass, value));
     }
-    Some(Some(masses))
+
+    /// The same with the lower function of each type-2 set.
+    pub fn lower(&self) -> Self {
+        let sets = self.sets.iter().map(|set| set.lower().unwrap_or_else(|| set.clone())).collect();
+        Self { sets, ..self.clone() }
+    }
+
+    /// The sets that some layer uses, after their indices.
+    fn used_sets(&self) -> impl Iterator<Item = (usize, &Membership)> {
+        let used: BTreeSet<usize> = self.layers.iter().map(|layer| layer.set).collect();
+        used.into_iter().map(|set| (set, &self.sets[set]))
+    }
+
+    fn implies_by(&self, norms: &[TNorm]) -> bool {
+        self.layers.iter().any(|layer| norms.contains(&layer.implication))
+    }
+
+    fn implies_only_by(&self, norms: &[TNorm]) -> bool {
+        self.layers.iter().all(|layer| norms.contains(&layer.implication))
+    }
+
+    /// Whether the norms make a shape of straight lines from sets of straight lines.
+    fn keeps_lines_straight(&self) -> bool {
+        use SNorm::{BoundedSum, Maximum, NormalizedSum, UnboundedSum};
+        matches!(self.aggregation, Maximum | UnboundedSum | BoundedSum | NormalizedSum)
+            && self.implies_only_by(&[
+                TNorm::Minimum,
+                TNorm::AlgebraicProduct,
+                TNorm::BoundedDifference,
+            ])
+    }
+
+    /// One set by itself, unchanged at level 1.
+    fn alone(&self, set: usize) -> Self {
+        Self {
+            sets: vec![self.sets[set].clone()],
+            layers: vec![Layer { set: 0, implication: TNorm::AlgebraicProduct }],
+            aggregation: SNorm::Maximum,
+            range: self.range,
+        }
+    }
+
+    /// The mean of maximum of one set, or NaN if the set is 0 throughout the range.
+    pub fn middle_of_top(&self, set: usize, room: &mut usize) -> f64 {
+        let integrator = Integrator::new(self.alone(set), Defuzzifier::MeanOfMaximum, room);
+        integrator.value(&[1.0], NO_VALUES, &mut Workspace::default())
+    }
+
+    /// The area and the centroid of each layer's set, if the output is just the mean of those
+    /// centroids weighted by area and level. That holds for the centroid of a sum of scaled sets.
+    pub fn as_masses(&self, defuzzifier: Defuzzifier, room: &mut usize) -> Option<Vec<(f64, f64)>> {
+        let applies = defuzzifier == Defuzzifier::Centroid
+            && self.aggregation == SNorm::UnboundedSum
+            && self.implies_only_by(&[TNorm::AlgebraicProduct])
+            && self.sets.iter().all(|set| set.variables().is_empty());
+        if !applies {
+            return None;
+        }
+        let mut workspace = Workspace::default();
+        let mut masses = Vec::new();
+        for layer in &self.layers {
+            Integrator::new(self.alone(layer.set), defuzzifier, room).trace(
+                &[1.0],
+                NO_VALUES,
+                &mut workspace,
+            );
+            let [area, moment] = measure::moments(&workspace.pieces);
+            if area == 0.0 && !workspace.spikes.is_empty() {
+                // It has height but no area, which only an outline can weigh.
+                return None;
+            }
+            masses.push((area, moment / area));
+        }
+        Some(masses)
+    }
 }

@@ -1,29 +1,29 @@
-//! An output's shape as straight pieces.
+//! The shape of straight-edged sets, as straight pieces.
 //!
 //! Between two knots every set is one line. A level cuts or scales that line, and the maximum or the
-//! sum of the results is again made of lines, so under the usual norms the outline is exact.
+//! sum of the results is again made of lines, so under the usual norms the outline is exact. Under a
+//! norm that bends lines, the pieces have the area and the moment of the shape, but not its heights.
 
 use std::ops::Range;
 
-use super::knots::knots;
-use super::measure::{Piece, measure};
-use super::{Layer, Workspace};
+use super::knots::{Cell, is_spike, landmarks};
+use super::measure::{Piece, between};
+use super::{Aggregate, Layer, Workspace};
+use crate::membership::NO_VALUES;
 use crate::norm::most;
-use crate::{Defuzzifier, Output, SNorm, TNorm};
+use crate::{SNorm, TNorm};
 
-/// How far a curve may stray from the lines that stand for it.
-const TOLERANCE: f64 = 1e-5;
-/// A set whose degree changes by more than this within one float has a vertical edge.
-const JUMP: f64 = 1e-6;
-/// The pieces into which a stretch is cut when the norms bend it.
-const CHORDS: u32 = 64;
+/// A bent piece is halved until that changes its area and moment by less than this share.
+const TOLERANCE: f64 = 1e-7;
+/// It is halved at most this many times.
+const MAX_DEPTH: u32 = 12;
 
 /// A layer's set between two knots.
 #[derive(Clone, Copy, Debug)]
-struct Line {
-    layer: usize,
-    implication: TNorm,
-    y: [f64; 2],
+pub(super) struct Line {
+    pub layer: usize,
+    pub implication: TNorm,
+    pub y: [f64; 2],
 }
 
 /// A line whose layer has fired.
@@ -31,13 +31,13 @@ struct Line {
 pub(super) struct Active {
     line: Line,
     level: f64,
-    /// Its height at the two ends of the stretch in hand.
+    /// Its height at the two ends of the interval in hand.
     ends: [f64; 2],
 }
 
 #[derive(Debug)]
-pub(crate) struct Outline {
-    /// The stretches between knots that some set covers, and their lines.
+pub(super) struct Outline {
+    /// The intervals between knots that some set covers, and their lines.
     spans: Vec<([f64; 2], Range<usize>)>,
     lines: Vec<Line>,
     /// Where a set stands above both its sides, in order, with its height there.
@@ -45,11 +45,6 @@ pub(crate) struct Outline {
     aggregation: SNorm,
     /// Whether the norms keep lines straight.
     straight: bool,
-}
-
-#[inline]
-fn between([a, b]: [f64; 2], t: f64) -> f64 {
-    if t < 1.0 { a + (b - a) * t } else { b }
 }
 
 impl Active {
@@ -60,68 +55,59 @@ impl Active {
 }
 
 impl Outline {
-    pub fn new(output: &Output, layers: &[Layer], room: &mut usize) -> Option<Self> {
-        let knots = knots(output, layers, TOLERANCE, 64, *room)?;
-        *room -= knots.len() * layers.len();
-        let (mut spans, mut lines, mut spikes) = (Vec::new(), Vec::new(), Vec::new());
+    pub fn new(aggregate: &Aggregate, room: &mut usize) -> Option<Self> {
+        let sets: Vec<_> = aggregate.used_sets().map(|(_, set)| set).collect();
+        let knots = landmarks(&sets, aggregate.range, 1);
+        *room = room.checked_sub(knots.len().checked_mul(aggregate.layers.len())?)?;
+        let mut outline = Self {
+            spans: Vec::new(),
+            lines: Vec::new(),
+            spikes: Vec::new(),
+            aggregation: aggregate.aggregation,
+            straight: aggregate.keeps_lines_straight(),
+        };
         for (index, &x) in knots.iter().enumerate() {
-            let (first, next) = (lines.len(), knots.get(index + 1));
-            for (layer, &Layer { set, implication }) in layers.iter().enumerate() {
-                let set = &output.variable.sets[set];
-                let degree = |x: f64| {
-                    set.shape.point().map_or_else(
-                        || set.degree(x),
-                        |at| f64::from(x == at.into()) * f64::from(set.height),
-                    )
-                };
-                let beside = |x: f64, near: f64| {
-                    Some(degree(near)).filter(|y| (y - degree(x)).abs() > JUMP).unwrap_or(degree(x))
-                };
-                let y = next.map_or([0.0; 2], |&next| {
-                    [beside(x, x.next_up()), beside(next, next.next_down())]
-                });
-                if y != [0.0; 2] {
-                    lines.push(Line { layer, implication, y });
+            let first = outline.lines.len();
+            let span = knots.get(index + 1).map(|&next| [x, next]);
+            for (layer, &Layer { set, implication }) in aggregate.layers.iter().enumerate() {
+                let set = &aggregate.sets[set];
+                let [left, _, right] = span.map_or([0.0; 3], |span| Cell::new(set, span).degrees);
+                if [left, right] != [0.0; 2] {
+                    outline.lines.push(Line { layer, implication, y: [left, right] });
                 }
-                if degree(x) > y[0] && (index == 0 || degree(x) > beside(x, x.next_down())) {
-                    spikes.push((x, Line { layer, implication, y: [degree(x); 2] }));
+                if is_spike(set, x, aggregate.range) {
+                    outline
+                        .spikes
+                        .push((x, Line { layer, implication, y: [set.degree(x, NO_VALUES); 2] }));
                 }
             }
-            spans.extend(
-                next.filter(|_| lines.len() > first).map(|&next| ([x, next], first..lines.len())),
-            );
+            let lines = first..outline.lines.len();
+            outline.spans.extend(span.filter(|_| !lines.is_empty()).map(|span| (span, lines)));
         }
-        let aggregation = output.aggregator();
-        let straight = matches!(
-            aggregation,
-            SNorm::Maximum | SNorm::UnboundedSum | SNorm::BoundedSum | SNorm::NormalizedSum
-        ) && layers.iter().all(|layer| {
-            matches!(
-                layer.implication,
-                TNorm::Minimum | TNorm::AlgebraicProduct | TNorm::BoundedDifference
-            )
-        });
-        Some(Self { spans, lines, spikes, aggregation, straight })
+        Some(outline)
     }
 
-    pub fn measure(
-        &self,
-        defuzzifier: Defuzzifier,
-        levels: &[f64],
-        workspace: &mut Workspace,
-    ) -> f64 {
+    pub fn has_spikes(&self) -> bool {
+        !self.spikes.is_empty()
+    }
+
+    pub fn spans(&self) -> impl Iterator<Item = ([f64; 2], &[Line])> {
+        self.spans.iter().map(|(x, lines)| (*x, &self.lines[lines.clone()]))
+    }
+
+    /// Leaves the pieces and spikes of the shape in the workspace.
+    pub fn trace(&self, levels: &[f64], workspace: &mut Workspace) {
         let Workspace { lines, cuts, pieces, spikes, .. } = workspace;
-        let (mut area, mut moment) = (0.0, 0.0);
         pieces.clear();
-        for (x, range) in &self.spans {
+        for (span, all) in self.spans() {
             lines.clear();
             cuts.clear();
-            for &line in self.lines[range.clone()].iter().filter(|line| levels[line.layer] > 0.0) {
+            for &line in all.iter().filter(|line| levels[line.layer] > 0.0) {
                 let level = levels[line.layer];
                 lines.push(Active { line, level, ends: [0.0; 2] });
                 let kink = match line.implication {
                     TNorm::Minimum => level,
-                    TNorm::BoundedDifference | TNorm::NilpotentMinimum => 1.0 - level,
+                    TNorm::BoundedDifference => 1.0 - level,
                     _ => continue,
                 };
                 if (line.y[0] < kink) != (line.y[1] < kink) {
@@ -135,26 +121,32 @@ impl Outline {
             cuts.push(1.0);
             let mut from = 0.0;
             for &to in cuts.iter() {
-                let (t, x) = ([from, to], [between(*x, from), between(*x, to)]);
-                if to <= std::mem::replace(&mut from, to) {
+                let t = [std::mem::replace(&mut from, to), to];
+                if t[1] <= t[0] {
                     continue;
                 } else if self.straight {
-                    lines.iter_mut().for_each(|line| line.ends = [line.at(t[0]), line.at(t[1])]);
-                    self.join(lines, x, pieces);
-                } else if defuzzifier == Defuzzifier::Centroid {
-                    let [own, lean] =
-                        integrate(&|u| self.height(lines, between(t, u)), [0.0, 1.0], None, 0);
-                    let width = x[1] - x[0];
-                    (area, moment) =
-                        (area + own * width, moment + (own * x[0] + lean * width) * width);
+                    for line in lines.iter_mut() {
+                        line.ends = [line.at(t[0]), line.at(t[1])];
+                    }
+                    self.join(lines, t.map(|t| between(span, t)), pieces);
                 } else {
-                    let chords = (0..CHORDS).map(|chord| {
-                        [chord, chord + 1].map(|end| f64::from(end) / f64::from(CHORDS))
-                    });
-                    pieces.extend(chords.map(|u| Piece {
-                        x: u.map(|u| between(x, u)),
-                        y: u.map(|u| self.height(lines, between(t, u))),
-                    }));
+                    let fit = |t: [f64; 2]| self.fit(lines, span, t);
+                    // The three-point rule is exact for the algebraic sum of up to four lines.
+                    let is_line = |line: &Active| {
+                        !matches!(
+                            line.line.implication,
+                            TNorm::EinsteinProduct | TNorm::HamacherProduct
+                        )
+                    };
+                    let sloping = lines.iter().filter(|line| line.at(t[0]) != line.at(t[1]));
+                    if self.aggregation == SNorm::AlgebraicSum
+                        && lines.iter().all(is_line)
+                        && sloping.count() <= 4
+                    {
+                        pieces.push(fit(t));
+                    } else {
+                        refine(&fit, t, fit(t), 0, pieces);
+                    }
                 }
             }
         }
@@ -165,7 +157,17 @@ impl Outline {
                 .map(|(_, line)| line.implication.apply(levels[line.layer], line.y[0]));
             spikes.push([together[0].0, heights.fold(0.0, |a, b| self.aggregation.apply(a, b))]);
         }
-        if area > 0.0 { moment / area } else { measure(defuzzifier, pieces, spikes) }
+    }
+
+    /// The line with the area and the moment that Gauss's three-point rule finds on the part `t`
+    /// of a span.
+    fn fit(&self, lines: &[Active], span: [f64; 2], t: [f64; 2]) -> Piece {
+        let offset = 0.15f64.sqrt();
+        let [left, middle, right] =
+            [-offset, 0.0, offset].map(|u| self.height(lines, between(t, 0.5 + u)));
+        let mean = (5.0 * (left + right) + 8.0 * middle) / 18.0;
+        let half_rise = (right - left) * offset * (5.0 / 3.0);
+        Piece { x: t.map(|t| between(span, t)), y: [mean - half_rise, mean + half_rise] }
     }
 
     fn height(&self, lines: &[Active], t: f64) -> f64 {
@@ -212,31 +214,26 @@ impl Outline {
     }
 }
 
-/// The area under `height` and its moment, by Gauss's three-point rule, halving until the halves
-/// agree with the `whole`.
-fn integrate(
-    height: &dyn Fn(f64) -> f64,
-    [a, b]: [f64; 2],
-    whole: Option<[f64; 2]>,
+/// Adds the two halves of the part `t`, each halved again unless they agree with the `whole`.
+fn refine(
+    fit: &impl Fn([f64; 2]) -> Piece,
+    t: [f64; 2],
+    whole: Piece,
     depth: u32,
-) -> [f64; 2] {
-    let rule = |[a, b]: [f64; 2]| {
-        let offset = 0.15f64.sqrt();
-        [(0.5 - offset, 5.0), (0.5, 8.0), (0.5 + offset, 5.0)].into_iter().fold(
-            [0.0; 2],
-            |[area, moment], (t, weight)| {
-                let u = between([a, b], t);
-                let part = height(u) * (b - a) * weight / 18.0;
-                [area + part, moment + part * u]
-            },
-        )
-    };
-    let halves = [[a, a.midpoint(b)], [a.midpoint(b), b]];
-    let (whole, mut parts) = (whole.unwrap_or_else(|| rule([a, b])), halves.map(rule));
-    let differs =
-        |i: usize| (parts[0][i] + parts[1][i] - whole[i]).abs() * (b - a) > 1e-10 * whole[0];
-    if depth < 16 && (differs(0) || differs(1)) {
-        parts = [0, 1].map(|half| integrate(height, halves[half], Some(parts[half]), depth + 1));
+    pieces: &mut Vec<Piece>,
+) {
+    let parts = [[t[0], t[0].midpoint(t[1])], [t[0].midpoint(t[1]), t[1]]];
+    let halves = parts.map(fit);
+    // In units of the whole's width, so that area and moment can be compared alike.
+    let moments = |x: [f64; 2], piece: Piece| Piece { x, y: piece.y }.moments();
+    let [left, right] = [moments([0.0, 0.5], halves[0]), moments([0.5, 1.0], halves[1])];
+    let both = moments([0.0, 1.0], whole);
+    let differs = |i: usize| (left[i] + right[i] - both[i]).abs() > TOLERANCE * both[0];
+    if depth < MAX_DEPTH && (differs(0) || differs(1)) {
+        for (part, half) in parts.into_iter().zip(halves) {
+            refine(fit, part, half, depth + 1, pieces);
+        }
+    } else {
+        pieces.extend(halves);
     }
-    [parts[0][0] + parts[1][0], parts[0][1] + parts[1][1]]
 }

@@ -2,7 +2,8 @@
 
 use super::{Draft, lines};
 use crate::compile::Place;
-use crate::error::Mistake;
+use crate::error::{DECIMAL_COMMA, Mistake};
+use crate::names;
 use crate::norm::Hedge;
 use crate::{Defuzzifier as D, Output, RuleBlock, SNorm as S, Set, Shape, TNorm as T, Variable};
 
@@ -30,6 +31,7 @@ const ORS: &[(&str, S)] = &[
 ];
 const DEFUZZIFIERS: &[(&str, D)] = &[
     ("centroid", D::Centroid),
+    ("centroid_integral", D::Centroid),
     ("bisector", D::Bisector),
     ("som", D::SmallestOfMaximum),
     ("mom", D::MeanOfMaximum),
@@ -62,6 +64,32 @@ const SHAPES: &[(&str, (&str, &[usize]))] = &[
     ("discretemf", ("Discrete", &[])),
 ];
 
+const SYSTEM_KEYS: &[&str] = &[
+    "Name",
+    "Type",
+    "Version",
+    "NumInputs",
+    "NumOutputs",
+    "NumRules",
+    "AndMethod",
+    "OrMethod",
+    "ImpMethod",
+    "AggMethod",
+    "DefuzzMethod",
+    "TypeReductionMethod",
+    "DisableStructuralChecks",
+];
+/// Those after `NumMFs` are fuzzylite's additions.
+const INPUT_KEYS: &[&str] = &["Name", "Range", "NumMFs", "Enabled", "LockRange"];
+const OUTPUT_KEYS: &[&str] =
+    &["Name", "Range", "NumMFs", "Enabled", "LockRange", "Default", "LockPrevious", "LockValid"];
+/// All four find the same interval, and differ only in speed.
+const TYPE_REDUCTIONS: &[(&str, ())] =
+    &[("karnikmendel", ()), ("ekm", ()), ("iasc", ()), ("eiasc", ())];
+const FLAGS: &[(&str, bool)] = &[("1", true), ("0", false), ("true", true), ("false", false)];
+/// The lines of a section other than the rules: its keys, and one more set than a variable may have.
+const MAX_KEYS: usize = 1040;
+
 /// A heading without its brackets, and the lines under it.
 struct Section<'a>(&'a str, Vec<&'a str>);
 
@@ -85,15 +113,61 @@ impl<'a> Section<'a> {
         word.map(|word| draft.keyword(word, &format!("a known {key}"), table)).transpose()
     }
 
-    /// Checks a count that the section states, which is how a file that is cut short shows.
-    fn confirm(&self, draft: &Draft<'_>, key: &str, found: usize) -> Result<(), Mistake> {
-        match self.get(key) {
-            Some(word) if draft.number(word)? != found as f32 => {
-                Err(draft.mistake(word, format!("{key} is {word}, but the file has {found}")))
+    /// Refuses a line that is not one of `keys` or of the first `sets` sets, and a repeated key.
+    fn check_keys(&self, draft: &Draft<'_>, keys: &[&str], sets: usize) -> Result<(), Mistake> {
+        let known: Vec<String> = keys
+            .iter()
+            .map(|&key| key.into())
+            .chain((1..=sets).map(|set| format!("MF{set}")))
+            .collect();
+        let next = format!("MF{}", sets + 1);
+        let mut seen = vec![false; known.len()];
+        for line in &self.1 {
+            let (key, _) =
+                line.split_once('=').ok_or_else(|| draft.mistake(line, "expected `Key=value`"))?;
+            let key = key.trim();
+            let Some(index) = known.iter().position(|known| known.eq_ignore_ascii_case(key)) else {
+                let is_set = keys != SYSTEM_KEYS && key.to_ascii_uppercase().starts_with("MF");
+                let nearest = if is_set {
+                    &next
+                } else {
+                    names::nearest(key, keys.iter().copied()).unwrap_or_default()
+                };
+                let cause =
+                    format!("`{key:.60}` is not a key of [{}]; did you mean `{nearest}`?", self.0);
+                return Err(draft.mistake(key, cause));
+            };
+            if std::mem::replace(&mut seen[index], true) {
+                return Err(draft.mistake(key, format!("`{key}` is given twice")));
             }
-            _ => Ok(()),
         }
+        Ok(())
     }
+
+    /// Notes a stated count that is wrong. People edit these files and leave the counts, and
+    /// fuzzylite reads what is there.
+    fn confirm(&self, draft: &mut Draft<'_>, key: &str, found: usize) -> Result<(), Mistake> {
+        if let Some(word) = self.get(key)
+            && draft.number(word)? != found as f32
+        {
+            draft.note(word, format!("{key} is {word}, but the file has {found}, which are all used; check that it is not cut short"));
+        }
+        Ok(())
+    }
+}
+
+/// The numbers of a list. Commas may separate them, but not some by a bare comma and others by a
+/// space, which is how decimal commas look.
+fn numbers(draft: &Draft<'_>, text: &str) -> Result<Vec<f32>, Mistake> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let mut commas = text.match_indices(',').map(|(at, _)| at);
+    let bare =
+        commas.find(|&at| text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit));
+    let inner = text.trim_matches(|c: char| c.is_whitespace() || "[]".contains(c));
+    if let Some(at) = bare.filter(|_| inner.contains(|c: char| c.is_whitespace() || c == ';')) {
+        return Err(draft.mistake(&text[at..], DECIMAL_COMMA));
+    }
+    words(text).map(|word| draft.number(word)).collect()
 }
 
 fn unquote(text: &str) -> &str {
@@ -116,7 +190,13 @@ fn usable<'a>(name: &str, taken: impl Iterator<Item = &'a str> + Clone) -> Strin
     name
 }
 
-pub(super) fn read(draft: &mut Draft<'_>) -> Result<(), Mistake> {
+pub(super) fn read(text: &str) -> Result<Draft<'_>, Mistake> {
+    let mut draft = Draft::new(text);
+    read_into(&mut draft)?;
+    Ok(draft)
+}
+
+fn read_into(draft: &mut Draft<'_>) -> Result<(), Mistake> {
     let mut sections: Vec<Section<'_>> = Vec::new();
     for line in lines(draft.text).filter(|line| !line.starts_with(['%', '#'])) {
         match (line.strip_prefix('[').and_then(|line| line.strip_suffix(']')), sections.last_mut())
@@ -137,11 +217,19 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<(), Mistake> {
             .map(|at| sections.remove(at))
     };
     let system = take("System").ok_or((0, "the file has no `[System]`".to_owned()))?;
+    system.check_keys(draft, SYSTEM_KEYS, 0)?;
+    system.keyword(draft, "TypeReductionMethod", TYPE_REDUCTIONS)?;
     draft.model.name = system.get("Name").map(unquote).unwrap_or_default().into();
     let sugeno = system.keyword(
         draft,
         "Type",
-        &[("mamdani", false), ("sugeno", true), ("tsukamoto", true)],
+        &[
+            ("mamdani", false),
+            ("sugeno", true),
+            ("tsukamoto", true),
+            ("takagi-sugeno", true),
+            ("hybrid", false),
+        ],
     )?;
     let usual = if sugeno == Some(true) { D::WeightedAverage } else { D::Centroid };
     let defuzzifier = system.keyword(draft, "DefuzzMethod", DEFUZZIFIERS)?.unwrap_or(usual);
@@ -159,7 +247,20 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<(), Mistake> {
     }
     while let Some(section) = take(&format!("Output{}", draft.model.outputs.len() + 1)) {
         let output = Output::new(variable(draft, &section, true, draft.model.outputs.len())?);
-        draft.model.outputs.push(Output { aggregation, defuzzifier, ..output });
+        let default = section.get("Default").map(|word| draft.number(word)).transpose()?;
+        let hold = section.keyword(draft, "LockPrevious", FLAGS)?.or(section.keyword(
+            draft,
+            "LockValid",
+            FLAGS,
+        )?);
+        let default = default.filter(|value| !value.is_nan());
+        draft.model.outputs.push(Output {
+            aggregation,
+            defuzzifier,
+            default,
+            hold: hold == Some(true),
+            ..output
+        });
     }
     let rows = take("Rules").map_or(Vec::new(), |section| section.1);
     if let Some(Section(heading, _)) = sections.first() {
@@ -171,7 +272,7 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<(), Mistake> {
     system.confirm(draft, "NumRules", rows.len())?;
     for row in rows {
         for text in rules(draft, row)? {
-            draft.note(Place::Rule(0, block.rules.len()), row, false);
+            draft.locate(Place::Rule(0, block.rules.len()), row, false);
             block.rules.push(text);
         }
     }
@@ -185,42 +286,73 @@ fn variable(
     output: bool,
     index: usize,
 ) -> Result<Variable, Mistake> {
-    let numbers = |draft: &Draft<'_>, text: &str| {
-        words(text).map(|word| draft.number(word)).collect::<Result<Vec<f32>, _>>()
-    };
+    if let Some(line) = section.1.get(MAX_KEYS) {
+        return Err(
+            draft.mistake(line, "the section is too long: a variable has at most 1024 sets")
+        );
+    }
+    let texts: Vec<&str> = (1..).map_while(|set: usize| section.get(&format!("MF{set}"))).collect();
+    section.check_keys(draft, if output { OUTPUT_KEYS } else { INPUT_KEYS }, texts.len())?;
     let mut variable = Variable::bare(&usable(section.need(draft, "Name")?, draft.model.names()));
     let range = section.need(draft, "Range")?;
     variable.range = numbers(draft, range)?
         .try_into()
         .map_err(|_| draft.mistake(range, "a range is two numbers"))?;
-    draft.note(Place::Variable(output, index, None), range, false);
-    while let Some(text) = section
-        .get(&format!("MF{}", variable.sets.len() + 1))
-        .filter(|_| variable.sets.len() <= 1024)
-    {
-        let parts = text.rsplit_once('[').and_then(|(head, list)| {
-            Some((head.trim_end().strip_suffix(',')?.rsplit_once(':')?, list))
-        });
-        let ((name, kind), list) =
-            parts.ok_or_else(|| draft.mistake(text, "expected 'name':'shape',[numbers]"))?;
-        let ((kind, order), given) =
-            (draft.keyword(unquote(kind), "a known shape", SHAPES)?, numbers(draft, list)?);
-        if given.len() < order.len() {
-            return Err(draft.mistake(
-                list,
-                format!("this shape takes {} numbers, not {}", order.len(), given.len()),
-            ));
-        }
-        // MATLAB pads its lists, and ignores the padding.
-        let picked =
-            if order.is_empty() { given } else { order.iter().map(|&at| given[at]).collect() };
-        let (shape, _) =
-            Shape::from_numbers(kind, &picked).map_err(|cause| draft.mistake(list, cause))?;
-        draft.note(Place::Variable(output, index, Some(variable.sets.len())), text, false);
+    draft.locate(Place::Variable(output, index, None), range, false);
+    variable.enabled = section.keyword(draft, "Enabled", FLAGS)? != Some(false);
+    variable.clamp = section.keyword(draft, "LockRange", FLAGS)? == Some(true);
+    for text in texts {
+        let (name, shape) = set(draft, text)?;
+        draft.locate(Place::Variable(output, index, Some(variable.sets.len())), text, false);
         variable.sets.push(Set::new(usable(name, variable.set_names()), shape));
     }
     section.confirm(draft, "NumMFs", variable.sets.len())?;
     Ok(variable)
+}
+
+/// `'name':'shape',[numbers]`, and for a type-2 set then `,[scale],[lag lag]`.
+fn set<'a>(draft: &mut Draft<'_>, text: &'a str) -> Result<(&'a str, Shape), Mistake> {
+    let parts = text.rsplit_once(':').and_then(|(name, rest)| {
+        let (kind, lists) = rest.split_once(',')?;
+        let (list, lower) = lists.trim_start().strip_prefix('[')?.split_once(']')?;
+        Some((name, kind, list, lower))
+    });
+    let (name, kind, list, lower) =
+        parts.ok_or_else(|| draft.mistake(text, "expected 'name':'shape',[numbers]"))?;
+    let (kind, order) = draft.keyword(unquote(kind), "a known shape", SHAPES)?;
+    let given = numbers(draft, list)?;
+    // Older versions of MATLAB pad their lists with zeros.
+    let surplus = !order.is_empty() && given.iter().skip(order.len()).any(|&number| number != 0.0);
+    if given.len() < order.len() || surplus || kind == "Discrete" && given.len() % 2 == 1 {
+        let wanted = if order.is_empty() { "pairs of".into() } else { order.len().to_string() };
+        let hint =
+            if list.contains(',') { "; if a comma is a decimal comma, write a point" } else { "" };
+        return Err(draft.mistake(
+            list,
+            format!("this shape takes {wanted} numbers, not {}{hint}", given.len()),
+        ));
+    }
+    let picked = if order.is_empty() { given } else { order.iter().map(|&at| given[at]).collect() };
+    let (shape, _) =
+        Shape::from_numbers(kind, &picked).map_err(|cause| draft.mistake(list, cause))?;
+    let lower = lower.split(['%', '#']).next().unwrap_or_default();
+    let mut uncertainty = Vec::new();
+    for list in lower.split(['[', ']']) {
+        uncertainty.extend(numbers(draft, list)?);
+    }
+    let (scale, lag) = match uncertainty[..] {
+        [] => return Ok((name, shape)),
+        [scale, lag] => (scale, [lag; 2]),
+        [scale, left, right] => (scale, [left, right]),
+        _ => return Err(draft.mistake(lower, "a type-2 set ends in `,[scale],[lag lag]`")),
+    };
+    if lag != [0.0; 2] && !shape.is_straight() {
+        draft.note(
+            lower,
+            "the lower function is (upper − lag) ÷ (1 − lag); MATLAB's may differ for a curved set",
+        );
+    }
+    Ok((name, shape.with_lag(lag, scale)))
 }
 
 /// The set and hedges of an index. A minus is NOT, and in Octave `2.30` is set 2 to the power 3.
@@ -248,8 +380,12 @@ fn claim(
 /// The rules that a row stands for: one, unless its conclusions have hedges of their own.
 fn rules(draft: &mut Draft<'_>, row: &str) -> Result<Vec<String>, Mistake> {
     let row = row.split(['%', '#']).next().unwrap_or(row);
-    let (words, inputs, count): (Vec<&str>, _, _) =
-        (words(row).collect(), draft.model.inputs.len(), draft.model.variables().count());
+    if let Some(weight) = row.split(['(', ')']).nth(1).filter(|weight| weight.contains(',')) {
+        return Err(draft.mistake(weight, DECIMAL_COMMA));
+    }
+    let words: Vec<&str> = words(row).collect();
+    let inputs = draft.model.inputs.len();
+    let count = draft.model.variables().count();
     let Some(&[weight, join]) = words
         .get(count..)
         .filter(|_| row.ends_with(|c: char| c.is_ascii_digit() || c.is_whitespace()))
@@ -267,7 +403,9 @@ fn rules(draft: &mut Draft<'_>, row: &str) -> Result<Vec<String>, Mistake> {
         2.0 => " or ",
         _ => return Err(draft.mistake(join, "a rule ends in 1 for AND or 2 for OR")),
     };
-    let (mut conditions, mut conclusions, mut hedged) = (Vec::new(), Vec::new(), false);
+    let mut conditions = Vec::new();
+    let mut conclusions = Vec::new();
+    let mut hedged = false;
     for (index, word) in words[..count].iter().enumerate() {
         let Some((mut set, mut hedges)) = claim(draft, word, draft.model.variable(index))? else {
             continue;
@@ -309,13 +447,22 @@ fn bent_copy(variable: &mut Variable, set: usize, hedges: &[Hedge]) -> usize {
     }
     xs.sort_by(f32::total_cmp);
     xs.dedup();
-    // Both sides of each value are taken, so that a vertical edge stays vertical.
-    let point = |x: f32, at: f64| [x, Hedge::apply_all(hedges, original.degree(at)) as f32];
-    let mut points: Vec<[f32; 2]> = xs
-        .into_iter()
-        .flat_map(|x| [point(x, f64::from(x).next_down()), point(x, f64::from(x).next_up())])
-        .collect();
-    points.dedup_by(|a, b| a[0] == b[0] && (a[1] - b[1]).abs() < 1e-6);
-    variable.sets.push(Set::new(name, Shape::Discrete(points)));
+    let bent = |degree: &dyn Fn(f64) -> f64| {
+        // Both sides of each value are taken, so that a vertical edge stays vertical.
+        let point = |x: f32, at: f64| [x, Hedge::apply_all(hedges, degree(at)) as f32];
+        let sides =
+            |&x: &f32| [point(x, f64::from(x).next_down()), point(x, f64::from(x).next_up())];
+        let mut points: Vec<[f32; 2]> = xs.iter().flat_map(sides).collect();
+        points.dedup_by(|a, b| a[0] == b[0] && (a[1] - b[1]).abs() < 1e-6);
+        Shape::Discrete(points)
+    };
+    let upper = bent(&|x| original.degree(x));
+    let lower = bent(&|x| original.lower_degree(x));
+    let shape = match original.shape {
+        Shape::Type2(_) if hedges.contains(&Hedge::Not) => lower.with_lower(upper, 1.0),
+        Shape::Type2(_) => upper.with_lower(lower, 1.0),
+        _ => upper,
+    };
+    variable.sets.push(Set::new(name, shape));
     variable.sets.len() - 1
 }

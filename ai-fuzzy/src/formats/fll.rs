@@ -1,9 +1,15 @@
 //! Reading FLL: lines of `key: value`, in sections.
 
-use super::{Draft, lines};
+use std::collections::BTreeSet;
+
+use super::{Draft, lines, shape_from_words};
 use crate::compile::Place;
 use crate::error::Mistake;
-use crate::{Defuzzifier, Output, RuleBlock, SNorm, Set, Shape, TNorm, Variable, names};
+use crate::rule::Rule;
+use crate::{
+    Activation, Comparison, Defuzzifier, Output, RuleBlock, SNorm, Set, Shape, TNorm, Variable,
+    names,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Section {
@@ -24,13 +30,17 @@ impl Section {
     fn keys(self) -> &'static [&'static str] {
         match self {
             Self::Engine => &["description"],
-            Self::Input => &["description", "enabled", "range", "lock-range", "term"],
+            Self::Input => {
+                &["description", "enabled", "range", "lock-range", "initial", "term", "lower"]
+            }
             Self::Output => &[
                 "description",
                 "enabled",
                 "range",
                 "lock-range",
+                "initial",
                 "term",
+                "lower",
                 "aggregation",
                 "accumulation",
                 "defuzzifier",
@@ -51,8 +61,42 @@ impl Section {
     }
 }
 
-pub(super) fn read(draft: &mut Draft<'_>) -> Result<(), Mistake> {
-    let (mut section, mut seen) = (Section::Engine, Vec::new());
+pub(super) fn read(text: &str) -> Result<Draft<'_>, Mistake> {
+    let mut draft = Draft::new(text);
+    read_into(&mut draft)?;
+    note_aggregated_weights(&mut draft);
+    Ok(draft)
+}
+
+/// Versions of fuzzylite differ where several rules conclude one value of a weighted output.
+fn note_aggregated_weights(draft: &mut Draft<'_>) {
+    let model = &draft.model;
+    let differs = |output: &Output| {
+        output.defuzzifier.is_weighted() && output.aggregator() != SNorm::UnboundedSum
+    };
+    if !model.outputs.iter().any(differs) {
+        return;
+    }
+    let rules = model
+        .blocks
+        .iter()
+        .flat_map(|block| &block.rules)
+        .filter_map(|rule| Rule::parse(rule, 0, model).ok());
+    let mut concluded = BTreeSet::new();
+    let repeated = rules
+        .flat_map(|rule| rule.conclusions)
+        .filter(|claim| !concluded.insert((claim.variable, claim.set)));
+    let outputs: BTreeSet<usize> =
+        repeated.map(|claim| claim.variable - model.inputs.len()).collect();
+    for output in outputs.into_iter().filter(|&output| differs(&model.outputs[output])) {
+        let note = "a weighted defuzzifier counts every rule, as in fuzzylite 6; pyfuzzylite 8 first aggregates the rules for each set";
+        draft.notes.push((draft.places[&Place::Variable(true, output, None)].0, note.into()));
+    }
+}
+
+fn read_into(draft: &mut Draft<'_>) -> Result<(), Mistake> {
+    let mut section = Section::Engine;
+    let mut seen = Vec::new();
     for line in
         lines(draft.text).filter_map(|line| line.split('#').next()).filter(|line| !line.is_empty())
     {
@@ -63,7 +107,8 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<(), Mistake> {
         let index = names::find(word, "a key of this section", keys)
             .map_err(|cause| draft.mistake(word, cause))?;
         if let Some(&(_, next)) = SECTIONS.get(index) {
-            (section, seen) = (next, Vec::new());
+            section = next;
+            seen.clear();
             open(draft, section, value)?;
             continue;
         }
@@ -71,10 +116,11 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<(), Mistake> {
         if seen.contains(&key) {
             return Err(draft.mistake(word, format!("`{key}` is given twice")));
         }
-        seen.extend((key != "term" && key != "rule").then_some(key));
+        seen.extend((!["term", "lower", "rule"].contains(&key)).then_some(key));
         let mut model = std::mem::take(&mut draft.model);
-        let (inputs, outputs, blocks) =
-            (model.inputs.len(), model.outputs.len(), model.blocks.len());
+        let inputs = model.inputs.len();
+        let outputs = model.outputs.len();
+        let blocks = model.blocks.len();
         match section {
             Section::Engine => model.description = value.into(),
             Section::Input => {
@@ -98,18 +144,19 @@ fn open(draft: &mut Draft<'_>, section: Section, name: &str) -> Result<(), Mista
             return Err(draft.mistake(name, "a file holds one engine"));
         }
         Section::Engine => {
-            draft.note(Place::Engine, name, false);
+            draft.locate(Place::Engine, name, false);
             draft.model.name = name.into();
         }
         Section::Input => {
-            draft.note(Place::Variable(false, draft.model.inputs.len(), None), name, false);
+            draft.locate(Place::Variable(false, draft.model.inputs.len(), None), name, false);
             draft.model.inputs.push(Variable::bare(name));
         }
         Section::Output => {
-            draft.note(Place::Variable(true, draft.model.outputs.len(), None), name, false);
+            draft.locate(Place::Variable(true, draft.model.outputs.len(), None), name, false);
             draft.model.outputs.push(Output::new(Variable::bare(name)));
         }
         Section::Rules => {
+            draft.locate(Place::Block(draft.model.blocks.len()), name, false);
             draft.model.blocks.push(RuleBlock { name: name.into(), ..RuleBlock::default() })
         }
     }
@@ -144,6 +191,76 @@ fn numbers(draft: &Draft<'_>, text: &str) -> Result<Vec<f32>, Mistake> {
     text.split_whitespace().map(|word| draft.number(word)).collect()
 }
 
+/// `Lag left right [scale]`, or a shape with its scale in the place of a height.
+fn type_2(draft: &Draft<'_>, upper: Shape, lower: &str) -> Result<Shape, Mistake> {
+    let (kind, rest) = first_word(lower);
+    let numbers = numbers(draft, rest)?;
+    if !kind.eq_ignore_ascii_case("Lag") {
+        let (lower, scale) =
+            Shape::from_numbers(kind, &numbers).map_err(|cause| draft.mistake(kind, cause))?;
+        return Ok(upper.with_lower(lower, scale));
+    }
+    match numbers[..] {
+        [left, right] => Ok(upper.with_lag([left, right], 1.0)),
+        [left, right, scale] => Ok(upper.with_lag([left, right], scale)),
+        _ => Err(draft.mistake(kind, "Lag takes a left lag, a right lag and perhaps a scale")),
+    }
+}
+
+/// A resolution or a kind may follow the name. Neither is needed, but a wrong one is a mistake.
+fn defuzzifier(draft: &Draft<'_>, value: &str) -> Result<Defuzzifier, Mistake> {
+    let (name, detail) = first_word(value);
+    let defuzzifier = optional(draft, name, "a defuzzifier", Defuzzifier::ALL)?.unwrap_or_default();
+    if defuzzifier.is_weighted() {
+        let kinds = [("Automatic", ()), ("TakagiSugeno", ()), ("Tsukamoto", ())];
+        optional(draft, detail, "a kind of weighted defuzzifier", &kinds)?;
+    } else if !detail.is_empty() {
+        draft.number(detail)?;
+    }
+    Ok(defuzzifier)
+}
+
+/// `None` if `value` does not name an activation method. Missing numbers are fuzzylite's defaults.
+fn activation(draft: &Draft<'_>, value: &str) -> Result<Option<Activation>, Mistake> {
+    const METHODS: [&str; 7] =
+        ["General", "First", "Last", "Highest", "Lowest", "Proportional", "Threshold"];
+    let (name, rest) = first_word(value);
+    let words: Vec<&str> = rest.split_whitespace().collect();
+    let count = |word: &str| {
+        word.parse().map_err(|_| {
+            draft.mistake(word, format!("expected a whole number of rules, not `{word:.40}`"))
+        })
+    };
+    let method = match names::find(name, "an activation method", METHODS.into_iter()) {
+        Ok(index) => METHODS[index],
+        Err(_) if optional(draft, value, "", TNorm::ALL).is_ok() => return Ok(None),
+        Err(cause) => return Err(draft.mistake(name, cause)),
+    };
+    Ok(Some(match (method, &words[..]) {
+        ("General", []) => Activation::General,
+        ("Proportional", []) => Activation::Proportional,
+        ("First", []) => Activation::First(1, 0.0),
+        ("First", [rules, least]) => Activation::First(count(rules)?, draft.number(least)?),
+        ("Last", []) => Activation::Last(1, 0.0),
+        ("Last", [rules, least]) => Activation::Last(count(rules)?, draft.number(least)?),
+        ("Highest", []) => Activation::Highest(1),
+        ("Highest", [rules]) => Activation::Highest(count(rules)?),
+        ("Lowest", []) => Activation::Lowest(1),
+        ("Lowest", [rules]) => Activation::Lowest(count(rules)?),
+        ("Threshold", []) => Activation::Threshold(Comparison::GreaterOrEqual, 0.0),
+        ("Threshold", [symbol, threshold]) => {
+            let index = Comparison::SYMBOLS.iter().position(|own| own == symbol);
+            let index =
+                index.ok_or_else(|| draft.mistake(symbol, "expected <, <=, ==, !=, >= or >"))?;
+            Activation::Threshold(Comparison::ALL[index].1, draft.number(threshold)?)
+        }
+        _ => {
+            let cause = "the forms are General, Proportional, First 2 0.5, Last 2 0.5, Highest 2, Lowest 2 and Threshold >= 0.5";
+            return Err(draft.mistake(value, cause));
+        }
+    }))
+}
+
 fn variable_key(
     draft: &mut Draft<'_>,
     variable: &mut Variable,
@@ -155,6 +272,13 @@ fn variable_key(
         "description" => variable.description = value.into(),
         "enabled" => variable.enabled = flag(draft, value)?,
         "lock-range" => variable.clamp = flag(draft, value)?,
+        "initial" => variable.initial = Some(draft.number(value)?),
+        "lower" => {
+            let set = variable.sets.last_mut().filter(|set| !matches!(set.shape, Shape::Type2(_)));
+            let set = set
+                .ok_or_else(|| draft.mistake(value, "each `lower` follows a `term` of its own"))?;
+            set.shape = type_2(draft, set.shape.clone(), value)?;
+        }
         "range" => {
             variable.range = numbers(draft, value)?
                 .try_into()
@@ -167,10 +291,9 @@ fn variable_key(
             let (shape, height) = if is_function {
                 (Shape::Function(rest.into()), 1.0)
             } else {
-                Shape::from_numbers(kind, &numbers(draft, rest)?)
-                    .map_err(|cause| draft.mistake(kind, cause))?
+                shape_from_words(draft, kind, &rest.split_whitespace().collect::<Vec<_>>())?
             };
-            draft.note(
+            draft.locate(
                 Place::Variable(output, index, Some(variable.sets.len())),
                 if is_function { rest } else { name },
                 is_function,
@@ -192,12 +315,7 @@ fn output_key(
         "aggregation" | "accumulation" => {
             output.aggregation = optional(draft, value, "an OR norm", SNorm::ALL)?
         }
-        // A resolution or a kind may follow. Neither is needed: nothing is sampled, and shapes tell the kind.
-        "defuzzifier" => {
-            output.defuzzifier =
-                optional(draft, first_word(value).0, "a defuzzifier", Defuzzifier::ALL)?
-                    .unwrap_or_default()
-        }
+        "defuzzifier" => output.defuzzifier = defuzzifier(draft, value)?,
         "default" => output.default = Some(draft.number(value)?).filter(|value| !value.is_nan()),
         "lock-previous" | "lock-valid" => output.hold = flag(draft, value)?,
         _ => variable_key(draft, &mut output.variable, (true, index), key, value)?,
@@ -221,15 +339,16 @@ fn block_key(
             block.or = optional(draft, value, "an OR norm", SNorm::ALL)?.unwrap_or_default()
         }
         "implication" => block.implication = and()?,
-        "activation" if optional(draft, value, "", &[("General", ())]).is_ok() => {}
-        // Before fuzzylite 6, this key named the implication.
-        "activation" => {
-            block.implication = and().map_err(|_| {
-                draft.mistake(value, "the only activation is `General`: every rule fires")
-            })?
-        }
+        "activation" => match activation(draft, value)? {
+            Some(activation) => block.activation = activation,
+            // Before fuzzylite 6, this key named the implication.
+            None => {
+                block.implication =
+                    optional(draft, value, "", TNorm::ALL)?.unwrap_or(block.implication)
+            }
+        },
         _ => {
-            draft.note(Place::Rule(index, block.rules.len()), value, true);
+            draft.locate(Place::Rule(index, block.rules.len()), value, true);
             block.rules.push(value.into());
         }
     }

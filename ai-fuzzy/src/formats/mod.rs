@@ -1,19 +1,29 @@
-//! Rule files. Each reader lowers its format to a [`Model`], and notes where each part stood, so
+//! Rule files. Each reader lowers its format to a [`Model`], and records where each part stood, so
 //! that the model's own checks can give a line.
 
 mod fcl;
 mod fis;
 mod fll;
+mod portable;
 mod write;
 
 use std::collections::BTreeMap;
 
+#[cfg(feature = "serde")]
+pub(crate) use self::write::write_fll;
 use crate::compile::Place;
-use crate::error::{Mistake, offset_in};
-use crate::{Engine, Error, Model, ParseError};
+use crate::error::{DECIMAL_COMMA, Mistake, offset_in};
+use crate::{Engine, Error, Finding, Model, ParseError, Shape};
 
 /// The longest rule file, in bytes.
 const MAX_BYTES: usize = 32 << 20;
+
+#[derive(Clone, Copy)]
+enum Format {
+    Fll,
+    Fis,
+    Fcl,
+}
 
 /// A model being read from `text`.
 struct Draft<'a> {
@@ -21,27 +31,77 @@ struct Draft<'a> {
     model: Model,
     /// Where each part begins, and whether its text in the model is the file's, byte for byte.
     places: BTreeMap<Place, (usize, bool)>,
+    /// The offset and the text of each [`Finding::Ambiguous`].
+    notes: Vec<(usize, String)>,
 }
 
-impl Draft<'_> {
+impl<'a> Draft<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, model: Model::default(), places: BTreeMap::new(), notes: Vec::new() }
+    }
+
     /// A mistake at `part`, which is a slice of the text.
     fn mistake(&self, part: &str, cause: impl Into<String>) -> Mistake {
         (offset_in(self.text, part), cause.into())
     }
 
-    fn note(&mut self, place: Place, part: &str, verbatim: bool) {
+    fn note(&mut self, part: &str, note: impl Into<String>) {
+        self.notes.push(self.mistake(part, note));
+    }
+
+    fn locate(&mut self, place: Place, part: &str, verbatim: bool) {
         self.places.insert(place, (offset_in(self.text, part), verbatim));
     }
 
     fn number(&self, word: &str) -> Result<f32, Mistake> {
-        let hint = if word.contains(',') { "; decimals are written with a point" } else { "" };
-        word.parse()
-            .map_err(|_| self.mistake(word, format!("expected a number, not `{word:.40}`{hint}")))
+        word.parse().map_err(|_| {
+            let hint =
+                if word.contains(',') { format!(": {DECIMAL_COMMA}") } else { String::new() };
+            self.mistake(word, format!("expected a number, not `{word:.40}`{hint}"))
+        })
     }
 
     fn keyword<T: Copy>(&self, word: &str, what: &str, table: &[(&str, T)]) -> Result<T, Mistake> {
         crate::names::look_up(word, what, table).map_err(|cause| self.mistake(word, cause))
     }
+
+    /// `line_starts` are those of the file.
+    fn compile(mut self, line_starts: &[usize]) -> Result<Engine, Mistake> {
+        self.notes.sort();
+        let finding = |(offset, note): (usize, String)| Finding::Ambiguous {
+            line: line_starts.partition_point(|&start| start <= offset),
+            note,
+        };
+        Engine::compile(self.model, self.notes.into_iter().map(finding).collect()).map_err(
+            |fault| {
+                let (start, verbatim) = self.places.get(&fault.place).copied().unwrap_or_default();
+                let cause = match (fault.error, fault.place) {
+                    (Error::Invalid { cause, .. }, Place::Rule(..)) => cause,
+                    (error, _) => error.to_string(),
+                };
+                (start + if verbatim { fault.offset } else { 0 }, cause)
+            },
+        )
+    }
+}
+
+/// The shape that FLL calls `kind`, and its height. A word that is a name stands for an input.
+fn shape_from_words(
+    draft: &Draft<'_>,
+    kind: &str,
+    words: &[&str],
+) -> Result<(Shape, f32), Mistake> {
+    let mut numbers = Vec::new();
+    let mut inputs = Vec::new();
+    for (position, &word) in words.iter().enumerate() {
+        let is_name = word.starts_with(|c: char| c.is_alphabetic() || c == '_')
+            && word.parse::<f32>().is_err();
+        inputs.extend(is_name.then(|| (position, word.to_owned())));
+        numbers.push(if is_name { 0.0 } else { draft.number(word)? });
+    }
+    let (shape, height) =
+        Shape::from_numbers(kind, &numbers).map_err(|cause| draft.mistake(kind, cause))?;
+    Ok((if inputs.is_empty() { shape } else { Shape::Parametric(shape.into(), inputs) }, height))
 }
 
 /// The lines that are not blank, trimmed.
@@ -49,65 +109,121 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
 }
 
-/// `prepare` may blank out comments, but must keep every offset.
-fn read(
-    file: &str,
-    text: &str,
-    prepare: fn(&str) -> Result<String, Mistake>,
-    reader: fn(&mut Draft<'_>) -> Result<(), Mistake>,
-) -> Result<Engine, ParseError> {
-    let text = text.trim_start_matches('\u{feff}');
-    let attempt = || {
-        if text.len() > MAX_BYTES {
-            return Err((0, format!("the file is over the limit of {} MiB", MAX_BYTES >> 20)));
-        }
-        let mut draft =
-            Draft { text: &prepare(text)?, model: Model::default(), places: BTreeMap::new() };
-        reader(&mut draft)?;
-        Engine::compile(draft.model).map_err(|fault| {
-            let (start, verbatim) = draft.places.get(&fault.place).copied().unwrap_or_default();
-            let cause = match (fault.error, fault.place) {
-                (Error::Invalid { cause, .. }, Place::Rule(..)) => cause,
-                (error, _) => error.to_string(),
-            };
-            (start + if verbatim { fault.offset } else { 0 }, cause)
-        })
-    };
-    attempt().map_err(|(offset, cause)| {
-        let before = text.get(..offset).unwrap_or(text).replace("\r\n", "\n");
-        let column = before.chars().rev().take_while(|c| !"\n\r".contains(*c)).count() + 1;
-        ParseError {
-            file: file.into(),
-            line: before.matches(['\n', '\r']).count() + 1,
-            column,
-            cause,
-        }
+/// The offset of each line, whether lines end in LF, CRLF or CR.
+fn line_starts(text: &str) -> Vec<usize> {
+    let ends = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+    [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect()
+}
+
+fn error_at(file: &str, text: &str, (offset, cause): Mistake) -> ParseError {
+    let before = text.get(..offset).unwrap_or(text);
+    let starts = line_starts(before);
+    let column = before[starts[starts.len() - 1]..].chars().count() + 1;
+    ParseError { file: file.into(), line: starts.len(), column, cause }
+}
+
+fn decode<'a>(file: &str, bytes: &'a [u8]) -> Result<&'a str, ParseError> {
+    str::from_utf8(bytes).map_err(|error| {
+        let before = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
+        let cause = "this is not UTF-8 text; save the file with the encoding UTF-8";
+        error_at(file, &before, (before.len(), cause.into()))
     })
+}
+
+impl Format {
+    fn of(file: &str) -> Self {
+        match file.rsplit('.').next().map(str::to_ascii_lowercase).as_deref() {
+            Some("fis") => Self::Fis,
+            Some("fcl") => Self::Fcl,
+            _ => Self::Fll,
+        }
+    }
+
+    /// At least one engine.
+    fn read_all(self, file: &str, text: &str) -> Result<Vec<Engine>, ParseError> {
+        let text = text.trim_start_matches('\u{feff}');
+        let compile = |drafts: Vec<Draft<'_>>| {
+            let line_starts = line_starts(text);
+            drafts.into_iter().map(|draft| draft.compile(&line_starts)).collect()
+        };
+        let attempt = || match self {
+            _ if text.len() > MAX_BYTES => {
+                Err((0, format!("the file is over the limit of {} MiB", MAX_BYTES >> 20)))
+            }
+            Self::Fll => compile(vec![fll::read(text)?]),
+            Self::Fis => compile(vec![fis::read(text)?]),
+            Self::Fcl => compile(fcl::read(&fcl::blank_comments(text)?)?),
+        };
+        attempt().map_err(|mistake| error_at(file, text, mistake))
+    }
+
+    fn read(self, file: &str, text: &str) -> Result<Engine, ParseError> {
+        Ok(self.read_all(file, text)?.swap_remove(0))
+    }
 }
 
 impl Engine {
     /// Reads the text of a rule file: MATLAB's if `file` ends in `.fis`, IEC 61131-7 if in `.fcl`, and
-    /// else FLL. Nothing is opened; `file` is also the name that an error gives.
+    /// else FLL. Nothing is opened; `file` is also the name that an error gives. Of several function
+    /// blocks it gives the first; see [`read_all`](Self::read_all).
+    ///
+    /// # Errors
+    /// The first mistake, with its line, column and cause.
     pub fn read(file: &str, text: &str) -> Result<Self, ParseError> {
-        match file.rsplit('.').next().map(str::to_ascii_lowercase).as_deref() {
-            Some("fis") => Self::from_fis(file, text),
-            Some("fcl") => Self::from_fcl(file, text),
-            _ => Self::from_fll(file, text),
-        }
+        Format::of(file).read(file, text)
+    }
+
+    /// [`read`](Self::read), for the bytes of a file.
+    ///
+    /// ```
+    /// let error = ai_fuzzy::Engine::read_bytes("a.fll", b"Engine: a\nInputVariable: ru\xeddo").unwrap_err();
+    /// assert_eq!((error.line, error.column), (2, 18));
+    /// ```
+    ///
+    /// # Errors
+    /// Also the first byte that is not UTF-8. No other encoding is guessed.
+    pub fn read_bytes(file: &str, bytes: &[u8]) -> Result<Self, ParseError> {
+        Self::read(file, decode(file, bytes)?)
+    }
+
+    /// Every engine in a file, in order. An FCL file has one for each function block, and a file of
+    /// another format has one.
+    ///
+    /// ```
+    /// let block = "VAR_OUTPUT alarm : REAL; END_VAR END_FUNCTION_BLOCK";
+    /// let text = format!("FUNCTION_BLOCK guard {block} FUNCTION_BLOCK scout {block}");
+    /// let engines = ai_fuzzy::Engine::read_all("squad.fcl", text.as_bytes())?;
+    /// assert_eq!(engines[1].model().name, "scout");
+    /// # Ok::<(), ai_fuzzy::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`read_bytes`](Self::read_bytes).
+    pub fn read_all(file: &str, bytes: &[u8]) -> Result<Vec<Self>, ParseError> {
+        Format::of(file).read_all(file, decode(file, bytes)?)
     }
 
     /// Reads fuzzylite's FLL format, which [`to_fll`](Self::to_fll) writes.
+    ///
+    /// # Errors
+    /// As for [`read`](Self::read).
     pub fn from_fll(file: &str, text: &str) -> Result<Self, ParseError> {
-        read(file, text, |text| Ok(text.into()), fll::read)
+        Format::Fll.read(file, text)
     }
 
     /// Reads the `.fis` format of MATLAB and Octave.
+    ///
+    /// # Errors
+    /// As for [`read`](Self::read).
     pub fn from_fis(file: &str, text: &str) -> Result<Self, ParseError> {
-        read(file, text, |text| Ok(text.into()), fis::read)
+        Format::Fis.read(file, text)
     }
 
     /// Reads the Fuzzy Control Language of IEC 61131-7, with jFuzzyLogic's and fuzzylite's additions.
+    ///
+    /// # Errors
+    /// As for [`read`](Self::read).
     pub fn from_fcl(file: &str, text: &str) -> Result<Self, ParseError> {
-        read(file, text, fcl::blank_comments, fcl::read)
+        Format::Fcl.read(file, text)
     }
 }

@@ -1,6 +1,7 @@
 //! Writing FLL.
 
-use crate::{Defuzzifier, Engine, Shape, Variable};
+use super::portable::Portable;
+use crate::{Defuzzifier, Engine, Error, Lower, Model, Output, Shape, Variable};
 
 /// Free text as one line that starts no comment.
 fn one_line(text: &str) -> String {
@@ -14,66 +15,137 @@ fn heading(lines: &mut Vec<String>, section: &str, name: &str, description: &str
     }
 }
 
+/// A shape's kind and numbers, and its height unless that is 1.
+fn shape_text(shape: &Shape, height: f32) -> String {
+    let (kind, numbers) = shape.to_numbers();
+    let mut words: Vec<String> = numbers.iter().map(f32::to_string).collect();
+    match shape {
+        Shape::Function(text) => words.push(one_line(text)),
+        Shape::Parametric(_, inputs) => {
+            for (position, name) in inputs {
+                words[*position].clone_from(name);
+            }
+        }
+        _ => {}
+    }
+    words.extend((height != 1.0 && !shape.is_sugeno()).then(|| height.to_string()));
+    format!("{kind} {}", words.join(" "))
+}
+
 fn variable(lines: &mut Vec<String>, section: &str, variable: &Variable, more: &[String]) {
-    let Variable { name, description, range: [low, high], clamp, enabled, sets } = variable;
+    let Variable { name, description, range: [low, high], clamp, enabled, initial, sets } =
+        variable;
     heading(lines, section, name, description);
     lines.extend([
         format!("  enabled: {enabled}"),
         format!("  range: {low} {high}"),
         format!("  lock-range: {clamp}"),
     ]);
+    lines.extend(initial.map(|value| format!("  initial: {value}")));
     lines.extend_from_slice(more);
     for set in sets {
-        let (kind, mut numbers) = set.shape.to_numbers();
-        numbers.extend(Some(set.height).filter(|&height| height != 1.0));
-        let words = match &set.shape {
-            Shape::Function(text) => one_line(text),
-            _ => numbers.iter().map(f32::to_string).collect::<Vec<_>>().join(" "),
-        };
-        lines.push(format!("  term: {} {kind} {words}", set.name));
+        lines.push(format!("  term: {} {}", set.name, shape_text(&set.shape, set.height)));
+        if let Shape::Type2(footprint) = &set.shape {
+            lines.push(match &footprint.lower {
+                Lower::Shape(lower) => format!("  lower: {}", shape_text(lower, footprint.scale)),
+                Lower::Lag([left, right]) => {
+                    format!("  lower: Lag {left} {right} {}", footprint.scale)
+                }
+            });
+        }
     }
 }
 
+/// The model exactly as it is. `resolution` gives the samples that fuzzylite is to take of an output.
+pub(crate) fn write_fll(model: &Model, resolution: fn(&Output) -> u32) -> String {
+    let lines = &mut Vec::new();
+    heading(lines, "Engine", &model.name, &model.description);
+    for input in &model.inputs {
+        variable(lines, "InputVariable", input, &[]);
+    }
+    for output in &model.outputs {
+        // fuzzylite needs an aggregation and a resolution for the defuzzifiers that sample.
+        let (aggregation, detail) = match output.defuzzifier {
+            Defuzzifier::WeightedAverage | Defuzzifier::WeightedSum => {
+                (output.aggregation, " Automatic".into())
+            }
+            Defuzzifier::AverageOfMaxima => (Some(output.aggregator()), String::new()),
+            _ => (Some(output.aggregator()), format!(" {}", resolution(output))),
+        };
+        let more = [
+            format!(
+                "  aggregation: {}",
+                aggregation.map_or("none".into(), |norm| format!("{norm:?}"))
+            ),
+            format!("  defuzzifier: {:?}{detail}", output.defuzzifier),
+            format!(
+                "  default: {}",
+                output.default.map_or("nan".into(), |value| value.to_string())
+            ),
+            format!("  lock-previous: {}", output.hold),
+        ];
+        variable(lines, "OutputVariable", &output.variable, &more);
+    }
+    for block in &model.blocks {
+        heading(lines, "RuleBlock", &block.name, &block.description);
+        lines.extend([
+            format!("  enabled: {}", block.enabled),
+            format!("  conjunction: {:?}", block.and),
+            format!("  disjunction: {:?}", block.or),
+            format!("  implication: {:?}", block.implication),
+            format!("  activation: {}", block.activation),
+        ]);
+        lines.extend(block.rules.iter().map(|rule| format!("  rule: {rule}")));
+    }
+    lines.join("\n") + "\n"
+}
+
+/// A power of ten that puts 50 samples across the narrowest set, from 1,000 to 1,000,000.
+fn resolution(output: &Output) -> u32 {
+    let [low, high] = output.variable.range.map(f64::from);
+    let ranges = output.variable.sets.iter().filter_map(|set| set.shape.natural_range());
+    let narrowest =
+        ranges.map(|[a, b]| b - a).filter(|&width| width > 0.0).fold(high - low, f64::min);
+    let enough = |samples: &u32| f64::from(*samples) * narrowest >= 50.0 * (high - low);
+    [1_000, 10_000, 100_000].into_iter().find(enough).unwrap_or(1_000_000)
+}
+
 impl Engine {
-    /// The engine as FLL, which [`from_fll`](Self::from_fll) reads back exactly.
+    /// The engine as FLL that gives the same values in fuzzylite 6, and when read back with
+    /// [`from_fll`](Self::from_fll). What fuzzylite spells differently is rewritten.
+    ///
+    /// What fuzzylite cannot express is written in this crate's own terms, and listed in comments at
+    /// the top. [`try_to_fll`](Self::try_to_fll) gives that list as an error.
     pub fn to_fll(&self) -> String {
-        let (model, lines) = (self.model(), &mut Vec::new());
-        heading(lines, "Engine", &model.name, &model.description);
-        model.inputs.iter().for_each(|input| variable(lines, "InputVariable", input, &[]));
-        for output in &model.outputs {
-            // fuzzylite needs an aggregation and a resolution for the defuzzifiers that sample.
-            let (aggregation, detail) = match output.defuzzifier {
-                Defuzzifier::WeightedAverage | Defuzzifier::WeightedSum => {
-                    (output.aggregation, " Automatic")
-                }
-                Defuzzifier::AverageOfMaxima => (Some(output.aggregator()), ""),
-                _ => (Some(output.aggregator()), " 1000"),
-            };
-            let more = [
-                format!(
-                    "  aggregation: {}",
-                    aggregation.map_or("none".into(), |norm| format!("{norm:?}"))
-                ),
-                format!("  defuzzifier: {:?}{detail}", output.defuzzifier),
-                format!(
-                    "  default: {}",
-                    output.default.map_or("nan".into(), |value| value.to_string())
-                ),
-                format!("  lock-previous: {}", output.hold),
-            ];
-            variable(lines, "OutputVariable", &output.variable, &more);
+        let Portable { model, obstacles } = Portable::of(self);
+        let comment =
+            |obstacle: &String| format!("# fuzzylite 6 cannot express {}\n", one_line(obstacle));
+        obstacles.iter().map(comment).collect::<String>() + &write_fll(&model, resolution)
+    }
+
+    /// [`to_fll`](Self::to_fll), for a file that must run in fuzzylite 6.
+    ///
+    /// ```
+    /// use ai_fuzzy::{Model, Shape::{Constant, Ramp}};
+    ///
+    /// let model = Model::new("fear")
+    ///     .input("health", 0.0..=1.0, [("quite-low", Ramp(1.0, 0.0))])
+    ///     .output("fear", 0.0..=1.0, [("great", Constant(1.0))]);
+    /// let plain = model.clone().rule("if health is quite-low then fear is great").build()?;
+    /// assert!(plain.try_to_fll()?.contains("if health is quite_low"));
+    /// let cubed = model.rule("if health is pow3 quite-low then fear is great").build()?;
+    /// assert!(cubed.try_to_fll().unwrap_err().to_string().contains("pow3"));
+    /// # Ok::<(), ai_fuzzy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Inexpressible`], with each part that fuzzylite cannot read or would evaluate differently.
+    pub fn try_to_fll(&self) -> Result<String, Error> {
+        let Portable { model, obstacles } = Portable::of(self);
+        if obstacles.is_empty() {
+            Ok(write_fll(&model, resolution))
+        } else {
+            Err(Error::Inexpressible(obstacles))
         }
-        for block in &model.blocks {
-            heading(lines, "RuleBlock", &block.name, &block.description);
-            lines.extend([
-                format!("  enabled: {}", block.enabled),
-                format!("  conjunction: {:?}", block.and),
-                format!("  disjunction: {:?}", block.or),
-                format!("  implication: {:?}", block.implication),
-                "  activation: General".into(),
-            ]);
-            lines.extend(block.rules.iter().map(|rule| format!("  rule: {rule}")));
-        }
-        lines.join("\n") + "\n"
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::Shape;
+use super::{Lower, Shape};
 use crate::norm::{least, most};
 
 /// Any set with at most two straight flanks, in a form that needs no division and no branch.
@@ -64,7 +64,13 @@ fn power(mut base: f64, exponent: f64) -> f64 {
     result
 }
 
-fn through_points(points: &[[f32; 2]], x: f64) -> f64 {
+/// The height of the unit circle at a distance `inset` from its edge, and 1 past its centre.
+fn circle(inset: f64) -> f64 {
+    let inset = least(1.0, most(0.0, inset));
+    (inset * (2.0 - inset)).sqrt()
+}
+
+pub(crate) fn through_points(points: &[[f32; 2]], x: f64) -> f64 {
     let after = points.partition_point(|point| f64::from(point[0]) < x);
     let here = points[after..].iter().take_while(|point| f64::from(point[0]) == x);
     let wide = |point: &[f32; 2]| point.map(f64::from);
@@ -76,8 +82,8 @@ fn through_points(points: &[[f32; 2]], x: f64) -> f64 {
 }
 
 impl Shape {
-    /// How far `x` belongs to the set, from 0 to 1. A constant's degree is that constant, and a
-    /// linear or function shape, which needs an engine, gives 0.
+    /// The degree of `x`, from 0 to 1; for a type-2 set, the upper degree. A constant's degree is
+    /// that constant. A linear, function or parametric shape needs an engine, and gives 0.
     pub fn degree(&self, x: f64) -> f64 {
         let wide = f64::from;
         let degree = match *self {
@@ -108,6 +114,12 @@ impl Shape {
             Self::Concave(half, end) => {
                 1.0 / (1.0 + most(0.0, (wide(end) - x) / (wide(end) - wide(half))))
             }
+            Self::Arc(zero, one) => circle((x - wide(zero)) / (wide(one) - wide(zero))),
+            Self::SemiEllipse(a, b) => {
+                let across = (x - wide(a)) / (wide(b) - wide(a));
+                circle(2.0 * least(across, 1.0 - across))
+            }
+            Self::Type2(ref footprint) => footprint.upper.degree(x),
             Self::Constant(degree) => degree.into(),
             _ => self.trapezoid().map_or(0.0, |trapezoid| trapezoid.degree(x)),
         };
@@ -130,7 +142,13 @@ impl Shape {
 
     /// Whether it is made of straight lines.
     pub(crate) fn is_straight(&self) -> bool {
-        self.trapezoid().is_some() || matches!(self, Self::Discrete(_))
+        match self {
+            Self::Type2(footprint) => match &footprint.lower {
+                Lower::Shape(lower) => footprint.upper.is_straight() && lower.is_straight(),
+                Lower::Lag(_) => footprint.upper.is_straight(),
+            },
+            _ => self.trapezoid().is_some() || matches!(self, Self::Discrete(_)),
+        }
     }
 
     /// The one value that it stands for, if it is a constant or a singleton.
@@ -158,6 +176,9 @@ impl Shape {
                 f64::from(centre) - libm::log(1.0 / degree - 1.0) / f64::from(slope)
             }
             Self::Concave(half, end) => between(end.into(), half.into(), 1.0 / degree - 1.0),
+            Self::Arc(zero, one) => {
+                between(one.into(), zero.into(), (1.0 - degree * degree).sqrt())
+            }
             _ => match self.trapezoid()?.corners {
                 [a, b, c, _] if a.is_finite() && c.is_infinite() => between(a, b, degree),
                 [_, b, c, d] if d.is_finite() && b.is_infinite() => between(d, c, degree),
@@ -168,25 +189,74 @@ impl Shape {
 
     /// Every corner, and for a curve enough other values that no feature lies unseen between two.
     pub(crate) fn landmarks(&self) -> Vec<f64> {
-        let round = |centre: f32, scale: f32| {
-            let steps = [-8.0, -4.0, -2.0, -1.0, 0.0, 1.0, 2.0, 4.0, 8.0];
-            steps.map(|step| f64::from(centre) + step * f64::from(scale)).to_vec()
-        };
-        let mut marks = match *self {
-            Self::Discrete(ref points) => points.iter().map(|point| point[0].into()).collect(),
-            Self::Gaussian(centre, width) | Self::Bell(centre, width, _) => round(centre, width),
-            Self::Cosine(centre, width) | Self::Spike(centre, width) => round(centre, width / 8.0),
-            Self::GaussianProduct(a, left, b, right) => [round(a, left), round(b, right)].concat(),
-            Self::Sigmoid(centre, slope) => round(centre, 1.0 / slope),
-            Self::SigmoidDifference(a, left, right, b)
-            | Self::SigmoidProduct(a, left, right, b) => {
-                [round(a, 1.0 / left), round(b, 1.0 / right)].concat()
-            }
-            Self::Concave(half, end) => round(end, end - half),
-            Self::Linear(_) => Vec::new(),
-            _ => self.to_numbers().1.into_iter().map(f64::from).collect(),
-        };
+        let mut marks = Vec::new();
+        self.add_landmarks(&mut marks);
         marks.retain(|mark| mark.is_finite());
         marks
+    }
+
+    /// Adds the [landmarks](Self::landmarks), some of which may be infinite.
+    pub(crate) fn add_landmarks(&self, marks: &mut Vec<f64>) {
+        let mut around = |centre: f32, scale: f32| {
+            let steps = [-8.0, -4.0, -2.0, -1.0, 0.0, 1.0, 2.0, 4.0, 8.0];
+            marks.extend(steps.map(|step| f64::from(centre) + step * f64::from(scale)));
+        };
+        match *self {
+            Self::Gaussian(centre, width) | Self::Bell(centre, width, _) => around(centre, width),
+            Self::Cosine(centre, width) | Self::Spike(centre, width) => around(centre, width / 8.0),
+            Self::GaussianProduct(a, left, b, right) => {
+                around(a, left);
+                around(b, right);
+            }
+            Self::Sigmoid(centre, slope) => around(centre, 1.0 / slope),
+            Self::SigmoidDifference(a, left, right, b)
+            | Self::SigmoidProduct(a, left, right, b) => {
+                around(a, 1.0 / left);
+                around(b, 1.0 / right);
+            }
+            Self::Concave(half, end) => around(end, end - half),
+            Self::Discrete(ref points) => marks.extend(points.iter().map(|p| f64::from(p[0]))),
+            Self::SShape(a, b) | Self::ZShape(a, b) | Self::Arc(a, b) => {
+                marks.extend([a, b].map(f64::from));
+            }
+            Self::SemiEllipse(a, b) => {
+                marks.extend([a.into(), f64::from(a).midpoint(b.into()), b.into()]);
+            }
+            Self::PiShape(a, b, c, d) => marks.extend([a, b, c, d].map(f64::from)),
+            Self::Constant(value) => marks.push(value.into()),
+            Self::Type2(ref footprint) => marks.extend(footprint.landmarks()),
+            _ => marks.extend(self.trapezoid().iter().flat_map(|trapezoid| trapezoid.corners)),
+        }
+    }
+
+    /// The range that jFuzzyLogic gives a set where the file states none: from the first corner to
+    /// the last, or to where a curve is within about 0.001 of its limit.
+    pub(crate) fn natural_range(&self) -> Option<[f64; 2]> {
+        let around = |centre: f32, reach: f64| {
+            [-1.0, 1.0].map(|side| f64::from(centre) + side * reach.abs())
+        };
+        let normal = |mean: f32, deviation: f32| around(mean, 4.0 * f64::from(deviation));
+        let logistic = |centre: f32, slope: f32| around(centre, 9.0 / f64::from(slope));
+        let range = match *self {
+            Self::Gaussian(mean, deviation) => normal(mean, deviation),
+            Self::GaussianProduct(a, left, b, right) => [normal(a, left)[0], normal(b, right)[1]],
+            Self::Bell(centre, width, slope) => {
+                around(centre, f64::from(width) * libm::pow(999.0, 0.5 / f64::from(slope)))
+            }
+            Self::Sigmoid(centre, slope) => logistic(centre, slope),
+            Self::SigmoidDifference(a, left, right, b) => {
+                let [first, second] = [logistic(a, left), logistic(b, right)];
+                [first[0].min(second[0]), first[1].max(second[1])]
+            }
+            Self::Cosine(centre, width) => around(centre, f64::from(width) / 2.0),
+            Self::Triangle(a, _, b) | Self::Trapezoid(a, .., b) if (b - a).is_finite() => {
+                [a.into(), b.into()]
+            }
+            _ => {
+                let marks = self.landmarks().into_iter();
+                [marks.clone().reduce(f64::min)?, marks.reduce(f64::max)?]
+            }
+        };
+        range.iter().all(|end| end.is_finite()).then_some(range)
     }
 }

@@ -1,8 +1,10 @@
 //! The shapes of fuzzy sets: what they are called, and which numbers make sense.
 
 mod degree;
+mod footprint;
 
-pub(crate) use degree::Trapezoid;
+pub(crate) use degree::{Trapezoid, through_points};
+pub use footprint::{Footprint, Lower};
 
 use crate::names;
 
@@ -50,16 +52,27 @@ pub enum Shape {
     Constant(f32),
     /// For an output: a factor for each input in order, and then a constant.
     Linear(Vec<f32>),
-    /// For an output: arithmetic on inputs and other outputs, such as `sin(speed) / 2`. For an
-    /// input: its degree, where `x` is its own value.
+    /// A formula. For an input, or an output whose defuzzifier measures a shape, it is the degree
+    /// of the value `x`, limited to 0 to 1. For any other output it is a value, worked out from the
+    /// inputs and the other outputs, such as `sin(speed) / 2`.
     Function(String),
+    /// A quarter ellipse: 0 at the first number and 1 from the second on, in either order.
+    Arc(f32, f32),
+    /// A half ellipse between the two numbers.
+    SemiEllipse(f32, f32),
+    /// An interval type-2 set. Make one with [`with_lower`](Self::with_lower) or
+    /// [`with_lag`](Self::with_lag).
+    Type2(Box<Footprint>),
+    /// A shape that moves with the inputs. Each pair is the position of one of the shape's numbers,
+    /// counted from 0, and the name of the input whose value replaces that number.
+    Parametric(Box<Shape>, Vec<(usize, String)>),
 }
 
 /// Makes a shape from at least as many numbers as it needs.
-type Maker = fn(&[f32]) -> Shape;
+pub(crate) type Maker = fn(&[f32]) -> Shape;
 
 /// The shapes with a fixed count of numbers: name, count and maker.
-const FIXED: [(&str, usize, Maker); 18] = [
+const FIXED: [(&str, usize, Maker); 20] = [
     ("Triangle", 3, |n| Shape::Triangle(n[0], n[1], n[2])),
     ("Trapezoid", 4, |n| Shape::Trapezoid(n[0], n[1], n[2], n[3])),
     ("Ramp", 2, |n| Shape::Ramp(n[0], n[1])),
@@ -77,6 +90,8 @@ const FIXED: [(&str, usize, Maker); 18] = [
     ("Cosine", 2, |n| Shape::Cosine(n[0], n[1])),
     ("Spike", 2, |n| Shape::Spike(n[0], n[1])),
     ("Concave", 2, |n| Shape::Concave(n[0], n[1])),
+    ("Arc", 2, |n| Shape::Arc(n[0], n[1])),
+    ("SemiEllipse", 2, |n| Shape::SemiEllipse(n[0], n[1])),
     ("Constant", 1, |n| Shape::Constant(n[0])),
 ];
 
@@ -124,7 +139,13 @@ impl Shape {
         }
     }
 
-    /// What FLL calls it, and its numbers.
+    /// What makes a shape of this kind, if the kind has a fixed count of numbers.
+    pub(crate) fn maker(&self) -> Option<Maker> {
+        let kind = self.to_numbers().0;
+        FIXED.iter().find(|fixed| fixed.0 == kind).map(|fixed| fixed.2)
+    }
+
+    /// What FLL calls it, and its numbers. For a type-2 set they are those of the upper function.
     pub(crate) fn to_numbers(&self) -> (&'static str, Vec<f32>) {
         match *self {
             Self::Triangle(a, b, c) => ("Triangle", vec![a, b, c]),
@@ -148,6 +169,10 @@ impl Shape {
             Self::Constant(a) => ("Constant", vec![a]),
             Self::Linear(ref factors) => ("Linear", factors.clone()),
             Self::Function(_) => ("Function", Vec::new()),
+            Self::Arc(a, b) => ("Arc", vec![a, b]),
+            Self::SemiEllipse(a, b) => ("SemiEllipse", vec![a, b]),
+            Self::Type2(ref footprint) => footprint.upper.to_numbers(),
+            Self::Parametric(ref shape, _) => shape.to_numbers(),
         }
     }
 
@@ -167,6 +192,16 @@ impl Shape {
 
     pub(crate) fn validate(&self) -> Result<(), String> {
         let (kind, numbers) = self.to_numbers();
+        match self {
+            Self::Type2(footprint) => return footprint.validate(),
+            Self::Parametric(shape, inputs) => {
+                let plain = !matches!(**shape, Self::Type2(_) | Self::Parametric(..));
+                let fits = inputs.iter().all(|&(position, _)| position < numbers.len());
+                let usable = plain && !shape.is_sugeno() && !inputs.is_empty() && fits;
+                return usable.then_some(()).ok_or(format!("this {kind} cannot take those inputs"));
+            }
+            _ => {}
+        }
         let may_be_infinite = matches!(
             self,
             Self::Triangle(..) | Self::Trapezoid(..) | Self::Rectangle(..) | Self::Binary(..)
@@ -178,7 +213,9 @@ impl Shape {
         }
         let fault = match *self {
             _ if self.is_all_corners() && !numbers.is_sorted() => "its corners are out of order",
-            Self::Ramp(a, b) | Self::Concave(a, b) | Self::Binary(a, b) if a == b => {
+            Self::Ramp(a, b) | Self::Concave(a, b) | Self::Binary(a, b) | Self::Arc(a, b)
+                if a == b =>
+            {
                 "its two numbers are equal, so it has no direction"
             }
             Self::Gaussian(_, width)
@@ -189,6 +226,7 @@ impl Shape {
             {
                 "its width is zero"
             }
+            Self::SemiEllipse(a, b) if a == b => "its width is zero",
             Self::GaussianProduct(_, left, _, right) if left == 0.0 || right == 0.0 => {
                 "a width is zero"
             }

@@ -33,7 +33,7 @@ pub(super) const ORS: &[(&str, S)] = &[
 pub(super) const METHODS: &[(&str, D)] = &[
     ("COG", D::Centroid),
     ("COGS", D::AverageOfMaxima),
-    ("COGF", D::WeightedAverage),
+    ("COGF", D::AverageOfMaxima),
     ("COGSS", D::WeightedSum),
     ("COA", D::Bisector),
     ("LM", D::SmallestOfMaximum),
@@ -48,5 +48,6 @@ pub(super) const SHAPES: &[(&str, (&str, &[usize]))] = &[
     ("GAUSS2", ("GaussianProduct", &[0, 1, 2, 3])),
     ("GBELL", ("Bell", &[2, 0, 1])),
     ("SIGM", ("Sigmoid", &[1, 0])),
+    ("COSINE", ("Cosine", &[1, 0])),
     ("DSIGM", ("SigmoidDifference", &[1, 0, 2, 3])),
 ];

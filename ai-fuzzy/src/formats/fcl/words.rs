@@ -1,7 +1,21 @@
 //! The Fuzzy Control Language's comments, words, marks and numbers.
 
-use super::Reader;
-use crate::error::Mistake;
+use crate::error::{DECIMAL_COMMA, Mistake, offset_in};
+use crate::formats::Draft;
+use crate::names;
+
+/// A position in a file.
+pub(super) struct Reader<'a> {
+    /// It stays empty, and serves to place mistakes.
+    pub draft: Draft<'a>,
+    rest: &'a str,
+}
+
+impl Clone for Reader<'_> {
+    fn clone(&self) -> Self {
+        Self { draft: Draft::new(self.draft.text), rest: self.rest }
+    }
+}
 
 /// The text with spaces in place of its comments.
 pub(crate) fn blank_comments(text: &str) -> Result<String, Mistake> {
@@ -27,7 +41,11 @@ pub(crate) fn blank_comments(text: &str) -> Result<String, Mistake> {
     Ok(kept)
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Reader<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { draft: Draft::new(text), rest: text }
+    }
+
     /// A word, a number or a mark. At the end it is empty.
     pub(super) fn peek(&self) -> &'a str {
         let rest = self.rest.trim_start();
@@ -55,17 +73,35 @@ impl<'a> Reader<'a, '_> {
 
     pub(super) fn one_of(&mut self, keywords: &[&'static str]) -> Result<&'static str, Mistake> {
         let word = self.next();
-        keywords.iter().find(|keyword| keyword.eq_ignore_ascii_case(word)).copied().ok_or_else(
-            || {
-                let found = if word.is_empty() {
-                    "the end of the file".into()
-                } else {
-                    format!("`{word:.40}`")
-                };
-                self.draft
-                    .mistake(word, format!("expected `{}`, not {found}", keywords.join("` or `")))
-            },
-        )
+        if let Some(keyword) = keywords.iter().find(|keyword| keyword.eq_ignore_ascii_case(word)) {
+            return Ok(keyword);
+        }
+        let found =
+            if word.is_empty() { "the end of the file".into() } else { format!("`{word:.40}`") };
+        let hint = names::near_miss(word, keywords)
+            .map_or(String::new(), |key| format!("; did you mean `{key}`?"));
+        Err(self
+            .draft
+            .mistake(word, format!("expected `{}`, not {found}{hint}", keywords.join("` or `"))))
+    }
+
+    /// The name of a block, which may be missing. fuzzylite writes names with spaces, so it runs to
+    /// the end of its line, or to one of `keys`, or to a word that is followed as a key would be.
+    pub(super) fn title(&mut self, keys: &[&str]) -> &'a str {
+        let start = self.rest.trim_start();
+        let line = start.split(['\n', '\r']).next().unwrap_or_default();
+        let mut length = 0;
+        loop {
+            let mut ahead = self.clone();
+            let word = ahead.next();
+            let is_key = keys.iter().any(|key| key.eq_ignore_ascii_case(word))
+                || [":", ":=", ";"].iter().any(|mark| [word, ahead.peek()].contains(mark));
+            if is_key || word.is_empty() || offset_in(start, word) >= line.len() {
+                return &start[..length];
+            }
+            length = offset_in(start, word) + word.len();
+            *self = ahead;
+        }
     }
 
     pub(super) fn expect(&mut self, keyword: &'static str) -> Result<(), Mistake> {
@@ -94,17 +130,25 @@ impl<'a> Reader<'a, '_> {
         self.draft.keyword(word, what, table)
     }
 
-    /// The numbers up to the next semicolon, whatever brackets, commas and dots stand between.
-    pub(super) fn numbers(&mut self) -> Result<Vec<f32>, Mistake> {
-        let mut numbers = Vec::new();
-        while self.peek() != ";" {
-            let word = self.next();
-            if !["(", ")", ",", ".."].contains(&word) {
-                numbers.push(self.draft.number(word).map_err(|(at, _)| {
-                    (at, format!("expected a number or `;`, not `{word:.40}`"))
-                })?);
-            }
+    /// A number or a name that stands by itself, and so has no comma inside it.
+    pub(super) fn operand(&mut self) -> Result<&'a str, Mistake> {
+        let word = self.next();
+        let digit_follows = self
+            .rest
+            .strip_prefix(',')
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        if digit_follows && word.parse::<i64>().is_ok() {
+            return Err(self.draft.mistake(self.rest, DECIMAL_COMMA));
+        } else if !word.contains(char::is_alphanumeric) {
+            return Err(self
+                .draft
+                .mistake(word, format!("expected a number or `;`, not `{word:.40}`")));
         }
-        Ok(numbers)
+        Ok(word)
+    }
+
+    pub(super) fn number(&mut self) -> Result<f32, Mistake> {
+        let word = self.operand()?;
+        self.draft.number(word)
     }
 }

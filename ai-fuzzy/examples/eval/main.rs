@@ -1,14 +1,16 @@
 //! Evaluates a rule file on a table of inputs, or with no table checks and summarises it.
 #![allow(clippy::disallowed_methods, reason = "this program reports how long it took")]
 
+mod table;
+
 use std::hint::black_box;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use ai_fuzzy::{Engine, InputId, OutputId};
-use anyhow::{Context, Result, bail, ensure};
+use ai_fuzzy::{Engine, Finding, InputId, OutputId};
+use anyhow::{Context, Result};
 use clap::Parser;
 
 /// Evaluates a rule file on a table of inputs, or with no table checks and summarises it.
@@ -19,6 +21,12 @@ struct Arguments {
     /// A table whose header names the inputs. Other columns are ignored, and columns are separated
     /// by spaces, tabs, commas or semicolons.
     table: Option<PathBuf>,
+    /// The function block of an FCL file to use, in place of the first.
+    #[arg(long, value_name = "NAME")]
+    block: Option<String>,
+    /// Prints the engine as FLL, and fails if fuzzylite cannot express it.
+    #[arg(long, conflicts_with = "table")]
+    to_fll: bool,
 }
 
 fn main() -> ExitCode {
@@ -31,22 +39,38 @@ fn main() -> ExitCode {
     }
 }
 
-fn read(path: &Path) -> Result<(String, String)> {
+/// A file's name and bytes.
+fn read(path: &Path) -> Result<(String, Vec<u8>)> {
     let name = path.display().to_string();
-    let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {name}"))?;
-    Ok((name, text))
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {name}"))?;
+    Ok((name, bytes))
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
-    let (name, text) = read(&arguments.engine)?;
-    let engine = Engine::read(&name, &text)?;
+    let (name, bytes) = read(&arguments.engine)?;
+    let engines = Engine::read_all(&name, &bytes)?;
+    let names: Vec<&str> = engines.iter().map(|engine| engine.model().name.as_str()).collect();
+    let wanted = arguments.block.as_deref().unwrap_or(names[0]);
+    let index = names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+    let engine = &engines[index
+        .with_context(|| format!("{name} has no block `{wanted}`, only {}", names.join(", ")))?];
     let mut out = BufWriter::new(std::io::stdout().lock());
     match &arguments.table {
         Some(path) => {
-            let (name, text) = read(path)?;
-            evaluate(&engine, &read_table(&engine, &name, &text)?, &mut out)
+            for finding in engine
+                .check(&mut 0)
+                .iter()
+                .filter(|finding| matches!(finding, Finding::Ambiguous { .. }))
+            {
+                eprintln!("note: {finding}");
+            }
+            let (name, bytes) = read(path)?;
+            evaluate(engine, &table::read(engine, &name, &bytes)?, &mut out)
         }
-        None => summarise(&engine, &mut out),
+        None if arguments.to_fll => {
+            Ok(write!(out, "{}", engine.try_to_fll()?).and_then(|()| out.flush())?)
+        }
+        None => summarise(engine, &mut out),
     }
 }
 
@@ -79,69 +103,6 @@ fn summarise(engine: &Engine, out: &mut impl Write) -> Result<()> {
         writeln!(out, "no gaps, and every rule can fire")?;
     }
     Ok(out.flush()?)
-}
-
-/// Each row's inputs, in the engine's order.
-fn read_table(engine: &Engine, file: &str, text: &str) -> Result<Vec<Vec<f32>>> {
-    let lines =
-        text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).zip(1..);
-    let mut lines = lines.filter(|(line, _)| line.contains(|c: char| c.is_alphanumeric()));
-    let (header, _): (&str, usize) = lines.next().with_context(|| format!("{file} is empty"))?;
-    let separator = [';', ','].into_iter().find(|&mark| header.contains(mark));
-    // Tabs separate only where they must: for names with spaces, or cells that are empty.
-    let tabbed = header
-        .split('\t')
-        .any(|name| name.trim().contains(' ') && engine.input(name.trim()).is_ok())
-        || header.contains('\t') && !header.contains(' ');
-    let separator = separator.or(tabbed.then_some('\t'));
-    let cells = |line: &str| -> Result<Vec<String>> {
-        let Some(mark) = separator else {
-            return Ok(line.split_whitespace().map(String::from).collect());
-        };
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(mark as u8)
-            .has_headers(false)
-            .trim(csv::Trim::All)
-            .from_reader(line.as_bytes());
-        Ok(reader.deserialize().next().transpose()?.unwrap_or_default())
-    };
-    let names = cells(header.trim_start_matches(['#', '@']))?;
-    let columns = engine.inputs().zip(&engine.model().inputs).map(|(input, variable)| {
-        match (0..names.len())
-            .filter(|&at| engine.input(&names[at]) == Ok(input))
-            .collect::<Vec<_>>()[..]
-        {
-            [column] => Ok((input, column)),
-            [] => bail!("{file}: the first line has no column for the input `{}`", variable.name),
-            _ => bail!(
-                "{file}: the first line has several columns for the input `{}`",
-                variable.name
-            ),
-        }
-    });
-    let (columns, mut evaluator) = (columns.collect::<Result<Vec<_>>>()?, engine.evaluator());
-    let mut row = |line: &str| -> Result<Vec<f32>> {
-        let cells = cells(line)?;
-        let fits = cells.iter().skip(names.len()).all(String::is_empty);
-        ensure!(
-            fits,
-            "this row has {} values, but the header has {} names",
-            cells.len(),
-            names.len()
-        );
-        let values = columns.iter().map(|&(input, column)| {
-            let cell = cells
-                .get(column)
-                .with_context(|| format!("this row has no `{}`", names[column]))?;
-            let value = cell
-                .parse()
-                .with_context(|| format!("`{}` cannot be `{cell:.40}`", names[column]))?;
-            Ok(evaluator.set(input, value).map(|()| value)?)
-        });
-        values.collect()
-    };
-    let rows = lines.filter(|(line, _)| !line.trim_start().starts_with("# "));
-    rows.map(|(line, number)| row(line).with_context(|| format!("{file}:{number}"))).collect()
 }
 
 fn evaluate(engine: &Engine, rows: &[Vec<f32>], out: &mut impl Write) -> Result<()> {

@@ -1,0 +1,126 @@
+//! Following any shape with straight pieces, by evaluating its definition and halving each piece
+//! that strays from it. Nothing is prepared, so the sets may change from one call to the next.
+
+use super::knots::{FUNCTION_CELLS, complete};
+use super::measure::Piece;
+use super::{Aggregate, Workspace};
+use crate::membership::Values;
+use crate::norm::most;
+
+/// A piece is halved if its middle strays by more than this share of the shape's height.
+const TOLERANCE: f64 = 1e-4;
+/// The same where only areas matter, and Simpson's rule corrects each piece.
+const AREA_TOLERANCE: f64 = 2e-3;
+/// The cells between landmarks are halved at most this many times, which places a jump to within
+/// a millionth of the range.
+const MAX_DEPTH: u32 = 15;
+/// Halving stops at this many pieces, which only a function that oscillates wildly reaches.
+const MAX_PIECES: usize = 1 << 15;
+/// The equal cells that are added to the landmarks of shapes.
+const CELLS: u32 = 32;
+
+struct Tracer<'a, F> {
+    height: F,
+    /// The greatest height at any landmark.
+    scale: f64,
+    for_area: bool,
+    pieces: &'a mut Vec<Piece>,
+}
+
+impl<F: Fn(f64) -> f64> Tracer<'_, F> {
+    fn follow(&mut self, Piece { x, y }: Piece, depth: u32) {
+        let middle = x[0].midpoint(x[1]);
+        let height = (self.height)(middle);
+        let halves = |height: f64| {
+            [
+                Piece { x: [x[0], middle], y: [y[0], height] },
+                Piece { x: [middle, x[1]], y: [height, y[1]] },
+            ]
+        };
+        let bend = height - y[0].midpoint(y[1]);
+        // The tolerance tightens on low ground, which can be wide enough to outweigh a narrow peak.
+        let scale = self.scale.sqrt() * most(height, most(y[0], y[1])).sqrt();
+        let tolerance = scale * if self.for_area { AREA_TOLERANCE } else { TOLERANCE };
+        // A curve that is symmetric about its middle has no bend there, so a steep cell is halved once.
+        let strays = bend.abs() > tolerance || depth == 0 && (y[1] - y[0]).abs() > tolerance;
+        if strays && depth < MAX_DEPTH && self.pieces.len() < MAX_PIECES {
+            for half in halves(height) {
+                self.follow(half, depth + 1);
+            }
+        } else {
+            self.pieces.extend(halves(if self.for_area {
+                most(0.0, height + bend / 3.0)
+            } else {
+                height
+            }));
+        }
+    }
+}
+
+/// Leaves the pieces and spikes of the shape in the workspace. With `for_area` the pieces have the
+/// right areas, and without it the right heights.
+pub(super) fn trace(
+    aggregate: &Aggregate,
+    for_area: bool,
+    levels: &[f64],
+    values: Values<'_>,
+    workspace: &mut Workspace,
+) {
+    let Workspace { cuts: marks, pieces, spikes, fired, .. } = workspace;
+    pieces.clear();
+    spikes.clear();
+    marks.clear();
+    fired.clear();
+    fired.extend(
+        aggregate.layers.iter().copied().zip(levels.iter().copied()).filter(|layer| layer.1 > 0.0),
+    );
+    if fired.is_empty() {
+        return;
+    }
+    // Layers of one set are brought together, so that its degree is worked out once.
+    fired.sort_unstable_by_key(|(layer, level)| {
+        (layer.set, layer.implication as u8, level.to_bits())
+    });
+    let by_set = || {
+        fired.chunk_by(|a, b| a.0.set == b.0.set).map(|run| (&aggregate.sets[run[0].0.set], run))
+    };
+    let mut cells = CELLS;
+    for (set, _) in by_set() {
+        set.add_landmarks(values, marks);
+        if matches!(set, crate::membership::Membership::Function(_)) {
+            cells = FUNCTION_CELLS;
+        }
+    }
+    let mut range = aggregate.range;
+    if range.iter().any(|end| end.is_infinite()) {
+        let ranges = aggregate.sets.iter().filter_map(|set| set.natural_range(values));
+        let Some(union) = ranges.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { return };
+        range = union;
+    }
+    complete(marks, range, cells);
+
+    let height = |x: f64| {
+        let mut height = 0.0;
+        for (set, layers) in by_set() {
+            let degree = set.degree(x, values);
+            for (layer, level) in layers {
+                height =
+                    aggregate.aggregation.apply(height, layer.implication.apply(*level, degree));
+            }
+        }
+        height
+    };
+    spikes.extend(marks.iter().map(|&x| [x, height(x)]));
+    let scale = spikes.iter().fold(0.0, |scale, spike| most(scale, spike[1]));
+    let mut tracer = Tracer { height, scale, for_area, pieces };
+    for pair in spikes.windows(2) {
+        let x = [pair[0][0], pair[1][0]];
+        // One float inside each end, so that a vertical edge or a singleton adds no area.
+        let y = [height(x[0].next_up()), height(x[1].next_down())];
+        if y == [0.0; 2] && height(x[0].midpoint(x[1])) == 0.0 {
+            continue;
+        }
+        tracer.follow(Piece { x, y }, 0);
+    }
+    spikes.retain(|spike| spike[1] > 0.0);
+}
