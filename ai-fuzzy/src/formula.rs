@@ -103,7 +103,11 @@ pub(crate) fn is_reserved(name: &str) -> bool {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Formula(Vec<Step>);
+pub(crate) struct Formula {
+    /// In postfix order.
+    steps: Vec<Step>,
+    has_argument: bool,
+}
 
 impl Formula {
     /// With `has_argument`, it is a membership function of `x`.
@@ -116,17 +120,17 @@ impl Formula {
         let mut parser =
             Parser { text, rest: text, model, has_argument, dialect, steps: Vec::new() };
         parser.expression(0, 0)?;
-        parser.expect("").map(|()| Self(parser.steps))
+        parser.expect("").map(|()| Self { steps: parser.steps, has_argument })
     }
 
     pub fn variables(&self) -> impl Iterator<Item = usize> + '_ {
-        self.0
+        self.steps
             .iter()
             .filter_map(|step| if let Step::Variable(index) = step { Some(*index) } else { None })
     }
 
     pub fn uses_argument(&self) -> bool {
-        self.0.iter().any(|step| matches!(step, Step::Argument))
+        self.steps.iter().any(|step| matches!(step, Step::Argument))
     }
 
     /// Whether it has the form `min(1, max(0, …))`.
@@ -137,7 +141,7 @@ impl Formula {
             inner @ ..,
             Step::Call("max", _),
             Step::Call("min", _),
-        ] = &self.0[..]
+        ] = &self.steps[..]
         else {
             return false;
         };
@@ -152,7 +156,7 @@ impl Formula {
 
     /// The numbers that it mentions, and the values of the variables.
     pub fn operands(&self, variable: impl Fn(usize) -> f64) -> impl Iterator<Item = f64> {
-        self.0.iter().filter_map(move |step| match *step {
+        self.steps.iter().filter_map(move |step| match *step {
             Step::Number(number) => Some(number),
             Step::Variable(index) => Some(variable(index)),
             _ => None,
@@ -164,7 +168,7 @@ impl Formula {
         let mut waiting = [0.0; MAX_NESTING + 2];
         let mut depth = 0;
         let mut top = 0.0;
-        for step in &self.0 {
+        for step in &self.steps {
             if !matches!(step, Step::Call(..)) {
                 waiting[depth] = top;
                 depth += 1;
@@ -188,13 +192,17 @@ impl Formula {
     pub fn text(&self, model: &Model, minus: &str) -> String {
         // Each entry is the text of a subexpression, and the precedence of its outermost operator.
         let mut stack: Vec<(String, u8)> = Vec::new();
-        for step in &self.0 {
+        for step in &self.steps {
             let mut operand = |precedence: u8| match stack.pop().unwrap_or_default() {
                 (text, own) if own < precedence => format!("({text})"),
                 (text, _) => text,
             };
             let entry = match *step {
                 Step::Number(number) => (number.to_string(), ATOM),
+                // Names match in any letter case, and only `x` is the argument.
+                Step::Variable(index) if self.has_argument && model.variable(index).name == "x" => {
+                    ("X".into(), ATOM)
+                }
                 Step::Variable(index) => (model.variable(index).name.replace('-', "_"), ATOM),
                 Step::Argument => ("x".into(), ATOM),
                 Step::Call("~", _) => (format!("{minus}{}", operand(ATOM)), SIGN),

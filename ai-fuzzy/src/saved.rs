@@ -72,9 +72,15 @@ impl Serialize for Engine {
 impl<'de> Deserialize<'de> for Engine {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let read = |text: &str| Self::from_fll("the saved engine", text).map_err(D::Error::custom);
-        match SavedEngine::deserialize(deserializer)? {
+        let engine = match SavedEngine::deserialize(deserializer)? {
             SavedEngine::V1(text) => migrate(read(&text)?).map_err(D::Error::custom),
             SavedEngine::V2(text) => read(&text),
+        }?;
+        // Notes are about lines of a file that a person wrote.
+        if engine.notes().is_empty() {
+            Ok(engine)
+        } else {
+            engine.model().clone().build().map_err(D::Error::custom)
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ai_fuzzy::{Combs, Engine, Evaluator, InputId, Model, OutputId, Shape};
+use ai_fuzzy::{Combs, Defuzzifier, Engine, Evaluator, InputId, Model, OutputId, SNorm, Shape};
 use anyhow::{Context, Result};
 use rand::{RngExt, SeedableRng};
 
@@ -73,6 +73,38 @@ impl FuzzyCase {
         });
         let model = variables(&format!("matrix{cells}"), inputs, sets, sugeno);
         Self::generated(rules.fold(model, |model, rule| model.rule(&rule)))
+    }
+
+    /// A full rule matrix in which every set is a Gaussian, and neighbours cross at one half.
+    pub fn gaussian(
+        inputs: usize,
+        sets: usize,
+        aggregation: SNorm,
+        defuzzifier: Defuzzifier,
+    ) -> Result<Self> {
+        let mut model =
+            Self::matrix(inputs, sets, false)?.engine.model().clone().defuzzifier(defuzzifier);
+        model.name = format!("{} {aggregation:?} {defuzzifier:?}", model.name);
+        model.outputs[0].aggregation = Some(aggregation);
+        let step = 1.0 / (sets - 1) as f32;
+        for variable in model.inputs.iter_mut().chain([&mut model.outputs[0].variable]) {
+            for (index, set) in variable.sets.iter_mut().enumerate() {
+                set.shape = Shape::Gaussian(index as f32 * step, 0.4247 * step);
+            }
+        }
+        Self::generated(model)
+    }
+
+    /// The same with every set an interval type-2 set, with MATLAB's default footprint.
+    pub fn type_2(&self) -> Result<Self> {
+        let mut model = self.engine.model().clone();
+        let outputs = model.outputs.iter_mut().map(|output| &mut output.variable);
+        for set in model.inputs.iter_mut().chain(outputs).flat_map(|variable| &mut variable.sets) {
+            if !matches!(set.shape, Shape::Constant(_)) {
+                set.shape = set.shape.clone().with_lag([0.2; 2], 1.0);
+            }
+        }
+        Self::generated(model)
     }
 
     /// A function that sets a row's inputs, evaluates, and gives each output to its second argument.

@@ -123,3 +123,44 @@ pub fn read(engine: &Engine, file: &str, bytes: &[u8]) -> Result<Vec<Vec<f32>>> 
     }
     Ok(rows)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rows(table: &[u8]) -> Result<Vec<f32>, String> {
+        let engine =
+            Engine::read("guard.fis", include_str!("../../tests/fixtures/faults/guard.fis"))
+                .unwrap();
+        read(&engine, "t", table).map(|rows| rows.concat()).map_err(|error| format!("{error:#}"))
+    }
+
+    #[test]
+    fn the_right_column_of_every_row_is_taken() {
+        for table in [
+            "guard name\tnoise\tlevel\nnorth\t5\t9\n\t6\t\n",
+            "\u{feff}\r\n\"name, full\";Noise\r\n\"a;\nb\";5\r\n;\r\n# 2;6",
+            "name,noise\n# first,5\n\n-,6\n",
+            "#noise   alarm\n 5\t1\n# a comment\n6\n",
+            "\"guard name\" noise\r\"north gate\" 5\rsouth 6\r",
+        ] {
+            assert_eq!(rows(table.as_bytes()), Ok(vec![5.0, 6.0]), "{table}");
+        }
+    }
+
+    #[test]
+    fn a_row_that_cannot_be_read_is_an_error_with_its_line() {
+        for (table, expected) in [
+            (&b"guard name noise level\nnorth 5 9\n"[..], "t:2: this row has 3 values"),
+            (b"noise\n5\n\n\n-\n", "t:5: `noise` cannot be `-`"),
+            (b"noise\n2,5\n", "t:2: `noise` cannot be `2,5`; write decimals with a point"),
+            (b"name;noise\na;2,5\n", "t:2: `noise` cannot be `2,5`; write decimals with a point"),
+            (b"noise,name\n5,\"open\n6,b\n", "t:2: a quote is never closed"),
+            (b"name,noise\nru\xeddo,5\n", "t:2: this is not UTF-8"),
+            (b"noise,Noise\n", "t:1: the header has several columns"),
+        ] {
+            let error = rows(table).unwrap_err();
+            assert!(error.starts_with(expected), "{error}");
+        }
+    }
+}

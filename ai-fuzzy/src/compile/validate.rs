@@ -18,6 +18,9 @@ const MAX_NAME: usize = 256;
 /// The most numbers in one shape, and bytes in one rule or function.
 const MAX_LENGTH: usize = 1 << 20;
 
+/// The most bytes in a function that is a Mamdani set, which is evaluated thousands of times.
+const MAX_INTEGRAND: usize = 4096;
+
 fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), String> {
     if holds { Ok(()) } else { Err(cause()) }
 }
@@ -190,6 +193,9 @@ fn check_set(set: &Set, output: Option<&Output>, model: &Model) -> Result<(), St
     let takes_values = output.is_some_and(|output| output.defuzzifier.takes_values());
     let inputs = model.inputs.len();
     match &set.shape {
+        Shape::Function(text) if output.is_some() && !takes_values => {
+            at_most(text.len(), MAX_INTEGRAND, "bytes")
+        }
         Shape::Function(text) => at_most(text.len(), MAX_LENGTH, "bytes"),
         Shape::Parametric(..) if takes_values => {
             Err("a set that takes numbers from inputs needs a defuzzifier such as Centroid".into())

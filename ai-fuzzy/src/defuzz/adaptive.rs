@@ -2,7 +2,7 @@
 //! that strays from it. Nothing is prepared, so the sets may change from one call to the next.
 
 use super::knots::{FUNCTION_CELLS, complete};
-use super::measure::Piece;
+use super::measure::{Piece, SAME};
 use super::{Aggregate, Workspace};
 use crate::membership::Values;
 use crate::norm::most;
@@ -11,6 +11,8 @@ use crate::norm::most;
 const TOLERANCE: f64 = 1e-4;
 /// The same where only areas matter, and Simpson's rule corrects each piece.
 const AREA_TOLERANCE: f64 = 2e-3;
+/// A piece is also halved if it rises by more than this share of the height.
+const STEEP: f64 = 0.1;
 /// The cells between landmarks are halved at most this many times, which places a jump to within
 /// a millionth of the range.
 const MAX_DEPTH: u32 = 15;
@@ -41,8 +43,12 @@ impl<F: Fn(f64) -> f64> Tracer<'_, F> {
         // The tolerance tightens on low ground, which can be wide enough to outweigh a narrow peak.
         let scale = self.scale.sqrt() * most(height, most(y[0], y[1])).sqrt();
         let tolerance = scale * if self.for_area { AREA_TOLERANCE } else { TOLERANCE };
-        // A curve that is symmetric about its middle has no bend there, so a steep cell is halved once.
-        let strays = bend.abs() > tolerance || depth == 0 && (y[1] - y[0]).abs() > tolerance;
+        // A symmetric curve has no bend in its middle, and a bend can hide a jump, so a steep piece
+        // is halved whatever its bend.
+        let steep = (y[1] - y[0]).abs() > if depth == 0 { tolerance } else { STEEP * self.scale };
+        let is_top = |height: f64| height >= self.scale * (1.0 - SAME);
+        let leaves_top = !self.for_area && is_top(y[0]) != is_top(y[1]);
+        let strays = bend.abs() > tolerance || steep || leaves_top;
         if strays && depth < MAX_DEPTH && self.pieces.len() < MAX_PIECES {
             for half in halves(height) {
                 self.follow(half, depth + 1);

@@ -3,12 +3,15 @@
 //! The range is cut at every landmark, and each cell is then halved for as long as some set asks.
 
 use super::Aggregate;
+use crate::TNorm;
 use crate::membership::{Membership, NO_VALUES};
 
 /// A set whose degree changes by more than this within one float has a vertical edge.
 const JUMP: f64 = 1e-6;
 /// A cell narrower than this share of the range is not halved.
 const FINEST: f64 = 1e-9;
+/// Refining adds at most this many knots, which only a function that oscillates wildly asks for.
+const MAX_ADDED_KNOTS: usize = 1 << 17;
 /// A function has no reliable landmarks, so it is first sampled in this many equal cells.
 pub(super) const FUNCTION_CELLS: u32 = 256;
 /// A degree below this cannot be seen beside the weakest shape that a table is used for.
@@ -88,6 +91,7 @@ fn refine(
     if marks.len() > most {
         return None;
     }
+    let most = most.min(marks.len() + MAX_ADDED_KNOTS);
     let finest = FINEST * (marks[marks.len() - 1] - marks[0]);
     let mut knots = vec![marks[0]];
     let mut waiting: Vec<([f64; 2], Vec<usize>)> = Vec::new();
@@ -116,9 +120,14 @@ pub(super) fn for_chords(
     tolerance: f64,
     most: usize,
 ) -> Option<Vec<f64>> {
-    // A flank that is symmetric about its middle has no bend there, so curves start with more cells.
-    let cells = if set.is_straight() { 1 } else { 64 };
-    refine(&[set], &landmarks(&[set], range, cells), most, |_, cell| {
+    let mut marks = landmarks(&[set], range, if set.is_straight() { 1 } else { 32 });
+    if !set.is_straight() {
+        // A flank that is symmetric about its middle has no bend there, so every cell is halved once.
+        let middles: Vec<f64> = marks.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect();
+        marks.extend(middles);
+        complete(&mut marks, range, 1);
+    }
+    refine(&[set], &marks, most, |_, cell| {
         // A weak rule cuts a set near its foot, so the tolerance tightens there.
         !set.is_straight() && cell.bend() > tolerance * cell.top().max(1e-8).sqrt()
     })
@@ -139,13 +148,18 @@ fn mean_width(set: &Membership, range: [f64; 2], most: usize) -> Option<f64> {
 /// A cut puts a corner in a cell, and Gauss's rule then errs by up to 2% of the cell's width times
 /// the set's rise across it. The area that is left is at least the level times the set's mean width.
 /// Each set is judged against its own area, so a narrow one is as accurate as a wide one.
+/// No set bends by more than `max_bend` in any cell.
 pub(super) fn for_cuts(
     aggregate: &Aggregate,
+    max_bend: f64,
     numbers_per_knot: usize,
     room: &mut usize,
 ) -> Option<Vec<f64>> {
     /// 2% of this is the largest relative error of a set's area.
     const TOLERANCE: f64 = 3e-3;
+    // The bounded difference leaves only the tip of a set, which has a small part of its area.
+    let tolerance =
+        TOLERANCE / if aggregate.implies_by(&[TNorm::BoundedDifference]) { 8.0 } else { 1.0 };
     let sets: Vec<&Membership> = aggregate.used_sets().map(|(_, set)| set).collect();
     let per_knot = (sets.len() * numbers_per_knot).max(1);
     let most = *room / per_knot;
@@ -157,10 +171,15 @@ pub(super) fn for_cuts(
         let top = cell.top();
         // A set that is cut lower is wider, by about this factor for a Gaussian.
         let widening = 1.0 - 0.5 * libm::log10(top);
-        // The middle of a parabola bends by a quarter of its rise. More means a jump that no
-        // landmark marks, where the rule is far less accurate.
-        let strictness = if cell.bend() > 0.3 * rise { 64.0 } else { 1.0 };
-        top > INVISIBLE && cell.width * rise * strictness > TOLERANCE * top * widths[set] * widening
+        // The rule is less accurate at a steep foot, such as an ellipse's, and far less at a jump
+        // that no landmark marks. They bend by about a fifth and a half of their rise.
+        let strictness = match cell.bend() / rise {
+            0.3.. => 64.0,
+            0.15.. => 4.0,
+            _ => 1.0,
+        };
+        let allowed = tolerance * top * widths[set] * widening;
+        top > INVISIBLE && (cell.width * rise * strictness > allowed || cell.bend() > max_bend)
     })?;
     *room -= knots.len() * per_knot;
     Some(knots)

@@ -15,6 +15,8 @@ use crate::{Defuzzifier, SNorm};
 
 /// Heights that differ by less than this share are taken to be equal, which allows for `f32` sums.
 const SAME_HEIGHT: f32 = 1e-6;
+/// A set that bends no more than this in a cell is within about a millionth of its parabola.
+const MAX_BEND: f64 = 1e-3;
 const STEPS: usize = BLOCK - 1;
 /// 1 for each sample but the last.
 const HAS_NEXT: [f32; BLOCK] = [1., 1., 1., 1., 1., 1., 1., 1., 1., 1., 1., 1., 1., 1., 1., 0.];
@@ -33,7 +35,7 @@ pub(super) struct PeakSearch {
 impl PeakSearch {
     /// `None` also if a set has a spike, which cells cannot hold.
     pub fn new(aggregate: &Aggregate, room: &mut usize) -> Option<Self> {
-        let knots = for_cuts(aggregate, 5, room)?;
+        let knots = for_cuts(aggregate, MAX_BEND, 5, room)?;
         let count = aggregate.sets.len();
         let mut search = Self {
             knots,

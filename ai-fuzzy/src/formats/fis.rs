@@ -3,9 +3,12 @@
 use super::{Draft, lines};
 use crate::compile::Place;
 use crate::error::{DECIMAL_COMMA, Mistake};
+use crate::formula::{Dialect, Formula};
 use crate::names;
 use crate::norm::Hedge;
-use crate::{Defuzzifier as D, Output, RuleBlock, SNorm as S, Set, Shape, TNorm as T, Variable};
+use crate::{
+    Defuzzifier as D, Model, Output, RuleBlock, SNorm as S, Set, Shape, TNorm as T, Variable,
+};
 
 const ANDS: &[(&str, T)] = &[
     ("min", T::Minimum),
@@ -61,6 +64,7 @@ const SHAPES: &[(&str, (&str, &[usize]))] = &[
     ("concavemf", ("Concave", &[0, 1])),
     ("constant", ("Constant", &[0])),
     ("linear", ("Linear", &[])),
+    ("function", ("Function", &[])),
     ("discretemf", ("Discrete", &[])),
 ];
 
@@ -167,7 +171,14 @@ fn numbers(draft: &Draft<'_>, text: &str) -> Result<Vec<f32>, Mistake> {
     if let Some(at) = bare.filter(|_| inner.contains(|c: char| c.is_whitespace() || c == ';')) {
         return Err(draft.mistake(&text[at..], DECIMAL_COMMA));
     }
-    words(text).map(|word| draft.number(word)).collect()
+    // MATLAB evaluates a list as code, and its own examples have `-pi/4`.
+    let constant = |word: &str| {
+        let formula = Formula::parse(word, &Model::default(), false, Dialect::Fuzzylite).ok()?;
+        word.contains("pi").then(|| formula.value(0.0, |_| 0.0) as f32)
+    };
+    words(text)
+        .map(|word| draft.number(word).or_else(|mistake| constant(word).ok_or(mistake)))
+        .collect()
 }
 
 fn unquote(text: &str) -> &str {
@@ -247,6 +258,14 @@ fn read_into(draft: &mut Draft<'_>) -> Result<(), Mistake> {
     }
     while let Some(section) = take(&format!("Output{}", draft.model.outputs.len() + 1)) {
         let output = Output::new(variable(draft, &section, true, draft.model.outputs.len())?);
+        // fuzzylite's hybrid systems have one DefuzzMethod, for their Mamdani outputs.
+        let is_hybrid =
+            system.get("Type").is_some_and(|kind| unquote(kind).eq_ignore_ascii_case("hybrid"));
+        let (aggregation, defuzzifier) = if is_hybrid && output.defuzzifier.is_weighted() {
+            (None, output.defuzzifier)
+        } else {
+            (aggregation, defuzzifier)
+        };
         let default = section.get("Default").map(|word| draft.number(word)).transpose()?;
         let hold = section.keyword(draft, "LockPrevious", FLAGS)?.or(section.keyword(
             draft,
@@ -320,6 +339,9 @@ fn set<'a>(draft: &mut Draft<'_>, text: &'a str) -> Result<(&'a str, Shape), Mis
     let (name, kind, list, lower) =
         parts.ok_or_else(|| draft.mistake(text, "expected 'name':'shape',[numbers]"))?;
     let (kind, order) = draft.keyword(unquote(kind), "a known shape", SHAPES)?;
+    if kind == "Function" {
+        return Ok((name, Shape::Function(list.into())));
+    }
     let given = numbers(draft, list)?;
     // Older versions of MATLAB pad their lists with zeros.
     let surplus = !order.is_empty() && given.iter().skip(order.len()).any(|&number| number != 0.0);

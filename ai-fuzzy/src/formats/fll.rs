@@ -65,7 +65,25 @@ pub(super) fn read(text: &str) -> Result<Draft<'_>, Mistake> {
     let mut draft = Draft::new(text);
     read_into(&mut draft)?;
     note_aggregated_weights(&mut draft);
+    note_defuzzifiers(&mut draft);
     Ok(draft)
+}
+
+/// Where fuzzylite 6 departs from the definitions, which later versions follow.
+fn note_defuzzifiers(draft: &mut Draft<'_>) {
+    for (index, Output { variable, defuzzifier, .. }) in draft.model.outputs.iter().enumerate() {
+        let is_curve = |set: &Set| {
+            matches!(set.shape, Shape::SShape(..) | Shape::ZShape(..) | Shape::Concave(..))
+        };
+        let note = if *defuzzifier == Defuzzifier::MeanOfMaximum {
+            "the mean of maximum takes every plateau of the greatest height; fuzzylite 6 takes only the first"
+        } else if defuzzifier.is_weighted() && variable.sets.iter().any(is_curve) {
+            "a Tsukamoto rule takes the true inverse of an SShape, ZShape or Concave; fuzzylite 6 does not always"
+        } else {
+            continue;
+        };
+        draft.notes.push((draft.places[&Place::Variable(true, index, None)].0, note.into()));
+    }
 }
 
 /// Versions of fuzzylite differ where several rules conclude one value of a weighted output.

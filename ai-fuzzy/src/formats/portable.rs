@@ -150,10 +150,7 @@ fn rewrite_set(set: &mut Set, defuzzifier: Option<Defuzzifier>) -> Option<&'stat
             {
                 set.shape = Shape::Ramp(zero as f32, one as f32);
             }
-            let same = matches!(
-                set.shape,
-                Shape::Ramp(..) | Shape::Sigmoid(..) | Shape::SShape(..) | Shape::ZShape(..)
-            );
+            let same = matches!(set.shape, Shape::Ramp(..) | Shape::Sigmoid(..));
             (!same || set.height != 1.0).then_some("is inverted differently there")
         }
         _ => None,
@@ -220,6 +217,11 @@ impl Rewriter<'_> {
         }
         // fuzzylite treats all of an output's sets as it treats the first one that fires.
         let Output { variable, defuzzifier, .. } = &self.model.outputs[index];
+        if *defuzzifier == Defuzzifier::MeanOfMaximum && variable.sets.len() > 1 {
+            self.obstacles.push(format!(
+                "the mean of maximum of `{name}` where plateaus tie, since it takes only the first"
+            ));
+        }
         let values = variable.sets.iter().filter(|set| set.shape.is_sugeno()).count();
         if defuzzifier.is_weighted() && (1..variable.sets.len()).contains(&values) {
             self.obstacles
@@ -231,8 +233,7 @@ impl Rewriter<'_> {
     /// the aggregation is the sum they are first joined into one rule by OR.
     fn average_by_weights(&mut self, index: usize) -> Option<()> {
         let variable = self.model.inputs.len() + index;
-        let mut output =
-            Some(self.model.outputs[index].clone()).filter(|output| !output.groups_values())?;
+        let mut output = self.model.outputs[index].clone();
         let aggregation = output.aggregator();
         let memberships = &self.engine.parsed().sets[variable];
         let aggregate = crate::defuzz::Aggregate::new(&output, memberships, Vec::new());
@@ -250,6 +251,9 @@ impl Rewriter<'_> {
             for claim in rule.conclusions.iter().filter(|claim| claim.variable == variable) {
                 by_set.entry(claim.set).or_default().push(rule);
             }
+        }
+        if output.groups_values() && by_set.len() > 1 {
+            return None;
         }
         by_set.retain(|_, rules| rules.len() > 1 && aggregation != SNorm::UnboundedSum);
         let mut blocks = self.model.blocks.clone();

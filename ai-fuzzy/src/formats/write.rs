@@ -114,6 +114,9 @@ impl Engine {
     /// The engine as FLL that gives the same values in fuzzylite 6, and when read back with
     /// [`from_fll`](Self::from_fll). What fuzzylite spells differently is rewritten.
     ///
+    /// The values differ by the error of fuzzylite's sampling, and because it ignores rules weaker
+    /// than 0.000001, which shows where no stronger rule fires.
+    ///
     /// What fuzzylite cannot express is written in this crate's own terms, and listed in comments at
     /// the top. [`try_to_fll`](Self::try_to_fll) gives that list as an error.
     pub fn to_fll(&self) -> String {

@@ -150,3 +150,40 @@ fn an_input_asked_for_as_an_output_is_named_as_an_input_and_the_reverse() {
         "`Brake` is an output, not an input"
     );
 }
+
+#[test]
+fn a_tsukamoto_sigmoid_at_full_strength_concludes_the_end_of_the_range() {
+    for (slope, strength, expected) in [(1.0, 1.0, 30.0), (-1.0, 1.0, 0.0), (1.0, 2.0, 30.0)] {
+        let mut model = concluded(WeightedAverage, &[Sigmoid(9.0, slope)], &[(0, strength)]);
+        model.outputs[0].variable.clamp = false;
+        assert_eq!(value(model), Some(expected));
+    }
+}
+
+#[test]
+fn a_shape_too_faint_for_the_tables_is_still_measured() {
+    // Cut this low, a triangle is a rectangle on its base.
+    let sets = [Triangle(0.0, 1.0, 8.0), Gaussian(20.0, 1.0)];
+    for defuzzifier in [Centroid, Bisector] {
+        assert_near(value(concluded(defuzzifier, &sets, &[(0, 1e-30), (1, 0.0)])), 4.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_large_matrix_gives_the_same_bits_in_a_batch() {
+    let sets = ["s0", "s1", "s2", "s3", "s4"];
+    let shapes = || (0..5).map(|i| (sets[i], Triangle(i as f32 - 1.0, i as f32, i as f32 + 1.0)));
+    let mut model = Model::new("").output("y", 0.0..=4.0, shapes());
+    for input in ["a", "b", "c", "d"] {
+        model = model.input(input, 0.0..=4.0, shapes());
+    }
+    for cell in 0..625 {
+        let [a, b, c, d, y] =
+            [cell, cell / 5, cell / 25, cell / 125, cell / 7].map(|i| sets[i % 5]);
+        model = model
+            .rule(&format!("if a is {a} and b is {b} and c is {c} and d is {d} then y is {y}"));
+    }
+    let engine = model.build().unwrap();
+    crate::assert_batch_agrees(&engine, 4.0);
+    assert_eq!(outputs(&engine, &[4.0, 2.0, 0.0, 0.0]), [Some(2.0)]);
+}

@@ -38,6 +38,7 @@ fn three_formats_give_one_engine_however_they_were_saved() {
 #[test]
 fn a_mistake_gives_its_line_and_cause() {
     let (brackets, everything) = ("(".repeat(100_000), ("e", EVERYTHING));
+    let mut wrong = Vec::new();
     for ((file, text), from, to, expected) in [
         (
             FLL,
@@ -58,7 +59,12 @@ fn a_mistake_gives_its_line_and_cause() {
             "100 nan",
             "a.fll:5:9: set `fast` of input `hız`: Gaussian cannot have NaN",
         ),
-        (FLL, "0.25 0.5", "0,25 0,5", "a.fll:14:25: expected a number, not `0,25`; decimals"),
+        (
+            FLL,
+            "0.25 0.5",
+            "0,25 0,5",
+            "a.fll:14:25: expected a number, not `0,25`: this looks like a decimal comma",
+        ),
         (FLL, "Sigmoid", "Sigmod", "a.fll:9:14: `Sigmod` is not a shape; did you mean `Sigmoid`?"),
         (FLL, "  range: 0 1\n", "", "a.fll:10:17: output `brake`: Centroid needs a range"),
         (
@@ -88,7 +94,58 @@ fn a_mistake_gives_its_line_and_cause() {
             "e:18:17: output `noise`: it depends on itself, in the cycle noise → fan → noise",
         ),
         (FIS, "2 -2,", "2 -3,", "a.FIS:36:3: `gap_ahead` has no set -3"),
-        (FIS, "1 2, 1 (0.5) : 2\n", "", "a.FIS:7:10: NumRules is 2, but the file has 1"),
+        (FIS, "(0.5)", "(0,5)", "a.FIS:37:9: this looks like a decimal comma"),
+        (FIS, "[0 0 60 0]", "[0 0 60 5]", "a.FIS:18:22: this shape takes 3 numbers, not 4"),
+        (
+            FIS,
+            "[0 0 60 0]",
+            "[0,0,2,5]",
+            "a.FIS:18:22: this shape takes 3 numbers, not 4; if a comma",
+        ),
+        (FIS, "[0 0 60 0]", "[0 0 60] 5", "a.FIS:18:29: a type-2 set ends in"),
+        (
+            FIS,
+            "MF2='fast'",
+            "MF3='fast'",
+            "a.FIS:19:1: `MF3` is not a key of [Input1]; did you mean `MF2`?",
+        ),
+        (FIS, "MF2='fast'", "MF1='fast'", "a.FIS:19:1: `MF1` is given twice"),
+        (
+            FIS,
+            "Range=[0 100]",
+            "Rnage=[0 100]",
+            "a.FIS:16:1: `Rnage` is not a key of [Input1]; did you mean `Range`?",
+        ),
+        (FIS, "NumRules=2", "NumRules 2", "a.FIS:7:1: expected `Key=value`"),
+        (FLL, "Centroid 100", "Centroid 1OO", "a.fll:13:25: expected a number"),
+        (FLL, "with 0.5", "with 0,5", "a.fll:20:64: this looks like a decimal comma"),
+        (
+            FLL,
+            "0 0 60",
+            "0 0 sixty",
+            "a.fll:4:9: set `yavaş` of input `hız`: `sixty` is not a number or an input",
+        ),
+        (
+            FLL,
+            "RuleBlock:",
+            "RuleBlock:\nactivation: Higest 1",
+            "a.fll:17:13: `Higest` is not an activation method; did you mean `Highest`?",
+        ),
+        (FLL, "RuleBlock:", "RuleBlock:\nactivation: Highest 1 2", "a.fll:17:13: the forms are"),
+        (FCL, "RULE 2 :", "RULE 2", "a.fcl:24:8: a rule begins with one label and a colon"),
+        (FCL, "RULE 2 :", "RULE 2 3 :", "a.fcl:24:8: a rule begins with one label"),
+        (FCL, "RULE 2 :", "RULE :", "a.fcl:24:8: a rule begins with one label"),
+        (
+            FCL,
+            "(60, 0)",
+            "(60,5, 0)",
+            "a.fcl:6:29: a point is `(x, degree)`, so this looks like a decimal comma",
+        ),
+        (FCL, "0 0.25 0.5", "0,25 0.5", "a.fcl:15:23: this looks like a decimal comma"),
+        (FCL, "(0..50)", "(0,5..50)", "a.fcl:12:14: this looks like a decimal comma"),
+        (FCL, "100 25", "100 25 1", "a.fcl:7:16: GAUSS takes 2 numbers, not 3"),
+        (FCL, "GAUSS", "GAUS", "a.fcl:7:16: `GAUS` is not a shape; did you mean `GAUSS`?"),
+        (FCL, "ACCU : MAX;", "ACCU : MAX; ACCU : BSUM;", "a.fcl:21:15: `ACCU` is given twice"),
         (
             FIS,
             "gaussmf",
@@ -99,9 +156,13 @@ fn a_mistake_gives_its_line_and_cause() {
         (FCL, "END_FUNCTION_BLOCK\n", "", "a.fcl:26:1: expected `VAR_INPUT` or"),
         (FCL, "*)", "", "a.fcl:1:1: this comment is never closed"),
     ] {
-        let error = Engine::read(file, &text.replace(from, to)).unwrap_err().to_string();
-        assert!(error.starts_with(expected), "{error}\nis not\n{expected}");
+        let error = Engine::read(file, &text.replace(from, to))
+            .map_or_else(|error| error.to_string(), |_| "accepted".into());
+        if !error.starts_with(expected) {
+            wrong.push(format!("{error}\nis not\n{expected}"));
+        }
     }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
 }
 
 #[test]

@@ -1,15 +1,57 @@
 //! The crate as its users meet it.
 #![cfg(test)]
 
+mod activation;
 mod cases;
 mod combs;
+mod export;
+mod faults;
+mod fcl;
 mod files;
+mod integrals;
 mod properties;
 mod tools;
+mod type2;
 
 use ai_fuzzy::Engine;
 
 const EVERYTHING: &str = include_str!("../fixtures/everything-v1.fll");
+
+/// A file of `fixtures/faults`. Version 0.1.0 got each of them wrong.
+fn fault_bytes(file: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/fixtures/faults/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn fault(file: &str) -> Engine {
+    Engine::read_bytes(file, &fault_bytes(file)).unwrap()
+}
+
+/// What the check says about the engine's file.
+fn notes(engine: &Engine) -> Vec<String> {
+    let findings = engine.check(&mut 100_000).into_iter();
+    let notes = findings.filter(|finding| matches!(finding, ai_fuzzy::Finding::Ambiguous { .. }));
+    notes.map(|note| note.to_string()).collect()
+}
+
+/// Asserts that a batch, with one full group of lanes and some over, gives an evaluator's bits.
+fn assert_batch_agrees(engine: &Engine, scale: f32) {
+    let row = |agent: usize| {
+        Vec::from_iter(
+            (0..engine.inputs().len()).map(|i| (agent * (7 + 6 * i) % 37) as f32 / 36.0 * scale),
+        )
+    };
+    let mut batch = engine.batch(37).unwrap();
+    for agent in 0..37 {
+        for (input, value) in engine.inputs().zip(row(agent)) {
+            batch.set(agent, input, value).unwrap();
+        }
+    }
+    batch.evaluate();
+    for agent in 0..37 {
+        let found = Vec::from_iter(engine.outputs().map(|output| batch.get(agent, output)));
+        assert_eq!(found, outputs(engine, &row(agent)), "agent {agent}");
+    }
+}
 
 /// What `value` loads as after a save in JSON, read as from a file, and then one in postcard.
 fn reloaded<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> T {

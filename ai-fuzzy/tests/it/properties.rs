@@ -134,9 +134,11 @@ proptest! {
     }
 
     #[test]
-    fn a_batch_a_reused_evaluator_and_a_rewritten_file_give_the_same_bits(engine in engines(), rows in vec([0f32..10.0, 0f32..10.0], 1..20)) {
-        let reread = Engine::from_fll("written", &engine.to_fll()).unwrap();
+    fn a_batch_a_reused_evaluator_and_a_saved_engine_give_the_same_bits(engine in engines(), rows in vec([0f32..10.0, 0f32..10.0], 1..40)) {
+        let reread: Engine = crate::reloaded(&engine);
         assert_eq!(reread.model(), engine.model());
+        let written = Engine::from_fll("written", &engine.to_fll()).unwrap();
+        assert_eq!(written.to_fll(), engine.to_fll());
         let (mut batch, mut reused, y) = (engine.batch(rows.len()).unwrap(), reread.evaluator(), engine.output("y").unwrap());
         for (column, input) in engine.inputs().enumerate() {
             batch.set_all(input, &Vec::from_iter(rows.iter().map(|row| row[column]))).unwrap();

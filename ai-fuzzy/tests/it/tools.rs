@@ -95,7 +95,7 @@ fn a_save_keeps_held_values_and_version_1_opens() {
         assert_eq!([loaded.get(power), batch.get(0, power)], [evaluator.get(power); 2]);
         assert_eq!(loaded.engine().model().blocks, engine.model().blocks);
     }
-    for (from, to) in [("V1", "V2"), ("\"heat\":", "\"hot\":"), ("Gaussian", "Gauss")] {
+    for (from, to) in [("V1", "V3"), ("\"heat\":", "\"hot\":"), ("Gaussian", "Gauss")] {
         assert!(serde_json::from_str::<Evaluator>(&fixture.replace(from, to)).is_err());
     }
 }
@@ -122,7 +122,7 @@ fn results_repeat_exactly_and_a_warm_call_allocates_nothing() {
     };
     work();
     assert_eq!(allocation_counter::measure(work).count_total, 0);
-    assert_eq!(hash, 3_132_234_280);
+    assert_eq!(hash, 1_871_362_151);
 }
 
 #[test]
@@ -171,4 +171,25 @@ fn json_and_postcard_saves_go_on_exactly_and_version_1_keeps_its_bytes() {
     let loaded = postcard::from_bytes(bytes).unwrap();
     assert_eq!(postcard::to_stdvec(&loaded).unwrap(), bytes);
     assert_eq!(work_on(loaded), expected);
+}
+
+#[test]
+fn a_version_1_function_keeps_its_value_and_version_2_opens() {
+    let mut model = guard();
+    model.outputs[0].variable.clamp = false;
+    model.outputs[0].variable.sets[1].shape = Function("~range^2".into());
+    let engine = model.build().unwrap();
+    let saved = serde_json::to_string(&engine).unwrap();
+    let old: Engine = serde_json::from_str(&saved.replace("V2", "V1")).unwrap();
+    assert_eq!(outputs(&reloaded(&engine), &[3.0, 0.0]), [Some(9.0)]);
+    assert_eq!(outputs(&old, &[3.0, 0.0]), [Some(-9.0)]);
+    assert_eq!(outputs(&reloaded(&old), &[3.0, 0.0]), [Some(-9.0)]);
+
+    let fixture = include_str!("../fixtures/engines-v2.json");
+    let engines: Vec<Engine> = serde_json::from_str(fixture).unwrap();
+    let files = ["type2.fis", "arc.fll", "function-output.fll", "activation-highest.fll"];
+    assert_eq!(engines.len(), files.len());
+    for (saved, file) in engines.iter().zip(files) {
+        assert_eq!(outputs(saved, &[0.8]), outputs(&crate::fault(file), &[0.8]));
+    }
 }

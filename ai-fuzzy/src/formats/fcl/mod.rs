@@ -35,8 +35,11 @@ pub(super) fn read(text: &str) -> Result<Vec<Draft<'_>>, Mistake> {
 }
 
 fn dialect_of(block: &FunctionBlock<'_>) -> Dialect {
-    let has_own_shapes =
-        block.variables.iter().flat_map(|v| &v.terms).any(|term| term.is_fuzzylite());
+    let terms = || block.variables.iter().flat_map(|variable| &variable.terms);
+    if terms().any(|term| term.is_jfuzzylogic()) {
+        return Dialect::JFuzzyLogic;
+    }
+    let has_own_shapes = terms().any(|term| term.is_fuzzylite());
     let has_rules = block.rule_blocks.iter().any(|rules| !rules.rules.is_empty());
     let has_semicolons = block.rule_blocks.iter().any(|rules| rules.has_semicolons);
     let has_all_ranges = block.variables.iter().all(|variable| variable.range.is_some());

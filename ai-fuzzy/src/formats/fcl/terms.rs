@@ -21,6 +21,11 @@ impl Term<'_> {
             && Shape::from_numbers(kind, &vec![0.0; words.len()]).is_ok()
     }
 
+    /// Whether it has a shape that only jFuzzyLogic knows.
+    pub fn is_jfuzzylogic(&self) -> bool {
+        matches!(&self.body, Body::Shape(kind, _) if names::look_up(kind, "", SHAPES).is_ok_and(|shape| shape.0 != "Cosine"))
+    }
+
     pub fn to_set(
         &self,
         draft: &mut Draft<'_>,
@@ -33,7 +38,12 @@ impl Term<'_> {
             }
             &Body::Singleton(word) if is_output => (Shape::Constant(draft.number(word)?), 1.0),
             &Body::Singleton(word) => shape_from_words(draft, "Triangle", &[word; 3])?,
-            Body::Function(text) => (function(draft, text, dialect)?, 1.0),
+            Body::Function(text) => {
+                if !is_output && dialect == Dialect::JFuzzyLogic {
+                    draft.note(text, "an input's FUNCTION is read as its degree, as in fuzzylite; jFuzzyLogic reads a singleton at that value");
+                }
+                (function(draft, text, dialect)?, 1.0)
+            }
             Body::Points(words) => {
                 let (mut shape, _) = shape_from_words(draft, "Discrete", words)?;
                 if let Shape::Discrete(points) = &mut shape

@@ -39,6 +39,8 @@ const ROWS: &[Row] = &[
     ("fuzzy-mamdani", fuzzy::mamdani),
     ("fuzzy-sugeno", fuzzy::sugeno),
     ("fuzzy-batch", fuzzy::batch),
+    ("fuzzy-batch-all", fuzzy::batch_all),
+    ("fuzzy-curved", fuzzy::curved),
     ("fsm-event", machines::events),
     ("tree-tick", trees::ticks),
     ("flock", flocks::plain),
