@@ -1,6 +1,6 @@
 //! A rule file: its sets, its surface beside that of its Combs fit, and the rules as they fire.
 
-use ai_fuzzy::{CombsFit, Engine, Evaluator, Explanation, Finding};
+use ai_fuzzy::{CombsFit, Engine, Evaluator, Explanation, Finding, Shape};
 use anyhow::Result;
 use runner::TextFile;
 use shell::egui::{self, Ui};
@@ -17,24 +17,67 @@ pub const ENTRY: Entry = Entry {
     legend: &[
         (colours::BLUE, "Curves: a colour for each fuzzy set"),
         (colours::WHITE, "The current value"),
+        (colours::TEAL, "Type-2: the range of possible outputs"),
         (colours::COLD, "Surface: low output"),
         (colours::HOT, "Surface: high output"),
         (colours::GOLD, "A rule that is firing"),
     ],
-    hint: "Drag on an input's sets, or on a surface, and watch the rules fire.",
+    hint: "Drag on an input's sets, or on a surface, and watch the rules fire. \
+           Type-2 sets make every degree a range.",
     opens: Some(".fll, .fis or .fcl"),
     start: || {
         let engine = Engine::read("weapon.fll", include_str!("../../assets/weapon.fll"))?;
-        Ok(Box::new(Fuzzy::new(engine.evaluator(), [0, 1], 0)))
+        Ok(Box::new(Fuzzy::new(engine.evaluator(), engine, View::default())))
     },
 };
 
-struct Fuzzy {
-    evaluator: Evaluator,
-    findings: Vec<Finding>,
+/// What the controls choose.
+#[derive(Clone, Copy, PartialEq)]
+struct View {
     /// The two inputs and the output of the surfaces.
     axes: [usize; 2],
     output: usize,
+    /// Whether every set is given a footprint of uncertainty, and its size.
+    type_2: bool,
+    lag: f32,
+    scale: f32,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { axes: [0, 1], output: 0, type_2: false, lag: 0.2, scale: 0.9 }
+    }
+}
+
+impl View {
+    /// The engine with a footprint on each plain set, if that is chosen.
+    fn apply(&self, engine: &Engine) -> Result<Engine, ai_fuzzy::Error> {
+        use Shape::{Constant, Function, Linear, Parametric, Type2};
+        if !self.type_2 {
+            return Ok(engine.clone());
+        }
+        let mut model = engine.model().clone();
+        let outputs = model.outputs.iter_mut().map(|output| &mut output.variable);
+        for set in model.inputs.iter_mut().chain(outputs).flat_map(|variable| &mut variable.sets) {
+            if !matches!(
+                set.shape,
+                Constant(_) | Linear(_) | Function(_) | Parametric(..) | Type2(_)
+            ) {
+                set.shape = set.shape.clone().with_lag([self.lag; 2], self.scale);
+            }
+        }
+        model.build()
+    }
+}
+
+struct Fuzzy {
+    /// The engine as its file has it.
+    file: Engine,
+    view: View,
+    /// Why the engine cannot have type-2 sets.
+    refusal: Option<ai_fuzzy::Error>,
+    evaluator: Evaluator,
+    findings: Vec<Finding>,
     fit: Result<CombsFit, ai_fuzzy::Error>,
     /// The engine's surface and the fit's, and the other inputs at which they were sampled.
     samples: [Vec<Option<f32>>; 2],
@@ -43,18 +86,26 @@ struct Fuzzy {
 }
 
 impl Fuzzy {
-    fn new(evaluator: Evaluator, axes: [usize; 2], output: usize) -> Self {
-        let engine = evaluator.engine();
-        let (axes, output) = (
-            axes.map(|axis| axis.min(engine.inputs().len().max(1) - 1)),
-            output.min(engine.outputs().len() - 1),
-        );
-        let fit = engine
-            .outputs()
-            .nth(output)
-            .map_or(Err(ai_fuzzy::Error::Handle), |output| engine.fit_combs(output, 4000));
-        let (findings, (samples, surfaces)) = (engine.check(&mut 1_000_000), Default::default());
-        Self { evaluator, findings, axes, output, fit, samples, sampled_at: None, surfaces }
+    /// The inputs keep the values that they have in `evaluator`.
+    fn new(mut evaluator: Evaluator, file: Engine, mut view: View) -> Self {
+        view.axes = view.axes.map(|axis| axis.min(file.inputs().len().max(1) - 1));
+        view.output = view.output.min(file.outputs().len() - 1);
+        let changed = view.apply(&file);
+        let engine = changed.as_ref().unwrap_or(&file);
+        evaluator.switch_to(engine);
+        let output = engine.outputs().nth(view.output);
+        Self {
+            fit: output
+                .map_or(Err(ai_fuzzy::Error::Handle), |output| engine.fit_combs(output, 4000)),
+            findings: engine.check(&mut 1_000_000),
+            refusal: changed.err(),
+            file,
+            view,
+            evaluator,
+            samples: Default::default(),
+            sampled_at: None,
+            surfaces: Default::default(),
+        }
     }
 
     fn set(&mut self, input: usize, value: f32) {
@@ -68,17 +119,17 @@ impl Fuzzy {
             .inputs
             .iter()
             .enumerate()
-            .map(|(input, reading)| reading.value.filter(|_| !self.axes.contains(&input)));
+            .map(|(input, reading)| reading.value.filter(|_| !self.view.axes.contains(&input)));
         let (others, Some(output)) =
-            (Some(others.collect()), why.engine.outputs().nth(self.output))
+            (Some(others.collect()), why.engine.outputs().nth(self.view.output))
         else {
             return;
         };
         if std::mem::replace(&mut self.sampled_at, others) != self.sampled_at {
             let mut evaluator = self.evaluator.clone();
-            self.samples[0] = Surface::sample(&evaluator, self.axes, output);
+            self.samples[0] = Surface::sample(&evaluator, self.view.axes, output);
             self.fit.iter().for_each(|fit| evaluator.switch_to(&fit.engine));
-            self.samples[1] = Surface::sample(&evaluator, self.axes, output);
+            self.samples[1] = Surface::sample(&evaluator, self.view.axes, output);
         }
     }
 
@@ -90,9 +141,10 @@ impl Fuzzy {
         self.resample(why);
         let values = || self.samples[0].iter().flatten().copied().filter(|value| value.is_finite());
         let range = [values().fold(f32::MAX, f32::min), values().fold(f32::MIN, f32::max)];
-        let ends = self.axes.map(|axis| inputs[axis].extent());
+        let ends = self.view.axes.map(|axis| inputs[axis].extent());
         let here = [0, 1].map(|i| {
-            (why.inputs[self.axes[i]].value.unwrap_or(0.0) - ends[i][0]) / (ends[i][1] - ends[i][0])
+            (why.inputs[self.view.axes[i]].value.unwrap_or(0.0) - ends[i][0])
+                / (ends[i][1] - ends[i][0])
         });
         let counts = [why.strengths.len(), inputs.iter().map(|input| input.sets.len()).sum()];
         let held = ui.columns(2, |columns| {
@@ -108,7 +160,7 @@ impl Fuzzy {
             held.fold(None, |_, held| Some(held))
         });
         for (i, share) in held.into_iter().flatten().enumerate().take(inputs.len()) {
-            self.set(self.axes[i], ends[i][0] + (ends[i][1] - ends[i][0]) * share);
+            self.set(self.view.axes[i], ends[i][0] + (ends[i][1] - ends[i][0]) * share);
         }
         if range[0] <= range[1] {
             ui.small(format!(
@@ -128,9 +180,9 @@ impl Fuzzy {
 
 impl Scene for Fuzzy {
     fn controls(&mut self, ui: &mut Ui) {
-        let (model, mut axes, mut output) =
-            (self.evaluator.engine().model(), self.axes, self.output);
-        for (axis, label) in axes.iter_mut().zip(["across", "up"]).take(model.inputs.len()) {
+        let model = self.evaluator.engine().model();
+        let mut view = self.view;
+        for (axis, label) in view.axes.iter_mut().zip(["across", "up"]).take(model.inputs.len()) {
             egui::ComboBox::from_label(label).truncate().show_index(
                 ui,
                 axis,
@@ -140,10 +192,20 @@ impl Scene for Fuzzy {
         }
         egui::ComboBox::from_label("colour").truncate().show_index(
             ui,
-            &mut output,
+            &mut view.output,
             model.outputs.len(),
             |i| &model.outputs[i].variable.name,
         );
+        if !self.file.model().is_type_2() {
+            ui.checkbox(&mut view.type_2, "Type-2 sets");
+            if view.type_2 {
+                ui.add(egui::Slider::new(&mut view.lag, 0.0..=0.6).text("lag"));
+                ui.add(egui::Slider::new(&mut view.scale, 0.1..=1.0).text("scale"));
+            }
+        }
+        if let Some(refusal) = &self.refusal {
+            ui.colored_label(colours::RED, refusal.to_string());
+        }
         ui.separator();
         if self.findings.is_empty() {
             ui.colored_label(colours::GREEN, "No gaps, and every rule can fire.");
@@ -151,8 +213,8 @@ impl Scene for Fuzzy {
         for finding in self.findings.iter().take(20) {
             ui.colored_label(colours::GOLD, finding.to_string());
         }
-        if (axes, output) != (self.axes, self.output) {
-            *self = Self::new(self.evaluator.clone(), axes, output);
+        if view != self.view {
+            *self = Self::new(self.evaluator.clone(), self.file.clone(), view);
         }
     }
 
@@ -162,14 +224,10 @@ impl Scene for Fuzzy {
         let model = why.engine.model();
         ui.columns_const(|[left, right]| {
             egui::ScrollArea::vertical().id_salt("sets").drag_to_scroll(false).show(left, |ui| {
-                for (index, (input, reading)) in model.inputs.iter().zip(&why.inputs).enumerate() {
-                    plots::variable(ui, input, reading, |_| 0.0)
-                        .into_iter()
-                        .for_each(|value| self.set(index, value));
-                }
-                for (index, (output, reading)) in model.outputs.iter().zip(&why.outputs).enumerate()
-                {
-                    plots::variable(ui, &output.variable, reading, |x| why.height(index, x));
+                for index in 0..model.inputs.len() + model.outputs.len() {
+                    if let Some(value) = plots::variable(ui, &why, index) {
+                        self.set(index, value);
+                    }
                 }
             });
             self.surfaces(right, &why);
@@ -195,10 +253,10 @@ impl Scene for Fuzzy {
     }
 
     fn open(&mut self, file: &TextFile) -> Result<()> {
-        let mut evaluator = self.evaluator.clone();
-        evaluator.switch_to(&Engine::read(&file.name, &file.text)?);
-        let axes = if self.axes[0] == self.axes[1] { [0, 1] } else { self.axes };
-        *self = Self::new(evaluator, axes, self.output);
+        let engine = Engine::read(&file.name, &file.text)?;
+        let axes = if self.view.axes[0] == self.view.axes[1] { [0, 1] } else { self.view.axes };
+        let type_2 = self.view.type_2 && !engine.model().is_type_2();
+        *self = Self::new(self.evaluator.clone(), engine, View { axes, type_2, ..self.view });
         Ok(())
     }
 }
