@@ -14,7 +14,7 @@ use crate::norm::{Hedge, least, most};
 use crate::{SNorm, Set, Shape, TNorm};
 
 /// Firing a rule for all lanes costs about as much as firing it for this many single agents.
-const WIDE_RULE_COST: usize = 3;
+const WIDE_RULE_COST: usize = 2;
 
 /// The memory that an evaluation works in.
 #[derive(Clone, Debug)]
@@ -83,13 +83,52 @@ impl<const N: usize, const W: usize> Lanes<'_, N, W> {
                 && live != 0
             {
                 live &= live - 1;
-                for (join, slot) in &program.steps[rule.steps.clone()] {
-                    self.set(*slot, self.join(program, join));
+                // The commonest kinds of rule have paths of their own, on which they stay in registers.
+                use {
+                    SNorm::{Maximum, UnboundedSum},
+                    TNorm::{AlgebraicProduct, Minimum},
+                };
+                let sum = |a: f64, b: f64| a + b;
+                match (&rule.join, rule.only_firing) {
+                    (Join::And(Minimum, parts), Some((level, Maximum))) => {
+                        self.merge(level, self.fold(program, parts, least), rule.weight, most);
+                    }
+                    (Join::And(Minimum, parts), Some((level, UnboundedSum))) => {
+                        self.merge(level, self.fold(program, parts, least), rule.weight, sum);
+                    }
+                    (Join::And(AlgebraicProduct, parts), Some((level, UnboundedSum))) => {
+                        self.merge(
+                            level,
+                            self.fold(program, parts, |a, b| a * b),
+                            rule.weight,
+                            sum,
+                        );
+                    }
+                    _ => {
+                        for (join, slot) in &program.steps[rule.steps.clone()] {
+                            self.set(*slot, self.join(program, join));
+                        }
+                        let strength =
+                            map(self.join(program, &rule.join), |degree| degree * rule.weight);
+                        self.raise(&program.firings[rule.firings.clone()], strength);
+                    }
                 }
-                let strength = map(self.join(program, &rule.join), |degree| degree * rule.weight);
-                self.raise(&program.firings[rule.firings.clone()], strength);
             }
         }
+    }
+
+    #[inline(always)]
+    fn merge(
+        &mut self,
+        level: usize,
+        degree: [f64; W],
+        weight: f64,
+        norm: impl Fn(f64, f64) -> f64,
+    ) {
+        self.set(
+            level,
+            zip(self.get(level), &degree, |level, degree| norm(level, degree * weight)),
+        );
     }
 
     #[inline(always)]
@@ -200,6 +239,7 @@ impl<const N: usize> Kernel<N> {
             let x = self.slots[degree.input];
             self.slots[degree.slot] = match &degree.curve {
                 Curve::Trapezoid(trapezoid) => map(x, |x| trapezoid.degree(x)),
+                Curve::Shape(set) => map(x, |x| set.degree(x)),
                 Curve::Other(set) => from_fn(|lane| set.degree(x[lane], &|v| self.slots[v][lane])),
             };
         }

@@ -112,12 +112,19 @@ pub fn read(engine: &Engine, file: &str, bytes: &[u8]) -> Result<Vec<Vec<f32>>> 
         }
         Ok(values)
     };
+    let is_comment = |cells: &StringRecord| {
+        if separator == b' ' {
+            &cells[0] == "#"
+        } else {
+            cells.len() == 1 && cells[0].starts_with("# ")
+        }
+    };
     let mut rows = Vec::new();
     for (line, cells) in records {
         match row(&cells) {
             Ok(values) => rows.push(values),
             // A line that starts with `#` is a row if it can be one, and else a comment.
-            Err(_) if cells[0].starts_with('#') => eprintln!("{file}:{line}: taken as a comment"),
+            Err(_) if is_comment(&cells) => eprintln!("{file}:{line}: taken as a comment"),
             Err(error) => return Err(error.context(format!("{file}:{line}"))),
         }
     }
@@ -157,6 +164,7 @@ mod tests {
             (b"name;noise\na;2,5\n", "t:2: `noise` cannot be `2,5`; write decimals with a point"),
             (b"noise,name\n5,\"open\n6,b\n", "t:2: a quote is never closed"),
             (b"name,noise\nru\xeddo,5\n", "t:2: this is not UTF-8"),
+            (b"name,noise\n# 3,oops\n", "t:2: `noise` cannot be `oops`"),
             (b"noise,Noise\n", "t:1: the header has several columns"),
         ] {
             let error = rows(table).unwrap_err();

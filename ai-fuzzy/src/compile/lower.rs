@@ -137,11 +137,13 @@ impl Lowering<'_> {
     }
 
     fn input_degree(&mut self, input: usize, set: Membership) -> usize {
-        let trapezoid = match &set {
-            Membership::Shape(set) if set.height == 1.0 => set.shape.trapezoid(),
-            _ => None,
+        let curve = match set {
+            Membership::Shape(set) => {
+                let trapezoid = set.shape.trapezoid().filter(|_| set.height == 1.0);
+                trapezoid.map_or(Curve::Shape(set), Curve::Trapezoid)
+            }
+            other => Curve::Other(other),
         };
-        let curve = trapezoid.map_or(Curve::Other(set), Curve::Trapezoid);
         let slot = self.slots(1).start;
         self.program.degrees.push(Degree { input, slot, curve });
         slot
@@ -334,7 +336,19 @@ impl Lowering<'_> {
             }
         }
         let steps = first_step..self.program.steps.len();
-        self.program.rules.push(FlatRule { steps, join, weight: rule.weight.into(), firings });
+        let only_firing = match &self.program.firings[firings.clone()] {
+            [Firing { hedges, level, merge }] if hedges.is_empty() && steps.is_empty() => {
+                Some((*level, *merge))
+            }
+            _ => None,
+        };
+        self.program.rules.push(FlatRule {
+            steps,
+            join,
+            weight: rule.weight.into(),
+            firings,
+            only_firing,
+        });
     }
 
     fn silencers(&mut self) {

@@ -38,6 +38,7 @@ pub(crate) struct Degree {
 #[derive(Debug)]
 pub(crate) enum Curve {
     Trapezoid(Trapezoid),
+    Shape(Set),
     Other(Membership),
 }
 
@@ -74,6 +75,8 @@ pub(crate) struct FlatRule {
     pub join: Join,
     pub weight: f64,
     pub firings: Range<usize>,
+    /// The level that it raises and how, if it has no steps and just one firing, with no hedge.
+    pub only_firing: Option<(usize, SNorm)>,
 }
 
 /// Bends the rule's strength by the hedges, and raises a level by it.

@@ -224,7 +224,7 @@ impl Shape {
             }
             Self::PiShape(a, b, c, d) => marks.extend([a, b, c, d].map(f64::from)),
             Self::Constant(value) => marks.push(value.into()),
-            Self::Type2(ref footprint) => marks.extend(footprint.landmarks()),
+            Self::Type2(ref footprint) => footprint.add_landmarks(marks),
             _ => marks.extend(self.trapezoid().iter().flat_map(|trapezoid| trapezoid.corners)),
         }
     }

@@ -102,29 +102,27 @@ impl Footprint {
         degree * f64::from(self.scale)
     }
 
-    /// The landmarks of both functions, and the corners where the lower one meets a bound.
-    pub(super) fn landmarks(&self) -> Vec<f64> {
-        let mut marks = self.upper.landmarks();
+    /// Adds the landmarks of both functions, and the corners where the lower one meets a bound.
+    pub(super) fn add_landmarks(&self, marks: &mut Vec<f64>) {
+        let first = marks.len();
+        self.upper.add_landmarks(marks);
         match &self.lower {
-            Lower::Shape(shape) => marks.extend(shape.landmarks()),
-            Lower::Lag(_) => {
-                marks.extend(Some(self.upper.peak().into()).filter(|x: &f64| x.is_finite()))
-            }
+            Lower::Shape(shape) => shape.add_landmarks(marks),
+            Lower::Lag(_) => marks.push(self.upper.peak().into()),
         }
-        marks.sort_by(f64::total_cmp);
-        marks.dedup();
+        marks[first..].sort_unstable_by(f64::total_cmp);
         let is_bounded = |x: f64| {
             let upper = self.upper.degree(x);
             !(0.0..=upper).contains(&self.unbounded_lower(x, upper))
         };
         // Slightly inside each interval, because both functions are often 0 or 1 at its ends.
         const INSET: f64 = 1e-9;
-        for index in 1..marks.len() {
+        for index in first + 1..marks.len() {
             let inset = (marks[index] - marks[index - 1]) * INSET;
             let mut left = marks[index - 1] + inset;
             let mut right = marks[index] - inset;
             let starts_bounded = is_bounded(left);
-            if starts_bounded != is_bounded(right) {
+            if inset.is_finite() && starts_bounded != is_bounded(right) {
                 for _ in 0..f64::MANTISSA_DIGITS {
                     let middle = left.midpoint(right);
                     *if is_bounded(middle) == starts_bounded { &mut left } else { &mut right } =
@@ -133,7 +131,6 @@ impl Footprint {
                 marks.push(left);
             }
         }
-        marks
     }
 
     pub(super) fn validate(&self) -> Result<(), String> {
