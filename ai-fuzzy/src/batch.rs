@@ -207,8 +207,15 @@ mod tests {
 
     #[test]
     fn every_instruction_set_gives_the_same_bits() {
-        let engine =
-            Engine::read("all.fll", include_str!("../tests/fixtures/everything-v1.fll")).unwrap();
+        let text = include_str!("../tests/fixtures/everything-v1.fll");
+        for defuzzifier in ["Centroid", "Bisector", "MeanOfMaximum"] {
+            assert_same_bits(
+                &Engine::read("all.fll", &text.replace("Centroid", defuzzifier)).unwrap(),
+            );
+        }
+    }
+
+    fn assert_same_bits(engine: &Engine) {
         let [widest, plain] = [Level::new(), Level::baseline()].map(|level| {
             let mut batch = engine.batch(101).unwrap();
             for (step, input) in (3..).zip(engine.inputs()) {

@@ -11,7 +11,7 @@ use crate::compile::{
 use crate::defuzz::{Workspace, karnik_mendel};
 use crate::lanes::{from_fn, is_zero, map, zip};
 use crate::norm::{Hedge, least, most};
-use crate::{SNorm, Set, Shape, TNorm};
+use crate::{SNorm, Set, TNorm};
 
 /// Firing a rule for all lanes costs about as much as firing it for this many single agents.
 const WIDE_RULE_COST: usize = 2;
@@ -187,11 +187,7 @@ fn hedge<const W: usize>(hedges: &[Hedge], degrees: [f64; W]) -> [f64; W] {
 /// What a Tsukamoto rule of this strength concludes. A sigmoid reaches neither 0 nor 1, so there
 /// it concludes the end of the output's extent, as in fuzzylite.
 fn tsukamoto(set: &Set, strength: f64, [low, high]: [f64; 2]) -> f64 {
-    /// fuzzylite takes a strength this near 1 for 1.
-    const FULL: f64 = 1.0 - 1e-6;
-    let degree = strength / f64::from(set.height);
-    let saturated = degree > FULL && matches!(set.shape, Shape::Sigmoid(..));
-    let value = set.shape.inverse(if saturated { 1.0 } else { degree }).unwrap_or(0.0);
+    let value = set.shape.inverse(strength / f64::from(set.height)).unwrap_or(0.0);
     if (value as f32).is_finite() { value } else { value.clamp(low, high) }
 }
 

@@ -321,7 +321,7 @@ fn variable(
     variable.enabled = section.keyword(draft, "Enabled", FLAGS)? != Some(false);
     variable.clamp = section.keyword(draft, "LockRange", FLAGS)? == Some(true);
     for text in texts {
-        let (name, shape) = set(draft, text)?;
+        let (name, shape) = set(draft, text, variable.range[1])?;
         draft.locate(Place::Variable(output, index, Some(variable.sets.len())), text, false);
         variable.sets.push(Set::new(usable(name, variable.set_names()), shape));
     }
@@ -330,7 +330,11 @@ fn variable(
 }
 
 /// `'name':'shape',[numbers]`, and for a type-2 set then `,[scale],[lag lag]`.
-fn set<'a>(draft: &mut Draft<'_>, text: &'a str) -> Result<(&'a str, Shape), Mistake> {
+fn set<'a>(
+    draft: &mut Draft<'_>,
+    text: &'a str,
+    range_end: f32,
+) -> Result<(&'a str, Shape), Mistake> {
     let parts = text.rsplit_once(':').and_then(|(name, rest)| {
         let (kind, lists) = rest.split_once(',')?;
         let (list, lower) = lists.trim_start().strip_prefix('[')?.split_once(']')?;
@@ -342,7 +346,16 @@ fn set<'a>(draft: &mut Draft<'_>, text: &'a str) -> Result<(&'a str, Shape), Mis
     if kind == "Function" {
         return Ok((name, Shape::Function(list.into())));
     }
-    let given = numbers(draft, list)?;
+    let mut given = numbers(draft, list)?;
+    // People write where the level part of an S or Z ends. At the end of the range that changes nothing.
+    if matches!((kind, &given[..]), ("SShape" | "ZShape", &[_, _, end]) if end == range_end && end != 0.0)
+    {
+        draft.note(
+            list,
+            "the third number only repeats the end of the range, and is ignored, as in MATLAB",
+        );
+        given.pop();
+    }
     // Older versions of MATLAB pad their lists with zeros.
     let surplus = !order.is_empty() && given.iter().skip(order.len()).any(|&number| number != 0.0);
     if given.len() < order.len() || surplus || kind == "Discrete" && given.len() % 2 == 1 {

@@ -193,3 +193,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_fis_list_may_use_pi_and_an_s_shape_may_repeat_the_end_of_the_range() {
+    let read = |set: &str| Engine::read(FIS.0, &FIS.1.replace("'gaussmf',[25 100]", set));
+    let engine = read("'smf',[-pi/4 85 100]").unwrap();
+    let expected = ai_fuzzy::Shape::SShape(-std::f32::consts::FRAC_PI_4, 85.0);
+    assert_eq!(engine.model().inputs[0].sets[1].shape, expected);
+    assert_eq!(crate::notes(&engine).len(), 1);
+    assert!(read("'smf',[40 85 90]").is_err());
+}

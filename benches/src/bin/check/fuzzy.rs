@@ -36,7 +36,13 @@ pub fn tables(data: &Path) -> Result<usize> {
                 results.iter().zip(&row[row.len() - results.len()..]).enumerate()
             {
                 let near = |value: f32| {
-                    value == theirs || f64::from(value - theirs).abs() <= case.tolerance(output)
+                    // A table has infinity where a Tsukamoto sigmoid is at full strength. We, like
+                    // fuzzylite 6, take the end of the range there, and give a value near it.
+                    let [low, high] = case.engine.model().outputs[output].variable.range;
+                    if theirs.is_infinite() {
+                        return (value - theirs.clamp(low, high)).abs() <= 0.01 * (high - low);
+                    }
+                    f64::from(value - theirs).abs() <= case.tolerance(output)
                 };
                 let agree = ours.map_or(theirs.is_nan(), near)
                     || first_plateau(&case, row, output)?.is_some_and(near);
