@@ -6,15 +6,12 @@
 use std::ops::Range;
 
 use crate::compile::{
-    Consequents, Curve, Firing, Join, Method, Program, Selection, Stage, Term, Value,
+    Consequents, Curve, Firing, FlatRule, Join, Method, Program, Selection, Stage, Term, Value,
 };
 use crate::defuzz::{Workspace, karnik_mendel};
 use crate::lanes::{from_fn, is_zero, map, zip};
 use crate::norm::{Hedge, least, most};
 use crate::{SNorm, Set, TNorm};
-
-/// Firing a rule for all lanes costs about as much as firing it for this many single agents.
-const WIDE_RULE_COST: usize = 2;
 
 /// The memory that an evaluation works in.
 #[derive(Clone, Debug)]
@@ -23,6 +20,8 @@ pub(crate) struct Kernel<const N: usize> {
     pub slots: Vec<[f64; N]>,
     /// A bit for each rule that may fire.
     live: Vec<u64>,
+    /// The mean [`wide_cost`] of the rules.
+    wide_cost: usize,
     /// One agent's levels or strengths.
     levels: Vec<f64>,
     /// One agent's Takagi-Sugeno values.
@@ -95,6 +94,14 @@ impl<const N: usize, const W: usize> Lanes<'_, N, W> {
                     }
                     (Join::And(Minimum, parts), Some((level, UnboundedSum))) => {
                         self.merge(level, self.fold(program, parts, least), rule.weight, sum);
+                    }
+                    (Join::And(AlgebraicProduct, parts), Some((level, Maximum))) => {
+                        self.merge(
+                            level,
+                            self.fold(program, parts, |a, b| a * b),
+                            rule.weight,
+                            most,
+                        );
                     }
                     (Join::And(AlgebraicProduct, parts), Some((level, UnboundedSum))) => {
                         self.merge(
@@ -176,6 +183,30 @@ impl<const N: usize, const W: usize> Lanes<'_, N, W> {
     }
 }
 
+/// The [`wide_cost`] of a rule that has a path of its own, as measured.
+const CHEAP_RULE: usize = 2;
+
+/// For how many single agents a rule can be fired in the time that it takes for all `N` together.
+fn wide_cost<const N: usize>(program: &Program, rule: &FlatRule) -> usize {
+    let is_simd = |join: &Join| match join {
+        Join::And(norm, _) => matches!(norm, TNorm::Minimum | TNorm::AlgebraicProduct),
+        Join::Or(norm, _) => *norm == SNorm::Maximum,
+        Join::Hedged(hedges, _) => hedges[..] == [Hedge::Not],
+    };
+    let merges_by_simd = |firing: &Firing| {
+        firing.hedges.is_empty() && matches!(firing.merge, SNorm::Maximum | SNorm::UnboundedSum)
+    };
+    let mut joins =
+        program.steps[rule.steps.clone()].iter().map(|step| &step.0).chain([&rule.join]);
+    if !joins.all(is_simd) || !program.firings[rule.firings.clone()].iter().all(merges_by_simd) {
+        N
+    } else if rule.only_firing.is_some() && matches!(rule.join, Join::And(..)) {
+        CHEAP_RULE
+    } else {
+        2 * CHEAP_RULE
+    }
+}
+
 #[inline(always)]
 fn hedge<const W: usize>(hedges: &[Hedge], degrees: [f64; W]) -> [f64; W] {
     match hedges {
@@ -196,6 +227,12 @@ impl<const N: usize> Kernel<N> {
         Self {
             slots: program.initial.iter().map(|&value| [value; N]).collect(),
             live: vec![0; program.rules.len().div_ceil(64)],
+            wide_cost: (program
+                .rules
+                .iter()
+                .map(|rule| wide_cost::<N>(program, rule))
+                .sum::<usize>())
+            .div_ceil(program.rules.len().max(1)),
             levels: Vec::new(),
             values: Vec::new(),
             order: Vec::new(),
@@ -216,16 +253,22 @@ impl<const N: usize> Kernel<N> {
                     &self.live,
                 );
             } else if !stage.rules.is_empty() {
-                for first in 0..N {
-                    let mut agent = Lanes::<N, 1> { slots: &mut self.slots, first };
-                    agent.find_live(program, &mut self.live);
-                    agent.fire(program, &stage.rules, &self.live);
-                }
+                self.fire_one_by_one(program, &stage.rules);
             }
             for selection in &stage.selections {
                 self.select(program, selection);
             }
             self.conclude(stage);
+        }
+    }
+
+    /// Not inlined, because scalar code is slower when it is compiled for the widest instructions.
+    #[inline(never)]
+    fn fire_one_by_one(&mut self, program: &Program, rules: &Range<usize>) {
+        for first in 0..N {
+            let mut agent = Lanes::<N, 1> { slots: &mut self.slots, first };
+            agent.find_live(program, &mut self.live);
+            agent.fire(program, rules, &self.live);
         }
     }
 
@@ -246,16 +289,20 @@ impl<const N: usize> Kernel<N> {
     /// is faster to take the agents one at a time. Both ways give the same bits.
     #[inline(always)]
     fn find_live(&mut self, program: &Program) -> bool {
-        let count =
-            |live: &[u64]| live.iter().map(|word| word.count_ones() as usize).sum::<usize>();
-        let may_be_sparse = N > 1 && self.live.len() > 1;
+        // The bits past the last rule are always set.
+        let padding = self.live.len() * 64 - program.rules.len();
+        let count = |live: &[u64]| {
+            live.iter().map(|word| word.count_ones() as usize).sum::<usize>() - padding
+        };
+        // With few and cheap rules, counting would cost more than the choice can save.
+        let may_be_sparse = N > 1 && program.rules.len() * self.wide_cost > 64 * CHEAP_RULE;
         let mut for_one = 0;
         if may_be_sparse {
             Lanes::<N, 1> { slots: &mut self.slots, first: 0 }.find_live(program, &mut self.live);
             for_one = count(&self.live);
         }
         Lanes::<N, N> { slots: &mut self.slots, first: 0 }.find_live(program, &mut self.live);
-        !may_be_sparse || count(&self.live) * WIDE_RULE_COST <= for_one * N
+        !may_be_sparse || count(&self.live) * self.wide_cost <= for_one * N
     }
 
     /// Copies one agent's part of some slots to `levels`.
