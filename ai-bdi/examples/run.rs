@@ -15,7 +15,8 @@ use clap::Parser;
 
 /// Runs AgentSpeak files, one agent a file, named by its stem. A round gives each agent one cycle,
 /// in the order given, and takes one virtual millisecond. The action `see(List)` replaces the
-/// agent's percepts, `bad` fails, and all others succeed.
+/// agent's percepts, `bad` fails, and all others succeed. Files that a program includes
+/// are looked for beside it.
 #[derive(Parser)]
 struct Options {
     /// The programs.
@@ -43,7 +44,8 @@ fn run(options: &Options) -> Result<()> {
         let file = path.display().to_string();
         let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {file}"))?;
         let Some(name) = path.file_stem() else { bail!("{file} has no name") };
-        society.add(&name.to_string_lossy(), &Program::parse(&file, &text)?)?;
+        let program = Program::parse_including(&file, &text, &[], toy::read_beside)?;
+        society.add(&name.to_string_lossy(), &program)?;
     }
     let (mut world, mut out) = (toy::World::default(), std::io::stdout().lock());
     for _ in 0..options.rounds.unwrap_or(u64::MAX) {

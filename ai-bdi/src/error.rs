@@ -96,6 +96,12 @@ pub(crate) type Fallible<T> = Result<T, Box<Fault>>;
 
 impl Fault {
     pub const LIMIT: &str = "limit_exceeded";
+    /// Not a failure: a proof has used up the agent's budget, and will be resumed.
+    pub const PAUSED: &str = "paused";
+
+    pub fn is_pause(&self) -> bool {
+        self.error == Self::PAUSED
+    }
 
     #[cold]
     pub fn new(error: &'static str, message: impl Into<String>) -> Box<Self> {
@@ -105,6 +111,21 @@ impl Fault {
     #[cold]
     pub fn limit(limit: impl fmt::Display, what: &str) -> Box<Self> {
         Self::new(Self::LIMIT, format!("this passes the limit of {limit} {what}"))
+    }
+
+    #[cold]
+    pub fn mailbox_full(error: Error) -> Box<Self> {
+        Self::new("mailbox_full", error.to_string())
+    }
+
+    /// A step whose goal, belief or action is `term`.
+    #[cold]
+    pub fn not_literal(term: &crate::Term) -> Box<Self> {
+        if term.is_pattern() {
+            return Self::new("body_var_without_value", "the variable has no value");
+        }
+        let message = format!("`{}` is not an atom or a structure", term.brief());
+        Self::new("body_var_not_literal", message)
     }
 
     /// An argument of `action` that is not what it must be.

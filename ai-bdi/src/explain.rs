@@ -4,8 +4,9 @@ use std::fmt::{self, Display, Formatter};
 
 use crate::beliefs::FACT;
 use crate::bindings::Bindings;
+use crate::extras::Site;
 use crate::intention::{Awaited, Event, Frame, Intention, Origin, State};
-use crate::machine::Shared;
+use crate::shared::Shared;
 use crate::{AgentId, Counts, Failure, Message, Society, Term};
 
 /// An agent's mind. Prints as a page for an inspector.
@@ -80,8 +81,15 @@ impl Society {
         let (mind, name) = (self.mind(agent)?, self.post.name(agent)?);
         let mut beliefs: Vec<Term> = self.beliefs(agent).collect();
         beliefs.sort_by(|a, b| a.name().cmp(b.name()));
-        let report = |(_, intention): (u32, &Intention)| IntentionReport {
-            state: state(&self.shared, intention),
+        let site =
+            mind.extras.as_ref().and_then(|extras| extras.paused.as_ref()).map(|paused| paused.0);
+        let proving = mind.ready.front().copied().filter(|_| site == Some(Site::Step));
+        let report = |(id, intention): (u32, &Intention)| IntentionReport {
+            state: if proving == Some(id) {
+                "proving".into()
+            } else {
+                state(&self.shared, intention)
+            },
             stack: intention.frames.iter().map(|frame| plan(&self.shared, frame)).collect(),
         };
         Some(Explanation {
@@ -124,6 +132,7 @@ fn state(shared: &Shared, intention: &Intention) -> String {
                 }
                 Awaited::Condition(term) => format!(" for {}", term.brief_with(names)),
                 Awaited::Answer { .. } => " for an answer".into(),
+                Awaited::Join(_) => " for the branches of a fork".into(),
             };
             let until = wait.until.map(|time| format!(" until {time} ms"));
             format!("waiting{what}{}", until.unwrap_or_default())
@@ -132,29 +141,37 @@ fn state(shared: &Shared, intention: &Intention) -> String {
 }
 
 fn plan(shared: &Shared, frame: &Frame) -> PlanReport {
-    let (code, plan) = (&shared.programs[frame.program as usize].0, shared.plan(frame));
-    let written = |bytes: std::ops::Range<usize>| {
-        code.source[bytes].split_whitespace().collect::<Vec<_>>().join(" ")
-    };
+    let code = &shared.programs[frame.program as usize].0;
+    let plan = shared.plan(frame);
+    // A plan that was made at run time has no text.
+    let written =
+        |bytes: &std::ops::Range<usize>, term: &Term| match plan.source.text.get(bytes.clone()) {
+            Some("") | None => term.brief_with(&plan.names),
+            Some(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),
+        };
     let mut env = Bindings::default();
     env.slots.clone_from(&frame.slots);
     env.refuel(shared.settings.work);
     let values =
         (0..).zip(&plan.names).map(|(slot, name)| (name.clone(), env.apply(&Term::var(slot), 0)));
-    let earlier = code
-        .candidates(frame.trigger, &frame.goal.term)
-        .iter()
-        .take_while(|index| **index < frame.plan);
+    let earlier = code.candidates(frame.trigger, &frame.goal.term).iter().take_while(|index| {
+        **index < frame.plan && frame.extras.as_ref().is_none_or(|extras| extras.branch.is_none())
+    });
     PlanReport {
         trigger: format!("{}{}", frame.trigger.sign(), frame.goal.term.brief()),
-        label: plan.label.clone(),
-        file: code.file.clone(),
+        label: Some(plan.label().name())
+            .filter(|name| !name.is_empty() && !name.starts_with("p__"))
+            .map(String::from),
+        file: plan.source.file.clone(),
         line: plan.line as usize,
-        context: written(plan.context_text.clone()),
-        step: plan
-            .steps
-            .get(frame.step as usize)
-            .map(|step| written(step.text.clone()))
+        context: plan
+            .context
+            .as_ref()
+            .map(|context| written(&plan.context_text, context))
+            .unwrap_or_default(),
+        step: shared
+            .step(frame)
+            .map(|step| written(&step.span.text, &step.statement))
             .unwrap_or_default(),
         bindings: values.filter(|(name, value)| name != "_" && !value.is_var()).collect(),
         passed_over: earlier.map(|index| code.plans[*index as usize].line as usize).collect(),

@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use crate::machine::Caller;
-use crate::term::Args;
-use crate::{Error, Failure, Performative, Term};
+use crate::{Error, Failure, Performative, Source, Term};
 
 /// Names an agent. The id of a removed agent names no other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,7 +46,20 @@ pub enum Outcome {
     Running,
 }
 
-/// The world that agents act in. `()` is a host in which every action succeeds.
+/// A change to the society that a script asks for. See [`Host::permit`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Request<'a> {
+    /// `.create_agent` or `.clone`: add an agent with this name.
+    Create(&'a str),
+    /// `.kill_agent`: remove this agent.
+    Kill(AgentId),
+    /// `.stopMAS`: pause every agent.
+    Stop,
+}
+
+/// The world that agents act in. `()` is a host in which every action succeeds and every request is
+/// permitted.
 #[allow(unused_variables)]
 pub trait Host {
     /// Begins an action, such as `crawl(3,4)`: a step with no point in its name.
@@ -69,16 +80,47 @@ pub trait Host {
     /// Hears that an intention has died of a failure that no plan handled, or that the agent met a
     /// limit. Its other intentions go on.
     fn fault(&mut self, agent: AgentId, failure: &Failure) {}
+
+    /// Decides whether a script may create or remove an agent, or stop them all. If not, its step
+    /// fails. The change is made before the current [`step`](crate::Society::step) returns, or
+    /// after the delay that the script gives. The default refuses, so that a script cannot add or
+    /// remove agents that the game keeps track of.
+    fn permit(&mut self, agent: AgentId, request: Request<'_>) -> bool {
+        false
+    }
+
+    /// Finds the file that a running script names in `.create_agent` or `.include`, and the files
+    /// that this includes. `from` is the name of the file that asks.
+    ///
+    /// # Errors
+    ///
+    /// Why the file cannot be had, which fails the script's step. The default has no files.
+    fn load(&mut self, path: &str, from: &str) -> Result<Source, String> {
+        Err("the host does not implement `Host::load`".into())
+    }
 }
 
-impl Host for () {}
+impl Host for () {
+    fn permit(&mut self, _: AgentId, _: Request<'_>) -> bool {
+        true
+    }
+}
+
+/// What a [`Call`] can do to the agent.
+pub(crate) trait Caller {
+    fn id(&self) -> AgentId;
+    fn now(&self) -> u64;
+    fn find(&self, name: &str) -> Option<AgentId>;
+    fn answer(&mut self, arg: &Term, value: &Term) -> bool;
+    fn send(&mut self, to: AgentId, kind: Performative, content: Term) -> Result<(), Error>;
+}
 
 /// A call of one of the host's internal actions.
 pub struct Call<'a> {
     pub(crate) caller: &'a mut dyn Caller,
     pub(crate) name: &'a Term,
     pub(crate) index: usize,
-    pub(crate) args: Args,
+    pub(crate) args: &'a [Term],
 }
 
 impl Call<'_> {
@@ -100,7 +142,7 @@ impl Call<'_> {
 
     /// The arguments, with the values that their variables had at the call.
     pub fn args(&self) -> &[Term] {
-        &self.args
+        self.args
     }
 
     fn wrong(&self, index: usize, kind: &str) -> String {

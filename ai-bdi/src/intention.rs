@@ -1,7 +1,12 @@
 //! An intention: a stack of running plans, and what it is waiting for.
 
+use std::sync::Arc;
+
 use crate::bindings::Slots;
+use crate::extras::LearnedPlan;
 use crate::literal::Literal;
+use crate::plan::Plan;
+use crate::solver::Range;
 use crate::term::Trigger;
 use crate::{Performative, Term};
 
@@ -67,6 +72,40 @@ pub(crate) enum Awaited {
         expected: Option<u32>,
         answers: Vec<Term>,
     },
+    Join(Join),
+}
+
+/// A fork whose branches are running.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Join {
+    pub ticket: u64,
+    /// `|&|`, and not `|||`.
+    pub needs_all: bool,
+    /// The branches that are running, or 0 once the fork can no longer join.
+    pub left: u32,
+}
+
+/// What makes an intention a branch of a fork.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Branch {
+    /// The intention that forked, and the ticket of its [`Join`].
+    pub parent: u32,
+    pub ticket: u64,
+    /// How many slots the plan had at the fork.
+    pub shared_slots: u32,
+}
+
+/// The state that few running plans need.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct FrameExtras {
+    /// Takes the place of the program's plan.
+    pub plan: Option<LearnedPlan>,
+    /// The time at which the goal fails.
+    pub deadline: Option<u64>,
+    pub branch: Option<Branch>,
 }
 
 /// A running plan. Its slots are the plan's variables, then the goal's, then any that queries
@@ -89,6 +128,9 @@ pub(crate) struct Frame {
     pub loops: Vec<Loop>,
     /// This plan or one below it is atomic.
     pub atomic: bool,
+    /// Saved apart, as version 1 has no place for it.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub extras: Option<Box<FrameExtras>>,
 }
 
 #[derive(Clone, Debug)]
@@ -111,26 +153,6 @@ pub(crate) enum Rounds {
         slot: u32,
         range: Range,
     },
-}
-
-/// The numbers of a `.range`.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Range {
-    pub next: i64,
-    pub last: i64,
-    pub step: i64,
-}
-
-impl Iterator for Range {
-    type Item = Term;
-
-    fn next(&mut self) -> Option<Term> {
-        let goes_on = if self.step < 0 { self.next >= self.last } else { self.next <= self.last };
-        let value = goes_on.then_some(self.next)?;
-        self.next = value.saturating_add(self.step);
-        Some(Term::number(value as f64))
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -179,7 +201,33 @@ impl Frame {
         matches!(self.trigger, Trigger::Achieve | Trigger::AchieveFailed)
     }
 
-    fn size(&self) -> u64 {
+    #[inline]
+    pub fn learned_plan(&self) -> Option<&Arc<Plan>> {
+        self.extras.as_ref()?.plan.as_ref().map(|plan| &plan.0)
+    }
+
+    pub fn deadline(&self) -> Option<u64> {
+        self.extras.as_ref()?.deadline
+    }
+
+    pub fn set_deadline(&mut self, deadline: Option<u64>) {
+        if deadline != self.deadline() {
+            self.extras.get_or_insert_default().deadline = deadline;
+        }
+    }
+
+    /// Every term that it holds.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        let loops = self.loops.iter().flat_map(|inner| {
+            let solutions = if let Rounds::Solutions(all) = &inner.rounds { &all[..] } else { &[] };
+            solutions.iter().chain([&inner.before])
+        });
+        let slots = loops.chain([&self.slots]).flatten().flatten();
+        let plan = self.learned_plan().map(|plan| &plan.term);
+        slots.chain([&self.goal.term, &self.goal.packed, &self.answer]).chain(plan)
+    }
+
+    pub fn size(&self) -> u64 {
         let loops = self.loops.iter().map(|inner| {
             size_of_slots(&inner.before)
                 + match &inner.rounds {
@@ -191,6 +239,7 @@ impl Frame {
         // The slots mostly hold parts of the goal.
         8 + self.goal.size().max(size_of_slots(&self.slots))
             + self.answer.size()
+            + self.learned_plan().map_or(0, |plan| plan.term.size())
             + loops.sum::<u64>()
     }
 }
@@ -210,18 +259,34 @@ impl Intention {
         }
     }
 
+    pub fn is_free(&self) -> bool {
+        matches!(self.state, State::Free)
+    }
+
+    pub fn branch(&self) -> Option<Branch> {
+        self.frames.first()?.extras.as_ref()?.branch
+    }
+
+    /// The terms that its state holds.
+    pub fn state_terms(&self) -> impl Iterator<Item = &Term> {
+        let held = match (&self.state, self.wait().map(|wait| &wait.on)) {
+            (State::Acting { action: term, .. }, _)
+            | (_, Some(Awaited::Event(_, term) | Awaited::Condition(term))) => {
+                std::slice::from_ref(term)
+            }
+            (_, Some(Awaited::Answer { answers, .. })) => answers,
+            _ => &[],
+        };
+        held.iter().chain(self.wait().and_then(|wait| wait.result.as_ref()))
+    }
+
     pub fn wait(&self) -> Option<&Wait> {
         if let State::Waiting(wait) = &self.state { Some(wait) } else { None }
     }
 
     /// About how many parts of terms it holds.
     pub fn size(&self) -> u64 {
-        let held = match (&self.state, self.wait().map(|wait| &wait.on)) {
-            (State::Acting { action: term, .. }, _)
-            | (_, Some(Awaited::Event(_, term) | Awaited::Condition(term))) => term.size(),
-            (_, Some(Awaited::Answer { answers, .. })) => answers.iter().map(Term::size).sum(),
-            _ => 0,
-        };
+        let held: u64 = self.state_terms().map(Term::size).sum();
         held + self.frames.iter().map(Frame::size).sum::<u64>()
     }
 }

@@ -76,7 +76,7 @@ impl Literal {
         }
     }
 
-    fn passed_on(term: &Term, vars: u32, sender: &Term) -> Self {
+    pub fn passed_on(term: &Term, vars: u32, sender: &Term) -> Self {
         let sender = source(sender).with_notes(only(term.notes(), Term::is_source));
         let others = only(term.notes(), |note| !note.is_source());
         Self::of(term.bare(), &union(&others, [sender].into_iter()), vars)

@@ -1,19 +1,23 @@
 //! The state of one agent, and the queues through which its intentions move.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use crate::beliefs::Beliefs;
-use crate::intention::{Event, Intention, State};
+use crate::extras::Extras;
+use crate::intention::{Awaited, Event, Intention, Join, State};
 use crate::literal::Literal;
-use crate::machine::Timers;
 use crate::term::Trigger;
 use crate::{Failure, Message, Term};
+
+/// The times at which agents must wake, with their slots.
+pub(crate) type Timers = BTreeSet<(u64, u32)>;
 
 /// What an agent has done since it was added.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Counts {
-    /// Reasoning cycles. A sleeping agent has none.
+    /// Reasoning cycles. A sleeping agent has none. One that pauses counts again each time that it
+    /// resumes.
     pub cycles: u64,
     /// Plans started.
     pub plans: u64,
@@ -65,7 +69,10 @@ pub(crate) struct Mind {
     pub counts: Counts,
     pub history: VecDeque<Message>,
     pub last_failure: Option<Box<Failure>>,
-    /// The earliest time at which a wait ends.
+    /// Saved apart, as version 1 has no place for it.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub extras: Option<Box<Extras>>,
+    /// The earliest time at which a wait ends or a timer is due.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub alarm: Option<u64>,
     /// The `alarm` that the society knows of.
@@ -84,8 +91,25 @@ impl Mind {
         &mut self.intentions[id as usize]
     }
 
+    pub fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+
+    /// The intention that forked this one and its fork, if that is still waiting for its branches.
+    pub fn fork_of(&mut self, id: u32) -> Option<(u32, &mut Join)> {
+        let branch = self.get(id).branch()?;
+        let State::Waiting(wait) = &mut self.intentions.get_mut(branch.parent as usize)?.state
+        else {
+            return None;
+        };
+        match &mut wait.on {
+            Awaited::Join(join) if join.ticket == branch.ticket => Some((branch.parent, join)),
+            _ => None,
+        }
+    }
+
     pub fn living(&self) -> impl Iterator<Item = (u32, &Intention)> {
-        (0..).zip(&self.intentions).filter(|(_, intention)| !matches!(intention.state, State::Free))
+        (0..).zip(&self.intentions).filter(|(_, intention)| !intention.is_free())
     }
 
     /// Whether a cycle would do anything, mail apart.
@@ -152,6 +176,9 @@ impl Mind {
             }
             State::Waiting(wait) => {
                 self.waiting.retain(|other| *other != id);
+                if matches!(wait.on, Awaited::Join(_)) {
+                    self.extras_mut().forks_changed = true;
+                }
                 // Many intentions often wait for the same time.
                 let shares = |other: &u32| {
                     self.get(*other).wait().is_some_and(|other| other.until == self.alarm)
@@ -167,7 +194,9 @@ impl Mind {
     }
 
     pub fn set_alarm(&mut self) {
-        self.alarm = self.waiting.iter().filter_map(|id| self.get(*id).wait()?.until).min();
+        let timer = self.extras.as_ref().and_then(|extras| extras.timers.first());
+        let waits = self.waiting.iter().filter_map(|id| self.get(*id).wait()?.until);
+        self.alarm = waits.chain(timer.map(|timer| timer.0)).min();
     }
 
     /// Tells the society when to wake the agent in `slot`.

@@ -1,17 +1,18 @@
 //! Names, mailboxes and who is awake: all that one agent can touch of another.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::fmt;
 use std::str::FromStr;
 
 use rustc_hash::FxHashMap;
 
-use crate::term::{Repr, word};
-use crate::{AgentId, Error, Settings, Term};
+use crate::term::{Op, Repr, word};
+use crate::{AgentId, Error, Program, Settings, Term};
 
 /// What a message is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Performative {
     /// Adds a belief whose source is the sender.
     Tell,
@@ -27,9 +28,18 @@ pub enum Performative {
     AskOne,
     /// Asks for every answer.
     AskAll,
+    /// Gives a plan, or a list of plans, each as a term or as a string.
+    TellHow,
+    /// Takes back the plan with this label.
+    UntellHow,
+    /// Asks for the plans for a trigger.
+    AskHow,
+    /// Any other kind, for the receiver's own `+!kqml_received` plans. The content is
+    /// `kind(Content)`.
+    Custom,
 }
 
-const PERFORMATIVES: [(Performative, &str); 7] = [
+const PERFORMATIVES: [(Performative, &str); 10] = [
     (Performative::Tell, "tell"),
     (Performative::Untell, "untell"),
     (Performative::Signal, "signal"),
@@ -37,14 +47,18 @@ const PERFORMATIVES: [(Performative, &str); 7] = [
     (Performative::Unachieve, "unachieve"),
     (Performative::AskOne, "askOne"),
     (Performative::AskAll, "askAll"),
+    (Performative::TellHow, "tellHow"),
+    (Performative::UntellHow, "untellHow"),
+    (Performative::AskHow, "askHow"),
 ];
 
 impl Performative {
     #[inline]
     pub(crate) fn of(name: &Term) -> Option<Self> {
-        const WORDS: [u64; 7] = {
-            let (mut words, mut place) = ([0; 7], 0);
-            while place < 7 {
+        const WORDS: [u64; PERFORMATIVES.len()] = {
+            let mut words = [0; PERFORMATIVES.len()];
+            let mut place = 0;
+            while place < words.len() {
                 words[place] = word(PERFORMATIVES[place].1);
                 place += 1;
             }
@@ -59,13 +73,44 @@ impl Performative {
     }
 
     pub(crate) fn asks(self) -> bool {
-        matches!(self, Self::AskOne | Self::AskAll)
+        matches!(self, Self::AskOne | Self::AskAll | Self::AskHow)
     }
+
+    /// What the content must be for the built-in handling of this kind, if it is not that.
+    pub(crate) fn missing(self, content: &Term) -> Option<&'static str> {
+        let each = |test: fn(&Term) -> bool| {
+            test(content) || content.is_list() && content.items().all(test)
+        };
+        let (fits, needed) = match self {
+            Self::TellHow => (each(|plan| is_code(plan) || plan.op() == Op::Plan), "a plan"),
+            Self::AskHow => (is_code(content), "a trigger"),
+            Self::UntellHow => (
+                each(|label| {
+                    label.key().is_some() || label.as_text().is_some() || label.op() == Op::Plan
+                }),
+                "a plan's label",
+            ),
+            Self::Custom => (false, "a `+!kqml_received` plan at the receiver"),
+            _ => {
+                let is_rule = self == Self::Tell && content.op() == Op::Rule;
+                (
+                    content.key().is_some() || is_rule || content.is_list() && !self.asks(),
+                    "an atom or a structure",
+                )
+            }
+        };
+        (!fits).then_some(needed)
+    }
+}
+
+/// Whether the term is a trigger, or a string that may spell a trigger or a plan.
+fn is_code(term: &Term) -> bool {
+    matches!(term.op(), Op::Event(_)) || term.as_string().is_some()
 }
 
 impl fmt::Display for Performative {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(PERFORMATIVES[*self as usize].1)
+        f.write_str(PERFORMATIVES.get(*self as usize).map_or("custom", |known| known.1))
     }
 }
 
@@ -77,7 +122,7 @@ impl FromStr for Performative {
         let found = PERFORMATIVES.iter().find(|known| known.1 == word);
         found.map(|known| known.0).ok_or_else(|| Error::Invalid {
             item: format!("{word:.60}"),
-            cause: "is not tell, untell, signal, achieve, unachieve, askOne or askAll",
+            cause: "is not tell, untell, signal, achieve, unachieve, askOne, askAll, tellHow, untellHow or askHow",
         })
     }
 }
@@ -114,7 +159,8 @@ pub(crate) struct Mail {
     pub content: Term,
     pub vars: u32,
     pub time: u64,
-    /// Joins a question that an intention waits on to its answer; otherwise 0.
+    /// Joins a question that an intention waits on to its answer; otherwise 0. An answer of the
+    /// kind `Custom` says that the agent that was asked has been removed.
     pub ticket: u64,
 }
 
@@ -124,6 +170,22 @@ impl Mail {
         Message { from, to: to.clone(), performative: self.performative, content, time: self.time }
     }
 
+    /// Whether it answers a question that an intention waits on.
+    #[inline]
+    pub fn is_answer(&self) -> bool {
+        self.ticket != 0 && !self.performative.asks()
+    }
+
+    /// The id by which a `+!kqml_received` plan replies.
+    pub fn id(&self) -> Term {
+        Term::atom(&format!("mid{}", self.ticket))
+    }
+
+    /// The ticket in a message's id.
+    pub fn ticket_in(id: &Term) -> Option<u64> {
+        id.as_text()?.strip_prefix("mid")?.parse().ok()
+    }
+
     /// Checks what the host sends.
     pub fn checked(
         source: Term,
@@ -131,12 +193,33 @@ impl Mail {
         content: Term,
         time: u64,
     ) -> Result<Self, Error> {
-        match content.end().is_nil() && content.extent().fits() {
-            true => content.items().try_for_each(Term::check_literal),
-            false => content.check_literal(),
-        }?;
+        let is_about_plans = matches!(
+            performative,
+            Performative::TellHow | Performative::UntellHow | Performative::AskHow
+        );
+        if is_about_plans && content.extent().fits() {
+            if performative.missing(&content).is_some() {
+                return Err(
+                    content.refuse("is not the plan, label or trigger that the message needs")
+                );
+            }
+        } else if content.end().is_nil() && content.extent().fits() {
+            content.items().try_for_each(Term::check_literal)?;
+        } else {
+            content.check_literal()?;
+        }
         Ok(Self { source, performative, vars: content.var_count(), content, time, ticket: 0 })
     }
+}
+
+pub(crate) fn check_name(name: &str) -> Result<(), Error> {
+    let cause = match name {
+        "" => "is too short for an agent's name",
+        "self" | "percept" => "cannot name an agent, as the language uses it for a source",
+        _ if name.len() > 255 => "begins a name of more than 255 bytes",
+        _ => return Ok(()),
+    };
+    Err(Error::Invalid { item: format!("{name:.60}"), cause })
 }
 
 #[derive(Clone, Debug, Default)]
@@ -147,6 +230,8 @@ pub(crate) struct Address {
     pub mail: VecDeque<Mail>,
     /// The sum of the sizes of the contents.
     pub size: u64,
+    /// Whether the agent has `+!kqml_received` plans, and so may make sense of any message.
+    pub handles_messages: bool,
 }
 
 impl Address {
@@ -156,8 +241,37 @@ impl Address {
     }
 }
 
+/// The directory facilitator. Each entry is a service, as a string, and an agent's name.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Directory {
+    pub providers: BTreeSet<(Term, Term)>,
+    pub subscribers: BTreeSet<(Term, Term)>,
+}
+
+/// A change to the society that the host has permitted, and that is made after the agents' turns.
+#[derive(Clone, Debug)]
+pub(crate) enum Change {
+    /// With `is_clone`, the new agent takes the creator's beliefs and plans.
+    Create {
+        name: String,
+        program: Program,
+        creator: AgentId,
+        is_clone: bool,
+    },
+    Kill {
+        agent: AgentId,
+        delay: u64,
+    },
+    Stop {
+        delay: u64,
+    },
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Post {
+    pub directory: Directory,
+    pub changes: Vec<Change>,
     pub addresses: Vec<Address>,
     /// Only for looking up: its order reaches no result.
     pub slots: FxHashMap<Term, u32>,
@@ -200,15 +314,21 @@ impl Post {
         let address = &mut self.addresses[slot as usize];
         let size = address.size + mail.content.size();
         // An answer that is waited for has a place, as nobody would send it again.
-        let is_answer = mail.ticket != 0 && !mail.performative.asks();
-        let is_full = address.mail.len() >= settings.mailbox as usize && !is_answer;
+        let is_full = address.mail.len() >= settings.mailbox as usize && !mail.is_answer();
         if is_full || size > settings.memory.into() {
             return Err(address.overflow());
         }
-        address.size = size;
+        self.push(slot, mail);
+        Ok(())
+    }
+
+    /// Delivers a message, whatever the limits.
+    #[inline(always)]
+    pub fn push(&mut self, slot: u32, mail: Mail) {
+        let address = &mut self.addresses[slot as usize];
+        address.size += mail.content.size();
         address.mail.push_back(mail);
         self.set_awake(slot, true);
-        Ok(())
     }
 
     #[inline(always)]

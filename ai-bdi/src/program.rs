@@ -1,14 +1,21 @@
 //! A program, compiled once and shared by the agents that run it.
 
 use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
-use crate::term::Trigger;
+use crate::plan::Plan;
+use crate::term::{DEFAULT_NAMESPACE, Trigger};
 use crate::{ParseError, Term};
 
-/// The step after a plan's last.
-pub(crate) const END: u32 = u32::MAX;
+/// The text of an AgentSpeak file that a program includes or an agent asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Source {
+    /// The name for messages. The files that this one includes are asked for with it.
+    pub file: String,
+    /// The contents.
+    pub text: String,
+}
 
 /// An AgentSpeak file, checked and compiled. A clone shares it.
 #[derive(Clone)]
@@ -16,6 +23,10 @@ pub struct Program(pub(crate) Arc<Code>);
 
 impl Program {
     /// Compiles `text`. `file` is only for messages.
+    ///
+    /// # Errors
+    ///
+    /// The first mistake in the text, or the first feature that is not supported.
     pub fn parse(file: &str, text: &str) -> Result<Self, ParseError> {
         Self::parse_with(file, text, &[])
     }
@@ -23,26 +34,63 @@ impl Program {
     /// Compiles a program that may call the host's own internal actions, which go to
     /// [`Host::internal`](crate::Host::internal). Each name has a point in it, as in
     /// `world.distance`. Calling any other is a mistake here, and not when the step is reached.
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse).
     pub fn parse_with(file: &str, text: &str, internal: &[&str]) -> Result<Self, ParseError> {
-        crate::parse::program(file, text, internal).map(|code| Self(Arc::new(code)))
+        Self::parse_including(file, text, internal, |_, _| {
+            Err("the host compiled this file without `Program::parse_including`".into())
+        })
+    }
+
+    /// Compiles a program that may include other files, as in `{ include("moves.asl") }`.
+    ///
+    /// `load` gets the path as it is written and the name of the file that holds the directive. The
+    /// program keeps the text of each file, so a save needs no other files.
+    ///
+    /// ```
+    /// # use ai_bdi::{Program, Source};
+    /// let text = r#"{ include("moves.asl") } !flee."#;
+    /// let program = Program::parse_including("ant.asl", text, &[], |path, _from| match path {
+    ///     "moves.asl" => Ok(Source { file: path.into(), text: "+!flee <- run.".into() }),
+    ///     _ => Err("there is no such file".into()),
+    /// });
+    /// assert!(program.is_ok());
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse), in any of the files; an error from `load`; a file that
+    /// includes itself; or more than 4 MiB of text in all.
+    pub fn parse_including(
+        file: &str,
+        text: &str,
+        internal: &[&str],
+        mut load: impl FnMut(&str, &str) -> Result<Source, String>,
+    ) -> Result<Self, ParseError> {
+        let source = Source { file: file.into(), text: text.into() };
+        let code = crate::parse::program(source, internal, DEFAULT_NAMESPACE, &mut load)?;
+        Ok(Self(Arc::new(code)))
     }
 
     /// The name that it was compiled under.
     pub fn file(&self) -> &str {
-        &self.0.file
+        &self.0.source.file
     }
 
     /// The text that it was compiled from.
     pub fn source(&self) -> &str {
-        &self.0.source
+        &self.0.source.text
     }
 }
 
-/// Programs are equal if they were compiled from the same name, text and internal actions.
+/// Programs are equal if they were compiled from the same names, texts and internal actions.
 impl PartialEq for Program {
     fn eq(&self, other: &Self) -> bool {
         let (a, b) = (&self.0, &other.0);
-        Arc::ptr_eq(a, b) || (a.file == b.file && a.source == b.source && a.internal == b.internal)
+        Arc::ptr_eq(a, b)
+            || (a.source == b.source && a.included == b.included && a.internal == b.internal)
     }
 }
 
@@ -53,25 +101,29 @@ impl fmt::Debug for Program {
 }
 
 pub(crate) struct Code {
-    pub file: String,
-    pub source: String,
+    pub source: Arc<Source>,
+    /// In the order in which they were loaded.
+    pub included: Vec<Arc<Source>>,
     /// The host's internal actions, as atoms.
     pub internal: Vec<Term>,
     /// Beliefs and rules, in source order.
     pub beliefs: Vec<Clause>,
     pub goals: Vec<Clause>,
     pub plans: Vec<Plan>,
-    /// Whether it may ask for the agent's desires.
+    /// Whether a context may ask for the agent's desires or intentions.
     pub introspects: bool,
+    /// Whether it has a plan for `^!goal`, `+jag_sleeping` or `+jag_awaking`, for which the
+    /// reasoning cycle must do more.
+    pub observes_itself: bool,
     /// For each kind of event.
-    index: [Index; 6],
+    index: [Index; Trigger::ALL.len()],
 }
 
 #[derive(Default)]
 struct Index {
     /// Sorted by key. Each list is in source order, and includes the plans of `any`.
     named: Vec<(u64, Vec<u32>)>,
-    /// The plans whose trigger is a variable.
+    /// The plans whose trigger is a variable, or is in a namespace that is one.
     any: Vec<u32>,
 }
 
@@ -82,73 +134,35 @@ pub(crate) struct Clause {
     /// Its arguments are all different variables, so any goal of its name and arity matches.
     pub takes_any: bool,
     pub vars: u32,
+    pub source: Arc<Source>,
     pub line: u32,
-}
-
-pub(crate) struct Plan {
-    pub label: Option<String>,
-    pub atomic: bool,
-    pub trigger: Trigger,
-    pub head: Term,
-    pub context: Option<Term>,
-    pub context_text: Range<usize>,
-    pub steps: Vec<Step>,
-    pub first: u32,
-    /// Of the variables, by slot.
-    pub names: Vec<String>,
-    pub line: u32,
-}
-
-/// What takes one cycle.
-pub(crate) struct Step {
-    pub deed: Deed,
-    pub term: Term,
-    pub next: u32,
-    /// Where `if`, `for` and `while` go when their condition holds, if not to `next`.
-    pub inner: Option<u32>,
-    pub line: u32,
-    pub text: Range<usize>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Deed {
-    /// An action, an internal action or a constraint.
-    Do,
-    Achieve,
-    /// `!!`
-    Spawn,
-    Test,
-    /// With `apart`, the event begins a new intention.
-    Add {
-        apart: bool,
-        last: bool,
-    },
-    Remove {
-        apart: bool,
-    },
-    Replace,
-    If,
-    For,
-    While,
 }
 
 impl Code {
-    pub fn new(file: &str, source: &str, internal: &[&str]) -> Self {
+    pub fn new(source: Arc<Source>, internal: &[&str]) -> Self {
         Self {
-            file: file.into(),
-            source: source.into(),
+            source,
+            included: Vec::new(),
             internal: internal.iter().map(|name| Term::atom(name)).collect(),
             beliefs: Vec::new(),
             goals: Vec::new(),
             plans: Vec::new(),
-            introspects: source.contains(".desire"),
+            introspects: false,
+            observes_itself: false,
             index: Default::default(),
         }
     }
 
+    /// The names of the host's internal actions.
+    pub fn internal_names(&self) -> Vec<&str> {
+        self.internal.iter().map(Term::name).collect()
+    }
+
     pub fn add_plan(&mut self, plan: Plan) {
-        let (Index { named, any }, id) =
-            (&mut self.index[plan.trigger as usize], self.plans.len() as u32);
+        let Index { named, any } = &mut self.index[plan.trigger as usize];
+        let id = self.plans.len() as u32;
+        self.observes_itself |= plan.trigger == Trigger::GoalState
+            || ["jag_sleeping", "jag_awaking"].contains(&plan.head.name());
         if let Some(key) = plan.head.key() {
             let place = named.binary_search_by_key(&key, |entry| entry.0).unwrap_or_else(|place| {
                 named.insert(place, (key, any.clone()));
@@ -156,7 +170,9 @@ impl Code {
             });
             named[place].1.push(id);
         } else {
-            named.iter_mut().for_each(|entry| entry.1.push(id));
+            for entry in named {
+                entry.1.push(id);
+            }
             any.push(id);
         }
         self.plans.push(plan);

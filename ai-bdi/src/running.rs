@@ -1,12 +1,21 @@
 //! What a game calls each tick: percepts in, time on, cycles run.
 
+use crate::agent::Agent;
+use crate::cycle;
 use crate::intention::State;
-
-use crate::machine::Machine;
 use crate::post::Mail;
 use crate::{ActionId, AgentId, Error, Host, Performative, Society, Term};
 
 pub(crate) const MAX_PERCEPTS: usize = 4096;
+
+/// The work that an agent may do in one call by default: about a quarter of a millisecond.
+const WORK_PER_CALL: u32 = 10_000;
+/// A caller that asks for many cycles gets this much for each, which ordinary cycles stay well below.
+const WORK_PER_CYCLE: u32 = 100;
+
+fn default_work(cycles: u32) -> u32 {
+    cycles.saturating_mul(WORK_PER_CYCLE).max(WORK_PER_CALL)
+}
 
 pub(crate) fn check_percepts(percepts: &[Term]) -> Result<(), Error> {
     if percepts.len() > MAX_PERCEPTS {
@@ -97,37 +106,77 @@ impl Society {
     ///
     /// A cycle takes the percepts, one message and one event, and runs one step of one intention.
     /// An agent stops when it has nothing to do, and then costs nothing until something wakes it.
+    ///
+    /// Each agent may do 10,000 units of work, or 100 for each cycle if that is more; see
+    /// [`step_within`](Self::step_within).
+    #[inline]
     pub fn step(&mut self, host: &mut dyn Host, cycles: u32) -> u64 {
+        self.step_within(host, cycles, default_work(cycles))
+    }
+
+    /// [`step`](Self::step), with a budget of `work` units for each agent. A unit is about one belief
+    /// tried or one part of a term copied, and takes some 10 to 30 ns.
+    ///
+    /// When an agent's budget is spent, its turn ends. A proof that is under way pauses, and goes on
+    /// in the next call with the same beliefs. Work that cannot pause, such as one `.sort`, is paid
+    /// off in the agent's next turns.
+    ///
+    /// ```
+    /// # use ai_bdi::{Program, Settings, Society};
+    /// let program = Program::parse("a.asl", "!g. +!g <- .count(.range(_,1,9000),N); +total(N).")?;
+    /// let mut society = Society::new(1, Settings::default())?;
+    /// let agent = society.add("a", &program)?;
+    /// let mut frames = 0;
+    /// while society.step_within(&mut (), 10, 1000) > 0 {
+    ///     frames += 1;
+    /// }
+    /// assert!(frames > 9);
+    /// assert_eq!(society.beliefs(agent).next().unwrap().to_string(), "total(9000)[source(self)]");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn step_within(&mut self, host: &mut dyn Host, cycles: u32, work: u32) -> u64 {
         let Some(first) = self.post.next_awake(0) else { return 0 };
         let mut minds = self.minds[first as usize..].iter_mut();
         let Some(mind) = minds.next() else { return 0 };
-        let mut machine = Machine::new(
-            (mind, first),
-            &mut self.post,
-            &self.shared,
-            &mut self.scratch,
-            Some(host),
-        );
+        let (buffers, solver) = self.scratch.get();
+        let mut agent = Agent::new(mind, first, &mut self.post, &self.shared, buffers, Some(host));
         let mut total = 0;
         loop {
-            let mut budget = cycles;
-            machine.run(&mut budget, &mut self.timers);
-            total += u64::from(cycles - budget);
-            let Some(slot) = machine.post.next_awake(machine.me + 1) else { break };
-            let Some(mind) = minds.nth((slot - machine.me - 1) as usize) else { break };
-            machine.turn_to(mind, slot);
+            let mut left = cycles;
+            cycle::run(&mut agent, solver, &mut left, work, &mut self.timers);
+            total += u64::from(cycles - left);
+            let Some(slot) = agent.post.next_awake(agent.me + 1) else { break };
+            let Some(mind) = minds.nth((slot - agent.me - 1) as usize) else { break };
+            agent.turn_to(mind, slot);
         }
-
+        if !self.post.changes.is_empty() {
+            self.apply_changes(host);
+        }
         total
     }
 
     /// Runs one agent until it has nothing to do, or until `budget`, which counts cycles, is spent.
+    /// Its work is limited as in [`step`](Self::step).
     pub fn run(&mut self, agent: AgentId, host: &mut dyn Host, budget: &mut u32) {
+        self.run_within(agent, host, budget, &mut default_work(*budget));
+    }
+
+    /// [`run`](Self::run), with a budget of work as in [`step_within`](Self::step_within). Both
+    /// budgets are counted down, so several agents can share one.
+    pub fn run_within(
+        &mut self,
+        agent: AgentId,
+        host: &mut dyn Host,
+        cycles: &mut u32,
+        work: &mut u32,
+    ) {
         if self.is_awake(agent) {
-            let mind = (&mut self.minds[agent.index()], agent.slot);
-            let mut machine =
-                Machine::new(mind, &mut self.post, &self.shared, &mut self.scratch, Some(host));
-            machine.run(budget, &mut self.timers);
+            let (buffers, solver) = self.scratch.get();
+            let mind = &mut self.minds[agent.index()];
+            let mut agent =
+                Agent::new(mind, agent.slot, &mut self.post, &self.shared, buffers, Some(host));
+            *work = cycle::run(&mut agent, solver, cycles, *work, &mut self.timers);
+            self.apply_changes(host);
         }
     }
 

@@ -7,9 +7,9 @@ use crate::Error;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Settings {
-    /// Units of work to choose a plan, or to take a step. A unit is about one belief tried or one
-    /// part of a term copied, and takes some 10 to 30 ns. Default 2,000,000; a game that runs
-    /// strangers' scripts may prefer 100,000.
+    /// Units of work to choose a plan, or to take a step, after which an endless proof fails. The
+    /// work is spread over as many calls as [`step_within`](crate::Society::step_within) needs.
+    /// Default 2,000,000.
     pub work: u32,
     /// Unread messages. Default 1,024.
     pub mailbox: u32,
@@ -19,10 +19,11 @@ pub struct Settings {
     pub intentions: u32,
     /// Plans on the stack of one intention. A tail call adds none. Default 20,000.
     pub stack: u32,
-    /// Beliefs and rules. Default 50,000.
+    /// Beliefs and rules, and also plans once the agent adds any. Default 50,000.
     pub beliefs: u32,
-    /// Parts of terms (16 to 150 bytes each) in the beliefs, in the mailbox, and in the intentions
-    /// with their events: each of the three may hold this many. Default 4,000,000.
+    /// Parts of terms (16 to 150 bytes each) in the beliefs, in the mailbox, in the intentions
+    /// with their events, in the plans, and in the sets, maps and queues: each may hold this many.
+    /// Default 4,000,000.
     pub memory: u32,
     /// How many of the messages sent and read to keep for [`explain`](crate::Society::explain),
     /// from 0 to 1,000. Default 0.

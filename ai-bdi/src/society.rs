@@ -1,10 +1,16 @@
 //! The agents of a game: adding them, changing their programs and removing them.
 
-use crate::machine::{Machine, Scratch, Shared, Timers};
-use crate::mind::Mind;
-use crate::post::{Address, Post};
+use std::sync::{Mutex, PoisonError};
+
+use crate::agent::{Agent, Buffers};
+use crate::cycle::start;
+use crate::intention::Origin;
+use crate::mind::{Mind, Timers};
+use crate::post::{Address, Mail, Post, check_name};
+use crate::shared::Shared;
+use crate::solver::Solver;
 use crate::term::mix;
-use crate::{AgentId, Error, Program, Settings, Term};
+use crate::{AgentId, Error, Performative, Program, Settings, Term};
 
 pub(crate) const MAX_AGENTS: usize = 1_000_000;
 
@@ -26,14 +32,22 @@ pub struct Society {
     pub(crate) scratch: Scratch,
 }
 
-pub(crate) fn check_name(name: &str) -> Result<(), Error> {
-    let cause = match name {
-        "" => "is too short for an agent's name",
-        "self" | "percept" => "cannot name an agent, as the language uses it for a source",
-        _ if name.len() > 255 => "begins a name of more than 255 bytes",
-        _ => return Ok(()),
-    };
-    Err(Error::Invalid { item: format!("{name:.60}"), cause })
+/// Memory that is kept warm between calls. It holds no state. The mutex is never locked: it only
+/// lets a society be shared between threads.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch(Mutex<(Buffers, Solver)>);
+
+impl Scratch {
+    #[inline]
+    pub fn get(&mut self) -> &mut (Buffers, Solver) {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl Society {
@@ -68,6 +82,21 @@ impl Society {
         program: &Program,
         beliefs: impl IntoIterator<Item = Term>,
     ) -> Result<AgentId, Error> {
+        let beliefs: Vec<Term> = beliefs.into_iter().collect();
+        beliefs.iter().try_for_each(Term::check_literal)?;
+        self.enrol(name, program, Mind::default(), |agent, solver| {
+            start::start(agent, solver, beliefs)
+        })
+    }
+
+    /// Adds an agent with this mind, if `prepare` succeeds on it.
+    pub(crate) fn enrol(
+        &mut self,
+        name: &str,
+        program: &Program,
+        mind: Mind,
+        prepare: impl FnOnce(&mut Agent<'_>, &mut Solver) -> Result<(), Error>,
+    ) -> Result<AgentId, Error> {
         check_name(name)?;
         if self.find(name).is_some() {
             return Err(Error::Invalid {
@@ -75,8 +104,6 @@ impl Society {
                 cause: "is already the name of an agent",
             });
         }
-        let beliefs: Vec<Term> = beliefs.into_iter().collect();
-        beliefs.iter().try_for_each(Term::check_literal)?;
         let (slot, is_new) = match self.post.slots.len() == self.minds.len() {
             true if self.minds.len() >= MAX_AGENTS => {
                 return Err(Error::Limit { what: "agents", limit: MAX_AGENTS });
@@ -91,10 +118,9 @@ impl Society {
             self.minds.push(Mind::default());
             self.post.add_slot();
         }
-        let (slot, stream) = (slot as u32, mix(mix(0, self.seed), self.added));
-        let mind = Mind { stream, ..Mind::default() };
-        if let Err(error) = self.change(slot, mind, Some(program), |machine| machine.start(beliefs))
-        {
+        let slot = slot as u32;
+        let mind = Mind { stream: mix(mix(0, self.seed), self.added), ..mind };
+        if let Err(error) = self.change(slot, mind, Some(program), prepare) {
             if is_new {
                 self.minds.pop();
                 self.post.addresses.pop();
@@ -108,9 +134,14 @@ impl Society {
     }
 
     /// Removes an agent with its intentions and its unread mail. False if it was not there.
+    ///
+    /// A question that it has not answered fails with `receiver_not_found`, unless that has a timeout.
     pub fn remove(&mut self, agent: AgentId) -> bool {
         let Some(name) = self.name(agent).map(Term::atom) else { return false };
         self.post.slots.remove(&name);
+        self.abandon_questions(agent, &name);
+        self.post.directory.providers.retain(|entry| entry.1 != name);
+        self.post.directory.subscribers.retain(|entry| entry.1 != name);
         let generation = agent.generation.wrapping_add(1);
         self.post.addresses[agent.index()] = Address { generation, ..Address::default() };
         self.post.set_awake(agent.slot, false);
@@ -118,6 +149,38 @@ impl Society {
             self.timers.remove(&(time, agent.slot));
         }
         true
+    }
+
+    /// Tells those who wait for an answer from an agent that none will come.
+    fn abandon_questions(&mut self, agent: AgentId, name: &Term) {
+        let mind = &self.minds[agent.index()];
+        let unread =
+            self.post.addresses[agent.index()].mail.iter().filter(|mail| !mail.is_answer());
+        let queued = mind.events.iter().filter_map(|event| match event.origin {
+            Origin::Request(_, ticket) => Some((event.subject.packed.clone(), ticket)),
+            _ => None,
+        });
+        let in_hand = mind.intentions.iter().filter_map(|intention| intention.asker.as_ref());
+        let questions: Vec<(Term, u64)> = (unread.map(|mail| (mail.source.clone(), mail.ticket)))
+            .chain(queued)
+            .chain(in_hand.map(|asker| (asker.source.clone(), asker.ticket)))
+            .chain(mind.extras.iter().flat_map(|extras| extras.unanswered.clone()))
+            .filter(|(_, ticket)| *ticket != 0)
+            .collect();
+        for (asker, ticket) in questions {
+            let Some(slot) = self.post.look_up(&asker) else { continue };
+            let content = Term::atom("removed");
+            let time = self.shared.now;
+            let mail = Mail {
+                source: name.clone(),
+                performative: Performative::Custom,
+                content,
+                vars: 0,
+                time,
+                ticket,
+            };
+            self.post.push(slot, mail);
+        }
     }
 
     /// The living agent with this name.
@@ -140,24 +203,42 @@ impl Society {
     /// It keeps its beliefs and intentions. Plans that have begun end as they were written, and
     /// every new event gets a new plan, so a goal that calls itself changes at its next round. It
     /// takes the new rules, and the new initial beliefs of kinds that the old program did not have.
+    /// Plans and rules that it added at run time stay. A proof that has paused begins again.
     pub fn set_program(&mut self, agent: AgentId, program: &Program) -> Result<(), Error> {
         let mind = self.mind(agent).ok_or(Error::NoAgent)?;
         let old = self.shared.programs[mind.program as usize].clone();
         if old == *program {
             return Ok(());
         }
-        self.change(agent.slot, mind.clone(), Some(program), |machine| machine.change_from(&old.0))
+        self.change(agent.slot, mind.clone(), Some(program), |agent, solver| {
+            start::change_from(agent, solver, &old.0)
+        })
     }
 
     /// Drops an agent's intentions and events, and gives it its initial goals again. It keeps its
     /// beliefs and its unread mail.
     pub fn restart(&mut self, agent: AgentId) -> Result<(), Error> {
         let mind = self.mind(agent).ok_or(Error::NoAgent)?.clone();
-        self.change(agent.slot, mind, None, |machine| machine.restart())
+        self.change(agent.slot, mind, None, start::restart)
     }
 
     pub(crate) fn mind(&self, agent: AgentId) -> Option<&Mind> {
         self.post.name(agent).map(|_| &self.minds[agent.index()])
+    }
+
+    /// Works on the agent in a slot, outside its turn.
+    pub(crate) fn with_agent(&mut self, slot: u32, work: impl FnOnce(&mut Agent<'_>)) {
+        let mind = &mut self.minds[slot as usize];
+        work(&mut Agent::new(
+            mind,
+            slot,
+            &mut self.post,
+            &self.shared,
+            &mut self.scratch.get().0,
+            None,
+        ));
+        mind.set_timer(slot, &mut self.timers);
+        self.post.set_awake(slot, true);
     }
 
     /// Puts `mind` in the slot, if `work` on it succeeds.
@@ -166,23 +247,26 @@ impl Society {
         slot: u32,
         mut mind: Mind,
         program: Option<&Program>,
-        work: impl FnOnce(&mut Machine<'_>) -> Result<(), Error>,
+        work: impl FnOnce(&mut Agent<'_>, &mut Solver) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let before = self.shared.programs.clone();
         if let Some(program) = program {
             mind.program = self.place_of(program);
         }
-        let mut machine =
-            Machine::new((&mut mind, slot), &mut self.post, &self.shared, &mut self.scratch, None);
-        let outcome = work(&mut machine);
-        drop(machine);
+        if let Some(extras) = &mut mind.extras {
+            extras.paused = None;
+        }
+        let (buffers, solver) = self.scratch.get();
+        let outcome = work(
+            &mut Agent::new(&mut mind, slot, &mut self.post, &self.shared, buffers, None),
+            solver,
+        );
         if outcome.is_err() {
             self.shared.programs = before;
             return outcome;
         }
-        mind.set_timer(slot, &mut self.timers);
         self.minds[slot as usize] = mind;
-        self.post.set_awake(slot, true);
+        self.with_agent(slot, |agent| agent.publish_message_handling());
         Ok(())
     }
 
@@ -196,10 +280,9 @@ impl Society {
         let mut is_used = vec![false; self.shared.programs.len()];
         for mind in self.agents().map(|agent| &self.minds[agent.index()]) {
             let frames = mind.intentions.iter().flat_map(|intention| &intention.frames);
-            frames
-                .map(|frame| frame.program)
-                .chain([mind.program])
-                .for_each(|place| is_used[place as usize] = true);
+            for place in frames.map(|frame| frame.program).chain([mind.program]) {
+                is_used[place as usize] = true;
+            }
         }
         let place = is_used.iter().position(|is_used| !is_used).unwrap_or(is_used.len());
         match self.shared.programs.get_mut(place) {

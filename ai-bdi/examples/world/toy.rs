@@ -1,8 +1,19 @@
 //! The toy world of the `run` example, which the tests and the benchmarks share.
 
-use ai_bdi::{ActionId, AgentId, Failure, Host, Outcome, Society, Term};
+use std::path::Path;
 
-/// `see(List)` replaces an agent's percepts, `bad` fails, and other actions succeed.
+use ai_bdi::{ActionId, AgentId, Failure, Host, Outcome, Request, Society, Source, Term};
+
+/// Reads the file that `path` names, taking it to be beside the file `from`.
+pub fn read_beside(path: &str, from: &str) -> Result<Source, String> {
+    let path = Path::new(from).with_file_name("").join(path);
+    let text =
+        std::fs::read_to_string(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+    Ok(Source { file: path.display().to_string(), text })
+}
+
+/// `see(List)` replaces an agent's percepts, `bad` fails, and other actions succeed. Scripts may
+/// load files, and create, kill and stop agents.
 #[derive(Debug, Default)]
 pub struct World {
     /// `name: text` for each `.print`.
@@ -30,6 +41,14 @@ impl Host for World {
 
     fn fault(&mut self, _: AgentId, failure: &Failure) {
         self.faults.push(failure.clone());
+    }
+
+    fn permit(&mut self, _: AgentId, _: Request<'_>) -> bool {
+        true
+    }
+
+    fn load(&mut self, path: &str, from: &str) -> Result<Source, String> {
+        read_beside(path, from)
     }
 }
 

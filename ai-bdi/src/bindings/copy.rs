@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Bindings, Slots};
 use crate::Term;
-use crate::term::{Args, Extent, Node, Op, Repr};
+use crate::term::{Args, Arithmetic, Extent, Node, Op, Repr};
 
 /// New numbers for the free variables of a term that moves to other slots.
 pub(crate) struct Renamer {
@@ -47,6 +47,11 @@ impl Bindings {
     #[inline]
     pub fn apply(&mut self, term: &Term, base: u32) -> Term {
         self.copy(term, base, &mut Renamer::new(u32::MAX, 0))
+    }
+
+    /// The term with its values put in, made to stand alone.
+    pub fn export(&mut self, term: &Term) -> Term {
+        self.copy(term, 0, &mut Renamer::new(0, 0))
     }
 
     /// [`Self::apply`], renaming the variables that stay free.
@@ -168,6 +173,17 @@ impl Bindings {
                     return value.into();
                 }
             }
+            Op::Minus => {
+                if let Some(value) = self.operate(Arithmetic::Subtract, node, &args) {
+                    return value.into();
+                }
+            }
+            Op::Scoped => return Term::scoped(args[0].clone(), args[1].clone()),
+            Op::Marked if args[0].op() == Op::Rule => {
+                let [head, body] = args[0].args() else { return Term::NIL };
+                let head = head.with_notes(self.merged(&notes, head.notes()));
+                return args[0].with_args([head, body.clone()]);
+            }
             Op::Marked if args[0].key().is_some() => {
                 let marked = args[0].with_notes(self.merged(&notes, args[0].notes()));
                 return if node.negated { marked.negated() } else { marked };
@@ -212,7 +228,7 @@ impl Bindings {
         let mut slots = Slots::with_capacity(kept as usize);
         self.spend(kept.into());
         for slot in 0..kept {
-            let is_bound = self.slots[slot as usize].is_some();
+            let is_bound = self.slots.get(slot as usize).is_some_and(Option::is_some);
             slots.push(is_bound.then(|| self.copy(&Term::var(slot), 0, &mut names)));
         }
         slots.resize(names.end() as usize, None);

@@ -4,6 +4,7 @@
 //! at which they were placed, so using it copies nothing. A value in a slot has base 0.
 
 mod copy;
+mod digest;
 mod notes;
 mod numbers;
 mod unify;
@@ -30,8 +31,12 @@ pub(crate) struct Bindings {
     /// The slots that have been bound, in order.
     trail: Vec<u32>,
     fuel: Cell<i64>,
-    /// The fuel that there was at first.
+    /// The fuel that there was at the last refuelling.
     tank: u32,
+    /// The most work that one operation may take, pauses included.
+    limit: u32,
+    /// The work that is left of the agent's turn, as of the last refuelling.
+    pub turn: i64,
     recursion: u32,
     fault: Option<Box<Fault>>,
     /// Structures to write over, unless something else still holds them.
@@ -40,9 +45,19 @@ pub(crate) struct Bindings {
 
 /// A state to go back to.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Mark {
     trail: u32,
     pub slots: u32,
+}
+
+/// The bindings of a paused proof, and the work that it may still take.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Suspended {
+    slots: Slots,
+    trail: Vec<u32>,
+    fuel: u32,
 }
 
 /// `truncate`, without a call for each number and short atom.
@@ -57,12 +72,62 @@ impl Bindings {
     /// Begins a piece of work, and returns what the last one spent.
     #[inline]
     pub fn refuel(&mut self, work: u32) -> u64 {
+        if self.fault.is_some() {
+            self.take_fault();
+        }
         let spent = i64::from(self.tank) - self.fuel.replace(work.into()).max(0);
         self.tank = work;
-        if self.fault.is_some() {
-            self.fault = None;
-        }
+        self.limit = work;
+        self.turn -= spent;
         spent as u64
+    }
+
+    #[inline]
+    pub fn fuel(&self) -> i64 {
+        self.fuel.get()
+    }
+
+    /// The fuel at which the agent's turn is used up.
+    #[inline]
+    pub fn fuel_at_end_of_turn(&self) -> i64 {
+        i64::from(self.tank) - self.turn
+    }
+
+    /// The slots as they were at `mark`.
+    pub fn slots_at(&self, mark: Mark) -> Slots {
+        let mut slots: Slots = self.slots.iter().take(mark.slots as usize).cloned().collect();
+        for slot in self.trail.iter().skip(mark.trail as usize) {
+            if let Some(value) = slots.get_mut(*slot as usize) {
+                *value = None;
+            }
+        }
+        slots
+    }
+
+    /// Sets the bindings aside, puts `slots` in their place, and stops the work in hand.
+    pub fn suspend(&mut self, slots: Slots) -> Suspended {
+        let fuel = self.fuel.get().max(0) as u32;
+        self.stop(Fault::new(Fault::PAUSED, ""));
+        let slots = std::mem::replace(&mut self.slots, slots);
+        Suspended { slots, trail: std::mem::take(&mut self.trail), fuel }
+    }
+
+    /// Takes up suspended bindings again, and returns the slots that they replace.
+    pub fn resume(&mut self, suspended: Suspended) -> Slots {
+        let fuel = suspended.fuel.min(self.limit);
+        self.tank = fuel;
+        self.fuel.set(fuel.into());
+        self.trail = suspended.trail;
+        std::mem::replace(&mut self.slots, suspended.slots)
+    }
+
+    /// A term that stands alone, with new slots for its variables.
+    pub fn import(&mut self, term: &Term) -> Term {
+        if term.is_ground() {
+            return term.clone();
+        }
+        self.spend(term.size());
+        term.shifted(self.reserve(term.var_count()))
     }
 
     /// False once the work has run out or there is a fault.
@@ -95,7 +160,7 @@ impl Bindings {
     #[cold]
     fn take_fault(&mut self) -> Box<Fault> {
         let fault = self.fault.take().inspect(|_| self.fuel.set(self.fuel.get() + STOP));
-        fault.unwrap_or_else(|| Fault::limit(self.tank, "units of work at once"))
+        fault.unwrap_or_else(|| Fault::limit(self.limit, "units of work at once"))
     }
 
     /// Recurses by `cost` levels. If it returns true, [`Self::leave`] must follow.
@@ -135,7 +200,9 @@ impl Bindings {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn undo(&mut self, mark: Mark) {
         for slot in self.trail.get(mark.trail as usize..).unwrap_or_default() {
-            self.slots[*slot as usize].take().into_iter().for_each(Term::discard);
+            if let Some(value) = self.slots.get_mut(*slot as usize).and_then(Option::take) {
+                value.discard();
+            }
         }
         self.trail.truncate(mark.trail as usize);
         shorten(&mut self.slots, mark.slots as usize);
@@ -171,21 +238,22 @@ impl Bindings {
         shorten(&mut self.slots, 0);
     }
 
-    /// The value of a slot, or the free slot that it leads to.
+    /// The value of a slot, or the free slot that it leads to. Only a damaged save can name a slot
+    /// that does not exist, and that slot is then always free.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn walk(&self, base: u32, offset: u64) -> Result<&Term, u32> {
-        let slot = base + offset as u32;
-        match &self.slots[slot as usize] {
-            None => Err(slot),
-            Some(Term(Repr::Var(next))) => self.walk_on(*next as u32),
-            Some(value) => Ok(value),
+        let slot = base.wrapping_add(offset as u32);
+        match self.slots.get(slot as usize) {
+            None | Some(None) => Err(slot),
+            Some(Some(Term(Repr::Var(next)))) => self.walk_on(*next as u32),
+            Some(Some(value)) => Ok(value),
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn walk_on(&self, mut slot: u32) -> Result<&Term, u32> {
         loop {
-            match &self.slots[slot as usize] {
+            match self.slots.get(slot as usize).and_then(Option::as_ref) {
                 Some(Term(Repr::Var(next))) if self.spend(1) => slot = *next as u32,
                 None | Some(Term(Repr::Var(_))) => return Err(slot),
                 Some(value) => return Ok(value),
@@ -196,7 +264,9 @@ impl Bindings {
     /// The slot is free, so there is nothing to drop.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn set(&mut self, slot: u32, value: Term) {
-        std::mem::forget(self.slots[slot as usize].replace(value));
+        if let Some(place) = self.slots.get_mut(slot as usize) {
+            std::mem::forget(place.replace(value));
+        }
         self.trail.push(slot);
     }
 }

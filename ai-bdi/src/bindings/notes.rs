@@ -17,7 +17,30 @@ fn are_twins(a: &Term, b: &Term) -> bool {
 impl Bindings {
     #[inline]
     pub(super) fn unify_notes(&mut self, (a, a_base): Placed<'_>, (b, b_base): Placed<'_>) -> bool {
+        if b.notes().end().is_var() && a.notes().end().is_nil() {
+            return self.absorb((a.notes(), a_base), (b.notes(), b_base));
+        }
         a.notes().is_nil() || self.among((a.notes(), a_base), (b.notes(), b_base), &mut 0)
+    }
+
+    /// Matches annotations with a list that has a tail, which takes those that match no item.
+    fn absorb(&mut self, (notes, base): Placed<'_>, (open, open_base): Placed<'_>) -> bool {
+        let mut unused: Vec<&Term> = open.items().collect();
+        let mut rest = Vec::new();
+        for note in notes.items() {
+            let mark = self.mark();
+            let found = unused.iter().position(|item| {
+                self.undo(mark);
+                self.spend(1) && self.unify(note, base, item, open_base)
+            });
+            if let Some(place) = found {
+                unused.remove(place);
+            } else {
+                self.undo(mark);
+                rest.push(note.clone());
+            }
+        }
+        self.unify(&Term::list(rest), base, open.end(), open_base)
     }
 
     /// Matches a query or a trigger with a belief or an event. The annotations may match in several
@@ -48,8 +71,8 @@ impl Bindings {
         mut skip: u32,
     ) -> bool {
         let notes = pattern.0.notes();
-        let same = if pattern.0.is_var() {
-            return self.unify(pattern.0, pattern.1, &literal.whole(), base);
+        let same = if pattern.0.is_var() || pattern.0.op() == Op::Scoped {
+            return skip == 0 && self.unify(pattern.0, pattern.1, &literal.whole(), base);
         } else if pattern.0.op() == Op::Marked {
             self.unify(&pattern.0.bare(), pattern.1, &literal.term, base)
         } else {

@@ -3,7 +3,7 @@
 use super::Bindings;
 use crate::Term;
 use crate::error::Fault;
-use crate::term::{Arithmetic, Function, Node, Op, Repr};
+use crate::term::{Arithmetic, Node, Op, Repr};
 
 /// Whether the operator would divide by zero.
 #[inline]
@@ -57,7 +57,7 @@ impl Bindings {
                     _ => calculate(op, left, right),
                 }
             }
-            (Op::Function(Function::Minus), [operand]) => 0.0 - self.number(operand, base),
+            (Op::Minus, [operand]) => 0.0 - self.number(operand, base),
             _ => f64::NAN,
         }
     }
@@ -70,7 +70,10 @@ impl Bindings {
             let message = Fault::wrong(node.name.name(), "numbers", arg).message;
             self.stop(Fault::new("arithmetic_error", message));
         }
-        let (left, right) = (args[0].as_number()?, args[1].as_number()?);
+        let (left, right) = match args {
+            [left, right] => (left.as_number()?, right.as_number()?),
+            _ => (0.0, args.first()?.as_number()?),
+        };
         if is_undefined(op, right) {
             self.stop(Fault::new("arithmetic_error", "this divides by zero"));
         }

@@ -3,8 +3,7 @@
 
 use super::Bindings;
 use crate::Term;
-
-use crate::term::{Node, Op, Repr};
+use crate::term::{DEFAULT_NAMESPACE, Node, Op, Repr};
 
 /// A term and its base.
 pub(super) type Placed<'t> = (&'t Term, u32);
@@ -47,7 +46,7 @@ impl Bindings {
 
     /// The term or the value of the variable, or the free slot that it leads to.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn peek<'t>(&'t self, term: &'t Term, base: u32) -> Result<&'t Term, u32> {
+    pub fn peek<'t>(&'t self, term: &'t Term, base: u32) -> Result<&'t Term, u32> {
         if let Repr::Var(slot) = term.0 { self.walk(base, slot) } else { Ok(term) }
     }
 
@@ -95,14 +94,18 @@ impl Bindings {
         if !self.enter(1) {
             return false;
         }
-        let is_pending = |term: &Term| term.op() == Op::Marked || term.op().is_expression();
+        let is_pending = |term: &Term| term.is_pattern() || term.op().is_expression();
         let unified = if is_pending(a) || is_pending(b) {
             let (a, b) = (self.apply(a, a_base), self.apply(b, b_base));
             match (a.op(), b.op()) {
+                (Op::Scoped, _) | (_, Op::Scoped) => self.unify_scoped(&a, &b),
                 (Op::Marked, _) => self.unify_marked(&a, &b) && self.unify_notes((&a, 0), (&b, 0)),
                 (_, Op::Marked) => self.unify_marked(&b, &a) && self.unify_notes((&a, 0), (&b, 0)),
-                _ => self.unify_bare((&a, 0), (&b, 0)),
+                _ if is_pending(&a) || is_pending(&b) => self.unify_bare((&a, 0), (&b, 0)),
+                _ => self.unify_parts(&a, 0, &b, 0),
             }
+        } else if a.op() == Op::Body && b.op() == Op::Body {
+            self.unify_bodies((a, a_base), (b, b_base))
         } else if a.is_list() {
             self.unify_lists(a, a_base, b, b_base)
         } else {
@@ -132,6 +135,41 @@ impl Bindings {
             (Repr::Var(_), _) | (_, Repr::Var(_)) => self.unify(a, a_base, b, b_base),
             _ => a == b,
         }
+    }
+
+    /// Unifies the namespaces, and then the literals without them.
+    fn unify_scoped(&mut self, a: &Term, b: &Term) -> bool {
+        let [left, right] = [a, b].map(|term| match (term.op(), term.args()) {
+            (Op::Scoped, [namespace, literal]) => [namespace.clone(), literal.clone()],
+            _ => [Term::atom(term.namespace()), term.in_namespace(DEFAULT_NAMESPACE)],
+        });
+        self.unify(&left[0], 0, &right[0], 0) && self.unify(&left[1], 0, &right[1], 0)
+    }
+
+    /// Unifies two plan bodies step by step. A variable as the last step takes all that is left of
+    /// the other body, as in `{First; Rest}`.
+    fn unify_bodies(&mut self, (a, a_base): Placed<'_>, (b, b_base): Placed<'_>) -> bool {
+        let mut left = a.args();
+        let mut right = b.args();
+        while self.spend(1) {
+            match (left, right) {
+                ([one], [other]) if one.is_var() && other.is_var() => {
+                    return self.unify(one, a_base, other, b_base);
+                }
+                ([rest], _) if rest.is_var() => {
+                    return self.unify(rest, a_base, &b.with_args(right.iter().cloned()), b_base);
+                }
+                (_, [rest]) if rest.is_var() => {
+                    return self.unify(&a.with_args(left.iter().cloned()), a_base, rest, b_base);
+                }
+                ([one, ..], [other, ..]) if self.unify(one, a_base, other, b_base) => {
+                    left = &left[1..];
+                    right = &right[1..];
+                }
+                _ => return left.is_empty() && right.is_empty(),
+            }
+        }
+        false
     }
 
     /// The free variable of `X[a]` or `~X` takes the other term without those marks.

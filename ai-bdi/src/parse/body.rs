@@ -1,120 +1,141 @@
-//! A plan's body, as steps that each name the next.
+//! A plan's body, as a term for each statement.
 
-use super::lexer::Token;
+use super::lexer::{Kind, Token};
 use super::{Parsed, Parser};
-use crate::Term;
-use crate::program::{Deed, END, Step};
-use crate::term::Op;
+use crate::plan::Span;
+use crate::term::{Op, StepKind};
+use crate::{Term, stdlib};
 
-/// Where a block begins, and the steps from which control leaves it.
-struct Block {
-    first: u32,
-    exits: Vec<usize>,
-}
-
-fn link(steps: &mut [Step], exits: Vec<usize>, to: u32) {
-    exits.into_iter().for_each(|exit| steps[exit].next = to);
-}
+const BRACED: [&str; 3] = ["if", "for", "while"];
 
 impl Parser<'_> {
-    /// Returns the first step.
-    pub(super) fn body(&mut self, steps: &mut Vec<Step>) -> Parsed<u32> {
-        let first = self.block(steps)?.first;
-        // A leading `true` is the way to write no step at all.
-        Ok(match steps.first() {
-            Some(step) if step.deed == Deed::Do && step.term == Term::atom("true") => step.next,
-            _ => first,
-        })
-    }
-
-    fn block(&mut self, steps: &mut Vec<Step>) -> Parsed<Block> {
-        let mut block = Block { first: END, exits: Vec::new() };
-        while !self.sees(".") && !self.sees("}") {
-            let (here, braced) =
-                (steps.len() as u32, ["if", "for", "while"].contains(&self.peek().text));
-            let exits = if braced { self.statement(steps)? } else { self.simple_step(steps)? };
-            link(steps, std::mem::replace(&mut block.exits, exits), here);
-            block.first = block.first.min(here);
-            if !self.eat(";") && !braced {
+    /// Statements, up to the end of the plan or a closing bracket.
+    pub(super) fn block(&mut self) -> Parsed<Vec<Term>> {
+        let mut steps = Vec::new();
+        while ![".", "}", ")", ""].contains(&self.peek().text) {
+            let is_braced = BRACED.contains(&self.peek().text);
+            if is_braced {
+                steps.push(self.statement()?);
+            } else {
+                steps.extend(self.fork(StepKind::ForkAny)?);
+            }
+            if !self.eat(";") && !is_braced {
                 break;
             }
         }
-        Ok(block)
+        Ok(steps)
     }
 
-    fn push(&self, steps: &mut Vec<Step>, deed: Deed, term: Term, start: Token<'_>) -> usize {
-        let text = self.since(start);
-        steps.push(Step { deed, term, next: END, inner: None, line: start.line, text });
-        steps.len() - 1
+    fn span(&self, start: Token<'_>) -> Span {
+        Span { line: start.line, text: self.since(start) }
     }
 
-    fn braces(&mut self, steps: &mut Vec<Step>) -> Parsed<Block> {
+    fn braces(&mut self) -> Parsed<Term> {
         self.expect("{")?;
-        let block = self.nested(|parser| parser.block(steps))?;
-        if self.eat("}") { Ok(block) } else { self.expected("`;` or `}`") }
-    }
-
-    /// `if`, `for` or `while`. Returns its exits.
-    fn statement(&mut self, steps: &mut Vec<Step>) -> Parsed<Vec<usize>> {
-        let mut exits = Vec::new();
-        loop {
-            let start = self.take();
-            self.expect("(")?;
-            let condition = self.formula()?;
-            self.expect(")")?;
-            let deed = match start.text {
-                "for" => Deed::For,
-                "while" => Deed::While,
-                _ => Deed::If,
-            };
-            let test = self.push(steps, deed, condition, start);
-            let inner = self.braces(steps)?;
-            steps[test].inner = (inner.first != END).then_some(inner.first);
-            if deed != Deed::If {
-                link(steps, inner.exits, test as u32);
-                steps[test].inner.get_or_insert(test as u32);
-                return Ok(vec![test]);
-            }
-            exits.extend(inner.exits);
-            let more = self.sees("elif") || self.sees("else");
-            if more && steps[test].inner.is_none() {
-                // An empty branch needs a step of its own from which to leave.
-                steps[test].inner = Some(steps.len() as u32);
-                exits.push(self.push(steps, Deed::Do, Term::atom("true"), start));
-            }
-            let following = steps.len() as u32;
-            if self.sees("elif") || (self.eat("else") && self.sees("if")) {
-                steps[test].next = following;
-                continue;
-            }
-            let otherwise = if more { self.braces(steps)?.exits } else { Vec::new() };
-            match otherwise.is_empty() {
-                true => exits.push(test),
-                false => steps[test].next = following,
-            }
-            exits.extend(otherwise);
-            return Ok(exits);
+        let steps = self.nested(Self::block)?;
+        if self.eat("}") {
+            Ok(Term::operator(Op::Body, steps))
+        } else {
+            self.expected("`;` or `}`")
         }
     }
 
-    fn simple_step(&mut self, steps: &mut Vec<Step>) -> Parsed<Vec<usize>> {
+    /// `if`, `for` or `while`.
+    fn statement(&mut self) -> Parsed<Term> {
+        let kind = StepKind::of(self.peek().text).unwrap_or(StepKind::If);
+        let mut args = Vec::new();
+        loop {
+            let start = self.take();
+            self.expect("(")?;
+            args.push(self.formula()?);
+            self.expect(")")?;
+            self.spans.push(self.span(start));
+            args.push(self.braces()?);
+            if kind == StepKind::If && self.eat("else") {
+                if self.sees("if") {
+                    continue;
+                }
+                args.push(self.braces()?);
+            } else if kind == StepKind::If && self.sees("elif") {
+                continue;
+            }
+            return self.fitting(Term::operator(Op::Step(kind), args));
+        }
+    }
+
+    /// Branches joined by `|||` or by `|&|`, which binds more tightly. A single branch is returned
+    /// as its steps.
+    fn fork(&mut self, kind: StepKind) -> Parsed<Vec<Term>> {
+        let start = self.peek();
+        let first_span = self.spans.len();
+        let branch = |parser: &mut Self| match kind {
+            StepKind::ForkAny => parser.fork(StepKind::ForkAll),
+            _ => parser.group(),
+        };
+        let first = branch(self)?;
+        if !self.sees(kind.name()) {
+            return Ok(first);
+        }
+        let mut branches = vec![Term::operator(Op::Body, first)];
+        while self.eat(kind.name()) {
+            branches.push(Term::operator(Op::Body, branch(self)?));
+        }
+        self.spans.insert(first_span, self.span(start));
+        Ok(vec![self.fitting(Term::operator(Op::Step(kind), branches))?])
+    }
+
+    /// One step, or steps in parentheses.
+    fn group(&mut self) -> Parsed<Vec<Term>> {
+        if !self.sees_group() {
+            return Ok(vec![self.simple_step()?]);
+        }
+        self.take();
+        let steps = self.nested(Self::block)?;
+        self.expect(")").map(|()| steps)
+    }
+
+    /// Whether the next tokens open parentheses that hold steps, and not a formula.
+    fn sees_group(&self) -> bool {
+        let is_open = |count: &usize| self.ahead(*count).text == "(";
+        let depth = (0..super::MAX_NESTING as usize).take_while(is_open).count();
+        let first = self.ahead(depth).text;
+        let second = self.ahead(depth + 1);
+        let changes_belief = ["+", "-"].contains(&first)
+            && (["+", "-", "<", ">", "~", "{", "::"].contains(&second.text)
+                || second.kind == Kind::Word && !second.text.contains('.'));
+        let has_separator = |level| {
+            self.until_closed(self.next + level).any(|text| [";", "|&|", "|||"].contains(&text))
+        };
+        depth > 0
+            && (["!", "!!", "?"].contains(&first)
+                || BRACED.contains(&first)
+                || changes_belief
+                || (1..=depth).any(has_separator))
+    }
+
+    fn simple_step(&mut self) -> Parsed<Term> {
         let start = self.peek();
         if ["!", "!!", "?", "+", "-"].contains(&start.text) {
             self.take();
         }
-        let deed = match start.text {
-            "!" => Deed::Achieve,
-            "!!" => Deed::Spawn,
-            "?" => Deed::Test,
-            "+" if self.eat("+") => Deed::Add { apart: true, last: false },
-            "+" => Deed::Add { apart: false, last: !self.eat("<") && self.eat(">") },
-            "-" if self.eat("+") => Deed::Replace,
-            "-" => Deed::Remove { apart: self.eat("-") },
-            _ => Deed::Do,
+        let kind = match start.text {
+            "!" => StepKind::Achieve,
+            "!!" => StepKind::Spawn,
+            "?" => StepKind::Test,
+            "+" if self.eat("+") => StepKind::AddApart,
+            "+" if !self.eat("<") && self.eat(">") => StepKind::AddLast,
+            "+" => StepKind::Add,
+            "-" if self.eat("+") => StepKind::Replace,
+            "-" if self.eat("-") => StepKind::RemoveApart,
+            "-" => StepKind::Remove,
+            _ => StepKind::Do,
         };
-        self.step = Some(self.next).filter(|_| deed == Deed::Do);
-        let term = match deed {
-            Deed::Do | Deed::Test => self.formula()?,
+        self.step = Some(self.next).filter(|_| kind == StepKind::Do);
+        let term = match kind {
+            StepKind::Do | StepKind::Test => self.formula()?,
+            StepKind::Add | StepKind::AddLast | StepKind::Remove if self.sees("{") => {
+                self.nested(Self::quotation)?
+            }
             _ => self.subject()?,
         };
         let is_value = term.key().is_none() && term.op() == Op::Plain && !term.is_var();
@@ -122,19 +143,18 @@ impl Parser<'_> {
             let term = term.brief_with(&self.names);
             return Err((start.at, format!("`{term}` is a value, and cannot be a step")));
         }
-        if start.text.contains('.')
-            && let Some(Op::Control(_)) = leftmost(&term).filter(|op| *op != term.op())
-        {
+        if leftmost(&term) != term.op() && stdlib::is_step_only(leftmost(&term)) {
             return Err((start.at, format!("`{}` must be a step of its own", start.text)));
         }
-        Ok(vec![self.push(steps, deed, term, start)])
+        self.spans.push(self.span(start));
+        Ok(if kind == StepKind::Do { term } else { Term::operator(Op::Step(kind), [term]) })
     }
 }
 
 /// What a formula begins with.
-fn leftmost(term: &Term) -> Option<Op> {
+fn leftmost(term: &Term) -> Op {
     match term.op() {
-        Op::And | Op::Or | Op::Relation(_) => leftmost(term.args().first()?),
-        op => Some(op),
+        Op::And | Op::Or | Op::Relation(_) => leftmost(&term.args()[0]),
+        op => op,
     }
 }

@@ -3,50 +3,58 @@
 use super::lexer::Kind;
 use super::{Parsed, Parser};
 use crate::Term;
-use crate::program::{Clause, Code, END, Plan};
-use crate::term::{Op, Repr, Trigger};
+use crate::plan::{Draft, unlabelled};
+use crate::program::Clause;
+use crate::term::{DEFAULT_NAMESPACE, Op, Repr, Trigger};
+
+/// What a file consists of, apart from directives.
+pub(super) enum Item {
+    /// A belief or a rule.
+    Belief(Clause),
+    Goal(Clause),
+    Plan(Draft),
+}
 
 impl Parser<'_> {
-    pub(super) fn clause(&mut self, code: &mut Code) -> Parsed<()> {
+    pub(super) fn item(&mut self) -> Parsed<Item> {
         self.names.clear();
+        self.spans.clear();
         let start = self.peek();
-        match start.text {
-            "{" => {
-                self.take();
-                let name = self.peek().text;
-                return self.mistake(match self.peek().kind {
-                    Kind::Word => format!("directives (`{{ {name} … }}`) are not supported"),
-                    _ => "plans within plans (`{ … }`) are not supported".into(),
+        if ["@", "+", "-", "^"].contains(&start.text) {
+            let mut draft = self.plan()?;
+            if !self.eat(".") {
+                return self.expected(if draft.body.is_empty() {
+                    "`<-` or `.`"
+                } else {
+                    "`;` or `.`"
                 });
             }
-            "@" | "+" | "-" => return self.plan().map(|plan| code.add_plan(plan)),
-            "!" => {
-                self.take();
-                let head = self.head("a goal")?;
-                code.goals.push(self.finished(head, None, start.line));
-            }
-            _ => {
-                let head = self.head("a belief, a rule, a goal or a plan")?;
-                let body = if self.eat(":-") { Some(self.formula()?) } else { None };
-                if body.is_none() && head.is_ground() {
-                    code.beliefs.push(self.finished(head, None, start.line));
-                } else {
-                    let rule = self.rule(&head, body, start.line)?;
-                    code.beliefs.push(rule);
-                }
-            }
+            draft.names = std::mem::take(&mut self.names);
+            return Ok(Item::Plan(draft));
         }
-        self.expect(".")
+        let item = if self.eat("!") {
+            let head = self.head("a goal")?;
+            Item::Goal(self.finished(head, None, start.line))
+        } else {
+            let head = self.head("a belief, a rule, a goal or a plan")?;
+            let body = if self.eat(":-") { Some(self.formula()?) } else { None };
+            Item::Belief(match body {
+                None if head.is_ground() => self.finished(head, None, start.line),
+                _ => self.rule(&head, body, start.line)?,
+            })
+        };
+        self.expect(".").map(|()| item)
     }
 
-    fn finished(&self, head: Term, body: Option<Term>, line: u32) -> Clause {
+    pub(super) fn finished(&self, head: Term, body: Option<Term>, line: u32) -> Clause {
         let takes_any = (0..).zip(head.args()).all(|(slot, arg)| *arg == Term::var(slot));
-        Clause { head, body, takes_any, vars: self.names.len() as u32, line }
+        let source = self.source.clone();
+        Clause { head, body, takes_any, vars: self.names.len() as u32, source, line }
     }
 
     fn head(&mut self, what: &str) -> Parsed<Term> {
         let start = self.next;
-        if self.peek().kind == Kind::Word || self.sees("~") {
+        if self.peek().kind == Kind::Word || self.sees("~") || self.sees("::") {
             let head = self.literal()?;
             if head.key().is_some() {
                 return Ok(head);
@@ -86,53 +94,64 @@ impl Parser<'_> {
         })
     }
 
-    pub(super) fn trigger(&mut self) -> Parsed<(Trigger, Term)> {
-        if !self.sees("+") && !self.sees("-") {
-            return self.expected("`+` or `-`");
+    fn trigger(&mut self) -> Parsed<Trigger> {
+        let start = self.peek();
+        if !["+", "-", "^"].contains(&start.text) {
+            return self.expected("`+`, `-` or `^`");
         }
-        let removal = usize::from(self.take().text == "-");
-        let kind = if self.eat("!") { 2 } else { 4 * usize::from(self.eat("?")) };
-        Ok((Trigger::ALL[kind + removal], self.subject()?))
+        let mut sign = self.take().text.to_string();
+        if self.sees("!") || self.sees("?") {
+            sign += self.take().text;
+        }
+        let trigger = Trigger::ALL.into_iter().find(|trigger| trigger.sign() == sign);
+        trigger.ok_or_else(|| (start.at, "a goal-state event is written `^!goal`".into()))
     }
 
     /// A literal, or a variable that stands for one.
     pub(super) fn subject(&mut self) -> Parsed<Term> {
-        if self.sees("{") {
-            return self.mistake("plan terms (`{ … }`) are not supported");
-        }
         let start = self.peek();
         let literal = self.nested(Self::literal)?;
         match literal.op() {
-            Op::Plain | Op::Marked => Ok(literal),
+            Op::Plain | Op::Marked
+                if literal.is_pattern() && self.namespace != DEFAULT_NAMESPACE =>
+            {
+                Ok(Term::scoped(Term::atom(&self.namespace), literal))
+            }
+            Op::Plain | Op::Marked | Op::Scoped => Ok(literal),
             _ => Err((start.at, format!("`{}` cannot be a belief or a goal", start.text))),
         }
     }
 
-    fn plan(&mut self) -> Parsed<Plan> {
-        let (mut label, mut atomic) = (None, false);
-        if self.eat("@") {
-            label = (self.peek().kind == Kind::Word).then(|| self.take().text.into());
-            if label.is_none() || self.sees("[") {
-                atomic = self.list(true)?.items().any(|note| note.as_text() == Some("atomic"));
-            }
+    /// What follows `@`: a name, annotations, or both. In a plan term it may be a variable.
+    fn label(&mut self) -> Parsed<Term> {
+        let name = match self.peek().kind {
+            Kind::Variable if self.nesting > 0 => return self.literal(),
+            Kind::Word => Term::atom(self.take().text).in_namespace(&self.namespace),
+            _ => unlabelled(),
+        };
+        if name != unlabelled() && !self.sees("[") {
+            return Ok(name);
         }
+        Ok(name.with_notes(self.as_data(|parser| parser.list(true))?))
+    }
+
+    /// A plan, up to its full stop. The names of its variables stay in the parser.
+    pub(super) fn plan(&mut self) -> Parsed<Draft> {
+        let label = if self.eat("@") { self.label()? } else { unlabelled() };
         let line = self.peek().line;
-        let (trigger, head) = self.trigger()?;
-        let (mut context, mut context_text) = (None, 0..0);
+        let trigger = self.trigger()?;
+        let head = self.subject()?;
+        let mut draft = Draft { label, ..Draft::new(trigger, head, self.source.clone(), line) };
         if self.eat(":") {
             let start = self.peek();
-            context = Some(self.formula()?).filter(|context| *context != Term::atom("true"));
-            context_text = self.since(start);
+            draft.context = self.formula()?;
+            draft.context_text = self.since(start);
         }
-        let (mut steps, mut first) = (Vec::new(), END);
-        let has_body = self.eat("<-");
-        if has_body {
-            first = self.body(&mut steps)?;
+        let first_span = self.spans.len();
+        if self.eat("<-") {
+            draft.body = self.block()?;
         }
-        if !self.eat(".") {
-            return self.expected(if has_body { "`;` or `.`" } else { "`<-` or `.`" });
-        }
-        let names = std::mem::take(&mut self.names);
-        Ok(Plan { label, atomic, trigger, head, context, context_text, steps, first, names, line })
+        draft.spans = self.spans.split_off(first_span);
+        self.fitting(draft.to_term()).map(|_| draft)
     }
 }

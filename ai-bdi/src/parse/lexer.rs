@@ -23,10 +23,10 @@ pub(super) struct Token<'a> {
 }
 
 /// Each before any that it begins with.
-const SIGNS: [&str; 36] = [
+const SIGNS: [&str; 37] = [
     "\\==", "=..", "|&|", "|||", "<-", "<:", ":-", "::", "<=", ">=", "==", "**", "!!", "(", ")",
     "[", "]", "{", "}", ",", ";", ".", ":", "!", "?", "+", "-", "*", "/", "<", ">", "=", "&", "|",
-    "~", "@",
+    "~", "@", "^",
 ];
 
 fn is_name_byte(byte: &u8) -> bool {
@@ -83,13 +83,8 @@ fn next(rest: &str, first: char) -> Result<(Option<Kind>, usize), String> {
         [b'A'..=b'Z' | b'_', ..] => (Some(Kind::Variable), skip(bytes, 0, is_name_byte)),
         [b'"', ..] => (Some(Kind::String), quoted_length(bytes)?),
         [b'\'', ..] => (Some(Kind::Word), quoted_length(bytes)?),
-        [b'^', ..] => return Err("goal-state events (`^!g`) are not supported".into()),
         _ => match SIGNS.into_iter().find(|sign| rest.starts_with(sign)) {
-            Some("::") => return Err("namespaces (`::`) are not supported".into()),
             Some("<:") => return Err("goal conditions (`<:`) are not supported".into()),
-            Some(sign @ ("|&|" | "|||")) => {
-                return Err(format!("fork and join (`{sign}`) are not supported"));
-            }
             Some(sign) => (Some(Kind::Sign), sign.len()),
             None => {
                 let shown = if first.is_control() {

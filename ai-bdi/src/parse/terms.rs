@@ -2,8 +2,8 @@
 
 use super::lexer::{Kind, Token, unquote};
 use super::{Parsed, Parser};
-use crate::Term;
-use crate::term::{Args, MAX_DEPTH, Op, Relation};
+use crate::term::{Args, DEFAULT_NAMESPACE, MAX_DEPTH, Op, Relation};
+use crate::{Term, stdlib};
 
 const KEYWORDS: [&str; 8] = ["not", "div", "mod", "if", "elif", "else", "for", "while"];
 
@@ -50,11 +50,17 @@ impl Parser<'_> {
             return self.operator("not", [inner]);
         }
         let left = self.sum()?;
-        if Relation::of(self.peek().text, 2).is_none() {
+        if Relation::of(self.peek().text).is_none() {
             return Ok(left);
         }
-        let (sign, right) = (self.take().text, self.sum()?);
-        self.operator(sign, [left, right])
+        let sign = self.take().text;
+        let right = self.sum()?;
+        // Operands are data, so they do not take the namespace of the code around them.
+        let operands = [left, right].map(|operand| match operand.namespace() == self.namespace {
+            true => operand.in_namespace(DEFAULT_NAMESPACE),
+            false => operand,
+        });
+        self.operator(sign, operands)
     }
 
     /// Operands joined by signs that group to the left.
@@ -95,29 +101,19 @@ impl Parser<'_> {
                 let inner = self.nested(Self::formula)?;
                 self.expect(")").map(|()| inner)
             }
-            (_, "[") => self.nested(|parser| parser.list(false)),
-            (_, "{") => self.event(),
-            (Kind::Word | Kind::Variable, _) | (_, "~") => self.literal(),
+            (_, "[") => self.as_data(|parser| parser.list(false)),
+            (_, "{") => self.nested(Self::quotation),
+            (Kind::Word | Kind::Variable, _) | (_, "~" | "::") => self.literal(),
             _ => self.expected("a term"),
         }
     }
 
-    /// `{+b}`, which only `.wait` takes.
-    fn event(&mut self) -> Parsed<Term> {
-        let refused = self.mistake("plan terms (`{ … }`) are not supported");
-        if self.next < 2 || self.tokens[self.next - 2].text != ".wait" {
-            return refused;
-        }
-        self.take();
-        if !self.sees("+") && !self.sees("-") {
-            return refused;
-        }
-        let (trigger, literal) = self.trigger()?;
-        if self.eat("}") {
-            self.operator(&format!("{{{}", trigger.sign()), [literal])
-        } else {
-            refused
-        }
+    /// Reads arguments or a list, whose literals are in the default namespace unless they name one.
+    pub(super) fn as_data<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let outer = std::mem::replace(&mut self.namespace, DEFAULT_NAMESPACE.into());
+        let result = self.nested(inner);
+        self.namespace = outer;
+        result
     }
 
     pub(super) fn list(&mut self, sorted: bool) -> Parsed<Term> {
@@ -141,70 +137,112 @@ impl Parser<'_> {
         })
     }
 
+    /// The namespace before `::`, if one is written.
+    fn prefix(&mut self) -> Parsed<Option<Term>> {
+        if self.eat("::") {
+            return Ok(Some(Term::atom(&self.module)));
+        }
+        if self.ahead(1).text != "::" {
+            return Ok(None);
+        }
+        let token = self.take();
+        self.take();
+        Ok(Some(match token.kind {
+            Kind::Variable => self.variable(token.text)?,
+            Kind::Word if !token.text.contains(['.', '\'']) => {
+                Term::atom(self.resolve_namespace(token.text))
+            }
+            _ => return Err((token.at, format!("`{:.40}` cannot name a namespace", token.text))),
+        }))
+    }
+
+    fn arguments(&mut self) -> Parsed<Args> {
+        let mut args = Args::new();
+        while args.is_empty() || self.eat(",") {
+            args.push(self.formula()?);
+        }
+        if self.eat(")") { Ok(args) } else { self.expected("`,` or `)`") }
+    }
+
     pub(super) fn literal(&mut self) -> Parsed<Term> {
         let begins_step = self.step == Some(self.next);
+        let prefix = self.prefix()?;
         let negated = self.eat("~");
-        let (token, mut args) = (self.peek(), Args::new());
+        let token = self.peek();
         if !matches!(token.kind, Kind::Word | Kind::Variable) || KEYWORDS.contains(&token.text) {
             return self.expected("a name");
         }
         self.take();
-        if token.kind == Kind::Word && self.eat("(") {
-            while args.is_empty() || self.eat(",") {
-                args.push(self.nested(Self::formula)?);
-            }
-            if !self.eat(")") {
-                return self.expected("`,` or `)`");
-            }
-        }
+        let has_arguments = token.kind == Kind::Word && self.eat("(");
+        let args = if has_arguments { self.as_data(Self::arguments)? } else { Args::new() };
         let notes =
-            if self.sees("[") { self.nested(|parser| parser.list(true))? } else { Term::NIL };
-        let marked = negated || !notes.is_nil();
-        let (name, op) = if token.kind == Kind::Variable {
-            let variable = self.variable(token.text)?;
-            if !marked {
+            if self.sees("[") { self.as_data(|parser| parser.list(true))? } else { Term::NIL };
+        let term = self.assemble(token, negated, args, notes, begins_step)?;
+        self.fitting(match prefix {
+            Some(namespace) => Term::scoped(namespace, term),
+            None if ["true", "false", "self", "this_ns"].contains(&token.text) => term,
+            None => term.in_namespace(&self.namespace),
+        })
+    }
+
+    fn assemble(
+        &mut self,
+        token: Token<'_>,
+        negated: bool,
+        mut args: Args,
+        notes: Term,
+        begins_step: bool,
+    ) -> Parsed<Term> {
+        let is_marked = negated || !notes.is_nil();
+        let name = token.text;
+        if token.kind == Kind::Variable {
+            let variable = self.variable(name)?;
+            if !is_marked {
                 return Ok(variable);
             }
             args.push(variable);
-            ("", Op::Marked)
-        } else if token.text.contains('.') && !token.text.starts_with('\'') {
-            (token.text, self.internal(token, args.len(), begins_step, marked)?)
-        } else {
-            (token.text, Op::Plain)
-        };
-        self.fitting(Term::node(Term::atom(name), op, negated, args, notes))
+            return Ok(Term::node(Term::atom(""), Op::Marked, negated, args, notes));
+        }
+        if !name.contains('.') || name.starts_with('\'') {
+            let name = if name == "this_ns" { &self.module } else { name };
+            return Ok(Term::node(Term::atom(name), Op::Plain, negated, args, notes));
+        }
+        if is_marked {
+            return Err((token.at, format!("`{name}` cannot have annotations or a `~`")));
+        }
+        if let Some(function) =
+            self.functions.iter().find(|known| known.name == name && known.arity == args.len())
+        {
+            return Ok(Term::operator(Op::RuleValue, [Term::structure(&function.rule, args)]));
+        }
+        let hosted = self.internal.contains(&name).then_some(Op::Host);
+        match stdlib::op(name, args.len()).or(hosted) {
+            Some(op) if stdlib::is_step_only(op) && !begins_step => {
+                Err((token.at, format!("`{name}` must be a step of its own")))
+            }
+            Some(op) => Ok(Term::node(Term::atom(name), op, false, args, Term::NIL)),
+            None => Err((token.at, self.why_unknown(name, args.len()))),
+        }
     }
 
-    /// What a name with a point in it stands for.
-    fn internal(&self, token: Token<'_>, arity: usize, alone: bool, marked: bool) -> Parsed<Op> {
-        let name = token.text;
-        let hosted = self.internal.contains(&name).then_some(Op::Host);
-        let takes = || Op::names().filter(|known| known.0 == name).map(|known| known.1);
-        let cause = match Op::of(name, arity).or(hosted) {
-            Some(_) if marked => format!("`{name}` cannot have annotations or a `~`"),
-            Some(Op::Control(_)) if !alone => format!("`{name}` must be a step of its own"),
-            Some(op) => return Ok(op),
-            None => match (takes().map(|n| *n.start()).min(), takes().map(|n| *n.end()).max()) {
-                (Some(least), Some(most)) => {
-                    let count = match most {
-                        usize::MAX => format!("{least} or more"),
-                        _ if least == most => least.to_string(),
-                        _ => format!("{least} to {most}"),
-                    };
-                    format!("`{name}` takes {count} arguments, not {arity}")
-                }
-                _ => {
-                    let known = self.internal.iter().copied().chain(Op::names().map(|op| op.0));
-                    let nearest = known.map(|known| (strsim::osa_distance(name, known), known));
-                    let hint = nearest.min().filter(|nearest| nearest.0 <= 2);
-                    let hint = hint.map(|(_, known)| format!("; did you mean `{known}`?"));
-                    format!(
-                        "the internal action `{name}` is not supported{}",
-                        hint.unwrap_or_default()
-                    )
-                }
-            },
-        };
-        Err((token.at, cause))
+    /// Why no internal action has this name and arity.
+    #[cold]
+    fn why_unknown(&self, name: &str, arity: usize) -> String {
+        let arities = || stdlib::signatures().filter(|known| known.0 == name).map(|known| known.1);
+        let least = arities().map(|arities| *arities.start()).min();
+        let most = arities().map(|arities| *arities.end()).max();
+        if let Some((least, most)) = least.zip(most) {
+            let count = match most {
+                usize::MAX => format!("{least} or more"),
+                _ if least == most => least.to_string(),
+                _ => format!("{least} to {most}"),
+            };
+            return format!("`{name}` takes {count} arguments, not {arity}");
+        }
+        let known = self.internal.iter().copied().chain(stdlib::signatures().map(|known| known.0));
+        let nearest = known.map(|known| (strsim::osa_distance(name, known), known)).min();
+        let hint = nearest.filter(|nearest| nearest.0 <= 2);
+        let hint = hint.map(|(_, known)| format!("; did you mean `{known}`?"));
+        format!("the internal action `{name}` is not supported{}", hint.unwrap_or_default())
     }
 }

@@ -1,15 +1,17 @@
 //! What the interpreter takes for granted of an agent, tested once when it is loaded.
 
 use crate::Term;
-use crate::beliefs::{Belief, FACT};
+use crate::beliefs::{Belief, Beliefs, FACT};
 use crate::bindings::Slots;
-use crate::intention::{Awaited, Event, Frame, Intention, Origin, Rounds, State};
+use crate::extras::{Extras, PlanId, Timer};
+use crate::intention::{Awaited, Event, Frame, Intention, Origin, Rounds, State, Wait};
 use crate::literal::Literal;
-use crate::machine::Shared;
 use crate::mind::Mind;
+use crate::plan::END;
 use crate::post::Mail;
-use crate::program::{Code, END};
+use crate::program::Code;
 use crate::running::check_percepts;
+use crate::shared::Shared;
 use crate::term::MAX_SIZE;
 
 /// The error says what is damaged.
@@ -30,22 +32,25 @@ fn is_literal(literal: &Literal) -> bool {
 }
 
 pub(super) fn is_mail(mail: &Mail) -> bool {
-    let is_content = mail.content.key().is_some() || mail.content.is_list();
-    is_content
-        && mail.vars <= MAX_SIZE
-        && within(&mail.content, mail.vars as usize)
-        && mail.source.is_atom()
+    mail.vars <= MAX_SIZE && within(&mail.content, mail.vars as usize) && mail.source.is_atom()
 }
 
-fn is_belief(belief: &Belief, code: &Code) -> bool {
+fn is_belief(belief: &Belief, beliefs: &Beliefs, code: &Code) -> bool {
     let rule = code.beliefs.get(belief.rule as usize);
     is_literal(&belief.literal)
-        && (belief.rule == FACT || rule.is_some_and(|rule| rule.vars <= belief.literal.vars))
+        && (belief.rule == FACT
+            || rule.is_some_and(|rule| rule.vars <= belief.literal.vars)
+            || beliefs
+                .learned_body(belief)
+                .is_some_and(|body| within(body, belief.literal.vars as usize)))
 }
 
 fn is_frame(frame: &Frame, shared: &Shared) -> bool {
     let program = shared.programs.get(frame.program as usize);
-    let Some(plan) = program.and_then(|program| program.0.plans.get(frame.plan as usize)) else {
+    let learned = frame.learned_plan().map(|plan| &**plan);
+    let Some(plan) =
+        program.and_then(|program| learned.or(program.0.plans.get(frame.plan as usize)))
+    else {
         return false;
     };
     let least = plan.names.len() as u64 + u64::from(frame.goal.vars);
@@ -73,7 +78,7 @@ fn is_intention(intention: &Intention, shared: &Shared) -> bool {
     let slots = intention.frames.last().map_or(0, |top| top.slots.len());
     let wait_holds = intention.wait().is_none_or(|wait| {
         let terms = match &wait.on {
-            Awaited::Time => &[][..],
+            Awaited::Time | Awaited::Join(_) => &[][..],
             Awaited::Event(_, term) | Awaited::Condition(term) => std::slice::from_ref(term),
             Awaited::Answer { answers, .. } => answers,
         };
@@ -134,9 +139,30 @@ fn queues_agree(mind: &Mind) -> bool {
             .is_none_or(|id| mind.living().any(|(other, each)| other == id && !each.suspended))
 }
 
+/// A paused proof is not checked here: the solver treats a slot or a task that is missing as free or
+/// as failed, so a damaged proof gives a wrong answer at worst.
+fn are_extras(extras: &Extras, code: &Code) -> bool {
+    let has_plan =
+        |id: &PlanId| !matches!(id, PlanId::Own(place) if *place as usize >= code.plans.len());
+    let is_timer =
+        |timer: &Timer| !matches!(timer, Timer::Event(_, subject) if !is_literal(subject));
+    extras.library.iter().flatten().all(|entry| has_plan(&entry.plan))
+        && extras.timers.iter().all(|(_, timer)| is_timer(timer))
+        && extras.timers.is_sorted_by_key(|(time, _)| *time)
+}
+
+/// A fork begins after the fork that it is a branch of, so no intention is its own ancestor.
+fn is_branch(intention: &Intention) -> bool {
+    let Some(branch) = intention.branch() else { return true };
+    let is_earlier =
+        |wait: &Wait| matches!(&wait.on, Awaited::Join(join) if join.ticket <= branch.ticket);
+    branch.shared_slots as usize <= intention.frames[0].slots.len()
+        && !intention.wait().is_some_and(is_earlier)
+}
+
 pub(super) fn mind(mind: &Mind, shared: &Shared) -> Checked {
     let code = &shared.programs.get(mind.program as usize).ok_or("program")?.0;
-    ensure(mind.beliefs.iter().all(|belief| is_belief(belief, code)), "beliefs")?;
+    ensure(mind.beliefs.iter().all(|belief| is_belief(belief, &mind.beliefs, code)), "beliefs")?;
     ensure(
         check_percepts(&mind.percepts).and(check_percepts(&mind.next_percepts)).is_ok(),
         "percepts",
@@ -144,5 +170,7 @@ pub(super) fn mind(mind: &Mind, shared: &Shared) -> Checked {
     ensure(mind.intentions.iter().all(|intention| is_intention(intention, shared)), "intentions")?;
     ensure(mind.events.iter().chain(&mind.held).all(|event| is_event(event, mind)), "events")?;
     ensure(mind.raised.iter().all(|event| is_literal(&event.1)), "events")?;
+    ensure(mind.intentions.iter().all(is_branch), "forks")?;
+    ensure(mind.extras.iter().all(|extras| are_extras(extras, code)), "plans or timers")?;
     ensure(queues_agree(mind), "queues")
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::{Function, Node, Op, Repr, Term};
+use super::{CollectionKind, Node, Op, Repr, StepKind, Term};
 
 /// A term with the names of its variables.
 pub(crate) struct Named<'a>(&'a Term, &'a [String]);
@@ -22,34 +22,133 @@ fn write_number(f: &mut Formatter<'_>, value: f64) -> fmt::Result {
 }
 
 impl Named<'_> {
+    fn part<'t>(&'t self, term: &'t Term) -> Named<'t> {
+        Named(term, self.1)
+    }
+
     fn write_all<'t>(
         &self,
         f: &mut Formatter<'_>,
-        terms: impl Iterator<Item = &'t Term>,
+        terms: impl IntoIterator<Item = &'t Term>,
+        separator: &str,
     ) -> fmt::Result {
-        for (index, term) in terms.enumerate() {
-            f.write_str(if index > 0 { "," } else { "" })?;
-            Named(term, self.1).fmt(f)?;
+        for (index, term) in terms.into_iter().enumerate() {
+            f.write_str(if index > 0 { separator } else { "" })?;
+            self.part(term).fmt(f)?;
         }
         Ok(())
     }
 
+    /// The steps of a body without its braces, or a variable that stands for them.
+    fn write_steps(&self, f: &mut Formatter<'_>, body: &Term) -> fmt::Result {
+        match body.op() {
+            Op::Body => self.write_all(f, body.args(), "; "),
+            _ => self.part(body).fmt(f),
+        }
+    }
+
+    fn write_step(&self, f: &mut Formatter<'_>, kind: StepKind, args: &[Term]) -> fmt::Result {
+        match kind {
+            StepKind::If | StepKind::For | StepKind::While => {
+                for (index, branch) in args.chunks(2).enumerate() {
+                    let keyword = if index == 0 { kind.name() } else { " elif" };
+                    match branch {
+                        [test, body] => {
+                            write!(f, "{keyword} ({}) {}", self.part(test), self.part(body))?;
+                        }
+                        _ => write!(f, " else {}", self.part(&branch[0]))?,
+                    }
+                }
+                Ok(())
+            }
+            StepKind::ForkAll | StepKind::ForkAny => {
+                for (index, branch) in args.iter().enumerate() {
+                    if index > 0 {
+                        write!(f, " {} ", kind.name())?;
+                    }
+                    f.write_char('(')?;
+                    self.write_steps(f, branch)?;
+                    f.write_char(')')?;
+                }
+                Ok(())
+            }
+            _ => write!(f, "{}{}", kind.name(), self.part(&args[0])),
+        }
+    }
+
+    fn write_plan(&self, f: &mut Formatter<'_>, parts: &[Term]) -> fmt::Result {
+        let [label, event, context, body] = parts else { return Ok(()) };
+        f.write_str("{ ")?;
+        if label.is_var() || !label.name().is_empty() || !label.notes().is_nil() {
+            write!(f, "@{} ", self.part(label))?;
+        }
+        match event.op() {
+            Op::Event(trigger) => write!(f, "{}{}", trigger.sign(), self.part(&event.args()[0]))?,
+            _ => self.part(event).fmt(f)?,
+        }
+        if *context != Term::TRUE {
+            write!(f, " : {}", self.part(context))?;
+        }
+        if body.op() != Op::Body || !body.args().is_empty() {
+            f.write_str(" <- ")?;
+            self.write_steps(f, body)?;
+        }
+        f.write_str(" }")
+    }
+
+    fn write_contents(
+        &self,
+        f: &mut Formatter<'_>,
+        kind: CollectionKind,
+        items: &Term,
+    ) -> fmt::Result {
+        let is_queue = matches!(kind, CollectionKind::Queue | CollectionKind::PriorityQueue);
+        f.write_char(if is_queue { '[' } else { '{' })?;
+        for (index, item) in items.items().enumerate() {
+            if index > 0 {
+                f.write_str(if is_queue { ", " } else { "," })?;
+            }
+            match kind {
+                CollectionKind::Map => self.write_all(f, item.args(), "->")?,
+                _ => self.part(item).fmt(f)?,
+            }
+        }
+        f.write_char(if is_queue { ']' } else { '}' })
+    }
+
     fn write_node(&self, f: &mut Formatter<'_>, node: &Node) -> fmt::Result {
-        let (name, arg) = (node.name.name(), |index: usize| Named(&node.args[index], self.1));
-        f.write_str(if node.negated { "~" } else { "" })?;
+        let mut name = node.name.name();
+        let arg = |index: usize| self.part(&node.args[index]);
+        if node.negated {
+            let functor = node.name.functor();
+            write!(f, "{}~", &name[..name.len() - functor.len()])?;
+            name = functor;
+        }
         match node.op {
-            Op::Marked => arg(0).fmt(f),
+            Op::Marked | Op::RuleValue => arg(0).fmt(f),
+            Op::Scoped => write!(f, "{}::{}", arg(0), arg(1)),
             Op::Not => write!(f, "not ({})", arg(0)),
             Op::Event(trigger) => write!(f, "{{ {}{} }}", trigger.sign(), arg(0)),
-            Op::Function(Function::Minus) => write!(f, "(-{})", arg(0)),
+            Op::Minus => write!(f, "(-{})", arg(0)),
             Op::Arithmetic(_) if name.len() < 3 => write!(f, "({}{name}{})", arg(0), arg(1)),
             Op::Arithmetic(_) | Op::And | Op::Or | Op::Relation(_) => {
                 write!(f, "({} {name} {})", arg(0), arg(1))
             }
+            Op::Body if node.args.is_empty() => f.write_str("{ }"),
+            Op::Body => {
+                f.write_str("{ ")?;
+                self.write_all(f, &node.args, "; ")?;
+                f.write_str(" }")
+            }
+            Op::Step(kind) => self.write_step(f, kind, &node.args),
+            Op::Plan => self.write_plan(f, &node.args),
+            Op::Rule => write!(f, "{{ {} :- {} }}", arg(0), arg(1)),
+            Op::Handle => write!(f, "<collection {}>", arg(0)),
+            Op::Contents(kind) => self.write_contents(f, kind, &node.args[0]),
             _ if node.args.is_empty() => f.write_str(name),
             _ => {
                 write!(f, "{name}(")?;
-                self.write_all(f, node.args.iter())?;
+                self.write_all(f, &node.args, ",")?;
                 f.write_char(')')
             }
         }?;
@@ -74,7 +173,7 @@ impl Display for Named<'_> {
             Repr::Node(node) => self.write_node(f, node),
             Repr::Nil | Repr::Cons(_) => {
                 f.write_char('[')?;
-                self.write_all(f, self.0.items())?;
+                self.write_all(f, self.0.items(), ",")?;
                 if !self.0.end().is_nil() {
                     write!(f, "|{}", Named(self.0.end(), self.1))?;
                 }

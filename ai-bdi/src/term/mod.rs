@@ -3,6 +3,7 @@
 mod display;
 mod layout;
 mod name;
+mod namespace;
 mod op;
 mod order;
 mod parts;
@@ -12,14 +13,16 @@ mod saved;
 pub(crate) use layout::{Args, Extent, MAX_DEPTH, MAX_SIZE, Node, Repr};
 use name::Text;
 pub(crate) use name::{FALSE, TRUE, mix, word};
-pub(crate) use op::{Action, Arithmetic, Control, Function, Op, Relation, Trigger};
+pub(crate) use namespace::DEFAULT_NAMESPACE;
+pub(crate) use op::{Aggregate, Arithmetic, CollectionKind, Op, Relation, StepKind, Trigger};
 
 use crate::{Error, ParseError};
 
 /// A number, a string, an atom such as `food`, a list, or a structure such as `pos(3,4)`.
 ///
 /// A term never changes, and a clone shares its parts. It prints as Jason prints it, and sorts in
-/// Jason's order: numbers, strings, lists, then atoms and structures by name.
+/// Jason's order: numbers, strings, lists, then atoms and structures by name. Lists and arguments
+/// compare item by item.
 ///
 /// ```
 /// # use ai_bdi::Term;
@@ -88,10 +91,11 @@ impl Term {
 
     /// Reads one term, such as `pos(3,4)[source(scout)]`. Arithmetic is not worked out.
     pub fn parse(text: &str) -> Result<Self, ParseError> {
-        crate::parse::term(text)
+        crate::parse::term(text, &[])
     }
 
-    /// The name of an atom or a structure; otherwise empty.
+    /// The name of an atom or a structure, with its namespace if it has one, as in `shop::price`;
+    /// otherwise empty.
     #[inline]
     pub fn name(&self) -> &str {
         match &self.0 {

@@ -59,6 +59,9 @@ pub(crate) const FALSE: u64 = word("false");
 
 impl Term {
     pub(crate) const SOURCE: Self = Self(Repr::Short(word("source")));
+    pub(crate) const TRUE: Self = Self(Repr::Short(TRUE));
+    pub(crate) const FALSE: Self = Self(Repr::Short(FALSE));
+    pub(crate) const WAIT: Self = Self(Repr::Short(word(".wait")));
     pub(crate) const SELF: Self = Self(Repr::Short(word("self")));
     pub(crate) const PERCEPT: Self = Self(Repr::Short(word("percept")));
 

@@ -1,8 +1,6 @@
-//! The structures that mean something to the interpreter: operators, functions and actions.
+//! The structures that have a meaning in the language: operators, triggers and plan steps.
 
-use std::ops::RangeInclusive;
-
-/// The six kinds of event.
+/// The kinds of event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Trigger {
@@ -12,16 +10,18 @@ pub(crate) enum Trigger {
     AchieveFailed,
     Test,
     TestFailed,
+    /// `^!g`: a goal has changed its state.
+    GoalState,
 }
 
 impl Trigger {
-    pub const ALL: [Self; 6] = {
+    pub const ALL: [Self; 7] = {
         use Trigger::*;
-        [Added, Removed, Achieve, AchieveFailed, Test, TestFailed]
+        [Added, Removed, Achieve, AchieveFailed, Test, TestFailed, GoalState]
     };
 
     pub fn sign(self) -> &'static str {
-        ["+", "-", "+!", "-!", "+?", "-?"][self as usize]
+        ["+", "-", "+!", "-!", "+?", "-?", "^!"][self as usize]
     }
 
     /// The event that the failure of a plan for this one raises.
@@ -33,8 +33,9 @@ impl Trigger {
         }
     }
 
-    pub fn is_belief(self) -> bool {
-        matches!(self, Self::Added | Self::Removed)
+    /// Whether the event only reports a change, so that having no plan for it is not a failure.
+    pub fn is_notification(self) -> bool {
+        matches!(self, Self::Added | Self::Removed | Self::GoalState)
     }
 
     pub fn is_failure(self) -> bool {
@@ -42,82 +43,77 @@ impl Trigger {
     }
 }
 
-/// Declares an enum with the name and the numbers of arguments that each variant is written with.
-macro_rules! table {
-    ($(#[$doc:meta])* $kind:ident { $($variant:ident $name:literal $arity:expr,)* }) => {
+/// Declares an enum, with the name that each variant is written with.
+macro_rules! named {
+    ($(#[$doc:meta])* $kind:ident { $($(#[$about:meta])* $variant:ident $name:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum $kind { $($variant),* }
+        pub(crate) enum $kind { $($(#[$about])* $variant),* }
 
         impl $kind {
-            pub const TABLE: &[(Self, &str, RangeInclusive<usize>)] =
-                &[$((Self::$variant, $name, $arity)),*];
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-            pub fn of(name: &str, arity: usize) -> Option<Self> {
-                let found = Self::TABLE.iter().find(|row| row.1 == name && row.2.contains(&arity));
-                found.map(|row| row.0)
+            pub fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
+
+            pub fn of(name: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|known| known.name() == name)
             }
         }
     };
 }
 
-table! {
-    /// Arithmetic operators.
+named! {
+    /// Binary arithmetic operators.
     Arithmetic {
-        Add "+" 2..=2, Subtract "-" 2..=2, Multiply "*" 2..=2, Divide "/" 2..=2,
-        Quotient "div" 2..=2, Remainder "mod" 2..=2, Power "**" 2..=2,
+        Add "+", Subtract "-", Multiply "*", Divide "/", Quotient "div", Remainder "mod", Power "**",
     }
 }
 
-table! {
-    /// What else stands for a number.
-    Function {
-        Minus "-" 1..=1, Abs "math.abs" 1..=1, Sqrt "math.sqrt" 1..=1, Log "math.log" 1..=1,
-        Floor "math.floor" 1..=1, Ceil "math.ceil" 1..=1, Round "math.round" 1..=1,
-        Signum "math.signum" 1..=1, Sin "math.sin" 1..=1, Cos "math.cos" 1..=1,
-        Tan "math.tan" 1..=1, Asin "math.asin" 1..=1, Acos "math.acos" 1..=1,
-        Atan "math.atan" 1..=1, Pi "math.pi" 0..=0, E "math.e" 0..=0,
-        Min "math.min" 1..=2, Max "math.max" 1..=2, Sum "math.sum" 1..=1,
-        Average "math.average" 1..=1, Mean "math.mean" 1..=1, Median "math.median" 1..=1,
-        Deviation "math.std_dev" 1..=1, Random "math.random" 0..=1,
-        RandomItem "math.randomlist" 1..=1, Time "system.time" 0..=0,
-        Count ".count" 1..=1, Length ".length" 1..=1,
-    }
-}
-
-table! {
+named! {
     /// Relational operators.
     Relation {
-        Less "<" 2..=2, AtMost "<=" 2..=2, Greater ">" 2..=2, AtLeast ">=" 2..=2,
-        Equal "==" 2..=2, Unequal "\\==" 2..=2, Unify "=" 2..=2, Parts "=.." 2..=2,
+        Less "<", AtMost "<=", Greater ">", AtLeast ">=", Equal "==", Unequal "\\==", Unify "=",
+        Parts "=..",
     }
 }
 
-table! {
-    /// Standard actions that can be part of a formula.
-    Action {
-        Print ".print" 0..=usize::MAX, MyName ".my_name" 1..=1, AllNames ".all_names" 1..=1,
-        Send ".send" 3..=5, Broadcast ".broadcast" 2..=2, FindAll ".findall" 3..=3,
-        SetOf ".setof" 3..=3, Count ".count" 2..=2, Abolish ".abolish" 1..=1,
-        Member ".member" 2..=2, Length ".length" 2..=2, Nth ".nth" 3..=3,
-        Concat ".concat" 2..=usize::MAX, Delete ".delete" 3..=4, Sort ".sort" 2..=2,
-        Reverse ".reverse" 2..=2, Min ".min" 2..=3, Max ".max" 2..=3, Empty ".empty" 1..=1,
-        Range ".range" 3..=4, Difference ".difference" 3..=3,
-        Intersection ".intersection" 3..=3, Union ".union" 3..=3, Substring ".substring" 2..=4,
-        Atom ".atom" 1..=1, Number ".number" 1..=1, String ".string" 1..=1, List ".list" 1..=1,
-        Ground ".ground" 1..=1, Random ".random" 1..=3, Desire ".desire" 1..=2,
-        Intend ".intend" 1..=2, Fail ".fail" 0..=usize::MAX,
+named! {
+    /// The standard actions that range over the solutions of a formula. The solver runs them.
+    Aggregate {
+        FindAll ".findall", SetOf ".setof", Count ".count", Min ".min", Max ".max", Eval ".eval",
+        /// The first solution of a rule that is registered as a function. Scripts cannot name it.
+        First "{first",
     }
 }
 
-table! {
-    /// Standard actions that stop or change intentions, and so must be steps of their own.
-    Control {
-        Wait ".wait" 1..=3, DropDesire ".drop_desire" 0..=1,
-        DropIntention ".drop_intention" 0..=1, DropAllDesires ".drop_all_desires" 0..=0,
-        DropAllIntentions ".drop_all_intentions" 0..=0, SucceedGoal ".succeed_goal" 1..=1,
-        FailGoal ".fail_goal" 1..=1, Suspend ".suspend" 0..=1, Resume ".resume" 1..=1,
+impl Aggregate {
+    pub fn arity(self) -> usize {
+        if matches!(self, Self::Count | Self::Eval) { 2 } else { 3 }
     }
+}
+
+named! {
+    /// The kinds of step in a plan's body.
+    StepKind {
+        /// An action, an internal action or a constraint.
+        Do "",
+        Achieve "!", Spawn "!!", Test "?", Add "+", AddLast "+>",
+        /// Adds a belief, and handles its event on a new intention.
+        AddApart "++",
+        Remove "-", RemoveApart "--", Replace "-+",
+        /// The arguments are a condition and a body for each branch, and then the `else` body, if any.
+        If "if",
+        For "for", While "while", ForkAll "|&|", ForkAny "|||",
+        /// The end of a fork's branch. Only the compiler writes it.
+        Join "join",
+    }
+}
+
+named! {
+    /// The mutable collections of the standard library.
+    CollectionKind { Set "set", Map "map", Queue "queue", PriorityQueue "priority", }
 }
 
 /// What a structure is. It follows from the name and arity, so its arguments can be indexed.
@@ -126,48 +122,118 @@ pub(crate) enum Op {
     Plain,
     /// A variable with annotations or a `~`. The variable is the only argument.
     Marked,
+    /// `Namespace::Literal`, while either is a variable. Otherwise the namespace is part of the name.
+    Scoped,
     And,
     Or,
     Not,
     Arithmetic(Arithmetic),
-    Function(Function),
+    Minus,
+    /// A row of the standard library's table of functions.
+    Function(u8),
+    /// The function `.count(Formula)`.
+    CountOf,
+    /// A call of a rule that is registered as a function. The argument is its goal without the result.
+    RuleValue,
     Relation(Relation),
-    Action(Action),
-    Control(Control),
-    /// `{+b}`, in `.wait`.
-    Event(Trigger),
+    Aggregate(Aggregate),
+    /// A row of the standard library's table of actions.
+    Action(u8),
     /// An internal action of the host.
     Host,
+    /// `{+!g}`.
+    Event(Trigger),
+    /// `{a; !b}`. Each argument is a step.
+    Body,
+    /// A step of a body, other than [`StepKind::Do`], which is its own term.
+    Step(StepKind),
+    /// `{@label +!g : context <- body}`: the label, an event, the context and a body.
+    Plan,
+    /// `{head :- body}`.
+    Rule,
+    /// Refers to one of an agent's collections by number.
+    Handle,
+    /// The contents of a collection, as a list.
+    Contents(CollectionKind),
 }
 
 impl Op {
-    /// The meaning that the language gives to a name, if any.
-    pub fn of(name: &str, arity: usize) -> Option<Self> {
-        let event = |trigger: &Trigger| name.strip_prefix('{') == Some(trigger.sign());
-        match (name, arity) {
-            ("", 1) => Some(Self::Marked),
-            ("&", 2) => Some(Self::And),
-            ("|", 2) => Some(Self::Or),
-            ("not", 1) => Some(Self::Not),
-            _ => (Arithmetic::of(name, arity).map(Self::Arithmetic))
-                .or_else(|| Function::of(name, arity).map(Self::Function))
-                .or_else(|| Relation::of(name, arity).map(Self::Relation))
-                .or_else(|| Action::of(name, arity).map(Self::Action))
-                .or_else(|| Control::of(name, arity).map(Self::Control))
-                .or_else(|| {
-                    Trigger::ALL.into_iter().find(event).filter(|_| arity == 1).map(Self::Event)
-                }),
+    /// The name under which the structure is saved, unless it has a name in the language. No script
+    /// can write one that begins with a brace.
+    pub fn internal_name(self) -> String {
+        match self {
+            Self::Event(trigger) => format!("{{{}", trigger.sign()),
+            Self::Step(kind) => format!("{{step {}", kind.name()),
+            Self::Contents(kind) => format!("{{contents {}", kind.name()),
+            Self::Arithmetic(operator) => operator.name().into(),
+            Self::Relation(relation) => relation.name().into(),
+            Self::Aggregate(aggregate) => aggregate.name().into(),
+            _ => SIMPLE.iter().filter(|row| row.0 == self).map(|row| row.1).collect(),
         }
     }
 
-    /// The standard actions and functions, with the numbers of arguments that they take.
-    pub fn names() -> impl Iterator<Item = (&'static str, RangeInclusive<usize>)> {
-        (Function::TABLE.iter().map(|row| (row.1, row.2.clone())))
-            .chain(Action::TABLE.iter().map(|row| (row.1, row.2.clone())))
-            .chain(Control::TABLE.iter().map(|row| (row.1, row.2.clone())))
+    /// The meaning that the syntax gives to a name. The standard library has further names.
+    pub fn of(name: &str, arity: usize) -> Option<Self> {
+        if let Some(row) =
+            SIMPLE.iter().find(|row| row.1 == name && row.2.unwrap_or(arity) == arity)
+        {
+            return Some(row.0);
+        }
+        if let Some(kind) = name.strip_prefix("{step ").and_then(StepKind::of) {
+            let fits = match kind {
+                StepKind::Do | StepKind::Join => false,
+                StepKind::If | StepKind::ForkAll | StepKind::ForkAny => arity >= 2,
+                StepKind::For | StepKind::While => arity == 2,
+                _ => arity == 1,
+            };
+            return fits.then_some(Self::Step(kind));
+        }
+        let aggregate = Aggregate::of(name).filter(|aggregate| aggregate.arity() == arity);
+        aggregate.map(Self::Aggregate).or_else(|| match arity {
+            1 => {
+                let sign = name.strip_prefix('{');
+                let trigger = Trigger::ALL.into_iter().find(|trigger| sign == Some(trigger.sign()));
+                let kind = name.strip_prefix("{contents ").and_then(CollectionKind::of);
+                trigger.map(Self::Event).or(kind.map(Self::Contents))
+            }
+            2 => Arithmetic::of(name)
+                .map(Self::Arithmetic)
+                .or(Relation::of(name).map(Self::Relation)),
+            _ => None,
+        })
     }
 
+    /// Whether it stands for a value.
+    #[inline]
     pub fn is_expression(self) -> bool {
-        matches!(self, Self::Arithmetic(_) | Self::Function(_))
+        matches!(self, Self::Arithmetic(_) | Self::Minus) || self.is_call()
+    }
+
+    /// Whether it is an expression whose value takes more than the bindings to find.
+    #[inline]
+    pub fn is_call(self) -> bool {
+        matches!(self, Self::Function(_) | Self::CountOf | Self::RuleValue)
+    }
+
+    /// Whether it holds code, whose functions are evaluated only when that code runs.
+    #[inline]
+    pub fn is_quotation(self) -> bool {
+        matches!(self, Self::Body | Self::Plan | Self::Rule)
     }
 }
+
+/// The operators that carry no data, with their names and their arity if that is fixed.
+const SIMPLE: [(Op, &str, Option<usize>); 12] = [
+    (Op::Marked, "", Some(1)),
+    (Op::Scoped, "::", Some(2)),
+    (Op::And, "&", Some(2)),
+    (Op::Or, "|", Some(2)),
+    (Op::Not, "not", Some(1)),
+    (Op::Minus, "-", Some(1)),
+    (Op::CountOf, ".count", Some(1)),
+    (Op::RuleValue, "{value", Some(1)),
+    (Op::Body, "{body", None),
+    (Op::Plan, "{plan", Some(4)),
+    (Op::Rule, "{rule", Some(2)),
+    (Op::Handle, "{handle", Some(1)),
+];

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
-use super::{Repr, Term};
+use super::{Op, Repr, Term, namespace};
 
 impl PartialEq for Term {
     #[inline]
@@ -45,8 +45,8 @@ impl Term {
             Repr::Number(_) => 0,
             Repr::Text(_) => 1,
             Repr::Nil | Repr::Cons(_) => 2,
-            Repr::Short(_) | Repr::Long(_) | Repr::Node(_) => 3 + u8::from(self.is_negated()),
-            Repr::Var(_) => 5,
+            Repr::Short(_) | Repr::Long(_) | Repr::Node(_) => 3,
+            Repr::Var(_) => 4,
         }
     }
 }
@@ -59,18 +59,41 @@ impl Ord for Term {
             (Repr::Text(a), Repr::Text(b)) => a.text.cmp(&b.text),
             (Repr::Var(a), Repr::Var(b)) => a.cmp(b),
             (Repr::Nil, Repr::Nil) => Ordering::Equal,
-            (Repr::Nil | Repr::Cons(_), _) => (self.items().count().cmp(&other.items().count()))
-                .then_with(|| self.items().cmp(other.items()))
-                .then_with(|| self.end().cmp(other.end())),
-            _ => (self.name().cmp(other.name()))
-                .then_with(|| self.args().len().cmp(&other.args().len()))
+            (Repr::Nil, _) => Ordering::Less,
+            (_, Repr::Nil) => Ordering::Greater,
+            (Repr::Cons(_), _) => compare_lists(self, other),
+            _ => compare_names(self, other)
+                .then_with(|| self.is_negated().cmp(&other.is_negated()))
                 .then_with(|| self.args().cmp(other.args()))
                 .then_with(|| self.notes().cmp(other.notes()))
-                .then_with(|| {
-                    (self.op() == super::Op::Plain).cmp(&(other.op() == super::Op::Plain))
-                }),
+                .then_with(|| (self.op() == Op::Plain).cmp(&(other.op() == Op::Plain))),
         }
     }
+}
+
+/// Item by item, in a loop so that a long list needs no stack.
+fn compare_lists(mut left: &Term, mut right: &Term) -> Ordering {
+    while let (Repr::Cons(a), Repr::Cons(b)) = (&left.0, &right.0) {
+        let order = a.head.cmp(&b.head);
+        if order.is_ne() {
+            return order;
+        }
+        left = &a.tail;
+        right = &b.tail;
+    }
+    left.cmp(right)
+}
+
+/// By namespace, and then by functor.
+fn compare_names(left: &Term, right: &Term) -> Ordering {
+    if let (Some(a), Some(b)) = (left.as_node(), right.as_node())
+        && a.name == b.name
+    {
+        return Ordering::Equal;
+    }
+    let left = left.name();
+    let right = right.name();
+    namespace::split(left).cmp(&namespace::split(right)).then_with(|| left.cmp(right))
 }
 
 impl PartialOrd for Term {

@@ -17,20 +17,76 @@ impl Term {
     /// So nothing that walks or frees a term can overflow the stack.
     #[inline]
     pub(crate) fn node(name: Self, op: Op, negated: bool, mut args: Args, mut notes: Self) -> Self {
-        let calls = matches!(op, Op::Function(_));
-        let mut extent = Extent { lazy: op.is_expression(), calls, ..Extent::LEAF };
+        let mut extent = Extent { lazy: op.is_expression(), calls: op.is_call(), ..Extent::LEAF };
         if !notes.is_nil() {
             extent = extent.holding(notes.extent());
         } else if args.is_empty() && op == Op::Plain && !negated {
             return name;
         }
         extent = args.iter().fold(extent, |extent, arg| extent.holding(arg.extent()));
+        if op.is_quotation() {
+            extent.lazy = false;
+            extent.calls = false;
+        }
         if extent.depth > MAX_DEPTH {
             args.fill(Self::NIL);
             notes = Self::NIL;
         }
         let key = name.key_with(args.len(), negated);
         Self(Repr::Node(Arc::new(Node { name, key, op, negated, extent, args, notes })))
+    }
+
+    /// A structure that the syntax defines.
+    pub(crate) fn operator(op: Op, args: impl IntoIterator<Item = Self>) -> Self {
+        Self::node(
+            Self::atom(&op.internal_name()),
+            op,
+            false,
+            args.into_iter().collect(),
+            Self::NIL,
+        )
+    }
+
+    /// The same kind of structure with other arguments.
+    pub(crate) fn with_args(&self, args: impl IntoIterator<Item = Self>) -> Self {
+        let name = self.as_node().map_or(self, |node| &node.name).clone();
+        let args = args.into_iter().collect();
+        Self::node(name, self.op(), self.is_negated(), args, self.notes().clone())
+    }
+
+    /// The term with `change` applied to each of its direct parts.
+    pub(crate) fn map_parts(&self, change: &mut dyn FnMut(&Self) -> Self) -> Self {
+        match &self.0 {
+            Repr::Node(node) => {
+                let args = node.args.iter().map(&mut *change).collect();
+                Self::node(node.name.clone(), node.op, node.negated, args, change(&node.notes))
+            }
+            Repr::Cons(_) => {
+                let items: Args = self.items().map(&mut *change).collect();
+                Self::list_onto(items.into_iter(), change(self.end()))
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// The term with `base` added to each variable. Nothing in it is evaluated.
+    pub(crate) fn shifted(&self, base: u32) -> Self {
+        match self.0 {
+            _ if self.is_ground() => self.clone(),
+            Repr::Var(slot) => Self::var((slot as u32).saturating_add(base)),
+            _ => self.map_parts(&mut |part| part.shifted(base)),
+        }
+    }
+
+    /// Whether it may stand for literals of more than one name.
+    #[inline]
+    pub(crate) fn is_pattern(&self) -> bool {
+        self.is_var() || matches!(self.op(), Op::Marked | Op::Scoped)
+    }
+
+    /// The argument of the annotation `name(Value)`.
+    pub(crate) fn find_annotation<'t>(annotations: &'t Self, name: &str) -> Option<&'t Self> {
+        annotations.items().find(|annotation| annotation.name() == name)?.args().first()
     }
 
     pub(crate) fn cons(head: Self, tail: Self) -> Self {

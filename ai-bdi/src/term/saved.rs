@@ -82,7 +82,7 @@ fn build(parts: Vec<Part<String>>) -> Option<Term> {
             }
             Part::Of(name, arity) => Term::structure(&name, last(&mut stack, arity)?),
             Part::Op(name, arity) => {
-                let op = Op::of(&name, arity as usize).unwrap_or(Op::Host);
+                let op = crate::stdlib::op(&name, arity as usize).unwrap_or(Op::Host);
                 let args = last(&mut stack, arity)?.collect();
                 Term::node(Term::atom(&name), op, false, args, Term::NIL)
             }

@@ -1,0 +1,186 @@
+//! Changes of belief that plans and messages make.
+
+use super::Agent;
+use crate::Term;
+use crate::beliefs::{ANY, FACT, Place, short_hash};
+use crate::bindings::Renamer;
+use crate::error::{Fallible, Fault};
+use crate::intention::Origin;
+use crate::literal::{Literal, has, only};
+use crate::term::{Op, Trigger};
+
+impl Agent<'_> {
+    /// Adds a belief or annotates a known one. Returns the subject of the event, if anything is
+    /// new.
+    pub fn believe(&mut self, belief: Literal, last: bool) -> Fallible<Option<Literal>> {
+        let hash = short_hash(&belief.term);
+        let known = self.mind.beliefs.find(&belief.term, hash);
+        self.room_for_belief(&belief, known.is_none())?;
+        let Some(place) = known else {
+            self.mind.beliefs.insert(belief.clone(), hash, FACT, last);
+            return Ok(Some(belief));
+        };
+        let notes = self.mind.beliefs.annotate(place, &belief);
+        Ok((!notes.is_nil()).then(|| Literal::of(belief.term, &notes, belief.vars)))
+    }
+
+    #[inline]
+    pub fn room_for_belief(&self, belief: &Literal, is_new: bool) -> Fallible<()> {
+        let (beliefs, settings) = (&self.mind.beliefs, &self.shared.settings);
+        if is_new && beliefs.count >= settings.beliefs {
+            Err(Fault::limit(settings.beliefs, "beliefs"))
+        } else if beliefs.size + belief.size() > settings.memory.into() {
+            Err(Fault::limit(settings.memory, "parts of terms in an agent's beliefs"))
+        } else if !belief.fits() {
+            Err(Fault::new(Fault::LIMIT, "the belief is too large or nests too deeply"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The first plain belief from `start` on that matches. The match is left bound.
+    fn first_match(&mut self, pattern: &Term, (table, start): Place) -> Option<Place> {
+        let mark = self.env.mark();
+        let beliefs = &self.mind.beliefs.tables[table];
+        let first =
+            if pattern.op() == Op::Plain { self.env.first_argument_key(pattern, 0) } else { ANY };
+        let next = |place: &usize| beliefs.next_match(place + 1, first);
+        for place in std::iter::successors(beliefs.next_match(start, first), next) {
+            let belief = &beliefs.entries()[place];
+            let base = self.env.reserve(belief.literal.vars);
+            if self.env.spend(1)
+                && belief.rule == FACT
+                && self.env.matches((pattern, 0), &belief.literal, base, 0)
+            {
+                return Some((table, place));
+            }
+            self.env.undo(mark);
+        }
+        None
+    }
+
+    /// Takes the pattern's annotations, or the agent's own source, from the first belief that
+    /// matches. Returns the subject of the event.
+    pub fn disbelieve(&mut self, pattern: &Term) -> Fallible<Option<Literal>> {
+        self.env.check()?;
+        let key = pattern.key().ok_or_else(|| Fault::not_literal(pattern))?;
+        let pattern = Literal::new(pattern.clone(), 0, Term::SELF).whole();
+        let (kept, table) = (self.env.mark().slots, self.mind.beliefs.table(key));
+        let Some(place) = table.and_then(|table| self.first_match(&pattern, (table, 0))) else {
+            return Ok(None);
+        };
+        let removed = self.literal(&pattern);
+        self.env.settle(kept);
+        self.take_away(place, removed.as_ref().map_err(Clone::clone)?);
+        removed.map(Some)
+    }
+
+    /// Takes a literal's annotations from a belief.
+    fn take_away(&mut self, place: Place, removed: &Literal) {
+        if self.mind.beliefs.at(place).literal.packed == removed.packed {
+            self.remove_belief(place);
+        } else {
+            // `source(ann)` also names `source(ann)[source(bob)]`.
+            let notes = removed.notes();
+            self.mind.beliefs.strip(place, |note| has(&notes, note) || has(&notes, &note.bare()));
+        }
+    }
+
+    /// For `-+b`: removes the first belief with the same name, arity and source.
+    pub fn remove_replaced(&mut self, belief: &Literal) {
+        let beliefs = &self.mind.beliefs;
+        let Some(table) = belief.term.key().and_then(|key| beliefs.table(key)) else { return };
+        let mut removed = match belief.packed.is_atom() {
+            true => belief.clone(),
+            false => Literal::of(
+                belief.term.clone(),
+                &only(&belief.packed, Term::is_source),
+                belief.vars,
+            ),
+        };
+        let has_sources = |old: &Literal| match removed.packed.is_atom() {
+            true => old.is_from(&removed.packed),
+            false => removed.packed.items().all(|source| has(&old.notes(), source)),
+        };
+        let mut entries = beliefs.tables[table].entries().iter().enumerate();
+        if let Some((place, old)) =
+            entries.find(|(_, old)| old.rule == FACT && has_sources(&old.literal))
+        {
+            (removed.term, removed.vars) =
+                (old.literal.term.clone(), old.literal.vars.max(belief.vars));
+            self.take_away((table, place), &removed);
+            self.raise(Trigger::Removed, removed, Origin::Outside);
+        }
+    }
+
+    fn remove_belief(&mut self, (table, place): Place) -> Option<Literal> {
+        // The entries on the nearer side move up.
+        let after = self.mind.beliefs.tables[table].entries().len() - place;
+        self.env.spend(place.min(after) as u64 / 64);
+        self.mind.beliefs.remove((table, place))
+    }
+
+    /// Removes every plain belief that matches, whatever its source.
+    pub fn abolish(&mut self, pattern: &Term) {
+        let mark = self.env.mark();
+        let tables = match pattern.key() {
+            Some(key) => self.mind.beliefs.table(key).map_or(0..0, |table| table..table + 1),
+            None => 0..self.mind.beliefs.tables.len(),
+        };
+        for table in tables {
+            let mut from = (table, 0);
+            while let Some(place) = self.first_match(pattern, from) {
+                self.env.undo(mark);
+                if let Some(removed) = self.remove_belief(place) {
+                    self.raise(Trigger::Removed, removed, Origin::Outside);
+                }
+                from = place;
+            }
+        }
+    }
+
+    /// Each rule as a term that stands alone, with its place.
+    pub fn rules(&self) -> Vec<(Place, Term)> {
+        let beliefs = &self.mind.beliefs;
+        self.env.spend(u64::from(beliefs.count) / 8);
+        let mut rules = Vec::new();
+        for (table, entries) in beliefs.tables.iter().enumerate() {
+            for (place, belief) in entries.entries().iter().enumerate() {
+                let own =
+                    self.code.beliefs.get(belief.rule as usize).and_then(|rule| rule.body.as_ref());
+                if let Some(body) = own.or(beliefs.learned_body(belief)) {
+                    self.env.spend(body.size() / 4 + 4);
+                    let head = belief.literal.term.clone();
+                    rules.push(((table, place), Term::operator(Op::Rule, [head, body.clone()])));
+                }
+            }
+        }
+        rules
+    }
+
+    /// The place of the rule that is the same as this one, apart from annotations.
+    fn find_rule(&mut self, rule: &Term) -> Option<Place> {
+        let bare =
+            self.env.export(&rule.with_args([rule.args()[0].bare(), rule.args()[1].clone()]));
+        self.rules().into_iter().find(|known| known.1 == bare).map(|known| known.0)
+    }
+
+    /// Adds a rule that is given as a term, unless the agent has it.
+    pub fn add_rule(&mut self, rule: &Term, last: bool) -> Fallible<()> {
+        let mut names = Renamer::new(0, 0);
+        let head = self.env.copy(&rule.args()[0], 0, &mut names);
+        let body = self.env.copy(&rule.args()[1], 0, &mut names);
+        let head = self.sourced(head, names.end())?;
+        if self.find_rule(rule).is_none() {
+            self.room_for_belief(&head, true)?;
+            self.mind.beliefs.learn(head, if body.is_nil() { Term::FALSE } else { body }, last);
+        }
+        Ok(())
+    }
+
+    pub fn remove_rule(&mut self, rule: &Term) {
+        if let Some(place) = self.find_rule(rule) {
+            self.remove_belief(place);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! What an agent believes, filed by name and arity.
+
+mod table;
+
+pub(crate) use table::{ANY, Belief, FACT, MAX_INDEXED_SIZE, Table, index_key};
+
+use crate::Term;
+use crate::literal::{Literal, has, only, union};
+
+/// Added to a place in [`Beliefs::learned`] to give a [`Belief::rule`].
+pub(crate) const LEARNED: u32 = 1 << 31;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Beliefs {
+    /// Sorted by key. Only an addition moves them, so a query can hold a place.
+    pub tables: Vec<Table>,
+    pub count: u32,
+    /// The sum of the sizes of the terms.
+    pub size: u64,
+    /// The bodies of the rules that were added at run time. An empty list marks a free place.
+    pub learned: Vec<Term>,
+}
+
+/// A table and a place in it.
+pub(crate) type Place = (usize, usize);
+
+#[inline]
+pub(crate) fn short_hash(term: &Term) -> u32 {
+    (term.digest() >> 32) as u32
+}
+
+impl Beliefs {
+    #[inline]
+    pub fn table(&self, key: u64) -> Option<usize> {
+        match self.tables.len() {
+            0..=8 => self.tables.iter().position(|table| table.key == key),
+            _ => self.tables.binary_search_by_key(&key, |table| table.key).ok(),
+        }
+    }
+
+    #[inline]
+    pub fn at(&self, (table, place): Place) -> &Belief {
+        &self.tables[table].entries()[place]
+    }
+
+    /// The body of a rule that was added at run time.
+    #[inline]
+    pub fn learned_body(&self, belief: &Belief) -> Option<&Term> {
+        self.learned.get(belief.rule.checked_sub(LEARNED)? as usize)
+    }
+
+    /// Adds a rule that is not part of the agent's program.
+    pub fn learn(&mut self, head: Literal, body: Term, last: bool) {
+        self.size += body.size();
+        let place = self.learned.iter().position(Term::is_nil).unwrap_or(self.learned.len());
+        match self.learned.get_mut(place) {
+            Some(free) => *free = body,
+            None => self.learned.push(body),
+        }
+        self.insert(head, 0, LEARNED + place as u32, last);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Belief> {
+        self.tables.iter().flat_map(Table::entries)
+    }
+
+    /// The plain belief that is `term`, whatever its annotations.
+    #[inline]
+    pub fn find(&self, term: &Term, hash: u32) -> Option<Place> {
+        let table = self.table(term.key()?)?;
+        Some((table, self.tables[table].find(term, hash)?))
+    }
+
+    /// Adds a belief that is not there yet.
+    #[inline]
+    pub fn insert(&mut self, literal: Literal, hash: u32, rule: u32, last: bool) {
+        let key = literal.term.key().unwrap_or_default();
+        let table = self.table(key).unwrap_or_else(|| {
+            // Empty tables are kept, as percepts come and go, but not without end.
+            if self.tables.len() > 32 + 2 * self.count as usize {
+                self.tables.retain(|table| !table.entries().is_empty());
+            }
+            let place = self.tables.partition_point(|table| table.key < key);
+            self.tables.insert(place, Table::new(key));
+            place
+        });
+        self.count += 1;
+        self.size += literal.size();
+        self.tables[table].insert(Belief::new(literal, hash, rule), last);
+    }
+
+    /// Adds annotations to a belief, and returns those that are new. One that would grow past the
+    /// limit of a term takes none.
+    pub fn annotate(&mut self, (table, place): Place, more: &Literal) -> Term {
+        let known = self.tables[table].literal_mut(place);
+        if known.packed == more.packed {
+            return Term::NIL;
+        }
+        let notes = known.notes();
+        let new = only(&more.notes(), |note| !has(&notes, note));
+        let vars = known.vars.max(new.var_count());
+        let merged = Literal::of(known.term.clone(), &union(&notes, new.items().cloned()), vars);
+        if !merged.fits() {
+            return Term::NIL;
+        }
+        self.size = self.size + merged.size() - known.size();
+        *known = merged;
+        new
+    }
+
+    #[inline]
+    pub fn remove(&mut self, (table, place): Place) -> Option<Literal> {
+        let removed = self.tables[table].remove(place)?;
+        if removed.rule != FACT
+            && let Some(body) = self.learned.get_mut(removed.rule.wrapping_sub(LEARNED) as usize)
+        {
+            self.size = self.size.saturating_sub(std::mem::replace(body, Term::NIL).size());
+        }
+        self.count -= 1;
+        self.size -= removed.literal.size();
+        Some(removed.literal)
+    }
+
+    /// Takes annotations from a belief, which goes with its last source.
+    pub fn strip(&mut self, (table, place): Place, gone: impl Fn(&Term) -> bool) {
+        let known = self.tables[table].literal_mut(place);
+        let left = only(&known.notes(), |note| !gone(note));
+        if left.items().any(Term::is_source) {
+            self.size -= known.size();
+            *known = Literal::of(known.term.clone(), &left, known.vars);
+            self.size += known.size();
+        } else {
+            self.remove((table, place));
+        }
+    }
+
+    /// Removes the rules of the agent's program.
+    pub fn forget_rules(&mut self) {
+        for table in 0..self.tables.len() {
+            for place in (0..self.tables[table].entries().len()).rev() {
+                if self.at((table, place)).rule < LEARNED {
+                    self.remove((table, place));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The functions that can be used in arithmetic.
+
+use std::ops::RangeInclusive;
+
+use super::lists::length_of;
+use crate::Term;
+use crate::agent::Agent;
+use crate::error::Fault;
+use crate::term::{Node, Op};
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Number(fn(f64) -> f64),
+    /// Of a list, or of two numbers. As in Jason, items that are not numbers are left out.
+    Summary(fn(&[f64]) -> Option<f64>),
+    Other(fn(&mut Agent<'_>, &[Term]) -> Option<Term>),
+}
+
+pub(super) struct Function {
+    pub name: &'static str,
+    pub arity: RangeInclusive<usize>,
+    kind: Kind,
+}
+
+const fn row(name: &'static str, arity: RangeInclusive<usize>, kind: Kind) -> Function {
+    Function { name, arity, kind }
+}
+
+pub(super) static FUNCTIONS: &[Function] = {
+    use Kind::{Number, Other, Summary};
+    &[
+        row("math.abs", 1..=1, Number(f64::abs)),
+        row("math.sqrt", 1..=1, Number(f64::sqrt)),
+        row("math.log", 1..=1, Number(libm::log)),
+        row("math.floor", 1..=1, Number(f64::floor)),
+        row("math.ceil", 1..=1, Number(f64::ceil)),
+        row("math.round", 1..=1, Number(round)),
+        row("math.signum", 1..=1, Number(|x| f64::from(x > 0.0) - f64::from(x < 0.0))),
+        row("math.sin", 1..=1, Number(libm::sin)),
+        row("math.cos", 1..=1, Number(libm::cos)),
+        row("math.tan", 1..=1, Number(libm::tan)),
+        row("math.asin", 1..=1, Number(libm::asin)),
+        row("math.acos", 1..=1, Number(libm::acos)),
+        row("math.atan", 1..=1, Number(libm::atan)),
+        row("math.pi", 0..=0, Other(|_, _| Some(std::f64::consts::PI.into()))),
+        row("math.e", 0..=0, Other(|_, _| Some(std::f64::consts::E.into()))),
+        row("math.min", 1..=2, Summary(|values| values.iter().copied().reduce(f64::min))),
+        row("math.max", 1..=2, Summary(|values| values.iter().copied().reduce(f64::max))),
+        row("math.sum", 1..=1, Summary(|values| Some(values.iter().sum()))),
+        row("math.average", 1..=1, Summary(|values| Some(mean(values)))),
+        row("math.mean", 1..=1, Summary(|values| (!values.is_empty()).then(|| mean(values)))),
+        row("math.std_dev", 1..=1, Summary(standard_deviation)),
+        row("math.median", 1..=1, Other(median)),
+        row("math.random", 0..=1, Other(random)),
+        row("math.randomlist", 1..=1, Other(|agent, args| random_item(agent, &args[0]))),
+        row("system.time", 0..=0, Other(|agent, _| Some((agent.shared.now as f64).into()))),
+        row(".length", 1..=1, Other(|agent, args| length_of(agent, &args[0]))),
+    ]
+};
+
+/// The value of a function. Without one, the work is stopped with a fault.
+pub(super) fn evaluate(agent: &mut Agent<'_>, call: &Node, args: &[Term]) -> Option<Term> {
+    let Op::Function(row) = call.op else { return None };
+    agent.env.spend(args.iter().map(Term::size).sum::<u64>() / 4);
+    let value = match (FUNCTIONS[usize::from(row)].kind, args) {
+        (Kind::Number(function), [x]) => x.as_number().map(|x| function(x).into()),
+        (Kind::Summary(function), [list]) if list.is_list() => {
+            function(&Vec::from_iter(list.items().filter_map(Term::as_number))).map(Term::from)
+        }
+        (Kind::Summary(function), [a, b]) => {
+            a.as_number().zip(b.as_number()).and_then(|(a, b)| function(&[a, b])).map(Term::from)
+        }
+        (Kind::Other(function), _) => function(agent, args),
+        _ => None,
+    };
+    if value.is_none() {
+        let call = Term::structure(call.name.name(), args.iter().cloned()).brief();
+        agent.env.stop(Fault::new("arithmetic_error", format!("`{call}` has no value")));
+    }
+    value
+}
+
+/// As in Java: halves round up, and the result is a 64-bit integer.
+fn round(x: f64) -> f64 {
+    (x.floor() + f64::from(x - x.floor() >= 0.5)) as i64 as f64
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// Of a sample.
+fn standard_deviation(values: &[f64]) -> Option<f64> {
+    let mean = mean(values);
+    let squares = values.iter().map(|value| (value - mean) * (value - mean));
+    Some((squares.sum::<f64>() / (values.len() as f64 - 1.0)).sqrt())
+}
+
+fn median(_: &mut Agent<'_>, args: &[Term]) -> Option<Term> {
+    let mut values: Vec<f64> = args[0].items().map(Term::as_number).collect::<Option<_>>()?;
+    values.sort_by(f64::total_cmp);
+    let upper = values.get(values.len() / 2)?;
+    Some(((values[(values.len() - 1) / 2] + upper) / 2.0).into())
+}
+
+fn random(agent: &mut Agent<'_>, args: &[Term]) -> Option<Term> {
+    Some((args.first().and_then(Term::as_number).unwrap_or(1.0) * agent.random()).into())
+}
+
+pub(super) fn random_item(agent: &mut Agent<'_>, list: &Term) -> Option<Term> {
+    let share = agent.random();
+    let count = list.items().count();
+    agent.env.spend(count as u64 / 4);
+    list.items().nth((share * count as f64) as usize).cloned()
+}

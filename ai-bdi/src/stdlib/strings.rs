@@ -1,0 +1,222 @@
+//! Printing, searching and converting text.
+
+use regex_lite::RegexBuilder;
+
+use super::invocation::{Answer, Invocation, MAX_TEXT, holds, text};
+use crate::error::{Fallible, Fault};
+use crate::{Term, parse};
+
+/// The largest width and precision in `.printf`.
+const MAX_WIDTH: usize = 1000;
+/// The memory that a compiled regular expression may take, in bytes.
+const MAX_REGEX: usize = 100_000;
+
+/// Gives a line to the host.
+pub(super) fn show(call: &mut Invocation<'_, '_>, line: &str) -> Answer {
+    call.spend(8 + line.len() as u64 / 8)?;
+    let name = call.agent.name();
+    if let Some(host) = &mut call.agent.host {
+        host.print(name.name(), line);
+    }
+    holds(true)
+}
+
+fn print_from(call: &mut Invocation<'_, '_>, first: usize) -> Answer {
+    let mut line = String::new();
+    for arg in &call.args[first..] {
+        let arg = call.agent.with_contents(arg.clone());
+        line += &text(&arg, call.agent.variable_names(), MAX_TEXT.saturating_sub(line.len()))?;
+        line += if arg.is_var() { "<no-value>" } else { "" };
+    }
+    show(call, &line)
+}
+
+pub(super) fn print(call: &mut Invocation<'_, '_>) -> Answer {
+    print_from(call, 0)
+}
+
+/// Prints at the levels that Jason shows by default.
+pub(super) fn log(call: &mut Invocation<'_, '_>) -> Answer {
+    match call.arg(0, "a level such as `info`", Term::is_atom)?.name() {
+        "fine" | "finer" | "finest" => holds(true),
+        _ => print_from(call, 1),
+    }
+}
+
+/// Takes `%s`, `%f`, `%d`, `%n` and `%%`, with the flags `-`, `0` and `+`, a width and a precision.
+pub(super) fn printf(call: &mut Invocation<'_, '_>) -> Answer {
+    let mut rest = call.string(0)?;
+    let mut line = String::new();
+    let mut arguments = 1..call.args.len();
+    while let Some((plain, after)) = rest.split_once('%') {
+        line += plain;
+        let length =
+            after.find(|letter: char| !"-+.0123456789".contains(letter)).unwrap_or(after.len());
+        let (options, after) = after.split_at(length);
+        let field = match after.chars().next() {
+            Some('%') => Some("%".into()),
+            Some('n') => Some("\n".into()),
+            Some(conversion) => match arguments.next() {
+                Some(index) => format_field(
+                    options,
+                    conversion,
+                    &call.text(index)?,
+                    call.args[index].as_number(),
+                ),
+                None => None,
+            },
+            None => None,
+        };
+        let field = field
+            .ok_or_else(|| call.wrong("a format of %s, %f and %d that fits its arguments", 0))?;
+        call.spend(field.len() as u64 / 8)?;
+        line += &field;
+        rest = &after[1..];
+    }
+    show(call, &(line + rest))
+}
+
+fn format_field(
+    options: &str,
+    conversion: char,
+    text: &str,
+    number: Option<f64>,
+) -> Option<String> {
+    let (flags, sizes) =
+        options.split_at(options.len() - options.trim_start_matches(['-', '+', '0']).len());
+    let (width, precision) =
+        sizes.split_once('.').map_or((sizes, None), |(width, digits)| (width, Some(digits)));
+    let size = |digits: &str| digits.parse().ok().filter(|size| *size <= MAX_WIDTH);
+    let width = if width.is_empty() { 0 } else { size(width)? };
+    let precision = if let Some(digits) = precision { Some(size(digits)?) } else { None };
+    let field = match conversion {
+        's' => text.chars().take(precision.unwrap_or(usize::MAX)).collect(),
+        'f' | 'd' => {
+            let digits = if conversion == 'd' { 0 } else { precision.unwrap_or(6) };
+            // Java rounds halves away from zero, and Rust to even.
+            let value = if number? < 0.0 { number?.next_down() } else { number?.next_up() };
+            let value = if digits < 10 && number?.fract() != 0.0 { value } else { number? };
+            let zeros = if flags.contains('0') { width } else { 0 };
+            match flags.contains('+') {
+                true => format!("{value:+0zeros$.digits$}"),
+                false => format!("{value:0zeros$.digits$}"),
+            }
+        }
+        _ => return None,
+    };
+    Some(if flags.contains('-') { format!("{field:<width$}") } else { format!("{field:>width$}") })
+}
+
+pub(super) fn substring(call: &mut Invocation<'_, '_>) -> Answer {
+    // With a start and a free variable it cuts, and the variable may be first or second.
+    if call.args.get(2).is_some_and(|start| start.as_number().is_some())
+        && let Some(result) = call.args[..2].iter().position(Term::is_var)
+    {
+        let part = cut(call, 1 - result)?;
+        return holds(call.unify(result, part));
+    }
+    let part = call.text(0)?;
+    let whole = call.text(1)?;
+    if call.args.len() == 2 {
+        return holds(whole.contains(&part));
+    }
+    call.spend(whole.len() as u64 * (8 + part.len() as u64 / 8) / 64)?;
+    let length = part.chars().count() as f64;
+    let count = call.args.len() - 2;
+    let starts = (0_u32..)
+        .zip(whole.char_indices())
+        .filter(|(_, (byte, _))| whole[*byte..].starts_with(&part));
+    // The end is the place of the last letter.
+    let spans = starts.map(|(start, _)| {
+        Term::list([start.into(), f64::from(start) + length - 1.0].into_iter().take(count))
+    });
+    call.each(Term::list(call.args[2..].iter().cloned()), spans)
+}
+
+/// The letters of an argument from the start up to, and not including, the end.
+fn cut(call: &mut Invocation<'_, '_>, index: usize) -> Fallible<Term> {
+    let whole = call.text(index)?;
+    let count = whole.chars().count() as i64;
+    let start = call.integer(2)?;
+    let end = call.args.get(3).and_then(Term::as_number).map_or(count, |end| end as i64);
+    if start < 0 || start > end || end > count {
+        let message = format!("a text of {count} letters has no part from {start} to {end}");
+        return Err(Fault::new("unknown", message));
+    }
+    Ok(Term::string(&whole.chars().take(end as usize).skip(start as usize).collect::<String>()))
+}
+
+/// Replaces each match of a regular expression. In the replacement `$1` is the first group, and a
+/// backslash escapes the next letter, as in Java.
+pub(super) fn replace_matches(
+    call: &mut Invocation<'_, '_>,
+    whole: &str,
+    pattern: &str,
+    replacement: &str,
+) -> Fallible<Term> {
+    // A search takes up to the product of the two lengths.
+    call.spend(64 + (whole.len() as u64 + 16) * (1 + pattern.len() as u64) / 4)?;
+    let regex = RegexBuilder::new(pattern).size_limit(MAX_REGEX).build().map_err(|error| {
+        let message = format!(
+            "`{}` cannot use `{pattern:.60}` as a regular expression: {error}",
+            call.call.name()
+        );
+        Fault::new("wrong_arguments", message)
+    })?;
+    let mut result = String::new();
+    let mut copied = 0;
+    for groups in regex.captures_iter(whole) {
+        let Some(found) = groups.get(0) else { continue };
+        let before = result.len();
+        result += &whole[copied..found.start()];
+        copied = found.end();
+        let mut letters = replacement.chars();
+        while let Some(letter) = letters.next().filter(|_| result.len() <= MAX_TEXT) {
+            match (letter, letters.clone().next().and_then(|digit| digit.to_digit(10))) {
+                ('$', Some(group)) => {
+                    letters.next();
+                    result += groups.get(group as usize).map_or("", |group| group.as_str());
+                }
+                ('\\', _) => result.extend(letters.next()),
+                _ => result.push(letter),
+            }
+        }
+        call.spend(4 + (replacement.len() + result.len() - before) as u64 / 8)?;
+    }
+    Ok(Term::string(&(result + &whole[copied..])))
+}
+
+pub(super) fn replace(call: &mut Invocation<'_, '_>) -> Answer {
+    let whole = call.text(0)?;
+    let result = replace_matches(call, &whole, call.string(1)?, call.string(2)?)?;
+    call.give(result)
+}
+
+pub(super) fn lower_case(call: &mut Invocation<'_, '_>) -> Answer {
+    let text = call.text(0)?;
+    call.give(Term::string(&text.to_lowercase()))
+}
+
+pub(super) fn upper_case(call: &mut Invocation<'_, '_>) -> Answer {
+    let text = call.text(0)?;
+    call.give(Term::string(&text.to_uppercase()))
+}
+
+/// `.term2string`, in either direction. Text that is not a term becomes an atom.
+pub(super) fn term_to_string(call: &mut Invocation<'_, '_>) -> Answer {
+    if !call.args[0].is_var() {
+        let printed = call.text(0)?;
+        let printed =
+            if call.args[0].as_string().is_some() { format!("\"{printed}\"") } else { printed };
+        return call.give(Term::string(&printed));
+    }
+    call.arg(1, "a term or a string", |text| !text.is_var())?;
+    let text = call.text(1)?;
+    call.spend(text.len() as u64)?;
+    let term = match parse::term(&text, &call.agent.code.internal_names()) {
+        Ok(term) => call.agent.env.import(&term),
+        Err(_) if text.len() <= 255 => Term::atom(&text),
+        Err(_) => return Err(call.wrong("the text of a term", 1)),
+    };
+    holds(call.unify(0, term))
+}
