@@ -83,6 +83,11 @@ impl Program {
     pub fn source(&self) -> &str {
         &self.0.source.text
     }
+
+    /// The files that it includes, directly or through others, in the order in which they were read.
+    pub fn included(&self) -> impl Iterator<Item = &Source> {
+        self.0.included.iter().map(|source| &**source)
+    }
 }
 
 /// Programs are equal if they were compiled from the same names, texts and internal actions.

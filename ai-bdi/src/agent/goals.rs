@@ -3,7 +3,7 @@
 //! A pattern stands alone, and its annotations are in its term.
 
 use super::Agent;
-use crate::bindings::Bindings;
+use crate::bindings::{Bindings, Renamer};
 use crate::error::Fault;
 use crate::extras::Timer;
 use crate::intention::{Event, Origin, State};
@@ -175,6 +175,16 @@ impl Agent<'_> {
         if let Some(id) = owner {
             self.cut_back(id, self.mind.get(id).frames.len(), "");
         }
+        if self.may_observe_itself() {
+            self.goal_changed(
+                &event.subject,
+                if fault.is_some() { "failed" } else { "achieved" },
+                "",
+            );
+            if fault.is_none() || self.handler(event.trigger, &event.subject).is_none() {
+                self.goal_changed(&event.subject, "finished", "");
+            }
+        }
         match (fault, self.handler(event.trigger, &event.subject), owner) {
             (None, _, Some(id)) => {
                 self.advance(id);
@@ -194,8 +204,41 @@ impl Agent<'_> {
         }
     }
 
+    /// The pattern as the first goal that matches it binds it, among the goals that are suspended or
+    /// among those that are not. Jason's `.suspend` and `.resume` narrow their argument so, and its
+    /// pattern for a queue of goals relies on that.
+    fn narrowed(&mut self, pattern: &Literal, suspended: bool) -> Literal {
+        let mind = &*self.mind;
+        let intentions =
+            mind.intentions.iter().filter(|intention| intention.suspended == suspended);
+        let planned =
+            intentions.flat_map(|intention| &intention.frames).filter(|frame| frame.is_goal());
+        let events = (mind.held.iter().filter(|_| suspended))
+            .chain(mind.events.iter().filter(|_| !suspended));
+        let desired = events.filter(|event| event.is_desire()).map(|event| &event.subject);
+        let mut goals = planned.map(|frame| &frame.goal).chain(desired);
+        let mut narrowed = pattern.clone();
+        if pattern.vars > 0
+            && let Some(goal) = goals.find(|goal| is_match(self.env, pattern, goal))
+        {
+            let mark = self.env.mark();
+            let left = self.env.reserve(pattern.vars);
+            let right = self.env.reserve(goal.vars);
+            let mut names = Renamer::new(0, 0);
+            self.env.matches((&pattern.term, left), goal, right, 0);
+            narrowed.term = self.env.copy(&pattern.term, left, &mut names);
+            narrowed.vars = names.end();
+            self.env.undo(mark);
+        }
+        narrowed
+    }
+
     pub fn suspend(&mut self, pattern: &Literal) {
+        let pattern = &self.narrowed(pattern, false);
         let desires = self.take_desires(pattern, false);
+        for event in &desires {
+            self.goal_changed(&event.subject, "suspended", "suspend_ia");
+        }
         let mut owners = self.intentions_for(pattern);
         owners.extend(desires.iter().filter_map(Event::intention));
         for id in self.with_branches(owners) {
@@ -219,6 +262,7 @@ impl Agent<'_> {
     }
 
     pub fn resume(&mut self, pattern: &Literal) {
+        let pattern = &self.narrowed(pattern, true);
         let owners = self.intentions_for(pattern);
         let owners = self.with_branches(owners);
         for id in &owners {
@@ -235,6 +279,9 @@ impl Agent<'_> {
         for event in self.mind.held.extract_if(.., resumes).collect::<Vec<_>>() {
             if let Some(id) = event.intention() {
                 self.mind.get_mut(id).suspended = false;
+            }
+            if event.is_desire() {
+                self.goal_changed(&event.subject, "resumed", "resume_ia");
             }
             self.mind.queue(event);
         }

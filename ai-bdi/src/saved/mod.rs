@@ -35,8 +35,7 @@ impl Serialize for Program {
         let file = self.file();
         let source = self.source();
         let internal = self.0.internal_names();
-        let included: Vec<Source> =
-            self.0.included.iter().map(|file| Source::clone(file)).collect();
+        let included: Vec<Source> = self.included().cloned().collect();
         match included.is_empty() {
             true => SavedProgram::V1 { file, source, internal },
             false => SavedProgram::V2 { file, source, internal, included },

@@ -82,6 +82,11 @@ fn reason(agent: &Agent<'_>, id: u32) -> Option<Term> {
         State::Waiting(wait) => Some(match wait.on {
             Awaited::Answer { .. } => Term::atom("waiting_ask"),
             Awaited::Join(_) => Term::atom("join"),
+            Awaited::Time => {
+                let length = wait.until.unwrap_or_default().saturating_sub(wait.since);
+                Term::structure("wait", [number(id)])
+                    .annotated(Term::structure("time", [length as f64]))
+            }
             _ => Term::structure("wait", [number(id)]),
         }),
         _ => intention.suspended.then(|| Term::atom("suspend_ia")),

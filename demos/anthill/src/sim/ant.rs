@@ -48,6 +48,9 @@ pub struct Field {
     pub units: u32,
     /// Whether the player's alliance has seen it.
     pub discovered: bool,
+    /// The units that it held when the player's alliance last saw it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) last_seen: Option<u32>,
 }
 
 /// What a body is doing. An AI's action or a player's order sets it, and it runs by itself.
@@ -86,8 +89,11 @@ pub struct Ant {
     pub orders: VecDeque<Order>,
     /// Ticks until it can strike again.
     pub cooldown: u32,
-    /// Ticks spent on picking up or unloading.
+    /// Ticks for which it stands still, after picking up or unloading. Its next task waits.
     pub(super) handling: u32,
+    /// The goal of the walk that it has ended, until it takes up another task.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) reached: Option<Point>,
     /// Ticks since it last regained health.
     pub(super) healing: u32,
 }
@@ -105,23 +111,27 @@ impl Ant {
             orders: VecDeque::new(),
             cooldown: 0,
             handling: 0,
+            reached: None,
             healing: 0,
         }
     }
 
     /// Ends a walk, and with it any order to walk.
     pub(super) fn arrive(&mut self) {
+        if let Task::Walk(goal) = self.task {
+            self.reached = Some(goal);
+        }
         self.begin(Task::Idle);
         if let Some(Order::Move(_) | Order::AttackMove(_)) = self.orders.front() {
             self.orders.pop_front();
         }
     }
 
-    /// Takes up a task. The one in hand goes on undisturbed if it is the same.
+    /// Takes up a task.
     pub(super) fn begin(&mut self, task: Task) {
-        if task != self.task {
-            self.task = task;
-            self.handling = 0;
+        self.task = task;
+        if task != Task::Idle {
+            self.reached = None;
         }
     }
 }

@@ -115,6 +115,7 @@ impl World {
         let ant = &self.ants[place];
         let agent = self.bodies.agents[place];
         let target = match ant.task {
+            _ if ant.handling > 0 => None,
             Task::Attack(victim) => {
                 self.place_of(victim).map(|other| (Target::Agent(self.bodies.agents[other]), 0.0))
             }

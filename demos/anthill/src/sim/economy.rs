@@ -117,7 +117,14 @@ impl World {
         } else {
             self.last_field += 1;
             let id = FieldId(self.last_field);
-            self.fields.push(Field { id, position, kind, units, discovered: false });
+            self.fields.push(Field {
+                id,
+                position,
+                kind,
+                units,
+                discovered: false,
+                last_seen: None,
+            });
         }
     }
 

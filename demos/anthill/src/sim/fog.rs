@@ -5,7 +5,7 @@ use std::ops::Range;
 use ai_steering::Point;
 use serde::{Deserialize, Serialize};
 
-use super::ant::Field;
+use super::ant::{Field, FieldId};
 use super::rules::{HILL_RADIUS, SIGHT, near};
 use super::settings::Mode;
 use super::world::World;
@@ -15,11 +15,14 @@ pub const FOG_CELL: f32 = 12.5;
 /// How far the player sees round an anthill.
 const HILL_SIGHT: f32 = HILL_RADIUS + SIGHT;
 
-/// The ground that the player has seen: a bit for each cell.
+/// What the player remembers: the ground that has been seen, as a bit for each cell, and old fields.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fog {
     cells: [usize; 2],
     bits: Vec<u64>,
+    /// The discovered fields that were emptied out of sight, and have not been looked at since.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    vanished: Vec<Field>,
 }
 
 /// A grid of samples over part of the map.
@@ -58,7 +61,7 @@ impl Window {
 impl Fog {
     pub(super) fn new(size: [f32; 2]) -> Self {
         let cells = size.map(|side| (side / FOG_CELL).ceil() as usize);
-        Self { cells, bits: vec![0; (cells[0] * cells[1]).div_ceil(64)] }
+        Self { cells, bits: vec![0; (cells[0] * cells[1]).div_ceil(64)], vanished: Vec::new() }
     }
 
     pub(super) fn covers(&self, size: [f32; 2]) -> bool {
@@ -95,9 +98,29 @@ impl World {
             || self.ants_near(point, SIGHT).any(|ant| self.allied(0, ant.team))
     }
 
-    /// Whether the player knows of a field, and so can have it gathered.
-    pub fn player_knows(&self, field: &Field) -> bool {
-        field.discovered || !self.is_foggy()
+    /// The fields that the player knows of, each with the units that it held when it was last seen.
+    /// One that was emptied out of sight is among them until somebody looks.
+    pub fn known_fields(&self) -> impl Iterator<Item = Field> + '_ {
+        let is_foggy = self.is_foggy();
+        let vanished = self.fog.vanished.iter().filter(move |_| is_foggy);
+        let known =
+            self.fields.iter().filter(move |field| field.discovered || !is_foggy).chain(vanished);
+        known.map(move |field| Field {
+            units: field.last_seen.filter(|_| is_foggy).unwrap_or(field.units),
+            ..*field
+        })
+    }
+
+    /// A field as the player knows it.
+    pub fn known_field(&self, id: FieldId) -> Option<Field> {
+        self.known_fields().find(|field| field.id == id)
+    }
+
+    /// Removes the empty fields. The player remembers them until the place is in sight.
+    pub(super) fn remove_empty_fields(&mut self) {
+        let is_remembered = self.is_foggy();
+        let empty = self.fields.extract_if(.., |field| field.units == 0);
+        self.fog.vanished.extend(empty.filter(|field| is_remembered && field.last_seen.is_some()));
     }
 
     fn friendly_hills(&self) -> impl Iterator<Item = Point> + '_ {
@@ -122,9 +145,14 @@ impl World {
         for (eye, range) in self.eyes(all).collect::<Vec<_>>() {
             self.fog.explore(eye, range);
             for (place, _) in self.field_index.within(eye, range) {
-                self.fields[place].discovered = true;
+                let field = &mut self.fields[place];
+                field.discovered = true;
+                field.last_seen = Some(field.units);
             }
         }
+        let mut vanished = std::mem::take(&mut self.fog.vanished);
+        vanished.retain(|field| !self.player_sees(field.position));
+        self.fog.vanished = vanished;
     }
 
     /// How dark each sample of a window is, row by row: 0 in sight, 100 where explored, and 190 else.

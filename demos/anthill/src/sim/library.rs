@@ -1,6 +1,6 @@
 //! Finding AIs and maps by name, among the embedded files and those under `--assets`.
 
-use ai_bdi::Program;
+use ai_bdi::{Program, Source};
 use anyhow::{Context, Result, ensure};
 use runner::{Assets, TextFile};
 use serde::{Deserialize, Serialize};
@@ -41,7 +41,11 @@ impl Ai {
         );
         let script = |role: &str| {
             let file = assets.get(&format!("ais/{name}/{role}.asl"));
-            compile(&file.with_context(|| format!("the AI `{name}` needs {role}.asl"))?)
+            compile(
+                assets,
+                name,
+                &file.with_context(|| format!("the AI `{name}` needs {role}.asl"))?,
+            )
         };
         Ok(Self { name: name.into(), ant: script("ant")?, anthill: script("anthill")? })
     }
@@ -51,8 +55,8 @@ impl Ai {
         let mut edited = None;
         for (role, old) in [("ant", &self.ant), ("anthill", &self.anthill)] {
             let file = assets.replaced(&format!("ais/{}/{role}.asl", self.name))?;
-            if let Some(new) = file.as_ref().map(compile).transpose()?
-                && new.source() != old.source()
+            if let Some(new) = file.map(|file| compile(assets, &self.name, &file)).transpose()?
+                && !texts(&new).eq(texts(old))
             {
                 let ai = edited.get_or_insert_with(|| self.clone());
                 *(if role == "ant" { &mut ai.ant } else { &mut ai.anthill }) = new;
@@ -62,8 +66,18 @@ impl Ai {
     }
 }
 
-fn compile(file: &TextFile) -> Result<Program> {
-    Ok(Program::parse_with(&file.name, &file.text, &internal_actions())?)
+/// Compiles a script of the AI `name`. The paths that it includes begin at the AI's folder.
+fn compile(assets: &Assets, name: &str, file: &TextFile) -> Result<Program> {
+    let load = |path: &str, _: &str| {
+        let file =
+            assets.get(&format!("ais/{name}/{path}")).map_err(|error| format!("{error:#}"))?;
+        Ok(Source { file: file.name, text: file.text })
+    };
+    Ok(Program::parse_including(&file.name, &file.text, &internal_actions(), load)?)
+}
+
+fn texts(program: &Program) -> impl Iterator<Item = &str> {
+    std::iter::once(program.source()).chain(program.included().map(|file| file.text.as_str()))
 }
 
 /// The maps that there are: the files under `maps/`, and lastly the generated one.

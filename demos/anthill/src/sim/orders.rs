@@ -137,7 +137,9 @@ impl World {
             }
             Order::Gather(_) | Order::Unload if ant.load.is_some() => Some(Task::Unload),
             Order::Gather(field) => {
-                self.player_knows(self.field(field)?).then_some(Task::Collect(field))
+                // The ant learns that a field has gone only by going to look.
+                let known = self.known_field(field)?;
+                Some(self.field(field).map_or(Task::Walk(known.position), |_| Task::Collect(field)))
             }
             Order::Unload | Order::Stop => None,
             Order::Hold => Some(Task::Idle),

@@ -29,7 +29,7 @@ pub const REACH: f32 = 20.0;
 pub const HEALTH: u32 = 100;
 /// Ticks in which an ant regains one health.
 pub const HEALING_TICKS: u32 = 5 * TICKS_PER_SECOND;
-/// Ticks that picking up or unloading takes.
+/// Ticks for which an ant stands still after it has picked up or unloaded.
 pub const HANDLING_TICKS: u32 = TICKS_PER_SECOND / 2;
 /// The food that a body leaves.
 pub const BODY_FOOD: u32 = 3;

@@ -23,9 +23,11 @@ impl World {
             if ant.healing >= HEALING_TICKS {
                 (ant.health, ant.healing) = (ant.health + 1, 0);
             }
+            ant.handling = ant.handling.saturating_sub(1);
             match ant.task {
+                _ if ant.handling > 0 => {}
                 Task::Attack(victim) => self.strike(place, victim),
-                Task::Collect(_) | Task::Unload => self.handle(place),
+                Task::Collect(_) | Task::Unload => _ = self.handle(place),
                 Task::Idle | Task::Walk(_) => {}
             }
         }
@@ -50,16 +52,21 @@ impl World {
         (self.ants[other].health, self.ants[place].cooldown) = (health, TICKS_PER_SECOND);
     }
 
-    fn handle(&mut self, place: usize) {
+    /// Picks up or unloads, if the ant is in reach and ready, and says whether it was. As in the
+    /// original game, that takes effect at once and the ant then stands still.
+    pub(super) fn handle(&mut self, place: usize) -> bool {
         let target = self.target(&self.ants[place]);
         let ant = &mut self.ants[place];
-        let Some((at, reach)) = target else { return ant.begin(Task::Idle) };
-        ant.handling += u32::from(near(ant.position, at, reach));
-        if ant.handling < HANDLING_TICKS {
-            return;
+        let Some((at, reach)) = target else {
+            ant.begin(Task::Idle);
+            return false;
+        };
+        if ant.handling > 0 || !near(ant.position, at, reach) {
+            return false;
         }
-        let (task, load, team) = (ant.task, ant.load, ant.team);
+        let Ant { task, load, team, .. } = *ant;
         ant.begin(Task::Idle);
+        ant.handling = HANDLING_TICKS;
         match (task, load) {
             (Task::Collect(field), None) => {
                 if let Some(field) = self.place_of_field(field) {
@@ -75,10 +82,11 @@ impl World {
             }
             _ => {}
         }
+        true
     }
 
-    /// The blows that `ant` needs to kill `victim` if every roll is the lowest.
-    pub fn blows_to_kill(&self, ant: &Ant, victim: &Ant) -> u32 {
-        victim.health.div_ceil(self.teams[ant.team].damage(&self.teams[victim.team], 0))
+    /// The blows of `ant` that `victim` can take in full, if every roll is the lowest.
+    pub fn blows_endured(&self, ant: &Ant, victim: &Ant) -> u32 {
+        victim.health / self.teams[ant.team].damage(&self.teams[victim.team], 0)
     }
 }

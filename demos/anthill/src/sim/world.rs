@@ -147,7 +147,7 @@ impl World {
         ensure!(ants.is_sorted_by(rising) && fields.is_sorted_by(rising), "ids are out of order");
         for ant in &self.ants {
             let goal = if let Task::Walk(goal) = ant.task { goal } else { ant.position };
-            let places = [ant.position, ant.before, goal];
+            let places = [ant.position, ant.before, goal, ant.reached.unwrap_or(goal)];
             let sound = places.iter().all(|&place| map.contains(place.into()))
                 && ant.team < self.teams.len()
                 && (1..=HEALTH).contains(&ant.health)
@@ -180,7 +180,7 @@ impl World {
         self.bury();
         self.tick += 1;
         self.grow_fields();
-        self.fields.retain(|field| field.units > 0);
+        self.remove_empty_fields();
         // Positions are finite and few, so the indices always take them.
         let _ = self.ant_index.rebuild(self.ants.iter().map(|ant| ant.position));
         if fields_before != (self.last_field, self.fields.len()) {
@@ -222,7 +222,8 @@ impl World {
 
     /// The fields that an ant at this point perceives.
     pub fn fields_in_sight(&self, point: Point) -> impl Iterator<Item = &Field> {
-        self.field_index.within(point, SIGHT).map(|(place, _)| &self.fields[place])
+        let fields = self.field_index.within(point, SIGHT).map(|(place, _)| &self.fields[place]);
+        fields.filter(|field| field.units > 0)
     }
 
     /// Whether two teams are one, or allies.

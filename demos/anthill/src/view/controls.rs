@@ -94,12 +94,8 @@ fn shown_ants(world: &World) -> impl Iterator<Item = (&Ant, Vec2)> {
     world.ants.iter().filter(|ant| is_shown(ant, world)).map(|ant| (ant, xy(ant.position)))
 }
 
-fn known_fields(world: &World) -> impl Iterator<Item = (&Field, Vec2)> {
-    world
-        .fields
-        .iter()
-        .filter(|field| world.player_knows(field))
-        .map(|field| (field, xy(field.position)))
+fn known_fields(world: &World) -> impl Iterator<Item = (Field, Vec2)> {
+    world.known_fields().map(|field| (field, xy(field.position)))
 }
 
 impl Controls {

@@ -92,7 +92,7 @@ impl Hud {
                 Color32::WHITE,
             );
         }
-        for field in world.fields.iter().filter(|field| world.player_knows(field)) {
+        for field in world.known_fields() {
             map.dot(field.position, FIELD_RADIUS / 2.0, art::KINDS[field.kind as usize]);
         }
         known_hills(world).for_each(|(team, home)| map.dot(home, HILL_RADIUS, art::TEAMS[team]));
@@ -187,7 +187,7 @@ fn selection(game: &Anthill, selection: &Selection, ui: &mut Ui) {
                 ));
             }
         }
-        Selection::Field(id) => match world.field(id) {
+        Selection::Field(id) => match world.known_field(id) {
             Some(field) => {
                 let text = format!("A field of {} {}", field.units, field.kind.name());
                 ui.label(theme::bold(text, 14.0).color(art::KINDS[field.kind as usize]));

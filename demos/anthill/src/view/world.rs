@@ -83,7 +83,7 @@ impl Scenery {
     pub fn draw(&mut self, world: &World, frame: &Frame, camera: &Camera, selection: &Selection) {
         clear_background(ink(art::GROUND, 1.0));
         ground::draw(world, camera, &self.art.grass);
-        let fields = world.fields.iter().filter(|field| world.player_knows(field));
+        let fields = world.known_fields();
         for field in fields.filter(|field| camera.sees(field.position, 30.0)) {
             let size = FIELD_RADIUS * (1.1 + 0.2 * (field.units.min(50) as f32).sqrt());
             let turn =
@@ -124,7 +124,7 @@ impl Scenery {
             |at: Vec2, size: f32, colour| self.art.ring.draw(at, size, Vec2::X, ink(colour, 0.9));
         match selection {
             Selection::Field(id) => world
-                .field(*id)
+                .known_field(*id)
                 .into_iter()
                 .for_each(|field| ring(xy(field.position), 52.0, art::GOOD)),
             Selection::Hill(team) => ring(xy(world.teams[*team].home), 92.0, art::GOOD),
@@ -187,7 +187,9 @@ fn orders(ant: &Ant, world: &World, frame: &Frame) {
                 world.ant(other).filter(|other| is_shown(other, world)).map(|other| other.position),
                 art::BAD,
             ),
-            Order::Gather(field) => (world.field(field).map(|field| field.position), art::KINDS[0]),
+            Order::Gather(field) => {
+                (world.known_field(field).map(|field| field.position), art::KINDS[0])
+            }
             Order::Unload => (Some(world.teams[0].home), art::KINDS[0]),
             Order::Stop | Order::Hold => continue,
         };

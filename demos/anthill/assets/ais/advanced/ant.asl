@@ -109,7 +109,7 @@ stands(Enemy) :- .my_name(Me) & actions.isWeaker(Enemy, Me).
 // It runs to the rally, or else home, if the enemy is not in the way, and so lures a pursuer on.
 refuge(X, Y) :- duty(_, rally, X, Y) | home(X, Y).
 +!evade(Enemy) : refuge(X, Y) & not in_sight(X, Y) & pos(MyX, MyY) & enemy(EX, EY, Enemy)
-               & actions.isCloser(X, Y, MyX, MyY, EX, EY)
+               & actions.isCloser(EX, EY, MyX, MyY, X, Y)
    <- crawl(X, Y).
 +!evade(Enemy) : .my_name(Me) <- actions.getEscapeDirection(Me, Enemy, X, Y); crawl(X, Y).
 

@@ -1,4 +1,4 @@
-//! The actions of scripts. Each but `update_percepts` ends at once: it starts a task, or buys.
+//! The actions of scripts. Most end at once: they start a task, or buy.
 
 use ai_bdi::{ActionId, AgentId, Call, Failure, Host, Outcome, Term};
 use ai_steering::Point;
@@ -56,18 +56,22 @@ impl Bridge<'_> {
         }
     }
 
-    fn act_as_ant(&mut self, ant: AntId, action: &Term) -> Option<()> {
+    /// `Running` if the ant has picked up or unloaded on the spot.
+    fn act_as_ant(&mut self, ant: AntId, action: &Term) -> Option<Outcome> {
         self.effort.actions += 1;
         let place = self.world.place_of(ant)?;
         let task = self.task(&self.world.ants[place], action)?;
         // The player's orders override the AI, which carries on unawares.
-        if self.world.ants[place].orders.is_empty() {
-            self.world.ants[place].begin(task);
+        if !self.world.ants[place].orders.is_empty() {
+            return Some(Outcome::Done);
         }
-        Some(())
+        self.world.ants[place].begin(task);
+        let is_handled =
+            matches!(task, Task::Collect(_) | Task::Unload) && self.world.handle(place);
+        Some(if is_handled { Outcome::Running } else { Outcome::Done })
     }
 
-    fn act_as_anthill(&mut self, action: &Term) -> Option<()> {
+    fn act_as_anthill(&mut self, action: &Term) -> Option<Outcome> {
         let purchase = match (action.name(), action.args()) {
             ("new_agent", []) => Purchase::Ant,
             ("upgrade_attack", []) => Purchase::Attack,
@@ -77,7 +81,7 @@ impl Bridge<'_> {
         };
         // The player's stores are the player's to spend.
         let overridden = self.team == 0 && self.world.mode != Mode::Simulation;
-        (overridden || self.world.buy(self.team, purchase)).then_some(())
+        (overridden || self.world.buy(self.team, purchase)).then_some(Outcome::Done)
     }
 }
 
@@ -86,15 +90,25 @@ impl Host for Bridge<'_> {
         let Some(Some(member)) = self.members.get_mut(agent.index()) else {
             return Outcome::Failed;
         };
+        let has_fresh_percepts = member.fresh_on.take() == Some(self.world.tick);
         if action.name() == "update_percepts" {
+            if has_fresh_percepts {
+                return Outcome::Done;
+            }
             member.waiting.push(id);
             return Outcome::Running;
         }
-        let done = match member.ant {
+        let outcome = match member.ant {
             Some(ant) => self.act_as_ant(ant, action),
             None => self.act_as_anthill(action),
         };
-        done.map_or(Outcome::Failed, |()| Outcome::Done)
+        // The script's next step must see the load that it has just picked up or put down.
+        if let (Some(Outcome::Running), Some(member)) = (outcome, &mut self.members[agent.index()])
+        {
+            member.waiting.push(id);
+            member.must_perceive = true;
+        }
+        outcome.unwrap_or(Outcome::Failed)
     }
 
     fn internal(&mut self, call: &mut Call<'_>) -> Result<bool, String> {

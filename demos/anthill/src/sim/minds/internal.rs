@@ -5,12 +5,13 @@ use ai_bdi::{Call, Performative};
 use ai_steering::Point;
 
 use super::actions::Bridge;
-use super::percepts::{UPDATE_RATE, coordinates};
+use super::percepts::{UPDATE_RATE, coordinates, perceived_position};
 use super::{ANTHILL, TICK_MS};
 use crate::sim::ant::{Ant, AntId, Task};
 
 /// Each internal action, with its number of arguments.
-const ACTIONS: [(&str, usize); 12] = [
+const ACTIONS: [(&str, usize); 13] = [
+    ("actions.addReasoningAction", 0),
     ("actions.calculateDistance", 5),
     ("actions.dead", 1),
     ("actions.finishedMovement", 1),
@@ -26,14 +27,15 @@ const ACTIONS: [(&str, usize); 12] = [
 ];
 
 /// The names that scripts may call.
-pub fn internal_actions() -> [&'static str; 12] {
+pub fn internal_actions() -> [&'static str; 13] {
     ACTIONS.map(|action| action.0)
 }
 
-/// The squared distance between the points whose x are the arguments `a` and `b`.
+/// The squared distance between the points whose x are the arguments `a` and `b`. Coordinates are
+/// whole numbers.
 fn squared_distance(call: &Call<'_>, a: usize, b: usize) -> Result<f64, String> {
-    let dx = call.number(a)? - call.number(b)?;
-    let dy = call.number(a + 1)? - call.number(b + 1)?;
+    let dx = call.number(a)?.trunc() - call.number(b)?.trunc();
+    let dy = call.number(a + 1)?.trunc() - call.number(b + 1)?.trunc();
     Ok(dx * dx + dy * dy)
 }
 
@@ -61,18 +63,25 @@ impl Bridge<'_> {
         let (world, home) = (&*self.world, self.world.teams[self.team].home);
         Ok(match &name["actions.".len()..] {
             "calculateDistance" => call.unify(4, squared_distance(call, 0, 2)?),
-            "isCloser" => squared_distance(call, 0, 2)? < squared_distance(call, 0, 4)?,
+            "isCloser" => squared_distance(call, 2, 4)? < squared_distance(call, 0, 4)?,
+            // The original's scripts count their plans with it. The interpreter counts them here.
+            "addReasoningAction" => true,
             "dead" => AntId::named(call.text(0)?).is_some_and(|ant| world.ant(ant).is_none()),
             "finishedMovement" => self
                 .known(call, 0)?
                 .is_some_and(|ant| ant.task == Task::Idle && ant.orders.is_empty()),
             "getEscapeDirection" => {
-                let pair = self.known(call, 0)?.zip(self.known(call, 1)?);
-                give(call, 2, pair.map(|(ant, enemy)| world.escape(ant.position, enemy.position)))
+                // From an enemy that is dead or out of sight there is no need to run.
+                let enemy = self.known(call, 1)?;
+                let refuge = |ant: &Ant| {
+                    enemy.map_or(ant.position, |enemy| world.escape(ant.position, enemy.position))
+                };
+                let refuge = self.known(call, 0)?.map(refuge);
+                give(call, 2, refuge)
             }
             "isWeaker" => {
                 (self.known(call, 0)?.zip(self.known(call, 1)?)).is_some_and(|(enemy, ant)| {
-                    world.blows_to_kill(ant, enemy) <= world.blows_to_kill(enemy, ant)
+                    world.blows_endured(ant, enemy) <= world.blows_endured(enemy, ant)
                 })
             }
             "getHome" | "getPosition" if call.text(0)? == ANTHILL => give(call, 1, Some(home)),
@@ -80,7 +89,9 @@ impl Bridge<'_> {
                 let ours = self.known(call, 0)?.filter(|ant| ant.team == self.team);
                 give(call, 1, ours.map(|_| home))
             }
-            "getPosition" => give(call, 1, self.known(call, 0)?.map(|ant| ant.position)),
+            "getPosition" => {
+                give(call, 1, self.known(call, 0)?.map(|ant| perceived_position(ant, world)))
+            }
             "getGameTime" => call.unify(0, f64::from(world.tick) * f64::from(TICK_MS)),
             "getUpdateRate" => call.unify(0, UPDATE_RATE),
             "getRandomDirection" => {

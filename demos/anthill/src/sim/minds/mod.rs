@@ -21,10 +21,14 @@ use super::world::World;
 /// The name of every team's anthill.
 pub const ANTHILL: &str = "anthill";
 const TICK_MS: u32 = 1_000 / TICKS_PER_SECOND;
-/// The reasoning cycles that an agent may run in a tick. No script can hold the game up.
+/// The reasoning cycles that an agent may run in a tick.
 const CYCLES: u32 = 100;
-/// The further cycles that an anthill has, for each of its ants.
+/// The units of work that an agent may do in a tick, about 30 µs. A longer proof goes on in the next
+/// tick, so no script can hold the game up.
+const WORK: u32 = 1_500;
+/// The further cycles and work that an anthill has, for each of its ants.
 const HILL_CYCLES_PER_ANT: u32 = 20;
+const HILL_WORK_PER_ANT: u32 = 500;
 
 /// What a team's agents have done. The first two count only ants.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,8 +47,14 @@ struct Member {
     agent: AgentId,
     /// `None` for the anthill.
     ant: Option<AntId>,
-    /// Its calls of `update_percepts`, which end at its next perception.
+    /// Its actions that end at its next perception.
     waiting: Vec<ActionId>,
+    /// Whether it perceives in the next tick, even if that is not its turn.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    must_perceive: bool,
+    /// The tick of a perception that no `update_percepts` was waiting for, until its next action.
+    #[serde(skip)]
+    fresh_on: Option<u32>,
 }
 
 /// One team's AI at work.
@@ -94,7 +104,8 @@ impl Minds {
         let beliefs = percepts::starting_beliefs(&world.teams[self.team], ant.is_some());
         let agent = self.society.add_with(&name_of(ant), program, beliefs)?;
         self.members.resize(self.members.len().max(agent.index() + 1), None);
-        self.members[agent.index()] = Some(Member { agent, ant, waiting: Vec::new() });
+        self.members[agent.index()] =
+            Some(Member { agent, ant, waiting: Vec::new(), must_perceive: false, fresh_on: None });
         self.perceive(agent.index(), world);
         Ok(())
     }
@@ -114,7 +125,7 @@ impl Minds {
     pub(super) fn think(&mut self, world: &mut World, journal: &mut Journal) {
         let mut anthill = None;
         for index in 0..self.members.len() {
-            let Some(member) = &self.members[index] else { continue };
+            let Some(member) = &mut self.members[index] else { continue };
             let due = match member.ant {
                 Some(ant) => ant.perceives_on(world.tick),
                 None => {
@@ -122,16 +133,18 @@ impl Minds {
                     world.tick.is_multiple_of(PERCEPTION_TICKS)
                 }
             };
-            if due {
+            if std::mem::take(&mut member.must_perceive) || due {
+                member.fresh_on = member.waiting.is_empty().then_some(world.tick);
                 self.perceive(index, world);
             }
         }
-        let mut budget = HILL_CYCLES_PER_ANT * world.teams[self.team].army;
+        let mut cycles = HILL_CYCLES_PER_ANT * world.teams[self.team].army;
+        let mut work = HILL_WORK_PER_ANT * world.teams[self.team].army;
         let (team, members, effort) = (self.team, &mut self.members[..], &mut self.effort);
         let mut bridge = Bridge { world, journal, team, members, effort };
-        self.society.step(&mut bridge, CYCLES);
+        self.society.step_within(&mut bridge, CYCLES, WORK);
         if let Some(anthill) = anthill {
-            self.society.run(anthill, &mut bridge, &mut budget);
+            self.society.run_within(anthill, &mut bridge, &mut cycles, &mut work);
         }
         self.society.advance(TICK_MS.into());
     }

@@ -5,7 +5,10 @@ use ai_steering::Point;
 
 use super::{ANTHILL, TICK_MS};
 use crate::sim::ant::{Ant, AntId};
-use crate::sim::rules::{BASE_SPEED, PERCEPTION_TICKS, Purchase, SIGHT, TOP_SPEED};
+use crate::sim::rules::{
+    BASE_SPEED, FIELD_RADIUS, HILL_RADIUS, PERCEPTION_TICKS, Purchase, REACH, SIGHT, TOP_SPEED,
+    near,
+};
 use crate::sim::team::Team;
 use crate::sim::world::World;
 
@@ -47,13 +50,24 @@ pub(super) fn starting_beliefs(team: &Team, is_ant: bool) -> Vec<Term> {
     beliefs
 }
 
+/// Where an ant perceives itself to be. The original game's ants pass through each other and end a
+/// walk exactly at its goal, which its scripts test for. Here others may be in the way, so an ant
+/// that has ended a walk is at its goal for as long as it could pick up or unload there.
+pub(super) fn perceived_position(ant: &Ant, world: &World) -> Point {
+    let is_in_reach = |goal: &Point| {
+        let radius = if *goal == world.teams[ant.team].home { HILL_RADIUS } else { FIELD_RADIUS };
+        near(ant.position, *goal, radius + REACH)
+    };
+    ant.reached.filter(is_in_reach).unwrap_or(ant.position)
+}
+
 pub(super) fn of_ant(
     ant: &Ant,
     world: &World,
     sightings: &mut Sightings,
     percepts: &mut Vec<Term>,
 ) {
-    percepts.push(Term::structure("pos", coordinates(ant.position)));
+    percepts.push(Term::structure("pos", coordinates(perceived_position(ant, world))));
     percepts.push(Term::structure("hp", [ant.health]));
     percepts.extend(ant.load.map(|kind| Term::structure("collected", [Term::atom(kind.name())])));
     world.fields_in_sight(ant.position).for_each(|field| {
@@ -67,7 +81,7 @@ pub(super) fn of_ant(
     });
 }
 
-/// How one team last perceived each ant, by its place in the world's list. In a throng, fifty ants
+/// How one team last perceived each ant, by its place in the world's list. In a crowd, fifty ants
 /// share one term.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sightings(Vec<Option<(AntId, [u32; 2], Term)>>);
