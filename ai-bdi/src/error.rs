@@ -89,7 +89,7 @@ pub(crate) struct Fault {
     pub error: &'static str,
     pub message: String,
     /// More annotations for the failure event.
-    pub notes: Vec<crate::Term>,
+    pub annots: Vec<crate::Term>,
 }
 
 pub(crate) type Fallible<T> = Result<T, Box<Fault>>;
@@ -105,7 +105,7 @@ impl Fault {
 
     #[cold]
     pub fn new(error: &'static str, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { error, message: message.into(), notes: Vec::new() })
+        Box::new(Self { error, message: message.into(), annots: Vec::new() })
     }
 
     #[cold]

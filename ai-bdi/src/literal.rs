@@ -22,31 +22,31 @@ pub(crate) fn source(name: &Term) -> Term {
 
 /// The name in `[source(name)]`.
 #[inline]
-pub(crate) fn sole_source(notes: &Term) -> Option<&Term> {
-    let (note, rest) = notes.split()?;
-    (rest.is_nil() && note.is_source() && note.notes().is_nil()).then(|| &note.args()[0])
+pub(crate) fn sole_source(annots: &Term) -> Option<&Term> {
+    let (annot, rest) = annots.split()?;
+    (rest.is_nil() && annot.is_source() && annot.annots().is_nil()).then(|| &annot.args()[0])
 }
 
 /// The annotations of a list, and more.
-pub(crate) fn union(notes: &Term, more: impl Iterator<Item = Term>) -> Term {
-    Term::set_onto(notes.items().cloned().chain(more), notes.end().clone())
+pub(crate) fn union(annots: &Term, more: impl Iterator<Item = Term>) -> Term {
+    Term::set_onto(annots.items().cloned().chain(more), annots.end().clone())
 }
 
 /// The annotations that pass a test.
-pub(crate) fn only(notes: &Term, keep: impl Fn(&Term) -> bool) -> Term {
-    Term::list(notes.items().filter(|note| keep(note)).cloned())
+pub(crate) fn only(annots: &Term, keep: impl Fn(&Term) -> bool) -> Term {
+    Term::list(annots.items().filter(|annot| keep(annot)).cloned())
 }
 
-pub(crate) fn has(notes: &Term, note: &Term) -> bool {
-    notes.items().any(|known| known == note)
+pub(crate) fn has(annots: &Term, note: &Term) -> bool {
+    annots.items().any(|known| known == annot)
 }
 
 impl Literal {
-    /// `term` has no annotations, and `notes` is a list.
-    pub fn of(term: Term, notes: &Term, vars: u32) -> Self {
+    /// `term` has no annotations, and `annots` is a list.
+    pub fn of(term: Term, annots: &Term, vars: u32) -> Self {
         Self {
             term,
-            packed: sole_source(notes).filter(|name| name.is_atom()).unwrap_or(notes).clone(),
+            packed: sole_source(annots).filter(|name| name.is_atom()).unwrap_or(annots).clone(),
             vars,
         }
     }
@@ -54,7 +54,7 @@ impl Literal {
     /// Takes the source with this name, unless the term has one.
     #[inline]
     pub fn new(term: Term, vars: u32, name: Term) -> Self {
-        if term.notes().is_nil() {
+        if term.annots().is_nil() {
             Self { term, packed: name, vars }
         } else {
             Self::annotated(&term, vars, &name)
@@ -63,27 +63,36 @@ impl Literal {
 
     fn annotated(term: &Term, vars: u32, name: &Term) -> Self {
         let more = (!term.annotations().any(Term::is_source)).then(|| source(name));
-        Self::of(term.bare(), &union(term.notes(), more.into_iter()), vars)
+        Self::of(term.bare(), &union(term.annots(), more.into_iter()), vars)
     }
 
     /// What was heard from `sender`. The sources that it had become annotations of the new one.
     #[inline]
     pub fn heard(term: Term, vars: u32, sender: Term) -> Self {
-        if term.notes().is_nil() {
+        if term.annots().is_nil() {
             Self { term, packed: sender, vars }
         } else {
             Self::passed_on(&term, vars, &sender)
         }
     }
 
+    /// [`Self::heard`], with the annotation `signal`.
+    pub fn signalled(term: Term, vars: u32, sender: Term) -> Self {
+        let signal = Term::atom("signal");
+        if !term.annots().is_nil() {
+            return Self::heard(term.annotated(signal), vars, sender);
+        }
+        Self { term, packed: Term::cons(signal, Term::cons(source(&sender), Term::NIL)), vars }
+    }
+
     pub fn passed_on(term: &Term, vars: u32, sender: &Term) -> Self {
-        let sender = source(sender).with_notes(only(term.notes(), Term::is_source));
-        let others = only(term.notes(), |note| !note.is_source());
+        let sender = source(sender).with_annots(only(term.annots(), Term::is_source));
+        let others = only(term.annots(), |annot| !annot.is_source());
         Self::of(term.bare(), &union(&others, [sender].into_iter()), vars)
     }
 
     /// The annotations, as a list.
-    pub fn notes(&self) -> Term {
+    pub fn annots(&self) -> Term {
         if self.packed.is_atom() { Term::list([source(&self.packed)]) } else { self.packed.clone() }
     }
 
@@ -91,11 +100,11 @@ impl Literal {
     #[inline]
     pub fn is_from(&self, name: &Term) -> bool {
         self.packed == *name
-            || self.packed.items().any(|note| note.is_source() && note.args()[0] == *name)
+            || self.packed.items().any(|annot| annot.is_source() && annot.args()[0] == *name)
     }
 
     pub fn whole(&self) -> Term {
-        self.term.with_notes(self.notes())
+        self.term.with_annots(self.annots())
     }
 
     #[inline]
@@ -106,9 +115,9 @@ impl Literal {
     /// Whether it is within the limits of a term, once it is joined to its annotations.
     #[inline]
     pub fn fits(&self) -> bool {
-        let (term, notes) = (self.term.extent(), self.packed.extent());
-        u64::from(term.size) + u64::from(notes.size) + 2 <= MAX_SIZE.into()
-            && notes.depth < MAX_DEPTH
+        let (term, annots) = (self.term.extent(), self.packed.extent());
+        u64::from(term.size) + u64::from(annots.size) + 2 <= MAX_SIZE.into()
+            && annots.depth < MAX_DEPTH
             && term.depth <= MAX_DEPTH
     }
 }

@@ -92,7 +92,7 @@ impl Draft {
             first = compiler.steps[0].next;
         }
         Plan {
-            atomic: self.label.annotations().any(|note| note.as_text() == Some("atomic")),
+            atomic: self.label.annotations().any(|annot| annot.as_text() == Some("atomic")),
             term,
             trigger: self.trigger,
             head: self.head,

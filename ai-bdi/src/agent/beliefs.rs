@@ -20,8 +20,8 @@ impl Agent<'_> {
             self.mind.beliefs.insert(belief.clone(), hash, FACT, last);
             return Ok(Some(belief));
         };
-        let notes = self.mind.beliefs.annotate(place, &belief);
-        Ok((!notes.is_nil()).then(|| Literal::of(belief.term, &notes, belief.vars)))
+        let annots = self.mind.beliefs.annotate(place, &belief);
+        Ok((!annots.is_nil()).then(|| Literal::of(belief.term, &annots, belief.vars)))
     }
 
     #[inline]
@@ -81,8 +81,10 @@ impl Agent<'_> {
             self.remove_belief(place);
         } else {
             // `source(ann)` also names `source(ann)[source(bob)]`.
-            let notes = removed.notes();
-            self.mind.beliefs.strip(place, |note| has(&notes, note) || has(&notes, &note.bare()));
+            let annots = removed.annots();
+            self.mind
+                .beliefs
+                .strip(place, |annot| has(&annots, annot) || has(&annots, &annot.bare()));
         }
     }
 
@@ -100,7 +102,7 @@ impl Agent<'_> {
         };
         let has_sources = |old: &Literal| match removed.packed.is_atom() {
             true => old.is_from(&removed.packed),
-            false => removed.packed.items().all(|source| has(&old.notes(), source)),
+            false => removed.packed.items().all(|source| has(&old.annots(), source)),
         };
         let mut entries = beliefs.tables[table].entries().iter().enumerate();
         if let Some((place, old)) =

@@ -105,7 +105,7 @@ impl Agent<'_> {
         let state = Term::structure("state", [Term::atom(state)])
             .annotated(Term::structure("reason", [reason]));
         let subject =
-            Literal::of(goal.term.clone(), &union(&goal.notes(), [state].into_iter()), goal.vars);
+            Literal::of(goal.term.clone(), &union(&goal.annots(), [state].into_iter()), goal.vars);
         if let Err(fault) = self.room_for_event() {
             return self.report_lost(&fault, Trigger::GoalState, goal);
         }

@@ -55,11 +55,11 @@ impl Agent<'_> {
             ("error", Term::atom(fault.error)),
             ("error_msg", Term::string(&fault.message)),
         ];
-        let is_given = |name: &str| fault.notes.iter().any(|note| note.name() == name);
+        let is_given = |name: &str| fault.annots.iter().any(|annot| annot.name() == name);
         let standard = standard.into_iter().filter(|(name, _)| !is_given(name));
         let standard = standard.map(|(name, value)| Term::structure(name, [value]));
-        let notes = union(&goal.notes(), standard.chain(fault.notes.iter().cloned()));
-        let annotated = Literal::of(goal.term.clone(), &notes, vars);
+        let annots = union(&goal.annots(), standard.chain(fault.annots.iter().cloned()));
+        let annotated = Literal::of(goal.term.clone(), &annots, vars);
         if annotated.fits() { annotated } else { goal.clone() }
     }
 

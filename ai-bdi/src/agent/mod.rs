@@ -36,7 +36,7 @@ use crate::{Host, Term};
 pub(crate) struct Buffers {
     pub env: Bindings,
     pub spare_slots: Vec<Slots>,
-    hashes: Vec<u32>,
+    comparison: percepts::Comparison,
 }
 
 /// An agent's mind, with all that it can reach while it runs.
@@ -52,7 +52,7 @@ pub(crate) struct Agent<'a> {
     pub host: Option<&'a mut dyn Host>,
     pub env: &'a mut Bindings,
     pub spare_slots: &'a mut Vec<Slots>,
-    hashes: &'a mut Vec<u32>,
+    comparison: &'a mut percepts::Comparison,
     /// The intention that is taking a step. It is in no queue.
     pub running: Option<u32>,
     /// The goal for which a plan is being chosen, and its intention.
@@ -69,7 +69,7 @@ impl<'a> Agent<'a> {
         buffers: &'a mut Buffers,
         host: Option<&'a mut dyn Host>,
     ) -> Self {
-        let Buffers { env, spare_slots, hashes } = buffers;
+        let Buffers { env, spare_slots, comparison } = buffers;
         let code = &shared.programs[mind.program as usize].0;
         env.refuel(shared.settings.work);
         Self {
@@ -81,7 +81,7 @@ impl<'a> Agent<'a> {
             host,
             env,
             spare_slots,
-            hashes,
+            comparison,
             running: None,
             choosing: None,
         }

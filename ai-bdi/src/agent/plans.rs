@@ -99,8 +99,9 @@ impl Agent<'_> {
     /// A plan as a term that stands alone, with its sources in its label.
     pub fn plan_term(&self, entry: &LibraryEntry) -> Term {
         let plan = entry.plan.get(self.code);
-        let label =
-            plan.label().with_notes(union(plan.label().notes(), entry.sources.iter().map(source)));
+        let label = plan
+            .label()
+            .with_annots(union(plan.label().annots(), entry.sources.iter().map(source)));
         self.env.spend(plan.term.size() / 4);
         plan.term.with_args([label].into_iter().chain(plan.term.args()[1..].iter().cloned()))
     }
@@ -116,10 +117,10 @@ impl Agent<'_> {
             }
             // An event that names no source stands for one from any source.
             let has_source = subject.annotations().any(Term::is_source);
-            let wanted = only(plan.head.notes(), |note| has_source || !note.is_source());
+            let wanted = only(plan.head.annots(), |annot| has_source || !annot.is_source());
             let mark = self.env.mark();
             let base = self.env.reserve(plan.names.len() as u32);
-            let matches = self.env.unify(&plan.head.with_notes(wanted), base, subject, 0);
+            let matches = self.env.unify(&plan.head.with_annots(wanted), base, subject, 0);
             self.env.undo(mark);
             matches
         });
@@ -186,7 +187,7 @@ impl Agent<'_> {
             let number = (code.plans.len() as u64).wrapping_add(self.new_ticket());
             label = Term::atom(&format!("{GENERATED}{number}"));
         }
-        draft.label = label.with_notes(only(draft.label.notes(), |note| !note.is_source()));
+        draft.label = label.with_annots(only(draft.label.annots(), |annot| !annot.is_source()));
         let plan = PlanId::Learned(LearnedPlan(Arc::new(draft.compile())));
         let entry = LibraryEntry { plan, sources: vec![source.clone()] };
         self.library_mut().insert(if first { 0 } else { length }, entry);

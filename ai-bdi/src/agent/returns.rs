@@ -64,8 +64,8 @@ impl Agent<'_> {
         } else if let Some(value) = answer.items().next()
             && let Some(asker) = intention.asker.take()
         {
-            let notes = only(value.notes(), |note| !note.is_source());
-            self.reply(&asker, Some(value.with_notes(notes)));
+            let annots = only(value.annots(), |annot| !annot.is_source());
+            self.reply(&asker, Some(value.with_annots(annots)));
         }
         Ok(())
     }

@@ -14,6 +14,11 @@ pub(crate) const LEARNED: u32 = 1 << 31;
 pub(crate) struct Beliefs {
     /// Sorted by key. Only an addition moves them, so a query can hold a place.
     pub tables: Vec<Table>,
+    /// Those of the tables, apart so that a search touches little memory.
+    keys: Vec<u64>,
+    /// Whether each current percept is known to be believed, with `source(percept)` alone. A percept
+    /// that stays then needs no looking up. It is only a shortcut, and is not saved.
+    pub has_all_percepts: bool,
     pub count: u32,
     /// The sum of the sizes of the terms.
     pub size: u64,
@@ -26,16 +31,13 @@ pub(crate) type Place = (usize, usize);
 
 #[inline]
 pub(crate) fn short_hash(term: &Term) -> u32 {
-    (term.digest() >> 32) as u32
+    index_key(term.digest())
 }
 
 impl Beliefs {
     #[inline]
     pub fn table(&self, key: u64) -> Option<usize> {
-        match self.tables.len() {
-            0..=8 => self.tables.iter().position(|table| table.key == key),
-            _ => self.tables.binary_search_by_key(&key, |table| table.key).ok(),
-        }
+        self.keys.binary_search(&key).ok()
     }
 
     #[inline]
@@ -79,8 +81,10 @@ impl Beliefs {
             // Empty tables are kept, as percepts come and go, but not without end.
             if self.tables.len() > 32 + 2 * self.count as usize {
                 self.tables.retain(|table| !table.entries().is_empty());
+                self.keys = self.tables.iter().map(|table| table.key).collect();
             }
             let place = self.tables.partition_point(|table| table.key < key);
+            self.keys.insert(place, key);
             self.tables.insert(place, Table::new(key));
             place
         });
@@ -96,10 +100,11 @@ impl Beliefs {
         if known.packed == more.packed {
             return Term::NIL;
         }
-        let notes = known.notes();
-        let new = only(&more.notes(), |note| !has(&notes, note));
+        self.has_all_percepts &= known.packed != Term::PERCEPT;
+        let annots = known.annots();
+        let new = only(&more.annots(), |annot| !has(&annots, annot));
         let vars = known.vars.max(new.var_count());
-        let merged = Literal::of(known.term.clone(), &union(&notes, new.items().cloned()), vars);
+        let merged = Literal::of(known.term.clone(), &union(&annots, new.items().cloned()), vars);
         if !merged.fits() {
             return Term::NIL;
         }
@@ -116,6 +121,7 @@ impl Beliefs {
         {
             self.size = self.size.saturating_sub(std::mem::replace(body, Term::NIL).size());
         }
+        self.has_all_percepts &= !removed.literal.is_from(&Term::PERCEPT);
         self.count -= 1;
         self.size -= removed.literal.size();
         Some(removed.literal)
@@ -124,7 +130,8 @@ impl Beliefs {
     /// Takes annotations from a belief, which goes with its last source.
     pub fn strip(&mut self, (table, place): Place, gone: impl Fn(&Term) -> bool) {
         let known = self.tables[table].literal_mut(place);
-        let left = only(&known.notes(), |note| !gone(note));
+        self.has_all_percepts = false;
+        let left = only(&known.annots(), |annot| !gone(annot));
         if left.items().any(Term::is_source) {
             self.size -= known.size();
             *known = Literal::of(known.term.clone(), &left, known.vars);

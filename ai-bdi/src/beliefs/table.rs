@@ -177,9 +177,9 @@ impl Table {
         }
     }
 
+    #[inline]
     fn scan(&self, from: usize, first: u32) -> Option<usize> {
-        let mut rest = self.entries.iter().skip(from);
-        Some(from + rest.position(|belief| belief.first == first || belief.first == ANY)?)
+        (from..self.entries.len()).find(|place| [first, ANY].contains(&self.entries[*place].first))
     }
 
     /// The place of the plain belief that is `term`, whatever its annotations.
@@ -188,7 +188,10 @@ impl Table {
         let is_same = |belief: &Belief| {
             belief.hash == hash && belief.rule == FACT && belief.literal.term == *term
         };
-        let Some(index) = &self.index else { return self.entries.iter().position(is_same) };
+        let Some(index) = &self.index else {
+            // From the back, where the percepts that go first are.
+            return (0..self.entries.len()).rfind(|place| is_same(&self.entries[*place]));
+        };
         let first = index.by_hash.next(hash, i64::MIN);
         std::iter::successors(first, |rank| index.by_hash.next(hash, rank + 1))
             .map(|rank| index.place_of(rank))

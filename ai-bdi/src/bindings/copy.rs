@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Bindings, Slots};
 use crate::Term;
-use crate::term::{Args, Arithmetic, Extent, Node, Op, Repr};
+use crate::term::{Args, Extent, Node, Op, Repr};
 
 /// New numbers for the free variables of a term that moves to other slots.
 pub(crate) struct Renamer {
@@ -101,7 +101,7 @@ impl Bindings {
         if let Some(node) = term.as_node()
             && node.op == Op::Plain
             && !node.extent.is_constant()
-            && node.notes.is_nil()
+            && node.annots.is_nil()
             && self.recursion < super::MAX_RECURSION
             && let Some(mut spare) = self.spare_nodes.pop()
             && let Some(copy) = Arc::get_mut(&mut spare)
@@ -147,51 +147,46 @@ impl Bindings {
         for arg in &node.args {
             args.push(self.copy(arg, base, names));
         }
-        let notes = match node.notes.extent().is_constant() {
-            true => node.notes.clone(),
+        let annots = match node.annots.extent().is_constant() {
+            true => node.annots.clone(),
             false => {
-                let notes = self.copy(&node.notes, base, names);
-                self.merged(&notes, &Term::NIL)
+                let annots = self.copy(&node.annots, base, names);
+                self.merged(&annots, &Term::NIL)
             }
         };
-        self.rebuild(node, args, notes)
+        self.rebuild(node, args, annots)
     }
 
     /// The annotations of both lists, with the tail of the first.
-    fn merged(&mut self, notes: &Term, more: &Term) -> Term {
-        self.spend(notes.size() + more.size());
-        let tail = if notes.end().is_var() { notes.end().clone() } else { Term::NIL };
-        Term::set_onto(notes.items().chain(more.items()).cloned(), tail)
+    fn merged(&mut self, annots: &Term, more: &Term) -> Term {
+        self.spend(annots.size() + more.size());
+        let tail = if annots.end().is_var() { annots.end().clone() } else { Term::NIL };
+        Term::set_onto(annots.items().chain(more.items()).cloned(), tail)
     }
 
     /// A structure like `node`, or its value if its new arguments give it one.
     #[inline]
-    pub fn rebuild(&mut self, node: &Node, args: Args, notes: Term) -> Term {
+    pub fn rebuild(&mut self, node: &Node, args: Args, annots: Term) -> Term {
         match node.op {
-            Op::Arithmetic(op) => {
-                if let Some(value) = self.operate(op, node, &args) {
-                    return value.into();
-                }
-            }
-            Op::Minus => {
-                if let Some(value) = self.operate(Arithmetic::Subtract, node, &args) {
+            Op::Arithmetic(_) | Op::Unary(_) => {
+                if let Some(value) = self.operate(node, &args) {
                     return value.into();
                 }
             }
             Op::Scoped => return Term::scoped(args[0].clone(), args[1].clone()),
             Op::Marked if args[0].op() == Op::Rule => {
                 let [head, body] = args[0].args() else { return Term::NIL };
-                let head = head.with_notes(self.merged(&notes, head.notes()));
+                let head = head.with_annots(self.merged(&annots, head.annots()));
                 return args[0].with_args([head, body.clone()]);
             }
             Op::Marked if args[0].key().is_some() => {
-                let marked = args[0].with_notes(self.merged(&notes, args[0].notes()));
+                let marked = args[0].with_annots(self.merged(&annots, args[0].annots()));
                 return if node.negated { marked.negated() } else { marked };
             }
             Op::Marked if !args[0].is_var() => return args[0].clone(),
             _ => {}
         }
-        Term::node(node.name.clone(), node.op, node.negated, args, notes)
+        Term::node(node.name.clone(), node.op, node.negated, args, annots)
     }
 
     /// Loops along the tail, so that a long list needs no stack.

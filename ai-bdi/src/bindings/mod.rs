@@ -3,9 +3,9 @@
 //! A term in a program or a belief counts its variables from 0, and travels with the `base` slot
 //! at which they were placed, so using it copies nothing. A value in a slot has base 0.
 
+mod annots;
 mod copy;
 mod digest;
-mod notes;
 mod numbers;
 mod unify;
 

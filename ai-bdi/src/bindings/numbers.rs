@@ -3,7 +3,7 @@
 use super::Bindings;
 use crate::Term;
 use crate::error::Fault;
-use crate::term::{Arithmetic, Node, Op, Repr};
+use crate::term::{Arithmetic, Node, Op, Repr, UNARY};
 
 /// Whether the operator would divide by zero.
 #[inline]
@@ -57,23 +57,28 @@ impl Bindings {
                     _ => calculate(op, left, right),
                 }
             }
-            (Op::Minus, [operand]) => 0.0 - self.number(operand, base),
+            (Op::Unary(row), [operand]) => {
+                (UNARY[usize::from(row)].function)(self.number(operand, base))
+            }
             _ => f64::NAN,
         }
     }
 
     /// The value of an operator, or none while an operand has none.
-    pub(super) fn operate(&mut self, op: Arithmetic, node: &Node, args: &[Term]) -> Option<f64> {
+    pub(super) fn operate(&mut self, node: &Node, args: &[Term]) -> Option<f64> {
         let is_wrong =
             |arg: &&Term| !(arg.as_number().is_some() || arg.is_var() || arg.op().is_expression());
         if let Some(arg) = args.iter().find(is_wrong) {
             let message = Fault::wrong(node.name.name(), "numbers", arg).message;
             self.stop(Fault::new("arithmetic_error", message));
         }
-        let (left, right) = match args {
-            [left, right] => (left.as_number()?, right.as_number()?),
-            _ => (0.0, args.first()?.as_number()?),
+        let left = args.first()?.as_number()?;
+        let op = match node.op {
+            Op::Arithmetic(op) => op,
+            Op::Unary(row) => return Some((UNARY[usize::from(row)].function)(left)),
+            _ => return None,
         };
+        let right = args.get(1)?.as_number()?;
         if is_undefined(op, right) {
             self.stop(Fault::new("arithmetic_error", "this divides by zero"));
         }

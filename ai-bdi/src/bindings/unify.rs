@@ -12,7 +12,7 @@ fn mentions(term: &Term, slot: u32) -> bool {
     match &term.0 {
         _ if term.is_ground() => false,
         Repr::Var(found) => *found == u64::from(slot),
-        Repr::Node(node) => node.args.iter().chain([&node.notes]).any(|part| mentions(part, slot)),
+        Repr::Node(node) => node.args.iter().chain([&node.annots]).any(|part| mentions(part, slot)),
         _ => term.items().chain([term.end()]).any(|part| mentions(part, slot)),
     }
 }
@@ -99,8 +99,8 @@ impl Bindings {
             let (a, b) = (self.apply(a, a_base), self.apply(b, b_base));
             match (a.op(), b.op()) {
                 (Op::Scoped, _) | (_, Op::Scoped) => self.unify_scoped(&a, &b),
-                (Op::Marked, _) => self.unify_marked(&a, &b) && self.unify_notes((&a, 0), (&b, 0)),
-                (_, Op::Marked) => self.unify_marked(&b, &a) && self.unify_notes((&a, 0), (&b, 0)),
+                (Op::Marked, _) => self.unify_marked(&a, &b) && self.unify_annots((&a, 0), (&b, 0)),
+                (_, Op::Marked) => self.unify_marked(&b, &a) && self.unify_annots((&a, 0), (&b, 0)),
                 _ if is_pending(&a) || is_pending(&b) => self.unify_bare((&a, 0), (&b, 0)),
                 _ => self.unify_parts(&a, 0, &b, 0),
             }
@@ -109,7 +109,7 @@ impl Bindings {
         } else if a.is_list() {
             self.unify_lists(a, a_base, b, b_base)
         } else {
-            self.unify_bare((a, a_base), (b, b_base)) && self.unify_notes((a, a_base), (b, b_base))
+            self.unify_bare((a, a_base), (b, b_base)) && self.unify_annots((a, a_base), (b, b_base))
         };
         self.leave(1);
         unified && self.is_sound()

@@ -42,7 +42,7 @@ pub(super) fn deliberate(agent: &mut Agent<'_>, solver: &mut Solver, mut first: 
         let Some(event) = event else { return Ok(()) };
         let is_handled = handle(agent, solver, event, std::mem::take(&mut first))?;
         agent.refuel();
-        if is_handled {
+        if is_handled || agent.env.turn <= 0 {
             return Ok(());
         }
     }

@@ -114,11 +114,8 @@ fn handle(agent: &mut Agent<'_>, mail: &Mail) {
 }
 
 fn handle_item(agent: &mut Agent<'_>, mail: &Mail, content: &Term) -> Fallible<()> {
-    let heard = |content: Term| {
-        Some(Literal::heard(content, mail.vars, mail.source.clone()))
-            .filter(Literal::fits)
-            .ok_or_else(too_large)
-    };
+    let fitting = |literal: Literal| Some(literal).filter(Literal::fits).ok_or_else(too_large);
+    let heard = |content: Term| fitting(Literal::heard(content, mail.vars, mail.source.clone()));
     match mail.performative {
         Performative::Custom => {
             return Err(Fault::new("no_relevant", "the agent has no `+!kqml_received` plan"));
@@ -132,7 +129,8 @@ fn handle_item(agent: &mut Agent<'_>, mail: &Mail, content: &Term) -> Fallible<(
             agent.raise(Trigger::Achieve, heard(content.clone())?, Origin::Outside)
         }
         Performative::Signal => {
-            let signal = heard(content.clone().annotated(Term::atom("signal")))?;
+            let signal =
+                fitting(Literal::signalled(content.clone(), mail.vars, mail.source.clone()))?;
             agent.raise(Trigger::Added, signal, Origin::Outside);
         }
         Performative::Tell => {

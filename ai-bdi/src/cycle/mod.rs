@@ -24,6 +24,9 @@ use crate::solver::Solver;
 /// What a cycle counts as in the agent's budget, on top of its proofs and copies.
 const CYCLE_WORK: i64 = 6;
 
+/// An overrun up to this is forgiven: a proof does a little work before it pauses, whatever is left.
+const LEAST_DEBT: u32 = 512;
+
 /// `Err` if a proof has paused.
 type Stage = Result<(), Site>;
 
@@ -47,7 +50,7 @@ pub(crate) fn run(
         cycle(agent, solver);
     };
     // An action such as `.sort` cannot pause. If one took a whole further turn, later turns pay.
-    if agent.env.turn < -i64::from(work) && is_awake {
+    if agent.env.turn < -i64::from(work.max(LEAST_DEBT)) && is_awake {
         agent.mind.extras_mut().debt = u32::try_from(-agent.env.turn).unwrap_or(u32::MAX);
     }
     agent.post.set_awake(agent.me, is_awake);
@@ -123,7 +126,8 @@ fn stages(agent: &mut Agent<'_>, solver: &mut Solver, resumed: Option<Site>) -> 
             if let Some(mail) = agent.post.collect(agent.me) {
                 mail::read(agent, mail);
             }
-            if agent.mind.stirred || agent.mind.alarm.is_some() {
+            if agent.mind.stirred || agent.mind.alarm.is_some_and(|alarm| alarm <= agent.shared.now)
+            {
                 waits::end_waits(agent, solver, 0, false)?;
             }
         }

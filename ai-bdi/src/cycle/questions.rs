@@ -66,9 +66,9 @@ fn answer(
 ) -> Fallible<Option<Event>> {
     // A tail gathers the annotations of the belief that answers.
     let tail = Term::var(agent.env.reserve(1));
-    let query = question.with_notes(Term::set_onto(question.annotations().cloned(), tail));
+    let query = question.with_annots(Term::set_onto(question.annotations().cloned(), tail));
     let own = source(&Term::SELF);
-    let told = |answer: &Term| answer.with_notes(only(answer.notes(), |note| *note != own));
+    let told = |answer: &Term| answer.with_annots(only(answer.annots(), |annot| *annot != own));
     solver.may_pause = true;
     let answer = if performative == Performative::AskAll {
         let all = Term::var(agent.env.reserve(1));

@@ -10,9 +10,9 @@ use crate::extras::{LearnedPlan, Site};
 use crate::intention::{Awaited, Frame, FrameExtras, Origin, State, Wait};
 use crate::literal::Literal;
 use crate::plan::{Draft, Step, steps_of};
-use crate::solver::Solver;
+use crate::solver::{Operands, Solver};
 use crate::stdlib::{self, Continues, Invocation, Run};
-use crate::term::{Args, DEFAULT_NAMESPACE, FALSE, Op, Repr, StepKind, TRUE, Trigger};
+use crate::term::{DEFAULT_NAMESPACE, FALSE, Op, Repr, StepKind, TRUE, Trigger};
 use crate::{ActionId, Outcome, Performative, Term};
 
 type Control = fn(&mut Agent<'_>, u32, Option<&Literal>) -> Continues;
@@ -261,13 +261,13 @@ fn do_step(agent: &mut Agent<'_>, solver: &mut Solver, term: &Term, next: Flow) 
 
 /// The arguments of a call, evaluated. The condition of a `.wait` stays as it is written, to be
 /// evaluated each time that it is tested.
-fn arguments(agent: &mut Agent<'_>, solver: &mut Solver, call: &Term) -> Fallible<Args> {
+fn arguments(agent: &mut Agent<'_>, solver: &mut Solver, call: &Term) -> Fallible<Operands> {
     let first = call.args().first().map(Term::op);
     let is_condition = first.is_some_and(|op| !op.is_expression() && !matches!(op, Op::Event(_)))
         && !call.args()[0].is_var()
         && call.as_node().is_some_and(|node| node.name == Term::WAIT);
     let (kept, rest) = call.args().split_at(usize::from(is_condition));
-    let mut args: Args = kept.iter().cloned().collect();
+    let mut args: Operands = kept.iter().cloned().collect();
     if rest.iter().filter(|arg| arg.extent().calls).count() > 1 {
         // Evaluated together, they make one proof, all of which can pause.
         args.extend(solver.resolve(agent, &Term::list(rest.iter().cloned())).items().cloned());

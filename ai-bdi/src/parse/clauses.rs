@@ -87,8 +87,8 @@ impl Parser<'_> {
             }
             Repr::Node(node) => {
                 let args = all(&mut node.args.iter())?.into();
-                let notes = self.without_arithmetic(&node.notes, goals)?;
-                Term::node(node.name.clone(), node.op, node.negated, args, notes)
+                let annots = self.without_arithmetic(&node.annots, goals)?;
+                Term::node(node.name.clone(), node.op, node.negated, args, annots)
             }
             _ => Term::list_onto(all(&mut term.items())?.into_iter(), term.end().clone()),
         })
@@ -132,7 +132,7 @@ impl Parser<'_> {
         if name != unlabelled() && !self.sees("[") {
             return Ok(name);
         }
-        Ok(name.with_notes(self.as_data(|parser| parser.list(true))?))
+        Ok(name.with_annots(self.as_data(|parser| parser.list(true))?))
     }
 
     /// A plan, up to its full stop. The names of its variables stay in the parser.

@@ -49,7 +49,7 @@ pub(crate) fn program(
                 if draft.label.bare() == unlabelled() {
                     generated_labels += 1;
                     let name = Term::atom(&format!("p__{generated_labels}"));
-                    draft.label = name.with_notes(draft.label.notes().clone());
+                    draft.label = name.with_annots(draft.label.annots().clone());
                 }
                 code.add_plan(draft.compile());
             }

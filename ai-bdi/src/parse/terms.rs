@@ -175,9 +175,9 @@ impl Parser<'_> {
         self.take();
         let has_arguments = token.kind == Kind::Word && self.eat("(");
         let args = if has_arguments { self.as_data(Self::arguments)? } else { Args::new() };
-        let notes =
+        let annots =
             if self.sees("[") { self.as_data(|parser| parser.list(true))? } else { Term::NIL };
-        let term = self.assemble(token, negated, args, notes, begins_step)?;
+        let term = self.assemble(token, negated, args, annots, begins_step)?;
         self.fitting(match prefix {
             Some(namespace) => Term::scoped(namespace, term),
             None if ["true", "false", "self", "this_ns"].contains(&token.text) => term,
@@ -190,10 +190,10 @@ impl Parser<'_> {
         token: Token<'_>,
         negated: bool,
         mut args: Args,
-        notes: Term,
+        annots: Term,
         begins_step: bool,
     ) -> Parsed<Term> {
-        let is_marked = negated || !notes.is_nil();
+        let is_marked = negated || !annots.is_nil();
         let name = token.text;
         if token.kind == Kind::Variable {
             let variable = self.variable(name)?;
@@ -201,11 +201,11 @@ impl Parser<'_> {
                 return Ok(variable);
             }
             args.push(variable);
-            return Ok(Term::node(Term::atom(""), Op::Marked, negated, args, notes));
+            return Ok(Term::node(Term::atom(""), Op::Marked, negated, args, annots));
         }
         if !name.contains('.') || name.starts_with('\'') {
             let name = if name == "this_ns" { &self.module } else { name };
-            return Ok(Term::node(Term::atom(name), Op::Plain, negated, args, notes));
+            return Ok(Term::node(Term::atom(name), Op::Plain, negated, args, annots));
         }
         if is_marked {
             return Err((token.at, format!("`{name}` cannot have annotations or a `~`")));

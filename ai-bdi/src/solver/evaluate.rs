@@ -1,8 +1,13 @@
 //! Evaluates the functions in a term.
 
+use smallvec::SmallVec;
+
 use super::Context;
 use crate::Term;
 use crate::term::{Aggregate, Args, Op, Repr};
+
+/// The evaluated arguments of a call. Few actions take so many that they need the heap.
+pub(crate) type Operands = SmallVec<[Term; 6]>;
 
 /// `.count(F)` and rules that are registered as functions need a proof. So that the solver need not
 /// recurse, each is replaced by a new variable, and the query that binds it is set aside.
@@ -24,12 +29,11 @@ impl<'e, 'c, C: Context<'c>> Evaluator<'e, C> {
         if applied.extent().calls { self.functions(&applied) } else { applied }
     }
 
-    pub fn resolve_all(&mut self, terms: &[Term], base: u32) -> Args {
-        let mut values = Args::new();
+    #[inline]
+    pub fn resolve_all(&mut self, terms: &[Term], base: u32, values: &mut Operands) {
         for term in terms {
             values.push(self.resolve(term, base));
         }
-        values
     }
 
     pub fn has_queries(&self) -> bool {
@@ -63,8 +67,8 @@ impl<'e, 'c, C: Context<'c>> Evaluator<'e, C> {
                 let is_ready = matches!(op, Op::Function(_)) && !args.iter().any(is_pending);
                 let value = if is_ready { self.context.function(node, &args) } else { None };
                 value.unwrap_or_else(|| {
-                    let notes = self.functions(&node.notes);
-                    self.context.env().rebuild(node, args, notes)
+                    let annots = self.functions(&node.annots);
+                    self.context.env().rebuild(node, args, annots)
                 })
             }
             _ => {

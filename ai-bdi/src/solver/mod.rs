@@ -19,6 +19,7 @@ mod values;
 
 use aggregates::Collector;
 use evaluate::Evaluator;
+pub(crate) use evaluate::Operands;
 use prover::{Outcome, Prover};
 use stacks::{Frozen, Stacks};
 pub(crate) use values::{Range, Solutions, Values};

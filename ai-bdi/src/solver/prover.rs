@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::aggregates::{Collector, formula_and_result};
-use super::evaluate::Evaluator;
+use super::evaluate::{Evaluator, Operands};
 use super::stacks::{Alternative, COLLECT, Choice, Cursor, PROVED, Stacks, Task};
 use super::{Context, Solutions, State, Values, relations};
 use crate::Term;
@@ -224,7 +224,8 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
     /// A relation or an internal action.
     fn call(&mut self, goal: &Term, base: u32, next: u32) -> Task<'p> {
         let mut evaluator = Evaluator::new(self.context);
-        let args = evaluator.resolve_all(goal.args(), base);
+        let mut args = Operands::new();
+        evaluator.resolve_all(goal.args(), base, &mut args);
         if evaluator.has_queries() {
             let formula = evaluator.before(goal.with_args(args));
             return self.task(Cow::Owned(formula.unwrap_or(Term::FALSE)), 0, next);
@@ -391,7 +392,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
                 continue;
             }
             // Annotations may match in several ways.
-            if !belief.literal.packed.is_atom() && !goal.0.notes().is_nil() {
+            if !belief.literal.packed.is_atom() && !goal.0.annots().is_nil() {
                 self.stacks.push_choice(task, alternative(place, skip.saturating_add(1)), mark);
             } else if let Some(following) = candidate {
                 self.stacks.push_choice(task, alternative(following, 0), mark);

@@ -19,7 +19,7 @@ fn accepts(relation: Relation, order: Ordering) -> bool {
     }
 }
 
-/// Decides a comparison of numbers, or a unification without functions, without building a term.
+/// Decides a comparison of numbers, an equality of atoms, or a unification without functions, without building a term.
 /// Any other relation gives `None`, and is for [`holds`].
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn quickly(
@@ -33,6 +33,10 @@ pub(super) fn quickly(
     match relation {
         Relation::Unify if !formula.extent().calls => Some(unifies(env, left, right, base)),
         Relation::Unify | Relation::Parts => None,
+        Relation::Equal | Relation::Unequal if env.peek(left, base).is_ok_and(Term::is_atom) => {
+            let right = env.peek(right, base).ok().filter(|right| right.is_atom())?;
+            Some((env.peek(left, base) == Ok(right)) == (relation == Relation::Equal))
+        }
         _ => Some(accepts(relation, env.number(left, base).partial_cmp(&env.number(right, base))?)),
     }
 }
@@ -71,7 +75,7 @@ fn relates_parts(env: &mut Bindings, whole: &Term, parts: &Term) -> bool {
     if whole.key().is_some() {
         let name = with_sign_of(whole, Term::atom(whole.functor()));
         let args = Term::list(whole.args().iter().cloned());
-        let all = [Term::atom(whole.namespace()), name, args, whole.notes().clone()];
+        let all = [Term::atom(whole.namespace()), name, args, whole.annots().clone()];
         let all = env.fitting(Term::list(all.into_iter().skip(usize::from(given.len() == 3))));
         return unifies(env, &all, parts, 0);
     }
@@ -79,7 +83,7 @@ fn relates_parts(env: &mut Bindings, whole: &Term, parts: &Term) -> bool {
         [_, event, _, _] if matches!(event.op(), Op::Event(_)) => {
             Some(Term::operator(Op::Plan, given.into_iter().cloned()))
         }
-        [namespace, name, args, notes] => build_literal(name, &[args, notes]).map(|literal| {
+        [namespace, name, args, annots] => build_literal(name, &[args, annots]).map(|literal| {
             namespace.as_text().map_or(literal.clone(), |namespace| literal.in_namespace(namespace))
         }),
         [name, ref lists @ ..] => build_literal(name, lists),
@@ -106,5 +110,5 @@ fn build_literal(name: &Term, lists: &[&Term]) -> Option<Term> {
     if !bare.extent().fits() {
         return Some(bare);
     }
-    Some(with_sign_of(name, bare.with_notes(Term::set_onto(items(1), Term::NIL))))
+    Some(with_sign_of(name, bare.with_annots(Term::set_onto(items(1), Term::NIL))))
 }

@@ -123,7 +123,7 @@ fn stack(agent: &mut Agent<'_>, id: u32) -> Term {
             Term::structure("code_src", [Term::string(&plan.source.file)]),
             source(&Term::SELF),
         ];
-        let label = plan.label().with_notes(union(plan.label().notes(), origin.into_iter()));
+        let label = plan.label().with_annots(union(plan.label().annots(), origin.into_iter()));
         let goal = frame.goal.whole().shifted(plan.names.len() as u32);
         let event = Term::operator(Op::Event(frame.trigger), [goal]);
         let described = agent
@@ -171,7 +171,7 @@ pub(super) fn suspended(call: &mut Invocation<'_, '_>) -> Answer {
 
 pub(super) fn fail(call: &mut Invocation<'_, '_>) -> Answer {
     let mut fault = Fault::new("ia_failed", "the plan called `.fail`");
-    fault.notes = call.args.iter().filter(|note| note.is_ground()).cloned().collect();
+    fault.annots = call.args.iter().filter(|annot| annot.is_ground()).cloned().collect();
     Err(fault)
 }
 

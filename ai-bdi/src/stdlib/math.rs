@@ -1,4 +1,4 @@
-//! The functions that can be used in arithmetic.
+//! The functions that can be used in arithmetic, apart from those of one number (`term::UNARY`).
 
 use std::ops::RangeInclusive;
 
@@ -10,7 +10,6 @@ use crate::term::{Node, Op};
 
 #[derive(Clone, Copy)]
 enum Kind {
-    Number(fn(f64) -> f64),
     /// Of a list, or of two numbers. As in Jason, items that are not numbers are left out.
     Summary(fn(&[f64]) -> Option<f64>),
     Other(fn(&mut Agent<'_>, &[Term]) -> Option<Term>),
@@ -27,21 +26,8 @@ const fn row(name: &'static str, arity: RangeInclusive<usize>, kind: Kind) -> Fu
 }
 
 pub(super) static FUNCTIONS: &[Function] = {
-    use Kind::{Number, Other, Summary};
+    use Kind::{Other, Summary};
     &[
-        row("math.abs", 1..=1, Number(f64::abs)),
-        row("math.sqrt", 1..=1, Number(f64::sqrt)),
-        row("math.log", 1..=1, Number(libm::log)),
-        row("math.floor", 1..=1, Number(f64::floor)),
-        row("math.ceil", 1..=1, Number(f64::ceil)),
-        row("math.round", 1..=1, Number(round)),
-        row("math.signum", 1..=1, Number(|x| f64::from(x > 0.0) - f64::from(x < 0.0))),
-        row("math.sin", 1..=1, Number(libm::sin)),
-        row("math.cos", 1..=1, Number(libm::cos)),
-        row("math.tan", 1..=1, Number(libm::tan)),
-        row("math.asin", 1..=1, Number(libm::asin)),
-        row("math.acos", 1..=1, Number(libm::acos)),
-        row("math.atan", 1..=1, Number(libm::atan)),
         row("math.pi", 0..=0, Other(|_, _| Some(std::f64::consts::PI.into()))),
         row("math.e", 0..=0, Other(|_, _| Some(std::f64::consts::E.into()))),
         row("math.min", 1..=2, Summary(|values| values.iter().copied().reduce(f64::min))),
@@ -63,7 +49,6 @@ pub(super) fn evaluate(agent: &mut Agent<'_>, call: &Node, args: &[Term]) -> Opt
     let Op::Function(row) = call.op else { return None };
     agent.env.spend(args.iter().map(Term::size).sum::<u64>() / 4);
     let value = match (FUNCTIONS[usize::from(row)].kind, args) {
-        (Kind::Number(function), [x]) => x.as_number().map(|x| function(x).into()),
         (Kind::Summary(function), [list]) if list.is_list() => {
             function(&Vec::from_iter(list.items().filter_map(Term::as_number))).map(Term::from)
         }
@@ -78,11 +63,6 @@ pub(super) fn evaluate(agent: &mut Agent<'_>, call: &Node, args: &[Term]) -> Opt
         agent.env.stop(Fault::new("arithmetic_error", format!("`{call}` has no value")));
     }
     value
-}
-
-/// As in Java: halves round up, and the result is a 64-bit integer.
-fn round(x: f64) -> f64 {
-    (x.floor() + f64::from(x - x.floor() >= 0.5)) as i64 as f64
 }
 
 fn mean(values: &[f64]) -> f64 {

@@ -31,7 +31,7 @@ use crate::intention::Wait;
 use crate::literal::Literal;
 use crate::program::Clause;
 use crate::solver::{Context, Solutions};
-use crate::term::{Aggregate, Node, Op};
+use crate::term::{Aggregate, Node, Op, UNARY};
 use crate::{Call, Term};
 
 /// How an action runs, which also decides where a script may use it.
@@ -80,6 +80,7 @@ pub(crate) fn signatures() -> impl Iterator<Item = (&'static str, RangeInclusive
     (table::ACTIONS.iter().map(|row| (row.name, row.arity.clone())))
         .chain(math::FUNCTIONS.iter().map(|row| (row.name, row.arity.clone())))
         .chain(aggregates)
+        .chain(UNARY.iter().map(|row| (row.name, 1..=1)))
         .chain([(".count", 1..=1)])
 }
 

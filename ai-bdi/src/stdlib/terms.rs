@@ -93,7 +93,7 @@ pub(super) fn add_nested_source(call: &mut Invocation<'_, '_>) -> Answer {
 
 pub(super) fn remove_sources(call: &mut Invocation<'_, '_>) -> Answer {
     give_changed(call, &|literal| {
-        literal.with_notes(only(literal.notes(), |note| !note.is_source()))
+        literal.with_annots(only(literal.annots(), |annot| !annot.is_source()))
     })
 }
 

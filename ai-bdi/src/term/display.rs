@@ -79,7 +79,7 @@ impl Named<'_> {
     fn write_plan(&self, f: &mut Formatter<'_>, parts: &[Term]) -> fmt::Result {
         let [label, event, context, body] = parts else { return Ok(()) };
         f.write_str("{ ")?;
-        if label.is_var() || !label.name().is_empty() || !label.notes().is_nil() {
+        if label.is_var() || !label.name().is_empty() || !label.annots().is_nil() {
             write!(f, "@{} ", self.part(label))?;
         }
         match event.op() {
@@ -129,7 +129,7 @@ impl Named<'_> {
             Op::Scoped => write!(f, "{}::{}", arg(0), arg(1)),
             Op::Not => write!(f, "not ({})", arg(0)),
             Op::Event(trigger) => write!(f, "{{ {}{} }}", trigger.sign(), arg(0)),
-            Op::Minus => write!(f, "(-{})", arg(0)),
+            Op::Unary(_) if name == "-" => write!(f, "(-{})", arg(0)),
             Op::Arithmetic(_) if name.len() < 3 => write!(f, "({}{name}{})", arg(0), arg(1)),
             Op::Arithmetic(_) | Op::And | Op::Or | Op::Relation(_) => {
                 write!(f, "({} {name} {})", arg(0), arg(1))
@@ -152,10 +152,10 @@ impl Named<'_> {
                 f.write_char(')')
             }
         }?;
-        match &node.notes.0 {
+        match &node.annots.0 {
             Repr::Nil => Ok(()),
-            Repr::Cons(_) => Named(&node.notes, self.1).fmt(f),
-            _ => write!(f, "[|{}]", Named(&node.notes, self.1)),
+            Repr::Cons(_) => Named(&node.annots, self.1).fmt(f),
+            _ => write!(f, "[|{}]", Named(&node.annots, self.1)),
         }
     }
 }

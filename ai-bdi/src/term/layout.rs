@@ -98,7 +98,7 @@ pub(crate) struct Node {
     pub extent: Extent,
     pub args: Args,
     /// A list.
-    pub notes: Term,
+    pub annots: Term,
 }
 
 impl Node {
@@ -110,10 +110,10 @@ impl Node {
     /// Whether only its name and arguments need to change, and it holds on to little.
     #[inline(always)]
     pub fn is_reusable(&self) -> bool {
-        self.op == Op::Plain && self.notes.is_nil() && self.extent.size < 32
+        self.op == Op::Plain && self.annots.is_nil() && self.extent.size < 32
     }
 
-    pub fn with(&self, negated: bool, notes: Term) -> Term {
-        Term::node(self.name.clone(), self.op, negated, self.args.clone(), notes)
+    pub fn with(&self, negated: bool, annots: Term) -> Term {
+        Term::node(self.name.clone(), self.op, negated, self.args.clone(), annots)
     }
 }

@@ -14,7 +14,9 @@ pub(crate) use layout::{Args, Extent, MAX_DEPTH, MAX_SIZE, Node, Repr};
 use name::Text;
 pub(crate) use name::{FALSE, TRUE, mix, word};
 pub(crate) use namespace::DEFAULT_NAMESPACE;
-pub(crate) use op::{Aggregate, Arithmetic, CollectionKind, Op, Relation, StepKind, Trigger};
+pub(crate) use op::{
+    Aggregate, Arithmetic, CollectionKind, Op, Relation, StepKind, Trigger, UNARY,
+};
 
 use crate::{Error, ParseError};
 
@@ -74,7 +76,7 @@ impl Term {
             Repr::Short(_) | Repr::Long(_) => {
                 Self::node(self, Op::Plain, true, Args::new(), Self::NIL)
             }
-            Repr::Node(node) if self.extent().fits() => node.with(true, node.notes.clone()),
+            Repr::Node(node) if self.extent().fits() => node.with(true, node.annots.clone()),
             _ => self,
         }
     }
@@ -85,8 +87,8 @@ impl Term {
         if !(self.extent().fits() && annotation.extent().fits()) {
             return if self.extent().fits() { annotation } else { self };
         }
-        let notes = self.annotations().cloned().chain([annotation]);
-        self.with_notes(Self::set_onto(notes, self.notes().end().clone()))
+        let annots = self.annotations().cloned().chain([annotation]);
+        self.with_annots(Self::set_onto(annots, self.annots().end().clone()))
     }
 
     /// Reads one term, such as `pos(3,4)[source(scout)]`. Arithmetic is not worked out.
@@ -114,7 +116,7 @@ impl Term {
 
     /// The annotations, in order.
     pub fn annotations(&self) -> impl Iterator<Item = &Self> {
-        self.notes().items()
+        self.annots().items()
     }
 
     /// Whether it is written with `~`.

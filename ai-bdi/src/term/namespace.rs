@@ -32,7 +32,7 @@ impl Term {
             _ => Self::atom(&format!("{namespace}::{}", self.functor())),
         };
         let args = self.args().iter().cloned().collect();
-        Self::node(name, Op::Plain, self.is_negated(), args, self.notes().clone())
+        Self::node(name, Op::Plain, self.is_negated(), args, self.annots().clone())
     }
 
     /// `namespace::literal`, where either may be a variable.

@@ -128,7 +128,8 @@ pub(crate) enum Op {
     Or,
     Not,
     Arithmetic(Arithmetic),
-    Minus,
+    /// A row of [`UNARY`].
+    Unary(u8),
     /// A row of the standard library's table of functions.
     Function(u8),
     /// The function `.count(Formula)`.
@@ -194,7 +195,9 @@ impl Op {
                 let sign = name.strip_prefix('{');
                 let trigger = Trigger::ALL.into_iter().find(|trigger| sign == Some(trigger.sign()));
                 let kind = name.strip_prefix("{contents ").and_then(CollectionKind::of);
-                trigger.map(Self::Event).or(kind.map(Self::Contents))
+                let unary =
+                    UNARY.iter().position(|row| row.name == name).map(|row| Self::Unary(row as u8));
+                trigger.map(Self::Event).or(kind.map(Self::Contents)).or(unary)
             }
             2 => Arithmetic::of(name)
                 .map(Self::Arithmetic)
@@ -206,7 +209,7 @@ impl Op {
     /// Whether it stands for a value.
     #[inline]
     pub fn is_expression(self) -> bool {
-        matches!(self, Self::Arithmetic(_) | Self::Minus) || self.is_call()
+        matches!(self, Self::Arithmetic(_) | Self::Unary(_)) || self.is_call()
     }
 
     /// Whether it is an expression whose value takes more than the bindings to find.
@@ -223,13 +226,12 @@ impl Op {
 }
 
 /// The operators that carry no data, with their names and their arity if that is fixed.
-const SIMPLE: [(Op, &str, Option<usize>); 12] = [
+const SIMPLE: [(Op, &str, Option<usize>); 11] = [
     (Op::Marked, "", Some(1)),
     (Op::Scoped, "::", Some(2)),
     (Op::And, "&", Some(2)),
     (Op::Or, "|", Some(2)),
     (Op::Not, "not", Some(1)),
-    (Op::Minus, "-", Some(1)),
     (Op::CountOf, ".count", Some(1)),
     (Op::RuleValue, "{value", Some(1)),
     (Op::Body, "{body", None),
@@ -237,3 +239,36 @@ const SIMPLE: [(Op, &str, Option<usize>); 12] = [
     (Op::Rule, "{rule", Some(2)),
     (Op::Handle, "{handle", Some(1)),
 ];
+
+/// A function of one number.
+pub(crate) struct Unary {
+    pub name: &'static str,
+    pub function: fn(f64) -> f64,
+}
+
+/// These need nothing of an agent, so they are evaluated like operators, without building a term.
+pub(crate) static UNARY: [Unary; 14] = [
+    Unary { name: "-", function: |x| 0.0 - x },
+    Unary { name: "math.abs", function: f64::abs },
+    Unary { name: "math.sqrt", function: f64::sqrt },
+    Unary { name: "math.log", function: libm::log },
+    Unary { name: "math.floor", function: f64::floor },
+    Unary { name: "math.ceil", function: f64::ceil },
+    Unary { name: "math.round", function: round },
+    Unary { name: "math.signum", function: signum },
+    Unary { name: "math.sin", function: libm::sin },
+    Unary { name: "math.cos", function: libm::cos },
+    Unary { name: "math.tan", function: libm::tan },
+    Unary { name: "math.asin", function: libm::asin },
+    Unary { name: "math.acos", function: libm::acos },
+    Unary { name: "math.atan", function: libm::atan },
+];
+
+/// As in Java, halves round up.
+fn round(x: f64) -> f64 {
+    x.floor() + f64::from(x - x.floor() >= 0.5)
+}
+
+fn signum(x: f64) -> f64 {
+    if x == 0.0 { 0.0 } else { x.signum() }
+}

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use super::{Op, Repr, Term, namespace};
 
@@ -11,6 +12,8 @@ impl PartialEq for Term {
         match (&self.0, &other.0) {
             (Repr::Number(a), Repr::Number(b)) | (Repr::Short(a), Repr::Short(b)) => a == b,
             (Repr::Nil, Repr::Nil) => true,
+            (Repr::Number(_) | Repr::Short(_) | Repr::Nil, _) => false,
+            (Repr::Node(a), Repr::Node(b)) if Arc::ptr_eq(a, b) => true,
             _ => self.has_same_parts(other),
         }
     }
@@ -29,7 +32,7 @@ impl Term {
     fn has_same_parts(&self, other: &Self) -> bool {
         match (&self.0, &other.0) {
             (Repr::Node(a), Repr::Node(b)) => {
-                a.is_like(b) && a.args[..] == b.args[..] && a.notes == b.notes
+                a.is_like(b) && a.args[..] == b.args[..] && a.annots == b.annots
             }
             (Repr::Var(a), Repr::Var(b)) => a == b,
             (Repr::Long(a), Repr::Long(b)) | (Repr::Text(a), Repr::Text(b)) => a == b,
@@ -65,7 +68,7 @@ impl Ord for Term {
             _ => compare_names(self, other)
                 .then_with(|| self.is_negated().cmp(&other.is_negated()))
                 .then_with(|| self.args().cmp(other.args()))
-                .then_with(|| self.notes().cmp(other.notes()))
+                .then_with(|| self.annots().cmp(other.annots()))
                 .then_with(|| (self.op() == Op::Plain).cmp(&(other.op() == Op::Plain))),
         }
     }

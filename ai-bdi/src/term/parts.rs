@@ -16,24 +16,38 @@ impl Term {
     /// A term that nests too deeply keeps its extent, by which it is refused, but not its parts.
     /// So nothing that walks or frees a term can overflow the stack.
     #[inline]
-    pub(crate) fn node(name: Self, op: Op, negated: bool, mut args: Args, mut notes: Self) -> Self {
+    pub(crate) fn node(
+        name: Self,
+        op: Op,
+        negated: bool,
+        mut args: Args,
+        mut annots: Self,
+    ) -> Self {
         let mut extent = Extent { lazy: op.is_expression(), calls: op.is_call(), ..Extent::LEAF };
-        if !notes.is_nil() {
-            extent = extent.holding(notes.extent());
+        if !annots.is_nil() {
+            extent = extent.holding(annots.extent());
         } else if args.is_empty() && op == Op::Plain && !negated {
             return name;
         }
-        extent = args.iter().fold(extent, |extent, arg| extent.holding(arg.extent()));
+        for arg in &args {
+            match arg.0 {
+                Repr::Number(_) | Repr::Short(_) => {
+                    extent.size = extent.size.saturating_add(1);
+                    extent.depth = extent.depth.max(1);
+                }
+                _ => extent = extent.holding(arg.extent()),
+            }
+        }
         if op.is_quotation() {
             extent.lazy = false;
             extent.calls = false;
         }
         if extent.depth > MAX_DEPTH {
             args.fill(Self::NIL);
-            notes = Self::NIL;
+            annots = Self::NIL;
         }
         let key = name.key_with(args.len(), negated);
-        Self(Repr::Node(Arc::new(Node { name, key, op, negated, extent, args, notes })))
+        Self(Repr::Node(Arc::new(Node { name, key, op, negated, extent, args, annots })))
     }
 
     /// A structure that the syntax defines.
@@ -51,7 +65,7 @@ impl Term {
     pub(crate) fn with_args(&self, args: impl IntoIterator<Item = Self>) -> Self {
         let name = self.as_node().map_or(self, |node| &node.name).clone();
         let args = args.into_iter().collect();
-        Self::node(name, self.op(), self.is_negated(), args, self.notes().clone())
+        Self::node(name, self.op(), self.is_negated(), args, self.annots().clone())
     }
 
     /// The term with `change` applied to each of its direct parts.
@@ -59,7 +73,7 @@ impl Term {
         match &self.0 {
             Repr::Node(node) => {
                 let args = node.args.iter().map(&mut *change).collect();
-                Self::node(node.name.clone(), node.op, node.negated, args, change(&node.notes))
+                Self::node(node.name.clone(), node.op, node.negated, args, change(&node.annots))
             }
             Repr::Cons(_) => {
                 let items: Args = self.items().map(&mut *change).collect();
@@ -186,7 +200,7 @@ impl Term {
 
     /// Without its annotations.
     pub(crate) fn bare(&self) -> Self {
-        if self.notes().is_nil() { self.clone() } else { self.with_notes(Self::NIL) }
+        if self.annots().is_nil() { self.clone() } else { self.with_annots(Self::NIL) }
     }
 
     #[inline]
@@ -212,7 +226,7 @@ impl Term {
     #[inline(always)]
     pub(crate) fn is_simple(&self) -> bool {
         self.as_node().map_or(self.is_atom(), |node| {
-            node.op == Op::Plain && node.notes.is_nil() && node.extent.size < 1000
+            node.op == Op::Plain && node.annots.is_nil() && node.extent.size < 1000
         })
     }
 
@@ -236,18 +250,18 @@ impl Term {
     }
 
     #[inline]
-    pub(crate) fn notes(&self) -> &Self {
+    pub(crate) fn annots(&self) -> &Self {
         static NONE: Term = Term::NIL;
-        self.as_node().map_or(&NONE, |node| &node.notes)
+        self.as_node().map_or(&NONE, |node| &node.annots)
     }
 
     /// The same atom or structure with other annotations.
-    pub(crate) fn with_notes(&self, notes: Self) -> Self {
+    pub(crate) fn with_annots(&self, annots: Self) -> Self {
         match &self.0 {
             Repr::Short(_) | Repr::Long(_) => {
-                Self::node(self.clone(), Op::Plain, false, Args::new(), notes)
+                Self::node(self.clone(), Op::Plain, false, Args::new(), annots)
             }
-            Repr::Node(node) => node.with(node.negated, notes),
+            Repr::Node(node) => node.with(node.negated, annots),
             _ => self.clone(),
         }
     }
@@ -259,7 +273,7 @@ impl Term {
     }
 
     /// Equal terms have equal digests, and annotations do not count.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn digest(&self) -> u64 {
         match &self.0 {
             Repr::Number(bits) => *bits,
@@ -268,11 +282,16 @@ impl Term {
         }
     }
 
+    #[inline(never)]
     fn digest_parts(&self) -> u64 {
         match &self.0 {
             Repr::Text(text) => text.hash,
             Repr::Node(node) => {
-                node.args.iter().fold(node.key, |hash, arg| mix(hash, arg.digest()))
+                let mut hash = node.key;
+                for arg in &node.args {
+                    hash = mix(hash, arg.digest());
+                }
+                hash
             }
             _ => self.items().fold(1, |hash, item| mix(hash, item.digest())),
         }
@@ -284,7 +303,7 @@ impl Term {
             _ if !self.extent().open => 0,
             Repr::Var(slot) => (*slot as u32).saturating_add(1),
             Repr::Node(node) => {
-                node.args.iter().map(Self::var_count).fold(node.notes.var_count(), u32::max)
+                node.args.iter().map(Self::var_count).fold(node.annots.var_count(), u32::max)
             }
             _ => self.items().map(Self::var_count).fold(self.end().var_count(), u32::max),
         }

@@ -55,8 +55,8 @@ fn flatten<'a>(term: &'a Term, parts: &mut Vec<Part<&'a str>>) {
             let part = if node.op == Op::Plain { Part::Of } else { Part::Op };
             parts.push(part(node.name.name(), node.args.len() as u32));
             parts.extend(node.negated.then_some(Part::Not));
-            if !node.notes.is_nil() {
-                flatten(&node.notes, parts);
+            if !node.annots.is_nil() {
+                flatten(&node.annots, parts);
                 parts.push(Part::Notes);
             }
         }
@@ -88,8 +88,8 @@ fn build(parts: Vec<Part<String>>) -> Option<Term> {
             }
             Part::Not => stack.pop()?.negated(),
             Part::Notes => {
-                let notes = stack.pop()?;
-                stack.pop()?.with_notes(notes)
+                let annots = stack.pop()?;
+                stack.pop()?.with_annots(annots)
             }
         };
         stack.push(term.extent().fits().then_some(term)?);

@@ -28,7 +28,27 @@ fn each_form_gives_its_solutions() {
         (".count(n(_) | n(4),X)", "[4]"),
         (".setof(N mod 3,n(N),X)", "[[1]]"),
         (".range(X,3,-3,-3)", "[3,0,-3]"),
-        (".range(2,3,1,-1) & X = in", "[in]"),
+        (".range(2,1,3) & X = in", "[in]"),
+        (".delete(2,9,\"ant\",X)", "[\"ant\"]"),
+        (".delete(\"[0-9]+\",\"a12b3\",X)", "[\"ab\"]"),
+        (".delete(\"a\",[\"a\",b],X)", "[[b]]"),
+        (".substring(\"bc\",\"abcbc\",S,E) & X = [S,E]", "[[1,2],[3,4]]"),
+        (".substring(\"hello\",X,1,3)", "[\"el\"]"),
+        (".concat('A b',c,X)", "[\"A bc\"]"),
+        (".concat(a,b,ab) & X = yes", "[yes]"),
+        (".replace(\"ann lee\",\"(\\\\w+) (\\\\w+)\",\"$2x$1\",X)", "[\"leexann\"]"),
+        (".upper_case(f(a),X) | .lower_case(\"ÑU\",X)", "[\"F(A)\",\"ñu\"]"),
+        (".term2string(f(1,[a]),X) | .term2string(X,\"g(2)\")", "[\"f(1,[a])\",g(2)]"),
+        (".prefix(X,[a,b]) | .suffix(X,\"ab\")", "[[a,b],[a],[],\"ab\",\"b\",\"\"]"),
+        (".sublist(X,[a,b]) | .sublist([b,X],[a,b,c])", "[[a,b],[a],[b],[],c]"),
+        (".shuffle([1,2,3,4,5,6],L) & L \\== [1,2,3,4,5,6] & .sort(L,X)", "[[1,2,3,4,5,6]]"),
+        (".type([a],X)", "[list,structure,ground]"),
+        (".add_annot([a,b[x]],y,X)", "[[a[y],b[x,y]]]"),
+        (".add_nested_source(a[source(b)],c,X)", "[a[source(c)[source(b)]]]"),
+        (".eval(X,n(4)) | .eval(X,n(5))", "[true,false]"),
+        (".belief(n(X))", "[4,1,7]"),
+        (".min([[9,a],[2,b,c]],X) | .max([f(1,z),f(2),~e],X)", "[[2,b,c],f(2)]"),
+        ("a[x,y] = _[x|X]", "[[y]]"),
         (".union([b,a,b],[],X)", "[[a,b]]"),
         (".empty(\"\") & not .empty(a) & X = yes", "[yes]"),
         ("not .atom(a[b]) & not .atom([]) & .atom(a_long_atom) & X = yes", "[yes]"),
@@ -69,4 +89,31 @@ fn abolish_raises_an_event_for_each_belief_and_spares_rules() {
         ".abolish(n(_)); .wait(5); ?n(X); .print(X)",
         "1 / 2 / 3",
     );
+}
+
+#[test]
+fn summaries_pass_over_what_is_not_a_number() {
+    body(
+        "",
+        ".print([math.sum([1,a,2]),math.average([1,a,2]),math.average([]),math.min([a,3])])",
+        "[3,1.5,NaN,3]",
+    );
+    body("", "X = math.median([1,a])", "arithmetic_error");
+}
+
+#[test]
+fn printf_formats_as_java_does() {
+    body(
+        "",
+        ".printf(\"%08.3f|%-4s|%4s|%.0f|%.1f|%d%%\",3.14159,a,\"x\",2.5,0.25,7)",
+        "0003.142|a   |   x|3|0.3|7%",
+    );
+    body("", ".printf(\"%s %s\",one)", "wrong_arguments");
+}
+
+#[test]
+fn the_clock_and_the_calendar_follow_virtual_time() {
+    // 1,709,210,096 s after 1970 began, by `date -u`.
+    let steps = ".wait(1709210096000); .date(Y,M,D); .time(H,N,S); .print([Y,M,D,H,N,S])";
+    body("", steps, "[2024,2,29,12,34,56]");
 }

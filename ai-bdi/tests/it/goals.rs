@@ -27,9 +27,9 @@ fn a_failure_says_where_it_happened() {
 #[test]
 fn a_goal_is_ended_in_whichever_intention_it_is() {
     let plans = "+!outer <- !inner(1); .print(resumed). +!inner(_) <- .wait(never).
-        -!inner(_) <- .print(no). -!outer <- .print(failed).";
+        -!inner(_) <- .print(handled). -!outer <- .print(failed).";
     body(plans, "!!outer; .wait(5); .succeed_goal(inner(_))", "resumed");
-    body(plans, "!!outer; .wait(5); .fail_goal(inner(1))", "failed");
+    body(plans, "!!outer; .wait(5); .fail_goal(inner(1))", "handled / resumed");
     body(plans, "!!outer; .wait(5); .fail_goal(outer)", "failed");
     body(
         plans,
@@ -96,4 +96,23 @@ fn percept_events_come_in_order_with_negations_and_new_annotations() {
     let steps =
         "see([p(3),p(1),p(2),~q,r[d(1)]]); .wait(9); see([r[d(2)]]); .wait(9); ?r[|A]; .print(A)";
     body(plans, steps, "3 / 1 / 2 / d1 / lost / d2 / [d(2),source(percept)]");
+}
+
+#[test]
+fn a_suspended_goal_is_desired_but_not_intended() {
+    body(
+        "+!h <- .suspend.",
+        "!!h; .wait(5); .desire(h) & not .intend(h); .suspended(h,R); .print(R)",
+        "suspend_ia",
+    );
+}
+
+#[test]
+fn resuming_a_pattern_resumes_only_the_first_goal_that_matches() {
+    let plans = "+!h(N) <- .suspend; .print(N).";
+    body(
+        plans,
+        "!!h(1); !!h(2); .wait(5); .resume(h(_)); .wait(5); .print(x); .resume(h(_))",
+        "1 / x / 2",
+    );
 }

@@ -43,9 +43,10 @@ fn runaway_scripts_meet_the_default_limits() {
     for (script, words) in [
         ("p :- p. +!g <- ?p.", "units of work"),
         ("p(X) :- p(X) & q(Y). +!g : p(1).", "open goals"),
-        ("p :- not p. +!g <- ?p.", "nest too deeply"),
-        ("p(N) :- N = .count(p(_)). +!g <- ?p(_).", "nest too deeply"),
-        ("p :- .findall(X,p,_). +!g <- ?p.", "nest too deeply"),
+        ("p :- not p. +!g <- ?p.", "open goals"),
+        ("p(N) :- N = .count(p(_)). +!g <- ?p(_).", "open goals"),
+        ("p :- .findall(X,p,_). +!g <- ?p.", "open goals"),
+        ("+!g <- .set.add(S,1); .set.add(S,S); .print(S).", "nest too deeply"),
         ("+!g <- !g; never.", "plans in one intention"),
         ("+!g <- !n(z,0). +!n(T,N) : N < 100000 <- !n(s(T),N + 1).", "250 levels"),
         ("n(0,z). n(N,s(T)) :- N > 0 & n(N - 1,T). +!g <- ?n(20000,T).", "nest too deeply"),
@@ -71,6 +72,9 @@ fn each_setting_is_a_limit() {
             "agent's intentions",
         ),
         ("+!g <- for (.range(_,1,99)) { !!h }. +!h <- .wait(never).", "50 intentions"),
+        ("+!g <- !g |&| !g.", "50 intentions"),
+        ("+!g <- for (.range(N,1,1e15)) { +{ +!h(N) } }.", "200 plans"),
+        ("+!g <- .set.create(S); for (.range(N,1,1e15)) { .set.add(S,f(N,N,N)) }.", "sets, maps"),
         ("@g[atomic] +!g <- while (true) { !!h }. +!h.", "50 events"),
     ] {
         stops(small(), script, words);
@@ -90,7 +94,7 @@ fn long_lists_need_no_stack() {
     let script = "upto(N,N,[]). upto(M,N,[M|T]) :- M < N & upto(M + 1,N,T). !g.
         +!g <- ?upto(0,50000,L); .reverse(L,R); .sort(R,S); S = L; +kept(S); .print(math.sum(S)).";
     assert_eq!(
-        play(&mut cast(Settings::default(), &[script]), 99, false).printed,
+        play(&mut cast(Settings::default(), &[script]), 999, false).printed,
         ["a: 1249975000"]
     );
 }

@@ -2,12 +2,15 @@
 #![cfg(test)]
 
 mod actions;
+mod budget;
 mod files;
 mod goals;
 mod hosting;
 mod language;
 mod limits;
 mod messages;
+mod meta;
+mod modules;
 mod properties;
 mod saves;
 #[path = "../../examples/world/toy.rs"]

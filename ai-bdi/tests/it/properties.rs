@@ -6,6 +6,7 @@ use ai_bdi::{Settings, Term};
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use crate::toy::World;
 use crate::{cast, play, saved, seeded};
 
 const TERMS: &[&str] = &[
@@ -23,6 +24,9 @@ const TERMS: &[&str] = &[
     "~X",
     "\"s\"",
     ".count(p(_))",
+    "Y::p(X)",
+    "{!g(X); Y}",
+    "{+!h(Z) <- +p(Z)}",
 ];
 const GOALS: &[&str] = &["g(#)", "h(#)", "g(X)", "h(_)", "X"];
 const TESTS: &[&str] = &[
@@ -48,6 +52,12 @@ const TESTS: &[&str] = &[
     ".random(#,#)",
     ".range(X,1,2)",
     ".abolish(#)",
+    ".count(.range(_,1,200) & p(#),#)",
+    ".set.add(X,#)",
+    ".map.put(Y,#,#)",
+    ".intention(#,_,#)",
+    ".relevant_plans({+!@},#)",
+    ".term2string(#,#)",
 ];
 const STEPS: &[&str] = &[
     "!@",
@@ -91,6 +101,17 @@ const STEPS: &[&str] = &[
     "if ($) { !@ } else { +p(#) }",
     "for ($) { !@; ?$ }",
     "while ($) { !@ }",
+    "!@ |&| (.wait(2); !@)",
+    "!@ ||| $",
+    "!g(#)[hard_deadline(4)]",
+    ".add_plan(#)",
+    "+{+!@ <- !@}",
+    "+{p(#) :- $}",
+    ".remove_plan(p__2)",
+    ".drop_all_events",
+    ".send(a,tellHow,#)",
+    ".kill_agent(b,3)",
+    "X",
 ];
 const HEADS: &[&str] = &[
     "+!@",
@@ -101,6 +122,9 @@ const HEADS: &[&str] = &[
     "-p(#)",
     "+?p(#)",
     "-?p(#)",
+    "^!g(#)[state(Z)]",
+    "+jag_sleeping",
+    "+!kqml_received(_,Z,#,Y)",
     "@l[atomic] +!g(#)",
     "@l[atomic] -!h(#)",
 ];
@@ -156,7 +180,15 @@ proptest! {
         let settings = Settings { work: 3000, stack: 8, events: 12, intentions: 8, mailbox: 6, memory: 900, ..Settings::default() };
         let mut plain = cast(settings, &[&script(&picks[..200]), &script(&picks[200..])]);
         let mut reloaded = plain.clone();
-        prop_assert_eq!(play(&mut plain, 50, false).printed, play(&mut reloaded, 50, true).printed);
+        let mut worlds = [World::default(), World::default()];
+        for _ in 0..60 {
+            for (society, world) in [&mut plain, &mut reloaded].into_iter().zip(&mut worlds) {
+                society.step_within(world, 1, 100);
+                society.advance(1);
+            }
+            reloaded = crate::reloaded(&reloaded);
+        }
+        prop_assert_eq!(&worlds[0].printed, &worlds[1].printed);
         prop_assert_eq!(saved(&plain), saved(&reloaded));
     }
 

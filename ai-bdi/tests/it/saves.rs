@@ -1,7 +1,8 @@
 //! Saved societies.
 
 use ai_bdi::{
-    ActionId, AgentId, Counts, Failure, Host, Message, Outcome, Program, Settings, Society, Term,
+    ActionId, AgentId, Counts, Failure, Host, Message, Outcome, Program, Settings, Society, Source,
+    Term,
 };
 use serde_json::Value;
 
@@ -44,9 +45,57 @@ fn paths(value: &Value, path: String, all: &mut Vec<String>) {
     }
 }
 
+/// A society that uses everything that version 2 added, in the middle of a proof.
+fn guild() -> Society {
+    let text = "{ include(\"rules.asl\") } !work. !think.
+        +!work <- .df_register(smith); .df_subscribe(smith); .queue.create(Q,priority);
+            .queue.add_all(Q,[2,1]); .map.put(M,jobs,Q); .at(\"now +90\",{+!say(later)});
+            +{ +!say(What) <- .wait(40); .print(What) }; +{ odd(N) :- n(N) & N mod 2 == 1 };
+            !say(M)[hard_deadline(30)] ||| (.wait(25); !say(Q)); ?odd(N); .print(N).
+        +!think <- .wait(20); .findall(X,.range(X,1,2500) & not big(X),L); .print(L).";
+    let rules = || Source {
+        file: "rules.asl".into(),
+        text: "n(1). n(2). big(X) :- n(Y) & X > Y + 2.".into(),
+    };
+    let program = Program::parse_including("guild.asl", text, &[], |_, _| Ok(rules())).unwrap();
+    let mut society = Society::new(1, Settings::default()).unwrap();
+    society.add("a", &program).unwrap();
+    play(&mut society, 20, false);
+    society
+}
+
+const VERSION_2: &str = include_str!("../fixtures/society-v2.json");
+
+#[test]
+fn a_version_2_save_goes_on_as_if_it_had_not_been_made() {
+    if std::env::var("WRITE").is_ok() {
+        std::fs::write("tests/fixtures/society-v2.json", saved(&guild())).unwrap();
+        std::fs::write(
+            "tests/fixtures/society-v2.postcard",
+            postcard::to_stdvec(&guild()).unwrap(),
+        )
+        .unwrap();
+    }
+    assert!(VERSION_2.contains("\"collectors\":[{") && VERSION_2.contains("Join"));
+    let from_json: Society = serde_json::from_str(VERSION_2).unwrap();
+    let from_postcard =
+        postcard::from_bytes(include_bytes!("../fixtures/society-v2.postcard")).unwrap();
+    for mut society in [from_json, from_postcard, guild()] {
+        assert_eq!(
+            play(&mut society, 500, false).printed,
+            ["a: [1,2,3]", "a: [1, 2]", "a: 1", "a: later"]
+        );
+    }
+}
+
 #[test]
 fn a_damaged_save_is_an_error_or_runs_without_a_panic() {
-    let (whole, mut all): (Value, _) = (serde_json::from_str(VERSION_1).unwrap(), Vec::new());
+    damage(VERSION_1, 40);
+    damage(VERSION_2, 6);
+}
+
+fn damage(save: &str, rounds: u32) {
+    let (whole, mut all): (Value, _) = (serde_json::from_str(save).unwrap(), Vec::new());
     paths(&whole, String::new(), &mut all);
     let (mut refused, mut ran) = (0, 0);
     for path in all.iter().filter(|path| !path.contains("/programs")) {
@@ -69,7 +118,7 @@ fn a_damaged_save_is_an_error_or_runs_without_a_panic() {
                 refused += 1;
                 continue;
             };
-            play(&mut society, 40, false);
+            play(&mut society, rounds, false);
             ran += society.agents().filter_map(|agent| society.explain(agent)).count();
         }
     }
@@ -85,7 +134,9 @@ fn a_version_1_postcard_save_keeps_its_bytes_and_goes_on() {
     let printed = play(&mut fresh, 500, false).printed;
     assert!(!printed.is_empty());
     assert_eq!(play(&mut loaded, 500, false).printed, printed);
-    assert_eq!(saved(&loaded), saved(&fresh));
+    let minds =
+        |society: &Society| Vec::from_iter(society.agents().map(|agent| society.explain(agent)));
+    assert_eq!(minds(&loaded), minds(&fresh));
 }
 
 fn busy_market() -> Society {

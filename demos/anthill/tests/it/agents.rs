@@ -121,6 +121,55 @@ fn an_endless_loop_holds_nothing_up_and_no_script_sees_a_distant_enemy() {
     assert_eq!(game.stats().printed, ["0:00 Red ant1: 100 300 200"]);
 }
 
+/// The idiom of the original game's scripts: walk to a point, test for being exactly there, act, and
+/// walk on at once.
+#[test]
+fn ants_that_test_for_an_exact_position_gather_in_a_crowd() {
+    let script = "!loop.
+        +!loop : .my_name(Me) & actions.finishedMovement(Me) <- update_percepts; !!next; .wait(200); !loop.
+        +!loop <- update_percepts; .wait(200); !loop.
+        +!next : collected(_) & pos(X,Y) & home(X,Y) <- actions.addReasoningAction; unload; not collected(_); !next.
+        +!next : collected(_) & home(X,Y) <- crawl(X,Y).
+        +!next : pos(X,Y) & resource(X,Y,_,Kind) <- collect(Kind); ?collected(_); !next.
+        +!next <- crawl(180,300).
+        -!next[error(action_failed)].
+        -!next <- .print(stale).";
+    let mut game = scripted("ants=8,1 new_fields=false", script).unwrap();
+    game.world.fields[0].units = 40;
+    game.world.supplied = game.world.held();
+    assert!(until(&mut game, |game| game.world.teams[0].gathered[0] >= 30) < 1200);
+    assert!(game.journal.errors.is_empty() && game.stats().printed.is_empty());
+}
+
+#[test]
+fn the_internal_actions_answer_as_the_originals_do() {
+    let script = "!g. +!g
+        <- actions.isCloser(9,0, 2,0, 0,0); not actions.isCloser(2,0, 9,0, 0,0);
+           actions.calculateDistance(0.9,0, 3,4.9, 25);
+           ?pos(X,Y); actions.getEscapeDirection(ant1,ant99,X,Y); .print(done).";
+    let mut game = scripted("ants=1", script).unwrap();
+    play(&mut game, 2);
+    assert_eq!(game.stats().printed, ["0:00 Red ant1: done"]);
+}
+
+#[test]
+fn an_endless_proof_is_spread_over_many_ticks() {
+    let mut game = scripted("ants=1", "p :- p. !g. +!g <- ?p.").unwrap();
+    assert!(until(&mut game, |game| !game.journal.errors.is_empty()) > 100);
+}
+
+#[test]
+fn a_script_includes_files_from_its_folder() {
+    let files = [
+        ("ais/mine/ant.asl", "{ include(\"shared.asl\") } !greet."),
+        ("ais/mine/anthill.asl", ""),
+        ("ais/mine/shared.asl", "+!greet <- .print(hello)."),
+    ];
+    let mut game = open("map=yard mode=simulation teams=mine ants=1", &files).unwrap();
+    play(&mut game, 2);
+    assert_eq!(game.stats().printed, ["0:00 Red ant1: hello"]);
+}
+
 #[test]
 fn a_saved_script_takes_over_and_a_broken_one_changes_nothing() {
     let (mut game, folder) = (scripted("ants=1", "").unwrap(), tempfile::tempdir().unwrap());

@@ -64,12 +64,42 @@ fn the_dead_leave_their_load_and_three_food_and_the_last_alliance_wins() {
 }
 
 #[test]
-fn picking_up_and_unloading_take_half_a_second_each() {
+fn picking_up_and_unloading_act_at_once_and_hold_the_ant_for_half_a_second() {
     let mut game = yard("");
     place(&mut game, &[[147.0, 300.0]]);
     order(&mut game, Order::Gather(FieldId(1)), false);
-    assert_eq!(1 + until(&mut game, |game| game.world.ants[0].load.is_some()), 10);
+    assert_eq!(game.world.ants[0].load, Some(Kind::Food));
     assert_eq!(until(&mut game, |game| game.world.teams[0].stores == [1, 0]), 10);
+    order(&mut game, Order::Move([147.0, 100.0].into()), false);
+    assert_eq!(until(&mut game, |game| gap(game, [147.0, 300.0]) > 0.1), 10);
+}
+
+#[test]
+fn a_field_out_of_sight_shows_what_it_held_when_it_was_last_seen() {
+    let mut game = yard("");
+    let shown = |game: &Anthill| game.world.known_field(FieldId(2)).map(|field| field.units);
+    let look_from = |game: &mut Anthill, spot: [f32; 2]| {
+        place(game, &[spot]);
+        play(game, 4);
+    };
+    // The enemy, unseen, takes a unit.
+    let take = |game: &mut Anthill| {
+        game.world.fields[1].units -= 1;
+        game.world.teams[1].stores[1] += 1;
+        play(game, 4);
+    };
+    assert_eq!(shown(&game), None);
+    look_from(&mut game, [300.0, 460.0]);
+    look_from(&mut game, [100.0, 100.0]);
+    take(&mut game);
+    assert_eq!(shown(&game), Some(2));
+    look_from(&mut game, [300.0, 460.0]);
+    look_from(&mut game, [100.0, 100.0]);
+    take(&mut game);
+    assert_eq!((shown(&game), game.world.fields.len()), (Some(1), 1));
+    order(&mut game, Order::Gather(FieldId(2)), false);
+    until(&mut game, |game| shown(game).is_none());
+    assert!(gap(&game, [300.0, 520.0]) < 80.0);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 // gathers a force before it attacks, or else declines the fight.
 //
 // Its own beliefs:
-//   field(X, Y, Kind, Amount)   what it has reported
+//   field(X, Y, Kind)           a field that it has reported
 //   job(X, Y, Kind)             the field from which it is to fetch one unit
 //   explore(X, Y)               where it is to look for fields
 //   news                        it has learnt something, and should think again
@@ -13,25 +13,27 @@
 //   duty(Leader, Step, X, Y)    its part in a force: to rally at a place, or to charge it
 
 // Distances are squared. It perceives within 75 units, so at 70 it is sure of what is there.
-distance(X, Y, D) :- pos(MyX, MyY) & actions.calculateDistance(MyX, MyY, X, Y, D).
-in_sight(X, Y) :- distance(X, Y, D) & D < 70 * 70.
+// Plain arithmetic is several times faster than a call of actions.calculateDistance.
+distance(X, Y, D) :- pos(MyX, MyY) & D = (X - MyX) * (X - MyX) + (Y - MyY) * (Y - MyY).
+in_sight(X, Y) :- pos(MyX, MyY) & (X - MyX) * (X - MyX) + (Y - MyY) * (Y - MyY) < 4900.
 
-nearest_enemy(Enemy) :-
-    .findall(at(D, Name), enemy(X, Y, Name) & distance(X, Y, D), Enemies)
-    & .min(Enemies, at(_, Enemy)).
+nearest_enemy(Enemy) :- .min(at(D, Name), enemy(X, Y, Name) & distance(X, Y, D), at(_, Enemy)).
 
 !live.
 
-+!live <- -news; !act; !live.
+// What matters most comes first. Each plan ends by taking up the goal again.
++!live : enemy(_, _, _) & not job(_, _, _) & not news  <- !fight; !live.
++!live : news                                          <- -news; !live.
++!live : job(X, Y, Kind) & is_interrupted              <- -job(X, Y, Kind); !report(released); !live.
++!live : duty(Leader, Step, X, Y)                      <- !serve(Leader, Step, X, Y); !live.
++!live : collected(_)                                  <- !deliver; !live.
++!live : job(X, Y, Kind)                               <- !gather(X, Y, Kind); !live.
++!live : explore(X, Y)                                 <- crawl(X, Y); !carry_on; -explore(X, Y); !live.
++!live : pos(X, Y)                                     <- !report(idle(X, Y)); .wait(news, 1000, _); !live.
++!live                                                 <- update_percepts; !live.
 
-// What matters most comes first.
-+!act : enemy(_, _, _)            <- !give_back; !fight.
-+!act : duty(Leader, Step, X, Y)  <- !give_back; !serve(Leader, Step, X, Y).
-+!act : collected(_)              <- !give_back; !deliver.
-+!act : job(X, Y, Kind)           <- !gather(X, Y, Kind).
-+!act : explore(X, Y)             <- crawl(X, Y); !carry_on; -explore(X, Y).
-+!act : pos(X, Y)                 <- !report(idle(X, Y)); .wait(news, 1000, _).
-+!act                             <- update_percepts.
+// A job ends when the unit is picked up, or when the ant has something more urgent to do.
+is_interrupted :- collected(_) | enemy(_, _, _) | duty(_, _, _, _).
 
 // Lets the body finish its task, unless something comes up.
 +!carry_on : .my_name(Me) <- .wait(enemy(_, _, _) | news | actions.finishedMovement(Me)).
@@ -40,27 +42,25 @@ nearest_enemy(Enemy) :-
 +!signal(To, Message) <- .send(To, signal, Message).
 -!signal(_, _).
 
-+!report(Message) : anthill(Anthill) <- !signal(Anthill, Message).
++!report(Message) : anthill(Anthill) <- .send(Anthill, signal, Message).
+-!report(_).
 
 /* Working for the anthill */
 
-+resource(X, Y, Amount, Kind) : not field(X, Y, Kind, Amount)
-   <- -field(X, Y, Kind, _); +field(X, Y, Kind, Amount); !report(seen(X, Y, Kind, Amount)).
--resource(X, Y, _, Kind) : not resource(X, Y, _, Kind) & in_sight(X, Y) <- !emptied(X, Y, Kind).
+// It reports each field once, and the amount of the one that it works on whenever that changes.
++resource(X, Y, Amount, Kind) : not field(X, Y, Kind)
+   <- +field(X, Y, Kind); !report(seen(X, Y, Kind, Amount)).
++resource(X, Y, Amount, Kind) : job(X, Y, Kind) <- !report(seen(X, Y, Kind, Amount)).
+-resource(X, Y, _, Kind) : in_sight(X, Y) & not resource(X, Y, _, Kind) <- !emptied(X, Y, Kind).
 
-+!emptied(X, Y, Kind) <- -job(X, Y, Kind); -field(X, Y, Kind, _); !report(seen(X, Y, Kind, 0)).
++!emptied(X, Y, Kind) <- -job(X, Y, Kind); -field(X, Y, Kind); !report(seen(X, Y, Kind, 0)).
 
-// Only explorers bid for a field. The others will ask for a job soon enough.
 +for_sale(X, Y, Range) : explore(_, _) & distance(X, Y, D) & D < Range & .my_name(Me)
    <- !report(offer(X, Y, D, Me)).
 
 +fetch(X, Y, Kind)  <- -+job(X, Y, Kind); +news.
 +scout(X, Y)        <- -+explore(X, Y); +news.
 +cancel(X, Y, Kind) : job(X, Y, Kind) <- -job(X, Y, Kind); +news.
-
-// A job ends when the unit is picked up, or when the ant is interrupted.
-+!give_back : job(X, Y, Kind) <- -job(X, Y, Kind); !report(released).
-+!give_back.
 
 +!gather(X, Y, Kind) : resource(X, Y, _, Kind) <- collect(Kind); !carry_on.
 +!gather(X, Y, Kind) : in_sight(X, Y)          <- !emptied(X, Y, Kind).
@@ -97,9 +97,7 @@ stands(Enemy) :- .my_name(Me) & actions.isWeaker(Enemy, Me).
 -!fight <- update_percepts.
 
 // Of the enemies in reach all pick the first by name, so that their blows fall on one.
-+!strike(_) : .findall(Name, enemy(X, Y, Name) & distance(X, Y, D) & D < 36 * 36, Close)
-            & Close \== [] & .min(Close, Enemy)
-   <- attack(Enemy).
++!strike(_) : .min(Name, enemy(X, Y, Name) & distance(X, Y, D) & D < 36 * 36, Enemy) <- attack(Enemy).
 +!strike(Enemy) <- attack(Enemy).
 
 +!retreat(Enemy, Wanted) : not leading & not duty(_, _, _, _) & enemy(X, Y, Enemy)
@@ -124,7 +122,7 @@ refuge(X, Y) :- duty(_, rally, X, Y) | home(X, Y).
       !muster(Sorted, Wanted, X, Y);
       -leading.
 
-// With enough bidders, all meet halfway between the leader and the dearest of those that it takes.
+// With enough bidders, all meet halfway between the leader and the farthest of those that it takes.
 +!muster(Bids, Wanted, X, Y) : .length(Bids, Count) & Count >= Wanted & pos(MyX, MyY)
    <- +recruit(self);
       for (.range(I, 0, Wanted - 1) & .nth(I, Bids, bid(_, Ant, _, _))) { +recruit(Ant) };
@@ -152,7 +150,7 @@ refuge(X, Y) :- duty(_, rally, X, Y) | home(X, Y).
 
 // It bids if it is near, free and fit: the squared distance, and more if it has a load.
 +call(X, Y)[source(Leader)]
-    : distance(X, Y, D) & D < 400 * 400 & not duty(_, _, _, _) & not leading & not enemy(_, _, _)
+    : not enemy(_, _, _) & not duty(_, _, _, _) & not leading & distance(X, Y, D) & D < 400 * 400
     & hp(Health) & Health > 30 & pos(MyX, MyY)
    <- if (collected(_)) { Cost = D + 200 * 200 } else { Cost = D };
       !signal(Leader, joining(Cost, MyX, MyY)).

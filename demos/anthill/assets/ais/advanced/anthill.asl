@@ -3,6 +3,7 @@
 // Its own beliefs:
 //   field(X, Y, Kind, Units, Taken)   a field, and how many ants are on their way to it
 //   assigned(Ant, X, Y, Kind, Time)   who is fetching a unit, and since when
+//   scouting(Ant)                     who has been sent to look for fields
 //   unsold(X, Y, Kind)                a new field that has not been auctioned
 //   bid(Cost, Ant)                    a bid for the field that is on sale
 //   unsafe(X, Y, Time)                where an ant has declined a fight
@@ -37,7 +38,7 @@ scarcer(Kind) :- wanted(Thing) & price(Thing, F, W) & food(Food) & water(Water)
 
 +enemy_seen <- +at_war.
 
-+!run : wanted(Thing) & price(Thing, F, W) <- !buy(Thing, F, W); update_percepts; !run.
++!run : wanted(Thing) & price(Thing, F, W) <- !buy(Thing, F, W); .wait(400); update_percepts; !run.
 +!run <- update_percepts; !run.
 
 +!buy(ant, F, W) : affords(F, W) <- new_agent.
@@ -70,28 +71,32 @@ scarcer(Kind) :- wanted(Thing) & price(Thing, F, W) & food(Food) & water(Water)
 
 /* Jobs */
 
-near_danger(X, Y) :- unsafe(UX, UY, _) & actions.calculateDistance(X, Y, UX, UY, D) & D < 120 * 120.
+near_danger(X, Y) :- unsafe(UX, UY, _) & (X - UX) * (X - UX) + (Y - UY) * (Y - UY) < 120 * 120.
 
-// A job costs the walk there and home and the queue, and thrice that if the other kind is scarcer.
+// A job costs the walk there and home and the queue, and three times that if the other kind is scarcer.
 option(AX, AY, Scarce, job(Cost, X, Y, Kind)) :-
-    home(HX, HY) & field(X, Y, Kind, Units, Taken) & Taken < Units & not near_danger(X, Y)
-    & actions.calculateDistance(AX, AY, X, Y, Out) & actions.calculateDistance(X, Y, HX, HY, Back)
-    & Walk = math.sqrt(Out) + math.sqrt(Back) + 100 + 25 * Taken
-    & (Kind == Scarce & Cost = Walk | Kind \== Scarce & Cost = 3 * Walk).
+    home(HX, HY) & (Kind = food | Kind = water) & (Kind == Scarce & Factor = 1 | Kind \== Scarce & Factor = 3)
+    & field(X, Y, Kind, Units, Taken) & Taken < Units
+    & Cost = Factor * (math.sqrt((X - AX) * (X - AX) + (Y - AY) * (Y - AY))
+                     + math.sqrt((X - HX) * (X - HX) + (Y - HY) * (Y - HY)) + 100 + 25 * Taken).
+
+// Testing for danger is slow, so only the best jobs are tested.
+best_job(AX, AY, Scarce, X, Y, Kind) :-
+    .findall(Job, option(AX, AY, Scarce, Job), Jobs) & .sort(Jobs, Sorted)
+    & .member(job(_, X, Y, Kind), Sorted) & not near_danger(X, Y).
 
 @hand_out[atomic]
 +idle(AX, AY)[source(Ant)] : scarcer(Scarce)
    <- !release(Ant);
-      .findall(Job, option(AX, AY, Scarce, Job), Jobs);
-      if (Jobs == []) { actions.getRandomDirection(X, Y); !signal(Ant, scout(X, Y)) }
-      else { .min(Jobs, job(_, X, Y, Kind)); !assign(Ant, X, Y, Kind) }.
+      if (best_job(AX, AY, Scarce, X, Y, Kind)) { !assign(Ant, X, Y, Kind) }
+      else { actions.getRandomDirection(X, Y); +scouting(Ant); !signal(Ant, scout(X, Y)) }.
 
 @assign[atomic]
 +!assign(Ant, X, Y, Kind)
     : field(X, Y, Kind, Units, Taken) & Taken < Units & not assigned(Ant, _, _, _, _)
     & not actions.dead(Ant) & actions.getGameTime(Now)
    <- -field(X, Y, Kind, Units, Taken); +field(X, Y, Kind, Units, Taken + 1);
-      +assigned(Ant, X, Y, Kind, Now);
+      +assigned(Ant, X, Y, Kind, Now); -scouting(Ant);
       !signal(Ant, fetch(X, Y, Kind)).
 +!assign(_, _, _, _).
 
@@ -102,7 +107,7 @@ option(AX, AY, Scarce, job(Cost, X, Y, Kind)) :-
 +!release(_).
 
 +released[source(Ant)] <- !release(Ant).
-+lost(Ant) <- !release(Ant).
++lost(Ant) <- !release(Ant); -scouting(Ant).
 
 // An assignment lapses after 30 seconds, and a warning after 8.
 +!tidy : actions.getGameTime(Now)
@@ -116,10 +121,11 @@ option(AX, AY, Scarce, job(Cost, X, Y, Kind)) :-
 +!sell : unsold(X, Y, Kind) <- -unsold(X, Y, Kind); !auction(X, Y, Kind); !sell.
 +!sell <- .wait(unsold(_, _, _)); !sell.
 
+// Only scouts bid, as the others will ask for a job soon enough.
 // A large army has enough bidders close to the field, so the call's range shrinks with it.
-+!auction(X, Y, Kind) : field(X, Y, Kind, Units, Taken) & Taken < Units & army(Army)
++!auction(X, Y, Kind) : field(X, Y, Kind, Units, Taken) & Taken < Units & scouting(_) & army(Army)
    <- -+on_sale(X, Y);
-      actions.teamBroadcast(signal, for_sale(X, Y, 100000000 / (Army + 1)));
+      for (scouting(Ant)) { !signal(Ant, for_sale(X, Y, 100000000 / (Army + 1))) };
       .wait(150);
       .findall(bid(Cost, Ant), bid(Cost, Ant), Bids);
       .abolish(bid(_, _));

@@ -4,7 +4,7 @@ use ai_bdi::Term;
 use ai_steering::Point;
 
 use super::{ANTHILL, TICK_MS};
-use crate::sim::ant::{Ant, AntId};
+use crate::sim::ant::{Ant, AntId, Field, FieldId};
 use crate::sim::rules::{
     BASE_SPEED, FIELD_RADIUS, HILL_RADIUS, PERCEPTION_TICKS, Purchase, REACH, SIGHT, TOP_SPEED,
     near,
@@ -70,10 +70,9 @@ pub(super) fn of_ant(
     percepts.push(Term::structure("pos", coordinates(perceived_position(ant, world))));
     percepts.push(Term::structure("hp", [ant.health]));
     percepts.extend(ant.load.map(|kind| Term::structure("collected", [Term::atom(kind.name())])));
-    world.fields_in_sight(ant.position).for_each(|field| {
-        let ([x, y], kind) = (coordinates(field.position), Term::atom(field.kind.name()));
-        percepts.push(Term::structure("resource", [x, y, field.units.into(), kind]));
-    });
+    for field in world.fields_in_sight(ant.position) {
+        percepts.push(sightings.of_field(field));
+    }
     world.ant_index.within(ant.position, SIGHT).for_each(|(place, _)| {
         if world.ants[place].id != ant.id {
             percepts.push(sightings.of(place, ant.team, world));
@@ -81,23 +80,43 @@ pub(super) fn of_ant(
     });
 }
 
-/// How one team last perceived each ant, by its place in the world's list. In a crowd, fifty ants
-/// share one term.
+/// How one team last perceived each ant and field. In a crowd, fifty ants share one term, and an
+/// agent knows a percept that has not changed by its address.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Sightings(Vec<Option<(AntId, [u32; 2], Term)>>);
+pub(super) struct Sightings {
+    /// By place in the world's list.
+    ants: Vec<Option<(AntId, [u32; 2], Term)>>,
+    /// By id, modulo [`FIELD_SIGHTINGS`], with the units that the field held.
+    fields: Vec<Option<(FieldId, u32, Term)>>,
+}
+
+/// Several times the fields that a team usually has in sight.
+const FIELD_SIGHTINGS: usize = 256;
 
 impl Sightings {
+    fn of_field(&mut self, field: &Field) -> Term {
+        self.fields.resize(FIELD_SIGHTINGS, None);
+        let known = &mut self.fields[field.id.0 as usize % FIELD_SIGHTINGS];
+        known.take_if(|(id, units, _)| (*id, *units) != (field.id, field.units));
+        let (_, _, term) = known.get_or_insert_with(|| {
+            let [x, y] = coordinates(field.position);
+            let args = [x, y, field.units.into(), Term::atom(field.kind.name())];
+            (field.id, field.units, Term::structure("resource", args))
+        });
+        term.clone()
+    }
+
     fn of(&mut self, place: usize, team: usize, world: &World) -> Term {
         let (ant, at) = (&world.ants[place], rounded(world.ants[place].position));
-        self.0.resize(world.ants.len(), None);
-        if let Some((id, last, term)) = &self.0[place]
+        self.ants.resize(world.ants.len(), None);
+        if let Some((id, last, term)) = &self.ants[place]
             && (*id, *last) == (ant.id, at)
         {
             return term.clone();
         }
         let side = if world.allied(team, ant.team) { "friend" } else { "enemy" };
         let term = Term::structure(side, [at[0].into(), at[1].into(), name(ant.id)]);
-        self.0[place] = Some((ant.id, at, term.clone()));
+        self.ants[place] = Some((ant.id, at, term.clone()));
         term
     }
 }

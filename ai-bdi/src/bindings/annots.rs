@@ -16,28 +16,32 @@ fn are_twins(a: &Term, b: &Term) -> bool {
 
 impl Bindings {
     #[inline]
-    pub(super) fn unify_notes(&mut self, (a, a_base): Placed<'_>, (b, b_base): Placed<'_>) -> bool {
-        if b.notes().end().is_var() && a.notes().end().is_nil() {
-            return self.absorb((a.notes(), a_base), (b.notes(), b_base));
+    pub(super) fn unify_annots(
+        &mut self,
+        (a, a_base): Placed<'_>,
+        (b, b_base): Placed<'_>,
+    ) -> bool {
+        if b.annots().end().is_var() && a.annots().end().is_nil() {
+            return self.absorb((a.annots(), a_base), (b.annots(), b_base));
         }
-        a.notes().is_nil() || self.among((a.notes(), a_base), (b.notes(), b_base), &mut 0)
+        a.annots().is_nil() || self.among((a.annots(), a_base), (b.annots(), b_base), &mut 0)
     }
 
     /// Matches annotations with a list that has a tail, which takes those that match no item.
-    fn absorb(&mut self, (notes, base): Placed<'_>, (open, open_base): Placed<'_>) -> bool {
+    fn absorb(&mut self, (annots, base): Placed<'_>, (open, open_base): Placed<'_>) -> bool {
         let mut unused: Vec<&Term> = open.items().collect();
         let mut rest = Vec::new();
-        for note in notes.items() {
+        for annot in annots.items() {
             let mark = self.mark();
             let found = unused.iter().position(|item| {
                 self.undo(mark);
-                self.spend(1) && self.unify(note, base, item, open_base)
+                self.spend(1) && self.unify(annot, base, item, open_base)
             });
             if let Some(place) = found {
                 unused.remove(place);
             } else {
                 self.undo(mark);
-                rest.push(note.clone());
+                rest.push(annot.clone());
             }
         }
         self.unify(&Term::list(rest), base, open.end(), open_base)
@@ -54,7 +58,7 @@ impl Bindings {
         skip: u32,
     ) -> bool {
         match pattern.0.as_node() {
-            Some(node) if node.op == Op::Plain && node.notes.is_nil() => {
+            Some(node) if node.op == Op::Plain && node.annots.is_nil() => {
                 self.unify_bare(pattern, (&literal.term, base))
             }
             None if pattern.0.is_atom() => *pattern.0 == literal.term,
@@ -70,7 +74,7 @@ impl Bindings {
         base: u32,
         mut skip: u32,
     ) -> bool {
-        let notes = pattern.0.notes();
+        let annots = pattern.0.annots();
         let same = if pattern.0.is_var() || pattern.0.op() == Op::Scoped {
             return skip == 0 && self.unify(pattern.0, pattern.1, &literal.whole(), base);
         } else if pattern.0.op() == Op::Marked {
@@ -78,24 +82,24 @@ impl Bindings {
         } else {
             self.unify_bare(pattern, (&literal.term, base))
         };
-        same && match sole_source(notes).filter(|_| literal.packed.is_atom()) {
+        same && match sole_source(annots).filter(|_| literal.packed.is_atom()) {
             Some(name) => skip == 0 && self.unify(name, pattern.1, &literal.packed, 0),
             None => {
-                notes.is_nil()
-                    || self.among((notes, pattern.1), (&literal.notes(), base), &mut skip)
+                annots.is_nil()
+                    || self.among((annots, pattern.1), (&literal.annots(), base), &mut skip)
             }
         }
     }
 
-    /// Whether each of `wanted` matches a different one of `notes`. A tail takes the rest.
-    fn among(&mut self, wanted: Placed<'_>, notes: Placed<'_>, skip: &mut u32) -> bool {
-        self.assign(wanted, notes, &mut SmallVec::new(), 0, skip)
+    /// Whether each of `wanted` matches a different one of `annots`. A tail takes the rest.
+    fn among(&mut self, wanted: Placed<'_>, annots: Placed<'_>, skip: &mut u32) -> bool {
+        self.assign(wanted, annots, &mut SmallVec::new(), 0, skip)
     }
 
     fn assign(
         &mut self,
         (wanted, base): Placed<'_>,
-        notes: Placed<'_>,
+        annots: Placed<'_>,
         used: &mut SmallVec<[usize; 4]>,
         from: usize,
         skip: &mut u32,
@@ -104,28 +108,28 @@ impl Bindings {
             if wanted.is_nil() {
                 return skip.checked_sub(1).map(|fewer| *skip = fewer).is_none();
             }
-            let rest = notes.0.items().enumerate().filter(|(place, _)| !used.contains(place));
-            let rest = Term::list(rest.map(|(_, note)| note.clone()));
+            let rest = annots.0.items().enumerate().filter(|(place, _)| !used.contains(place));
+            let rest = Term::list(rest.map(|(_, annot)| annot.clone()));
             return *skip == 0
                 && self.spend(rest.size())
-                && self.unify(wanted, base, &rest, notes.1);
+                && self.unify(wanted, base, &rest, annots.1);
         };
         if !self.enter(2) {
             return false;
         }
         let (mark, mut found) = (self.mark(), false);
         let twin_follows = cell.tail.items().next().is_some_and(|next| are_twins(&cell.head, next));
-        for (place, note) in notes.0.items().enumerate() {
+        for (place, annot) in annots.0.items().enumerate() {
             if !self.spend(1) || found {
                 break;
             }
             if place >= from
                 && !used.contains(&place)
-                && self.unify(&cell.head, base, note, notes.1)
+                && self.unify(&cell.head, base, annot, annots.1)
             {
                 used.push(place);
                 let from = if twin_follows { place } else { 0 };
-                found = self.assign((&cell.tail, base), notes, used, from, skip);
+                found = self.assign((&cell.tail, base), annots, used, from, skip);
                 used.pop();
             }
             if !found {
