@@ -37,7 +37,7 @@ pub(crate) fn only(annots: &Term, keep: impl Fn(&Term) -> bool) -> Term {
     Term::list(annots.items().filter(|annot| keep(annot)).cloned())
 }
 
-pub(crate) fn has(annots: &Term, note: &Term) -> bool {
+pub(crate) fn has(annots: &Term, annot: &Term) -> bool {
     annots.items().any(|known| known == annot)
 }
 

@@ -118,11 +118,12 @@ pub(super) fn delete(call: &mut Invocation<'_, '_>) -> Answer {
     let list = call.list(1)?;
     let env = &mut *call.agent.env;
     let mark = env.mark();
-    let kept = Term::list(list.items().cloned().filter(|item| {
+    let kept = list.items().filter(|item| {
         let unifies = env.unify(unwanted, 0, item, 0);
         env.undo(mark);
         !unifies
-    }));
+    });
+    let kept = Term::list(kept.cloned());
     call.give(kept)
 }
 

@@ -42,7 +42,7 @@ fn a_proof_pauses_wherever_it_is_and_gives_the_same_answer() {
         "+!g <- !!h; .wait(go & slow(N)); .print(N). +!h <- +go.",
         "+!g <- .send(a,askOne,slow(_),slow(N)); .print(N).",
         "+!g <- .send(a,askAll,slow(_),[slow(N)]); .print(N).",
-        "+!g <- +{ own(N) :- B & B = slow(N) }; ?own(N); .print(N).",
+        "+!g <- +{ own(N) :- B = slow(N) & B }; ?own(N); .print(N).",
         "@g[atomic] +!g <- !!h; ?slow(N); .print(N); .drop_desire(h). +!h <- .print(no).",
     ] {
         let script = [&format!("{rules} {plans}")[..]];

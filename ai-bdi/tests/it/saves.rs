@@ -6,6 +6,7 @@ use ai_bdi::{
 };
 use serde_json::Value;
 
+use crate::toy::World;
 use crate::{TRADER, cast, play, reloaded, saved};
 
 const VERSION_1: &str = include_str!("../fixtures/society-v1.json");
@@ -52,7 +53,7 @@ fn guild() -> Society {
             .queue.add_all(Q,[2,1]); .map.put(M,jobs,Q); .at(\"now +90\",{+!say(later)});
             +{ +!say(What) <- .wait(40); .print(What) }; +{ odd(N) :- n(N) & N mod 2 == 1 };
             !say(M)[hard_deadline(30)] ||| (.wait(25); !say(Q)); ?odd(N); .print(N).
-        +!think <- .wait(20); .findall(X,.range(X,1,2500) & not big(X),L); .print(L).";
+        +!think <- .wait(22); .findall(X,.range(X,1,3000) & not big(X),L); .print(L).";
     let rules = || Source {
         file: "rules.asl".into(),
         text: "n(1). n(2). big(X) :- n(Y) & X > Y + 2.".into(),
@@ -60,7 +61,9 @@ fn guild() -> Society {
     let program = Program::parse_including("guild.asl", text, &[], |_, _| Ok(rules())).unwrap();
     let mut society = Society::new(1, Settings::default()).unwrap();
     society.add("a", &program).unwrap();
-    play(&mut society, 20, false);
+    while !saved(&society).contains("collectors") {
+        assert!(World::default().round(&mut society));
+    }
     society
 }
 

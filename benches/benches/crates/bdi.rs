@@ -1,4 +1,4 @@
-use ai_bdi::{Program, Settings, Society, Term};
+use ai_bdi::{Performative, Program, Settings, Society, Term};
 use benches::agents::{Cast, play};
 use criterion::{Criterion, Throughput};
 
@@ -36,6 +36,20 @@ pub fn group(criterion: &mut Criterion) {
             ants.step(&mut (), 10)
         });
     });
+
+    // The keys jump about the table, as a scan in order would flatter the cache.
+    let script = "+!look <- .count(.range(I,1,1000) & K = I * 7919 mod 49999 & fact(K,_), 1000).";
+    let facts = (0..50_000).map(|key| Term::structure("fact", [key, key]));
+    let mut library = Society::new(1, Settings::default()).unwrap();
+    let reader =
+        library.add_with("reader", &Program::parse("reader.asl", script).unwrap(), facts).unwrap();
+    group.throughput(Throughput::Elements(1000)).bench_function("lookup/50000-facts", |b| {
+        b.iter(|| {
+            library.send("bench", reader, Performative::Achieve, Term::atom("look")).unwrap();
+            library.step_within(&mut (), 10, u32::MAX)
+        });
+    });
+    assert_eq!(library.counts(reader).faults, 0);
 
     for (name, cast) in
         [("goals", Cast::goals()), ("messages", Cast::messages()), ("queries", Cast::queries())]

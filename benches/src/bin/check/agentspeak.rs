@@ -1,4 +1,4 @@
-//! AgentSpeak programs, against what Jason printed for them.
+//! AgentSpeak programs, against what Jason printed for them or its source says that it prints.
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,8 @@ fn listing(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// Each case must print the same when it is saved and loaded before every round, too.
 pub fn cases(data: &Path) -> Result<usize> {
-    let cases = listing(&data.join("agentspeak/cases"))?;
+    let mut cases = listing(&data.join("agentspeak/cases"))?;
+    cases.extend(listing(&data.join("agentspeak/from-source"))?);
     for case in &cases {
         let mut files = listing(case)?;
         files.retain(|file| file.extension().is_some_and(|extension| extension == "asl"));
