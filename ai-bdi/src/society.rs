@@ -237,6 +237,7 @@ impl Society {
             &mut self.scratch.get().0,
             None,
         ));
+        self.scratch.get().0.env.refuel(self.shared.settings.work);
         mind.set_timer(slot, &mut self.timers);
         self.post.set_awake(slot, true);
     }
@@ -261,6 +262,7 @@ impl Society {
             &mut Agent::new(&mut mind, slot, &mut self.post, &self.shared, buffers, None),
             solver,
         );
+        buffers.env.refuel(self.shared.settings.work);
         if outcome.is_err() {
             self.shared.programs = before;
             return outcome;

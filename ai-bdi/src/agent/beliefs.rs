@@ -9,10 +9,14 @@ use crate::intention::Origin;
 use crate::literal::{Literal, has, only};
 use crate::term::{Op, Trigger};
 
+/// What filing a belief counts as: about as long as this many units of a proof.
+const BELIEF_WORK: u64 = 12;
+
 impl Agent<'_> {
     /// Adds a belief or annotates a known one. Returns the subject of the event, if anything is
     /// new.
     pub fn believe(&mut self, belief: Literal, last: bool) -> Fallible<Option<Literal>> {
+        self.env.spend(BELIEF_WORK);
         let hash = short_hash(&belief.term);
         let known = self.mind.beliefs.find(&belief.term, hash);
         self.room_for_belief(&belief, known.is_none())?;

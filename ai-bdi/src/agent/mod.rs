@@ -60,6 +60,7 @@ pub(crate) struct Agent<'a> {
 }
 
 impl<'a> Agent<'a> {
+    /// Whoever used the buffers last must have ended by refuelling.
     #[inline]
     pub fn new(
         mind: &'a mut Mind,
@@ -71,7 +72,7 @@ impl<'a> Agent<'a> {
     ) -> Self {
         let Buffers { env, spare_slots, comparison } = buffers;
         let code = &shared.programs[mind.program as usize].0;
-        env.refuel(shared.settings.work);
+        env.set_limit(shared.settings.work);
         Self {
             mind,
             me,

@@ -82,6 +82,14 @@ impl Bindings {
         spent as u64
     }
 
+    /// Fuels new bindings for their first piece of work.
+    #[inline]
+    pub fn set_limit(&mut self, work: u32) {
+        if self.limit != work {
+            self.refuel(work);
+        }
+    }
+
     #[inline]
     pub fn fuel(&self) -> i64 {
         self.fuel.get()

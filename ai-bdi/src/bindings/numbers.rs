@@ -30,18 +30,40 @@ fn calculate(op: Arithmetic, left: f64, right: f64) -> f64 {
     }
 }
 
+/// [`calculate`], without a call for the commonest operators.
+#[inline(always)]
+fn combine(op: Arithmetic, left: f64, right: f64) -> f64 {
+    match op {
+        Arithmetic::Subtract => left - right,
+        Arithmetic::Multiply => left * right,
+        Arithmetic::Add => left + right,
+        _ => calculate(op, left, right),
+    }
+}
+
 impl Bindings {
     /// The value of operators over numbers, without building a term. NaN for anything else, which
     /// [`Self::apply`] then works out or refuses.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn number(&self, term: &Term, base: u32) -> f64 {
+        let Repr::Node(node) = &term.0 else { return self.leaf(term, base) };
+        // Most operators have plain operands, as in `X - 1`, and so need no call.
+        match (node.op, &node.args[..]) {
+            (Op::Arithmetic(op), [left, right]) if node.extent.depth == 1 => {
+                combine(op, self.leaf(left, base), self.leaf(right, base))
+            }
+            _ => self.number_of(node, base),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn leaf(&self, term: &Term, base: u32) -> f64 {
         match &term.0 {
             Repr::Number(bits) => f64::from_bits(*bits),
             Repr::Var(slot) => match self.walk(base, *slot) {
                 Ok(Term(Repr::Number(bits))) => f64::from_bits(*bits),
                 _ => f64::NAN,
             },
-            Repr::Node(node) => self.number_of(node, base),
             _ => f64::NAN,
         }
     }
@@ -49,13 +71,7 @@ impl Bindings {
     fn number_of(&self, node: &Node, base: u32) -> f64 {
         match (node.op, &node.args[..]) {
             (Op::Arithmetic(op), [left, right]) => {
-                let (left, right) = (self.number(left, base), self.number(right, base));
-                match op {
-                    Arithmetic::Subtract => left - right,
-                    Arithmetic::Multiply => left * right,
-                    Arithmetic::Add => left + right,
-                    _ => calculate(op, left, right),
-                }
+                combine(op, self.number(left, base), self.number(right, base))
             }
             (Op::Unary(row), [operand]) => {
                 (UNARY[usize::from(row)].function)(self.number(operand, base))

@@ -77,6 +77,7 @@ fn cycle(agent: &mut Agent<'_>, solver: &mut Solver) {
     }
     if agent.mind.unmeasured > u64::from(agent.shared.settings.memory / 4) {
         memory::measure(agent);
+        agent.refuel();
     }
     if agent.mind.extras.is_some() || agent.code.observes_itself {
         solver.resuming = None;
@@ -112,6 +113,7 @@ fn finish(agent: &mut Agent<'_>) {
     agent.tidy_forks();
     memory::sweep_collections(agent);
     timers::note_sleeping(agent);
+    agent.refuel();
     agent.mind.extras.take_if(|extras| extras.is_unused());
 }
 
@@ -141,7 +143,9 @@ fn stages(agent: &mut Agent<'_>, solver: &mut Solver, resumed: Option<Site>) -> 
     }
     if resumed != Some(Site::Step) {
         let first = if let Some(Site::Event { candidate }) = resumed { candidate } else { 0 };
-        deliberation::deliberate(agent, solver, first)?;
+        if !agent.mind.events.is_empty() {
+            deliberation::deliberate(agent, solver, first)?;
+        }
         if let Some(id) = agent.mind.finished.pop_front() {
             steps::end_action(agent, id);
         }

@@ -57,10 +57,12 @@ impl Task<'_> {
 pub(super) struct Cursor {
     pub place: u32,
     pub skip: u32,
+    /// The goal's first argument is known to have no key.
+    pub is_unindexed: bool,
 }
 
 impl Cursor {
-    pub const START: Self = Self { place: 0, skip: 0 };
+    pub const START: Self = Self { place: 0, skip: 0, is_unindexed: false };
 }
 
 /// What is left to try at a choice point. `T` names a table of beliefs: by place while the proof

@@ -102,9 +102,9 @@ impl<'i> Invocation<'i, '_> {
         self.agent.env.check()
     }
 
-    /// Pays for a pass over all the arguments.
+    /// Pays for building a result as large as all the arguments. A new part takes an allocation.
     pub(super) fn spend_on_arguments(&mut self) -> Fallible<()> {
-        self.spend(self.args.iter().map(Term::size).sum())
+        self.spend(3 * self.args.iter().map(Term::size).sum::<u64>())
     }
 
     /// Unifies an argument with a result.

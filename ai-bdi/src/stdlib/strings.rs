@@ -13,7 +13,7 @@ const MAX_REGEX: usize = 100_000;
 
 /// Gives a line to the host.
 pub(super) fn show(call: &mut Invocation<'_, '_>, line: &str) -> Answer {
-    call.spend(8 + line.len() as u64 / 8)?;
+    call.spend(30 + line.len() as u64 / 8)?;
     let name = call.agent.name();
     if let Some(host) = &mut call.agent.host {
         host.print(name.name(), line);

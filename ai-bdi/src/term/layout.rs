@@ -104,7 +104,10 @@ pub(crate) struct Node {
 impl Node {
     #[inline(always)]
     pub fn is_like(&self, other: &Self) -> bool {
-        self.key == other.key && self.name == other.name && self.op == other.op
+        // The name and arity decide the operator, unless the host built a plain term of that name.
+        self.key == other.key
+            && self.name == other.name
+            && matches!(self.op, Op::Plain) == matches!(other.op, Op::Plain)
     }
 
     /// Whether only its name and arguments need to change, and it holds on to little.
