@@ -11,7 +11,7 @@ use crate::{Failure, Source};
 
 /// What a failure counts as in the agent's budget: it formats text and allocates, which takes about
 /// as long as this many units of a proof.
-const FAILURE_WORK: i64 = 200;
+const FAILURE_WORK: i64 = 150;
 
 /// A file, and a line in it. Line 0 stands for no particular place.
 #[derive(Clone)]

@@ -37,6 +37,13 @@ impl Parser<'_> {
             Item::Goal(self.finished(head, None, start.line))
         } else {
             let head = self.head("a belief, a rule, a goal or a plan")?;
+            // Jason gives this rule a meaning, so ignoring it would choose other plans in silence.
+            if head.name() == "select__option" && head.args().len() == 4 {
+                return Err((
+                    start.at,
+                    "choosing plans by `select__option` is not supported".into(),
+                ));
+            }
             let body = if self.eat(":-") { Some(self.formula()?) } else { None };
             Item::Belief(match body {
                 None if head.is_ground() => self.finished(head, None, start.line),

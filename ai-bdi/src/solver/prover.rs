@@ -364,9 +364,16 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
         let mark = env.mark();
         let base = mark.slots;
         let is_indexed = table.entries().len() > UNINDEXED && goal.0.op() == Op::Plain;
-        let first = if is_indexed && !at.is_unindexed { env.first_argument_key(goal.0, goal.1) } else { ANY };
+        let first = if is_indexed && !at.is_unindexed {
+            env.first_argument_key(goal.0, goal.1)
+        } else {
+            ANY
+        };
         let alternative = |place: usize, skip| {
-            Alternative::Beliefs(table_place, Cursor { place: place as u32, skip, is_unindexed: first == ANY })
+            Alternative::Beliefs(
+                table_place,
+                Cursor { place: place as u32, skip, is_unindexed: first == ANY },
+            )
         };
         let mut skip = at.skip;
         let mut candidate = table.next_match(at.place as usize, first);

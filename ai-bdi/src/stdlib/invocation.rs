@@ -102,9 +102,11 @@ impl<'i> Invocation<'i, '_> {
         self.agent.env.check()
     }
 
-    /// Pays for building a result as large as all the arguments. A new part takes an allocation.
+    /// Pays for building a result as large as all the arguments. A new part takes an allocation,
+    /// except in a string.
     pub(super) fn spend_on_arguments(&mut self) -> Fallible<()> {
-        self.spend(3 * self.args.iter().map(Term::size).sum::<u64>())
+        let cost = |arg: &Term| if arg.as_string().is_some() { arg.size() } else { 3 * arg.size() };
+        self.spend(self.args.iter().map(cost).sum())
     }
 
     /// Unifies an argument with a result.

@@ -27,6 +27,7 @@ fn a_mistake_gives_its_line_column_and_cause() {
         ("{ begin ld } { end }", (1, 9), "the directive `ld` is not supported"),
         ("{ begin namespace(a) } b.", (1, 9), "no `{ end }`"),
         ("{ register_function(\"my.Sin\") }", (1, 3), "written in Java"),
+        ("select__option(_,_,_,_) :- true.", (1, 1), "is not supported"),
         ("^?g.", (1, 1), "`^!goal`"),
     ] {
         let error = Program::parse("x.asl", text).unwrap_err();

@@ -71,14 +71,6 @@ const VERSION_2: &str = include_str!("../fixtures/society-v2.json");
 
 #[test]
 fn a_version_2_save_goes_on_as_if_it_had_not_been_made() {
-    if std::env::var("WRITE").is_ok() {
-        std::fs::write("tests/fixtures/society-v2.json", saved(&guild())).unwrap();
-        std::fs::write(
-            "tests/fixtures/society-v2.postcard",
-            postcard::to_stdvec(&guild()).unwrap(),
-        )
-        .unwrap();
-    }
     assert!(VERSION_2.contains("\"collectors\":[{") && VERSION_2.contains("Join"));
     let from_json: Society = serde_json::from_str(VERSION_2).unwrap();
     let from_postcard =
