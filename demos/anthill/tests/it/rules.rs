@@ -69,9 +69,11 @@ fn picking_up_and_unloading_act_at_once_and_hold_the_ant_for_half_a_second() {
     place(&mut game, &[[147.0, 300.0]]);
     order(&mut game, Order::Gather(FieldId(1)), false);
     assert_eq!(game.world.ants[0].load, Some(Kind::Food));
-    assert_eq!(until(&mut game, |game| game.world.teams[0].stores == [1, 0]), 10);
+    // It took a step toward the field, and needs one to get back within reach of home.
+    assert_eq!(until(&mut game, |game| game.world.teams[0].stores == [1, 0]), 11);
+    let spot = game.world.ants[0].position.into();
     order(&mut game, Order::Move([147.0, 100.0].into()), false);
-    assert_eq!(until(&mut game, |game| gap(game, [147.0, 300.0]) > 0.1), 10);
+    assert_eq!(until(&mut game, |game| gap(game, spot) > 0.1), 10);
 }
 
 #[test]
