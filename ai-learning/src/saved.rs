@@ -1,43 +1,45 @@
 //! Saving with a version, and checking on loading.
 
-/// Implements serde for a type that has a method `check`. The fields listed are saved under the tag
-/// `V1`, which is the format's version, and those after the semicolon are scratch space.
+/// Implements serde for a type that has a method `check`. The fields listed are saved under a tag
+/// that is the format's version, `V1` unless one is named. Those after the semicolon are scratch
+/// space.
 ///
-/// A type that holds an `f64` adds `text V2`: human-readable formats get that version, in which
-/// the number is a string. Binary formats are the same in both versions, and keep the tag `V1`.
+/// A type with a later version names it, and the earlier ones in order: `as V2 after [V1]`. If
+/// their fields had other types, those follow in braces, and are converted with `Into`.
 macro_rules! saved {
     ($name:ident $fields:tt) => {
-        saved!(@versions $name $fields V1 [V1]);
+        saved!($name $fields as V1 after []);
     };
-    ($name:ident $fields:tt text V2) => {
-        saved!(@versions $name $fields V2 [V1 V2]);
+    ($name:ident { $($field:ident: $kind:ty),+ $(; $($scratch:ident),+)? } as $latest:ident after $earlier:tt) => {
+        saved!($name { $($field: $kind),+ $(; $($scratch),+)? } as $latest after $earlier { $($field: $kind),+ });
     };
-    (@versions $name:ident { $($field:ident: $kind:ty),+ $(; $($scratch:ident),+)? } $text:ident $all:tt) => {
-        saved!(@implement $name { $($field: $kind),+ } { $($field),+ } [$($($scratch)+)?] [$($field)+] $text $all);
+    ($name:ident { $($field:ident: $kind:ty),+ $(; $($scratch:ident),+)? } as $latest:ident after $earlier:tt $old:tt) => {
+        saved!(@implement $name { $($field: $kind),+ } { $($field),+ }
+            { $($field: $field.into(),)+ $($($scratch: Default::default()),+)? }
+            [$($field)+] $latest $earlier $old);
     };
-    (@implement $name:ident $declared:tt $bound:tt [$($scratch:ident)*] [$($field:ident)+] $text:ident [$($version:ident)+]) => {
+    (@implement $name:ident $declared:tt $bound:tt $built:tt [$($field:ident)+] $latest:ident [$($earlier:ident)*] $old:tt) => {
         #[cfg(feature = "serde")]
         const _: () = {
             #[derive(serde::Serialize, serde::Deserialize)]
             enum Saved {
-                $($version $declared),+
+                $($earlier $old,)*
+                $latest $declared,
             }
 
             impl serde::Serialize for $name {
                 fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                     $(let $field = Clone::clone(&self.$field);)+
-                    if serializer.is_human_readable() {
-                        return Saved::$text $bound.serialize(serializer);
-                    }
-                    Saved::V1 $bound.serialize(serializer)
+                    Saved::$latest $bound.serialize(serializer)
                 }
             }
 
             impl<'de> serde::Deserialize<'de> for $name {
                 fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                    #[allow(unused_parens, reason = "they are needed with several versions")]
-                    let ($(Saved::$version $bound)|+) = Saved::deserialize(deserializer)?;
-                    let loaded = Self { $($field,)+ $($scratch: Default::default()),* };
+                    let loaded = match Saved::deserialize(deserializer)? {
+                        $(Saved::$earlier $bound => Self $built,)*
+                        Saved::$latest $bound => Self $built,
+                    };
                     loaded.check().map(|()| loaded).map_err(serde::de::Error::custom)
                 }
             }
@@ -75,5 +77,23 @@ pub(crate) mod exact {
             Number::Bare(value) => Ok(value),
             Number::Quoted(digits) => digits.parse().map_err(serde::de::Error::custom),
         }
+    }
+}
+
+/// Saves each number of a list as [`exact`] does.
+#[cfg(feature = "serde")]
+pub(crate) mod exact_list {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(transparent)]
+    struct Item(#[serde(with = "super::exact")] f64);
+
+    pub fn serialize<S: Serializer>(values: &[f64], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(values.iter().copied().map(Item))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D::Error> {
+        Ok(Vec::<Item>::deserialize(deserializer)?.into_iter().map(|item| item.0).collect())
     }
 }

@@ -1,8 +1,9 @@
 //! Dynamic scripting (Spronck and others).
 
-use rand::Rng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, RngExt, SeedableRng};
 
-use super::{MAX_OPTIONS, draw};
+use super::MAX_OPTIONS;
 use crate::Error;
 use crate::error::{SHARE, count, one_of, within};
 use crate::saved::saved;
@@ -68,6 +69,8 @@ impl Rulebase {
 
     /// Fills `script` with `length` different rules, or with all of them, drawn by weight. They are
     /// in the order of their numbers, so number the rules by priority.
+    ///
+    /// It takes time in proportion to the number of rules, whatever the length.
     pub fn draw_script(
         &self,
         length: usize,
@@ -75,12 +78,36 @@ impl Rulebase {
         rng: &mut (impl Rng + ?Sized),
     ) {
         script.clear();
-        for _ in 0..length.min(self.weights.len()) {
-            let left = self.weights.iter().enumerate().map(|(rule, &weight)| {
-                if script.binary_search(&rule).is_ok() { 0.0 } else { weight }
-            });
-            let Some(rule) = draw(left, rng) else { return };
-            script.insert(script.partition_point(|&other| other < rule), rule);
+        let length = length.min(self.weights.len());
+        if length == 0 {
+            return;
+        }
+        // Efraimidis and Spirakis: give each rule an exponential waiting time whose rate is its
+        // weight. The first to arrive have the odds of drawing one after another. The times are
+        // computed twice from one seed, so that `script` is the only memory needed.
+        let times = Xoshiro256PlusPlus::seed_from_u64(rng.next_u64());
+        let mut draws = times.clone();
+        let mut cutoff = usize::MAX;
+        for &weight in &self.weights {
+            script.extend(arrival(weight, cutoff, &mut draws));
+            if script.len() == 2 * length {
+                cutoff = *script.select_nth_unstable(length - 1).1;
+                script.truncate(length);
+            }
+        }
+        let (earlier, &mut cutoff, _) = script.select_nth_unstable(length - 1);
+        let mut ties = 1 + earlier.iter().filter(|&&time| time == cutoff).count();
+        script.clear();
+        let mut draws = times;
+        for (rule, &weight) in self.weights.iter().enumerate() {
+            match arrival(weight, cutoff, &mut draws) {
+                Some(time) if time < cutoff => script.push(rule),
+                Some(_) if ties > 0 => {
+                    ties -= 1;
+                    script.push(rule);
+                }
+                _ => {}
+            }
         }
     }
 
@@ -126,10 +153,22 @@ impl Rulebase {
         )?;
         within(
             "the mean weight",
-            self.weights.iter().sum::<f32>() / self.weights.len() as f32,
+            self.weights.iter().copied().map(f64::from).sum::<f64>() as f32
+                / self.weights.len() as f32,
             0.99..=1.01,
         )
     }
+}
+
+/// Draws a rule's waiting time, unless it is after `cutoff`. Times are the bits of an `f32` that is
+/// not negative, which sort as the numbers do.
+#[inline]
+fn arrival(weight: f32, cutoff: usize, rng: &mut impl Rng) -> Option<usize> {
+    let uniform = rng.random::<f32>();
+    let in_time = |time: f32| Some(time.abs().to_bits() as usize).filter(|&time| time <= cutoff);
+    // −ln(1 − u) is at least u, so most late rules need no logarithm.
+    in_time(uniform / weight)?;
+    in_time((-libm::logf(1.0 - uniform)).max(uniform) / weight)
 }
 
 fn check_size(rules: usize, settings: &RulebaseSettings) -> Result<(), Error> {

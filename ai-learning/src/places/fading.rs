@@ -13,11 +13,33 @@ const REBASE: f64 = 32.0;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Fading {
     half_life: f32,
-    amounts: Vec<f32>,
+    /// In double precision, because an `f32` stops growing once it is 2²⁴ times what is added,
+    /// which a crowd that adds `dt` reaches in minutes.
+    #[cfg_attr(feature = "serde", serde(with = "crate::saved::exact_list"))]
+    amounts: Vec<f64>,
     /// The half-lives since the amounts were up to date, and ½ to that power.
     #[cfg_attr(feature = "serde", serde(with = "crate::saved::exact"))]
     halvings: f64,
     scale: f32,
+}
+
+/// [`Fading`] in format versions 1 and 2.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename = "Fading")]
+pub(super) struct SinglePrecision {
+    half_life: f32,
+    amounts: Vec<f32>,
+    #[serde(with = "crate::saved::exact")]
+    halvings: f64,
+    scale: f32,
+}
+
+#[cfg(feature = "serde")]
+impl From<SinglePrecision> for Fading {
+    fn from(SinglePrecision { half_life, amounts, halvings, scale }: SinglePrecision) -> Self {
+        Self { half_life, amounts: amounts.into_iter().map(f64::from).collect(), halvings, scale }
+    }
 }
 
 impl Fading {
@@ -42,7 +64,7 @@ impl Fading {
     /// The amount must have been checked.
     #[inline]
     pub fn add(&mut self, index: usize, amount: f32) {
-        self.amounts[index] = (self.amounts[index] + amount / self.scale).min(1e30);
+        self.amounts[index] = (self.amounts[index] + f64::from(amount / self.scale)).min(1e30);
     }
 
     #[inline]
@@ -52,16 +74,19 @@ impl Fading {
 
     #[inline]
     pub fn get(&self, index: usize) -> f32 {
-        self.amounts[index] * self.scale
+        (self.amounts[index] * f64::from(self.scale)) as f32
     }
 
     pub fn total(&self) -> f32 {
-        (self.amounts.iter().copied().map(f64::from).sum::<f64>() * f64::from(self.scale)) as f32
+        (self.amounts.iter().sum::<f64>() * f64::from(self.scale)) as f32
     }
 
     /// The largest, if any is above zero; of equals, the first.
     pub fn largest(&self) -> Option<usize> {
-        Some(crate::predict::likeliest(&self.amounts)).filter(|&index| self.get(index) > 0.0)
+        let larger = |best: usize, index: usize| {
+            if self.amounts[index] > self.amounts[best] { index } else { best }
+        };
+        (0..self.amounts.len()).reduce(larger).filter(|&index| self.get(index) > 0.0)
     }
 
     pub fn fade(&mut self, seconds: f32) {
@@ -69,9 +94,10 @@ impl Fading {
             f64::from(if seconds > 0.0 { seconds } else { 0.0 }) / f64::from(self.half_life);
         self.scale = libm::exp2(-self.halvings) as f32;
         if self.halvings > REBASE {
-            self.amounts.iter_mut().for_each(|amount| {
-                *amount = Some(*amount * self.scale).filter(|&left| left > 1e-25).unwrap_or(0.0)
-            });
+            for amount in &mut self.amounts {
+                let left = *amount * f64::from(self.scale);
+                *amount = if left > 1e-25 { left } else { 0.0 };
+            }
             (self.halvings, self.scale) = (0.0, 1.0);
         }
     }
@@ -82,6 +108,6 @@ impl Fading {
         within("the half-life", self.half_life, 1e-6..=f32::MAX)?;
         within("the age", self.halvings as f32, 0.0..=REBASE as f32)?;
         within("the scale", self.scale, 1e-10..=1.0)?;
-        crate::error::all_within("an amount", &self.amounts, 0.0..=1e30)
+        self.amounts.iter().try_for_each(|&amount| within("an amount", amount as f32, 0.0..=1e30))
     }
 }

@@ -23,7 +23,9 @@ pub struct HeatMap {
     heat: Fading,
 }
 
-saved!(HeatMap { size: [u32; 2], origin: [f32; 2], cell_size: f32, heat: Fading } text V2);
+saved!(HeatMap { size: [u32; 2], origin: [f32; 2], cell_size: f32, heat: Fading } as V3 after [V1 V2] {
+    size: [u32; 2], origin: [f32; 2], cell_size: f32, heat: super::fading::SinglePrecision
+});
 
 impl HeatMap {
     /// A cold map of `size` cells from `origin` on, whose heat halves every `half_life` seconds. That

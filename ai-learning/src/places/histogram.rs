@@ -20,7 +20,9 @@ pub struct Histogram {
     bins: Fading,
 }
 
-saved!(Histogram { period: f32, bins: Fading } text V2);
+saved!(Histogram { period: f32, bins: Fading } as V3 after [V1 V2] {
+    period: f32, bins: super::fading::SinglePrecision
+});
 
 impl Histogram {
     /// An empty histogram of `bins` over `period` seconds, whose counts halve every `half_life`.

@@ -22,7 +22,9 @@ pub struct Suspicion {
     tiles: Fading,
 }
 
-saved!(Suspicion { size: [u32; 2], tiles: Fading } text V2);
+saved!(Suspicion { size: [u32; 2], tiles: Fading } as V3 after [V1 V2] {
+    size: [u32; 2], tiles: super::fading::SinglePrecision
+});
 
 impl Suspicion {
     /// A clear map, on which suspicion halves every `half_life` seconds. That may be infinite.

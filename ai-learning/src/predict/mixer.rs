@@ -6,7 +6,7 @@
 //! likelihood, which follows a change of habit within a few moves.
 
 use super::MAX_SYMBOLS;
-use super::table::{MAX_COUNTS, Table, place, tally};
+use super::table::{MAX_COUNTS, Table, place, rows_for};
 use crate::Error;
 use crate::error::{count, one_of, within};
 use crate::saved::saved;
@@ -35,11 +35,14 @@ impl From<u64> for Context {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Settings {
-    /// Each context remembers 2 to this power cases, from 0 to 20.
+    /// Each context remembers 2 to this power cases, from 0 to 20. The default,
+    /// [`AUTO_CASE_BITS`](Self::AUTO_CASE_BITS), has room for every pair of moves, and at least 128.
     pub case_bits: u8,
     /// What is kept of the slow count and of the fast one each time that a case comes up, from 0 to 1.
     pub kept: [f32; 2],
-    /// The count that every move starts with in every case, above 0. More is slower to believe.
+    /// The count that every move starts with in every case, from 0.001 to 1,000. More is slower to
+    /// believe. The default, [`AUTO_SMOOTHING`](Self::AUTO_SMOOTHING), is 1.1 for up to three moves,
+    /// and shares 3.3 among more.
     pub smoothing: f32,
     /// The step of the regression, from 0 to 1.
     pub learning_rate: f32,
@@ -51,12 +54,32 @@ pub struct Settings {
     pub weight_kept: f32,
 }
 
+impl Settings {
+    /// The value of `case_bits` that scales with the number of moves.
+    pub const AUTO_CASE_BITS: u8 = u8::MAX;
+    /// The value of `smoothing` that scales with the number of moves.
+    pub const AUTO_SMOOTHING: f32 = 0.0;
+
+    /// These settings, with the automatic ones worked out for a model of this size.
+    fn resolved(mut self, symbols: usize, contexts: usize) -> Self {
+        if self.case_bits == Self::AUTO_CASE_BITS {
+            // A `Predictor` looks at runs of up to four moves.
+            let rows = rows_for(symbols, 4, 1024).max(128);
+            self.case_bits = rows.ilog2().min(max_case_bits(symbols, contexts)) as u8;
+        }
+        if self.smoothing == Self::AUTO_SMOOTHING {
+            self.smoothing = 1.1 * (3.0 / symbols as f32).min(1.0);
+        }
+        self
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            case_bits: 7,
+            case_bits: Self::AUTO_CASE_BITS,
             kept: [0.955, 0.6],
-            smoothing: 1.1,
+            smoothing: Self::AUTO_SMOOTHING,
             learning_rate: 0.0056,
             recent_weight: 1.7,
             forgiveness: 0.2,
@@ -83,14 +106,15 @@ pub struct Mixer {
     symbols: usize,
     settings: Settings,
     /// A row is the slow counts and then the fast.
-    table: Table,
+    table: Table<2>,
     /// For each voice: its learnt weight, and its share of the recent likelihood.
     weights: Vec<f32>,
     shares: Vec<f32>,
     scratch: Scratch,
 }
 
-saved!(Mixer { symbols: usize, settings: Settings, table: Table, weights: Vec<f32>, shares: Vec<f32>; scratch });
+saved!(Mixer { symbols: usize, settings: Settings, table: Table<2>, weights: Vec<f32>, shares: Vec<f32>; scratch }
+    as V2 after [V1]);
 
 /// The last prediction, and what went into it.
 #[derive(Clone, Debug, Default)]
@@ -102,6 +126,8 @@ struct Scratch {
     odds: Vec<f32>,
     logs: Vec<f32>,
     probabilities: Vec<f32>,
+    /// A sparse row of the table in dense form.
+    expanded: Vec<f32>,
 }
 
 /// The natural logarithm of a normal number to within 0.0001, in plain arithmetic that vectorises.
@@ -128,9 +154,10 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
 impl Mixer {
     /// A model of up to 256 kinds of move, and up to 256 contexts.
     pub fn new(symbols: usize, contexts: usize, settings: Settings) -> Result<Self, Error> {
+        let settings = settings.resolved(symbols, contexts);
         check_size(symbols, contexts, &settings)?;
-        let (voices, table) =
-            (2 * contexts, Table::new(contexts << settings.case_bits, 2 * symbols));
+        let voices = 2 * contexts;
+        let table = Table::new(contexts << settings.case_bits, symbols);
         Ok(Self {
             symbols,
             settings,
@@ -156,13 +183,13 @@ impl Mixer {
     pub fn predict(&mut self, contexts: &[Context]) -> &[f32] {
         let (symbols, voices, contexts) =
             (self.symbols, self.weights.len(), &contexts[..contexts.len().min(self.contexts())]);
-        let Scratch { odds, logs, probabilities, given, .. } = &mut self.scratch;
+        let Scratch { odds, logs, probabilities, given, expanded, .. } = &mut self.scratch;
         odds.clear();
         odds.resize(symbols * voices, 1.0);
         let (smoothing, rows) = (self.settings.smoothing, 1 << self.settings.case_bits);
         for (index, context) in contexts.iter().enumerate() {
             let (row, tag) = place(context.key, rows);
-            let Some(counts) = self.table.get((index * rows + row, tag), 2 * symbols) else {
+            let Some(counts) = self.table.get((index * rows + row, tag), symbols, expanded) else {
                 continue;
             };
             let (slow, fast) = counts.split_at(symbols);
@@ -225,12 +252,9 @@ impl Mixer {
         let (symbols, rows) = (self.symbols, 1 << self.settings.case_bits);
         for (index, context) in contexts.iter().enumerate() {
             let (row, tag) = place(context.key, rows);
-            let (slow, fast) =
-                self.table.claim((index * rows + row, tag), 2 * symbols).split_at_mut(symbols);
             let relative = symbol + symbols - wrapped(context.relative_to.into(), symbols);
             let relative = if relative < symbols { relative } else { relative - symbols };
-            tally(slow, relative, kept[0]);
-            tally(fast, relative, kept[1]);
+            self.table.tally((index * rows + row, tag), symbols, relative, kept);
         }
         Ok(())
     }
@@ -260,7 +284,7 @@ impl Mixer {
             .try_for_each(|list| count("the number of voices", list.len(), voices..=voices))?;
         crate::error::all_within("a weight", &self.weights, -MAX_WEIGHT..=MAX_WEIGHT)?;
         crate::error::all_within("a share", &self.shares, 1e-9..=1.001)?;
-        self.table.check(self.contexts() << self.settings.case_bits, 2 * self.symbols)
+        self.table.check(self.contexts() << self.settings.case_bits, self.symbols)
     }
 }
 
@@ -270,14 +294,16 @@ fn wrapped(value: usize, symbols: usize) -> usize {
     if value < symbols { value } else { value % symbols }
 }
 
+/// The largest `case_bits` that keeps a model within [`MAX_COUNTS`].
+fn max_case_bits(symbols: usize, contexts: usize) -> u32 {
+    let numbers = Table::<2>::width(symbols).saturating_mul(contexts).clamp(1, MAX_COUNTS);
+    (MAX_COUNTS / numbers).ilog2().min(20)
+}
+
 fn check_size(symbols: usize, contexts: usize, settings: &Settings) -> Result<(), Error> {
     count("the number of moves", symbols, 1..=MAX_SYMBOLS)?;
     count("the number of contexts", contexts, 1..=MAX_CONTEXTS)?;
-    count(
-        "case_bits",
-        settings.case_bits.into(),
-        0..=(MAX_COUNTS / (2 * symbols * contexts)).ilog2().min(20) as usize,
-    )?;
+    count("case_bits", settings.case_bits.into(), 0..=max_case_bits(symbols, contexts) as usize)?;
     crate::error::all_within("kept", &settings.kept, 0.0..=1.0)?;
     within("smoothing", settings.smoothing, 1e-3..=1e3)?;
     within("learning_rate", settings.learning_rate, 0.0..=1.0)?;

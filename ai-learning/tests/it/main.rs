@@ -5,6 +5,7 @@ mod adapt;
 mod places;
 mod predict;
 mod promises;
+mod scale;
 mod traits;
 
 use rand::SeedableRng;
