@@ -46,4 +46,17 @@ for algo in ga "cmaes --noisy"; do
     [ "$(ranks 3 "${options[@]}" "${program[@]}")" = "$expected" ] || fail "$algo resumed to another result"
     grep -q 'resuming after [1-3][0-9][0-9] ' "$scratch/log" || fail "$algo did not resume"
 done
+
+# Named genes, two objectives and a constraint.
+cat >"$scratch/space.toml" <<'END'
+gene = [
+    { name = "speed", type = "real", min = 0.1, max = 10, log = true },
+    { name = "guards", type = "integer", min = 1, max = 9 },
+    { name = "weapon", type = "choice", options = ["bow", "sword"] },
+]
+END
+options=(--algo nsga2 --space "$scratch/space.toml" --objectives threat:max,cost --constraints 1 --evals 450)
+program=(-- perl -ane 'BEGIN { $| = 1 } print join(" ", $F[0] * $F[1], $F[1] + length $F[2], $F[0] - 5), "\n"')
+expected=$(alone "${options[@]}" "${program[@]}")
+[ "$(ranks 3 "${options[@]}" "${program[@]}")" = "$expected" ] || fail "nsga2 on 3 ranks"
 echo "cluster: one, two and three ranks agree with tune"

@@ -9,6 +9,7 @@ pub(crate) enum Purpose {
     Breeding = 1,
     Round = 2,
     Verdict = 3,
+    Validation = 4,
 }
 
 /// The generator for one step of one purpose. A save need not hold it.
@@ -52,6 +53,23 @@ pub(crate) fn chance(probability: f64, rng: &mut impl Rng) -> bool {
 /// A standard normal number, by the Box-Muller transform.
 pub(crate) fn normal(rng: &mut impl Rng) -> f64 {
     (-2.0 * libm::log(1.0 - unit(rng))).sqrt() * libm::cos(std::f64::consts::TAU * unit(rng))
+}
+
+/// Fills a list with standard normal numbers, two at a time by Marsaglia's polar method.
+pub(crate) fn fill_normal(values: &mut [f64], rng: &mut impl Rng) {
+    for pair in values.chunks_mut(2) {
+        let (point, square) = loop {
+            let point = [(); 2].map(|()| 2.0 * unit(rng) - 1.0);
+            let square = point[0] * point[0] + point[1] * point[1];
+            if square < 1.0 && square > 0.0 {
+                break (point, square);
+            }
+        };
+        let scale = (-2.0 * libm::log(square) / square).sqrt();
+        for (value, coordinate) in pair.iter_mut().zip(point) {
+            *value = coordinate * scale;
+        }
+    }
 }
 
 /// How many genes one mutation changes: `fixed`, or else one, and each further one half as often.

@@ -22,7 +22,7 @@ pub enum Error {
     #[error("candidate {0} already has its score")]
     ToldTwice(u64),
     /// A search that ended with no winner.
-    #[error("no candidate has a usable score: each was NaN or infinitely bad")]
+    #[error("no candidate has a usable score: each was NaN, infinitely bad or infeasible")]
     NoScore,
 }
 

@@ -7,11 +7,14 @@ use rand::Rng;
 
 use crate::algorithm::{MAX_POPULATION, Mark, Run, place};
 use crate::cost::Cost;
-use crate::error::{require, within};
+use crate::error::{MISFIT, require, within};
 use crate::hall::Record;
+use crate::search::Retrial;
 use crate::{Algorithm, Error, Individual, Search, Space, draw};
 
 const MAX_CELLS: u64 = 1 << 24;
+/// The cell of a starting genome, which waits among the elites until the first batch is made.
+const NO_CELL: u32 = u32::MAX;
 
 /// One way in which individuals differ, such as how often they attack, cut into equal cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +47,8 @@ impl Axis {
 /// An evaluation gives a score and the measures. Parents come from all over the grid, so it fills
 /// with the best timid agent, the best reckless one, and everything between. A candidate with a NaN
 /// measure has failed. Under noise a fifth of each batch tries elites again; they keep their cells.
+/// Up to a fifth of the budget, and at least one trial an elite, is then kept for the end, when every
+/// elite's score is replaced by the mean of new trials.
 ///
 /// ```
 /// use ai_genetic::{Axis, MapElites, Reals, Search, Settings};
@@ -89,6 +94,12 @@ impl<S: Space, const D: usize> MapElites<S, D> {
     /// Sets how many candidates make a generation, from 1 to 100,000. The default is 100.
     pub fn with_batch(self, batch: u32) -> Self {
         Self { batch, ..self }
+    }
+
+    /// Puts genomes of your own in the first batch, such as the elites of an earlier search.
+    pub fn starting_with(self, genomes: impl IntoIterator<Item = S::Genome>) -> Self {
+        let waiting = |genome| (NO_CELL, Record { genome, cost: Cost::FAILED, trials: 0 });
+        Self { elites: genomes.into_iter().map(waiting).collect(), ..self }
     }
 
     fn cell(&self, measures: [f64; D]) -> Option<u32> {
@@ -150,8 +161,8 @@ impl<S: Space, const D: usize> Algorithm for MapElites<S, D> {
 
     fn propose(&mut self, batch: &mut Vec<S::Genome>, run: Run<'_>, rng: &mut impl Rng) {
         let size = self.batch as usize;
-        if self.elites.is_empty() {
-            batch.clear();
+        if run.generation == 0 || self.elites.is_empty() {
+            *batch = self.elites.drain(..).map(|(_, record)| record.genome).collect();
             return batch.resize_with(size, || self.space.random(rng));
         }
         self.again.clear();
@@ -205,6 +216,20 @@ impl<S: Space, const D: usize> Algorithm for MapElites<S, D> {
         best(3).into_iter().chain(best(1)).map(|record| record.genome.clone()).collect()
     }
 
+    fn archive_size(&self, more: usize) -> usize {
+        (self.elites.len() + more).min(self.cells() as usize)
+    }
+
+    fn archive(&mut self) -> Vec<S::Genome> {
+        self.elites.iter().map(|(_, record)| record.genome.clone()).collect()
+    }
+
+    fn revise(&mut self, results: &[Retrial]) {
+        for ((_, record), result) in self.elites.iter_mut().zip(results) {
+            record.revise(result);
+        }
+    }
+
     fn check(&self, batch: Option<usize>, _: Run<'_>) -> Result<(), Error> {
         within("batch", self.batch, 1..=MAX_POPULATION)?;
         within("number of axes", self.axes.len(), D.max(1)..=D)?;
@@ -213,6 +238,13 @@ impl<S: Space, const D: usize> Algorithm for MapElites<S, D> {
             let sound = axis.low < axis.high && (axis.high - axis.low).is_finite();
             require(sound, &format!("axis {number}"), "must run from a lower to a higher number")?;
         }
+        if batch.is_none() {
+            let count = self.elites.len();
+            require(count <= self.batch as usize, "starting genomes", "outnumber the batch")?;
+            let misfit = self.elites.iter().position(|elite| !self.space.contains(&elite.1.genome));
+            require(misfit.is_none(), &format!("starting genome {}", misfit.unwrap_or(0)), MISFIT)?;
+            return require(self.again.is_empty(), "grid", "belongs to a search that is under way");
+        }
         let mut seen = std::collections::BTreeSet::new();
         let sound = self.elites.iter().all(|(cell, record)| {
             u64::from(*cell) < self.cells()
@@ -220,7 +252,7 @@ impl<S: Space, const D: usize> Algorithm for MapElites<S, D> {
                 && self.space.contains(&record.genome)
         }) && self.again.iter().all(|&place| place < self.elites.len())
             && self.again.len() <= self.batch as usize
-            && batch.is_none_or(|batch| batch == self.batch as usize);
+            && batch == Some(self.batch as usize);
         require(sound, "elites", "do not fit the grid and the space")
     }
 }

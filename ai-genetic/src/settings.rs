@@ -88,7 +88,8 @@ pub struct Settings {
     /// When to end.
     pub stop: Stop,
     /// Set this if one genome can get different scores. The best single score is then mostly luck,
-    /// so survivors are evaluated again, and the winner's score comes from fresh trials.
+    /// so survivors are evaluated again, and the scores of the winner, the hall of fame, a grid and a
+    /// front come from new trials at the end.
     pub noisy: bool,
     /// How much of the budget is kept for judging the winner under noise, from 2 to 1,000,000.
     /// `None` keeps a tenth, and at most 200.

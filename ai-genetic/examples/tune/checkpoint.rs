@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 use crate::arguments::Arguments;
 
 const KIND: &str = "ai-genetic-tune";
-const VERSION: &str = "2";
-/// The version whose numbers are bare, and not strings.
-const BARE_VERSION: &str = "1";
+const VERSION: &str = "3";
+/// The versions that are read. The first has bare numbers, and not strings.
+const VERSIONS: [&str; 3] = ["1", "2", VERSION];
 const MAX_BYTES: u64 = 512 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -49,7 +49,7 @@ fn read<T: DeserializeOwned>(path: &Path, arguments: &Arguments) -> Result<Optio
         bail!("it is not a checkpoint of `tune`");
     };
     ensure!(
-        [BARE_VERSION, VERSION].contains(&version),
+        VERSIONS.contains(&version),
         "it has format {version}, and this `tune` reads up to {VERSION}"
     );
     ensure!(sum == checksum(body.trim()), "it is damaged or cut short");
@@ -58,7 +58,7 @@ fn read<T: DeserializeOwned>(path: &Path, arguments: &Arguments) -> Result<Optio
     if command != arguments.command_line() {
         eprintln!("warning: the checkpoint's scores came from another command: {command}");
     }
-    // serde_json may misread the last bit of a bare number. Version 2 has none to quote.
+    // serde_json may misread the last bit of a bare number. Later versions have none to quote.
     let body = ai_genetic::exact::quote_floats(body);
     Ok(Some(serde_json::from_str::<Body<T>>(&body).context("it is damaged")?.search))
 }

@@ -1,15 +1,15 @@
-//! The tuned program: a line of numbers in, a line with one number out.
+//! The tuned program: a line of genes in, a line of scores out.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::time::Duration;
 
-use ai_genetic::Candidate;
+use ai_genetic::Direction;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::arguments::Arguments;
-use crate::session::{Evaluator, Tell};
+use crate::session::{Evaluator, Question, Tell};
 
 /// The longest answer, in bytes.
 const MAX_LINE: usize = 4096;
@@ -34,8 +34,8 @@ impl<'a> Program<'a> {
         Self { arguments, running: None }
     }
 
-    /// Asks for one candidate's score.
-    pub fn score(&mut self, candidate: &Candidate<Vec<f64>>) -> Result<f64> {
+    /// Sends a line, and gives the objectives and then the constraints of the answer.
+    pub fn ask(&mut self, question: &str) -> Result<Vec<f64>> {
         let name = self.arguments.command[0].display();
         let running = match &mut self.running {
             Some(running) => running,
@@ -43,17 +43,38 @@ impl<'a> Program<'a> {
                 Running::start(self.arguments).with_context(|| format!("cannot start `{name}`"))?,
             ),
         };
-        let seed = self.arguments.trial_seed.then(|| (candidate.seed as u32).to_string());
-        let words =
-            Vec::from_iter(seed.into_iter().chain(candidate.genome.iter().map(f64::to_string)));
-        running.ask(&(words.join(" ") + "\n")).map_err(|cause| anyhow!("`{name}` {cause}"))
+        running.ask(question, self.arguments).map_err(|cause| anyhow!("`{name}` {cause}"))
+    }
+
+    /// Asks it to end, without waiting for that.
+    pub fn close_input(&mut self) {
+        if let Some(running) = &mut self.running {
+            running.child.stdin = None;
+        }
     }
 }
 
 impl Evaluator for Program<'_> {
-    fn evaluate(&mut self, candidates: &[Candidate<Vec<f64>>], tell: Tell<'_>) -> Result<()> {
-        candidates.iter().try_for_each(|candidate| tell(candidate.id, self.score(candidate)?))
+    fn evaluate(&mut self, questions: &[Question], tell: Tell<'_>) -> Result<()> {
+        questions.iter().try_for_each(|question| tell(question.id, &self.ask(&question.line)?))
     }
+}
+
+/// The numbers of an answer. A lone `nan` stands for all of them.
+fn parse(line: &str, arguments: &Arguments) -> Result<Vec<f64>> {
+    let length = arguments.answer_length();
+    let numbers = match line.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>() {
+        Ok(numbers) if numbers.len() == length => numbers,
+        Ok(numbers) if numbers.len() == 1 && numbers[0].is_nan() => vec![f64::NAN; length],
+        _ if length == 1 => bail!("printed {}, which is not one number", quoted(line)),
+        _ => bail!("printed {}, which is not {length} numbers with spaces between", quoted(line)),
+    };
+    for (&number, objective) in numbers.iter().zip(&arguments.objectives) {
+        let minimised = objective.direction == Direction::Minimise;
+        let unbeatable = if minimised { f64::NEG_INFINITY } else { f64::INFINITY };
+        ensure!(number != unbeatable, "printed {}, which nothing can beat", quoted(line));
+    }
+    Ok(numbers)
 }
 
 /// Passes on each line that is not blank, so that the main thread can wait with a timeout.
@@ -86,24 +107,21 @@ impl Running {
         Ok(Self { child, lines, answered: false })
     }
 
-    fn ask(&mut self, question: &str) -> Result<f64> {
+    fn ask(&mut self, question: &str, arguments: &Arguments) -> Result<Vec<f64>> {
         // A spare line would pass for the next genome's score, and so on for all the rest.
         if let Ok((line, _)) = self.lines.try_recv() {
-            bail!("printed {} unasked; it must print one number for each line", quoted(&line));
+            bail!("printed {} unasked; it must print one line for each genome", quoted(&line));
         }
         let input = self.child.stdin.as_mut().context("has no input")?;
         // If it has died, what it printed and how it ended say more than a broken pipe.
         let sent = input.write_all(question.as_bytes()).is_ok();
         let (line, more) = self.answer(sent)?;
         ensure!(line.len() <= MAX_LINE, "printed a line of over {MAX_LINE} bytes");
-        let score = line
-            .parse()
-            .map_err(|_| anyhow!("printed {}, which is not one number", quoted(&line)))?;
-        ensure!(!more, "printed more unasked; it must print one number for each line");
+        let numbers = parse(&line, arguments)?;
+        ensure!(!more, "printed more unasked; it must print one line for each genome");
         ensure!(sent, "stopped reading its input");
-        ensure!(score != f64::NEG_INFINITY, "printed {}, which nothing can beat", quoted(&line));
         self.answered = true;
-        Ok(score)
+        Ok(numbers)
     }
 
     fn answer(&mut self, sent: bool) -> Result<Line> {

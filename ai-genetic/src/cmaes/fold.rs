@@ -1,27 +1,40 @@
-//! Bounds for a search that has none: the endless line is folded onto each gene's range.
+//! Bounds for a search that has none: the endless line is folded onto the shares from 0 to 1.
 //!
 //! The folds are rounded, so an optimum on a bound is the bottom of a smooth bowl.
 
-use crate::mutation::confine;
-
 /// The share of the range at each end that is curved.
 const BEND: f64 = 0.05;
+/// The distance from one fold to the next.
+const SPAN: f64 = 1.0 + 2.0 * BEND;
 
-/// The gene at a place on the line. Between the bends, a place is a share of the range.
-pub(super) fn gene(place: f64, [low, high]: [f64; 2]) -> f64 {
-    let span = 1.0 + 2.0 * BEND;
-    let along = libm::remainder(place + BEND, 2.0 * span).abs();
-    let share = match along {
-        _ if along < 2.0 * BEND => along * along / (4.0 * BEND),
-        _ if along > 1.0 => 1.0 - (span - along) * (span - along) / (4.0 * BEND),
-        _ => along - BEND,
-    };
-    confine(low + (high - low) * share, [low, high])
+/// The equivalent position between the two folds that enclose 0 to 1.
+#[inline]
+pub(super) fn reflect(position: f64) -> f64 {
+    libm::remainder(position + BEND, 2.0 * SPAN).abs() - BEND
 }
 
-/// A place on the line that has this gene.
-pub(super) fn place(gene: f64, [low, high]: [f64; 2]) -> f64 {
-    match if low < high { (gene - low) / (high - low) } else { 0.5 } {
+/// 1 where the share rises along the line, and −1 where it is mirrored.
+pub(super) fn slope(position: f64) -> f64 {
+    libm::remainder(position + BEND, 2.0 * SPAN).signum()
+}
+
+/// The share at a position on the line. Between the bends the two are equal.
+#[inline]
+pub(super) fn share(position: f64) -> f64 {
+    if (BEND..=1.0 - BEND).contains(&position) {
+        return position;
+    }
+    let curve = |from_fold: f64| from_fold * from_fold / (4.0 * BEND);
+    match reflect(position) {
+        position if position < BEND => curve(position + BEND),
+        position if position > 1.0 - BEND => 1.0 - curve(1.0 + BEND - position),
+        position => position,
+    }
+}
+
+/// The position between the two nearest folds that has this share.
+pub(super) fn position(share: f64) -> f64 {
+    match share.clamp(0.0, 1.0) {
         share if share < BEND => (4.0 * BEND * share).sqrt() - BEND,
         share if share > 1.0 - BEND => 1.0 + BEND - (4.0 * BEND * (1.0 - share)).sqrt(),
         share => share,

@@ -31,6 +31,7 @@
 mod read;
 mod write;
 
+use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 const SUFFIX: &str = "_f64";
@@ -59,6 +60,36 @@ pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     } else {
         T::deserialize(deserializer)
     }
+}
+
+/// A value that is serialized by [`serialize`].
+pub(crate) struct Exact<'a, T>(pub &'a T);
+
+impl<T: Serialize> Serialize for Exact<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serialize(self.0, serializer)
+    }
+}
+
+/// As [`deserialize`], for a struct that has a visitor of its own.
+pub(crate) fn deserialize_struct<'de, D: Deserializer<'de>, V: Visitor<'de>>(
+    deserializer: D,
+    name: &'static str,
+    fields: &'static [&'static str],
+    visitor: V,
+) -> Result<V::Value, D::Error> {
+    if deserializer.is_human_readable() {
+        read::Reader(deserializer).deserialize_struct(name, fields, visitor)
+    } else {
+        deserializer.deserialize_struct(name, fields, visitor)
+    }
+}
+
+/// The next field of a struct that such a visitor is given as a sequence.
+pub(crate) fn next_field<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(
+    fields: &mut A,
+) -> Result<T, A::Error> {
+    fields.next_element()?.ok_or_else(|| A::Error::custom("a field is missing"))
 }
 
 /// Rewrites the bare floating-point numbers in a JSON text as this module's strings. Use it to

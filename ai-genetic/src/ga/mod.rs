@@ -1,32 +1,30 @@
 //! The genetic algorithm.
 
+mod local_search;
 mod member;
 mod recipe;
+#[cfg(feature = "serde")]
+mod saved;
 
 use rand::Rng;
 
+use self::local_search::{Descent, LocalSearch};
 use self::member::Member;
 pub use self::recipe::{Recipe, Survival};
 use crate::algorithm::{Run, place, recent_share};
 use crate::cost::Cost;
 use crate::error::{MISFIT, require};
 use crate::selection::Wheel;
-use crate::{Algorithm, Error, Individual, Search, Space, draw};
+use crate::{Algorithm, Error, Individual, Search, Settings, Space, draw};
 
 /// A genetic algorithm: a population whose better members breed.
 ///
 /// It works on any [`Space`], and is at its best when genes can be improved more or less one at a
-/// time, however many false optima there are. For real genes that must change together, as along a
-/// slanting valley, use [`Cmaes`](crate::Cmaes).
+/// time, however many local optima there are. For more than a few real genes that must change
+/// together, as along a slanting valley, use [`Cmaes`](crate::Cmaes).
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(
-    feature = "serde",
-    serde(bound(
-        serialize = "S: serde::Serialize, S::Genome: serde::Serialize",
-        deserialize = "S: serde::Deserialize<'de>, S::Genome: serde::Deserialize<'de>"
-    ))
-)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(bound = "S: serde::Serialize, S::Genome: serde::Serialize"))]
 pub struct Ga<S: Space> {
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     space: S,
@@ -38,8 +36,11 @@ pub struct Ga<S: Space> {
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     members: Vec<Member<S::Genome>>,
     /// Under noise, the better half's average over recent generations.
-    #[cfg_attr(feature = "serde", serde(with = "crate::exact", default = "Option::default"))]
+    #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     average: Option<S::Genome>,
+    /// Present exactly if the space has a local search.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    local_search: Option<LocalSearch>,
     #[cfg_attr(feature = "serde", serde(skip))]
     wheel: Wheel,
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -56,12 +57,60 @@ impl<S: Space> Ga<S> {
     /// A GA with another recipe, such as [`Recipe::classic`].
     pub fn with_recipe(space: S, recipe: Recipe) -> Self {
         let (founders, members, average, wheel, scratch) = Default::default();
-        Self { space, recipe, founders, members, average, wheel, scratch }
+        let local_search = space.has_local_search().then_some(LocalSearch::Waiting);
+        Self { space, recipe, founders, members, average, local_search, wheel, scratch }
     }
 
     /// Puts genomes of your own in the first generation, such as a designer's best guess.
     pub fn starting_with(self, genomes: impl IntoIterator<Item = S::Genome>) -> Self {
         Self { founders: genomes.into_iter().collect(), ..self }
+    }
+
+    /// Makes the next generation if the local search has a say in it, and says whether it did.
+    fn propose_locally(
+        &mut self,
+        batch: &mut Vec<S::Genome>,
+        noisy: bool,
+        rng: &mut impl Rng,
+    ) -> bool {
+        let Some(phase) = &mut self.local_search else { return false };
+        let best = &self.members[0].genome;
+        let size = self.members.len();
+        if let LocalSearch::Waiting = phase {
+            let suits = !noisy
+                && self.recipe.survival == Survival::Parent
+                && size.min(S::towns(best).len()) >= Descent::SMALLEST;
+            *phase = match suits {
+                true => LocalSearch::Descending(Descent::new(S::towns(best))),
+                false => LocalSearch::Finished,
+            };
+        }
+        let LocalSearch::Descending(descent) = phase else { return false };
+        if descent.is_stuck() {
+            *phase = LocalSearch::Reseeding;
+            batch.clear();
+            batch.push(best.clone());
+            batch.resize_with(size, || self.space.random(rng));
+        } else {
+            batch.resize_with(size, || best.clone());
+            descent.propose(batch.iter_mut().map(S::towns_mut), rng);
+        }
+        true
+    }
+
+    /// Shows a generation to the local search, and says whether the generation was its own.
+    fn learn_locally(&mut self, costs: &[Cost]) -> bool {
+        match (&mut self.local_search, self.members.first()) {
+            (Some(LocalSearch::Descending(descent)), Some(best)) => {
+                descent.learn(costs, S::towns(&best.genome), best.standing);
+            }
+            (Some(phase @ LocalSearch::Reseeding), _) => {
+                *phase = LocalSearch::Finished;
+                self.members.clear();
+            }
+            _ => return false,
+        }
+        true
     }
 
     /// Stirs the better half of the population into the running average, if genomes have averages.
@@ -100,6 +149,16 @@ impl<S: Space> Algorithm for Ga<S> {
         &self.space
     }
 
+    /// A population that was lowered for a long genome is too small to average out noise, or to
+    /// hold many starting genomes.
+    fn prepare(&mut self, settings: &Settings) {
+        if self.recipe == self.space.recipe() && self.space.scales_population() {
+            let usual = Recipe::default().population;
+            let needed = if settings.noisy { usual } else { usual.min(self.founders.len() as u32) };
+            self.recipe.population = self.recipe.population.max(needed);
+        }
+    }
+
     #[inline]
     fn read(&self, score: f64) -> (f64, Option<u32>) {
         (score, None)
@@ -107,6 +166,9 @@ impl<S: Space> Algorithm for Ga<S> {
 
     /// A batch is the survivors that are tried again, then children, then newcomers.
     fn propose(&mut self, batch: &mut Vec<S::Genome>, run: Run<'_>, rng: &mut impl Rng) {
+        if !self.members.is_empty() && self.propose_locally(batch, run.settings.noisy, rng) {
+            return;
+        }
         let Self { space, recipe, members, wheel, .. } = self;
         let (population, noisy) = (recipe.size(run.settings.noisy), run.settings.noisy);
         if members.is_empty() {
@@ -142,9 +204,11 @@ impl<S: Space> Algorithm for Ga<S> {
     }
 
     fn learn(&mut self, batch: &mut Vec<S::Genome>, costs: &[Cost], run: Run<'_>) {
+        let local = self.learn_locally(costs);
         let (members, noisy) = (&mut self.members, run.settings.noisy);
         let elites = self.recipe.elites(noisy);
-        if elites.is_none() && self.recipe.survival == Survival::Parent && !members.is_empty() {
+        let in_pairs = elites.is_none() && self.recipe.survival == Survival::Parent && !local;
+        if in_pairs && !members.is_empty() {
             for ((parent, child), &cost) in members.iter_mut().zip(batch).zip(costs) {
                 if cost <= parent.standing {
                     std::mem::swap(&mut parent.genome, child);
@@ -193,6 +257,15 @@ impl<S: Space> Algorithm for Ga<S> {
             if run.generation == 0 { (0, population) } else { (population, population - resting) };
         let sound = sizes == (self.members.len(), batch.unwrap_or(population))
             && self.members.is_sorted_by_key(|member| member.standing);
-        require(sound, "population", "does not fit the recipe and the generation")
+        require(sound, "population", "does not fit the recipe and the generation")?;
+        let under_way = self.recipe.elites(noisy).is_none() && run.generation > 0;
+        let sound = match &self.local_search {
+            Some(LocalSearch::Descending(descent)) => {
+                under_way && descent.is_sound(S::towns(&self.members[0].genome).len(), population)
+            }
+            Some(LocalSearch::Reseeding) => under_way,
+            _ => true,
+        };
+        require(sound, "local search", "does not fit the space and the generation")
     }
 }

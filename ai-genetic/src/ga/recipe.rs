@@ -26,7 +26,8 @@ pub enum Survival {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Recipe {
-    /// How many individuals there are, from 1 to 100,000. The default is 100. Fewer improve sooner
+    /// How many individuals there are, from 1 to 100,000. The default is 100, which the
+    /// built-in spaces lower to as few as 10 for genomes of over 100 genes or 500 bits. Fewer improve sooner
     /// and get stuck sooner: leave the budget room for 50 generations or more. Where elites
     /// are kept, 1 counts as 2: the elite and its child.
     pub population: u32,
@@ -69,6 +70,12 @@ impl Recipe {
             fresh: 0.1,
             ..Self::default()
         }
+    }
+
+    /// The default recipe for a genome of so many genes. A generation improves only a few genes, so
+    /// a long genome needs more generations, and gets them from a smaller population.
+    pub(crate) fn for_genes(genes: usize) -> Self {
+        Self { population: (10_000 / genes.max(1)).clamp(10, 100) as u32, ..Self::default() }
     }
 
     /// The population, with room for a child beside an elite.

@@ -1,7 +1,11 @@
 //! Keeping individuals that are both good and unlike each other.
 
+mod records;
+
+use self::records::Records;
 use crate::cost::Cost;
 use crate::error::within;
+use crate::search::Retrial;
 use crate::{Direction, Error, Space};
 
 /// A genome and what it scored.
@@ -15,7 +19,9 @@ pub struct Individual<G> {
     /// Its genes.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub genome: G,
-    /// The mean of its trials. Under noise it flatters one that was kept for it after few trials.
+    /// The mean of its trials. While a noisy search runs, it flatters one that was kept for it
+    /// after few trials. When the search is done, the scores in a hall of fame and in a grid are
+    /// means of new trials.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub score: f64,
     /// How often it was evaluated.
@@ -37,6 +43,12 @@ impl<G> Record<G> {
         self.cost = self.cost.toward(cost, 1.0 / f64::from(self.trials));
     }
 
+    /// Replaces the score with that of new trials.
+    pub fn revise(&mut self, result: &Retrial) {
+        self.cost = result.cost;
+        self.trials = result.trials;
+    }
+
     pub fn view(&self, direction: Direction) -> Individual<&G> {
         Individual { genome: &self.genome, score: self.cost.score(direction), trials: self.trials }
     }
@@ -48,6 +60,9 @@ impl<G> Record<G> {
 /// yourself, or let [`Search::with_hall_of_fame`](crate::Search::with_hall_of_fame) offer them all.
 /// It only watches, so it holds what a search met on its way. To search for variety, use
 /// [`MapElites`](crate::MapElites).
+///
+/// A noisy search keeps up to a fifth of its budget for the hall. At the end it chooses the members
+/// by new trials, and then scores them by further ones, so their scores hold no luck of selection.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(
@@ -59,36 +74,88 @@ pub struct HallOfFame<G> {
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     apart: f64,
     direction: Direction,
-    /// The best first. Those past `size` are reserves, since one newcomer can drive out several.
+    /// Those past `size` are reserves, since one newcomer can drive out several.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
-    records: Vec<Record<G>>,
+    records: Records<G>,
 }
 
 impl<G: Clone + PartialEq> HallOfFame<G> {
     /// A hall for `size` members, from 1 to 10,000, that are at least `apart` by
     /// [`Space::distance`], from 0 to 1. 0.15 is a good first value.
     pub fn new(size: u32, apart: f64, direction: Direction) -> Result<Self, Error> {
-        let hall = Self { size, apart, direction, records: Vec::new() };
+        let hall = Self { size, apart, direction, records: Records::from_iter([]) };
         hall.check().map(|()| hall)
     }
 
     /// Offers a genome. One that is in the hall already gets the mean of its scores.
     pub fn offer(&mut self, space: &impl Space<Genome = G>, genome: &G, score: f64) {
-        let (cost, room) =
-            (Cost::of(score, self.direction), (self.size as usize).saturating_mul(4));
-        if let Some(known) = self.records.iter_mut().find(|record| record.genome == *genome) {
+        let distance = |a: &G, b: &G| space.distance(a, b);
+        let apart = self.apart;
+        let alike = |a: &G, b: &G| space.is_within(a, b, apart);
+        self.consider(genome, score, distance, alike, space.is_metric());
+    }
+
+    /// As [`offer`](Self::offer), with a `distance` of your own, such as how differently two agents
+    /// play. Give the same one each time.
+    ///
+    /// ```
+    /// use ai_genetic::{Direction, HallOfFame};
+    ///
+    /// let mut hall = HallOfFame::new(2, 0.3, Direction::Maximise)?;
+    /// for (aggression, wins) in [(0.9, 80.0), (0.8, 75.0), (0.1, 60.0)] {
+    ///     hall.offer_by(|a: &f64, b: &f64| (a - b).abs(), &aggression, wins);
+    /// }
+    /// assert!(hall.members().map(|member| *member.genome).eq([0.9, 0.1]));
+    /// # Ok::<(), ai_genetic::Error>(())
+    /// ```
+    pub fn offer_by(&mut self, distance: impl Fn(&G, &G) -> f64, genome: &G, score: f64) {
+        let apart = self.apart;
+        self.consider(genome, score, &distance, |a, b| distance(a, b) < apart, false);
+    }
+
+    fn consider(
+        &mut self,
+        genome: &G,
+        score: f64,
+        distance: impl Fn(&G, &G) -> f64,
+        alike: impl Fn(&G, &G) -> bool,
+        is_metric: bool,
+    ) {
+        let cost = Cost::of(score, self.direction);
+        let records = &mut self.records;
+        let radius = records.radius(distance, genome);
+        if let Some(slot) = records.find(radius, 0.0, |_, record| record.genome == *genome) {
+            let mut known = records.remove(slot);
             known.add_trial(cost);
-            self.records.retain(|record| !record.cost.failed());
-            return self.records.sort_by_key(|record| record.cost);
-        }
-        let rank = self.records.partition_point(|record| record.cost <= cost);
-        let alike = |record: &Record<G>| space.distance(&record.genome, genome) < self.apart;
-        if cost.failed() || rank >= room || self.records[..rank].iter().any(alike) {
+            if !known.cost.failed() {
+                records.insert(known, radius);
+            }
             return;
         }
-        self.records.extract_if(rank.., |record| alike(record)).for_each(drop);
-        self.records.insert(rank, Record { genome: genome.clone(), cost, trials: 1 });
-        self.records.truncate(room);
+        let room = (self.size as usize).saturating_mul(4);
+        let worst = records.ranked().next_back().filter(|_| records.len() >= room);
+        if cost >= worst.map_or(Cost::FAILED, |slot| records.get(slot).cost) {
+            return;
+        }
+        let reach = if is_metric || self.apart == 0.0 { self.apart } else { f64::INFINITY };
+        let mut beaten = Vec::new();
+        let better = records.find(radius, reach, |slot, record| {
+            let alike = alike(&record.genome, genome);
+            if alike && cost < record.cost {
+                beaten.push(slot);
+            }
+            alike && record.cost <= cost
+        });
+        if better.is_some() {
+            return;
+        }
+        beaten.extend(worst.filter(|_| beaten.is_empty()));
+        // From the last slot down, so that no removal moves a record that is still to go.
+        beaten.sort_unstable();
+        for slot in beaten.into_iter().rev() {
+            records.remove(slot);
+        }
+        records.insert(Record { genome: genome.clone(), cost, trials: 1 }, radius);
     }
 
     /// The members, the best first. There are fewer than asked for if too few were unlike enough.
@@ -96,10 +163,25 @@ impl<G: Clone + PartialEq> HallOfFame<G> {
         self.records.iter().take(self.size as usize).map(|record| record.view(self.direction))
     }
 
-    /// The members' and the reserves' genomes.
-    #[cfg(feature = "serde")]
-    pub(crate) fn genomes(&self) -> impl Iterator<Item = &G> {
+    /// The members' and the reserves' genomes, the best first.
+    pub(crate) fn genomes(&self) -> impl ExactSizeIterator<Item = &G> {
         self.records.iter().map(|record| &record.genome)
+    }
+
+    /// The most members that there can be after `more` offers.
+    pub(crate) fn members_after(&self, more: usize) -> usize {
+        (self.records.len() + more).min(self.size as usize)
+    }
+
+    /// Gives the first records the `results` of new trials, and drops the others, whose scores can
+    /// no longer be compared with theirs.
+    pub(crate) fn revise(&mut self, results: &[Retrial]) {
+        let revised = self.records.iter().zip(results).map(|(record, result)| {
+            let mut record = record.clone();
+            record.revise(result);
+            record
+        });
+        self.records = revised.filter(|record| !record.cost.failed()).collect();
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

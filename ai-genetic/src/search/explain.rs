@@ -17,7 +17,7 @@ pub struct Explanation {
     pub idle: u64,
     /// The latest whole generation.
     pub latest: Option<Statistics>,
-    /// Why breeding ended. If candidates are still waiting, they are the winner's trials.
+    /// Why breeding ended. If candidates are still waiting, they are the final trials of a noisy search.
     pub stopped: Option<Stopped>,
 }
 
@@ -44,7 +44,7 @@ impl fmt::Display for Explanation {
         }
         match (self.stopped, self.waiting) {
             (Some(reason), 0) => write!(f, "done: {reason}"),
-            (Some(_), waiting) => write!(f, "judging the winner: waiting for {waiting} scores"),
+            (Some(_), waiting) => write!(f, "final trials: waiting for {waiting} scores"),
             (None, waiting) => write!(f, "waiting for {waiting} scores"),
         }
     }

@@ -6,10 +6,12 @@ mod run;
 mod saved;
 mod sheet;
 mod state;
+mod validation;
 mod verdict;
 
 pub use self::explain::Explanation;
 use self::state::State;
+pub(crate) use self::validation::Retrial;
 use crate::algorithm::Run;
 use crate::error::within;
 use crate::{Algorithm, Error, GenomeOf, HallOfFame, Settings, Space, Statistics, Stop, Stopped};
@@ -88,7 +90,12 @@ impl<A: Algorithm> std::fmt::Debug for Search<A> {
 
 impl<A: Algorithm> Search<A> {
     /// Checks the settings, the algorithm and its space, and makes the first generation.
-    pub fn new(algorithm: A, settings: Settings) -> Result<Self, Error> {
+    ///
+    /// # Errors
+    /// [`Error::Invalid`], which names the setting, bound or starting genome that cannot be used.
+    pub fn new(mut algorithm: A, mut settings: Settings) -> Result<Self, Error> {
+        settings.direction = algorithm.direction().unwrap_or(settings.direction);
+        algorithm.prepare(&settings);
         settings.check()?;
         algorithm.space().check()?;
         algorithm.check(None, Run { settings: &settings, generation: 0 })?;
@@ -98,6 +105,10 @@ impl<A: Algorithm> Search<A> {
     /// Offers every candidate from now on to a new [`HallOfFame`] of `size` that are `apart`.
     pub fn with_hall_of_fame(mut self, size: u32, apart: f64) -> Result<Self, Error> {
         self.0.hall = Some(HallOfFame::new(size, apart, self.0.settings.direction)?);
+        if self.0.stopped.is_none() {
+            // Under noise the hall needs a part of the budget.
+            self.0.review();
+        }
         Ok(self)
     }
 
@@ -114,7 +125,12 @@ impl<A: Algorithm> Search<A> {
 
     /// Takes a candidate's score. The last of a round starts the next. Tell NaN for an evaluation
     /// that failed: it ranks below every other score, and is never the best.
+    ///
+    /// # Errors
+    /// An id that was not handed out or has its score already, or [`Scores`](crate::Scores) with the
+    /// wrong number of objectives.
     pub fn tell(&mut self, id: u64, score: A::Score) -> Result<(), Error> {
+        self.0.algorithm.check_score(&score)?;
         let (current, generation) = (self.0.current(), &self.0.sheet);
         let waits = |&slot: &usize| slot < current.open && current.marks[slot].is_none();
         if let Some(slot) = current.slot(id).filter(waits).filter(|_| !self.is_done()) {
@@ -133,7 +149,9 @@ impl<A: Algorithm> Search<A> {
     #[inline]
     pub fn is_done(&self) -> bool {
         let judged = |verdict: &verdict::Verdict<_>| verdict.sheet.told == verdict.sheet.open;
-        self.0.stopped.is_some() && self.0.verdict.as_ref().is_none_or(judged)
+        self.0.stopped.is_some()
+            && self.0.validation.is_none()
+            && self.0.verdict.as_ref().is_none_or(judged)
     }
 
     /// Why the search ended, once it is done.
@@ -142,15 +160,17 @@ impl<A: Algorithm> Search<A> {
     }
 
     /// Changes when to stop, which can set a finished search going again. Without noise it goes on
-    /// exactly as if it had had this rule from the start; with noise the winner is judged anew. A
-    /// budget that does not cover what is spent already is refused.
+    /// exactly as if it had had this rule from the start; with noise the results are judged anew.
+    ///
+    /// # Errors
+    /// A budget that does not cover what is spent already and, under noise, the final trials.
     pub fn set_stop(&mut self, stop: Stop) -> Result<(), Error> {
-        let (settings, sheet) = (Settings { stop, ..self.0.settings }, &self.0.sheet);
+        let settings = Settings { stop, ..self.0.settings };
         if settings != self.0.settings {
             settings.check()?;
-            let gaps = sheet.marks.iter().rposition(Option::is_some).map_or(0, |last| last + 1)
-                - sheet.told;
-            let least = self.0.evaluations + gaps as u64 + settings.reserve();
+            let gaps = self.0.sheet.gaps();
+            let kept = if settings.noisy { self.0.kept_after(gaps) } else { 0 };
+            let least = self.0.evaluations + (gaps + kept) as u64 + settings.reserve();
             within("evaluations", stop.evaluations, least..=u64::MAX)?;
             self.0.settings = settings;
             self.0.note();

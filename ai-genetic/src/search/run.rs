@@ -3,34 +3,58 @@
 use crate::{Algorithm, Best, Error, GenomeOf, Search};
 
 impl<A: Algorithm> Search<A> {
-    /// Runs to the end. `evaluate` gets a genome and its [trial seed](crate::Candidate::seed). It is
-    /// an error if no score was usable.
+    /// Runs to the end. `evaluate` gets a genome and its [trial seed](crate::Candidate::seed).
+    ///
+    /// # Errors
+    /// [`Error::NoScore`] if no score was usable, and [`Error::Invalid`] for
+    /// [`Scores`](crate::Scores) with the wrong number of objectives.
     pub fn run(
         &mut self,
         mut evaluate: impl FnMut(&GenomeOf<A>, u64) -> A::Score,
     ) -> Result<Best<GenomeOf<A>>, Error> {
-        while !self.run_for(&mut { u32::MAX }, &mut evaluate) {}
+        while !self.is_done() {
+            self.run_round(&mut { u32::MAX }, &mut evaluate, true)?;
+        }
         self.winner()
     }
 
     /// Evaluates at most `budget` candidates, counts them off it, and says whether the search is
     /// done. Call it once a frame. The last candidate of a generation also breeds the next.
+    /// [`Scores`](crate::Scores) with the wrong number of objectives count as failed.
     pub fn run_for(
         &mut self,
         budget: &mut u32,
         mut evaluate: impl FnMut(&GenomeOf<A>, u64) -> A::Score,
     ) -> bool {
         while *budget > 0 && !self.is_done() {
-            let (round_seed, mut ended) = (self.0.round_seed(), false);
-            while *budget > 0 && !ended {
-                let slot = self.0.current().next;
-                let (genome, seed) = self.0.trial(slot, round_seed);
-                let score = evaluate(genome, seed);
-                *budget -= 1;
-                ended = self.0.fill(slot, score);
-            }
+            // Without `strict` there is no error.
+            _ = self.run_round(budget, &mut evaluate, false);
         }
         self.is_done()
+    }
+
+    /// Evaluates until the round ends or the budget is spent. If `strict`, a score of the wrong
+    /// shape is an error.
+    #[inline]
+    fn run_round(
+        &mut self,
+        budget: &mut u32,
+        evaluate: &mut impl FnMut(&GenomeOf<A>, u64) -> A::Score,
+        strict: bool,
+    ) -> Result<(), Error> {
+        let round_seed = self.0.round_seed();
+        let mut ended = false;
+        while *budget > 0 && !ended {
+            let slot = self.0.current().next;
+            let (genome, seed) = self.0.trial(slot, round_seed);
+            let score = evaluate(genome, seed);
+            if strict {
+                self.0.algorithm.check_score(&score)?;
+            }
+            *budget -= 1;
+            ended = self.0.fill(slot, score);
+        }
+        Ok(())
     }
 
     /// As [`run`](Self::run), with each round spread over rayon's threads. The result does not

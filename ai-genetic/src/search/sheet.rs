@@ -37,6 +37,14 @@ impl Sheet {
         (self.next..self.open).filter(|&slot| self.marks[slot].is_none())
     }
 
+    /// How many slots have no score although a later one has.
+    pub fn gaps(&self) -> usize {
+        if self.told == self.next {
+            return 0;
+        }
+        self.marks.iter().rposition(Option::is_some).map_or(0, |last| last + 1) - self.told
+    }
+
     /// Fills a waiting slot, and says whether it was the last.
     #[inline]
     pub fn fill(&mut self, slot: usize, mark: Mark) -> bool {

@@ -3,7 +3,7 @@
 use rand::Rng;
 
 use super::{Cut, Space, check_genes};
-use crate::{Error, crossover, draw};
+use crate::{Error, Recipe, crossover, draw};
 
 /// A row of bits. Collect one from `bool`s.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
@@ -143,10 +143,23 @@ impl Space for Bits {
         f64::from(unlike) / a.length.max(1) as f64
     }
 
+    fn is_metric(&self) -> bool {
+        true
+    }
+
     fn contains(&self, genome: &BitString) -> bool {
         let mut words = genome.words.iter().enumerate();
         (genome.length, genome.words.len()) == (self.length, self.length.div_ceil(64))
             && words.all(|(index, word)| word & !before(self.length, index) == 0)
+    }
+
+    fn scales_population(&self) -> bool {
+        true
+    }
+
+    fn recipe(&self) -> Recipe {
+        // Setting a number takes about as many generations as setting five bits.
+        Recipe::for_genes(self.length / 5)
     }
 
     fn check(&self) -> Result<(), Error> {

@@ -6,7 +6,7 @@ use rand::Rng;
 
 use super::{MAX_GENES, Space, check_genes};
 use crate::error::within;
-use crate::{Error, crossover, draw, mutation};
+use crate::{Error, Recipe, crossover, draw, mutation};
 
 /// Which whole genes a child takes from its second parent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -98,10 +98,22 @@ impl Space for Integers {
         shares.sum::<f64>() / a.len().max(1) as f64
     }
 
+    fn is_metric(&self) -> bool {
+        true
+    }
+
     fn contains(&self, genome: &Vec<i64>) -> bool {
         let mut genes = genome.iter().zip(&self.bounds);
         genome.len() == self.bounds.len()
             && genes.all(|(gene, [low, high])| low <= gene && gene <= high)
+    }
+
+    fn scales_population(&self) -> bool {
+        true
+    }
+
+    fn recipe(&self) -> Recipe {
+        Recipe::for_genes(self.bounds.len())
     }
 
     fn check(&self) -> Result<(), Error> {

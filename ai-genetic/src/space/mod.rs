@@ -1,14 +1,21 @@
 //! The kinds of genome.
 
 mod bits;
+mod differential;
+pub(crate) mod domain;
+mod gene;
 mod integers;
+mod mixed;
 mod permutations;
 mod reals;
 
 use rand::Rng;
 
 pub use self::bits::{BitString, Bits};
+pub use self::domain::Numeric;
+pub use self::gene::{Gene, Value};
 pub use self::integers::{Cut, Integers};
+pub use self::mixed::Mixed;
 pub use self::permutations::{Permutations, Reorder, Splice};
 pub use self::reals::{RealCrossover, RealMutation, Reals};
 use crate::error::within;
@@ -66,6 +73,43 @@ pub trait Space {
     /// How unlike two genomes are, from 0 for the same to 1. The hall of fame asks.
     fn distance(&self, a: &Self::Genome, b: &Self::Genome) -> f64;
 
+    /// Whether [`distance`](Self::distance) is symmetric and obeys the triangle inequality. If so, a
+    /// large hall of fame can skip most comparisons. The default is `false`, which is always safe.
+    fn is_metric(&self) -> bool {
+        false
+    }
+
+    /// Whether the distance is under `limit`.
+    #[doc(hidden)]
+    #[inline]
+    fn is_within(&self, a: &Self::Genome, b: &Self::Genome, limit: f64) -> bool {
+        self.distance(a, b) < limit
+    }
+
+    /// Whether its recipe's population is only a default, which noise and starting genomes raise.
+    #[doc(hidden)]
+    fn scales_population(&self) -> bool {
+        false
+    }
+
+    /// Whether a GA begins with the local search for tours.
+    #[doc(hidden)]
+    fn has_local_search(&self) -> bool {
+        false
+    }
+
+    /// A genome's towns, for that local search.
+    #[doc(hidden)]
+    fn towns(_genome: &Self::Genome) -> &[u32] {
+        &[]
+    }
+
+    /// The same, to change them.
+    #[doc(hidden)]
+    fn towns_mut(_genome: &mut Self::Genome) -> &mut [u32] {
+        &mut []
+    }
+
     /// Crosses with as many mates as the operator wants. By default that is one.
     #[inline]
     fn cross_many<'a, R: Rng>(
@@ -77,6 +121,20 @@ pub trait Space {
         Self::Genome: 'a,
     {
         self.cross(child, mate(rng), rng);
+    }
+
+    /// Crosses for [`Nsga2`](crate::Nsga2), whose members lie far apart along a Pareto front. By
+    /// default that is [`cross_many`](Self::cross_many).
+    #[inline]
+    fn cross_on_front<'a, R: Rng>(
+        &self,
+        child: &mut Self::Genome,
+        mate: impl FnMut(&mut R) -> &'a Self::Genome,
+        rng: &mut R,
+    ) where
+        Self::Genome: 'a,
+    {
+        self.cross_many(child, mate, rng);
     }
 
     /// Whether two genomes are equal. A GA asks of every child, and mutates one that is a mere copy.

@@ -29,6 +29,11 @@ pub enum Reorder {
     Insert,
     /// One of those three, chosen afresh each time.
     Any,
+    /// For tours, the default: a [`Ga`](crate::Ga) whose children compete with their own parents
+    /// first descends from one tour, by 2-opt and Or-opt moves between towns that it has found to
+    /// be close. Only at a local optimum does it start a population. Anywhere else, and under noise,
+    /// this is `Reverse`.
+    Guided,
 }
 
 /// Genomes that hold each of `0..n` once: a patrol route, a build order, a line-up.
@@ -45,9 +50,10 @@ pub struct Permutations {
 
 impl Permutations {
     /// Round trips, where what matters is who is next to whom, and not where the list starts or
-    /// which way it runs. They are bred by inver-over, and each child competes with its own parent.
+    /// which way it runs. A GA begins with a [local search](Reorder::Guided). It then breeds by
+    /// inver-over, and each child competes with its own parent.
     pub fn tours(items: usize) -> Result<Self, Error> {
-        let (crossover, mutation) = (Splice::InverOver, Reorder::Reverse);
+        let (crossover, mutation) = (Splice::InverOver, Reorder::Guided);
         check_genes(items, None).map(|()| Self { items, round_trip: true, crossover, mutation })
     }
 
@@ -87,7 +93,9 @@ impl Space for Permutations {
     fn mutate(&self, genome: &mut Vec<u32>, rng: &mut impl Rng) {
         match (self.mutation, crate::draw::below(3, rng)) {
             (Reorder::Swap, _) | (Reorder::Any, 0) => mutation::swap(genome, rng),
-            (Reorder::Reverse, _) | (Reorder::Any, 1) => mutation::reverse(genome, rng),
+            (Reorder::Reverse | Reorder::Guided, _) | (Reorder::Any, 1) => {
+                mutation::reverse(genome, rng)
+            }
             (Reorder::Insert | Reorder::Any, _) => mutation::insert(genome, rng),
         }
     }
@@ -108,6 +116,22 @@ impl Space for Permutations {
         unlike as f64 / count.max(1) as f64
     }
 
+    fn is_metric(&self) -> bool {
+        true
+    }
+
+    fn has_local_search(&self) -> bool {
+        self.round_trip && self.mutation == Reorder::Guided
+    }
+
+    fn towns(genome: &Vec<u32>) -> &[u32] {
+        genome
+    }
+
+    fn towns_mut(genome: &mut Vec<u32>) -> &mut [u32] {
+        genome
+    }
+
     fn contains(&self, genome: &Vec<u32>) -> bool {
         genome.len() == self.items && crossover::places(genome).is_some()
     }
@@ -116,11 +140,15 @@ impl Space for Permutations {
         check_genes(self.items, None)
     }
 
+    fn scales_population(&self) -> bool {
+        true
+    }
+
     fn recipe(&self) -> Recipe {
         let (selection, survival) = (Selection::Tournament(1), Survival::Parent);
         match self.crossover {
             Splice::InverOver => Recipe { selection, survival, mutation: 0.0, ..Recipe::default() },
-            Splice::Order | Splice::PartiallyMapped => Recipe::default(),
+            Splice::Order | Splice::PartiallyMapped => Recipe::for_genes(self.items),
         }
     }
 }

@@ -4,10 +4,13 @@
 mod algorithms;
 mod ask_tell;
 mod exact;
+mod fronts;
+mod mixed;
 mod noise;
 mod operators;
 mod promises;
 mod saves;
+mod scale;
 mod selection;
 #[cfg(unix)]
 mod tune;

@@ -90,7 +90,7 @@ fn bad_input_is_refused_by_name() {
             Search::new(Ga::new(reals(1)).starting_with([vec![6.0]]), budget(9)).err(),
             "starting genome 0",
         ),
-        (Search::new(Cmaes::new(reals(1001)), budget(9)).err(), "number of genes for CMA-ES"),
+        (Search::new(Cmaes::new(reals(1)).with_population(3), budget(9)).err(), "population"),
         (Selector::new(Selection::Rank, &[], Direction::Minimise).err(), "scores"),
         (HallOfFame::<u8>::new(0, 0.1, Direction::Minimise).err(), "size of the hall"),
     ];
@@ -117,6 +117,7 @@ fn everything_fits_an_ecs() {
     fn fits<T: Clone + std::fmt::Debug + Send + Sync + 'static>() {}
     use ai_genetic::{Best, Candidate};
     fits::<(Search<Ga<Reals>>, Search<Ga<Integers>>, Search<Ga<Permutations>>)>();
-    fits::<(Search<Cmaes>, Search<MapElites<Bits, 2>>)>();
+    fits::<(Search<Cmaes>, Search<MapElites<Bits, 2>>, Search<ai_genetic::Nsga2<ai_genetic::Mixed>>)>(
+    );
     fits::<(Candidate<Vec<f64>>, Best<Vec<f64>>, Error)>();
 }

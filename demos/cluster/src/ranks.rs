@@ -3,7 +3,6 @@
 
 use std::time::Duration;
 
-use ai_genetic::Candidate;
 use anyhow::{Result, anyhow};
 use mpi::Rank;
 use mpi::topology::SimpleCommunicator;
@@ -12,12 +11,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::program::Program;
-use crate::session::{Evaluator, Tell};
+use crate::session::{Evaluator, Question, Tell};
 
-/// A candidate to evaluate, or `None` to go home.
-type Job = Option<Candidate<Vec<f64>>>;
-/// An id and the bits of its score, which may be NaN, or what went wrong.
-type Answer = Result<(u64, u64), String>;
+/// A candidate to evaluate, or `None` to stop.
+type Job = Option<Question>;
+/// An id and the bits of its numbers, which may be NaN, or what went wrong.
+type Answer = Result<(u64, Vec<u64>), String>;
 
 fn send(world: &SimpleCommunicator, rank: Rank, message: &impl Serialize) -> Result<()> {
     world.process_at_rank(rank).send(&serde_json::to_vec(message)?[..]);
@@ -41,9 +40,9 @@ fn receive<T: DeserializeOwned>(world: &SimpleCommunicator) -> Result<(T, Rank)>
 
 /// Answers rank 0's jobs until it has no more.
 pub fn serve(world: &SimpleCommunicator, mut program: Program<'_>) -> Result<()> {
-    while let (Some(candidate), _) = receive::<Job>(world)? {
-        let answer: Answer = match program.score(&candidate) {
-            Ok(score) => Ok((candidate.id, score.to_bits())),
+    while let (Some(question), _) = receive::<Job>(world)? {
+        let answer: Answer = match program.ask(&question.line) {
+            Ok(numbers) => Ok((question.id, numbers.into_iter().map(f64::to_bits).collect())),
             Err(error) => Err(format!("{error:#}")),
         };
         send(world, 0, &answer)?;
@@ -51,12 +50,15 @@ pub fn serve(world: &SimpleCommunicator, mut program: Program<'_>) -> Result<()>
     Ok(())
 }
 
-/// The other ranks, as rank 0 sees them. They are sent home when this is dropped.
+/// The other ranks, as rank 0 sees them. They are told to stop when this is dropped.
 pub struct Workers<'a>(pub &'a SimpleCommunicator);
 
 impl Evaluator for Workers<'_> {
-    fn evaluate(&mut self, candidates: &[Candidate<Vec<f64>>], tell: Tell<'_>) -> Result<()> {
-        let (world, mut jobs, mut busy, mut outcome) = (self.0, candidates.iter(), 0, Ok(()));
+    fn evaluate(&mut self, questions: &[Question], tell: Tell<'_>) -> Result<()> {
+        let world = self.0;
+        let mut jobs = questions.iter();
+        let mut busy = 0;
+        let mut outcome = Ok(());
         for (rank, job) in (1..world.size()).zip(&mut jobs) {
             send(world, rank, &Some(job))?;
             busy += 1;
@@ -69,7 +71,9 @@ impl Evaluator for Workers<'_> {
                 None => busy -= 1,
             }
             let answer = answer.map_err(|cause| anyhow!("on rank {rank}, {cause}"));
-            outcome = outcome.and(answer.and_then(|(id, bits)| tell(id, f64::from_bits(bits))));
+            outcome = outcome.and(answer.and_then(|(id, bits)| {
+                tell(id, &Vec::from_iter(bits.into_iter().map(f64::from_bits)))
+            }));
         }
         outcome
     }

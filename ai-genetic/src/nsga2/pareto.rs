@@ -1,0 +1,162 @@
+//! Non-dominated sorting, and thinning a front evenly.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::cost::Cost;
+
+/// A candidate's scores, turned so that lower is better.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Point {
+    /// 0 if it is feasible. If this has failed, so have all the costs.
+    pub violation: Cost,
+    pub costs: Vec<Cost>,
+}
+
+impl Point {
+    pub fn failed(objectives: usize) -> Self {
+        Self { violation: Cost::FAILED, costs: vec![Cost::FAILED; objectives] }
+    }
+
+    pub fn is_feasible(&self) -> bool {
+        self.violation.get() == 0.0
+    }
+
+    /// Whether this is at least as good as `other` by Deb's rule: the lesser violation wins, and
+    /// between equal ones every objective counts.
+    #[inline]
+    pub fn covers(&self, other: &Self) -> bool {
+        if self.violation != other.violation {
+            return self.violation < other.violation;
+        }
+        // Comparing every objective is faster than stopping at one that cannot be predicted.
+        let pairs = self.costs.iter().zip(&other.costs);
+        pairs.fold(true, |covers, (own, other)| covers & (own.get() <= other.get()))
+    }
+
+    /// Makes this the mean of `trials` trials, the last of which is `trial`.
+    pub fn add_trial(&mut self, trial: &Self, trials: u32) {
+        let share = 1.0 / f64::from(trials);
+        self.violation = self.violation.toward(trial.violation, share);
+        for (cost, &new) in self.costs.iter_mut().zip(&trial.costs) {
+            *cost = cost.toward(new, share);
+        }
+    }
+}
+
+/// The indices of the points, front by front, the best front first. Of equal points each is in its
+/// own front, the earliest first, so copies do not crowd a population.
+///
+/// This is the efficient non-dominated sort of Zhang and others: in lexicographic order a point can
+/// be dominated only by earlier ones, so each goes straight to its front, found by binary search.
+pub(super) fn fronts(points: &[&Point]) -> Vec<Vec<usize>> {
+    // The leading keys are copied, so that most comparisons need not follow a pointer.
+    let keys = points.iter().map(|point| [point.violation.key(), point.costs[0].key()]);
+    let mut order = Vec::from_iter(keys.zip(0..points.len()));
+    order.sort_by(|(a_key, a), (b_key, b)| {
+        a_key.cmp(b_key).then_with(|| points[*a].costs.cmp(&points[*b].costs))
+    });
+    let mut fronts: Vec<Vec<usize>> = Vec::new();
+    for (_, index) in order {
+        let point = points[index];
+        // With two objectives, a front's latest point is the only one that need be compared.
+        let rivals = if point.costs.len() <= 2 { 1 } else { usize::MAX };
+        let rank = fronts.partition_point(|front| {
+            front.iter().rev().take(rivals).any(|&other| points[other].covers(point))
+        });
+        match fronts.get_mut(rank) {
+            Some(front) => front.push(index),
+            None => fronts.push(vec![index]),
+        }
+    }
+    fronts
+}
+
+/// Keeps the `keep` points of a front that have the largest crowding distances.
+///
+/// The most crowded point is dropped and its neighbours' distances are updated, one point at a time
+/// (Kukkonen and Deb). Dropping all at once, as plain NSGA-II does, leaves holes in the front.
+pub(super) fn thin(front: &mut Vec<usize>, points: &[&Point], keep: usize) {
+    if front.len() <= keep {
+        return;
+    }
+    let mut crowding = Crowding::new(front.iter().map(|&index| points[index]).collect());
+    // A dropped point has no distance.
+    let mut distances =
+        Vec::from_iter((0..front.len()).map(|index| Some(crowding.distance(index))));
+    let mut queue = BinaryHeap::from_iter(distances.iter().copied().zip(0..).map(Reverse));
+    let mut left = front.len();
+    while left > keep
+        && let Some(Reverse((queued, index))) = queue.pop()
+    {
+        // Distances only grow, so one that is out of date need not be requeued until it comes up.
+        if queued != distances[index] {
+            queue.push(Reverse((distances[index], index)));
+            continue;
+        }
+        distances[index] = None;
+        left -= 1;
+        crowding.unlink(index);
+        for neighbour in crowding.links.iter().flat_map(|links| links[index]).flatten() {
+            distances[neighbour] = Some(crowding.distance(neighbour));
+        }
+    }
+    let mut distances = distances.into_iter();
+    front.retain(|_| distances.next().flatten().is_some());
+}
+
+/// A front's points, in a linked list along each objective.
+struct Crowding<'a> {
+    points: Vec<&'a Point>,
+    /// By objective and then by point: the next lower and the next higher point.
+    links: Vec<Vec<[Option<usize>; 2]>>,
+    /// Each objective's range over the front.
+    ranges: Vec<f64>,
+}
+
+impl<'a> Crowding<'a> {
+    fn new(points: Vec<&'a Point>) -> Self {
+        let mut links = Vec::new();
+        let mut ranges = Vec::new();
+        for objective in 0..points[0].costs.len() {
+            let mut order =
+                Vec::from_iter(points.iter().map(|point| point.costs[objective]).zip(0..));
+            order.sort_by_key(|&(cost, _)| cost.key());
+            let mut list = vec![[None; 2]; points.len()];
+            for (&(_, lower), &(_, higher)) in order.iter().zip(&order[1..]) {
+                list[lower][1] = Some(higher);
+                list[higher][0] = Some(lower);
+            }
+            links.push(list);
+            ranges.push(order[order.len() - 1].0.get() - order[0].0.get());
+        }
+        Self { points, links, ranges }
+    }
+
+    /// The sum of the gaps between a point's neighbours, each as a share of its objective's range.
+    /// It is infinite at an end of the front. It is a `Cost` only for that type's total order.
+    fn distance(&self, index: usize) -> Cost {
+        let gap = |objective: usize| match self.links[objective][index] {
+            [Some(lower), Some(higher)] => {
+                let cost = |index: usize| self.points[index].costs[objective].get();
+                (cost(higher) - cost(lower)) / self.ranges[objective]
+            }
+            _ => f64::INFINITY,
+        };
+        Cost::new((0..self.ranges.len()).filter(|&index| self.ranges[index] > 0.0).map(gap).sum())
+    }
+
+    /// Takes a point out of the lists. Its own links still name its last neighbours.
+    fn unlink(&mut self, index: usize) {
+        for links in &mut self.links {
+            let [lower, higher] = links[index];
+            if let Some(lower) = lower {
+                links[lower][1] = higher;
+            }
+            if let Some(higher) = higher {
+                links[higher][0] = lower;
+            }
+        }
+    }
+}
