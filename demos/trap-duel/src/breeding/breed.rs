@@ -1,12 +1,11 @@
 //! Breeding opponents that are both good and unlike each other.
 //!
-//! Each opponent comes from a family: a population of its own under the 20/70/10 recipe. Fitness is
-//! the share of the points won, less a penalty for playing like any earlier family. So the first
-//! finds the best way to play, and each later one the best way that is left. The last has the least
-//! room and may find none, so a spare family has the same task.
+//! MAP-Elites keeps the fittest genome for each style of play: so many traps laid, and so many
+//! attacks made. Fitness is the share of the points won. At the end every elite plays many more
+//! matches, and a hall of fame picks the best of them whose styles are far enough apart.
 
-use ai_genetic::{Direction, Ga, RealMutation, Reals, Recipe, Search, Settings, Stop};
-use anyhow::{Context, Result};
+use ai_genetic::{Axis, Direction, HallOfFame, MapElites, Reals, Search, Settings, Stop};
+use anyhow::{Result, ensure};
 use runner::{Chart, in_parallel};
 use serde::{Deserialize, Serialize};
 
@@ -20,12 +19,12 @@ const NAMES: [&str; 8] =
 /// caution. Those with habits are left for the trial.
 const RIVALS: [Rival; 4] =
     [Rival::Default, Rival::Bot(Habit::Random), Rival::Random, Rival::Bot(Habit::Random)];
+/// The grid's cells along each measure, and the count in a match at which the last cell ends.
+const CELLS: u32 = 12;
+const HIGHEST_COUNT: f64 = 100.0;
 /// Styles with this contrast or more are unlike. It leaves room above twofold for luck.
 const UNLIKE: f64 = 2.5;
-/// The fitness lost for playing just like an earlier family.
-const PENALTY: f64 = 0.4;
-/// The best of each family, who play this many times more matches for its place in the roster.
-const FINALISTS: usize = 5;
+/// An elite plays this many times more matches for a place in the roster.
 const FINAL_LENGTH: u32 = 16;
 
 /// What decides the course of a breeding.
@@ -34,10 +33,10 @@ pub struct Plan {
     /// The seed of everything random
     #[arg(long, value_name = "S", default_value_t = 1)]
     pub seed: u64,
-    /// How many opponents to breed. There is a family for each, and a spare
+    /// How many opponents to breed
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=8))]
     pub opponents: u32,
-    /// The individuals in each family
+    /// A generation has this many candidates for each opponent, and as many more
     #[arg(long, value_name = "N", default_value_t = 40, value_parser = clap::value_parser!(u32).range(4..=1000))]
     pub population: u32,
     /// The matches that each plays in a generation against AIs, and as many against a bot
@@ -45,39 +44,50 @@ pub struct Plan {
     pub matches: u32,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Family {
-    search: Search<Ga<Reals>>,
-    /// How its best have played lately.
-    styles: Option<Styles>,
-    /// The mean fitness of its best fifth in each generation.
-    fitness: Vec<f64>,
-}
-
 /// A breeding under way. Saved between generations, it goes on as if it had not been.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Breeding {
     /// What it was started with.
     pub plan: Plan,
-    families: Vec<Family>,
+    search: Search<MapElites<Reals, 2>>,
+    /// The mean fitness of the best fifth of the candidates in each generation.
+    fitness: Vec<f64>,
 }
 
-/// How some matches were played against AIs, and against the bot. Opponents must differ in both.
-type Styles = [Style; 2];
-
-/// The [`RIVALS`] alternate between the two kinds.
-fn styles(records: &[Record]) -> Styles {
-    [0, 1].map(|kind| Record::style(&Vec::from_iter(records.iter().skip(kind).step_by(2).copied())))
+/// An elite, and the matches that it played for a place in the roster.
+struct Finalist {
+    genes: Vec<f64>,
+    records: Vec<Record>,
+    /// How it played against AIs, and against the bot. Opponents must differ in both.
+    styles: [Style; 2],
 }
 
-fn fitness(records: &[Record], earlier: &[Styles]) -> f64 {
-    let own = styles(records);
-    let likeness = |other: &Styles| {
-        let contrast = own[0].contrast(&other[0]).min(own[1].contrast(&other[1]));
-        (1.0 - libm::log(contrast) / libm::log(UNLIKE)).max(0.0)
-    };
+impl Finalist {
+    fn new(genes: Vec<f64>, records: Vec<Record>) -> Self {
+        // The rivals alternate between the two kinds.
+        let of_kind = |kind| Vec::from_iter(records.iter().skip(kind).step_by(2).copied());
+        let styles = [0, 1].map(|kind| Record::style(&of_kind(kind)));
+        Self { genes, records, styles }
+    }
+
+    /// How unlike the two play, from 0 to 1.
+    fn distance(&self, other: &Self) -> f64 {
+        let [first, second] = [0, 1].map(|kind| self.styles[kind].contrast(&other.styles[kind]));
+        1.0 - 1.0 / first.min(second)
+    }
+}
+
+fn fitness(records: &[Record]) -> f64 {
     Record::mean(records, |record| record.share)
-        - PENALTY * earlier.iter().map(likeness).sum::<f64>()
+}
+
+/// A count as a measure of the grid. It is a logarithm, because styles are compared by ratios.
+fn measure(count: f64) -> f64 {
+    libm::log(count + 2.0)
+}
+
+fn round(value: f64, scale: f64) -> f64 {
+    (value * scale).round() / scale
 }
 
 /// Plays with some genes, so many matches against each kind of rival.
@@ -91,101 +101,124 @@ fn audition(ring: &Ring, genes: &[f64], series: u64, matches: u32) -> Result<Vec
         .collect()
 }
 
+/// The places in `finalists`, which has the fittest first, of the best `count` that are unlike. If
+/// too few are, it asks for less and less contrast.
+fn select(finalists: &[Finalist], count: u32) -> Result<Vec<usize>> {
+    let mut chosen = Vec::new();
+    for twentieths in (0..=20).rev() {
+        let apart = (1.0 - 1.0 / UNLIKE) * f64::from(twentieths) / 20.0;
+        let mut hall = HallOfFame::new(count, apart, Direction::Maximise)?;
+        for (index, finalist) in finalists.iter().enumerate() {
+            let distance = |&a: &usize, &b: &usize| finalists[a].distance(&finalists[b]);
+            hall.offer_by(distance, &index, fitness(&finalist.records));
+        }
+        chosen = hall.members().map(|member| *member.genome).collect();
+        if chosen.len() == count as usize {
+            break;
+        }
+    }
+    Ok(chosen)
+}
+
 impl Breeding {
-    /// Families of random individuals.
+    /// A breeding that starts from random genomes.
     pub fn new(plan: Plan, ring: &Ring) -> Result<Self> {
-        let mut space = ring.kit.default.space()?;
-        (space.mutation, space.mutations) = (RealMutation::Gaussian(0.5), Some(3));
-        let recipe = Recipe { population: plan.population, mutation: 0.3, ..Recipe::classic() };
-        let families = (0..=plan.opponents).map(|family| {
-            let settings = Settings {
-                direction: Direction::Maximise,
-                seed: match_seed(plan.seed, family, true),
-                stop: Stop::after(1 << 50),
-                noisy: true,
-                history: false,
-                ..Settings::default()
-            };
-            let search = Search::new(Ga::with_recipe(space.clone(), recipe), settings)?;
-            Ok(Family { search, styles: None, fitness: Vec::new() })
-        });
-        Ok(Self { families: families.collect::<Result<_>>()?, plan })
+        Self::continuing(plan, ring, Vec::new(), Vec::new())
+    }
+
+    /// A breeding whose next generation holds `genomes`, after generations with this `fitness`.
+    pub(super) fn continuing(
+        plan: Plan,
+        ring: &Ring,
+        genomes: Vec<Vec<f64>>,
+        fitness: Vec<f64>,
+    ) -> Result<Self> {
+        let axis = Axis::new(measure(0.0)..=measure(HIGHEST_COUNT), CELLS);
+        let grid = MapElites::new(ring.kit.default.space()?, [axis; 2])
+            .with_batch(plan.population.saturating_mul(plan.opponents.saturating_add(1)))
+            .starting_with(genomes);
+        let settings = Settings {
+            direction: Direction::Maximise,
+            seed: match_seed(plan.seed, 0, true),
+            // The command decides when to stop.
+            stop: Stop::after(1 << 50),
+            noisy: true,
+            history: false,
+            ..Settings::default()
+        };
+        Ok(Self { plan, search: Search::new(grid, settings)?, fitness })
     }
 
     /// How many generations are complete.
     pub fn generations(&self) -> usize {
-        self.families.first().map_or(0, |family| family.fitness.len())
+        self.fitness.len()
     }
 
-    /// The mean fitness of each family's best fifth in the latest generation.
-    pub fn fitness(&self) -> impl Iterator<Item = f64> {
-        self.families.iter().map(|family| family.fitness.last().copied().unwrap_or(0.0))
+    /// The mean fitness of the best fifth of the latest generation, if there has been one.
+    pub fn fitness(&self) -> Option<f64> {
+        self.fitness.last().copied()
     }
 
-    /// Breeds one generation of every family, on all cores.
+    /// How many styles of play have an elite.
+    pub fn styles(&self) -> usize {
+        self.search.elites().len()
+    }
+
+    /// Breeds one generation, on all cores.
     pub fn advance(&mut self, ring: &Ring) -> Result<()> {
-        let (mut earlier, generation) = (Vec::new(), self.generations() + 1);
-        for (family, number) in self.families.iter_mut().zip(1..) {
-            let candidates = family.search.ask();
-            let played = in_parallel(
-                &format!("generation {generation}, family {number}"),
-                &candidates,
-                |one| audition(ring, &one.genome, one.seed, self.plan.matches),
-            );
-            let mut scored = Vec::new();
-            for (candidate, records) in candidates.iter().zip(played) {
-                let records = records?;
-                let score = fitness(&records, &earlier);
-                family.search.tell(candidate.id, score)?;
-                scored.push((score, records));
-            }
-            scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-            scored.truncate(scored.len().div_ceil(5));
-            family.fitness.push(scored.iter().map(|one| one.0).sum::<f64>() / scored.len() as f64);
-            let records: Vec<Record> = scored.into_iter().flat_map(|one| one.1).collect();
-            let now = styles(&records);
-            let before = family.styles.unwrap_or(now);
-            let blend = |kind: usize| {
-                let [now, before] = [now, before].map(|styles| styles[kind].figures());
-                Style::of([0, 1, 2].map(|which| (now[which] + before[which]) / 2.0))
-            };
-            earlier.push(*family.styles.insert([0, 1].map(blend)));
-            earlier.truncate(self.plan.opponents.saturating_sub(1) as usize);
+        let candidates = self.search.ask();
+        ensure!(!candidates.is_empty(), "the search in the checkpoint cannot go on");
+        let label = format!("generation {}", self.generations() + 1);
+        let played = in_parallel(&label, &candidates, |candidate| {
+            audition(ring, &candidate.genome, candidate.seed, self.plan.matches)
+        });
+        let mut scores = Vec::new();
+        for (candidate, records) in candidates.iter().zip(played) {
+            let records = records?;
+            let style = Record::style(&records);
+            let measures = [style.traps_laid, style.attacks].map(measure);
+            self.search.tell(candidate.id, (fitness(&records), measures))?;
+            scores.push(fitness(&records));
         }
+        scores.sort_by(|a, b| b.total_cmp(a));
+        scores.truncate(scores.len().div_ceil(5));
+        self.fitness.push(scores.iter().sum::<f64>() / scores.len() as f64);
         Ok(())
     }
 
-    /// Plays the best of every family on fresh seeds, and picks in turn the fittest of them all,
-    /// given those picked already.
+    /// Plays every elite on new seeds, and picks the fittest that are unlike each other.
     pub fn roster(&self, ring: &Ring) -> Result<Roster> {
-        let best = self.families.iter().flat_map(|f| f.search.population().take(FINALISTS));
+        let mut genomes =
+            Vec::from_iter(self.search.elites().map(|(_, elite)| elite.genome.clone()));
+        if genomes.len() < self.plan.opponents as usize {
+            // A very short breeding, or one that has just come from an older checkpoint.
+            genomes.extend(self.search.ask().into_iter().map(|candidate| candidate.genome));
+        }
         // Rounded first, so that what is measured is what is written.
-        let round = |value: f64, scale: f64| (value * scale).round() / scale;
-        let finalists: Vec<Vec<f64>> =
-            best.map(|one| one.genome.iter().map(|&gene| round(gene, 1e3)).collect()).collect();
-        let played = in_parallel("finals", &finalists, |genes| {
+        for gene in genomes.iter_mut().flatten() {
+            *gene = round(*gene, 1e3);
+        }
+        let played = in_parallel("finals", &genomes, |genes| {
             audition(ring, genes, !self.plan.seed, self.plan.matches.saturating_mul(FINAL_LENGTH))
         });
-        let played = played.into_iter().collect::<Result<Vec<_>>>()?;
-        let mut pool: Vec<_> = finalists.into_iter().zip(played).collect();
-        let (mut earlier, mut opponents) = (Vec::new(), Vec::new());
-        for name in NAMES.into_iter().take(self.plan.opponents as usize) {
-            pool.sort_by(|a, b| fitness(&a.1, &earlier).total_cmp(&fitness(&b.1, &earlier)));
-            let (genes, records) = pool.pop().context("no generation has been bred")?;
-            let style = Style::of(Record::style(&records).figures().map(|x| round(x, 10.0)));
-            let genes = ring.kit.default.layout().map(|gene| gene.0).zip(genes).collect();
-            earlier.push(styles(&records));
-            opponents.push(Opponent { name: name.into(), style, genes });
-        }
-        Ok(Roster::new(opponents))
+        let finalists = genomes.into_iter().zip(played);
+        let finalists = finalists.map(|(genes, records)| Ok(Finalist::new(genes, records?)));
+        let mut finalists = finalists.collect::<Result<Vec<_>>>()?;
+        finalists.sort_by(|a, b| fitness(&b.records).total_cmp(&fitness(&a.records)));
+        let chosen = select(&finalists, self.plan.opponents)?;
+        ensure!(chosen.len() == self.plan.opponents as usize, "too few genomes have been bred");
+        let opponents = NAMES.into_iter().zip(chosen).map(|(name, index)| {
+            let Finalist { genes, records, .. } = &finalists[index];
+            let style = Style::of(Record::style(records).figures().map(|x| round(x, 10.0)));
+            let names = ring.kit.default.layout().map(|gene| gene.0);
+            Opponent { name: name.into(), style, genes: names.zip(genes.iter().copied()).collect() }
+        });
+        Ok(Roster::new(opponents.collect()))
     }
 
-    /// The fitness of each family over the generations.
+    /// The fitness over the generations.
     pub fn chart(&self) -> Chart {
-        let chart = Chart::new("Breeding", "Generation", "Fitness of the best fifth");
-        self.families.iter().zip(1..).fold(chart, |chart, (family, number)| {
-            let points = family.fitness.iter().zip(1..).map(|(&y, x)| [f64::from(x), y]);
-            chart.line(&format!("Family {number}"), points)
-        })
+        let points = self.fitness.iter().zip(1..).map(|(&y, x)| [f64::from(x), y]);
+        Chart::new("Breeding", "Generation", "Share of the points").line("The best fifth", points)
     }
 }

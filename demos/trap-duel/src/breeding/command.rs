@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use runner::{Options, TextFile, write_atomically};
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Breeding, Plan, Ring, Trial};
+use super::{Breeding, Plan, Ring, Trial, checkpoint};
 use crate::sim::ai::Roster;
 
 /// The game's own commands.
@@ -24,7 +23,7 @@ pub enum Command {
         /// Stop after this many generations
         #[arg(long, value_name = "N", default_value_t = 40, value_parser = value_parser!(u32).range(1..=100_000))]
         generations: u32,
-        /// Stop sooner, once the best fifth of every family has this fitness, from 0 to 1
+        /// Stop sooner, once the best fifth of a generation has this fitness, from 0 to 1
         #[arg(long, value_name = "FITNESS", default_value_t = 0.75)]
         goal: f64,
         /// What decides its course.
@@ -68,22 +67,6 @@ impl Rules {
     }
 }
 
-/// The variant's name is the format's version.
-#[derive(Serialize, Deserialize)]
-enum Checkpoint {
-    V1(Progress),
-    /// The same fields, with each `f64` as a string.
-    V2(Progress),
-}
-
-#[derive(Serialize, Deserialize)]
-struct Progress {
-    rules: String,
-    finished: bool,
-    #[serde(with = "ai_genetic::exact")]
-    breeding: Breeding,
-}
-
 /// Carries out a command.
 pub fn run(command: Command) -> Result<()> {
     let report = match command {
@@ -106,56 +89,53 @@ pub fn run(command: Command) -> Result<()> {
 
 fn breed(ring: &Ring, plan: Plan, generations: usize, goal: f64, out: &Path) -> Result<Value> {
     ensure!(!out.is_dir(), "--out: {} is a folder", out.display());
-    let [plot, checkpoint] = ["svg", "checkpoint"].map(|ending| {
+    let [plot, saved] = ["svg", "checkpoint"].map(|ending| {
         let mut path = out.as_os_str().to_owned();
         path.push(format!(".{ending}"));
         PathBuf::from(path)
     });
-    let rules = serde_json::to_vec(&(&ring.settings, &ring.kit.default))?;
-    let rules = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&rules));
-    let resumed = resume(&checkpoint, &rules, &plan, generations).with_context(|| {
-        format!("cannot go on from {}; remove it, or give another --out", checkpoint.display())
+    let resumed = checkpoint::read(&saved, ring, &plan, generations).with_context(|| {
+        format!("cannot go on from {}; remove it, or give another --out", saved.display())
     })?;
-    let mut breeding = resumed.map_or_else(|| Breeding::new(plan, ring), Ok)?;
+    let (mut breeding, mut finished) = match resumed {
+        Some(progress) => {
+            eprintln!("going on from generation {}", progress.breeding.generations());
+            (progress.breeding, progress.finished && out.exists())
+        }
+        None => (Breeding::new(plan, ring)?, false),
+    };
     let keep = |breeding: &Breeding, finished| {
-        let state = Progress { rules: rules.clone(), finished, breeding: breeding.clone() };
-        write_atomically(&checkpoint, &serde_json::to_vec(&Checkpoint::V2(state))?)?;
+        checkpoint::write(&saved, ring, breeding, finished)?;
         write_atomically(&plot, breeding.chart().to_svg()?.as_bytes())
     };
-    keep(&breeding, false)?;
-    while breeding.generations() < generations
-        && (breeding.generations() == 0 || breeding.fitness().any(|fitness| fitness < goal))
-    {
-        breeding.advance(ring)?;
+    if !finished {
+        // A file that cannot be written is found out before any work is done.
         keep(&breeding, false)?;
-        let fitness: Vec<String> = breeding.fitness().map(|one| format!("{one:.3}")).collect();
-        eprintln!("generation {} of {generations}: {}", breeding.generations(), fitness.join(" "));
     }
-    let roster = breeding.roster(ring)?;
-    write_atomically(out, roster.to_toml()?.as_bytes())?;
-    keep(&breeding, true)?;
+    while breeding.generations() < generations && breeding.fitness().is_none_or(|now| now < goal) {
+        breeding.advance(ring)?;
+        finished = false;
+        keep(&breeding, false)?;
+        eprintln!(
+            "generation {} of {generations}: fitness {:.3}, {} styles",
+            breeding.generations(),
+            breeding.fitness().unwrap_or_default(),
+            breeding.styles()
+        );
+    }
+    let roster = if finished {
+        eprintln!("{} is up to date", out.display());
+        Roster::read(&TextFile::read(out)?, &ring.kit.default)?
+    } else {
+        let roster = breeding.roster(ring)?;
+        write_atomically(out, roster.to_toml()?.as_bytes())?;
+        keep(&breeding, true)?;
+        roster
+    };
     let styles = roster.opponents.iter().map(|one| json!({ "name": one.name, "style": one.style }));
     Ok(json!({
         "generations": breeding.generations(),
         "fitness": Vec::from_iter(breeding.fitness()),
         "opponents": Vec::from_iter(styles),
     }))
-}
-
-/// The breeding in a checkpoint, if it is this one. Another is an error, unless it was finished.
-fn resume(path: &Path, own_rules: &str, plan: &Plan, most: usize) -> Result<Option<Breeding>> {
-    if !path.exists() {
-        return Ok(None);
-    }
-    // Version 1 has bare numbers, whose last bit serde_json may misread.
-    let json = ai_genetic::exact::quote_floats(&TextFile::read(path)?.text);
-    let (Checkpoint::V1(progress) | Checkpoint::V2(progress)) =
-        serde_json::from_str(&json).context("it is damaged")?;
-    let Progress { rules, finished, breeding } = progress;
-    let same = rules == own_rules && breeding.plan == *plan && breeding.generations() <= most;
-    ensure!(same || finished, "it is of an unfinished run with other arguments");
-    if same {
-        eprintln!("going on from generation {}", breeding.generations());
-    }
-    Ok(same.then_some(breeding))
 }

@@ -1,6 +1,7 @@
 //! Matches with no window: breeding the roster, and putting it on trial.
 
 mod breed;
+mod checkpoint;
 mod command;
 mod matches;
 mod trial;

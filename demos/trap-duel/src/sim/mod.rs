@@ -4,6 +4,7 @@ pub mod ai;
 mod arena;
 mod bots;
 mod bout;
+mod difficulty;
 mod fighter;
 mod kit;
 mod map;
@@ -22,6 +23,7 @@ use self::ai::{Habits, Mind};
 pub use self::arena::{Arena, Place, STEP_TICKS};
 pub use self::bots::{Bot, Habit};
 pub use self::bout::{Bout, Event, STRIKE_TICKS};
+pub use self::difficulty::{Challenge, Handicap};
 pub use self::fighter::{
     Body, Doing, Fighter, MAX_HAND, MAX_HEALTH, MAX_POWER, Order, Tally, Token, Trap, Way,
 };
@@ -48,6 +50,9 @@ pub struct Duel {
     pub opponent: String,
     /// Its mind.
     pub mind: Mind,
+    /// How much it is held back, if the difficulty is adaptive.
+    #[serde(default)]
+    pub handicap: Option<Handicap>,
     /// What this match and the next are made from.
     pub kit: Kit,
     /// The seed that it began with.
@@ -87,9 +92,10 @@ impl Duel {
             anyhow::bail!(cause);
         }
         let mind = Mind::new(rng.next_u64(), genome, settings.mind, &map)?;
+        let handicap = Handicap::new(settings.difficulty)?;
         let bout = Bout::new(rng.next_u64(), settings, map)?;
         let (pad, given) = (Pad::default(), was_given);
-        Ok(Self { bout, opponent, mind, kit, seed, given, pad, rested: 0, closed: false })
+        Ok(Self { bout, opponent, mind, handicap, kit, seed, given, pad, rested: 0, closed: false })
     }
 
     fn rest(&mut self, ready: bool) {
@@ -108,10 +114,10 @@ impl Simulation for Duel {
     const GAME: Game = Game {
         name: "trap-duel",
         ticks_per_second: TICKS,
-        save_version: 1,
+        save_version: 2,
         assets: crate::ASSETS,
         bots: &Habit::NAMES,
-        starting_settings: &["opponent", "arena", "mind", "rounds"],
+        starting_settings: &["opponent", "arena", "mind", "rounds", "difficulty"],
     };
 
     type Settings = Settings;
@@ -125,7 +131,8 @@ impl Simulation for Duel {
 
     fn again(&self, seed: u64) -> Result<Self> {
         let given = self.given.then(|| self.bout.arena.map().clone());
-        Self::start(seed, self.bout.settings.clone(), self.kit.clone(), given)
+        let next = Self::start(seed, self.bout.settings.clone(), self.kit.clone(), given)?;
+        Ok(Self { handicap: self.handicap, ..next })
     }
 
     fn settings(&self) -> &Settings {
@@ -183,10 +190,15 @@ impl Simulation for Duel {
             if self.bout.fighters[PLAYER].body.is_ready() {
                 orders[PLAYER] = self.pad.take();
             }
-            if self.bout.fighters[OPPONENT].body.is_ready() {
+            if self.bout.fighters[OPPONENT].body.is_ready()
+                && !self.handicap.as_mut().is_some_and(Handicap::hesitates)
+            {
                 orders[OPPONENT] = self.mind.act(&self.bout.percepts(OPPONENT));
             }
             self.bout.tick(orders);
+            if let Some(handicap) = &mut self.handicap {
+                handicap.observe(&self.bout);
+            }
         }
         self.mind.observe(&self.bout.percepts(OPPONENT));
     }

@@ -36,6 +36,8 @@ pub struct Settings {
     pub catch_points: u32,
     pub knockout_points: u32,
     pub lay_chance: f32,
+    #[serde(default)]
+    pub difficulty: super::Challenge,
 }
 
 impl Settings {

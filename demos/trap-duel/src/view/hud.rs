@@ -91,6 +91,7 @@ pub fn interval(game: &Duel, ctx: &Context) -> bool {
         ui.label(theme::bold(format!("{verdict}, {own} to {other}"), 18.0).color(colour));
         let label = if bout.is_over() { "Finish (Enter)" } else { "Next round (Enter)" };
         ready = ui.add(theme::primary(label, &DuelView::CARD.palette)).clicked();
+        super::difficulty::show(game, ui);
         ui.small("The map shows you both where every trap was laid.");
         ui.separator();
         profile::show(&game.mind.watch.habits, ui);

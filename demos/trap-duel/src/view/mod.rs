@@ -1,6 +1,7 @@
 //! The picture, the sound and the controls.
 
 mod art;
+mod difficulty;
 mod editor;
 mod effects;
 mod hud;
@@ -160,6 +161,7 @@ impl View for DuelView {
     fn records(game: &Duel, storage: &Storage, counts: bool) -> Result<String> {
         if counts {
             records::remember(game, storage).and(records::enter_score(game, storage))?;
+            difficulty::remember(game, storage)?;
         }
         let best = records::high_scores(storage)?.first().map_or(0, |best| best.score);
         let (bout, opponent) = (&game.bout, &game.opponent);
@@ -191,7 +193,7 @@ impl View for DuelView {
         if game.mind.watch.wits == Wits::Learning {
             game.mind.watch.assume(records::habits(storage)?);
         }
-        Ok(())
+        difficulty::recall(game, storage)
     }
 
     fn summary(game: &Duel) -> String {

@@ -89,6 +89,7 @@ impl Pages {
                     ui.end_row();
                 }
             });
+            super::difficulty::choose(&mut settings.difficulty, ui);
             ui.label(theme::bold("Map", 15.0));
             ui.horizontal_wrapped(|ui| {
                 let names = game.kit.maps.iter().map(|map| map.name.as_str());

@@ -13,24 +13,75 @@ fn a_breeding_goes_on_from_its_checkpoint_to_the_same_roster_which_can_be_played
     let breed = |more: &str| run(folder.path(), &format!("breed {SMALL} --goal 1 {more}")).unwrap();
     let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
     breed("--generations 3 --out straight");
-    fs::write(
-        folder.path().join("roster.toml.checkpoint"),
-        include_str!("../fixtures/checkpoint-v1.json"),
-    )
-    .unwrap();
+    breed("--generations 1 --out roster.toml");
     assert_eq!(breed("--generations 3 --out roster.toml")["generations"], 3);
     assert_eq!(read("straight"), read("roster.toml"));
     assert_eq!(read("straight.checkpoint"), read("roster.toml.checkpoint"));
-    let version_2 = include_str!("../fixtures/checkpoint-v2.json");
-    fs::write(folder.path().join("halves.checkpoint"), version_2).unwrap();
-    breed("--generations 2 --out halves");
-    breed("--generations 3 --out halves");
-    assert_eq!(read("straight.checkpoint"), read("halves.checkpoint"));
-    assert!(read("straight.svg").contains("Family 2"));
+    assert!(read("straight.svg").contains("Generation"));
     let played = run(folder.path(), "sim --assets . --set opponent=thistle --ticks 100").unwrap();
     assert_eq!(played["stats"]["opponent_name"], "Thistle");
-    breed("--generations 3 --seed 2 --out roster.toml");
-    assert_ne!(read("straight"), read("roster.toml"));
+    breed("--generations 3 --seed 2 --out other");
+    assert_ne!(read("straight"), read("other"));
+}
+
+#[test]
+fn no_other_arguments_destroy_a_finished_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let breed = |more: &str| run(folder.path(), &format!("breed {SMALL} --goal 1 --out r {more}"));
+    let files =
+        || ["r", "r.checkpoint", "r.svg"].map(|name| fs::read(folder.path().join(name)).unwrap());
+    let report = breed("--generations 2").unwrap();
+    let before = files();
+    for (more, cause) in [
+        ("--generations 1", "it has bred 2 generations"),
+        ("--generations 2 --seed 2", "other arguments"),
+        ("--generations 2 --set trap_damage=1", "other arguments or rules"),
+    ] {
+        let error = breed(more).unwrap_err();
+        assert!(error.contains(cause) && files() == before, "{error}");
+    }
+    assert!(breed("--generations 2").unwrap() == report && files() == before);
+}
+
+#[test]
+fn checkpoints_of_every_version_go_on_with_all_their_genomes() {
+    let old = [
+        include_str!("../fixtures/checkpoint-v1.json"),
+        include_str!("../fixtures/checkpoint-v2.json"),
+    ];
+    for text in old.into_iter().chain([include_str!("../fixtures/checkpoint-v3.json")]) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("r.checkpoint");
+        fs::write(&path, text).unwrap();
+        let breed = |n: u32| {
+            run(folder.path(), &format!("breed {SMALL} --goal 1 --out r --generations {n}"))
+        };
+        let stored: serde_json::Value =
+            serde_json::from_str(&ai_genetic::exact::quote_floats(text)).unwrap();
+        let stored = &stored.as_object().unwrap().values().next().unwrap()["breeding"];
+        if let Some(families) = stored["families"].as_array() {
+            breed(families[0]["fitness"].as_array().unwrap().len() as u32).unwrap();
+            let migrated = fs::read_to_string(&path).unwrap();
+            for family in families {
+                let search = family["search"].as_object().unwrap().values().next().unwrap();
+                let members = search["algorithm"]["members"].as_array().unwrap();
+                assert!(members.iter().all(|one| migrated.contains(&one["genome"].to_string())));
+                assert_eq!(members.len(), 4);
+            }
+        }
+        assert_eq!(breed(3).unwrap()["generations"], 3);
+    }
+}
+
+#[test]
+fn a_checkpoint_with_no_families_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut stored: serde_json::Value =
+        serde_json::from_str(include_str!("../fixtures/checkpoint-v1.json")).unwrap();
+    stored["V1"]["breeding"]["families"] = serde_json::json!([]);
+    fs::write(folder.path().join("r.checkpoint"), stored.to_string()).unwrap();
+    let error = run(folder.path(), &format!("breed {SMALL} --out r")).unwrap_err();
+    assert!(error.contains("its families do not fit its plan"), "{error}");
 }
 
 #[test]

@@ -25,9 +25,11 @@ fn a_saved_game_goes_on_as_an_unsaved_one() {
 fn a_version_1_save_opens_whole() {
     let fixture = include_bytes!("../fixtures/v1.save");
     let mut session = Session::<Duel>::from_bytes(fixture).unwrap();
-    assert_eq!(session.to_bytes().unwrap(), fixture);
+    // The second fixture is the first as version 2 saves it.
+    let second = Session::<Duel>::from_bytes(include_bytes!("../fixtures/v2.save")).unwrap();
+    assert_eq!(session.to_bytes().unwrap(), second.to_bytes().unwrap());
     runner::play(&mut session, 2000, |_| {});
-    assert_eq!(session.report().unwrap().hash, "3111ecd7e06ba42a");
+    assert_eq!(session.report().unwrap().hash, "53b45b0683fa79cd");
 }
 
 #[test]

@@ -4,6 +4,7 @@
 mod ai;
 mod breeding;
 mod commands;
+mod difficulty;
 mod maps;
 mod records;
 mod rules;
