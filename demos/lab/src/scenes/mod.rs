@@ -1,5 +1,6 @@
 //! The list of scenes.
 
+mod adaptation;
 mod decisions;
 mod fuzzy;
 mod genetic;
@@ -24,5 +25,7 @@ pub const SCENES: &[Entry] = &[
     steering::FLOCK_3D,
     decisions::ENTRY,
     habits::ENTRY,
+    adaptation::ENTRY,
     genetic::ENTRY,
+    genetic::FRONT,
 ];

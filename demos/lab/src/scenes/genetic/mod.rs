@@ -1,5 +1,6 @@
 //! A GA tunes a lander's fuzzy throttle, while MAP-Elites breeds a pilot of every kind.
 
+mod front;
 mod lander;
 mod pictures;
 
@@ -8,6 +9,7 @@ use anyhow::Result;
 use shell::egui::{self, Rect, TextureHandle, Ui, UiBuilder};
 use shell::theme;
 
+pub use self::front::ENTRY as FRONT;
 use self::lander::{LONGEST, Lander};
 use crate::{Entry, Scene, colours};
 
