@@ -78,6 +78,13 @@ impl Problem {
     }
 }
 
+/// The median of what `run` gives for the seeds 1 to 11.
+pub fn median(run: impl FnMut(u64) -> Result<f64>) -> Result<f64> {
+    let mut results = (1..=11).map(run).collect::<Result<Vec<_>>>()?;
+    results.sort_by(f64::total_cmp);
+    Ok(results[5])
+}
+
 /// Settings that minimise until a budget is spent.
 pub fn budget(evaluations: u64, seed: u64) -> Settings {
     Settings { seed, stop: Stop::after(evaluations), ..Settings::default() }

@@ -4,10 +4,12 @@ pub mod agents;
 pub mod crowds;
 pub mod decisions;
 pub mod flocks;
+pub mod fronts;
 pub mod fuzzy;
 pub mod genetic;
 pub mod grids;
 pub mod scenes;
+pub mod tours;
 
 use std::path::Path;
 

@@ -1,5 +1,6 @@
 use std::hint::black_box;
 
+use ai_learning::adapt::Rulebase;
 use ai_learning::predict::Predictor;
 use ai_learning::traits::{Profile, Trait, Traits};
 use criterion::Criterion;
@@ -28,4 +29,11 @@ pub fn group(criterion: &mut Criterion) {
     group.bench_function("predict", |b| {
         b.iter(|| predictor.observe(None, roll(), &[]).map(|()| predictor.predict(&[])[0]))
     });
+    for rules in [10, 500, 5000, 65_536] {
+        let base = Rulebase::new(rules, Default::default()).unwrap();
+        let mut script = Vec::new();
+        group.bench_function(format!("draw-script/{}-of-{rules}", rules / 5), |b| {
+            b.iter(|| base.draw_script(rules / 5, black_box(&mut script), rng));
+        });
+    }
 }

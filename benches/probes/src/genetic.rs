@@ -1,8 +1,8 @@
 //! Short searches with every algorithm and every kind of genome.
 
 use ai_genetic::{
-    Algorithm, Axis, Bits, Cmaes, Ga, GenomeOf, Integers, MapElites, Permutations, Reals, Recipe,
-    Search, Selection, Settings, Stop,
+    Algorithm, Axis, Bits, Cmaes, Direction, Ga, Gene, GenomeOf, Integers, MapElites, Mixed, Nsga2,
+    Permutations, Reals, Recipe, Search, Selection, Settings, Stop,
 };
 use anyhow::Result;
 
@@ -31,7 +31,17 @@ pub fn hash() -> Result<u64> {
     };
     let roulette = Recipe { selection: Selection::Roulette, ..Recipe::classic() };
     let grid = MapElites::new(reals.clone(), [Axis::new(-2.0..=3.0, 12); 2]);
+    let mixed = Mixed::new([
+        Gene::real("rate", 0.01..=9.0).log_scale(),
+        Gene::integer("count", -4..=9),
+        Gene::choice("kind", ["a", "b", "c"]),
+    ])?;
+    let front = Nsga2::new(mixed.clone(), [Direction::Minimise, Direction::Maximise]);
     let hashes = [
+        runs(front, |x, luck| [valley(x, luck), x[1]].into())?,
+        runs(Cmaes::new(mixed).diagonal(), valley)?,
+        // Enough genes for the SIMD blocks.
+        runs(Cmaes::new(Reals::new(19, -2.0..=3.0)?), valley)?,
         runs(Ga::new(reals.clone()), valley)?,
         runs(Cmaes::new(reals), valley)?,
         runs(grid, |x, luck| (valley(x, luck), [x[0], x[1]]))?,

@@ -3,6 +3,7 @@
 mod agents;
 mod chart;
 mod crowds;
+mod evolution;
 mod flocks;
 mod fuzzy;
 mod genetic;
@@ -49,6 +50,8 @@ const ROWS: &[Row] = &[
     ("crowd", crowds::crowd),
     ("ga-sphere", genetic::sphere),
     ("ga-onemax", genetic::one_max),
+    ("nsga2", evolution::nsga2),
+    ("cmaes", evolution::cmaes),
     ("bdi-goals", agents::goals),
     ("bdi-messages", agents::messages),
     ("bdi-query", agents::query),
