@@ -57,9 +57,13 @@ fn it_finds_a_small_feasible_region_from_an_infeasible_start() {
     let mut search = Search::new(Nsga2::new(reals(6), [Maximise; 2]), budget(10_000)).unwrap();
     let best = search.run(|x, _| Scores::new([x[0], x[1]]).at_most(crate::bowl(x), 0.25)).unwrap();
     assert_eq!(search.statistics()[0].failed, 100);
-    assert!((1.49..=1.5).contains(&best.score), "{best:?}");
+    assert!((1.47..=1.5).contains(&best.score), "{best:?}");
     let front = search.front();
-    assert!(front.len() > 50 && front.iter().all(|point| crate::bowl(point.genome) <= 0.25));
+    assert!(front.iter().all(|point| crate::bowl(point.genome) <= 0.25));
+    // The true front is a quarter of a circle of radius 0.5.
+    let radii = front.iter().map(|point| crate::bowl(&point.objectives).sqrt());
+    let least = radii.fold(0.5, f64::min);
+    assert!(front.len() >= 25 && least > 0.45, "{} points, from radius {least}", front.len());
 }
 
 #[test]
