@@ -188,6 +188,10 @@ impl Code {
     pub fn candidates(&self, trigger: Trigger, subject: &Term) -> &[u32] {
         let Index { named, any } = &self.index[trigger as usize];
         let key = subject.key().unwrap_or_default();
-        named.binary_search_by_key(&key, |entry| entry.0).map_or(any, |place| &named[place].1)
+        let place = match named.len() {
+            0..=8 => named.iter().position(|entry| entry.0 == key),
+            _ => named.binary_search_by_key(&key, |entry| entry.0).ok(),
+        };
+        place.map_or(any, |place| &named[place].1)
     }
 }

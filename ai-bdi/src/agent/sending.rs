@@ -10,9 +10,9 @@ use crate::{AgentId, Error, Performative, Term};
 
 impl Agent<'_> {
     /// A message from this agent that belongs to no question. The content must stand alone.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn mail(&self, performative: Performative, content: Term) -> Mail {
-        let vars = content.var_count();
+        let vars = if content.is_ground() { 0 } else { content.var_count() };
         Mail { source: self.name(), performative, content, vars, time: self.shared.now, ticket: 0 }
     }
 

@@ -37,7 +37,10 @@ pub(crate) fn short_hash(term: &Term) -> u32 {
 impl Beliefs {
     #[inline]
     pub fn table(&self, key: u64) -> Option<usize> {
-        self.keys.binary_search(&key).ok()
+        match self.keys.len() {
+            0..=8 => self.keys.iter().position(|known| *known == key),
+            _ => self.keys.binary_search(&key).ok(),
+        }
     }
 
     #[inline]

@@ -379,7 +379,8 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
         let mut candidate = table.next_match(at.place as usize, first);
         while let Some(place) = candidate {
             let belief = &table.entries()[place];
-            let rule = self.clauses.get(belief.rule as usize);
+            let rule =
+                if belief.rule == FACT { None } else { self.clauses.get(belief.rule as usize) };
             env.spend(1);
             let matches = if rule.is_some_and(|rule| rule.takes_any) && goal.0.is_simple() {
                 env.pass(goal.0.args(), goal.1, belief.literal.vars)
@@ -412,11 +413,11 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
             {
                 env.stop(Fault::limit(MAX_PROOF, "variables and open goals in a proof"));
             }
-            return match (rule, beliefs.learned_body(belief)) {
-                (Some(Clause { body: Some(body), .. }), _) => {
-                    Task { code: Some(body), base, next: task.next }
-                }
-                (_, Some(body)) => {
+            if let Some(Clause { body: Some(body), .. }) = rule {
+                return Task { code: Some(body), base, next: task.next };
+            }
+            return match beliefs.learned_body(belief) {
+                Some(body) => {
                     env.spend(body.size());
                     Task { code: None, base: env.hold(body.shifted(base)), next: task.next }
                 }
