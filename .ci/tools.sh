@@ -17,17 +17,19 @@ need_packages() {
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# Runs a command with a toolchain that can build for the web: rustup's, or else conda-forge's.
-with_wasm() {
-    local toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/game-ai-wasm-rust
-    if [ ! -x "$toolchain/bin/cargo" ] && rustup target add wasm32-unknown-unknown 2>/dev/null; then
-        "$@"
+# Runs a command with a toolchain that can build for a target: rustup's, or else this version of
+# conda-forge's. Usage: with_target TARGET VERSION COMMAND...
+with_target() {
+    local toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/game-ai-rust-$2-$1
+    if [ ! -x "$toolchain/bin/cargo" ] && rustup target add "$1" 2>/dev/null; then
+        "${@:3}"
         return
     fi
-    [ -x "$toolchain/bin/cargo" ] ||
-        micromamba create -y -q -p "$toolchain" -c conda-forge rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
-    PATH=$toolchain/bin:$PATH "$@"
+    [ -x "$toolchain/bin/cargo" ] || micromamba create -y -q -p "$toolchain" -c conda-forge "rust=$2" "rust-std-$1=$2"
+    PATH=$toolchain/bin:$PATH "${@:3}"
 }
+
+with_wasm() { with_target wasm32-unknown-unknown 1.96.0 "$@"; }
 
 # Runs a command with this version of Rust: rustup's, or else conda-forge's.
 with_rust() {

@@ -7,7 +7,9 @@ mkdir -p "${1:-$root/target/site}"
 site=$(cd "${1:-$root/target/site}" && pwd)
 cd "$root"
 
-cargo build --profile web --locked -p arcade --target wasm32-unknown-unknown
+# The linker otherwise pads every call and address to five bytes.
+cargo rustc --profile web --locked -p arcade --bin arcade --target wasm32-unknown-unknown -- \
+    -C link-arg=--compress-relocations
 cp "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/web/arcade.wasm" web/host.js web/start.js "$site"
 sed "s/WASM_BYTES/$(($(wc -c <"$site/arcade.wasm")))/" web/index.html >"$site/index.html"
 cp demos/lab/assets/emblem.svg "$site/icon.svg"

@@ -106,6 +106,10 @@ const imports = {
     url.hash = encodeURI(loader.get_js_object(address));
     history.pushState(null, "", url);
   },
+  /** @type {(title: number) => void} */
+  host_set_title(title) {
+    if (document.title !== loader.get_js_object(title)) document.title = loader.get_js_object(title);
+  },
   /** @type {(name: number, bytes: number) => void} */
   host_download(name, bytes) {
     const link = document.createElement("a");

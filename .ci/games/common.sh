@@ -8,7 +8,7 @@ shots=${SHOTS:-$scratch}
 program=
 trap '[ -z "$program" ] || kill "$program" 2>/dev/null; rm -rf "$scratch"' EXIT
 
-fail() { echo "FAILED: $*" >&2; exit 1; }
+fail() { echo "FAILED: $*" >&2; [ -z "${SHOTS:-}" ] || shot failed || true; exit 1; }
 
 # Waits up to 30 seconds for a command to succeed.
 await() {
@@ -20,7 +20,7 @@ await() {
 launch() {
     "$BIN/$1" "${@:3}" &
     program=$!
-    await xdotool search --name "$2"
+    await xdotool search --onlyvisible --name "$2"
     xdotool mousemove 640 20 search --name "$2" windowmove 0 0 windowfocus
     await drawn
 }

@@ -45,6 +45,6 @@ await has_over ticks "$(saved ticks)"
 press Escape # Puts the brush down
 press Escape
 shot ecosystem-menu
-click 815 471 # Quit
+click 815 450 # Quit
 finish
 echo "ecosystem: played"

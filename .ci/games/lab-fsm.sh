@@ -8,23 +8,23 @@ blue="94 200 242" green="123 220 138"
 
 cp demos/lab/assets/rabbit-tree.ron "$scratch/tree.ron"
 launch lab Lab decisions "$scratch/tree.ron"
-await shows "$blue" 300 215 190 80 # Graze
+await shows "$blue" 300 188 190 56 # Graze
 drag 47 418 125 340 # The third carrot, to the rabbit
-await shows "$green" 344 505 60 18 # Eat 3
+await shows "$green" 344 440 60 16 # Eat 3
 shot decisions-calm
 click 90 524 # Thump
-await shows "$blue" 570 115 180 80 # Freeze
+await shows "$blue" 570 114 180 58 # Freeze
 drag 235 243 150 315 # The wolf, to the rabbit
-await shows "$blue" 570 215 180 80 # Flee
-await shows "$blue" 1110 275 120 12 # Panicked
-await shows "$green" 344 592 60 18 # Run
-await shows "$blue" 838 492 18 16 # Do Run
+await shows "$blue" 570 188 180 56 # Flee
+await shows "$blue" 1100 260 130 34 # Panicked
+await shows "$green" 344 511 60 16 # Run
+await shows "$blue" 838 428 18 16 # Do Run
 shot decisions-alarmed
 echo "Sequence([Check(WolfClose), Do(Fly)])" >"$scratch/tree.ron"
 await shows "255 122 122" 10 190 250 14 # The error
 shot decisions-broken
 echo "Forever(Do(Rest))" >"$scratch/tree.ron"
-short() { ! shows "$blue" 838 492 18 16; }
+short() { ! shows "$blue" 838 428 18 16; }
 await short
 click 32 22 # Quit
 finish

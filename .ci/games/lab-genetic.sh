@@ -8,20 +8,20 @@ shows() { [ "$(count "$@")" -gt 0 ]; }
 gold="255 200 87" green="123 220 138" ground="11 16 23"
 
 launch lab Lab genetic
-await shows "$gold" 10 275 250 36 # The winner's score
+await shows "$gold" 10 224 250 36 # The winner's score
 shot genetic-tuned
-! shows "$green" 290 470 980 240 || fail "a pilot flies before one is chosen"
-click 1000 300 # A cell
-await shows "$green" 290 470 980 240
+! shows "$green" 290 406 980 196 || fail "a pilot flies before one is chosen"
+click 1040 270 # A cell
+await shows "$green" 290 406 980 196
 shot genetic-chosen
-empty=$(count "$ground" 930 90 330 330)
-click 116 174 # Pause
-click 55 174 # Start again
-[ "$(count "$ground" 930 90 330 330)" -gt $((empty + 20000)) ] || fail "the grid was not emptied"
+empty=$(count "$ground" 975 80 290 290)
+click 116 142 # Pause
+click 55 142 # Start again
+[ "$(count "$ground" 975 80 290 290)" -gt $((empty + 15000)) ] || fail "the grid was not emptied"
 shot genetic-empty
-click 60 200 # The classic recipe
-click 116 174 # Pause
-await shows "$gold" 290 470 980 240 # A tuned flight
+click 60 168 # The classic recipe
+click 116 142 # Pause
+await shows "$gold" 290 406 980 196 # A tuned flight
 shot genetic-classic
 click 32 22 # Quit
 finish

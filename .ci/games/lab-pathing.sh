@@ -5,11 +5,11 @@ source "$(dirname "$0")/common.sh"
 launch lab Lab grid
 sleep 1
 shot grid-jumps
-drag 700 150 700 600
+drag 700 150 700 560
 sleep 1
 shot grid-painted
 differ grid-jumps grid-painted || fail "painting changed nothing"
-for button in astar:25:234 hierarchy:156:234 index:36:262 flow:95:262; do
+for button in astar:25:202 hierarchy:156:202 index:36:230 flow:95:230; do
     IFS=: read -r method x y <<<"$button"
     click "$x" "$y"
     sleep 1.5
@@ -21,7 +21,7 @@ finish
 
 launch lab Lab polygons
 shot polygons-start
-drag 880 490 800 300
+drag 790 425 720 265
 shot polygons-dragged
 differ polygons-start polygons-dragged || fail "dragging changed nothing"
 click 32 22

@@ -10,37 +10,37 @@ quit() { click 32 22 && finish; }
 white="255 255 255" blue="94 200 242"
 
 launch lab Lab steering
-click 600 600
-await shows "$white" 600 600
-click 162 366 # Context
-click 900 100
-await shows "$white" 900 100
+click 552 518
+await shows "$white" 552 518
+click 162 382 # Context
+click 808 93
+await shows "$white" 808 93
 shot steering
 quit
 
 launch lab Lab formations
-click 100 202 # Block
-click 900 500
-await shows "$blue" 900 500
+click 100 170 # Block
+click 808 433
+await shows "$blue" 808 433
 shot formations
 quit
 
 launch lab Lab crowd
 click 100 261 # game speed
-busy 1150 360 && fail "an agent is outside the ring"
-click 1150 360
-await busy 1150 360
+busy 1020 314 && fail "an agent is outside the ring"
+click 1020 314
+await busy 1020 314
 shot crowd
 quit
 
 launch lab Lab flock
-click 16 183 # Rocks
-await shows "58 71 89" 548 265
+click 16 168 # Rocks
+await shows "58 71 89" 508 233
 shot flock
 quit
 launch lab Lab flock-3d
-click 16 183 # Pillars
-await shows "58 71 89" 650 330
+click 16 152 # Pillars
+await shows "58 71 89" 595 289
 drag 700 400 900 450
 shot flock-3d
 quit

@@ -29,18 +29,24 @@ shot duel-editor
 [ "$(tail -1 "$map")" = "  3  1  2" ] || fail "the first spot was not kept, or the second not undone"
 [ "$(sed -n 21,23p "$map" | cut -c12 | tr -d '\n')" = 333 ] || fail "the drag did not paint a hedge"
 
+xdotool mousemove 336 115 sleep 0.2 click --repeat 4 4
+shot duel-zoomed
+differ duel-editor duel-zoomed || fail "the wheel did not zoom"
 click 536 18 # Play
-xdotool key d key F1
-await reports '"tile":\[2,1\]'
+shot duel-countdown
+reports '"ticks":0,' || fail "the round did not wait for the count"
+xdotool keydown d key F1
+await reports '"tile":\[([2-9]|[1-9][0-9]),1\]'
+xdotool keyup d
 shot duel-inspector
 xdotool key equal key equal
 await reports '"rounds_played":1'
+await test -s "$data/profile" # Each round is stored as it ends.
 shot duel-interval
 press Return
 await reports '"rounds_learnt":2'
 press Return
 await test -s "$data/high-scores"
-test -s "$data/profile" || fail "the profile was not stored"
 shot duel-over
 click 624 395 # Quit
 finish

@@ -1,5 +1,7 @@
 //! A real-time strategy game in which every ant and every anthill is a BDI agent.
 
+// Experiments need threads and files.
+#[cfg(not(target_arch = "wasm32"))]
 pub mod experiment;
 pub mod report;
 pub mod sim;

@@ -48,6 +48,10 @@ impl Cabinet {
                 Ok(Box::new(Play::<V>::new(session, assets, options, speaker)?))
             },
             demonstrate: || {
+                // A browser never gets here, and this keeps the reports out of its download.
+                if runner::page::IN_BROWSER {
+                    return Ok(());
+                }
                 let ticks = Some(60 * u64::from(V::Sim::GAME.ticks_per_second));
                 Sim { ticks, ..Sim::default() }.run::<V::Sim>()
             },

@@ -9,6 +9,8 @@ use shell::{App, Card, Flow, Speaker, Sprite, input};
 use crate::address::Address;
 use crate::cabinet::{CABINETS, Cabinet};
 
+pub const TITLE: &str = "Game AI arcade";
+
 const PALETTE: Palette =
     Palette { panel: rgb(0x0d1017), text: rgb(0xdde3ee), accent: rgb(0xffc857) };
 
@@ -42,6 +44,12 @@ impl App for Launcher {
         }
         if let Some(running) = &mut self.running {
             running.app.frame(speaker);
+        }
+        if page::IN_BROWSER {
+            let open =
+                self.running.iter().flat_map(|it| [it.app.status(), Some(it.cabinet.card.title)]);
+            let names: Vec<&str> = open.flatten().chain([TITLE]).collect();
+            page::set_title(&names.join(" · "));
         }
     }
 
@@ -109,7 +117,7 @@ impl Launcher {
         egui::CentralPanel::default().show(ctx, |ui| {
             let column = egui::UiBuilder::new().max_rect(ui.max_rect().shrink2([side, 6.0].into()));
             ui.scope_builder(column, |ui| {
-                ui.label(theme::bold("Game AI arcade", 36.0).color(PALETTE.accent));
+                ui.label(theme::bold(TITLE, 36.0).color(PALETTE.accent));
                 ui.label("Games built on small Rust crates for game AI. In any game, F1 shows what the agents are thinking.");
                 if !self.error.is_empty() {
                     ui.colored_label(ui.visuals().error_fg_color, &self.error);

@@ -17,8 +17,10 @@ use crate::launcher::Launcher;
 struct Arguments {}
 
 fn main() -> ExitCode {
-    Arguments::parse();
-    match shell::open("Game AI arcade", |_| Ok(Launcher::default())) {
+    if !runner::page::IN_BROWSER {
+        Arguments::parse();
+    }
+    match shell::open(launcher::TITLE, |_| Ok(Launcher::default())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(no_display) => {
             eprintln!("{no_display}, so bots will play each game for a minute of game time");

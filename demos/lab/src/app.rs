@@ -21,7 +21,16 @@ pub struct Lab {
     path: String,
     error: String,
     /// While this is open it has the whole window.
-    colony: Option<Box<Play<ColonyView>>>,
+    colony: Option<Box<dyn App>>,
+    start_colony: fn(Options, &mut Speaker) -> Result<Box<dyn App>>,
+}
+
+/// This and the lab's constructors are `#[inline]` so that they are compiled in the launcher, which
+/// then has one copy of the crates' deserialisers for all games. That shrinks the web download.
+#[inline]
+fn start_colony(options: Options, speaker: &mut Speaker) -> Result<Box<dyn App>> {
+    let (session, assets) = Play::<ColonyView>::prepare(&options)?;
+    Ok(Box::new(Play::<ColonyView>::new(session, assets, options, speaker)?))
 }
 
 impl std::fmt::Debug for Lab {
@@ -32,6 +41,7 @@ impl std::fmt::Debug for Lab {
 
 impl Lab {
     /// The lab at a scene, and perhaps with a file open in it.
+    #[inline]
     pub fn new(entry: &'static Entry, file: Option<PathBuf>) -> Result<Self> {
         let path = file.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
         let mut lab = Self {
@@ -41,6 +51,7 @@ impl Lab {
             path,
             error: String::new(),
             colony: None,
+            start_colony,
         };
         lab.follow_file()?;
         Ok(lab)
@@ -50,6 +61,7 @@ impl Lab {
     ///
     /// # Errors
     /// If there is no such scene, or the options are wrong.
+    #[inline]
     pub fn at(name: &str, options: Options, speaker: &mut Speaker) -> Result<Self> {
         if name.eq_ignore_ascii_case(COLONY) {
             let mut lab = Self::new(&SCENES[0], None)?;
@@ -90,8 +102,16 @@ impl Lab {
     }
 
     fn open_colony(&mut self, options: Options, speaker: &mut Speaker) -> Result<()> {
-        let (session, assets) = Play::<ColonyView>::prepare(&options)?;
-        self.colony = Some(Box::new(Play::new(session, assets, options, speaker)?));
+        self.colony = Some((self.start_colony)(options, speaker)?);
+        Ok(())
+    }
+
+    fn go_to(&mut self, entry: &'static Entry) -> Result<()> {
+        self.scene = (entry.start)()?;
+        self.entry = entry;
+        self.file = None;
+        self.path.clear();
+        self.error.clear();
         Ok(())
     }
 
@@ -160,6 +180,10 @@ impl App for Lab {
         self.colony.as_mut().is_none_or(|colony| colony.may_close())
     }
 
+    fn status(&self) -> Option<&str> {
+        self.colony.as_ref().map_or(Some(self.entry.title), |colony| colony.status())
+    }
+
     fn part(&self) -> Option<&str> {
         Some(if self.colony.is_some() { COLONY } else { self.entry.name })
     }
@@ -174,7 +198,7 @@ impl App for Lab {
         theme::apply(ctx, &CARD.palette);
         let (mut flow, mut result) = (Flow::Stay, Ok(()));
         if let Some(entry) = self.paged_to(ctx) {
-            result = Self::new(entry, None).map(|lab| *self = lab);
+            result = self.go_to(entry);
         }
         let frame = egui::Frame::new().fill(CARD.palette.panel).inner_margin(10);
         egui::TopBottomPanel::top("scenes").frame(frame).show(ctx, |ui| {
@@ -188,7 +212,7 @@ impl App for Lab {
                 ui.spacing_mut().button_padding.x = 5.0;
                 for entry in SCENES {
                     if ui.selectable_label(entry.name == self.entry.name, entry.title).clicked() {
-                        result = Self::new(entry, None).map(|lab| *self = lab);
+                        result = self.go_to(entry);
                     }
                 }
                 if ui.selectable_label(false, ColonyView::CARD.title).clicked() {

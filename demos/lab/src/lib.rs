@@ -3,6 +3,7 @@
 
 mod app;
 mod canvas;
+#[cfg(not(target_arch = "wasm32"))]
 mod cli;
 pub mod colony;
 mod colours;
@@ -11,6 +12,7 @@ mod scene;
 mod scenes;
 
 pub use app::Lab;
+#[cfg(not(target_arch = "wasm32"))]
 pub use cli::main;
 pub use colony::{Colony, ColonyView};
 pub use scene::{Entry, Scene};

@@ -60,15 +60,30 @@ impl<S: Simulation> Session<S> {
             session.reload(assets, &options.set)?;
             session
         } else {
-            let (seed, settings) =
-                (options.seed.unwrap_or(1), settings::for_new_game(assets, &options.set)?);
             let map = options.map.as_deref().map(TextFile::read).transpose()?;
-            Self::start(seed, S::new(seed, settings, assets, map.as_ref())?)
+            Self::new(options.seed.unwrap_or(1), &options.set, assets, map.as_ref())?
         };
         if let Some(name) = &options.bot {
             session.set_bot(name)?;
         }
         Ok(session)
+    }
+
+    /// A new game with no bot, with `sets` such as `ants=8` on top of the settings file.
+    ///
+    /// Inside a game's own crate, prefer this to [`open`](Self::open): each crate that can load a save
+    /// gets its own copy of the deserialisers, which adds to the web download.
+    ///
+    /// # Errors
+    /// If a setting, an asset or the map is wrong.
+    pub fn new(
+        seed: u64,
+        sets: &[String],
+        assets: &Assets,
+        map: Option<&TextFile>,
+    ) -> Result<Self> {
+        let settings = settings::for_new_game(assets, sets)?;
+        Ok(Self::start(seed, S::new(seed, settings, assets, map)?))
     }
 
     /// [`open`](Self::open) for a game that nobody sits at: the first bot plays if none is named.

@@ -10,6 +10,9 @@ mod play;
 mod slots;
 mod sound;
 mod sprites;
+#[cfg_attr(target_os = "linux", path = "system/x11.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "system/other.rs")]
+mod system;
 pub mod theme;
 mod view;
 mod window;

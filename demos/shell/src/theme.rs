@@ -73,17 +73,33 @@ pub fn apply(ctx: &Context, palette: &Palette) {
     ctx.set_visuals(visuals);
 }
 
+#[cfg(not(target_arch = "wasm32"))]
+fn font_files() -> [&'static [u8]; 3] {
+    [dejavu::sans::regular(), dejavu::sans_mono::regular(), dejavu::sans::bold()]
+}
+
+/// The subsets that `build.rs` has made.
+#[cfg(target_arch = "wasm32")]
+fn font_files() -> [&'static [u8]; 3] {
+    [
+        include_bytes!(concat!(env!("OUT_DIR"), "/regular.ttf")),
+        include_bytes!(concat!(env!("OUT_DIR"), "/mono.ttf")),
+        include_bytes!(concat!(env!("OUT_DIR"), "/bold.ttf")),
+    ]
+}
+
 /// Gives egui the fonts and spacing. The window does this by itself.
 pub fn install_fonts(ctx: &Context) {
     let mut fonts = egui::FontDefinitions::empty();
+    let [regular, mono, bold] = font_files();
     let faces = [
-        ("regular", dejavu::sans::regular(), FontFamily::Proportional),
-        ("mono", dejavu::sans_mono::regular(), FontFamily::Monospace),
-        ("bold", dejavu::sans::bold(), bold_font(1.0).family),
+        ("regular", regular, FontFamily::Proportional),
+        ("mono", mono, FontFamily::Monospace),
+        ("bold", bold, bold_font(1.0).family),
     ];
     for (name, bytes, family) in faces {
         fonts.font_data.insert(name.into(), egui::FontData::from_static(bytes).into());
-        fonts.families.insert(family, vec![name.into()]);
+        fonts.families.insert(family, vec![name.into(), "regular".into()]);
     }
     ctx.set_fonts(fonts);
     ctx.set_theme(egui::Theme::Dark);

@@ -125,6 +125,11 @@ pub trait View: Sized + 'static {
         commands: &mut Vec<<Self::Sim as Simulation>::Command>,
     );
 
+    /// Whether the next tick must wait, as in a countdown. Unlike in a pause, [`Frame::dt`] runs on.
+    fn holds_clock(&self) -> bool {
+        false
+    }
+
     /// Reacts to the events of the tick that has just run.
     fn ticked(&mut self, sim: &Self::Sim, speaker: &mut Speaker);
 

@@ -10,8 +10,10 @@ use macroquad::prelude::*;
 use runner::page;
 
 use crate::input::{self, Listener};
-use crate::{Speaker, egui, theme};
+use crate::{Speaker, egui, system, theme};
 
+/// The size at which the window opens, in points.
+const SIZE: Vec2 = vec2(1280.0, 720.0);
 /// Without vsync, frames are held to this many a second.
 const MAX_FRAME_RATE: f64 = 144.0;
 
@@ -46,6 +48,11 @@ pub trait App {
 
     /// The name of the part that is showing, such as a scene, for the page's address.
     fn part(&self) -> Option<&str> {
+        None
+    }
+
+    /// A word or two for the page's title, such as "Paused" or "You won".
+    fn status(&self) -> Option<&str> {
         None
     }
 }
@@ -140,6 +147,25 @@ fn match_scale(ctx: &egui::Context) {
     ctx.set_pixels_per_point(screen_dpi_scale());
 }
 
+/// On X11 and Windows the window opens at [`SIZE`] in physical pixels, which on a scaled display is
+/// too small for the panels. This makes it that size in points, or as much as the display holds.
+async fn grow_to_scale() {
+    let scale = screen_dpi_scale();
+    let Some(display) = (scale > 1.0).then(system::display_size).flatten() else { return };
+    let wanted = SIZE.min(Vec2::from(display) / scale);
+    let size = || vec2(screen_width(), screen_height());
+    let before = size();
+    if wanted.cmple(before + 1.0).all() {
+        return;
+    }
+    request_new_screen_size(wanted.x, wanted.y);
+    // A view fits its camera to the window when it is made. A tiling window manager never answers.
+    let deadline = get_time() + 0.5;
+    while size() == before && get_time() < deadline {
+        next_frame().await;
+    }
+}
+
 /// Sets egui up, and runs one empty frame so that the app's first has the right scale and size.
 fn prepare_egui() {
     egui_macroquad::cfg(|ctx| {
@@ -161,8 +187,8 @@ fn in_window(
 ) -> Result<(), NoDisplay> {
     let conf = Conf {
         window_title: title.into(),
-        window_width: 1280,
-        window_height: 720,
+        window_width: SIZE.x as i32,
+        window_height: SIZE.y as i32,
         high_dpi: true,
         ..Conf::default()
     };
@@ -181,6 +207,7 @@ fn in_window(
                 // miniquad has just set a hook that writes only to the console.
                 std::panic::set_hook(Box::new(|panic| page::show_failure(&panic.to_string())));
             }
+            grow_to_scale().await;
             prepare_egui();
             if let Err(error) = work.await {
                 page::show_failure(&format!("{error:#}"));

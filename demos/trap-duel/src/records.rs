@@ -46,7 +46,7 @@ pub fn enter_score(game: &Duel, storage: &Storage) -> Result<()> {
     update(
         high_scores(storage),
         |mut scores| {
-            if !game.bout.is_over() || scores.contains(&entry) {
+            if !game.bout.is_decided() || scores.contains(&entry) {
                 return Ok(());
             }
             scores.insert(scores.partition_point(|old| old.score >= entry.score), entry);

@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use macroquad::prelude::*;
-use runner::{Assets, Options, Outcome, Session, Simulation, Storage};
+use runner::{Assets, Outcome, Session, Simulation, Storage};
 use shell::theme::{Palette, rgb};
 use shell::{Camera, Card, Frame, Speaker, Turn, View, egui, xy};
 
@@ -65,7 +65,8 @@ fn date(colony: &Colony) -> String {
 
 /// Whether every setting but the number of aliens to reach is the game's own.
 fn is_standard(colony: &Colony) -> Result<bool> {
-    let standard = *Session::<Colony>::unattended(&Options::default())?.sim().settings();
+    let assets = Assets::new(Colony::GAME.assets, None)?;
+    let standard = *Session::<Colony>::new(1, &[], &assets, None)?.sim().settings();
     Ok(standard == Settings { goal_aliens: standard.goal_aliens, ..colony.settings })
 }
 

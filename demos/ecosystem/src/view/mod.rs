@@ -3,6 +3,7 @@
 mod art;
 mod effects;
 mod ground;
+mod guide;
 mod herds;
 mod inspector;
 mod scenery;
@@ -11,9 +12,9 @@ mod tools;
 
 use anyhow::Result;
 use macroquad::prelude::*;
-use runner::{Assets, Storage};
+use runner::{Assets, Session, Storage};
 use shell::theme::{Palette, ink, rgb};
-use shell::{Camera, Card, Frame, Speaker, View, egui, input, xy};
+use shell::{Camera, Card, Frame, Speaker, Turn, View, egui, input, xy};
 
 use self::art::Art;
 use self::effects::Effects;
@@ -31,6 +32,7 @@ const LONGEST_VERSION: u32 = 1;
 pub struct EcosystemView {
     /// For seeing from afar, and from close by.
     art: [Art; 2],
+    assets: Assets,
     backdrop: Backdrop,
     camera: Camera,
     herds: Herds,
@@ -109,7 +111,7 @@ impl View for EcosystemView {
                 Nothing keeps them in balance but each other. Watch it, or disturb it.",
         controls: &[
             ("Left click", "see why a plant or animal does what it does"),
-            ("2 to 8, left button", "paint water, rock, plants and animals; 1 stops"),
+            ("2 to 8, left button", "paint water, rock, plants and animals; Esc stops"),
             ("Right drag, arrows", "move about"),
             ("Wheel", "zoom"),
         ],
@@ -117,6 +119,7 @@ impl View for EcosystemView {
         emblem: include_str!("../../assets/emblem.svg"),
     };
 
+    const PAGES: &'static [&'static str] = &[guide::TITLE];
     const ORDERS_WHILE_PAUSED: bool = true;
 
     fn new(world: &Ecosystem, assets: &Assets, speaker: &mut Speaker) -> Result<Self> {
@@ -128,6 +131,7 @@ impl View for EcosystemView {
         herds.ticked(world);
         Ok(Self {
             art: [Art::load(assets, 30.0)?, Art::load(assets, 110.0)?],
+            assets: assets.clone(),
             backdrop: Backdrop::new(world)?,
             camera,
             herds,
@@ -215,5 +219,19 @@ impl View for EcosystemView {
     fn summary(world: &Ecosystem) -> String {
         let [_, grazers, predators] = world.counts();
         format!("{grazers} grazers, {predators} predators")
+    }
+
+    fn page(
+        &mut self,
+        _: &str,
+        _: &Session<Ecosystem>,
+        _: &Storage,
+        ctx: &egui::Context,
+    ) -> Result<Turn<Ecosystem>> {
+        guide::show(&self.assets, ctx)
+    }
+
+    fn wanted_page(&mut self) -> Option<&'static str> {
+        std::mem::take(&mut self.sidebar.wants_guide).then_some(guide::TITLE)
     }
 }

@@ -6,7 +6,7 @@ use shell::{Camera, Minimap, theme};
 
 use super::art::{self, SPECIES, TRAITS};
 use super::tools::Tools;
-use super::{bounds, clock};
+use super::{bounds, clock, guide};
 use crate::sim::{DT, Ecosystem, Ground, Kind, LINK, Sample, Traits};
 
 /// In points.
@@ -18,6 +18,8 @@ pub struct Sidebar {
     plotted: usize,
     /// The line about the herds, and the second of which it tells.
     herds: Option<(u64, String)>,
+    /// Whether the button for the guide has just been clicked.
+    pub wants_guide: bool,
 }
 
 impl Sidebar {
@@ -47,6 +49,8 @@ impl Sidebar {
                             .weak(),
                     );
                 }
+                ui.separator();
+                self.wants_guide |= ui.button(guide::TITLE).clicked();
             });
         });
     }
@@ -60,7 +64,11 @@ impl Sidebar {
             let census = world.flock.census(Kind::Grazer as usize, LINK).unwrap_or_default();
             (second, format!("Flocks {}, polarisation {:.2}", census.flocks, census.polarisation))
         });
-        ui.label(RichText::new(line.as_str()).small());
+        ui.label(RichText::new(line.as_str()).small()).on_hover_text(format!(
+            "Flock: {}\nPolarisation: {}",
+            guide::meaning("flock"),
+            guide::meaning("polarisation")
+        ));
     }
 
     fn traits(&mut self, world: &Ecosystem, ui: &mut Ui) {
@@ -90,7 +98,8 @@ impl Sidebar {
                     RichText::new(format!("{}\n{mean}", Traits::NAMES[at]))
                         .small()
                         .color(TRAITS[at]),
-                );
+                )
+                .on_hover_text(guide::meaning(Traits::NAMES[at]));
             }
         });
     }

@@ -5,7 +5,7 @@ use shell::egui::{self, Color32, RichText, Ui};
 use shell::theme::{ink, rgb};
 use shell::{Camera, Frame, input};
 
-use super::art;
+use super::{art, guide};
 use crate::sim::{Brush, Command, Ecosystem, Ground, Kind, Settings};
 
 /// The seconds between the dabs of a brush that is held still.
@@ -129,7 +129,10 @@ impl Tools {
             ("rain", rain, 0.0..=3.0),
         ] {
             let slider = egui::Slider::new(value, range).clamping(egui::SliderClamping::Edits);
-            moved |= ui.add(slider.fixed_decimals(2).text(name)).changed();
+            moved |= ui
+                .add(slider.fixed_decimals(2).text(name))
+                .on_hover_text(guide::meaning(name))
+                .changed();
         }
         if moved {
             self.draft = Some((settings, false));

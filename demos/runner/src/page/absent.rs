@@ -8,6 +8,8 @@ pub fn address() -> Option<String> {
 
 pub fn set_address(_address: &str) {}
 
+pub fn set_title(_title: &str) {}
+
 pub fn download(_name: &str, _text: &str) {}
 
 pub fn pick_file(_max_bytes: u64) {}

@@ -24,6 +24,11 @@ pub fn set_address(address: &str) {
     host::set_address(address);
 }
 
+/// Sets the title of the browser's tab.
+pub fn set_title(title: &str) {
+    host::set_title(title);
+}
+
 /// Offers a text file as a download.
 pub fn download(name: &str, text: &str) {
     host::download(name, text);

@@ -8,6 +8,7 @@ use sapp_jsutils::JsObject;
 unsafe extern "C" {
     safe fn host_address() -> JsObject;
     safe fn host_set_address(address: JsObject);
+    safe fn host_set_title(title: JsObject);
     safe fn host_download(name: JsObject, bytes: JsObject);
     safe fn host_pick_file(max_bytes: f64);
     safe fn host_picked_file() -> JsObject;
@@ -32,6 +33,10 @@ pub fn address() -> Option<String> {
 
 pub fn set_address(address: &str) {
     host_set_address(JsObject::string(address));
+}
+
+pub fn set_title(title: &str) {
+    host_set_title(JsObject::string(title));
 }
 
 pub fn download(name: &str, text: &str) {

@@ -180,6 +180,10 @@ impl<V: View> Play<V> {
         self.frame.between += self.frame.dt * V::Sim::GAME.ticks_per_second as f32;
         let watch = Stopwatch::start();
         while self.frame.between > 1.0 && !self.session.sim().is_over() {
+            if self.view.holds_clock() && self.session.bot_name().is_none() {
+                self.frame.between = 1.0;
+                break;
+            }
             self.frame.between -= 1.0;
             self.session.tick(&self.commands);
             self.commands.clear();
@@ -284,6 +288,14 @@ impl<V: View> App for Play<V> {
             action => self.action = action,
         }
         Flow::Stay
+    }
+
+    fn status(&self) -> Option<&str> {
+        match *self.trail.first().unwrap_or(&self.screen) {
+            Screen::Over => Some(&self.ending.title),
+            Screen::Paused | Screen::Menu => Some("Paused"),
+            _ => None,
+        }
     }
 
     fn store(&mut self) -> bool {

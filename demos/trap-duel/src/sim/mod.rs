@@ -98,10 +98,15 @@ impl Duel {
         Ok(Self { bout, opponent, mind, handicap, kit, seed, given, pad, rested: 0, closed: false })
     }
 
+    /// Whether the map was given, and not picked by the settings.
+    pub fn has_given_map(&self) -> bool {
+        self.given
+    }
+
     fn rest(&mut self, ready: bool) {
         self.rested = self.rested.saturating_add(1);
         self.bout.events.clear();
-        if ready && self.bout.is_over() {
+        if ready && self.bout.is_decided() {
             self.closed = true;
         } else if ready {
             self.bout.begin_round();

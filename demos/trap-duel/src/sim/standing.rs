@@ -17,6 +17,13 @@ impl Bout {
         self.results.len() >= self.settings.rounds as usize
     }
 
+    /// Whether the match can end: every round has been played, or one side leads by more rounds than
+    /// are left. Breeding plays on to [`is_over`](Self::is_over), because its fitness counts points.
+    pub fn is_decided(&self) -> bool {
+        let left = (self.settings.rounds as usize).saturating_sub(self.results.len());
+        self.is_over() || self.resting && self.rounds_won(0).abs_diff(self.rounds_won(1)) > left
+    }
+
     /// The rounds that a side has won.
     pub fn rounds_won(&self, side: usize) -> usize {
         self.results.iter().filter(|points| points[side] > points[1 - side]).count()

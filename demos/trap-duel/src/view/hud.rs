@@ -89,7 +89,7 @@ pub fn interval(game: &Duel, ctx: &Context) -> bool {
             std::cmp::Ordering::Equal => ("A draw".into(), art::GOLD),
         };
         ui.label(theme::bold(format!("{verdict}, {own} to {other}"), 18.0).color(colour));
-        let label = if bout.is_over() { "Finish (Enter)" } else { "Next round (Enter)" };
+        let label = if bout.is_decided() { "Finish (Enter)" } else { "Next round (Enter)" };
         ready = ui.add(theme::primary(label, &DuelView::CARD.palette)).clicked();
         super::difficulty::show(game, ui);
         ui.small("The map shows you both where every trap was laid.");

@@ -1,11 +1,14 @@
 //! The picture, the sound and the controls.
 
 mod art;
+mod choice;
+mod countdown;
 mod difficulty;
 mod editor;
 mod effects;
 mod hud;
 mod inspector;
+mod key;
 mod pages;
 mod profile;
 mod sounds;
@@ -18,8 +21,11 @@ use shell::theme::{Palette, rgb};
 use shell::{Camera, Card, Ending, Frame, Speaker, Turn, View, egui, input};
 
 use self::art::Art;
+use self::choice::Choice;
+use self::countdown::Countdown;
 use self::editor::Editor;
 use self::effects::Effects;
+use self::key::TokenKey;
 use self::pages::Pages;
 use crate::records;
 use crate::sim::{Command, Duel, OPPONENT, PLAYER, Way, Wits};
@@ -44,6 +50,8 @@ const TOOL_BAR: f32 = 48.0;
 pub struct DuelView {
     art: Art,
     effects: Effects,
+    countdown: Countdown,
+    key: TokenKey,
     camera: Camera,
     /// The part of the window that the panels left free in the last frame.
     room: Option<egui::Rect>,
@@ -70,7 +78,7 @@ impl View for DuelView {
     const CARD: Card = Card {
         title: "Trap Duel",
         blurb: "You are the fox. Score by taking tokens, by catching the raccoon in traps that it cannot \
-                see, and by knocking it out. It watches where you walk, and over five rounds it learns \
+                see, and by knocking it out. It watches where you walk, and round by round it learns \
                 your habits.",
         controls: &[
             ("W A S D, arrows", "walk"),
@@ -88,6 +96,8 @@ impl View for DuelView {
         Ok(Self {
             art: Art::load(assets)?,
             effects: Effects::new(game),
+            countdown: Countdown::before(game),
+            key: TokenKey::new(assets)?,
             camera: Camera { centre: Vec2::ZERO, height: 1.0 },
             room: None,
             pages: Pages::default(),
@@ -99,11 +109,17 @@ impl View for DuelView {
         })
     }
 
-    fn inherit(&mut self, old: &mut Self, _same_game: bool) {
+    fn inherit(&mut self, old: &mut Self, same_game: bool) {
+        if same_game {
+            self.countdown = old.countdown;
+        }
         self.editor = old.editor.take();
     }
 
     fn input(&mut self, _: &Duel, _: &Frame, commands: &mut Vec<Command>) {
+        if self.holds_clock() {
+            return;
+        }
         let down = input::held;
         self.held.retain(|&way| WALK_KEYS[way as usize].into_iter().any(down));
         for (way, keys) in Way::ALL.into_iter().zip(WALK_KEYS) {
@@ -121,7 +137,12 @@ impl View for DuelView {
         commands.extend(std::mem::replace(&mut self.ready, entered).then_some(Command::Ready));
     }
 
+    fn holds_clock(&self) -> bool {
+        self.countdown.is_running()
+    }
+
     fn ticked(&mut self, game: &Duel, speaker: &mut Speaker) {
+        self.countdown = Countdown::before(game);
         self.effects.ticked(game);
         game.bout.events.iter().for_each(|&event| sounds::play(event, speaker));
         let laid = game.bout.fighters[PLAYER].tally.traps_laid;
@@ -136,6 +157,7 @@ impl View for DuelView {
         if let (true, Some(editor)) = (std::mem::take(&mut self.editing), &self.editor) {
             return editor.draw(&self.art);
         }
+        self.countdown.advance(frame);
         let screen = egui::Rect::from_x_y_ranges(0.0..=screen_width(), 0.0..=screen_height());
         let (room, focus) =
             (self.room.take().unwrap_or(screen), self.effects.position(PLAYER, frame));
@@ -152,6 +174,8 @@ impl View for DuelView {
         }
         let room = ctx.available_rect();
         self.room = Some(room.with_max_y(room.bottom() - TOOL_BAR).shrink(6.0));
+        self.key.show(ctx);
+        self.countdown.show(room, ctx);
         self.effects.words(
             &self.camera,
             &ctx.layer_painter(egui::LayerId::background()).with_clip_rect(room),
@@ -165,7 +189,7 @@ impl View for DuelView {
         }
         let best = records::high_scores(storage)?.first().map_or(0, |best| best.score);
         let (bout, opponent) = (&game.bout, &game.opponent);
-        if !bout.is_over() {
+        if !bout.is_decided() {
             return Ok(format!(
                 "Against {opponent}, on {}. High score {best}",
                 bout.arena.map().name
@@ -190,10 +214,12 @@ impl View for DuelView {
     }
 
     fn recall(game: &mut Duel, storage: &Storage) -> Result<()> {
+        // A map that has gone missing must not cost the AI its profile of the player.
+        let chosen = Choice::recall(game, storage);
         if game.mind.watch.wits == Wits::Learning {
             game.mind.watch.assume(records::habits(storage)?);
         }
-        difficulty::recall(game, storage)
+        difficulty::recall(game, storage).and(chosen)
     }
 
     fn summary(game: &Duel) -> String {

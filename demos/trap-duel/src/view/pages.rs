@@ -6,6 +6,7 @@ use runner::{Session, Simulation, Storage};
 use shell::egui::{self, Context, Ui};
 use shell::{Turn, View, input, theme};
 
+use super::choice::{ANY, Choice};
 use super::{DuelView, art, profile};
 use crate::records::{self, HighScore};
 use crate::sim::ai::Style;
@@ -68,7 +69,12 @@ pub struct Pages {
 
 impl Pages {
     pub fn choose(&mut self, game: &Duel, storage: &Storage, ctx: &Context) -> Result<Turn<Duel>> {
-        let fresh = || (game.settings().clone(), own_maps(storage).list("map"), None);
+        let fresh = || {
+            let files = own_maps(storage).list("map");
+            let file = Choice::read(storage).ok().flatten().and_then(|choice| choice.file);
+            let file = file.filter(|file| game.has_given_map() && files.contains(file));
+            (game.settings().clone(), files, file)
+        };
         let (settings, files, file) = self.choice.get_or_insert_with(fresh);
         let clicked = dialog(ctx, "Choose a match", &["Play", "Back"], |ui| {
             ui.label(theme::bold("Opponent", 15.0));
@@ -80,7 +86,7 @@ impl Pages {
                     );
                     (one.name.as_str(), words)
                 });
-                let any = [("Any", "one of these, by lot".into())];
+                let any = [("Any", "one of these, at random".into())];
                 for (name, words) in
                     any.into_iter().chain(bred).chain([("Default", "not bred".into())])
                 {
@@ -93,7 +99,7 @@ impl Pages {
             ui.label(theme::bold("Map", 15.0));
             ui.horizontal_wrapped(|ui| {
                 let names = game.kit.maps.iter().map(|map| map.name.as_str());
-                for name in ["any"].into_iter().chain(names).chain(["generated"]) {
+                for name in [ANY].into_iter().chain(names).chain(["generated"]) {
                     if ui.selectable_label(file.is_none() && settings.arena == name, name).clicked()
                     {
                         (settings.arena, *file) = (name.into(), None);
@@ -108,7 +114,17 @@ impl Pages {
             return Ok(stay_unless(clicked.is_some()));
         }
         let map = file.as_ref().map(|name| Map::read(&own_maps(storage).read_text(name)?));
-        start(game, settings.clone(), map.transpose()?)
+        let turn = start(game, settings.clone(), map.transpose()?)?;
+        let choice = Choice {
+            opponent: settings.opponent.clone(),
+            arena: settings.arena.clone(),
+            file: file.clone(),
+        };
+        // A folder that cannot be written to must not stop the match.
+        if let Err(error) = choice.write(storage) {
+            eprintln!("the choice of match is not kept: {error:#}");
+        }
+        Ok(turn)
     }
 
     pub fn profile(&mut self, game: &Duel, storage: &Storage, ctx: &Context) -> Result<Turn<Duel>> {

@@ -10,6 +10,9 @@ use crate::sim::{
     Body, Doing, Duel, Ground, Map, Obstacle, PLAYER, STRIKE_TICKS, Tile, Token, Way,
 };
 
+/// In points.
+pub const LARGEST_TILE: f32 = 96.0;
+
 pub fn centre(tile: Tile) -> Vec2 {
     IVec2::from(tile).as_vec2() + 0.5
 }
@@ -18,11 +21,11 @@ fn square(middle: Vec2, size: f32) -> Rect {
     Rect::new(middle.x - size / 2.0, middle.y - size / 2.0, size, size)
 }
 
-/// A camera that fits a map into part of the window. If its tiles would be under `least` pixels,
+/// A camera that fits a map into part of the window. If its tiles would be under `least` points,
 /// it keeps that size and follows `focus`.
 pub fn fit(map: &Map, room: egui::Rect, focus: Vec2, least: f32) -> Camera {
     let (size, pixels) = (IVec2::from(map.size()).as_vec2(), vec2(room.width(), room.height()));
-    let scale = (pixels / size).min_element().clamp(least, 96.0);
+    let scale = (pixels / size).min_element().clamp(least, LARGEST_TILE);
     let slack = ((size - pixels / scale) / 2.0).max(Vec2::ZERO);
     let middle = size / 2.0 + (focus - size / 2.0).clamp(-slack, slack);
     let offset =

@@ -66,6 +66,7 @@ fn bad_arguments_name_the_cause() {
         ("sim --set arena=moon", "courtyard, orchard"),
         ("sim --set rounds=0", "`rounds` is 0"),
         ("sim --set lay_chance=nan", "`lay_chance` is NaN"),
+        ("sim --save no/such/folder", "there is no folder"),
         ("trial --matches 0", "--matches"),
         ("trial --roster range", "`Calm-Gather` is 2"),
         ("trial --roster typo", "no gene \"feer\""),

@@ -23,7 +23,9 @@ fn the_profile_learns_each_round_once_and_a_reset_lasts() {
     let (early, whole) = (played(1, 800), played(1, 9000));
     let counts =
         [rounds(&whole, false), rounds(&early, true), rounds(&whole, true), rounds(&early, true)];
-    assert_eq!(counts, [0, 2, 5, 5]);
+    let all = whole.bout.results.len() as u32;
+    assert!(all >= 3);
+    assert_eq!(counts, [0, 2, all, all]);
     let mut next = played(2, 0);
     DuelView::recall(&mut next, storage).unwrap();
     assert_eq!(next.mind.watch.habits, whole.mind.watch.habits);
@@ -37,7 +39,7 @@ fn the_ten_best_finished_matches_are_kept_once_each() {
     let folder = tempfile::tempdir().unwrap();
     let storage = &Storage::at(folder.path());
     let games: Vec<Duel> = (0..12).map(|seed| played(seed, 9000)).collect();
-    for game in games.iter().chain(&games).chain([&played(20, 1900)]) {
+    for game in games.iter().chain(&games).chain([&played(20, 1000)]) {
         records::enter_score(game, storage).unwrap();
     }
     let mut scores: Vec<u32> = games.iter().map(|game| game.bout.score(0)).collect();
@@ -52,10 +54,11 @@ fn a_damaged_record_is_set_aside_with_a_message_and_the_match_still_counts() {
         let folder = tempfile::tempdir().unwrap();
         let storage = &Storage::at(folder.path());
         fs::write(folder.path().join(name), "scribble").unwrap();
-        let error = DuelView::records(&played(1, 9000), storage, true).unwrap_err().to_string();
+        let game = played(1, 9000);
+        let error = DuelView::records(&game, storage, true).unwrap_err().to_string();
         assert!(error.contains("was set aside"), "{error}");
         assert_eq!(fs::read(folder.path().join(format!("{name}.unread-1"))).unwrap(), b"scribble");
-        assert_eq!(records::habits(storage).unwrap().rounds, 5);
+        assert_eq!(records::habits(storage).unwrap().rounds as usize, game.bout.results.len());
         assert_eq!(records::high_scores(storage).unwrap().len(), 1);
     }
 }

@@ -106,19 +106,40 @@ fn a_tap_in_the_middle_of_a_step_gives_one_more_step() {
 }
 
 #[test]
-fn a_match_is_five_rounds_of_a_minute_on_every_map() {
+fn a_match_is_up_to_five_rounds_of_a_minute_on_every_map() {
     let arenas = ["courtyard", "orchard", "moat", "warren", "generated"];
     for (arena, bot) in arenas.into_iter().zip(Duel::GAME.bots) {
         let mut session = crate::session(2, bot, &[&format!("arena={arena}")]);
         let mut playing = 0;
         runner::play(&mut session, 20_000, |game| playing += u32::from(!game.bout.resting));
         let (game, bout) = (session.sim(), &session.sim().bout);
-        assert_eq!((bout.results.len(), playing), (5, 5 * 1800 - 1));
+        let rounds = bout.results.len() as u32;
+        assert!((3..=5).contains(&rounds) && bout.is_decided(), "{arena}: {rounds}");
+        assert_eq!(playing, rounds * 1800 - 1);
         assert_eq!(game.outcome() == Outcome::Won, bout.leader() == Some(0));
         for (side, own) in bout.fighters.iter().map(|fighter| fighter.tally).enumerate() {
             let caught = bout.fighters[1 - side].tally.traps_hit;
-            assert!(own.tokens > 15 && caught <= own.traps_laid, "{arena}: {own:?}");
+            assert!(own.tokens > 3 * rounds && caught <= own.traps_laid, "{arena}: {own:?}");
             assert_eq!(bout.score(side), 10 * own.tokens + 25 * caught + 40 * own.knockouts);
         }
     }
+}
+
+#[test]
+fn a_match_ends_as_soon_as_it_is_decided() {
+    let mut lengths = Vec::new();
+    for seed in 1..=12 {
+        let mut session = crate::session(seed, "doorways", &["round_seconds=8"]);
+        runner::play(&mut session, 100_000, |_| {});
+        let results = &session.sim().bout.results;
+        // The lead after some rounds, less the rounds that were then left.
+        let margin = |played: usize| {
+            let won = |round: &[u32; 2]| (round[0] as i32 - round[1] as i32).signum();
+            results[..played].iter().map(won).sum::<i32>().abs() - (5 - played as i32)
+        };
+        assert!((0..results.len()).all(|played| margin(played) <= 0), "{results:?}");
+        assert!(results.len() == 5 || margin(results.len()) > 0, "{results:?}");
+        lengths.push(results.len());
+    }
+    assert!(lengths.contains(&3) && lengths.iter().any(|&rounds| rounds > 3), "{lengths:?}");
 }

@@ -17,7 +17,11 @@ pub const ENTRY: Entry = Entry {
     title: "Formations",
     about: "A formation gives each member a slot relative to a moving anchor. When the pattern \
             changes, the slots are reassigned so that the total distance walked is least.",
-    legend: &[(colours::BLUE, "Member of the squad"), (colours::GOLD, "Destination")],
+    legend: &[
+        (colours::BLUE, "Member of the squad"),
+        (colours::GOLD, "Destination"),
+        (draw::STONE, "Slot"),
+    ],
     hint: "Click to send the squad somewhere, and change the pattern on the way.",
     opens: None,
     start: || {

@@ -1,4 +1,4 @@
-//! The editor's files: making, opening and saving maps, and asking before any work is lost.
+//! The editor's files: making, opening, saving and deleting maps, and asking before any work is lost.
 
 use anyhow::{Result, ensure};
 use runner::Storage;
@@ -16,6 +16,8 @@ pub enum Question {
     Discard(Map, Option<String>),
     /// Whether to save over this other file.
     Replace(String),
+    /// Whether to delete this file.
+    Delete(String),
 }
 
 impl Editor {
@@ -34,6 +36,13 @@ impl Editor {
         Ok(())
     }
 
+    fn delete(&mut self, maps: &Storage, file: &str) -> Result<()> {
+        maps.remove(file)?;
+        self.file.take_if(|open| open == file);
+        self.note = format!("Deleted {file}");
+        Ok(())
+    }
+
     /// Turns to another map, after asking if that would lose work.
     fn offer(&mut self, map: Map, file: Option<String>) {
         if self.is_changed() {
@@ -46,6 +55,7 @@ impl Editor {
     pub(super) fn ask(&mut self, game: &Duel, maps: &Storage, ctx: &Context) -> Result<()> {
         let Some(mut question) = self.question.take() else { return Ok(()) };
         let mut opened = None;
+        let mut to_delete = None;
         let answer = match &mut question {
             Question::New(size) => dialog(ctx, "New map", &["Make it", "Cancel"], |ui| {
                 for (side, name) in size.iter_mut().zip(["columns", "rows"]) {
@@ -58,9 +68,17 @@ impl Editor {
                         opened = Some((Ok(map.clone()), None));
                     }
                 }
-                for file in files.iter().filter(|file| ui.button(*file).clicked()) {
-                    let map = maps.read_text(file).and_then(|text| Map::read_unfinished(&text));
-                    opened = Some((map, Some(file.clone())));
+                for file in files.iter() {
+                    ui.horizontal(|ui| {
+                        if ui.button("Delete…").clicked() {
+                            to_delete = Some(file.clone());
+                        }
+                        if ui.button(file).clicked() {
+                            let text = maps.read_text(file);
+                            let map = text.and_then(|text| Map::read_unfinished(&text));
+                            opened = Some((map, Some(file.clone())));
+                        }
+                    });
                 }
             }),
             Question::Discard(..) => {
@@ -73,12 +91,25 @@ impl Editor {
                     ui.label(format!("There is already a map called {file}."));
                 })
             }
+            Question::Delete(file) => dialog(ctx, "Delete a map?", &["Delete", "Keep it"], |ui| {
+                ui.label(format!("{file} cannot be brought back."));
+            }),
         };
+        if let Some(file) = to_delete {
+            self.question = Some(Question::Delete(file));
+            return Ok(());
+        }
         match (question, answer, opened) {
             (_, _, Some((map, file))) => self.offer(map?, file),
             (Question::New(size), Some(0), _) => self.offer(Map::blank(size), None),
             (Question::Discard(map, file), Some(0), _) => *self = Self::new(map, file),
             (Question::Replace(_), Some(0), _) => self.save(maps, true)?,
+            (Question::Delete(file), Some(answer), _) => {
+                if answer == 0 {
+                    self.delete(maps, &file)?;
+                }
+                self.question = Some(Question::Open(maps.list("map")));
+            }
             (question, None, _) => self.question = Some(question),
             _ => {}
         }

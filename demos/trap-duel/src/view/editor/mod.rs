@@ -1,15 +1,17 @@
 //! The map editor.
 
 mod files;
+mod lens;
 
 use anyhow::Result;
 use macroquad::prelude::{IVec2, KeyCode, Vec2, draw_rectangle_lines};
 use runner::{Simulation, Storage};
-use shell::egui::{self, Button, Context, Key, Modifiers, Sense, Ui};
+use shell::egui::{self, Button, Context, Key, Modifiers, PointerButton, Sense, Ui};
 use shell::theme::{self, ink};
 use shell::{Camera, Turn, View, input};
 
 use self::files::Question;
+use self::lens::Lens;
 use super::art::{self, Art};
 use super::pages::{self, own_maps};
 use super::{DuelView, world};
@@ -25,7 +27,7 @@ pub struct Editor {
     /// Why the map cannot be played, once that has been worked out.
     flaw: Option<Option<String>>,
     note: String,
-    room: egui::Rect,
+    lens: Lens,
     pointer: Option<Tile>,
     /// Where the stroke under way was in the last frame.
     stroke: Option<Vec2>,
@@ -41,7 +43,7 @@ impl Editor {
             question: None,
             flaw: None,
             note: String::new(),
-            room: egui::Rect::from_min_size(egui::Pos2::ZERO, [800.0, 600.0].into()),
+            lens: Lens::default(),
             pointer: None,
             stroke: None,
         }
@@ -52,7 +54,7 @@ impl Editor {
     }
 
     fn camera(&self) -> Camera {
-        world::fit(self.draft.map(), self.room.shrink(8.0), Vec2::ZERO, 1.0)
+        self.lens.camera(self.draft.map())
     }
 
     pub fn draw(&self, art: &Art) {
@@ -94,6 +96,8 @@ impl Editor {
                 );
                 save |= ui.button("Save").clicked();
                 play = ui.add(theme::primary("Play", &DuelView::CARD.palette)).clicked();
+                ui.separator();
+                self.lens.buttons(self.draft.map(), ui);
             });
             ui.add_space(4.0);
         });
@@ -153,18 +157,27 @@ impl Editor {
         }
         ui.separator();
         ui.small("Drag to paint; the right button erases. Ctrl+Z undoes, and Ctrl+S saves.");
+        ui.small("The wheel zooms. The arrows and the middle button scroll.");
     }
 
     fn canvas(&mut self, ui: &mut Ui) {
-        self.room = ui.max_rect();
-        let response = ui.allocate_rect(self.room, Sense::click_and_drag());
+        let response = ui.allocate_rect(ui.max_rect(), Sense::click_and_drag());
+        if self.question.is_none() {
+            self.lens.update(self.draft.map(), &response);
+        }
         let (at, tile) =
             (self.camera().pointer(), |point: Vec2| point.floor().as_ivec2().to_array());
         self.pointer =
             Some(tile(at)).filter(|&t| response.hovered() && self.draft.map().index(t).is_some());
+        let paints = ui.input(|input| {
+            let buttons = [PointerButton::Primary, PointerButton::Secondary];
+            buttons
+                .iter()
+                .any(|&it| input.pointer.button_down(it) || input.pointer.button_released(it))
+        });
         let released =
             response.clicked() || response.secondary_clicked() || response.drag_stopped();
-        if !response.is_pointer_button_down_on() && !released {
+        if !(paints && (response.is_pointer_button_down_on() || released)) {
             if self.stroke.take().is_some() {
                 self.flaw = None;
             }

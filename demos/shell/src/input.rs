@@ -3,17 +3,13 @@
 //! Games read keys here and not from macroquad, whose keys also fire while the player types into a
 //! text field, and whose digits depend on the layout.
 
-#[cfg_attr(target_os = "linux", path = "x11.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "other.rs")]
-mod system;
-
 use std::cell::RefCell;
 
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::{EventHandler, KeyMods};
 use macroquad::prelude::*;
 
-use crate::egui;
+use crate::{egui, system};
 
 /// The digit keys, from 0 to 9.
 pub const DIGITS: [KeyCode; 10] = {

@@ -1,14 +1,16 @@
-//! What miniquad does not report on X11: a key's position, and the pointer leaving the window.
+//! What miniquad does not report on X11: a key's position, the pointer leaving the window, and the
+//! display's size.
 
 use std::sync::LazyLock;
 
 use macroquad::input::KeyCode;
 use macroquad::miniquad::window::screen_size;
+use x11rb::connection::Connection;
 use x11rb::protocol::xproto::ConnectionExt;
 use x11rb::rust_connection::RustConnection;
 use xkeysym::Keysym;
 
-use super::DIGITS;
+use crate::input::DIGITS;
 
 /// The X key code of the key that types 1 on a US keyboard. The rest of the row follows it.
 const FIRST_OF_TOP_ROW: u8 = 10;
@@ -40,7 +42,7 @@ pub fn pointer_has_left() -> bool {
         let focus = server.get_input_focus().ok()?.reply().ok()?.focus;
         let Ok(pointer) = server.query_pointer(focus).ok()?.reply() else {
             // With no window manager, no window has the focus. The pointer has left if it is over none.
-            let root = x11rb::connection::Connection::setup(server).roots.first()?.root;
+            let root = server.setup().roots.first()?.root;
             return Some(server.query_pointer(root).ok()?.reply().ok()?.child == x11rb::NONE);
         };
         let (width, height) = screen_size();
@@ -49,4 +51,10 @@ pub fn pointer_has_left() -> bool {
         Some(!(inside && pointer.same_screen))
     };
     SERVER.as_ref().and_then(ask).unwrap_or(false)
+}
+
+/// The display's size in physical pixels.
+pub fn display_size() -> Option<[f32; 2]> {
+    let screen = SERVER.as_ref()?.setup().roots.first()?;
+    Some([screen.width_in_pixels.into(), screen.height_in_pixels.into()])
 }

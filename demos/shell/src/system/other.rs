@@ -23,3 +23,21 @@ pub fn pointer_has_left() -> bool {
     // SAFETY: `point` outlives the call that fills it, and the window handles are only compared.
     unsafe { GetCursorPos(&mut point) != 0 && WindowFromPoint(point) != GetActiveWindow() }
 }
+
+/// Not needed: macOS and the web size their windows in points.
+#[cfg(not(windows))]
+pub fn display_size() -> Option<[f32; 2]> {
+    None
+}
+
+/// The size in physical pixels that a window's contents can have.
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "calls to the Windows API")]
+pub fn display_size() -> Option<[f32; 2]> {
+    use windows_sys::Win32::UI::WindowsAndMessaging::{
+        GetSystemMetrics, SM_CXFULLSCREEN, SM_CYFULLSCREEN,
+    };
+    // SAFETY: the call takes and gives only numbers.
+    let size = [SM_CXFULLSCREEN, SM_CYFULLSCREEN].map(|metric| unsafe { GetSystemMetrics(metric) });
+    size.iter().all(|&side| side > 0).then(|| size.map(|side| side as f32))
+}
