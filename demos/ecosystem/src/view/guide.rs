@@ -80,8 +80,10 @@ pub fn show(assets: &Assets, ctx: &Context) -> Result<Turn<Ecosystem>> {
         ui.set_width((screen.width() - 70.0).clamp(100.0, 1000.0));
         let room = (screen.height() - 120.0).max(40.0);
         egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 20.0;
             ui.columns_const(|[left, right]| {
-                chosen = experiments(left);
+                // A column by itself would justify the text.
+                chosen = left.vertical(experiments).inner;
                 terms(right);
             });
         });
