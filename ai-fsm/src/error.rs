@@ -1,90 +1,169 @@
-//! What can be wrong with a definition.
+//! The errors of building and reading definitions.
 
-/// A definition that was refused, with the name of the item at fault.
+use crate::Type;
+
+/// The reason that a definition or a request was refused. Each variant names the item at fault.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// Something is declared twice.
+    /// A variant of one of the game's enums is declared twice.
     #[error("`{0}` is declared twice")]
     Duplicate(&'static str),
-    /// Something is used that this definition does not declare.
+    /// A variant is used, but this definition does not declare it.
     #[error("`{0}` is used, but not declared")]
     Undeclared(&'static str),
     /// A state or a task is its own ancestor.
     #[error("`{0}` is inside itself: its parents form a cycle")]
     Cycle(&'static str),
-    /// A number that cannot be used.
+    /// A number is out of range.
     #[error("the {name} of `{item}` is {value}, but must be {rule}")]
     Number {
-        /// Whose number it is.
+        /// The state, action or node that has the number.
         item: &'static str,
-        /// Which of its numbers.
+        /// Which of its numbers is wrong.
         name: &'static str,
-        /// What it was given.
+        /// The number.
         value: f32,
-        /// What it may be.
+        /// The valid range, in words.
         rule: &'static str,
     },
-    /// More of something than is allowed.
+    /// A size limit is exceeded.
     #[error("`{item}` passes the limit of {limit} {what}")]
     Limit {
-        /// Where the limit was passed.
+        /// The item that exceeds the limit.
         item: &'static str,
-        /// What there is too much of.
+        /// What is counted.
         what: &'static str,
-        /// How much there may be.
+        /// The largest valid count.
         limit: usize,
     },
-    /// A definition, or a part of one, with nothing in it.
+    /// A definition, or a part of one, is empty.
     #[error("{item} needs at least one {what}")]
     Empty {
-        /// What is empty.
+        /// The empty item.
         item: &'static str,
         /// What it lacks.
         what: &'static str,
     },
-    /// A slice of weights of the wrong length.
+    /// A slice of weights or parameters has the wrong length.
     #[error("the definition has {expected} weights, but {found} were given")]
     WeightCount {
-        /// How many the definition has.
+        /// The number that the definition has.
         expected: usize,
-        /// The slice's length.
+        /// The length of the slice.
         found: usize,
+    },
+    /// A name does not exist.
+    #[error("`{name:.60}` is unknown; {}", list_known(known))]
+    UnknownName {
+        /// The name.
+        name: String,
+        /// The names that are valid in its place.
+        known: Vec<String>,
+    },
+    /// Two subtrees, or two of a planner's variables, actions, goals or tasks, have the same name.
+    #[error("`{0:.60}` is declared twice")]
+    DuplicateName(String),
+    /// A name is empty or too long, or contains a quote, a backslash or a control character.
+    #[error("`{name:.60}` must be 1 to {limit} bytes, without quotes, backslashes or line breaks")]
+    InvalidName {
+        /// The name.
+        name: String,
+        /// The greatest length, in bytes.
+        limit: usize,
+    },
+    /// A key or a constant has the wrong type.
+    #[error("`{item:.60}` has the wrong type; expected {expected}")]
+    WrongType {
+        /// The key or the constant.
+        item: String,
+        /// The type that is needed.
+        expected: Type,
+    },
+    /// A node is under a parent that cannot have it.
+    #[error("`{item}` is misplaced: {rule}")]
+    Misplaced {
+        /// The node.
+        item: &'static str,
+        /// Where it belongs, in words.
+        rule: &'static str,
+    },
+    /// A transition leads from one region of a parallel state into another.
+    #[error("`{from}` and `{to}` are in different parallel regions; raise an event instead")]
+    CrossRegion {
+        /// The state that declares the transition.
+        from: &'static str,
+        /// The transition's target.
+        to: &'static str,
+    },
+    /// A planner's action has an invalid cost, or a goal has an invalid priority.
+    #[error("the {what} of `{item:.60}` is {value}, but must be from 0 to 1e9")]
+    Cost {
+        /// The action or goal.
+        item: String,
+        /// `"cost"` or `"priority"`.
+        what: &'static str,
+        /// The number.
+        value: f32,
+    },
+    /// A world state was made by a planner with another definition.
+    #[error("the world state belongs to another planner")]
+    ForeignState,
+    /// A value given to `with_parameters` makes the definition invalid.
+    #[error("the parameter `{name}` is refused: {cause}")]
+    Parameter {
+        /// The changed parameter that is nearest to the fault.
+        name: String,
+        /// The error that a file with this value would give.
+        cause: String,
     },
 }
 
+fn list_known(known: &[String]) -> String {
+    if known.is_empty() {
+        return "the game declares no names that can stand here".into();
+    }
+    format!("the names that can stand here are: {}", known.join(", "))
+}
+
 impl Error {
-    /// Refuses a number unless it is `fine`, which `rule` puts in words.
+    pub(crate) fn unknown<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::UnknownName { name: name.into(), known: known.into_iter().map(Into::into).collect() }
+    }
+
+    /// Refuses a number unless it `is_valid`. `rule` describes the valid range.
     pub(crate) fn check(
-        fine: bool,
+        is_valid: bool,
         item: &'static str,
         what: &'static str,
         value: f32,
         rule: &'static str,
     ) -> Result<(), Self> {
-        fine.then_some(()).ok_or(Self::Number { item, name: what, value, rule })
+        if is_valid { Ok(()) } else { Err(Self::Number { item, name: what, value, rule }) }
     }
 
     /// Copies `weights` into `slots`, unless their lengths differ.
     pub(crate) fn fill<'a>(
-        slots: impl Iterator<Item = &'a mut f32>,
+        slots: impl IntoIterator<Item = &'a mut f32>,
         weights: &[f32],
     ) -> Result<(), Self> {
-        let slots: Vec<&mut f32> = slots.collect();
+        let slots: Vec<&mut f32> = slots.into_iter().collect();
         if slots.len() != weights.len() {
             return Err(Self::WeightCount { expected: slots.len(), found: weights.len() });
         }
-        slots.into_iter().zip(weights).for_each(|(slot, &weight)| *slot = weight);
+        for (slot, &weight) in slots.into_iter().zip(weights) {
+            *slot = weight;
+        }
         Ok(())
     }
 
     /// Refuses a weight that is not from 0 to 1.
     pub(crate) fn check_weight(item: &'static str, value: f32) -> Result<(), Self> {
-        Self::check_share(item, "weight", value)
+        Self::check_fraction(item, "weight", value)
     }
 
     /// Refuses a number that is not from 0 to 1.
-    pub(crate) fn check_share(
+    pub(crate) fn check_fraction(
         item: &'static str,
         what: &'static str,
         value: f32,
@@ -93,7 +172,7 @@ impl Error {
     }
 
     /// Refuses a number that is negative or not finite.
-    pub(crate) fn check_amount(
+    pub(crate) fn check_non_negative(
         item: &'static str,
         what: &'static str,
         value: f32,
@@ -108,20 +187,63 @@ impl Error {
         count: usize,
         limit: usize,
     ) -> Result<(), Self> {
-        (count <= limit).then_some(()).ok_or(Self::Limit { item, what, limit })
+        if count <= limit { Ok(()) } else { Err(Self::Limit { item, what, limit }) }
+    }
+
+    /// Refuses a name that could not be written between quotes in a file.
+    pub(crate) fn check_name(name: &str, limit: usize) -> Result<(), Self> {
+        let needs_escape = |c: char| c == '"' || c == '\\' || c.is_control();
+        if (1..=limit).contains(&name.len()) && !name.contains(needs_escape) {
+            return Ok(());
+        }
+        Err(Self::InvalidName { name: name.into(), limit })
     }
 }
 
-/// A mistake in a text file. Prints as `file:line:column: cause`.
+/// An error in a text file. It prints as `file:line:column: cause`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{file}:{line}:{column}: {cause}")]
 pub struct ParseError {
-    /// The name that the reader was given.
+    /// The file name that was passed to the reader.
     pub file: String,
-    /// Counted from 1.
+    /// The line, counted from 1.
     pub line: usize,
-    /// In characters, counted from 1.
+    /// The column in characters, counted from 1.
     pub column: usize,
-    /// What is wrong there.
+    /// What is wrong.
     pub cause: String,
+}
+
+/// An [`Error`] with its place in a definition, from which a reader finds the line.
+#[cfg_attr(not(feature = "ron"), expect(dead_code, reason = "only readers use the place"))]
+pub(crate) struct Fault {
+    pub error: Error,
+    /// The index of the state, action, task or node. `None` means the definition as a whole.
+    pub item: Option<usize>,
+    /// The index of a transition, step or method of that item.
+    pub part: Option<usize>,
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self { error, item: None, part: None }
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        fault.error
+    }
+}
+
+impl Error {
+    /// Places this error at an item.
+    pub(crate) fn at(self, item: usize) -> Fault {
+        Fault { error: self, item: Some(item), part: None }
+    }
+
+    /// Places this error at a part of an item.
+    pub(crate) fn at_part(self, item: usize, part: usize) -> Fault {
+        Fault { error: self, item: Some(item), part: Some(part) }
+    }
 }

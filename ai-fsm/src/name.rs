@@ -1,9 +1,9 @@
-//! The caller's own enums, as the words that a definition may use.
+//! The game's own enums, as the names that a definition can use.
 
 use std::fmt;
 use std::marker::PhantomData;
 
-use crate::Error;
+use crate::error::{Error, Fault};
 
 /// An enum whose variants a definition refers to by name. Declare one with [`names!`](crate::names).
 pub trait Name: Copy + Eq + fmt::Debug + Send + Sync + 'static {
@@ -19,15 +19,26 @@ pub trait Name: Copy + Eq + fmt::Debug + Send + Sync + 'static {
     /// The variant of that name. Letter case and underscores are ignored unless two variants
     /// differ only in those.
     fn from_name(name: &str) -> Option<Self> {
-        fn letters(name: &str) -> impl Iterator<Item = char> + '_ {
-            name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase)
-        }
-        let all = || Self::ALL.iter().copied();
-        all().find(|item| item.name() == name).or_else(|| {
-            let mut alike = all().filter(|item| letters(item.name()).eq(letters(name)));
-            alike.next().filter(|_| alike.next().is_none())
-        })
+        find(Self::ALL.iter().map(|item| item.name()), name).map(|index| Self::ALL[index])
     }
+}
+
+/// The position of `wanted` among `names`. An exact match wins; otherwise letter case and
+/// underscores are ignored, provided that only one name then matches.
+pub(crate) fn find<'a>(
+    names: impl IntoIterator<Item = &'a str, IntoIter: Clone>,
+    wanted: &str,
+) -> Option<usize> {
+    fn letters(name: &str) -> impl Iterator<Item = char> + '_ {
+        name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase)
+    }
+    let names = names.into_iter();
+    if let Some(index) = names.clone().position(|name| name == wanted) {
+        return Some(index);
+    }
+    let mut similar = names.enumerate().filter(|(_, name)| letters(name).eq(letters(wanted)));
+    let (index, _) = similar.next()?;
+    similar.next().is_none().then_some(index)
 }
 
 /// An enum with an array of one number for each variant, so that a fuzzy agent is no larger than
@@ -87,7 +98,7 @@ macro_rules! names {
     )+};
 }
 
-/// No names at all: for a machine that has no events, or no guards.
+/// The enum with no variants, for a definition that has no events or no guards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Never {}
 
@@ -103,17 +114,17 @@ impl Name for Never {
     }
 }
 
-/// Some variants of an enum that has at most [`Set::CAPACITY`].
+/// A bit set of the variants of an enum, which can have at most [`Set::CAPACITY`] variants.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Set<N>([u64; 2], PhantomData<N>);
 
 impl<N: Name> Set<N> {
     /// The most variants that the enum may have. More is an error when the program is compiled.
     pub const CAPACITY: usize = 128;
-    /// The set of none.
+    /// The empty set.
     pub const EMPTY: Self = Self([0; 2], PhantomData);
 
-    /// This set and one more.
+    /// This set with `item` added.
     #[must_use]
     pub fn with(mut self, item: N) -> Self {
         const { assert!(N::ALL.len() <= Self::CAPACITY, "an enum of guards has at most 128") };
@@ -127,6 +138,7 @@ impl<N: Name> Set<N> {
         let mut bits = u128::from(self.0[1]) << 64 | u128::from(self.0[0]);
         std::iter::from_fn(move || {
             let lowest = N::ALL.get(bits.trailing_zeros() as usize).copied();
+            // Clears the lowest set bit.
             bits &= bits.wrapping_sub(1);
             lowest
         })
@@ -145,10 +157,10 @@ impl<N: Name> fmt::Debug for Set<N> {
     }
 }
 
-/// The first guard that bars the way, and whether it does so by holding: one of `when` that does
-/// not hold, or else one of `unless` that does.
+/// The first guard that fails, with its value: a guard of `when` that is false, or else a guard of
+/// `unless` that is true.
 #[inline]
-pub(crate) fn obstacle<G: Name>(
+pub(crate) fn failed_guard<G: Name>(
     when: Set<G>,
     unless: Set<G>,
     mut holds: impl FnMut(G) -> bool,
@@ -157,27 +169,23 @@ pub(crate) fn obstacle<G: Name>(
     lacking.or_else(|| unless.iter().find(|&guard| holds(guard)).map(|guard| (guard, true)))
 }
 
-/// Where each variant stands among `names`, by [`Name::index`]. An error has a position too.
+/// The position of each variant in `names`, by [`Name::index`]. An error has the duplicate's position.
 pub(crate) fn positions<N: Name>(
     names: impl IntoIterator<Item = N>,
-) -> Result<Vec<Option<usize>>, (Error, usize)> {
+) -> Result<Vec<Option<usize>>, Fault> {
     let mut positions = vec![None; N::ALL.len()];
     for (at, name) in names.into_iter().enumerate() {
         if positions[name.index()].replace(at).is_some() {
-            return Err((Error::Duplicate(name.name()), at));
+            return Err(Error::Duplicate(name.name()).at(at));
         }
     }
     Ok(positions)
 }
 
-/// Says that `word` is no variant of `N`, and lists those that are.
+/// The variant named `word`, or an error that lists the variants.
 #[cfg(feature = "serde")]
-pub(crate) fn unknown<N: Name>(word: &str) -> String {
-    let known: Vec<&str> = N::ALL.iter().map(|item| item.name()).collect();
-    if known.is_empty() {
-        return format!("`{word:.60}` is unknown; the game declares no names that can stand here");
-    }
-    format!("`{word:.60}` is unknown; the names that can stand here are: {}", known.join(", "))
+pub(crate) fn resolve<N: Name>(word: &str) -> Result<N, Error> {
+    N::from_name(word).ok_or_else(|| Error::unknown(word, N::ALL.iter().map(|item| item.name())))
 }
 
 /// A variant that is saved as its name, whatever the format and the order of the enum.
@@ -189,7 +197,7 @@ mod saved {
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{ByName, Name, Set, unknown};
+    use super::{ByName, Name, Set, resolve};
 
     impl<N: Name> Serialize for ByName<N> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -200,7 +208,7 @@ mod saved {
     impl<'de, N: Name> Deserialize<'de> for ByName<N> {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
             let word = String::deserialize(deserializer)?;
-            N::from_name(&word).map(Self).ok_or_else(|| D::Error::custom(unknown::<N>(&word)))
+            resolve(&word).map(Self).map_err(D::Error::custom)
         }
     }
 

@@ -1,16 +1,16 @@
-//! How a piece of work stands.
+//! The result of ticking an action, a task or a tree.
 
 use std::fmt;
 
-/// How an action, a task or a whole tree stands after a tick.
+/// The result of one tick of an action, a task, a plan or a whole tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Status {
     /// It needs more ticks.
     Running,
-    /// It is done.
+    /// It has succeeded.
     Success,
-    /// It cannot be done.
+    /// It has failed.
     Failure,
 }
 

@@ -2,43 +2,92 @@
 
 use std::fmt;
 
-use crate::{Name, Set};
+use super::MAX_COMPARISONS;
+use crate::{Blackboard, Comparison, Name, Set};
 
-/// Where a transition leads.
+/// The target of a transition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target<S> {
-    /// To this state. If it is active already, it is left and entered again.
+    /// Goes to this state. If it is already active, it is left and entered again.
     To(S),
-    /// To this state, remembering the present one. Not allowed while the stack is full.
+    /// Goes to this state, and pushes the current innermost state on the agent's stack. Disabled
+    /// while the stack is full.
     Push(S),
-    /// Back to the state last remembered. Not allowed while the stack is empty.
+    /// Returns to the state that was pushed last. Disabled while the stack is empty.
     Pop,
-    /// Nowhere: no state is left, and the states round this one do not see the event.
+    /// An internal transition: it consumes the event without leaving the state. Parent states do
+    /// not receive the event.
+    #[doc(alias = "internal transition")]
     Stay,
 }
 
-/// A way out of a state. It is allowed when all of its conditions hold.
+/// The comparisons of a transition, each with the result that it must have. They are stored inline,
+/// so that a [`Transition`] is `Copy`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Transition<S, E, G: Name> {
+pub struct Comparisons<B> {
+    entries: [Option<(Comparison<B>, bool)>; MAX_COMPARISONS],
+    /// The number that were added. A machine refuses a transition with more than fit.
+    requested: u8,
+}
+
+impl<B: Blackboard> Comparisons<B> {
+    /// No comparisons.
+    pub const NONE: Self = Self { entries: [None; MAX_COMPARISONS], requested: 0 };
+
+    /// Each comparison, and whether it must be true (`when`) or false (`unless`).
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (Comparison<B>, bool)> + '_ {
+        self.entries.iter().map_while(|&entry| entry)
+    }
+
+    /// Adds a comparison. Those that must be true stay first, as in a file.
+    pub(super) fn with(mut self, comparison: Comparison<B>, expected: bool) -> Self {
+        if let Some(free) = self.entries.get_mut(self.requested as usize) {
+            *free = Some((comparison, expected));
+            self.entries[..=self.requested.into()]
+                .sort_by_key(|entry| entry.map(|(_, expected)| !expected));
+        }
+        self.requested = self.requested.saturating_add(1);
+        self
+    }
+
+    pub(super) fn requested(&self) -> usize {
+        self.requested.into()
+    }
+}
+
+/// A transition out of a state. It is enabled when all of its conditions hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transition<S, E, G: Name, B = ()> {
     /// Where it leads.
     pub target: Target<S>,
-    /// The event that it waits for. With none, it is tried on every tick.
+    /// The event that triggers it. With none, it is tried on every tick.
     pub on: Option<E>,
-    /// Guards that must hold.
+    /// Guards that must be true.
     pub when: Set<G>,
-    /// Guards that must not.
+    /// Guards that must be false.
     pub unless: Set<G>,
-    /// The seconds that its state must have been active.
+    /// Conditions on the blackboard. A file lists them among the guards of `when` and `unless`.
+    pub comparisons: Comparisons<B>,
+    /// The seconds for which its state must have been active: 0 or more, and 0 by default.
     pub after: f32,
-    /// From 0 to 1. If the first transition allowed has a weight, then one is drawn by weight from
-    /// all of that state's that are allowed and have one. A weight of 0 is never drawn.
+    /// From 0 to 1, and none by default. If the first enabled transition has a weight, one of that
+    /// state's enabled weighted transitions is drawn by weight. A weight of 0 is never drawn.
     pub weight: Option<f32>,
 }
 
-impl<S: Name, E: Name, G: Name> Transition<S, E, G> {
+impl<S: Name, E: Name, G: Name, B: Blackboard> Transition<S, E, G, B> {
     /// A transition with no conditions.
     pub fn new(target: Target<S>) -> Self {
-        Self { target, on: None, when: Set::EMPTY, unless: Set::EMPTY, after: 0.0, weight: None }
+        Self {
+            target,
+            on: None,
+            when: Set::EMPTY,
+            unless: Set::EMPTY,
+            comparisons: Comparisons::NONE,
+            after: 0.0,
+            weight: None,
+        }
     }
 
     /// A transition to `state` with no conditions.
@@ -46,51 +95,75 @@ impl<S: Name, E: Name, G: Name> Transition<S, E, G> {
         Self::new(Target::To(state))
     }
 
-    /// Waits for an event.
+    /// Sets the event that triggers it.
     #[must_use]
     pub fn on(self, event: E) -> Self {
         Self { on: Some(event), ..self }
     }
 
-    /// Adds a guard that must hold.
+    /// Adds a guard that must be true.
     #[must_use]
     pub fn when(self, guard: G) -> Self {
         Self { when: self.when.with(guard), ..self }
     }
 
-    /// Adds a guard that must not hold.
+    /// Adds a guard that must be false.
     #[must_use]
     pub fn unless(self, guard: G) -> Self {
         Self { unless: self.unless.with(guard), ..self }
     }
 
-    /// Waits until its state has been active this long. Alone, that is a timeout.
+    /// Adds a comparison that must be true.
+    #[must_use]
+    pub fn when_true(self, comparison: Comparison<B>) -> Self {
+        Self { comparisons: self.comparisons.with(comparison, true), ..self }
+    }
+
+    /// Adds a comparison that must be false.
+    #[must_use]
+    pub fn when_false(self, comparison: Comparison<B>) -> Self {
+        Self { comparisons: self.comparisons.with(comparison, false), ..self }
+    }
+
+    /// Waits until its state has been active this long. With no other condition, that is a timeout.
+    #[doc(alias = "timeout")]
     #[must_use]
     pub fn after(self, seconds: f32) -> Self {
         Self { after: seconds, ..self }
     }
 
-    /// Enters it in the draw, with a [weight](Self::weight) from 0 to 1.
+    /// Sets the [weight](Self::weight), from 0 to 1.
     #[must_use]
     pub fn weighted(self, weight: f32) -> Self {
         Self { weight: Some(weight), ..self }
     }
 
-    /// Its conditions in words, such as `on Noise, when Armed, after 2 s`.
+    /// Its conditions in words, such as `on Noise, when Armed and morale < 0.3, after 2 s`.
     pub fn conditions(&self) -> String {
-        let guards = |word: &str, set: Set<G>, join: &str| {
-            let names: Vec<&str> = set.iter().map(Name::name).collect();
-            (!names.is_empty()).then(|| format!("{word} {}", names.join(join)))
+        let clause = |word: &str, expected: bool, separator: &str| {
+            let tests = self.tests(expected);
+            (!tests.is_empty()).then(|| format!("{word} {}", tests.join(separator)))
         };
         let parts = [
             self.on.map(|event| format!("on {}", event.name())),
-            guards("when", self.when, " and "),
-            guards("unless", self.unless, " or "),
+            clause("when", true, " and "),
+            clause("unless", false, " or "),
             (self.after > 0.0).then(|| format!("after {} s", self.after)),
             self.weight.map(|weight| format!("by weight {weight}")),
         ];
         let parts: Vec<String> = parts.into_iter().flatten().collect();
         if parts.is_empty() { "at once".into() } else { parts.join(", ") }
+    }
+
+    /// The guards and comparisons that must have the result `expected`, as text.
+    pub(super) fn tests(&self, expected: bool) -> Vec<String> {
+        let guards = if expected { self.when } else { self.unless };
+        let comparisons = self.comparisons.iter().filter(|entry| entry.1 == expected);
+        guards
+            .iter()
+            .map(|guard| guard.name().into())
+            .chain(comparisons.map(|entry| entry.0.to_string()))
+            .collect()
     }
 }
 
@@ -105,35 +178,61 @@ impl<S: Name> fmt::Display for Target<S> {
     }
 }
 
-/// A state, and the ways out of it in order of priority.
+/// A state, with its transitions in order of priority.
 #[derive(Clone, Debug, PartialEq)]
-pub struct State<S, E, G: Name> {
+pub struct State<S, E, G: Name, B = ()> {
     /// Which state this is.
     pub name: S,
-    /// The state that it is inside, whose transitions apply when none of its own is allowed.
-    /// Entering a parent enters the first of its children to be declared.
+    /// Its superstate, whose transitions apply when none of its own is enabled. Entering a parent
+    /// enters the first of its children to be declared.
     pub parent: Option<S>,
-    /// Whether entering it goes back to the child that was last active.
+    /// Shallow history: entering it returns to the child that was last active. False by default.
     pub history: bool,
-    /// The ways out.
-    pub transitions: Vec<Transition<S, E, G>>,
+    /// Deep history: entering it returns to the last active states at every level below it. False
+    /// by default.
+    pub deep_history: bool,
+    /// Whether its children are parallel regions, which are all active together. False by default.
+    #[doc(alias = "orthogonal")]
+    pub parallel: bool,
+    /// The transitions out of it.
+    pub transitions: Vec<Transition<S, E, G, B>>,
 }
 
-impl<S: Name, E: Name, G: Name> State<S, E, G> {
-    /// A state that is inside no other.
-    pub fn new(name: S, transitions: impl IntoIterator<Item = Transition<S, E, G>>) -> Self {
-        Self { name, parent: None, history: false, transitions: transitions.into_iter().collect() }
+impl<S: Name, E: Name, G: Name, B: Blackboard> State<S, E, G, B> {
+    /// A top-level state.
+    pub fn new(name: S, transitions: impl IntoIterator<Item = Transition<S, E, G, B>>) -> Self {
+        let transitions = transitions.into_iter().collect();
+        Self {
+            name,
+            parent: None,
+            history: false,
+            deep_history: false,
+            parallel: false,
+            transitions,
+        }
     }
 
-    /// Puts it inside a [parent](Self::parent).
+    /// Sets its [parent](Self::parent).
     #[must_use]
     pub fn inside(self, parent: S) -> Self {
         Self { parent: Some(parent), ..self }
     }
 
-    /// Gives it [history](Self::history).
+    /// Gives it shallow [history](Self::history).
     #[must_use]
     pub fn with_history(self) -> Self {
         Self { history: true, ..self }
+    }
+
+    /// Gives it [deep history](Self::deep_history).
+    #[must_use]
+    pub fn with_deep_history(self) -> Self {
+        Self { deep_history: true, ..self }
+    }
+
+    /// Makes its children [parallel](Self::parallel) regions.
+    #[must_use]
+    pub fn with_regions(self) -> Self {
+        Self { parallel: true, ..self }
     }
 }

@@ -3,12 +3,12 @@
 use arrayvec::ArrayVec;
 
 use super::Change;
-use crate::Name;
+use crate::{Blackboard, Name};
 
-/// The most events that hooks can raise during one call, so that no call goes on for ever.
+/// The most events that hooks can raise during one call, which guarantees that the call ends.
 pub const MAX_RAISED: usize = 32;
 
-/// Something that happened, perhaps with a payload. Every [`Name`] is an event with none.
+/// An event, which may carry a payload. Every [`Name`] is an event without one.
 pub trait Event {
     /// The enum by which transitions name events.
     type Kind: Name;
@@ -26,8 +26,8 @@ impl<N: Name> Event for N {
     }
 }
 
-/// The queue of events that hooks have raised. They are handled in order, after the transition
-/// under way is complete and before the call returns.
+/// The queue of events that hooks have raised. They are handled in order, after the current
+/// transition is complete and before the call returns (run-to-completion).
 #[derive(Debug)]
 pub struct Raise<V> {
     queue: ArrayVec<V, MAX_RAISED>,
@@ -40,7 +40,7 @@ impl<V> Raise<V> {
         Self { queue: ArrayVec::new(), raised: 0 }
     }
 
-    /// Queues an event. Past [`MAX_RAISED`] in one call it is dropped, and the answer is false.
+    /// Queues an event. Past [`MAX_RAISED`] in one call the event is dropped, and this returns false.
     pub fn raise(&mut self, event: V) -> bool {
         self.raised = self.raised.saturating_add(1);
         self.raised <= MAX_RAISED && self.queue.try_push(event).is_ok()
@@ -57,12 +57,13 @@ impl<V> Raise<V> {
     }
 }
 
-/// Answers a machine's guards and carries out its hooks, for states `S`, events `E` and guards `G`.
-/// It is borrowed for one call, so it may hold references to the frame's data.
+/// The game's side of a machine: it evaluates the guards and runs the entry, exit and update hooks.
+/// It is borrowed for one call, so it can hold references to the frame's data. If the machine has a
+/// blackboard `B`, the handler also implements [`HasBlackboard`](crate::HasBlackboard).
 ///
 /// A closure `|guard| bool` is a handler with no hooks.
 #[expect(unused_variables, reason = "the hooks do nothing unless they are overridden")]
-pub trait Handler<S: Name, E: Name, G: Name> {
+pub trait Handler<S: Name, E: Name, G: Name, B: Blackboard = ()> {
     /// The events with their payloads; `E` itself if they have none.
     type Event: Event<Kind = E>;
 
@@ -79,7 +80,7 @@ pub trait Handler<S: Name, E: Name, G: Name> {
     fn update(&mut self, state: S, dt: f32, events: &mut Raise<Self::Event>) {}
 
     /// A transition is complete.
-    fn changed(&mut self, change: &Change<S, E, G>, event: Option<&Self::Event>) {}
+    fn changed(&mut self, change: &Change<S, E, G, B>, event: Option<&Self::Event>) {}
 }
 
 impl<S: Name, E: Name, G: Name, F: FnMut(G) -> bool> Handler<S, E, G> for F {

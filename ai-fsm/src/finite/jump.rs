@@ -1,82 +1,199 @@
-//! The fast path for events: a transition with no conditions is worked out when the machine is built.
+//! The fast path for events.
+//!
+//! For most transitions, the states that are left and entered are known when the machine is built.
+//! Each state and event then has a chain of jumps, one for each candidate transition, and handling
+//! the event only tests conditions until one passes. Weights, history, the stack and parallel regions
+//! depend on the agent, so they use the general interpreter in `step.rs`.
 
 use rand::Rng;
 
-use super::{Agent, Change, Event, Handler, Machine, Raise, Target, Transition};
-use crate::Name;
+use super::step::Step;
+use super::{Agent, Change, Event, Handler, Machine, Raise, Rule, Target};
+use crate::{Blackboard, HasBlackboard, Name};
 
-/// What an event does in a state.
+/// A candidate transition for one state and event.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Jump<S> {
-    /// Nothing.
-    Ignore,
-    /// It always leads to the leaf `to`, and the outermost `shared` states stay active.
-    Known { to: S, shared: u8, rule: u32 },
-    /// It depends on guards, time, chance or memory.
-    Search,
+pub(super) struct Jump<S, G> {
+    test: Test<G>,
+    /// The leaf that it leads to.
+    to: S,
+    /// The number of outer states that stay active.
+    kept: u8,
+    /// Its index in the machine's rules.
+    rule: u32,
+    /// The index of the jump to try if the test fails, or [`END`].
+    otherwise: u32,
 }
 
-impl<S: Name, E: Name, G: Name> Machine<S, E, G> {
-    /// Handles an event at once, and gives the last change made. An event that no active state has
-    /// a use for is dropped.
+/// Ends a chain of jumps.
+const END: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Test<G> {
+    /// No transition uses the event.
+    Ignore,
+    /// The transition has no conditions.
+    Always,
+    /// Its only condition is that this guard has this value.
+    Guard(G, bool),
+    /// It has other conditions, which its rule evaluates.
+    Rule,
+    /// The general interpreter must handle the event.
+    Interpret,
+}
+
+impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
+    /// Handles an event at once, and returns the last change made. An event that no active state
+    /// uses is dropped. The [module's page](super) has an example.
+    #[doc(alias = "dispatch")]
     #[inline(always)]
-    pub fn handle<H: Handler<S, E, G>>(
+    pub fn handle<H: Handler<S, E, G, B> + HasBlackboard<B>>(
         &self,
         agent: &mut Agent<S>,
         event: &H::Event,
         handler: &mut H,
         rng: &mut (impl Rng + ?Sized),
-    ) -> Option<Change<S, E, G>> {
-        let from = agent.state;
-        let (to, shared, rule) =
-            match self.jumps[from.index() * E::ALL.len() + event.kind().index()] {
-                Jump::Known { to, shared, rule } => (to, usize::from(shared), rule as usize),
-                Jump::Ignore => return None,
-                Jump::Search => return self.search(agent, event, handler, rng),
+    ) -> Option<Change<S, E, G, B>> {
+        // Here an agent has regions only if it comes from another machine, and needs repair.
+        if agent.has_regions() {
+            return self.interpret(agent, event, handler, rng);
+        }
+        let from = agent.state();
+        let mut jump = &self.jumps[from.index() * E::ALL.len() + event.kind().index()];
+        loop {
+            // Comparisons in order of frequency predict better than the jump table of a `match`.
+            if let Test::Ignore = jump.test {
+                return None;
+            }
+            let is_enabled = match jump.test {
+                Test::Always => true,
+                Test::Guard(guard, expected) => handler.check(guard, Some(event)) == expected,
+                Test::Rule => {
+                    self.rules[jump.rule as usize].is_enabled(agent, 0, from, Some(event), handler)
+                }
+                Test::Ignore | Test::Interpret => {
+                    return self.interpret(agent, event, handler, rng);
+                }
             };
-        // The innermost states always change, and those round them only sometimes.
-        let outer = |state: S| {
-            let path = &self.node(state).path;
-            path.get(shared..path.len().saturating_sub(1)).unwrap_or_default()
+            if is_enabled {
+                break;
+            }
+            jump = self.jumps.get(jump.otherwise as usize)?;
+        }
+
+        // The leaves always change, so they are handled outside the loops over their ancestors.
+        let kept = usize::from(jump.kept);
+        let changing_ancestors = |leaf: S| {
+            let path = self.path(leaf);
+            path.get(kept..path.len().saturating_sub(1)).unwrap_or_default()
         };
         let events = &mut Raise::new();
         handler.exit(from, events);
-        outer(from).iter().rev().for_each(|&state| handler.exit(state, events));
-        (agent.state, agent.seconds) = (to, 0.0);
-        if let Some(memory) = &mut agent.memory {
-            memory.seconds[shared..].fill(0.0);
+        for &state in changing_ancestors(from).iter().rev() {
+            handler.exit(state, events);
         }
-        outer(to).iter().for_each(|&state| handler.enter(state, Some(event), events));
-        handler.enter(to, Some(event), events);
-        let change = Change { from, to, transition: self.rules[rule].transition };
+        agent.move_to(jump.to, kept);
+        for &state in changing_ancestors(jump.to) {
+            handler.enter(state, Some(event), events);
+        }
+        handler.enter(jump.to, Some(event), events);
+        let change =
+            Change { from, to: jump.to, transition: self.rules[jump.rule as usize].transition };
         handler.changed(&change, Some(event));
         if events.is_empty() {
             return Some(change);
         }
-        self.follow_up(agent, events, handler, rng).or(Some(change))
+        self.interpret_raised(agent, events, handler, rng).or(Some(change))
     }
 
-    pub(super) fn plan_jumps(&self) -> Vec<Jump<S>> {
-        let row = |&state: &S| E::ALL.iter().map(move |&event| self.plan(state, event));
-        S::ALL.iter().flat_map(row).collect()
+    #[inline(never)]
+    fn interpret<H: Handler<S, E, G, B> + HasBlackboard<B>>(
+        &self,
+        agent: &mut Agent<S>,
+        event: &H::Event,
+        handler: &mut H,
+        rng: &mut (impl Rng + ?Sized),
+    ) -> Option<Change<S, E, G, B>> {
+        self.step(agent, handler, rng, |step| {
+            step.repair_if_needed();
+            step.dispatch(Some(event));
+        })
     }
 
-    fn plan(&self, from: S, event: E) -> Jump<S> {
-        let Some(first) = self.rules(from, Some(event)).first() else {
-            return if self.node(from).is_leaf { Jump::Ignore } else { Jump::Search };
+    #[cold]
+    fn interpret_raised<H: Handler<S, E, G, B> + HasBlackboard<B>>(
+        &self,
+        agent: &mut Agent<S>,
+        events: &mut Raise<H::Event>,
+        handler: &mut H,
+        rng: &mut (impl Rng + ?Sized),
+    ) -> Option<Change<S, E, G, B>> {
+        Step { machine: self, agent, handler, rng, events, last: None }.finish()
+    }
+
+    pub(super) fn build_jumps(&self) -> Vec<Jump<S, G>> {
+        let cells = S::ALL.len() * E::ALL.len();
+        let mut heads = Vec::new();
+        let mut tails = Vec::new();
+        for &from in S::ALL {
+            for &event in E::ALL {
+                let mut chain = self.chain(from, event);
+                let length = chain.len();
+                for (index, jump) in chain[..length - 1].iter_mut().enumerate() {
+                    jump.otherwise = (cells + tails.len() + index) as u32;
+                }
+                heads.push(chain[0]);
+                tails.extend_from_slice(&chain[1..]);
+            }
+        }
+        [heads, tails].concat()
+    }
+
+    /// The jumps for a state and an event, in order. There is at least one.
+    fn chain(&self, from: S, event: E) -> Vec<Jump<S, G>> {
+        let only = |test| vec![Jump { test, to: from, kept: 0, rule: 0, otherwise: END }];
+        if self.has_regions || !self.node(from).is_leaf {
+            return only(Test::Interpret);
+        }
+        let mut chain = Vec::new();
+        for rule in self.rule_range(from, Some(event)) {
+            let Some(jump) = self.jump(from, rule) else { return only(Test::Interpret) };
+            chain.push(jump);
+            if jump.test == Test::Always {
+                break;
+            }
+        }
+        if chain.is_empty() { only(Test::Ignore) } else { chain }
+    }
+
+    /// The jump for a rule, if its effect does not depend on the agent or on chance.
+    fn jump(&self, from: S, rule: usize) -> Option<Jump<S, G>> {
+        let Rule { transition, .. } = &self.rules[rule];
+        let (Target::To(target), None) = (transition.target, transition.weight) else {
+            return None;
         };
-        let Target::To(target) = first.transition.target else { return Jump::Search };
         let mut to = target;
-        while let Some(child) = self.node(to).first_child {
+        while let Some(&child) = self.node(to).children.first() {
             to = child;
         }
-        let (left, entered) = (&self.node(from).path, &self.node(to).path);
-        let remembers = left.iter().chain(entered).any(|&state| self.node(state).history);
-        if remembers || first.transition != Transition::to(target).on(event) {
-            return Jump::Search;
+        if self.path(from).iter().chain(self.path(to)).any(|&state| self.node(state).records_child)
+        {
+            return None;
         }
-        let shared = left.iter().zip(entered).take_while(|&(a, b)| a == b && *b != target).count();
-        let rule = self.table[from.index() * (E::ALL.len() + 1) + event.index() + 1].start;
-        Jump::Known { to, shared: shared as u8, rule }
+        let when = transition.when.iter().map(|guard| Test::Guard(guard, true));
+        let unless = transition.unless.iter().map(|guard| Test::Guard(guard, false));
+        let test = match Vec::from_iter(when.chain(unless))[..] {
+            _ if transition.after > 0.0 || transition.comparisons.requested() > 0 => Test::Rule,
+            [] => Test::Always,
+            [guard] => guard,
+            _ => Test::Rule,
+        };
+        Some(Jump {
+            test,
+            to,
+            kept: self.kept_depth(from, target) as u8,
+            rule: rule as u32,
+            otherwise: END,
+        })
     }
 }

@@ -1,7 +1,62 @@
-//! Finite state machines: one shared [`Machine`], an [`Agent`] for each character, and a
-//! [`Handler`] that lends the game's side of things for one call.
+//! Hierarchical finite state machines (statecharts).
+//!
+//! An agent is in one state at a time, and transitions move it to another on an event, a guard, a
+//! comparison or a timeout. States can nest, so that one transition of a parent serves all its
+//! children. A parent can remember its last child (shallow or deep history), or run all its children
+//! at once as parallel regions. These ideas are from Harel, *Statecharts: A Visual Formalism for
+//! Complex Systems* (1987). Transitions can also push and pop states, as in a pushdown automaton.
+//!
+//! One [`Machine`] is shared, each character has an [`Agent`], and a [`Handler`] lends the game's
+//! side for one call. [`messages`](crate::messages) sends events between agents.
+//!
+//! ```
+//! use ai_fsm::finite::{Handler, Machine};
+//! use ai_fsm::rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+//! use ai_fsm::Never;
+//!
+//! ai_fsm::names! {
+//!     enum State { Alive, Legs, Stand, Flee, Gun, Holstered, Drawn }
+//!     enum Event { Noise }
+//! }
+//! ai_fsm::blackboard! { struct Soldier { morale: f32 } }
+//! impl Handler<State, Event, Never, Soldier> for Soldier {
+//!     type Event = Event;
+//!     fn check(&mut self, guard: Never, _: Option<&Event>) -> bool { match guard {} }
+//! }
+//! # #[cfg(feature = "ron")] {
+//! let machine: Machine<State, Event, Never, Soldier> = Machine::from_ron("soldier.ron", "[
+//!     (name: Alive, parallel: true),
+//!     (name: Legs, parent: Alive),
+//!     (name: Stand, parent: Legs, transitions: [(to: Flee, on: Noise, when: [Morale < 0.3])]),
+//!     (name: Flee, parent: Legs),
+//!     (name: Gun, parent: Alive),
+//!     (name: Holstered, parent: Gun, transitions: [(to: Drawn, on: Noise)]),
+//!     (name: Drawn, parent: Gun),
+//! ]")?;
+//! let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+//! let mut soldier = Soldier { morale: 0.1 };
+//! let mut agent = machine.start(&mut soldier, rng);
+//! machine.handle(&mut agent, &Event::Noise, &mut soldier, rng);
+//! assert_eq!(Vec::from_iter(agent.states()), [State::Flee, State::Drawn]);
+//! # }
+//! # Ok::<(), ai_fsm::ParseError>(())
+//! ```
+//!
+//! # How a machine runs
+//!
+//! - An agent starts in the first state declared. Entering a parent enters its first child, or the
+//!   child that its history remembers, or all its children if it is parallel.
+//! - [`Machine::tick`] tries the transitions that wait for no event, and [`Machine::handle`] those
+//!   that wait for the given event. The innermost state's are tried first, and then its parents'.
+//! - The first enabled transition is taken. If it has a weight, one of that state's enabled weighted
+//!   transitions is drawn instead. Nothing else uses the random number generator.
+//! - Each parallel region takes at most one transition, in order of declaration. The parallel state's
+//!   own transitions are tried only if no region took one.
+//! - Events that hooks raise are handled in order before the call returns. An event that no active
+//!   state uses is dropped.
 
 mod agent;
+mod compile;
 mod definition;
 mod explain;
 mod handler;
@@ -12,88 +67,132 @@ mod read;
 mod run;
 #[cfg(feature = "serde")]
 mod saved;
+mod step;
 
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
 pub use self::agent::Agent;
-pub use self::definition::{State, Target, Transition};
+pub use self::definition::{Comparisons, State, Target, Transition};
 pub use self::explain::{Change, Explanation, Verdict};
 pub use self::handler::{Event, Handler, MAX_RAISED, Raise};
 use self::jump::Jump;
-use crate::{Error, Name, Never};
+use crate::time::Timer;
+use crate::{Blackboard, Error, Name, Never};
 
-/// The deepest that states may nest, and the most that an agent may have pushed.
+/// The deepest that states can nest, and the most that an agent can have pushed.
 pub const MAX_DEPTH: usize = 16;
 /// The most transitions out of one state.
 pub const MAX_TRANSITIONS: usize = 1024;
+/// The most parallel regions that can be active together.
+pub const MAX_REGIONS: usize = 32;
+/// The most comparisons in one transition.
+pub const MAX_COMPARISONS: usize = 8;
 
-/// A state as the running machine needs it.
+/// The innermost active state of each region, in order of declaration.
+type Leaves<S> = ArrayVec<S, MAX_REGIONS>;
+
+/// A compiled state.
 #[derive(Clone, Debug)]
 struct Node<S> {
-    /// From the outermost state to this one. Empty if this machine does not declare it.
+    /// The states from the outermost to this one. Empty if the machine does not declare this one.
     path: ArrayVec<S, MAX_DEPTH>,
-    first_child: Option<S>,
-    history: bool,
-    /// Whether an agent can be in it: it is declared and has no children.
+    children: Vec<S>,
+    /// Whether it is declared and has no children.
     is_leaf: bool,
+    parallel: bool,
+    history: bool,
+    deep_history: bool,
+    /// Whether agents must remember its last child, for its own history or an ancestor's deep one.
+    records_child: bool,
 }
 
-/// A transition, with the state that declares it and that state's depth.
+/// A transition with the state that declares it.
 #[derive(Clone, Debug)]
-struct Rule<S, E, G: Name> {
+struct Rule<S, E, G: Name, B> {
     owner: S,
+    /// The owner's depth.
     depth: usize,
-    transition: Transition<S, E, G>,
+    /// The transition's `after`.
+    deadline: Timer,
+    transition: Transition<S, E, G, B>,
 }
 
-/// A checked definition over the caller's enums of states `S`, events `E` and guards `G`. It holds
-/// nothing of any agent, so one serves them all, and it can be swapped for another in play.
+/// A validated state machine over the game's states `S`, events `E`, guards `G` and blackboard `B`.
+///
+/// It holds no state of any agent, so one machine serves them all, and it can be replaced in play.
+/// The [module's page](self) has an example.
+#[doc(alias = "FSM", alias = "HFSM", alias = "statechart")]
 #[derive(Clone, Debug)]
-pub struct Machine<S, E = Never, G: Name = Never> {
-    states: Vec<State<S, E, G>>,
-    /// By [`Name::index`].
+pub struct Machine<S, E = Never, G: Name = Never, B = ()> {
+    states: Vec<State<S, E, G, B>>,
+    /// Indexed by [`Name::index`].
     nodes: Vec<Node<S>>,
-    /// For each state and trigger, the rules to try: its own, and then its ancestors'.
+    /// For each leaf and trigger, its range of `rules`: the leaf's own, and then its ancestors'.
     table: Vec<Range<u32>>,
-    rules: Vec<Rule<S, E, G>>,
-    /// For each state and event, what happens if that is known beforehand.
-    jumps: Vec<Jump<S>>,
-    /// Whether a state with children has a timeout, so that agents must time those too.
+    rules: Vec<Rule<S, E, G, B>>,
+    /// The fast path of `handle`: an entry for each state and event, and then the entries that those
+    /// fall through to.
+    jumps: Vec<Jump<S, G>>,
+    /// Whether a state with children has a timeout, so that agents must time parents too.
     times_parents: bool,
+    has_regions: bool,
 }
 
-/// An error, with the state at fault and perhaps one of its transitions, both by position.
-type Fault = (Error, usize, Option<usize>);
-
-impl<S: Name, E: Name, G: Name> Machine<S, E, G> {
-    /// Checks and compiles `states`. An agent starts in the first.
-    pub fn new(states: impl IntoIterator<Item = State<S, E, G>>) -> Result<Self, Error> {
-        Self::compile(states.into_iter().collect()).map_err(|(error, ..)| error)
+impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
+    /// Validates and compiles `states`. An agent starts in the first.
+    ///
+    /// ```
+    /// use ai_fsm::finite::{Machine, State, Transition};
+    ///
+    /// ai_fsm::names! { enum Door { Shut, Open } enum Event { Knock } }
+    /// let machine: Machine<Door, Event> = Machine::new([
+    ///     State::new(Door::Shut, [Transition::to(Door::Open).on(Event::Knock)]),
+    ///     State::new(Door::Open, [Transition::to(Door::Shut).after(5.0)]),
+    /// ])?;
+    /// assert_eq!(machine.states().len(), 2);
+    /// # Ok::<(), ai_fsm::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::Empty`] if there are no states.
+    /// - [`Error::Duplicate`], [`Error::Undeclared`] or [`Error::Cycle`] for a fault in the hierarchy.
+    /// - [`Error::CrossRegion`] for a transition between the regions of a parallel state.
+    /// - [`Error::Number`] for a timeout or a weight that is out of range.
+    /// - [`Error::Limit`] past one of the module's `MAX_` constants.
+    pub fn new(states: impl IntoIterator<Item = State<S, E, G, B>>) -> Result<Self, Error> {
+        Ok(Self::compile(states.into_iter().collect())?)
     }
 
     /// The states, as they were declared.
-    pub fn states(&self) -> &[State<S, E, G>] {
+    pub fn states(&self) -> &[State<S, E, G, B>] {
         &self.states
     }
 
-    /// The weights of the transitions that have one, in the order of their declaration.
+    /// The weights of the transitions that have one, in order of declaration. `parameters` gives
+    /// every number.
     pub fn weights(&self) -> Vec<f32> {
         self.states.iter().flat_map(|state| &state.transitions).filter_map(|t| t.weight).collect()
     }
 
-    /// The same machine with other [`weights`](Self::weights), such as an optimiser proposes.
+    /// A copy with other [`weights`](Self::weights), such as an optimiser proposes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::WeightCount`] if the slice has the wrong length, and [`Error::Number`] if a weight
+    /// is not from 0 to 1.
     pub fn with_weights(&self, weights: &[f32]) -> Result<Self, Error> {
         let mut states = self.states.clone();
-        let slots = states.iter_mut().flat_map(|state| &mut state.transitions);
-        Error::fill(slots.filter_map(|t| t.weight.as_mut()), weights)?;
+        let transitions = states.iter_mut().flat_map(|state| &mut state.transitions);
+        Error::fill(transitions.filter_map(|t| t.weight.as_mut()), weights)?;
         Self::new(states)
     }
 
-    /// Whether `state` is the agent's state, or one round it.
+    /// Whether `state` is active: an innermost state of the agent, or an ancestor of one.
     pub fn is_in(&self, agent: &Agent<S>, state: S) -> bool {
-        agent.state == state || self.node(agent.state).path.contains(&state)
+        agent.states().any(|leaf| leaf == state || self.path(leaf).contains(&state))
     }
 
     #[inline]
@@ -102,84 +201,48 @@ impl<S: Name, E: Name, G: Name> Machine<S, E, G> {
     }
 
     #[inline]
-    fn rules(&self, state: S, trigger: Option<E>) -> &[Rule<S, E, G>] {
+    fn path(&self, state: S) -> &[S] {
+        &self.node(state).path
+    }
+
+    /// The number of states that contain both, counting the states themselves.
+    #[inline]
+    fn common_depth(&self, first: S, second: S) -> usize {
+        self.path(first).iter().zip(self.path(second)).take_while(|(a, b)| a == b).count()
+    }
+
+    /// The number of ancestors of `leaf` that stay active in a transition to `target`. The target
+    /// itself is always left and entered again.
+    #[inline]
+    fn kept_depth(&self, leaf: S, target: S) -> usize {
+        self.common_depth(leaf, target).min(self.path(target).len() - 1)
+    }
+
+    #[inline]
+    fn rule_range(&self, leaf: S, trigger: Option<E>) -> Range<usize> {
         let column = trigger.map_or(0, |event| event.index() + 1);
-        let range = &self.table[state.index() * (E::ALL.len() + 1) + column];
-        &self.rules[range.start as usize..range.end as usize]
+        let range = &self.table[leaf.index() * (E::ALL.len() + 1) + column];
+        range.start as usize..range.end as usize
     }
 
-    fn compile(states: Vec<State<S, E, G>>) -> Result<Self, Fault> {
-        let mut declared: Vec<Option<&State<S, E, G>>> = vec![None; S::ALL.len()];
-        for (at, state) in states.iter().enumerate() {
-            if declared[state.name.index()].replace(state).is_some() {
-                return Err((Error::Duplicate(state.name.name()), at, None));
-            }
-        }
-        if states.is_empty() {
-            return Err((Error::Empty { item: "a machine", what: "state" }, 0, None));
-        }
-        let find = |name: S| declared[name.index()].ok_or(Error::Undeclared(name.name()));
-        let absent =
-            Node { path: ArrayVec::new(), first_child: None, history: false, is_leaf: false };
-        let mut nodes = vec![absent; S::ALL.len()];
-        for (at, state) in states.iter().enumerate() {
-            let first_child = states.iter().find(|s| s.parent == Some(state.name)).map(|s| s.name);
-            let path = path_to(state, find).map_err(|error| (error, at, None))?;
-            let (history, is_leaf) = (state.history, first_child.is_none());
-            nodes[state.name.index()] = Node { path, first_child, history, is_leaf };
-            for (number, transition) in state.transitions.iter().enumerate() {
-                check(state, transition, find).map_err(|error| (error, at, Some(number)))?;
-            }
-        }
-
-        let (mut table, mut rules) = (Vec::new(), Vec::new());
-        for node in &nodes {
-            for trigger in [None].into_iter().chain(E::ALL.iter().copied().map(Some)) {
-                let start = rules.len() as u32;
-                for (depth, &owner) in node.path.iter().enumerate().rev().filter(|_| node.is_leaf) {
-                    let own = declared[owner.index()].iter().flat_map(|state| &state.transitions);
-                    let waiting = own.filter(|transition| transition.on == trigger);
-                    rules.extend(waiting.map(|&transition| Rule { owner, depth, transition }));
-                }
-                table.push(start..rules.len() as u32);
-            }
-        }
-        let times_parents = rules
-            .iter()
-            .any(|rule| rule.transition.after > 0.0 && !nodes[rule.owner.index()].is_leaf);
-        let mut machine = Self { states, nodes, table, rules, jumps: Vec::new(), times_parents };
-        machine.jumps = machine.plan_jumps();
-        Ok(machine)
+    #[inline]
+    fn rules(&self, leaf: S, trigger: Option<E>) -> &[Rule<S, E, G, B>] {
+        &self.rules[self.rule_range(leaf, trigger)]
     }
-}
 
-fn path_to<'a, S: Name, E: Name, G: Name>(
-    state: &'a State<S, E, G>,
-    find: impl Fn(S) -> Result<&'a State<S, E, G>, Error>,
-) -> Result<ArrayVec<S, MAX_DEPTH>, Error> {
-    let (mut path, mut next) = (ArrayVec::new(), Some(state.name));
-    while let Some(name) = next {
-        if path.contains(&name) {
-            return Err(Error::Cycle(name.name()));
-        }
-        Error::check_limit(state.name.name(), "nested states", path.len() + 1, MAX_DEPTH)?;
-        path.push(name);
-        next = find(name)?.parent;
+    /// No event, and then each event.
+    fn triggers() -> impl Iterator<Item = Option<E>> {
+        [None].into_iter().chain(E::ALL.iter().copied().map(Some))
     }
-    path.reverse();
-    Ok(path)
-}
 
-fn check<'a, S: Name, E: Name, G: Name>(
-    state: &'a State<S, E, G>,
-    transition: &Transition<S, E, G>,
-    find: impl Fn(S) -> Result<&'a State<S, E, G>, Error>,
-) -> Result<(), Error> {
-    let item = state.name.name();
-    Error::check_limit(item, "transitions", state.transitions.len(), MAX_TRANSITIONS)?;
-    if let Target::To(target) | Target::Push(target) = transition.target {
-        find(target)?;
+    /// The states that are active when `leaves` are, in the order of entry, each with its depth.
+    fn active_states<'a>(
+        &'a self,
+        leaves: &'a [S],
+    ) -> impl DoubleEndedIterator<Item = (usize, S)> + 'a {
+        leaves.iter().enumerate().flat_map(move |(index, &leaf)| {
+            let listed = if index == 0 { 0 } else { self.common_depth(leaves[index - 1], leaf) };
+            self.path(leaf).iter().copied().enumerate().skip(listed)
+        })
     }
-    Error::check_amount(item, "timeout", transition.after)?;
-    Error::check_weight(item, transition.weight.unwrap_or(0.0))
 }

@@ -1,114 +1,129 @@
-//! A machine as RON text.
-
-use serde::Deserialize;
+//! Reading and writing a machine as text.
 
 use super::{Machine, State, Target, Transition};
-use crate::text::{Source, Word};
-use crate::{Name, ParseError, Set};
+use crate::text::{self, Expr, Mistake, Record, Result, Text, write_field, write_record};
+use crate::{Blackboard, Name, ParseError};
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename = "State")]
-struct StateText<'a> {
-    #[serde(borrow)]
-    name: Word<'a>,
-    parent: Option<Word<'a>>,
-    #[serde(default)]
-    history: bool,
-    #[serde(default)]
-    transitions: Vec<TransitionText<'a>>,
-}
+const STATE_FIELDS: &[&str] =
+    &["name", "parent", "history", "deep_history", "parallel", "transitions"];
+const TRANSITION_FIELDS: &[&str] =
+    &["to", "push", "pop", "stay", "on", "when", "unless", "after", "weight"];
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename = "Transition")]
-struct TransitionText<'a> {
-    #[serde(borrow)]
-    to: Option<Word<'a>>,
-    push: Option<Word<'a>>,
-    pop: bool,
-    stay: bool,
-    on: Option<Word<'a>>,
-    when: Vec<Word<'a>>,
-    unless: Vec<Word<'a>>,
-    after: f32,
-    weight: Option<f32>,
-}
-
-impl<'a> TransitionText<'a> {
-    /// A word that shows where it stands.
-    fn place(&self) -> Option<Word<'a>> {
-        self.to.or(self.push).or(self.on).or(self.when.first().or(self.unless.first()).copied())
-    }
-
-    fn resolve<S: Name, E: Name, G: Name>(
-        &self,
-        source: Source<'_>,
-        state: Word<'_>,
-    ) -> Result<Transition<S, E, G>, ParseError> {
-        let target = match (self.to, self.push, self.pop, self.stay) {
-            (Some(to), None, false, false) => Target::To(source.name(to)?),
-            (None, Some(to), false, false) => Target::Push(source.name(to)?),
-            (None, None, true, false) => Target::Pop,
-            (None, None, false, true) => Target::Stay,
-            _ => {
-                let cause =
-                    "a transition has exactly one of `to`, `push`, `pop: true` and `stay: true`";
-                return Err(source.error(self.place().unwrap_or(state), cause));
-            }
-        };
-        let (on, when, unless) =
-            (source.optional(self.on)?, source.set(&self.when)?, source.set(&self.unless)?);
-        Ok(Transition { target, on, when, unless, after: self.after, weight: self.weight })
-    }
-}
-
-impl<S: Name, E: Name, G: Name> Machine<S, E, G> {
+impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
     /// Reads a list of states, with the fields of [`State`] and [`Transition`]. A transition's
-    /// target is one of `to: Name`, `push: Name`, `pop: true` and `stay: true`. `file` is only the
-    /// name that an error gives. The text may be up to 1 MiB long.
+    /// target is one of `to: Name`, `push: Name`, `pop: true` and `stay: true`. Its `when` and
+    /// `unless` list guards, `bool` keys and comparisons. `file` is only used in errors. The
+    /// [module's page](super) has an example.
+    ///
+    /// # Errors
+    ///
+    /// A [`ParseError`] for a syntax error, an unknown name, a wrong type, a text over 1 MiB, or
+    /// anything that [`new`](Self::new) refuses.
     pub fn from_ron(file: &str, text: &str) -> Result<Self, ParseError> {
-        let source = Source::new(file, text);
-        let texts: Vec<StateText<'_>> = source.parse()?;
-        if texts.is_empty() {
-            return Err(source.error(Word(""), "a machine needs at least one state"));
-        }
-        let states = texts.iter().map(|text| {
-            let transitions = text.transitions.iter().map(|t| t.resolve(source, text.name));
-            Ok(State {
-                name: source.name(text.name)?,
-                parent: source.optional(text.parent)?,
-                history: text.history,
-                transitions: transitions.collect::<Result<_, _>>()?,
-            })
-        });
-        Self::compile(states.collect::<Result<_, _>>()?).map_err(|(error, state, transition)| {
-            let place = transition.and_then(|number| texts[state].transitions[number].place());
-            source.error(place.unwrap_or(texts[state].name), error)
+        text::read_file(file, text)
+    }
+}
+
+text::text_methods!([S: Name, E: Name, G: Name, B: Blackboard] Machine<S, E, G, B>);
+
+impl<S: Name, E: Name, G: Name, B: Blackboard> Text for Machine<S, E, G, B> {
+    fn read(_: &str, items: &[Expr<'_>]) -> Result<Self> {
+        let list = text::only(items)?.list()?;
+        let records =
+            list.iter().map(|item| item.record(STATE_FIELDS)).collect::<Result<Vec<_>>>()?;
+        let states = records.iter().copied().map(read_state).collect::<Result<_>>()?;
+        Self::compile(states).or_else(|fault| {
+            let at = match (fault.item, fault.part) {
+                (Some(state), Some(index)) => {
+                    position(records[state].records("transitions", TRANSITION_FIELDS)?[index])
+                }
+                (Some(state), None) => records[state].position("name"),
+                (None, _) => items[0].at,
+            };
+            Err(Mistake::new(at, fault.error))
         })
     }
 
-    /// The text that [`from_ron`](Self::from_ron) reads back as this machine.
-    pub fn to_ron(&self) -> String {
-        let states = self.states.iter().map(|state| {
-            let transitions: String =
-                state.transitions.iter().map(|t| format!("        {},\n", write(t))).collect();
-            let fields = record([
+    fn write(&self) -> String {
+        let mut text = String::from("[\n");
+        for state in &self.states {
+            let lines =
+                state.transitions.iter().map(|t| format!("        {},\n", write_transition(t)));
+            let transitions = String::from_iter(lines);
+            let record = write_record([
                 Some(format!("name: {}", state.name.name())),
                 state.parent.map(|parent| format!("parent: {}", parent.name())),
                 state.history.then(|| "history: true".into()),
+                state.deep_history.then(|| "deep_history: true".into()),
+                state.parallel.then(|| "parallel: true".into()),
                 (!transitions.is_empty()).then(|| format!("transitions: [\n{transitions}    ]")),
             ]);
-            format!("    {fields},\n")
-        });
-        format!("[\n{}]\n", states.collect::<String>())
+            text += &format!("    {record},\n");
+        }
+        text + "]\n"
     }
 }
 
-fn write<S: Name, E: Name, G: Name>(transition: &Transition<S, E, G>) -> String {
-    let guards = |field: &str, set: Set<G>| {
-        let names: Vec<&str> = set.iter().map(Name::name).collect();
-        (!names.is_empty()).then(|| format!("{field}: [{}]", names.join(", ")))
+/// Where to report an error in a transition.
+fn position(transition: Record<'_, '_>) -> usize {
+    ["to", "push", "on"]
+        .into_iter()
+        .find_map(|field| transition.get(field))
+        .map_or(transition.at, |value| value.at)
+}
+
+fn read_state<S: Name, E: Name, G: Name, B: Blackboard>(
+    record: Record<'_, '_>,
+) -> Result<State<S, E, G, B>> {
+    let transitions = record.records("transitions", TRANSITION_FIELDS)?;
+    Ok(State {
+        name: record.require("name")?.name()?,
+        parent: record.name("parent")?,
+        history: record.flag("history")?,
+        deep_history: record.flag("deep_history")?,
+        parallel: record.flag("parallel")?,
+        transitions: transitions.into_iter().map(read_transition).collect::<Result<_>>()?,
+    })
+}
+
+fn read_transition<S: Name, E: Name, G: Name, B: Blackboard>(
+    record: Record<'_, '_>,
+) -> Result<Transition<S, E, G, B>> {
+    let targets = [
+        record.name("to")?.map(Target::To),
+        record.name("push")?.map(Target::Push),
+        record.flag("pop")?.then_some(Target::Pop),
+        record.flag("stay")?.then_some(Target::Stay),
+    ];
+    let [target] = Vec::from_iter(targets.into_iter().flatten())[..] else {
+        let cause = "a transition has exactly one of `to`, `push`, `pop: true` and `stay: true`";
+        return Err(Mistake::new(position(record), cause));
     };
-    record([
+    let mut transition = Transition {
+        on: record.name("on")?,
+        after: record.float("after", 0.0)?,
+        weight: record.get("weight").map(Expr::float).transpose()?,
+        ..Transition::new(target)
+    };
+    for condition in record.list("when")? {
+        transition = match condition.comparison::<G, B>()? {
+            Some(comparison) => transition.when_true(comparison),
+            None => transition.when(condition.name()?),
+        };
+    }
+    for condition in record.list("unless")? {
+        transition = match condition.comparison::<G, B>()? {
+            Some(comparison) => transition.when_false(comparison),
+            None => transition.unless(condition.name()?),
+        };
+    }
+    Ok(transition)
+}
+
+fn write_transition<S: Name, E: Name, G: Name, B: Blackboard>(
+    transition: &Transition<S, E, G, B>,
+) -> String {
+    write_record([
         Some(match transition.target {
             Target::To(state) => format!("to: {}", state.name()),
             Target::Push(state) => format!("push: {}", state.name()),
@@ -116,13 +131,9 @@ fn write<S: Name, E: Name, G: Name>(transition: &Transition<S, E, G>) -> String 
             Target::Stay => "stay: true".into(),
         }),
         transition.on.map(|event| format!("on: {}", event.name())),
-        guards("when", transition.when),
-        guards("unless", transition.unless),
+        write_field("when", transition.tests(true)),
+        write_field("unless", transition.tests(false)),
         (transition.after > 0.0).then(|| format!("after: {:?}", transition.after)),
         transition.weight.map(|weight| format!("weight: {weight:?}")),
     ])
-}
-
-fn record(fields: impl IntoIterator<Item = Option<String>>) -> String {
-    format!("({})", fields.into_iter().flatten().collect::<Vec<_>>().join(", "))
 }

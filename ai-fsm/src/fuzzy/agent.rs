@@ -1,9 +1,9 @@
-//! What one character holds of a fuzzy machine.
+//! The state of one agent in a fuzzy machine.
 
 use crate::Numbered;
 use crate::reading::unit;
 
-/// One character's degrees in a [`Machine`](super::Machine): 4 bytes a state, and 8 more.
+/// One agent's degrees of membership in a [`Machine`](super::Machine): 4 bytes a state, and 8 more.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Agent<S: Numbered> {
     pub(super) degrees: S::Numbers,
@@ -13,19 +13,19 @@ pub struct Agent<S: Numbered> {
 }
 
 impl<S: Numbered> Agent<S> {
-    /// How far it is in `state`, from 0 to 1.
+    /// Its degree of membership in `state`, from 0 to 1.
     #[inline]
     pub fn degree(&self, state: S) -> f32 {
         self.degrees.as_ref()[state.index()]
     }
 
-    /// Sets a degree, kept within 0 to 1, as when the player waters a plant. Which states are active
+    /// Sets a degree, clamped to 0 to 1, as when the player waters a plant. Which states are active
     /// and which is strongest follow on the next tick.
     pub fn set_degree(&mut self, state: S, degree: f32) {
         self.degrees.as_mut()[state.index()] = unit(degree);
     }
 
-    /// The state with the highest degree, give or take the [margin](super::Settings::margin).
+    /// The state with the highest degree, with the hysteresis of the [margin](super::Settings::margin).
     #[inline]
     pub fn strongest(&self) -> S {
         self.strongest
@@ -38,13 +38,15 @@ impl<S: Numbered> Agent<S> {
     }
 
     /// The mean of the states' outputs, such as a speed or a steering force, weighted by degree.
-    /// Every state above 0 counts, active or not, so it has no jumps. With none, it is all zeros.
+    /// Every state above 0 counts, active or not, so it is continuous. With none, it is all zeros.
     pub fn blend<const D: usize>(&self, mut output: impl FnMut(S) -> [f32; D]) -> [f32; D] {
         let total: f32 = self.degrees.as_ref().iter().sum();
         let mut mean = [0.0; D];
         for &state in S::ALL.iter().filter(|&&state| self.degree(state) > 0.0) {
             let share = self.degree(state) / total;
-            mean.iter_mut().zip(output(state)).for_each(|(sum, value)| *sum += share * value);
+            for (sum, value) in mean.iter_mut().zip(output(state)) {
+                *sum += share * value;
+            }
         }
         mean
     }
@@ -91,11 +93,11 @@ mod saved {
     fn load<S: Numbered>(saved: Saved<S>) -> Result<Agent<S>, Error> {
         let Saved::V1 { degrees, active, strongest: ByName(strongest) } = saved;
         Error::check_limit(strongest.name(), "states in its enum", S::ALL.len(), MAX_STATES)?;
-        positions(degrees.iter().map(|entry| entry.0.0)).map_err(|(error, _)| error)?;
+        positions(degrees.iter().map(|entry| entry.0.0))?;
         let active = active.iter().fold(0, |bits, state| bits | 1 << state.0.index());
         let mut agent = Agent { degrees: S::ZEROS, active, strongest };
         for (ByName(state), degree) in degrees {
-            Error::check_share(state.name(), "degree", degree)?;
+            Error::check_fraction(state.name(), "degree", degree)?;
             agent.set_degree(state, degree);
         }
         Ok(agent)

@@ -1,11 +1,12 @@
-//! The fast path for crowds: each step of a tick is done for a block of agents at a time, in loops
-//! that the compiler turns into vector instructions.
+//! The fast path for many agents: each step of a tick runs on a block of agents at a time, in loops
+//! that the compiler turns into SIMD instructions.
 
 use super::run::{approach, greater, lesser};
 use super::{Agent, MAX_STATES, Machine, State};
 use crate::reading::unit;
 use crate::{Curve, Name, Numbered, Reading, time};
 
+/// The number of agents in a block.
 const LANES: usize = 32;
 
 /// A number for each agent in a block.
@@ -16,6 +17,7 @@ impl<S: Numbered, I: Name> Machine<S, I> {
     /// in a fraction of the time. `read` is given an agent's position in `agents`, and an input.
     ///
     /// Act on them afterwards through [`Agent::active`], [`Agent::strongest`] or [`Agent::blend`].
+    #[doc(alias = "SIMD", alias = "batch")]
     pub fn tick_all(
         &self,
         agents: &mut [Agent<S>],
@@ -23,98 +25,116 @@ impl<S: Numbered, I: Name> Machine<S, I> {
         mut read: impl FnMut(usize, I) -> f32,
     ) {
         let dt = time::step(dt);
-        let [mut degrees, mut wanted, mut shares] = [[[0.0; LANES]; MAX_STATES]; 3];
-        let [degrees, wanted, shares] =
-            [&mut degrees, &mut wanted, &mut shares].map(|rows| &mut rows[..S::ALL.len()]);
+        let [mut degrees, mut targets, mut shares] = [[[0.0; LANES]; MAX_STATES]; 3];
+        let [degrees, targets, shares] =
+            [&mut degrees, &mut targets, &mut shares].map(|rows| &mut rows[..S::ALL.len()]);
         for (block, agents) in agents.chunks_mut(LANES).enumerate() {
-            if !self.absent.is_empty() {
-                agents.iter_mut().for_each(|agent| self.settle(agent));
+            if !self.undeclared.is_empty() {
+                for agent in agents.iter_mut() {
+                    self.absorb_undeclared(agent);
+                }
             }
             for (lane, agent) in agents.iter().enumerate().take(LANES) {
-                degrees.iter_mut().zip(agent.degrees.as_ref()).for_each(|(row, &d)| row[lane] = d);
+                for (row, &degree) in degrees.iter_mut().zip(agent.degrees.as_ref()) {
+                    row[lane] = degree;
+                }
             }
             let count = agents.len();
-            let mut least = |readings: &[Reading<I>]| {
-                least(readings, count, &mut |lane, input| read(block * LANES + lane, input))
+            let mut minimum = |readings: &[Reading<I>]| {
+                minimum(readings, count, &mut |lane, input| read(block * LANES + lane, input))
             };
-            wanted.fill([0.0; LANES]);
+            targets.fill([0.0; LANES]);
             for state in &self.states {
                 let mut own = degrees[state.name.index()];
                 if !state.degree.is_empty() {
-                    each(&mut own, &least(&state.degree), |_, least| state.weight * least);
+                    update_lanes(&mut own, &minimum(&state.degree), |_, minimum| {
+                        state.weight * minimum
+                    });
                 }
                 if !state.transitions.is_empty() {
-                    flow(state, &mut own, shares, wanted, dt, &mut least);
+                    flow(state, &mut own, shares, targets, dt, &mut minimum);
                 }
-                each(&mut wanted[state.name.index()], &own, |sum, own| sum + own);
+                update_lanes(&mut targets[state.name.index()], &own, |sum, own| sum + own);
             }
             for (at, row) in degrees.iter_mut().enumerate() {
-                let (rise, fall) = (self.rise.as_ref()[at] * dt, self.fall.as_ref()[at] * dt);
-                each(row, &wanted[at], |degree, wanted| approach(degree, wanted, rise, fall));
+                let rise = self.rise.as_ref()[at] * dt;
+                let fall = self.fall.as_ref()[at] * dt;
+                update_lanes(row, &targets[at], |degree, targets| {
+                    approach(degree, targets, rise, fall)
+                });
             }
             for (lane, agent) in agents.iter_mut().enumerate().take(LANES) {
-                agent
-                    .degrees
-                    .as_mut()
-                    .iter_mut()
-                    .zip(&*degrees)
-                    .for_each(|(d, row)| *d = row[lane]);
+                for (degree, row) in agent.degrees.as_mut().iter_mut().zip(&*degrees) {
+                    *degree = row[lane];
+                }
             }
-            agents.iter_mut().for_each(|agent| self.select(agent));
+            for agent in agents {
+                self.select(agent);
+            }
         }
     }
 }
 
-/// Moves a state's degree along its transitions into `wanted`, and leaves the rest in `own`.
+/// Moves a state's degree along its transitions into `targets`, and leaves the rest in `own`.
 /// `shares` is all zeros before and after.
 #[inline(always)]
 fn flow<S: Name, I: Name>(
     state: &State<S, I>,
     own: &mut Lanes,
     shares: &mut [Lanes],
-    wanted: &mut [Lanes],
+    targets: &mut [Lanes],
     dt: f32,
-    least: &mut impl FnMut(&[Reading<I>]) -> Lanes,
+    minimum: &mut impl FnMut(&[Reading<I>]) -> Lanes,
 ) {
     let mut total = [0.0; LANES];
     for transition in &state.transitions {
-        let (most, open) = (transition.most(dt), least(&transition.when));
-        each(&mut shares[transition.to.index()], &open, |sum, open| sum + most * open);
-        each(&mut total, &open, |sum, open| sum + most * open);
+        let max_share = transition.max_share(dt);
+        let condition = minimum(&transition.when);
+        update_lanes(&mut shares[transition.to.index()], &condition, |sum, condition| {
+            sum + max_share * condition
+        });
+        update_lanes(&mut total, &condition, |sum, condition| sum + max_share * condition);
     }
     let mut scale = *own;
-    each(&mut scale, &total, |own, total| own / greater(total, 1.0));
+    update_lanes(&mut scale, &total, |own, total| own / greater(total, 1.0));
     for transition in &state.transitions {
         let mut moved = std::mem::replace(&mut shares[transition.to.index()], [0.0; LANES]);
-        each(&mut moved, &scale, |share, scale| scale * share);
-        each(&mut wanted[transition.to.index()], &moved, |sum, moved| sum + moved);
+        update_lanes(&mut moved, &scale, |share, scale| scale * share);
+        update_lanes(&mut targets[transition.to.index()], &moved, |sum, moved| sum + moved);
     }
-    each(own, &total, |own, total| own * (1.0 - lesser(total, 1.0)));
+    update_lanes(own, &total, |own, total| own * (1.0 - lesser(total, 1.0)));
 }
 
-/// The least of some readings, for the first `count` agents of a block.
+/// The minimum of some readings, for the first `count` agents of a block.
 #[inline(always)]
-fn least<I: Name>(
+fn minimum<I: Name>(
     readings: &[Reading<I>],
     count: usize,
     read: &mut impl FnMut(usize, I) -> f32,
 ) -> Lanes {
-    let mut least = [1.0; LANES];
+    let mut minimum = [1.0; LANES];
     for &reading in readings {
         let mut values = [0.0; LANES];
         for (lane, value) in values[..count].iter_mut().enumerate() {
             *value = read(lane, reading.input);
         }
         if reading.curve == Curve::Linear {
-            each(&mut least, &values, |least, value| lesser(unit(reading.along(value)), least));
+            update_lanes(&mut minimum, &values, |minimum, value| {
+                lesser(unit(reading.normalise(value)), minimum)
+            });
         } else {
-            each(&mut least, &values, |least, value| lesser(reading.at(value), least));
+            update_lanes(&mut minimum, &values, |minimum, value| {
+                lesser(reading.at(value), minimum)
+            });
         }
     }
-    least
+    minimum
 }
 
+/// Replaces each of `lanes` by its combination with the same lane of `others`.
 #[inline(always)]
-fn each(lanes: &mut Lanes, others: &Lanes, combine: impl Fn(f32, f32) -> f32) {
-    lanes.iter_mut().zip(others).for_each(|(lane, &other)| *lane = combine(*lane, other));
+fn update_lanes(lanes: &mut Lanes, others: &Lanes, combine: impl Fn(f32, f32) -> f32) {
+    for (lane, &other) in lanes.iter_mut().zip(others) {
+        *lane = combine(*lane, other);
+    }
 }

@@ -8,7 +8,7 @@ crate::names! {
     pub enum Acting {
         /// Every state whose degree is high enough.
         All,
-        /// Only the strongest.
+        /// Only the state with the highest degree.
         Strongest,
     }
 }
@@ -16,15 +16,16 @@ crate::names! {
 /// Which states act, and the hysteresis that stops them flickering.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
-    /// All states, by default, or the strongest.
+    /// Which states are active. [`Acting::All`] by default.
     pub acting: Acting,
-    /// With [`Acting::All`], a state becomes active at this degree, up to 1. 0.1 by default.
+    /// With [`Acting::All`], a state becomes active at this degree: above 0 and at most 1. 0.1 by
+    /// default.
     pub enter: f32,
     /// It then stays active until its degree is under this, which is above 0 and at most `enter`.
     /// 0.05 by default. Make the gap wider than the noise in your inputs.
     pub exit: f32,
-    /// To become the strongest, a state must beat the one that is by more than this, from 0 to
-    /// under 1, or that one must be at 0. 0.1 by default.
+    /// The lead in degree that a state needs to replace the strongest state, unless that is at 0.
+    /// From 0 to under 1; 0.1 by default.
     pub margin: f32,
 }
 
@@ -50,17 +51,17 @@ impl Settings {
     }
 }
 
-/// A way for degree to flow from one state to another. In a tick it moves this share of its state's
-/// degree: `weight` × the least of `when` × `rate` × `dt`, where `rate` × `dt` is at most 1. If a
-/// state's shares add up to more than 1, they are scaled down alike.
+/// A flow of degree from one state to another. In one tick it moves this fraction of its state's
+/// degree: `weight` × the minimum of `when` × `rate` × `dt`, where `rate` × `dt` is at most 1. If a
+/// state's fractions add up to more than 1, they are normalised.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Transition<S, I> {
     /// Where the degree goes.
     pub to: S,
-    /// How far it is open: the least of these, which is fuzzy AND. With none it is wide open.
+    /// Its condition: the minimum of these readings (fuzzy AND). With none, the condition is 1.
     pub when: Vec<Reading<I>>,
-    /// The share that it moves in a second when wide open, 0 or more: 0.1 takes about 7 seconds to
-    /// move half. Infinite by default, which moves its whole share on every tick.
+    /// The fraction moved per second when the condition is 1: 0 or more, where 0.1 moves half in
+    /// about 7 seconds. Infinite by default, which moves the whole fraction on every tick.
     pub rate: f32,
     /// From 0 to 1, and 1 by default.
     pub weight: f32,
@@ -72,7 +73,7 @@ impl<S: Name, I: Name> Transition<S, I> {
         Self { to: state, when: Vec::new(), rate: f32::INFINITY, weight: 1.0 }
     }
 
-    /// Adds a reading that must be high for it to open.
+    /// Adds a reading to its [condition](Self::when).
     #[must_use]
     pub fn when(mut self, reading: Reading<I>) -> Self {
         self.when.push(reading);
@@ -97,7 +98,7 @@ impl<S: Name, I: Name> Transition<S, I> {
 pub struct State<S, I> {
     /// Which state this is.
     pub name: S,
-    /// If there are any, its degree is read afresh on each tick: the least of these, times
+    /// If there are any, its degree is recomputed on each tick: the minimum of these, times
     /// `weight`. With none, it keeps what has flowed into it.
     pub degree: Vec<Reading<I>>,
     /// From 0 to 1, and 1 by default.
@@ -107,16 +108,22 @@ pub struct State<S, I> {
     pub rise: f32,
     /// The most that its degree loses in a second. Infinite by default.
     pub fall: f32,
-    /// The ways out.
+    /// The flows out of it.
     pub transitions: Vec<Transition<S, I>>,
 }
 
 impl<S: Name, I: Name> State<S, I> {
-    /// A state that keeps its degree, but for what flows in and out.
+    /// A state that keeps its degree, except for what flows in and out.
     pub fn new(name: S, transitions: impl IntoIterator<Item = Transition<S, I>>) -> Self {
-        let (rise, fall) = (f32::INFINITY, f32::INFINITY);
         let transitions = transitions.into_iter().collect();
-        Self { name, degree: Vec::new(), weight: 1.0, rise, fall, transitions }
+        Self {
+            name,
+            degree: Vec::new(),
+            weight: 1.0,
+            rise: f32::INFINITY,
+            fall: f32::INFINITY,
+            transitions,
+        }
     }
 
     /// Adds a reading from which it takes its [degree](Self::degree).

@@ -1,4 +1,4 @@
-//! Where an agent's degrees stand, and where they are going.
+//! An agent's degrees, and how the next tick would change them.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use super::{Agent, Machine};
 use crate::reading::unit;
 use crate::{Name, Numbered, time};
 
-/// How one state stands.
+/// The degree of one state.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Standing<S> {
     /// Which state.
@@ -15,13 +15,13 @@ pub struct Standing<S> {
     pub degree: f32,
     /// The degree that its readings give, if it has any.
     pub read: Option<f32>,
-    /// The degree that the next tick would give it, but for its `rise` and `fall`.
+    /// The degree that the next tick would give it, before the limits `rise` and `fall`.
     pub wanted: f32,
     /// Whether it is active.
     pub active: bool,
 }
 
-/// Degree on its way between two states.
+/// The degree that flows from one state to another in a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Flow<S> {
     /// The state that loses it.
@@ -50,9 +50,10 @@ impl<S: Name> fmt::Display for Explanation<S> {
             let note = if *active { ", active" } else { "" };
             write!(f, "\n  {} {degree:.2}, going to {wanted:.2}{note}", state.name())?;
         }
-        self.flows.iter().try_for_each(|Flow { from, to, amount }| {
-            write!(f, "\n  {} → {} {amount:.3}", from.name(), to.name())
-        })
+        for Flow { from, to, amount } in &self.flows {
+            write!(f, "\n  {} → {} {amount:.3}", from.name(), to.name())?;
+        }
+        Ok(())
     }
 }
 
@@ -64,9 +65,10 @@ impl<S: Numbered, I: Name> Machine<S, I> {
         dt: f32,
         mut read: impl FnMut(I) -> f32,
     ) -> Explanation<S> {
-        let (mut agent, mut flows) = (*agent, Vec::new());
-        self.settle(&mut agent);
-        let wanted = self.wanted(&agent, time::step(dt), &mut read, |from, to, amount| {
+        let mut agent = *agent;
+        let mut flows = Vec::new();
+        self.absorb_undeclared(&mut agent);
+        let wanted = self.target_degrees(&agent, time::step(dt), &mut read, |from, to, amount| {
             flows.extend((amount > 0.0).then_some(Flow { from, to, amount }));
         });
         let states = self.states.iter().map(|state| Standing {

@@ -1,5 +1,9 @@
-//! Fuzzy state machines: an agent is in several states at once, each to a degree from 0 to 1, and
-//! each state acts in proportion to its degree.
+//! Fuzzy state machines (FuSM).
+//!
+//! An agent is in several states at once, each with a degree of membership from 0 to 1, and each
+//! state acts in proportion to its degree, as in Schwab, *AI Game Engine Programming* (2004). A
+//! degree is either read from the game's inputs or flows in from other states, so behaviour blends
+//! smoothly where a finite machine would switch.
 //!
 //! ```
 //! use ai_fsm::fuzzy::Machine;
@@ -23,15 +27,15 @@
 //! ```
 //!
 //! A tick has four steps:
-//! 1. A state with [`degree`](State::degree) readings takes its degree from them. Any other keeps
-//!    what it had.
-//! 2. Each [`Transition`] moves a share of that to another state. All move at once, so their order
+//! 1. A state with [`degree`](State::degree) readings takes its degree from them. Any other state
+//!    keeps its degree.
+//! 2. Each [`Transition`] moves a fraction of that degree to another state. All move at once, so their order
 //!    does not matter.
-//! 3. Each state goes toward the result no faster than its `rise` and `fall` allow.
+//! 3. Each degree moves towards the result no faster than its `rise` and `fall` allow.
 //! 4. States that stop being active are left, those that become active are entered, and every
 //!    active one is updated.
 //!
-//! For thousands of agents, [`Machine::tick_all`] gives the same degrees faster.
+//! For thousands of agents, [`Machine::tick_all`] gives the same degrees faster, using SIMD.
 
 mod agent;
 mod batch;
@@ -45,6 +49,7 @@ pub use self::agent::Agent;
 pub use self::definition::{Acting, Settings, State, Transition};
 pub use self::explain::{Explanation, Flow, Standing};
 pub use self::run::Handler;
+use crate::error::Fault;
 use crate::name::positions;
 use crate::{Error, Name, Numbered, Reading};
 
@@ -53,33 +58,52 @@ pub const MAX_STATES: usize = 32;
 /// The most transitions out of one state, and the most readings in one list.
 pub const MAX_ITEMS: usize = 64;
 
-/// A checked definition over the caller's enums of states `S` and inputs `I`.
+/// A validated fuzzy state machine over the game's states `S` and inputs `I`. The
+/// [module's page](self) has an example.
 ///
-/// It can be swapped for another in play with no further step: each state keeps its degree, and on
-/// the next tick the degree of a state that is gone passes to the first.
+/// Hot reload needs no extra step: each state keeps its degree, and on the next tick the degree of a
+/// removed state passes to the first state.
+#[doc(alias = "FuSM", alias = "fuzzy state machine")]
 #[derive(Clone, Debug)]
 pub struct Machine<S: Numbered, I> {
     states: Vec<State<S, I>>,
     settings: Settings,
     /// The variants that are not declared.
-    absent: Vec<S>,
-    /// By [`Name::index`].
+    undeclared: Vec<S>,
+    /// The rate limits, indexed by [`Name::index`].
     rise: S::Numbers,
     fall: S::Numbers,
-    /// For each variant, the degrees of being wholly in it.
-    only: Vec<S::Numbers>,
+    /// For each variant, the degrees that are 1 for it and 0 for the others.
+    unit_vectors: Vec<S::Numbers>,
 }
 
-/// An error, with the state at fault and perhaps one of its transitions, both by position.
-type Fault = (Error, Option<usize>, Option<usize>);
-
 impl<S: Numbered, I: Name> Machine<S, I> {
-    /// Checks and compiles `states`. An agent starts wholly in the first.
+    /// Validates and compiles `states`. An agent starts with degree 1 in the first.
+    ///
+    /// ```
+    /// use ai_fsm::Reading;
+    /// use ai_fsm::fuzzy::{Machine, Settings, State};
+    ///
+    /// ai_fsm::names! { enum Mood { Afraid } enum Input { Threat } }
+    /// let afraid = State::new(Mood::Afraid, []).reading(Reading::of(Input::Threat));
+    /// let machine = Machine::new([afraid], Settings::default())?;
+    /// let mut agent = machine.start(&mut |_| 0.0);
+    /// machine.tick(&mut agent, 0.1, &mut |_| 0.25);
+    /// assert_eq!(agent.degree(Mood::Afraid), 0.25);
+    /// # Ok::<(), ai_fsm::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::Empty`] if there are no states.
+    /// - [`Error::Duplicate`] or [`Error::Undeclared`] for a state that is declared twice or never.
+    /// - [`Error::Number`] for a setting, a rate, a weight or a reading that is out of range.
+    /// - [`Error::Limit`] past [`MAX_STATES`] or [`MAX_ITEMS`].
     pub fn new(
         states: impl IntoIterator<Item = State<S, I>>,
         settings: Settings,
     ) -> Result<Self, Error> {
-        Self::compile(states.into_iter().collect(), settings).map_err(|(error, ..)| error)
+        Ok(Self::compile(states.into_iter().collect(), settings)?)
     }
 
     /// The states, as they were declared.
@@ -87,49 +111,54 @@ impl<S: Numbered, I: Name> Machine<S, I> {
         &self.states
     }
 
-    /// Which states act, and how firmly they are held.
+    /// The settings.
     pub fn settings(&self) -> Settings {
         self.settings
     }
 
     /// For each state in turn: its weight if it has readings, and then its transitions' weights.
     pub fn weights(&self) -> Vec<f32> {
-        slots(&mut self.states.clone()).map(|weight| *weight).collect()
+        weights_mut(&mut self.states.clone()).map(|weight| *weight).collect()
     }
 
-    /// The same machine with other [`weights`](Self::weights), such as an optimiser proposes.
+    /// A copy with other [`weights`](Self::weights), such as an optimiser proposes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::WeightCount`] if the slice has the wrong length, and [`Error::Number`] if a weight
+    /// is not from 0 to 1.
     pub fn with_weights(&self, weights: &[f32]) -> Result<Self, Error> {
         let mut states = self.states.clone();
-        Error::fill(slots(&mut states), weights)?;
+        Error::fill(weights_mut(&mut states), weights)?;
         Self::new(states, self.settings)
     }
 
     fn compile(states: Vec<State<S, I>>, settings: Settings) -> Result<Self, Fault> {
-        let whole = |error| (error, None, None);
-        let first =
-            states.first().ok_or(whole(Error::Empty { item: "a machine", what: "state" }))?;
+        let first = states.first().ok_or(Error::Empty { item: "a machine", what: "state" })?;
         Error::check_limit(first.name.name(), "states in its enum", S::ALL.len(), MAX_STATES)
-            .map_err(|error| (error, Some(0), None))?;
-        settings.check().map_err(whole)?;
-        let declared = positions(states.iter().map(|state| state.name))
-            .map_err(|(error, at)| (error, Some(at), None))?;
-        let (mut rise, mut fall, mut only) = (S::ZEROS, S::ZEROS, vec![S::ZEROS; S::ALL.len()]);
+            .map_err(|error| error.at(0))?;
+        settings.check()?;
+        let declared = positions(states.iter().map(|state| state.name))?;
+        let mut rise = S::ZEROS;
+        let mut fall = S::ZEROS;
+        let mut unit_vectors = vec![S::ZEROS; S::ALL.len()];
         for (at, state) in states.iter().enumerate() {
-            check_state(state).map_err(|error| (error, Some(at), None))?;
-            for (number, transition) in state.transitions.iter().enumerate() {
+            check_state(state).map_err(|error| error.at(at))?;
+            for (part, transition) in state.transitions.iter().enumerate() {
                 check_transition(state.name.name(), transition, &declared)
-                    .map_err(|error| (error, Some(at), Some(number)))?;
+                    .map_err(|error| error.at_part(at, part))?;
             }
             let index = state.name.index();
-            (rise.as_mut()[index], fall.as_mut()[index]) = (state.rise, state.fall);
-            only[index].as_mut()[index] = 1.0;
+            rise.as_mut()[index] = state.rise;
+            fall.as_mut()[index] = state.fall;
+            unit_vectors[index].as_mut()[index] = 1.0;
         }
-        let absent = S::ALL.iter().copied().filter(|s| declared[s.index()].is_none()).collect();
-        Ok(Self { states, settings, absent, rise, fall, only })
+        let undeclared = S::ALL.iter().copied().filter(|s| declared[s.index()].is_none()).collect();
+        Ok(Self { states, settings, undeclared, rise, fall, unit_vectors })
     }
 }
 
-fn slots<S, I>(states: &mut [State<S, I>]) -> impl Iterator<Item = &mut f32> {
+fn weights_mut<S, I>(states: &mut [State<S, I>]) -> impl Iterator<Item = &mut f32> {
     states.iter_mut().flat_map(|state| {
         let own = (!state.degree.is_empty()).then_some(&mut state.weight);
         own.into_iter().chain(state.transitions.iter_mut().map(|t| &mut t.weight))
@@ -149,8 +178,8 @@ fn check_state<S: Name, I: Name>(state: &State<S, I>) -> Result<(), Error> {
     let item = state.name.name();
     Error::check_limit(item, "transitions", state.transitions.len(), MAX_ITEMS)?;
     Error::check_weight(item, state.weight)?;
-    let has_use = state.weight == 1.0 || !state.degree.is_empty();
-    Error::check(has_use, item, "weight", state.weight, "1 in a state with no `degree`")?;
+    let is_valid = state.weight == 1.0 || !state.degree.is_empty();
+    Error::check(is_valid, item, "weight", state.weight, "1 in a state with no `degree`")?;
     check_rate(item, "rise", state.rise)?;
     check_rate(item, "fall", state.fall)?;
     check_readings(item, &state.degree)

@@ -1,111 +1,93 @@
-//! A fuzzy machine as RON text.
-
-use serde::Deserialize;
+//! Reading and writing a fuzzy machine as text.
 
 use super::{Machine, Settings, State, Transition};
-use crate::reading::read::{ReadingText, list};
-use crate::text::{Source, Word, one};
-use crate::{Name, Numbered, ParseError, Reading};
+use crate::text::{self, Expr, Mistake, Record, Result, Text, write_list, write_readings};
+use crate::{Name, Numbered, ParseError};
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename = "Machine")]
-struct MachineText<'a> {
-    #[serde(borrow)]
-    acting: Option<Word<'a>>,
-    enter: Option<f32>,
-    exit: Option<f32>,
-    margin: Option<f32>,
-    states: Vec<StateText<'a>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename = "State")]
-struct StateText<'a> {
-    #[serde(borrow)]
-    name: Word<'a>,
-    #[serde(default)]
-    degree: Vec<ReadingText<'a>>,
-    #[serde(default = "one")]
-    weight: f32,
-    rise: Option<f32>,
-    fall: Option<f32>,
-    #[serde(default)]
-    transitions: Vec<TransitionText<'a>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename = "Transition")]
-struct TransitionText<'a> {
-    #[serde(borrow)]
-    to: Word<'a>,
-    #[serde(default)]
-    when: Vec<ReadingText<'a>>,
-    rate: Option<f32>,
-    #[serde(default = "one")]
-    weight: f32,
-}
-
-impl StateText<'_> {
-    fn resolve<S: Name, I: Name>(&self, source: Source<'_>) -> Result<State<S, I>, ParseError> {
-        let transitions = self.transitions.iter().map(|text| {
-            Ok(Transition {
-                to: source.name(text.to)?,
-                when: ReadingText::unweighted(&text.when, source)?,
-                rate: text.rate.unwrap_or(f32::INFINITY),
-                weight: text.weight,
-            })
-        });
-        Ok(State {
-            name: source.name(self.name)?,
-            degree: ReadingText::unweighted(&self.degree, source)?,
-            weight: self.weight,
-            rise: self.rise.unwrap_or(f32::INFINITY),
-            fall: self.fall.unwrap_or(f32::INFINITY),
-            transitions: transitions.collect::<Result<_, _>>()?,
-        })
-    }
-}
+const STATE_FIELDS: &[&str] = &["name", "degree", "weight", "rise", "fall", "transitions"];
+const TRANSITION_FIELDS: &[&str] = &["to", "when", "rate", "weight"];
 
 impl<S: Numbered, I: Name> Machine<S, I> {
-    /// Reads `(states: […])`, with the fields of [`State`] and [`Transition`]. Any field of
-    /// [`Settings`] may stand beside `states`; `exit` is half of `enter` unless it is given. `file`
-    /// is only the name that an error gives. The text may be up to 1 MiB long.
+    /// Reads `(states: […])`, with the fields of [`State`] and [`Transition`]. The fields of
+    /// [`Settings`] go beside `states`, where `exit` defaults to half of `enter`. `file` is only
+    /// used in errors. The [module's page](super) has an example.
+    ///
+    /// # Errors
+    ///
+    /// A [`ParseError`] for a syntax error, an unknown name, a text over 1 MiB, or anything that
+    /// [`new`](Self::new) refuses.
     pub fn from_ron(file: &str, text: &str) -> Result<Self, ParseError> {
-        let (source, usual) = (Source::new(file, text), Settings::default());
-        let text: MachineText<'_> = source.parse()?;
-        let enter = text.enter.unwrap_or(usual.enter);
+        text::read_file(file, text)
+    }
+}
+
+text::text_methods!([S: Numbered, I: Name] Machine<S, I>);
+
+impl<S: Numbered, I: Name> Text for Machine<S, I> {
+    fn read(_: &str, items: &[Expr<'_>]) -> Result<Self> {
+        let file = text::only(items)?.record(&["acting", "enter", "exit", "margin", "states"])?;
+        let defaults = Settings::default();
+        let enter = file.float("enter", defaults.enter)?;
         let settings = Settings {
-            acting: source.optional(text.acting)?.unwrap_or(usual.acting),
+            acting: file.name("acting")?.unwrap_or(defaults.acting),
             enter,
-            exit: text.exit.unwrap_or(enter / 2.0),
-            margin: text.margin.unwrap_or(usual.margin),
+            exit: file.float("exit", enter / 2.0)?,
+            margin: file.float("margin", defaults.margin)?,
         };
-        let states = text.states.iter().map(|state| state.resolve(source));
-        Self::compile(states.collect::<Result<_, _>>()?, settings).map_err(|(error, state, way)| {
-            let place = match (state.map(|at| &text.states[at]), way) {
-                (Some(state), Some(number)) => state.transitions[number].to,
-                (Some(state), None) => state.name,
-                (None, _) => source.setting(&error),
+        let records = file.records("states", STATE_FIELDS)?;
+        let states = records.iter().copied().map(read_state).collect::<Result<_>>()?;
+        Self::compile(states, settings).or_else(|fault| {
+            let Some(state) = fault.item else { return Err(file.setting_error(fault.error)) };
+            let at = match fault.part {
+                Some(index) => {
+                    records[state].records("transitions", TRANSITION_FIELDS)?[index].position("to")
+                }
+                None => records[state].position("name"),
             };
-            source.error(place, error)
+            Err(Mistake::new(at, fault.error))
         })
     }
 
-    /// The text that [`from_ron`](Self::from_ron) reads back as this machine.
-    pub fn to_ron(&self) -> String {
+    fn write(&self) -> String {
         let Settings { acting, enter, exit, margin } = self.settings;
         let mut text = format!(
             "(acting: {acting:?}, enter: {enter:?}, exit: {exit:?}, margin: {margin:?}, states: [\n"
         );
         for State { name, degree, weight, rise, fall, transitions } in &self.states {
-            let transitions = list(transitions, |Transition { to, when, rate, weight }| {
-                let (to, when) = (to.name(), Reading::list(when));
-                format!("(to: {to}, when: {when}, rate: {rate:?}, weight: {weight:?})")
-            });
-            let (name, degree) = (name.name(), Reading::list(degree));
-            text += &format!("    (name: {name}, degree: {degree}, weight: {weight:?}, ");
+            let degree = write_readings(degree);
+            let transitions = write_list(transitions.iter().map(write_transition));
+            text += &format!("    (name: {}, degree: {degree}, weight: {weight:?}, ", name.name());
             text += &format!("rise: {rise:?}, fall: {fall:?}, transitions: {transitions}),\n");
         }
         text + "])\n"
     }
+}
+
+fn read_state<S: Name, I: Name>(record: Record<'_, '_>) -> Result<State<S, I>> {
+    let mut transitions = Vec::new();
+    for transition in record.records("transitions", TRANSITION_FIELDS)? {
+        transitions.push(Transition {
+            to: transition.require("to")?.name()?,
+            when: transition.readings("when")?,
+            rate: transition.float("rate", f32::INFINITY)?,
+            weight: transition.float("weight", 1.0)?,
+        });
+    }
+    Ok(State {
+        name: record.require("name")?.name()?,
+        degree: record.readings("degree")?,
+        weight: record.float("weight", 1.0)?,
+        rise: record.float("rise", f32::INFINITY)?,
+        fall: record.float("fall", f32::INFINITY)?,
+        transitions,
+    })
+}
+
+fn write_transition<S: Name, I: Name>(transition: &Transition<S, I>) -> String {
+    let Transition { to, when, rate, weight } = transition;
+    format!(
+        "(to: {}, when: {}, rate: {rate:?}, weight: {weight:?})",
+        to.name(),
+        write_readings(when)
+    )
 }

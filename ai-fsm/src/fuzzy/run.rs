@@ -4,14 +4,14 @@ use super::agent::members;
 use super::{Acting, Agent, Machine, State, Transition};
 use crate::{Name, Numbered, Reading, time};
 
-/// Gives a fuzzy machine its inputs and carries out its hooks, for states `S` and inputs `I`. It is
-/// borrowed for one call, so it may hold references to the frame's data.
+/// The game's side of a fuzzy machine: it supplies the inputs `I` and runs the hooks of the states
+/// `S`. It is borrowed for one call, so it can hold references to the frame's data.
 ///
 /// A closure `|input| f32` is a handler with no hooks.
 #[expect(unused_variables, reason = "the hooks do nothing unless they are overridden")]
 pub trait Handler<S, I> {
-    /// An input's value, in any unit. It is asked for each reading that uses it, so work out a
-    /// costly one beforehand. NaN gives a degree of 0.
+    /// An input's value, in any unit. It is read once for each reading that uses it, so cache an
+    /// expensive one. NaN gives a degree of 0.
     fn read(&mut self, input: I) -> f32;
 
     /// A state has become active.
@@ -41,39 +41,49 @@ impl<S: Numbered, I: Name> Machine<S, I> {
         agent
     }
 
-    /// Lets `dt` seconds pass, in the [four steps](super). A negative or NaN `dt` counts as 0.
+    /// Advances an agent by `dt` seconds, in the [four steps](super). A negative or NaN `dt` counts as 0.
     #[inline]
     pub fn tick(&self, agent: &mut Agent<S>, dt: f32, handler: &mut impl Handler<S, I>) {
         let dt = time::step(dt);
-        if !self.absent.is_empty() {
-            self.settle(agent);
+        if !self.undeclared.is_empty() {
+            self.absorb_undeclared(agent);
         }
-        let wanted = self.wanted(agent, dt, &mut |input| handler.read(input), |_, _, _| {});
+        let targets =
+            self.target_degrees(agent, dt, &mut |input| handler.read(input), |_, _, _| {});
         let mut degrees = agent.degrees;
         for (at, degree) in degrees.as_mut().iter_mut().enumerate() {
-            let [rise, fall] = [&self.rise, &self.fall].map(|rates| rates.as_ref()[at] * dt);
-            *degree = approach(*degree, wanted.as_ref()[at], rise, fall);
+            let rise = self.rise.as_ref()[at] * dt;
+            let fall = self.fall.as_ref()[at] * dt;
+            *degree = approach(*degree, targets.as_ref()[at], rise, fall);
         }
         agent.degrees = degrees;
         let before = agent.active;
         self.select(agent);
-        members(before & !agent.active).for_each(|state| handler.exit(state));
-        members(agent.active & !before).for_each(|state| handler.enter(state));
-        agent.active().for_each(|(state, degree)| handler.update(state, degree, dt));
+        for state in members(before & !agent.active) {
+            handler.exit(state);
+        }
+        for state in members(agent.active & !before) {
+            handler.enter(state);
+        }
+        for (state, degree) in agent.active() {
+            handler.update(state, degree, dt);
+        }
     }
 
     /// Leaves every active state, as when the character dies.
     pub fn stop(&self, agent: Agent<S>, handler: &mut impl Handler<S, I>) {
-        members(agent.active).for_each(|state| handler.exit(state));
+        for state in members(agent.active) {
+            handler.exit(state);
+        }
     }
 
     /// Passes the degree of the states that this machine lacks to its first.
-    pub(super) fn settle(&self, agent: &mut Agent<S>) {
+    pub(super) fn absorb_undeclared(&self, agent: &mut Agent<S>) {
         let first = self.states[0].name;
-        for &gone in &self.absent {
-            agent.set_degree(first, agent.degree(first) + agent.degree(gone));
-            agent.set_degree(gone, 0.0);
-            if agent.strongest == gone {
+        for &removed in &self.undeclared {
+            agent.set_degree(first, agent.degree(first) + agent.degree(removed));
+            agent.set_degree(removed, 0.0);
+            if agent.strongest == removed {
                 agent.strongest = first;
             }
         }
@@ -81,7 +91,7 @@ impl<S: Numbered, I: Name> Machine<S, I> {
 
     /// The degrees after readings and flows, and before limits. `moved` is told of each flow.
     #[inline(always)]
-    pub(super) fn wanted(
+    pub(super) fn target_degrees(
         &self,
         agent: &Agent<S>,
         dt: f32,
@@ -90,36 +100,41 @@ impl<S: Numbered, I: Name> Machine<S, I> {
     ) -> S::Numbers {
         // Adding whole arrays keeps the sums in registers; writing at a state's index would not.
         let add = |sums: &mut S::Numbers, amount: f32, shares: &S::Numbers| {
-            sums.as_mut().iter_mut().zip(shares.as_ref()).for_each(|(sum, x)| *sum += amount * x);
+            for (sum, share) in sums.as_mut().iter_mut().zip(shares.as_ref()) {
+                *sum += amount * share;
+            }
         };
-        let (mut wanted, only) = (S::ZEROS, &self.only[..S::ALL.len()]);
+        let mut targets = S::ZEROS;
+        let unit_vectors = &self.unit_vectors[..S::ALL.len()];
         for state in &self.states {
             let mut own = state.source(agent, read);
             if !state.transitions.is_empty() {
-                let (mut shares, mut total) = (S::ZEROS, 0.0);
+                let mut shares = S::ZEROS;
+                let mut total = 0.0;
                 for transition in &state.transitions {
-                    let share = transition.most(dt) * least(&transition.when, read);
-                    add(&mut shares, share, &only[transition.to.index()]);
+                    let share = transition.max_share(dt) * minimum(&transition.when, read);
+                    add(&mut shares, share, &unit_vectors[transition.to.index()]);
                     total += share;
                 }
                 let scale = own / greater(total, 1.0);
-                add(&mut wanted, scale, &shares);
-                S::ALL
-                    .iter()
-                    .for_each(|&to| moved(state.name, to, scale * shares.as_ref()[to.index()]));
+                add(&mut targets, scale, &shares);
+                for &to in S::ALL {
+                    moved(state.name, to, scale * shares.as_ref()[to.index()]);
+                }
                 own *= 1.0 - lesser(total, 1.0);
             }
-            add(&mut wanted, own, &only[state.name.index()]);
+            add(&mut targets, own, &unit_vectors[state.name.index()]);
         }
-        wanted
+        targets
     }
 
     /// Decides, with hysteresis, which state is strongest and which are active.
     #[inline(always)]
     pub(super) fn select(&self, agent: &mut Agent<S>) {
-        let (settings, degrees) = (&self.settings, agent.degrees.as_ref());
-        let (held, top) =
-            (agent.degree(agent.strongest), degrees.iter().copied().fold(0.0, greater));
+        let settings = &self.settings;
+        let degrees = agent.degrees.as_ref();
+        let held = agent.degree(agent.strongest);
+        let top = degrees.iter().copied().fold(0.0, greater);
         if top > held + settings.margin || (held == 0.0 && top > 0.0) {
             agent.strongest = S::ALL[degrees.iter().position(|&d| d == top).unwrap_or(0)];
         }
@@ -141,33 +156,33 @@ impl<S: Numbered, I: Name> State<S, I> {
         if self.degree.is_empty() {
             agent.degree(self.name)
         } else {
-            self.weight * least(&self.degree, read)
+            self.weight * minimum(&self.degree, read)
         }
     }
 }
 
 impl<S: Name, I: Name> Transition<S, I> {
-    /// The share that it moves in a tick when wide open.
+    /// The share that it moves in a tick when its condition is 1.
     #[inline(always)]
-    pub(super) fn most(&self, dt: f32) -> f32 {
+    pub(super) fn max_share(&self, dt: f32) -> f32 {
         // An infinite rate times no time is NaN, for which `lesser` gives 1.
         self.weight * lesser(self.rate * dt, 1.0)
     }
 }
 
 #[inline(always)]
-fn least<I: Name>(readings: &[Reading<I>], read: &mut impl FnMut(I) -> f32) -> f32 {
+fn minimum<I: Name>(readings: &[Reading<I>], read: &mut impl FnMut(I) -> f32) -> f32 {
     if let [only] = readings {
         return only.at(read(only.input));
     }
-    readings.iter().fold(1.0, |least, reading| lesser(reading.at(read(reading.input)), least))
+    readings.iter().fold(1.0, |minimum, reading| lesser(reading.at(read(reading.input)), minimum))
 }
 
-/// A degree moved toward `wanted` by at most `rise` or `fall`. An infinite rate times no time is
+/// A degree moved towards `target` by at most `rise` or `fall`. An infinite rate times no time is
 /// NaN, which is no limit either.
 #[inline(always)]
-pub(super) fn approach(degree: f32, wanted: f32, rise: f32, fall: f32) -> f32 {
-    let degree = lesser(greater(degree - fall, lesser(degree + rise, wanted)), 1.0);
+pub(super) fn approach(degree: f32, target: f32, rise: f32, fall: f32) -> f32 {
+    let degree = lesser(greater(degree - fall, lesser(degree + rise, target)), 1.0);
     // A degree that fades for ever would become subnormal, which some processors are slow at.
     if degree > 1e-20 { degree } else { 0.0 }
 }

@@ -1,4 +1,4 @@
-//! What one character holds of a playbook: its queue.
+//! The task queue of one agent.
 
 use crate::Name;
 use crate::name::ByName;
@@ -30,11 +30,11 @@ impl<K, T> Frame<K, T> {
     }
 }
 
-/// One character's queue of tasks `K` with targets `T`: 24 bytes, and on the heap 4 more than a
-/// target for each order and each step under way.
+/// One character's queue of tasks `K` with targets `T`: 24 bytes, and on the heap 4 bytes plus a
+/// target for each order and each step in progress.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Agent<K, T = ()> {
-    /// The order in hand is last, and each order is followed by the steps that it has reached.
+    /// The current order is last, and each order is followed by the steps that it has reached.
     pub(super) frames: Vec<Frame<K, T>>,
 }
 
@@ -49,17 +49,17 @@ impl<K: Name, T: Copy> Agent<K, T> {
         self.frames.is_empty()
     }
 
-    /// Its orders, from the one in hand to the last in the queue.
+    /// Its orders, from the current one to the last in the queue.
     pub fn orders(&self) -> impl Iterator<Item = (K, T)> + '_ {
         self.frames.iter().rev().filter(|frame| frame.ordered).map(|f| (f.task.0, f.target))
     }
 
-    /// The order in hand, and then the steps that it has reached, from outermost to innermost.
+    /// The current order, and then the steps that it has reached, from outermost to innermost.
     pub fn doing(&self) -> impl DoubleEndedIterator<Item = (K, T)> + '_ {
         self.frames[self.base()..].iter().map(|frame| (frame.task.0, frame.target))
     }
 
-    /// Where the order in hand begins.
+    /// The index of the current order's frame.
     pub(super) fn base(&self) -> usize {
         self.frames.iter().rposition(|frame| frame.ordered).unwrap_or(0)
     }
@@ -104,8 +104,8 @@ mod saved {
             if agent.frames.first().is_some_and(|frame| !frame.ordered) {
                 return Err(D::Error::custom("a step belongs to no order"));
             }
-            let (queued, in_hand) = agent.frames.split_at(agent.base());
-            let mut later = queued.iter().chain(in_hand.iter().skip_while(|frame| frame.started));
+            let (queued, current) = agent.frames.split_at(agent.base());
+            let mut later = queued.iter().chain(current.iter().skip_while(|frame| frame.started));
             if later.any(|frame| frame.started) {
                 return Err(D::Error::custom("a task has started out of turn"));
             }

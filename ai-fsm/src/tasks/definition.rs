@@ -3,48 +3,56 @@
 use crate::{Name, Set};
 
 crate::names! {
-    /// What becomes of a task that may not start.
+    /// What happens to a task whose preconditions do not hold.
     pub enum Otherwise {
         /// It fails, and with it the whole order.
         Fail,
-        /// The agent waits until it may.
+        /// The agent waits until they hold.
         Wait,
         /// It counts as done.
         Skip,
     }
 }
 
-/// A piece of work. Its guards are asked about its own target.
+/// The definition of a task. Its guards are evaluated for its own target.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Task<K, G: Name> {
     /// Which task this is.
     pub name: K,
-    /// Its sub-tasks, in order. With none, the handler [acts](super::Handler::act) it out. If one
+    /// Its sub-tasks, in order. With none, it is primitive, and the handler [runs](super::Handler::act) it. If one
     /// fails, so does the whole order.
     pub steps: Vec<K>,
-    /// Guards that must hold for it to start, or to resume after an interruption.
+    /// Preconditions: guards that must be true for it to start, or to resume after an interruption.
     pub when: Set<G>,
-    /// Guards that must not.
+    /// Guards that must be false for it to start or resume.
     pub unless: Set<G>,
-    /// What happens if it may not start. It fails by default.
+    /// What happens if its preconditions do not hold. It fails by default.
     pub otherwise: Otherwise,
     /// It is done as soon as any of these holds, even before it starts.
     pub until: Set<G>,
-    /// It fails as soon as any of these holds. They are asked before `until`.
+    /// It fails as soon as any of these holds. They are evaluated before `until`.
     pub abort: Set<G>,
-    /// Whether it begins again whenever it is through. Orders behind it then wait for `until`.
+    /// Whether it starts again whenever it finishes. Later orders then wait for `until`. False by default.
     pub repeat: bool,
     /// Whether it resumes at its first step after an interruption, and not where it left off. Set
-    /// it when the first step is to walk somewhere.
+    /// it when the first step is to walk somewhere. False by default.
     pub restart: bool,
 }
 
 impl<K: Name, G: Name> Task<K, G> {
-    /// A task that the handler acts out, with no conditions.
+    /// A primitive task with no conditions.
     pub fn new(name: K) -> Self {
-        let [when, unless, until, abort] = [Set::EMPTY; 4];
-        let (steps, otherwise) = (Vec::new(), Otherwise::Fail);
-        Self { name, steps, when, unless, otherwise, until, abort, repeat: false, restart: false }
+        Self {
+            name,
+            steps: Vec::new(),
+            when: Set::EMPTY,
+            unless: Set::EMPTY,
+            otherwise: Otherwise::Fail,
+            until: Set::EMPTY,
+            abort: Set::EMPTY,
+            repeat: false,
+            restart: false,
+        }
     }
 
     /// Sets its sub-tasks.
@@ -65,13 +73,13 @@ impl<K: Name, G: Name> Task<K, G> {
         Self { unless: self.unless.with(guard), ..self }
     }
 
-    /// Sets what happens if it may not start.
+    /// Sets what happens if its preconditions do not hold.
     #[must_use]
     pub fn otherwise(self, otherwise: Otherwise) -> Self {
         Self { otherwise, ..self }
     }
 
-    /// Adds a guard that ends it well.
+    /// Adds a guard that makes it succeed.
     #[must_use]
     pub fn until(self, guard: G) -> Self {
         Self { until: self.until.with(guard), ..self }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Agent, Playbook};
 use crate::Name;
-use crate::name::obstacle;
+use crate::name::failed_guard;
 
 /// Why a task failed, or cannot start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub enum Cause<G> {
     Aborted(G),
     /// The handler's `aim` found it no target.
     NoTarget,
-    /// The playbook has been swapped for one without it.
+    /// A hot reload has removed it from the playbook.
     Undeclared,
 }
 
@@ -83,7 +83,7 @@ impl<K: Name, G: Name, T> fmt::Display for Report<K, G, T> {
 /// What an agent is doing, and what comes after.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation<K, G, T> {
-    /// The order in hand and the steps that it has reached, outermost first.
+    /// The current order and the steps that it has reached, outermost first.
     pub doing: Vec<(K, T)>,
     /// The first of those that has yet to start, if something stops it.
     pub held_up: Option<(K, Cause<G>)>,
@@ -101,12 +101,15 @@ impl<K: Name, G: Name, T> fmt::Display for Explanation<K, G, T> {
         if let Some((task, cause)) = self.held_up {
             write!(f, "\n  {} cannot start: {cause}", task.name())?;
         }
-        names(&self.queued).iter().try_for_each(|name| write!(f, "\n  then {name}"))
+        for name in names(&self.queued) {
+            write!(f, "\n  then {name}")?;
+        }
+        Ok(())
     }
 }
 
 impl<K: Name, G: Name> Playbook<K, G> {
-    /// What an agent is doing and what holds it up, given which guards hold. Changes nothing.
+    /// What an agent is doing and what blocks it, given which guards hold. Changes nothing.
     pub fn explain<T: Copy>(
         &self,
         agent: &Agent<K, T>,
@@ -115,10 +118,13 @@ impl<K: Name, G: Name> Playbook<K, G> {
         let waiting = agent.frames[agent.base()..].iter().find(|frame| !frame.started);
         let held_up = waiting.and_then(|frame| {
             let task = self.task(frame.task.0)?;
-            let obstacle = obstacle(task.when, task.unless, |guard| holds(guard, frame.target))?;
-            Some((task.name, obstacle.into()))
+            let failed = failed_guard(task.when, task.unless, |guard| holds(guard, frame.target))?;
+            Some((task.name, failed.into()))
         });
-        let (doing, queued) = (agent.doing().collect(), agent.orders().skip(1).collect());
-        Explanation { doing, held_up, queued }
+        Explanation {
+            doing: agent.doing().collect(),
+            held_up,
+            queued: agent.orders().skip(1).collect(),
+        }
     }
 }

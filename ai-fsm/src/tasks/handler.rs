@@ -9,13 +9,13 @@ pub enum End {
     Done,
     /// It failed, or one of its steps did.
     Failed,
-    /// Another order has gone ahead of it. It will start again if that leaves it possible.
+    /// Another order has gone ahead of it. It resumes afterwards if its preconditions hold.
     Interrupted,
-    /// It is dropped: its order was replaced, or a task round it has ended.
+    /// It is dropped: its order was replaced, or a task that contains it has ended.
     Halted,
 }
 
-/// Answers a playbook's guards and does its work, for tasks `K` and guards `G`. It is borrowed for
+/// The game's side of a task queue: it runs the tasks `K` and evaluates the guards `G`. It is borrowed for
 /// one call, so it may hold references to the frame's data.
 ///
 /// Every `start` has exactly one `end`, so those are the places to claim and free a work site. A
@@ -28,11 +28,11 @@ pub trait Handler<K, G = Never> {
     /// Whether a guard holds for a task with this target.
     fn check(&mut self, guard: G, target: Self::Target) -> bool;
 
-    /// Does `dt` seconds of a task that has no steps.
+    /// Runs a primitive task for `dt` seconds.
     fn act(&mut self, task: K, target: Self::Target, dt: f32) -> Status;
 
     /// The target of a step that has been reached, such as the nearest silo. By default it is that
-    /// of the task round it. With none, the order fails.
+    /// of the parent task. With none, the order fails.
     fn aim(&mut self, step: K, outer: Self::Target) -> Option<Self::Target> {
         Some(outer)
     }

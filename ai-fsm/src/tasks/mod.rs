@@ -1,5 +1,9 @@
-//! Task queues: a worker is given orders, each a task and a target, and carries them out in turn.
-//! A task is either done by the handler or made of steps, which are tasks too.
+//! Hierarchical task queues, as the units of a strategy game have.
+//!
+//! A worker receives orders, each a task with a target, and executes them in turn. A task is either
+//! primitive, and run by the handler, or composite, and made of steps that are tasks too. This is the
+//! composite-goal pattern of Buckland, *Programming Game AI by Example* (2005). Nothing is searched:
+//! to choose between several ways of doing a task, use [`htn`](crate::htn).
 //!
 //! ```
 //! use ai_fsm::tasks::{Agent, Handler, Order, Outcome, Playbook, Task};
@@ -17,7 +21,8 @@
 //! }
 //! let harvest = Task::new(Job::Harvest).steps([Job::GoTo, Job::Reap]);
 //! let playbook = Playbook::new([harvest, Task::new(Job::GoTo), Task::new(Job::Reap)])?;
-//! let (mut agent, mut farmer) = (Agent::new(), Farmer(Vec::new()));
+//! let mut agent = Agent::new();
+//! let mut farmer = Farmer(Vec::new());
 //! playbook.order(&mut agent, Order::Replace, Job::Harvest, 7, &mut farmer)?;
 //! assert_eq!(playbook.tick(&mut agent, 0.1, &mut farmer), None);
 //! assert_eq!(playbook.tick(&mut agent, 0.1, &mut farmer).unwrap().outcome, Outcome::Done);
@@ -40,6 +45,7 @@ pub use self::definition::{Otherwise, Task};
 pub use self::explain::{Cause, Explanation, Outcome, Report};
 pub use self::handler::{End, Handler};
 pub use self::run::Order;
+use crate::error::Fault;
 use crate::name::positions;
 use crate::{Error, Name, Never};
 
@@ -47,27 +53,33 @@ use crate::{Error, Name, Never};
 pub const MAX_DEPTH: usize = 16;
 /// The most steps in one task.
 pub const MAX_STEPS: usize = 256;
-/// The most orders that an agent may hold, counting the one in hand and those interrupted.
+/// The most orders that an agent may hold, counting the current and the interrupted ones.
 pub const MAX_ORDERS: usize = 256;
 
-/// A checked list of tasks over the caller's enums of tasks `K` and guards `G`.
+/// A validated library of task definitions over the game's tasks `K` and guards `G`. The
+/// [module's page](self) has an example.
 ///
-/// It can be swapped for another in play with no further step. A task goes on from the step of the
-/// same name, or else from its first, and an order for a task that is gone fails.
+/// Hot reload needs no extra step. A task continues from the step of the same name, or else from its
+/// first step, and an order for a removed task fails.
+#[doc(alias = "task library", alias = "command queue", alias = "job system")]
 #[derive(Clone, Debug)]
 pub struct Playbook<K, G: Name = Never> {
     tasks: Vec<Task<K, G>>,
-    /// By [`Name::index`].
+    /// Each task's index in `tasks`, by [`Name::index`].
     positions: Vec<Option<usize>>,
 }
 
-/// An error, with the task at fault and perhaps one of its steps, both by position.
-type Fault = (Error, usize, Option<usize>);
-
 impl<K: Name, G: Name> Playbook<K, G> {
-    /// Checks `tasks`. Every step must be one of them.
+    /// Validates `tasks`.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::Empty`] if there are no tasks.
+    /// - [`Error::Duplicate`] or [`Error::Undeclared`] for a task that is declared twice or never.
+    /// - [`Error::Cycle`] if a task is its own step, at any depth.
+    /// - [`Error::Limit`] past [`MAX_DEPTH`] or [`MAX_STEPS`].
     pub fn new(tasks: impl IntoIterator<Item = Task<K, G>>) -> Result<Self, Error> {
-        Self::compile(tasks.into_iter().collect()).map_err(|(error, ..)| error)
+        Ok(Self::compile(tasks.into_iter().collect())?)
     }
 
     /// The tasks, as they were declared.
@@ -81,10 +93,9 @@ impl<K: Name, G: Name> Playbook<K, G> {
 
     fn compile(tasks: Vec<Task<K, G>>) -> Result<Self, Fault> {
         if tasks.is_empty() {
-            return Err((Error::Empty { item: "a playbook", what: "task" }, 0, None));
+            return Err(Error::Empty { item: "a playbook", what: "task" }.into());
         }
-        let positions = positions(tasks.iter().map(|task| task.name))
-            .map_err(|(error, at)| (error, at, None))?;
+        let positions = positions(tasks.iter().map(|task| task.name))?;
         let playbook = Self { tasks, positions };
         let mut heights = vec![None; playbook.tasks.len()];
         for at in 0..heights.len() {
@@ -93,33 +104,34 @@ impl<K: Name, G: Name> Playbook<K, G> {
         Ok(playbook)
     }
 
-    /// Checks a task and those under it, and says how deep they go. `above` led to it.
+    /// Validates a task and its descendants, and returns the height of their hierarchy. `heights`
+    /// caches the results.
     fn height(
         &self,
         at: usize,
-        above: &mut Vec<usize>,
+        ancestors: &mut Vec<usize>,
         heights: &mut [Option<usize>],
     ) -> Result<usize, Fault> {
         let Task { name, steps, .. } = &self.tasks[at];
-        let depth = above.len() + heights[at].unwrap_or(1);
+        let depth = ancestors.len() + heights[at].unwrap_or(1);
         Error::check_limit(name.name(), "nested tasks", depth, MAX_DEPTH)
             .and(Error::check_limit(name.name(), "steps", steps.len(), MAX_STEPS))
-            .map_err(|error| (error, at, None))?;
+            .map_err(|error| error.at(at))?;
         if let Some(height) = heights[at] {
             return Ok(height);
         }
         let mut height = 1;
-        above.push(at);
+        ancestors.push(at);
         for (number, step) in steps.iter().enumerate() {
-            let fault = |error| (error, at, Some(number));
+            let fault = |error: Error| error.at_part(at, number);
             let below =
                 self.positions[step.index()].ok_or(fault(Error::Undeclared(step.name())))?;
-            if above.contains(&below) {
+            if ancestors.contains(&below) {
                 return Err(fault(Error::Cycle(step.name())));
             }
-            height = height.max(1 + self.height(below, above, heights)?);
+            height = height.max(1 + self.height(below, ancestors, heights)?);
         }
-        above.pop();
+        ancestors.pop();
         heights[at] = Some(height);
         Ok(height)
     }

@@ -2,13 +2,13 @@
 
 use super::agent::Frame;
 use super::{Agent, Cause, End, Handler, MAX_ORDERS, Otherwise, Outcome, Playbook, Report, Task};
-use crate::name::obstacle;
+use crate::name::failed_guard;
 use crate::{Error, Name, Status, time};
 
-/// The most tasks that one tick looks at, however many are skipped. The next tick goes on.
+/// The most tasks that one tick looks at, however many are skipped. The next tick continues from there.
 const MAX_VISITS: usize = 256;
 
-/// How a new order stands to those that an agent has.
+/// How a new order relates to the orders that an agent already has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Order {
@@ -16,11 +16,11 @@ pub enum Order {
     Replace,
     /// It waits behind them.
     Join,
-    /// It goes first, and then the one in hand resumes.
+    /// It goes first, and then the current order resumes.
     Interrupt,
 }
 
-/// What a look at one task decides.
+/// The result of visiting one task.
 enum Next<G> {
     Proceed,
     Wait,
@@ -29,8 +29,13 @@ enum Next<G> {
 }
 
 impl<K: Name, G: Name> Playbook<K, G> {
-    /// Gives an agent an order. Whatever it displaces ends now, and it starts on a later tick. It is
-    /// refused, and nothing changes, if the task is not declared or the queue has [`MAX_ORDERS`].
+    /// Gives an agent an order. The tasks that it displaces end now, and it starts on a later tick.
+    /// The [module's page](super) has an example.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Undeclared`] if the playbook lacks the task, and [`Error::Limit`] if the queue already
+    /// has [`MAX_ORDERS`]. Nothing changes then.
     pub fn order<H: Handler<K, G>>(
         &self,
         agent: &mut Agent<K, H::Target>,
@@ -57,8 +62,8 @@ impl<K: Name, G: Name> Playbook<K, G> {
         unwind(agent, 0, End::Halted, handler);
     }
 
-    /// Works for `dt` seconds on the order in hand, with at most one call of [`Handler::act`]. If
-    /// that order ends, it says how. A negative or NaN `dt` counts as 0.
+    /// Works for `dt` seconds on the current order, with at most one call of [`Handler::act`]. If
+    /// that order ends, it returns a report. A negative or NaN `dt` counts as 0.
     pub fn tick<H: Handler<K, G>>(
         &self,
         agent: &mut Agent<K, H::Target>,
@@ -68,16 +73,17 @@ impl<K: Name, G: Name> Playbook<K, G> {
         let base = agent.base();
         let order = *agent.frames.get(base)?;
         let report = |outcome| Some(Report { task: order.task.0, target: order.target, outcome });
-        let (mut at, mut has_acted) = (base, false);
+        let mut at = base;
+        let mut has_acted = false;
         for _ in 0..MAX_VISITS {
             let mut culprit = agent.frames[at].task.0;
             let Some(task) = self.task(culprit) else {
                 unwind(agent, base, End::Halted, handler);
                 return report(Outcome::Failed(culprit, Cause::Undeclared));
             };
-            let mut next = task.admit(&mut agent.frames[at], handler);
+            let mut next = task.check_conditions(&mut agent.frames[at], handler);
             if matches!(next, Next::Proceed) {
-                task.follow(agent, at, handler);
+                task.locate_step(agent, at, handler);
                 let Frame { target, step, .. } = agent.frames[at];
                 if at + 1 < agent.frames.len() {
                     at += 1;
@@ -88,7 +94,8 @@ impl<K: Name, G: Name> Playbook<K, G> {
                         at += 1;
                         continue;
                     }
-                    (culprit, next) = (step, Next::Fail(Cause::NoTarget));
+                    culprit = step;
+                    next = Next::Fail(Cause::NoTarget);
                 } else {
                     has_acted = true;
                     next = match handler.act(task.name, target, time::step(dt)) {
@@ -106,8 +113,8 @@ impl<K: Name, G: Name> Playbook<K, G> {
                 unwind(agent, base, End::Failed, handler);
                 return report(Outcome::Failed(culprit, cause));
             }
-            let Some(lapped) = self.advance(agent, handler) else { return report(Outcome::Done) };
-            if has_acted || lapped {
+            let Some(repeats) = self.advance(agent, handler) else { return report(Outcome::Done) };
+            if has_acted || repeats {
                 break;
             }
             at = agent.frames.len() - 1;
@@ -115,8 +122,8 @@ impl<K: Name, G: Name> Playbook<K, G> {
         None
     }
 
-    /// Ends the innermost task as done, and each round it that is then through. Says whether the
-    /// one that remains has begun a new lap, or nothing if the order is done.
+    /// Ends the innermost task as done, and each parent that is then finished. Returns whether
+    /// the remaining task has begun a repetition, or `None` if the order is done.
     fn advance<H: Handler<K, G>>(
         &self,
         agent: &mut Agent<K, H::Target>,
@@ -127,10 +134,10 @@ impl<K: Name, G: Name> Playbook<K, G> {
             unwind(agent, agent.frames.len() - 1, End::Done, handler);
             let outer = agent.frames.last_mut().filter(|_| !was_ordered)?;
             let task = self.task(outer.task.0)?;
-            let is_through = usize::from(outer.step) + 1 >= task.steps.len();
-            outer.step = if is_through { 0 } else { outer.step + 1 };
-            if !is_through || task.repeat {
-                return Some(is_through);
+            let is_finished = usize::from(outer.step) + 1 >= task.steps.len();
+            outer.step = if is_finished { 0 } else { outer.step + 1 };
+            if !is_finished || task.repeat {
+                return Some(is_finished);
             }
         }
     }
@@ -151,7 +158,11 @@ impl<K: Name, G: Name> Playbook<K, G> {
 
 impl<K: Name, G: Name> Task<K, G> {
     /// Applies the conditions to stop and to start, and starts the task if it is due to.
-    fn admit<H: Handler<K, G>>(&self, frame: &mut Frame<K, H::Target>, handler: &mut H) -> Next<G> {
+    fn check_conditions<H: Handler<K, G>>(
+        &self,
+        frame: &mut Frame<K, H::Target>,
+        handler: &mut H,
+    ) -> Next<G> {
         let mut holds = |guard| handler.check(guard, frame.target);
         if let Some(guard) = self.abort.iter().find(|&guard| holds(guard)) {
             return Next::Fail(Cause::Aborted(guard));
@@ -160,19 +171,19 @@ impl<K: Name, G: Name> Task<K, G> {
             return Next::Done;
         }
         if !frame.started {
-            match (obstacle(self.when, self.unless, holds), self.otherwise) {
+            match (failed_guard(self.when, self.unless, holds), self.otherwise) {
                 (None, _) => handler.start(self.name, frame.target),
                 (Some(_), Otherwise::Wait) => return Next::Wait,
                 (Some(_), Otherwise::Skip) => return Next::Done,
-                (Some(obstacle), Otherwise::Fail) => return Next::Fail(Cause::from(obstacle)),
+                (Some(failed), Otherwise::Fail) => return Next::Fail(Cause::from(failed)),
             }
             frame.started = true;
         }
         Next::Proceed
     }
 
-    /// Finds a frame's place among these steps, which after a swap of playbooks may be others.
-    fn follow<H: Handler<K, G>>(
+    /// Finds a frame's position among these steps, which a hot reload may have changed.
+    fn locate_step<H: Handler<K, G>>(
         &self,
         agent: &mut Agent<K, H::Target>,
         at: usize,

@@ -12,16 +12,16 @@ crate::names! {
     }
 }
 
-/// How a chooser picks, and how firmly an agent keeps to its choice. A choice that is vetoed, or
-/// whose target is gone, is given up at once.
+/// The selection rule and the inertia of a chooser. A choice that is vetoed, or whose target has
+/// disappeared, ends at once whatever the inertia.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
-    /// The best, by default, or by weight.
+    /// The selection rule. [`Pick::Best`] by default.
     pub pick: Pick,
-    /// An agent picks again only when the best option has gained more than this on its own since
-    /// it picked. It is in units of score: 0.1, the default, suits scores from 0 to 1.
+    /// Hysteresis: an agent chooses again only when the best option's lead over its choice has grown
+    /// by more than this. In units of score, 0 or more; the default of 0.1 suits scores from 0 to 1.
     pub margin: f32,
-    /// The least time that it keeps to a choice, in seconds. 0 by default.
+    /// The minimum time for which an agent keeps a choice, in seconds: 0 or more, and 0 by default.
     pub hold: f32,
 }
 
@@ -31,32 +31,33 @@ impl Default for Settings {
     }
 }
 
-/// One reason for or against: a reading from 0 to 1, times a weight.
+/// A consideration: a reading from 0 to 1, times a weight.
+#[doc(alias = "consideration")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Factor<I> {
-    /// What it adds to the score at its fullest. A cost has a negative one.
+    /// What it adds to the score when the reading is 1, within ±10⁹. A cost has a negative weight.
     pub weight: f32,
-    /// How fully it applies.
+    /// The input and its response curve.
     pub reading: Reading<I>,
 }
 
-/// Something that may come of an action. It adds its probability times its worth to the score,
+/// A possible result of an action. It adds its probability times its value to the score,
 /// which makes that an expected utility. If an action's probabilities add up to more than 1 they are
-/// scaled down alike; if to less, what is left over is worth nothing.
+/// normalised; if to less, the remainder has a value of 0.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome<I> {
     /// Its probability, from 0 to 1, before `given`.
     pub chance: f32,
     /// Readings by which the probability is multiplied, such as the odds of a hit.
     pub given: Vec<Reading<I>>,
-    /// Its worth, before `factors`. A loss has a negative one.
+    /// Its value, before `factors`. A loss has a negative one.
     pub value: f32,
-    /// What adds to its worth.
+    /// What adds to its value.
     pub factors: Vec<Factor<I>>,
 }
 
 impl<I: Name> Outcome<I> {
-    /// An outcome with this probability and worth.
+    /// An outcome with this probability and value.
     pub fn new(chance: f32, value: f32) -> Self {
         Self { chance, given: Vec::new(), value, factors: Vec::new() }
     }
@@ -68,7 +69,7 @@ impl<I: Name> Outcome<I> {
         self
     }
 
-    /// Adds a factor to its worth.
+    /// Adds a factor to its value.
     #[must_use]
     pub fn factor(mut self, weight: f32, reading: Reading<I>) -> Self {
         self.factors.push(Factor { weight, reading });
@@ -85,22 +86,28 @@ pub struct Action<A, I, G: Name> {
     pub when: Set<G>,
     /// Guards that veto it.
     pub unless: Set<G>,
-    /// The score that it has for nothing. 0 by default.
+    /// The constant part of its score, within ±10⁹. 0 by default.
     pub base: f32,
-    /// The reasons for and against it.
+    /// Its considerations.
     pub factors: Vec<Factor<I>>,
-    /// What may come of it.
+    /// Its possible results.
     pub outcomes: Vec<Outcome<I>>,
 }
 
 impl<A: Name, I: Name, G: Name> Action<A, I, G> {
     /// An action that scores 0 and is never vetoed.
     pub fn new(name: A) -> Self {
-        let (when, unless) = (Set::EMPTY, Set::EMPTY);
-        Self { name, when, unless, base: 0.0, factors: Vec::new(), outcomes: Vec::new() }
+        Self {
+            name,
+            when: Set::EMPTY,
+            unless: Set::EMPTY,
+            base: 0.0,
+            factors: Vec::new(),
+            outcomes: Vec::new(),
+        }
     }
 
-    /// Sets the score that it has for nothing.
+    /// Sets the constant part of its score.
     #[must_use]
     pub fn base(self, base: f32) -> Self {
         Self { base, ..self }

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::{Action, Agent, Chooser, Handler, MAX_TARGETS};
+use super::{Action, Agent, Chooser, Handler};
 use crate::Name;
-use crate::name::obstacle;
+use crate::name::failed_guard;
 
 /// What one factor adds to a score.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +38,7 @@ pub struct Scored<A, I, G, T> {
     pub running: bool,
 }
 
-/// How an agent's options stand.
+/// The scores of all an agent's options.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation<A, I, G, T> {
     /// From the best to the worst, and then those that are vetoed.
@@ -82,7 +82,8 @@ impl<A: Name, I: Name, G: Name> Chooser<A, I, G> {
         let scored = |action: &Action<A, I, G>, target| {
             let read = |input| handler.read(input, target);
             let terms = action.factors.iter().map(|factor| {
-                let (input, value) = (factor.reading.input, read(factor.reading.input));
+                let input = factor.reading.input;
+                let value = read(input);
                 Term { input, value, adds: factor.weight * factor.reading.at(value) }
             });
             Scored {
@@ -92,14 +93,15 @@ impl<A: Name, I: Name, G: Name> Chooser<A, I, G> {
                 base: action.base,
                 terms: terms.collect(),
                 expected: action.expected(&read),
-                veto: obstacle(action.when, action.unless, |guard| handler.check(guard, target)),
-                running: agent.choice == Some((action.name, target)),
+                veto: failed_guard(action.when, action.unless, |guard| {
+                    handler.check(guard, target)
+                }),
+                running: agent.choice() == Some((action.name, target)),
             }
         };
         let mut options = Vec::new();
         for action in &self.actions {
-            let targets = handler.targets(action.name).take(MAX_TARGETS);
-            options.extend(targets.map(|target| scored(action, target)));
+            options.extend(handler.targets(action.name).map(|target| scored(action, target)));
         }
         options.sort_by(|a, b| {
             a.veto.is_some().cmp(&b.veto.is_some()).then(b.score.total_cmp(&a.score))

@@ -1,14 +1,16 @@
-//! Scoring the options, picking one, and keeping to it.
+//! Scoring the options, selecting one, and keeping it.
 
 use rand::Rng;
 
-use super::{Action, Agent, Chooser, Factor, MAX_TARGETS, Outcome, Pick};
+use super::agent::Commitment;
+use super::{Action, Agent, Chooser, Factor, Outcome, Pick};
 use crate::draw::Draw;
-use crate::name::obstacle;
-use crate::{Name, Never, time};
+use crate::name::failed_guard;
+use crate::time::Timer;
+use crate::{Name, Never};
 
-/// Gives a chooser its targets, inputs and guards, and hears of its choices. It is borrowed for one
-/// call, so it may hold references to the frame's data.
+/// The game's side of a chooser: it supplies targets, inputs and guards, and is told of choices. It
+/// is borrowed for one call, so it can hold references to the frame's data.
 ///
 /// A closure `|input| f32` is a handler with no targets, guards or hooks.
 #[expect(unused_variables, reason = "the hooks do nothing unless they are overridden")]
@@ -17,8 +19,8 @@ pub trait Handler<A, I, G = Never> {
     /// Use an `Option` if only some actions have one, and `()` if none has.
     type Target: Copy + PartialEq;
 
-    /// What `action` could be done to now; each is an option of its own. With none, the action is
-    /// not considered. Any after the first [`MAX_TARGETS`] are not looked at.
+    /// The current targets of `action`, each of which is scored as a separate option. With none, the
+    /// action is not considered. Every target is scored, so the iterator must end.
     fn targets(&self, action: A) -> impl Iterator<Item = Self::Target>;
 
     /// An input's value for this target, in any unit. NaN gives a reading of 0.
@@ -30,7 +32,7 @@ pub trait Handler<A, I, G = Never> {
     /// An option has been chosen.
     fn start(&mut self, action: A, target: Self::Target) {}
 
-    /// The running choice is given up. This comes before its replacement starts.
+    /// The running choice is abandoned. This comes before its replacement starts.
     fn halt(&mut self, action: A, target: Self::Target) {}
 }
 
@@ -51,17 +53,19 @@ impl<A, I, F: Fn(I) -> f32> Handler<A, I> for F {
 }
 
 impl<A: Name, I: Name, G: Name> Chooser<A, I, G> {
-    /// Picks an option, with no agent, commitment or hooks: which prey, or which patch. There is
-    /// none if all are vetoed. `rng` is used only by [`Pick::Weighted`].
+    /// Selects an option without an agent, inertia or hooks, such as which prey to hunt. Returns
+    /// `None` if all are vetoed. `rng` is used only by [`Pick::Weighted`].
     pub fn choose<H: Handler<A, I, G>>(
         &self,
         handler: &H,
         rng: &mut (impl Rng + ?Sized),
     ) -> Option<(A, H::Target)> {
-        self.draw(handler, rng).or_else(|| self.survey(handler, None).0).map(|(option, _)| option)
+        self.draw(handler, rng)
+            .or_else(|| self.best_option(handler, None).0)
+            .map(|rated| rated.option)
     }
 
-    /// Lets `dt` seconds pass, and gives what the agent should be doing: its running choice, unless
+    /// Advances an agent by `dt` seconds, and returns what it should be doing: its running choice, unless
     /// that is no longer possible or is clearly beaten. A negative or NaN `dt` counts as 0.
     pub fn tick<H: Handler<A, I, G>>(
         &self,
@@ -70,48 +74,59 @@ impl<A: Name, I: Name, G: Name> Chooser<A, I, G> {
         handler: &mut H,
         rng: &mut (impl Rng + ?Sized),
     ) -> Option<(A, H::Target)> {
-        agent.seconds = time::later(agent.seconds, time::step(dt));
-        let (best, running) = self.survey(handler, agent.choice);
-        let top = best.map_or(0.0, |(_, score)| score);
-        if let Some(score) = running {
-            let beaten = top - score > agent.behind + self.settings.margin;
-            if !beaten || !time::is_up(agent.seconds, self.settings.hold) {
-                return agent.choice;
+        let elapsed = agent.elapsed().plus(Timer::new(dt));
+        let (best, running_score) = self.best_option(handler, agent.choice());
+        let top = best.map_or(0.0, |best| best.score);
+        if let (Some(current), Some(score)) = (&mut agent.0, running_score) {
+            current.elapsed = elapsed.into();
+            let is_beaten = top - score > current.behind + self.settings.margin;
+            if !is_beaten || elapsed < Timer::deadline(self.settings.hold) {
+                return agent.choice();
             }
         }
         let picked = self.draw(handler, rng).or(best);
-        let choice = picked.map(|(option, _)| option);
-        if choice != agent.choice {
+        let is_new = picked.map(|picked| picked.option) != agent.choice();
+        if is_new {
             self.stop(agent, handler);
-            choice.into_iter().for_each(|(action, target)| handler.start(action, target));
-            agent.choice = choice;
         }
-        agent.behind = picked.map_or(0.0, |(_, score)| (top - score).max(0.0));
-        choice
+        let Rated { option: (action, target), score } = picked?;
+        if is_new {
+            handler.start(action, target);
+        }
+        agent.0 = Some(Commitment {
+            action,
+            target,
+            elapsed: agent.elapsed().into(),
+            behind: (top - score).max(0.0),
+        });
+        agent.choice()
     }
 
     /// Halts the running choice, as when the character dies or is given an order.
     pub fn stop<H: Handler<A, I, G>>(&self, agent: &mut Agent<A, H::Target>, handler: &mut H) {
-        agent.choice.into_iter().for_each(|(action, target)| handler.halt(action, target));
+        if let Some((action, target)) = agent.choice() {
+            handler.halt(action, target);
+        }
         agent.finish();
     }
 
     /// The best option, and the score of the running one if that is still possible.
-    fn survey<H: Handler<A, I, G>>(
+    fn best_option<H: Handler<A, I, G>>(
         &self,
         handler: &H,
         running: Option<(A, H::Target)>,
     ) -> (Option<Rated<A, H::Target>>, Option<f32>) {
-        let (mut best, mut own) = (None, None);
+        let mut best: Option<Rated<A, H::Target>> = None;
+        let mut running_score = None;
         self.each_option(handler, |option, score| {
-            if best.is_none_or(|(_, top)| score > top) {
-                best = Some((option, score));
+            if best.as_ref().is_none_or(|best| score > best.score) {
+                best = Some(Rated { option, score });
             }
             if running == Some(option) {
-                own = Some(score);
+                running_score = Some(score);
             }
         });
-        (best, own)
+        (best, running_score)
     }
 
     fn draw<H: Handler<A, I, G>>(
@@ -121,7 +136,9 @@ impl<A: Name, I: Name, G: Name> Chooser<A, I, G> {
     ) -> Option<Rated<A, H::Target>> {
         let mut draw = Draw::new();
         if self.settings.pick == Pick::Weighted {
-            self.each_option(handler, |option, score| draw.offer((option, score), score, rng));
+            self.each_option(handler, |option, score| {
+                draw.offer(Rated { option, score }, score, rng)
+            });
         }
         draw.drawn
     }
@@ -133,8 +150,9 @@ impl<A: Name, I: Name, G: Name> Chooser<A, I, G> {
         mut visit: impl FnMut((A, H::Target), f32),
     ) {
         for action in &self.actions {
-            for target in handler.targets(action.name).take(MAX_TARGETS) {
-                if obstacle(action.when, action.unless, |g| handler.check(g, target)).is_none() {
+            for target in handler.targets(action.name) {
+                if failed_guard(action.when, action.unless, |g| handler.check(g, target)).is_none()
+                {
                     visit((action.name, target), action.score(&|i| handler.read(i, target)));
                 }
             }
@@ -143,7 +161,11 @@ impl<A: Name, I: Name, G: Name> Chooser<A, I, G> {
 }
 
 /// An action and a target, with their score.
-type Rated<A, T> = ((A, T), f32);
+#[derive(Clone, Copy)]
+struct Rated<A, T> {
+    option: (A, T),
+    score: f32,
+}
 
 impl<A: Name, I: Name, G: Name> Action<A, I, G> {
     pub(super) fn score(&self, read: &impl Fn(I) -> f32) -> f32 {
@@ -151,14 +173,15 @@ impl<A: Name, I: Name, G: Name> Action<A, I, G> {
     }
 
     pub(super) fn expected(&self, read: &impl Fn(I) -> f32) -> f32 {
-        let (mut worth, mut total) = (0.0, 0.0);
+        let mut expected = 0.0;
+        let mut total = 0.0;
         for Outcome { chance, given, value, factors } in &self.outcomes {
             let chance =
                 given.iter().fold(*chance, |p, reading| p * reading.at(read(reading.input)));
-            worth += chance * sum(*value, factors, read);
+            expected += chance * sum(*value, factors, read);
             total += chance;
         }
-        if total > 1.0 { worth / total } else { worth }
+        if total > 1.0 { expected / total } else { expected }
     }
 }
 

@@ -13,7 +13,7 @@ use crate::tree::Bt;
 use crate::utility::Mind;
 
 /// `text` must give what was `built`, however it is saved, and each edit must give its error.
-fn check<T: Debug>(
+fn check<T: Debug + serde::Serialize + serde::de::DeserializeOwned>(
     read: fn(&str, &str) -> Result<T, ParseError>,
     text: &str,
     built: T,
@@ -24,6 +24,7 @@ fn check<T: Debug>(
     {
         assert_eq!(format!("{:?}", read("m", text).unwrap()), format!("{built:?}"));
     }
+    assert_eq!(format!("{:?}", crate::reloaded(&built)), format!("{built:?}"));
     for (from, to, expected) in mistakes {
         let error = read("m", &text.replacen(from, to, 1)).unwrap_err().to_string();
         assert!(error.starts_with(expected), "{error}");

@@ -12,7 +12,9 @@ fn text_gives_what_code_gives_however_it_was_saved() {
     let go = Transition::to(S::B).on(Kind::Go).unless(G::No).after(1.5);
     let built = Fsm::new([State::new(S::A, [go]), State::new(S::B, [])]).unwrap();
     let saved = format!("\u{feff}{}\n\n", TEXT.replace('\n', "\r\n").replace(' ', "\t"));
-    for text in [TEXT, &saved, &TEXT.to_lowercase()] {
+    let verbose = r#"#![enable(implicit_some)] /* a /* nested */ comment */ [State(name: r#A, parent: None,
+        transitions: [Transition(to: Some(B), on: Some(Go), unless: [No,], after: +0_15e-1f32)]), (name: B)]"#;
+    for text in [TEXT, verbose, &saved, &TEXT.to_lowercase()] {
         assert_eq!(Fsm::from_ron("m", text).unwrap().states(), built.states());
     }
 }
@@ -34,7 +36,8 @@ fn a_mistake_gives_its_line_and_cause() {
         ("after", "later", "m:4:35: `later` is unknown; the fields that can stand here are: to"),
         ("[No]", "No", "m:4:29: expected a list in square brackets"),
         ("1.5", "long", "m:4:42: expected a number"),
-        ("1.5", "2s", "m:4:43: expected a comma or a closing bracket"),
+        ("1.5", "2s", "m:4:42: `2s` is not a number"),
+        ("1.5", "2 s", "m:4:44: expected a comma or a closing bracket"),
         ("(name: B)", &"[".repeat(100_000), "m:6:"),
         (TEXT, "[]", "m:1:1: a machine needs at least one state"),
     ] {

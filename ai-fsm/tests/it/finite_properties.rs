@@ -1,7 +1,7 @@
 //! What holds for every machine and every run of events.
 
+use ai_fsm::Name;
 use ai_fsm::finite::{State, Target, Transition};
-use ai_fsm::{Name, Set};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
@@ -25,21 +25,20 @@ fn machines() -> impl Strategy<Value = Fsm> {
         option::of(0f32..1.0),
     )
         .prop_map(|(target, on, when, after, weight)| Transition {
-            target,
             on,
             when: when.into_iter().collect(),
-            unless: Set::EMPTY,
             after: after.into(),
             weight,
+            ..Transition::new(target)
         });
     let states = vec((option::weighted(0.7, 0..60usize), any::<bool>(), vec(transition, 0..5)), 6)
         .prop_map(|states| {
             let state =
-                |(index, (parent, history, transitions)): (usize, (Option<usize>, _, _))| {
+                |(index, (parent, history, transitions)): (usize, (Option<usize>, _, Vec<_>))| {
                     let parent = parent
                         .and_then(|parent| parent.checked_rem(index))
                         .map(|parent| S::ALL[parent]);
-                    State { name: S::ALL[index], parent, history, transitions }
+                    State { parent, history, ..State::new(S::ALL[index], transitions) }
                 };
             Vec::from_iter(states.into_iter().enumerate().map(state))
         });
@@ -73,18 +72,20 @@ proptest! {
         assert_eq!(Fsm::from_ron("m", &machine.to_ron()).unwrap().states(), machine.states());
     }
 
-    /// A guard that always holds sends every event the long way, rule by rule.
+    /// A state with no children can be marked parallel to no effect, except that the machine then
+    /// sends every event through the general interpreter.
     #[test]
     fn planned_jumps_do_what_the_rules_do(
         machine in machines(), echo in option::of((select(S::ALL), select(Kind::ALL))),
         steps in vec(option::weighted(0.7, select(Kind::ALL)), 0..60), history in any::<bool>(),
     ) {
-        let [fast, slow] = [None, Some(G::Yes)].map(|guard| {
+        let [fast, slow] = [false, true].map(|interpret| {
             let mut states = machine.states().to_vec();
             for state in &mut states {
                 state.history &= history;
-                for way in state.transitions.iter_mut().filter(|way| way.on.is_some()) {
-                    (way.after, way.weight, way.when) = (0.0, None, guard.into_iter().collect());
+                state.parallel = interpret && machine.states().iter().all(|s| s.parent != Some(state.name));
+                for transition in state.transitions.iter_mut().filter(|t| t.on.is_some()) {
+                    transition.weight = None;
                 }
             }
             life(&Fsm::new(states).unwrap(), echo, &steps, false)

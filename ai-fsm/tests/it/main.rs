@@ -1,13 +1,20 @@
 //! The crate as its users meet it.
 #![cfg(test)]
 
+mod blackboard;
+mod executor;
 mod files;
 mod finite;
 mod finite_files;
 mod finite_properties;
 mod fuzzy;
+mod goap;
+mod htn;
+mod messages;
 mod promises;
+mod statecharts;
 mod tasks;
+mod timers;
 mod tree;
 mod tree_properties;
 mod utility;
@@ -35,5 +42,16 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
         rng_seed,
         failure_persistence: None,
         ..Default::default()
+    }
+}
+
+/// The fixtures `NAME.json` and `NAME.postcard` must both load as `value`.
+fn check_fixture<T: serde::Serialize + serde::de::DeserializeOwned>(name: &str, value: &T) {
+    let path = |ending| format!("{}/tests/fixtures/{name}.{ending}", env!("CARGO_MANIFEST_DIR"));
+    let expected = postcard::to_stdvec(value).unwrap();
+    let from_json: T = serde_json::from_slice(&std::fs::read(path("json")).unwrap()).unwrap();
+    let from_bytes: T = postcard::from_bytes(&std::fs::read(path("postcard")).unwrap()).unwrap();
+    for loaded in [from_json, from_bytes] {
+        assert_eq!(postcard::to_stdvec(&loaded).unwrap(), expected, "{name}");
     }
 }

@@ -74,7 +74,7 @@ fn agents_are_small_and_warm_ticks_allocate_nothing() {
 fn saved<T: DeserializeOwned>(key: &str, damage: &[(&str, &str)]) -> T {
     let all: Value = serde_json::from_str(include_str!("../fixtures/agents-v1.json")).unwrap();
     let text = all[key].to_string();
-    for (from, to) in damage.iter().chain([&("V1", "V2")]) {
+    for (from, to) in damage.iter().chain([&("V1", "V9")]) {
         assert!(serde_json::from_str::<T>(&text.replacen(from, to, 1)).is_err(), "{key}: {from}");
     }
     serde_json::from_str(&text).unwrap()

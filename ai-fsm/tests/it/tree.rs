@@ -182,6 +182,40 @@ fn a_reload_keeps_the_action_of_the_same_name_or_else_starts_over() {
 }
 
 #[test]
+fn a_tree_of_another_shape_halts_the_running_actions_without_the_old_tree() {
+    for is_saved in [false, true] {
+        let mut play = Play::new("Parallel(2, [Do(Run), Do(Walk)])");
+        play.tick();
+        play.2.take();
+        play.0 = Bt::from_ron("new", "Do(Win)").unwrap();
+        if is_saved {
+            play.1 = crate::reloaded(&play.1);
+        }
+        let mut stopped = play.1.clone();
+        play.tick();
+        assert_eq!(play.2.take(), "-Run -Walk +Win .Win");
+        play.0.stop(&mut stopped, &mut play.2);
+        assert_eq!(play.2.take(), "-Run -Walk");
+    }
+}
+
+#[test]
+fn a_resuming_sequence_continues_after_an_interruption_but_not_after_a_stop() {
+    let mut play = Play::new(
+        "ReactiveSelector([ReactiveSequence([Check(Alarm), Do(Run)]), ResumingSequence([Do(Win), Do(Walk)])])",
+    );
+    for alarm in [false, true, false] {
+        play.2.guards[0] = alarm;
+        play.tick();
+        play.1 = crate::reloaded(&play.1);
+    }
+    assert_eq!(play.2.take(), "+Win .Win +Walk =Walk -Walk +Run =Run -Run +Walk =Walk");
+    play.0.stop(&mut play.1, &mut play.2);
+    play.tick();
+    assert_eq!(play.2.take(), "-Walk +Win .Win +Walk =Walk");
+}
+
+#[test]
 fn it_says_how_each_node_stands() {
     let Play(tree, mut agent, mut log) = Play::new(GUARD);
     tree.tick(&mut agent, 0.5, &mut log, &mut rng());

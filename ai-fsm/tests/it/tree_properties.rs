@@ -24,6 +24,12 @@ fn trees(branching: Vec<Kind<A, G>>) -> impl Strategy<Value = Node<A, G>> {
         let branch = |(kind, children): (_, Vec<_>)| match kind {
             Parallel(need) => Node::new(Parallel(need.min(children.len() as u16)), children),
             Random => Node::random(children.into_iter().map(|child| (0.5, child))),
+            UtilitySelector(_) => {
+                let scored = |(index, child): (u8, Node<A, G>)| {
+                    child.under(Score(ai_fsm::tree::Score::Fixed((index % 3).into())))
+                };
+                Node::new(kind, (0..).zip(children).map(scored))
+            }
             _ => Node::new(kind, children),
         };
         prop_oneof![
@@ -152,10 +158,17 @@ fn most_at_once(hooks: &[(char, A)]) -> usize {
 }
 
 /// The hooks of a life on one tree and then on another.
-fn life(trees: [&Bt; 2], worlds: &[([bool; 2], [Status; 4])], save: bool) -> Vec<(char, A)> {
+fn life(
+    trees: [&Bt; 2],
+    worlds: &[([bool; 2], [Status; 4])],
+    save: bool,
+    migrate: bool,
+) -> Vec<(char, A)> {
     let (mut agent, mut log, rng) = (trees[0].start(), Log::default(), &mut rng());
     for tree in trees {
-        tree.adopt(trees[0], &mut agent, &mut log);
+        if migrate {
+            tree.migrate(&mut agent, &mut log);
+        }
         for &world in worlds {
             (log.guards, log.results) = world;
             tree.tick(&mut agent, 1.0, &mut log, rng);
@@ -166,8 +179,15 @@ fn life(trees: [&Bt; 2], worlds: &[([bool; 2], [Status; 4])], save: bool) -> Vec
     log.hooks
 }
 
-const SERIAL: [Kind<A, G>; 5] =
-    [Kind::Sequence, Kind::Selector, Kind::ReactiveSelector, Kind::ReactiveSequence, Kind::Random];
+const SERIAL: [Kind<A, G>; 7] = [
+    Kind::Sequence,
+    Kind::Selector,
+    Kind::ReactiveSelector,
+    Kind::ReactiveSequence,
+    Kind::Random,
+    Kind::ResumingSequence,
+    Kind::UtilitySelector(0.1),
+];
 
 fn any_tree() -> impl Strategy<Value = Bt> {
     trees([&SERIAL[..], &[Kind::Parallel(2)]].concat()).prop_map(|node| Bt::new(node).unwrap())
@@ -191,24 +211,29 @@ proptest! {
     }
 
     #[test]
+    fn a_tree_reads_back_as_it_was_written(tree in any_tree()) {
+        assert_eq!(reloaded(&tree), tree);
+    }
+
+    #[test]
     fn without_parallel_nodes_no_two_actions_overlap(node in trees(SERIAL.into()), worlds in worlds()) {
         let tree = Bt::new(node).unwrap();
-        assert!(most_at_once(&life([&tree; 2], &worlds, false)) <= 1);
+        assert!(most_at_once(&life([&tree; 2], &worlds, false, true)) <= 1);
     }
 
     #[test]
     fn every_start_has_one_end_across_reloads_and_saves(
-        old in any_tree(), new in any_tree(), worlds in worlds(),
+        old in any_tree(), new in any_tree(), worlds in worlds(), migrate in any::<bool>(),
     ) {
-        let hooks = life([&old, &new], &worlds, false);
+        let hooks = life([&old, &new], &worlds, false, migrate);
         most_at_once(&hooks);
-        assert_eq!(life([&old, &new], &worlds, true), hooks);
+        assert_eq!(life([&old, &new], &worlds, true, migrate), hooks);
     }
 
     #[test]
     fn a_save_with_scrambled_marks_still_runs_and_stops(tree in any_tree(), marks in vec(0..5usize, 64)) {
         let mut saved = serde_json::to_value(tree.start()).unwrap();
-        for (node, &mark) in saved["V1"]["nodes"].as_array_mut().unwrap().iter_mut().zip(&marks) {
+        for (node, &mark) in saved["V2"]["nodes"].as_array_mut().unwrap().iter_mut().zip(&marks) {
             *node = ["Idle", "Running", "Halted", "Succeeded", "Failed"][mark].into();
         }
         let (mut agent, log) = (serde_json::from_value(saved).unwrap(), &mut Log::default());

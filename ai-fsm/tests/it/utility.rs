@@ -1,6 +1,6 @@
 //! Choosing by utility: a grazer among patches of food.
 
-use ai_fsm::utility::{Action, Agent, Chooser, Handler, MAX_TARGETS, Pick, Settings};
+use ai_fsm::utility::{Action, Agent, Chooser, Handler, Pick, Settings};
 use ai_fsm::{Name, Never};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -166,12 +166,12 @@ fn a_reload_keeps_the_action_of_the_same_name_or_else_chooses_again() {
 }
 
 #[test]
-fn endless_targets_do_not_hang_a_choice() {
-    struct Endless;
-    impl Handler<A, I> for Endless {
+fn every_target_is_scored() {
+    struct Crowd;
+    impl Handler<A, I> for Crowd {
         type Target = usize;
         fn targets(&self, _: A) -> impl Iterator<Item = usize> {
-            0..
+            0..100_000
         }
         fn read(&self, _: I, target: usize) -> f32 {
             target as f32
@@ -181,8 +181,9 @@ fn endless_targets_do_not_hang_a_choice() {
         }
     }
     let text = "(actions: [(name: Eat, factors: [(input: Distance, to: 1e6)])])";
-    let chosen = Chooser::<A, I>::from_ron("m", text).unwrap().choose(&Endless, &mut rng());
-    assert_eq!(chosen, Some((Eat, MAX_TARGETS - 1)));
+    let chooser = Chooser::<A, I>::from_ron("m", text).unwrap();
+    assert_eq!(chooser.choose(&Crowd, &mut rng()), Some((Eat, 99_999)));
+    assert_eq!(chooser.explain(&Agent::new(), &Crowd).options.len(), 100_000);
 }
 
 proptest! {
