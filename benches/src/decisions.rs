@@ -29,7 +29,7 @@ pub fn rounds() -> Vec<Vec<u8>> {
 
 /// The same as [`rounds`], as events.
 pub fn signals() -> Vec<Vec<Signal>> {
-    let signal = |byte: u8| <Signal as ai_fsm::Name>::ALL[usize::from(byte % 4)];
+    let signal = |byte| signal_and_facts(byte).0;
     rounds().into_iter().map(|round| round.into_iter().map(signal).collect()).collect()
 }
 
@@ -44,6 +44,25 @@ pub fn machine() -> Result<Machine<Mode, Signal>> {
         (name: Attack, parent: Alert, transitions: [(to: Chase, on: Timer)]),
     ]";
     Ok(Machine::from_ron("machine", text)?)
+}
+
+/// The same with a guard on every transition.
+pub fn guarded_machine() -> Result<Machine<Mode, Signal, Fact>> {
+    let text = "[
+        (name: Calm, transitions: [(to: Chase, on: Spotted, when: [SeesFoe])]),
+        (name: Idle, parent: Calm, transitions: [(to: Patrol, on: Timer, when: [Hungry])]),
+        (name: Patrol, parent: Calm, transitions: [(to: Idle, on: Timer, unless: [Hungry])]),
+        (name: Alert, transitions: [(to: Idle, on: Lost, unless: [SeesFoe])]),
+        (name: Chase, parent: Alert, transitions: [(to: Attack, on: InRange, when: [Near])]),
+        (name: Attack, parent: Alert, transitions: [(to: Chase, on: Timer, when: [Hurt])]),
+    ]";
+    Ok(Machine::from_ron("machine", text)?)
+}
+
+/// Splits a random byte into an event and independent facts.
+#[inline]
+pub fn signal_and_facts(byte: u8) -> (Signal, u8) {
+    (<Signal as ai_fsm::Name>::ALL[usize::from(byte % 4)], byte / 4)
 }
 
 /// A checksum of the hooks called, and of their order.
@@ -97,10 +116,37 @@ pub struct Senses<'a> {
     pub trail: &'a mut Trail,
 }
 
+impl Senses<'_> {
+    /// Whether a fact holds.
+    #[inline]
+    pub fn holds(&self, fact: Fact) -> bool {
+        self.bits >> fact as u8 & 1 == 1
+    }
+}
+
+impl finite::Handler<Mode, Signal, Fact> for Senses<'_> {
+    type Event = Signal;
+
+    #[inline]
+    fn check(&mut self, fact: Fact, _: Option<&Signal>) -> bool {
+        self.holds(fact)
+    }
+
+    #[inline]
+    fn enter(&mut self, state: Mode, event: Option<&Signal>, events: &mut Raise<Signal>) {
+        self.trail.enter(state, event, events);
+    }
+
+    #[inline]
+    fn exit(&mut self, state: Mode, events: &mut Raise<Signal>) {
+        self.trail.exit(state, events);
+    }
+}
+
 impl tree::Handler<Act, Fact> for Senses<'_> {
     #[inline]
     fn check(&mut self, fact: Fact) -> bool {
-        self.bits >> fact as u8 & 1 == 1
+        self.holds(fact)
     }
 
     #[inline]

@@ -8,6 +8,7 @@ pub mod fronts;
 pub mod fuzzy;
 pub mod genetic;
 pub mod grids;
+pub mod planning;
 pub mod scenes;
 pub mod tours;
 

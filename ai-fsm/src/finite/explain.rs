@@ -56,6 +56,9 @@ impl<G: Name> fmt::Display for Verdict<G> {
     }
 }
 
+/// A transition out of an active state, with its verdict.
+pub type Exit<S, E, G, B = ()> = (Transition<S, E, G, B>, Verdict<G>);
+
 /// An agent's active states, and the verdict on each of their transitions.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation<S, E, G: Name, B = ()> {
@@ -63,7 +66,7 @@ pub struct Explanation<S, E, G: Name, B = ()> {
     /// is empty until its next tick or event.
     pub active: Vec<S>,
     /// Their transitions: first those that a tick tries, in order, and then those of each event.
-    pub exits: Vec<(Transition<S, E, G, B>, Verdict<G>)>,
+    pub exits: Vec<Exit<S, E, G, B>>,
 }
 
 impl<S: Name, E: Name, G: Name, B: Blackboard> fmt::Display for Explanation<S, E, G, B> {

@@ -7,7 +7,7 @@
 
 use rand::Rng;
 
-use super::step::Step;
+use super::step::{Step, Taken};
 use super::{Agent, Change, Event, Handler, Machine, Raise, Rule, Target};
 use crate::{Blackboard, HasBlackboard, Name};
 
@@ -54,6 +54,17 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
         handler: &mut H,
         rng: &mut (impl Rng + ?Sized),
     ) -> Option<Change<S, E, G, B>> {
+        self.follow_jumps(agent, event, handler, rng).map(|taken| taken.change())
+    }
+
+    #[inline(always)]
+    fn follow_jumps<H: Handler<S, E, G, B> + HasBlackboard<B>>(
+        &self,
+        agent: &mut Agent<S>,
+        event: &H::Event,
+        handler: &mut H,
+        rng: &mut (impl Rng + ?Sized),
+    ) -> Option<Taken<'_, S, E, G, B>> {
         // Here an agent has regions only if it comes from another machine, and needs repair.
         if agent.has_regions() {
             return self.interpret(agent, event, handler, rng);
@@ -61,19 +72,19 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
         let from = agent.state();
         let mut jump = &self.jumps[from.index() * E::ALL.len() + event.kind().index()];
         loop {
-            // Comparisons in order of frequency predict better than the jump table of a `match`.
+            // Separate comparisons are predicted better than the jump table of a `match`.
+            if let Test::Always = jump.test {
+                break;
+            }
             if let Test::Ignore = jump.test {
                 return None;
             }
-            let is_enabled = match jump.test {
-                Test::Always => true,
-                Test::Guard(guard, expected) => handler.check(guard, Some(event)) == expected,
-                Test::Rule => {
-                    self.rules[jump.rule as usize].is_enabled(agent, 0, from, Some(event), handler)
-                }
-                Test::Ignore | Test::Interpret => {
-                    return self.interpret(agent, event, handler, rng);
-                }
+            let is_enabled = if let Test::Guard(guard, expected) = jump.test {
+                handler.check(guard, Some(event)) == expected
+            } else if let Test::Rule = jump.test {
+                self.rules[jump.rule as usize].is_enabled(agent, 0, from, Some(event), handler)
+            } else {
+                return self.interpret(agent, event, handler, rng);
             };
             if is_enabled {
                 break;
@@ -97,13 +108,12 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
             handler.enter(state, Some(event), events);
         }
         handler.enter(jump.to, Some(event), events);
-        let change =
-            Change { from, to: jump.to, transition: self.rules[jump.rule as usize].transition };
-        handler.changed(&change, Some(event));
+        let taken = Taken { from, to: jump.to, rule: &self.rules[jump.rule as usize] };
+        handler.changed(&taken.change(), Some(event));
         if events.is_empty() {
-            return Some(change);
+            return Some(taken);
         }
-        self.interpret_raised(agent, events, handler, rng).or(Some(change))
+        self.interpret_raised(agent, events, handler, rng).or(Some(taken))
     }
 
     #[inline(never)]
@@ -113,7 +123,7 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
         event: &H::Event,
         handler: &mut H,
         rng: &mut (impl Rng + ?Sized),
-    ) -> Option<Change<S, E, G, B>> {
+    ) -> Option<Taken<'_, S, E, G, B>> {
         self.step(agent, handler, rng, |step| {
             step.repair_if_needed();
             step.dispatch(Some(event));
@@ -127,7 +137,7 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
         events: &mut Raise<H::Event>,
         handler: &mut H,
         rng: &mut (impl Rng + ?Sized),
-    ) -> Option<Change<S, E, G, B>> {
+    ) -> Option<Taken<'_, S, E, G, B>> {
         Step { machine: self, agent, handler, rng, events, last: None }.finish()
     }
 

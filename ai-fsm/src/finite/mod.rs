@@ -75,7 +75,7 @@ use arrayvec::ArrayVec;
 
 pub use self::agent::Agent;
 pub use self::definition::{Comparisons, State, Target, Transition};
-pub use self::explain::{Change, Explanation, Verdict};
+pub use self::explain::{Change, Exit, Explanation, Verdict};
 pub use self::handler::{Event, Handler, MAX_RAISED, Raise};
 use self::jump::Jump;
 use crate::time::Timer;

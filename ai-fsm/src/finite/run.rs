@@ -3,7 +3,7 @@
 use rand::Rng;
 
 use super::agent::Store;
-use super::step::Step;
+use super::step::{Step, Taken};
 use super::{Agent, Change, Handler, Machine, Raise};
 use crate::time::{self, Timer};
 use crate::{Blackboard, HasBlackboard, Name};
@@ -41,6 +41,7 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
             step.handle_raised();
             step.update(dt);
         })
+        .map(|taken| taken.change())
     }
 
     /// Leaves every active state, as when the character dies. Events that hooks raise are dropped.
@@ -77,8 +78,8 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
         agent: &mut Agent<S>,
         handler: &mut H,
         rng: &mut R,
-        work: impl FnOnce(&mut Step<'_, S, E, G, B, H, R>),
-    ) -> Option<Change<S, E, G, B>> {
+        work: impl FnOnce(&mut Step<'_, '_, S, E, G, B, H, R>),
+    ) -> Option<Taken<'_, S, E, G, B>> {
         let events = &mut Raise::new();
         let mut step = Step { machine: self, agent, handler, rng, events, last: None };
         work(&mut step);

@@ -16,6 +16,7 @@ use crate::{Blackboard, HasBlackboard, Name};
 
 /// One call of the machine on one agent.
 pub(super) struct Step<
+    'm,
     'a,
     S: Name,
     E: Name,
@@ -24,19 +25,27 @@ pub(super) struct Step<
     H: Handler<S, E, G, B>,
     R: ?Sized,
 > {
-    pub machine: &'a Machine<S, E, G, B>,
+    pub machine: &'m Machine<S, E, G, B>,
     pub agent: &'a mut Agent<S>,
     pub handler: &'a mut H,
     pub rng: &'a mut R,
     pub events: &'a mut Raise<H::Event>,
-    pub last: Option<Taken<'a, S, E, G, B>>,
+    pub last: Option<Taken<'m, S, E, G, B>>,
 }
 
-/// A [`Change`] that borrows its transition, which is cheaper to keep.
+/// A [`Change`] that borrows its transition. It is passed in registers, and the large `Change` is
+/// only built at the last moment, where the compiler can drop it if the caller does.
 pub(super) struct Taken<'a, S, E, G: Name, B> {
-    from: S,
-    to: S,
-    rule: &'a Rule<S, E, G, B>,
+    pub from: S,
+    pub to: S,
+    pub rule: &'a Rule<S, E, G, B>,
+}
+
+impl<S: Name, E: Name, G: Name, B: Blackboard> Taken<'_, S, E, G, B> {
+    #[inline(always)]
+    pub fn change(&self) -> Change<S, E, G, B> {
+        Change { from: self.from, to: self.to, transition: self.rule.transition }
+    }
 }
 
 impl<S: Name, E: Name, G: Name, B: Blackboard> Rule<S, E, G, B> {
@@ -146,7 +155,7 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
     }
 }
 
-impl<'a, S, E, G, B, H, R> Step<'a, S, E, G, B, H, R>
+impl<'m, S, E, G, B, H, R> Step<'m, '_, S, E, G, B, H, R>
 where
     S: Name,
     E: Name,
@@ -156,9 +165,9 @@ where
     R: Rng + ?Sized,
 {
     #[inline]
-    pub fn finish(mut self) -> Option<Change<S, E, G, B>> {
+    pub fn finish(mut self) -> Option<Taken<'m, S, E, G, B>> {
         self.handle_raised();
-        self.last.map(|Taken { from, to, rule }| Change { from, to, transition: rule.transition })
+        self.last
     }
 
     #[inline]
@@ -228,7 +237,7 @@ where
         leaf: S,
         min_depth: usize,
         event: Option<&H::Event>,
-    ) -> Option<&'a Rule<S, E, G, B>> {
+    ) -> Option<&'m Rule<S, E, G, B>> {
         let mut draw = Draw::<&Rule<S, E, G, B>>::new();
         for rule in self.machine.rules(leaf, event.map(Event::kind)) {
             let weight = rule.transition.weight;
@@ -248,7 +257,7 @@ where
 
     /// Takes a transition of the leaf `from`, and returns the outermost state that it left.
     #[inline]
-    fn take(&mut self, rule: &'a Rule<S, E, G, B>, from: S, event: Option<&H::Event>) -> Option<S> {
+    fn take(&mut self, rule: &'m Rule<S, E, G, B>, from: S, event: Option<&H::Event>) -> Option<S> {
         let machine = self.machine;
         let target = match rule.transition.target {
             Target::To(target) => Some(target),
@@ -269,8 +278,8 @@ where
             }
         });
         let to = moved.map_or(from, |(_, to)| to);
-        self.handler.changed(&Change { from, to, transition: rule.transition }, event);
-        self.last = Some(Taken { from, to, rule });
+        let taken = self.last.insert(Taken { from, to, rule });
+        self.handler.changed(&taken.change(), event);
         moved.map(|(outermost, _)| outermost)
     }
 

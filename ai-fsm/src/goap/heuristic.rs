@@ -51,8 +51,17 @@ fn greatest_common_divisor(a: u64, b: u64) -> u64 {
 }
 
 impl Heuristic {
-    /// Starts the preparation, and finds the counters.
-    pub fn begin(
+    /// Starts the preparation, with the full cost of each action still to be divided.
+    pub fn reset(&mut self, costs: &[Cost]) {
+        self.remaining_costs.clear();
+        self.remaining_costs.extend_from_slice(costs);
+        refill(&mut self.memberships, costs.len(), 0);
+        self.landmark_costs.clear();
+        self.counters.clear();
+    }
+
+    /// Finds the counters. They take their share of the costs before the landmarks do.
+    pub fn add_counters(
         &mut self,
         model: &Model,
         facts: &Facts,
@@ -60,14 +69,7 @@ impl Heuristic {
         packing: &Packing,
         start: &Snapshot,
         goal: &[usize],
-        costs: &[Cost],
     ) {
-        self.remaining_costs.clear();
-        self.remaining_costs.extend_from_slice(costs);
-        refill(&mut self.memberships, costs.len(), 0);
-        self.landmark_costs.clear();
-        self.counters.clear();
-
         // Every plan must make these facts true: those of the goal, and the preconditions of an
         // action that is the only achiever of one of them.
         refill(&mut self.is_marked, facts.all.len(), false);

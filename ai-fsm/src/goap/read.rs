@@ -28,7 +28,8 @@ impl<A: Leaf, G: Leaf, B: Blackboard> Text for Planner<A, G, B> {
     fn read(_: &str, items: &[Expr<'_>]) -> Result<Self> {
         let file = text::only(items)?.record(&[&FILE_FIELDS[..], &["goals"]].concat())?;
         let reader = Reader::<G, B>::new(file)?;
-        let (actions, mut positions) = reader.actions(file)?;
+        let mut positions = Vec::new();
+        let actions = reader.actions(file, &mut positions)?;
         let mut goals = Vec::new();
         for record in file.records("goals", &["name", "priority", "wants", "when", "unless"])? {
             goals.push(Goal {

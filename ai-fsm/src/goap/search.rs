@@ -191,15 +191,8 @@ impl Engine {
         for step in &self.packing.moves {
             self.costs[step.action] = (cost(step.action) * scale) as Cost;
         }
-        self.heuristic.begin(
-            model,
-            facts,
-            &self.relaxation,
-            &self.packing,
-            start,
-            goal,
-            &self.costs,
-        );
+        self.heuristic.reset(&self.costs);
+        self.heuristic.add_counters(model, facts, &self.relaxation, &self.packing, start, goal);
         self.phase = Phase::FindingLandmarks;
         Outcome::OutOfBudget
     }

@@ -30,7 +30,8 @@ impl<A: Leaf, G: Leaf, B: Blackboard> Text for Planner<A, G, B> {
     fn read(_: &str, items: &[Expr<'_>]) -> Result<Self> {
         let file = text::only(items)?.record(&[&FILE_FIELDS[..], &["tasks"]].concat())?;
         let reader = Reader::<G, B>::new(file)?;
-        let (actions, mut positions) = reader.actions(file)?;
+        let mut positions = Vec::new();
+        let actions = reader.actions(file, &mut positions)?;
         let action_count = actions.len();
         let records = file.records("tasks", &["name", "methods"])?;
         let mut tasks = Vec::new();

@@ -35,13 +35,13 @@ impl<G: Leaf, B: Blackboard> Reader<G, B> {
         Ok(Self { compiler })
     }
 
-    /// Reads the actions of a file, and the offset of each one's name.
+    /// Reads the actions of a file, and appends the offset of each one's name to `positions`.
     pub fn actions<A: Leaf>(
         &self,
         file: Record<'_, '_>,
-    ) -> Result<(Vec<Action<A, G>>, Vec<usize>)> {
+        positions: &mut Vec<usize>,
+    ) -> Result<Vec<Action<A, G>>> {
         let mut actions = Vec::new();
-        let mut positions = Vec::new();
         for record in file.records("actions", ACTION_FIELDS)? {
             let name = record.require("name")?;
             // Without `do`, an action runs the leaf that has its own name.
@@ -65,7 +65,7 @@ impl<G: Leaf, B: Blackboard> Reader<G, B> {
             });
             positions.push(name.at);
         }
-        Ok((actions, positions))
+        Ok(actions)
     }
 
     fn variable<'a>(&self, expr: &Expr<'a>) -> Result<(&'a str, Type)> {

@@ -1,9 +1,12 @@
 use std::hint::black_box;
 
 use ai_fsm::finite::{Machine, State, Transition};
+use ai_fsm::planning::Search;
 use ai_fsm::tasks::{self, Order, Playbook};
-use ai_fsm::{Status, fuzzy, utility};
-use benches::decisions::{self, AGENTS, Senses, Trail};
+use ai_fsm::tree::{Kind, Node, Tree};
+use ai_fsm::{Status, fuzzy, htn, utility};
+use benches::decisions::{self, AGENTS, Act, Senses, Trail};
+use benches::planning::{GOAL, errands};
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion};
 use rand::{RngExt, SeedableRng};
@@ -21,7 +24,7 @@ type Group<'a> = BenchmarkGroup<'a, WallTime>;
 
 pub fn group(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("ai-fsm");
-    for bench in [finite, fuzzy, utility, tree, tasks] {
+    for bench in [finite, fuzzy, utility, tree, reload, tasks, planners] {
         bench(&mut group, &mut Pcg32::seed_from_u64(1));
     }
 }
@@ -124,6 +127,46 @@ fn tree(group: &mut Group<'_>, rng: &mut Pcg32) {
                 tree.tick(agent, 0.1, &mut Senses { bits, trail }, rng);
             }
             trail.0
+        });
+    });
+}
+
+/// Moves an agent with many running actions back and forth between two trees of different shapes.
+fn reload(group: &mut Group<'_>, rng: &mut Pcg32) {
+    for width in [400, 4000] {
+        let parallel = Node::new(Kind::Parallel(1), vec![Node::action(Act::Eat); width]);
+        let trees =
+            [parallel.clone(), parallel.under(Kind::Forever)].map(|root| Tree::new(root).unwrap());
+        let senses = &mut Senses { bits: u8::MAX, trail: &mut Trail::default() };
+        let mut agent = trees[1].start();
+        trees[1].tick(&mut agent, 0.1, senses, rng);
+        let mut trees = trees.iter().cycle();
+        group.bench_function(format!("tree-reload-{width}"), |b| {
+            b.iter(|| trees.next().unwrap().migrate(&mut agent, senses));
+        });
+    }
+}
+
+fn planners(group: &mut Group<'_>, _: &mut Pcg32) {
+    let mut search = Search::new();
+    for rooms in [10, 20] {
+        let planner = errands(rooms).unwrap().problem.planner().unwrap();
+        let state = planner.initial_state();
+        group.bench_function(format!("goap-errands-{rooms}"), |b| {
+            b.iter(|| {
+                search.start(&planner, &state, GOAL).unwrap();
+                search.run(&planner, &mut 1_000_000)
+            });
+        });
+    }
+    let text = "(variables: [wood = 0], actions: [(name: Chop, effects: [wood += 1])],
+        tasks: [(name: Stock, methods: [(when: [wood >= 100]), (subtasks: [Chop, Stock])])])";
+    let planner: htn::Planner = htn::Planner::from_ron("htn", text).unwrap();
+    let state = planner.initial_state();
+    group.bench_function("htn-100-steps", |b| {
+        b.iter(|| {
+            search.start(&planner, &state, "Stock").unwrap();
+            search.run(&planner, &mut 1_000_000)
         });
     });
 }

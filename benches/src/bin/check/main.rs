@@ -6,6 +6,7 @@ mod fuzzy;
 mod grids;
 mod moods;
 mod people;
+mod planning;
 mod scenes;
 mod tours;
 
@@ -30,6 +31,7 @@ const CHECKS: &[Check] = &[
     ("fuzzy-tables", fuzzy::tables),
     ("fuzzy-files", fuzzy::files),
     ("alien-mood", moods::moods),
+    ("planning", planning::least_costs),
     ("people", people::predictions),
     ("tours", tours::tours),
     ("agentspeak", agentspeak::cases),

@@ -8,8 +8,10 @@ mod flocks;
 mod fuzzy;
 mod genetic;
 mod grids;
+mod guards;
 mod machines;
 mod nearest;
+mod planners;
 mod race;
 mod scenes;
 mod trees;
@@ -43,7 +45,9 @@ const ROWS: &[Row] = &[
     ("fuzzy-batch-all", fuzzy::batch_all),
     ("fuzzy-curved", fuzzy::curved),
     ("fsm-event", machines::events),
+    ("fsm-guarded", guards::events),
     ("tree-tick", trees::ticks),
+    ("goap", planners::goap),
     ("flock", flocks::plain),
     ("flock-mixed", flocks::mixed),
     ("flock-3d", flocks::three_d),

@@ -12,7 +12,6 @@ use super::{Choice, Condition, Desire, Factor, Feeling, PlantState};
 
 /// How plants change, what animals want, and how they choose.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "Saved", into = "Saved")]
 pub struct Rules {
     /// From `plant.ron`.
     pub plant: Machine<PlantState, Condition>,
@@ -23,7 +22,8 @@ pub struct Rules {
 }
 
 /// A rule base that is known to read every [`Feeling`] and give every [`Desire`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Engine", into = "Engine")]
 pub struct Desires {
     pub(super) engine: Engine,
     pub(super) inputs: Vec<InputId>,
@@ -82,27 +82,16 @@ impl Rules {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    plant: String,
-    desires: Engine,
-    choices: String,
-}
-
-impl TryFrom<Saved> for Rules {
+impl TryFrom<Engine> for Desires {
     type Error = anyhow::Error;
 
-    fn try_from(saved: Saved) -> Result<Self> {
-        Ok(Self {
-            plant: Machine::from_ron("the saved plant", &saved.plant)?,
-            desires: Desires::new(saved.desires)?,
-            choices: Chooser::from_ron("the saved choices", &saved.choices)?,
-        })
+    fn try_from(engine: Engine) -> Result<Self> {
+        Self::new(engine)
     }
 }
 
-impl From<Rules> for Saved {
-    fn from(Rules { plant, desires, choices }: Rules) -> Self {
-        Self { plant: plant.to_ron(), desires: desires.engine, choices: choices.to_ron() }
+impl From<Desires> for Engine {
+    fn from(desires: Desires) -> Self {
+        desires.engine
     }
 }

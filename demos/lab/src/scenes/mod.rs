@@ -24,6 +24,7 @@ pub const SCENES: &[Entry] = &[
     steering::FLOCK,
     steering::FLOCK_3D,
     decisions::ENTRY,
+    decisions::PLANNING,
     habits::ENTRY,
     adaptation::ENTRY,
     genetic::ENTRY,

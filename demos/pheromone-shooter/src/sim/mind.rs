@@ -7,10 +7,8 @@ use ai_steering::behaviour::{
     Feelers, WallHit, Wander, WanderSettings, avoid_walls, flee, seek, separation, wander,
 };
 use ai_steering::{Body, Point, Vector};
-use anyhow::Result;
 use arrayvec::ArrayVec;
 use rand::Rng;
-use runner::TextFile;
 use serde::{Deserialize, Serialize};
 
 use super::settings::Settings;
@@ -56,35 +54,8 @@ pub enum Scent {
     Red,
 }
 
-/// The state machine of `alien.ron`. It is saved as its text, so that a save needs no other file.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Rules {
-    /// The compiled machine.
-    pub machine: Machine<State, Never, Guard>,
-    text: String,
-}
-
-impl Rules {
-    pub(super) fn read(file: &TextFile) -> Result<Self> {
-        let machine = Machine::from_ron(&file.name, &file.text)?;
-        Ok(Self { text: machine.to_ron(), machine })
-    }
-}
-
-impl TryFrom<String> for Rules {
-    type Error = anyhow::Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        Self::read(&TextFile { name: "the saved rules".into(), text })
-    }
-}
-
-impl From<Rules> for String {
-    fn from(rules: Rules) -> Self {
-        rules.text
-    }
-}
+/// The state machine of `alien.ron`. A save holds it, and so needs no other file.
+pub type Rules = Machine<State, Never, Guard>;
 
 /// Everything that an alien knows of the world at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -140,7 +111,7 @@ pub struct Mind {
 
 impl Mind {
     pub(super) fn new(rules: &Rules, rng: &mut impl Rng) -> Self {
-        let agent = rules.machine.start(&mut |_| false, rng);
+        let agent = rules.start(&mut |_| false, rng);
         Self { agent, change: None, last_seen: None, wander: Wander::default() }
     }
 
@@ -152,8 +123,7 @@ impl Mind {
         settings: &Settings,
         rng: &mut impl Rng,
     ) -> Intent {
-        let change =
-            rules.machine.tick(&mut self.agent, THOUGHT, &mut |guard| percepts.holds(guard), rng);
+        let change = rules.tick(&mut self.agent, THOUGHT, &mut |guard| percepts.holds(guard), rng);
         self.change = change.filter(|change| change.from != change.to).or(self.change);
         let state = self.agent.state();
         let near = |place: Point, range: f32| (place - body.position).norm() < range;

@@ -152,7 +152,7 @@ impl Simulation for Shooter {
         Self::start(
             seed,
             settings,
-            Rules::read(&assets.get(RULES)?)?,
+            assets.get(RULES).and_then(|file| Ok(Rules::from_ron(&file.name, &file.text)?))?,
             map.map(Level::from_map).transpose()?,
         )
     }
@@ -173,7 +173,7 @@ impl Simulation for Shooter {
     fn reload(&mut self, settings: Settings, assets: &Assets) -> Result<()> {
         settings.validate()?;
         if let Some(file) = assets.replaced(RULES)? {
-            self.rules = Rules::read(&file)?;
+            self.rules = Rules::from_ron(&file.name, &file.text)?;
         }
         (self.settings, self.surroundings) = (settings, Surroundings::default());
         self.aliens.iter_mut().for_each(|alien| alien.set_speed(settings.alien_speed));

@@ -177,7 +177,7 @@ fn describe(game: &Shooter, alien: &Alien, percepts: &Percepts, ui: &mut Ui) {
     });
     ui.separator();
     for (transition, verdict) in
-        game.rules.machine.explain(&alien.mind.agent, |guard| percepts.holds(guard)).exits
+        game.rules.explain(&alien.mind.agent, |guard| percepts.holds(guard)).exits
     {
         ui.small(format!("{} {}", transition.target, transition.conditions()));
         ui.label(egui::RichText::new(format!("    {verdict}")).small().color(art::FIRE));

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use ai_fsm::finite::{Change, Target, Verdict};
-use ai_fsm::{Name, Status, finite, fuzzy, tree, utility};
+use ai_fsm::{Blackboard, Leaf, Name, Status, finite, fuzzy, tree, utility};
 use shell::egui::{Align2, Rect, Vec2, pos2, vec2};
 
 use super::meadow::{Act, Guard, Input};
@@ -128,7 +128,7 @@ pub fn utility(mut pane: Pane, why: &utility::Explanation<Act, Input, Guard, Opt
     }
 }
 
-pub fn tree(pane: Pane, why: &tree::Explanation<Act, Guard>) {
+pub fn tree<A: Leaf, G: Leaf, B: Blackboard>(pane: Pane, why: &tree::Explanation<A, G, B>) {
     let height = (pane.rect.height() / why.lines.len() as f32).clamp(LINE - 3.0, 26.0);
     let dot = |row: usize| {
         pane.rect.min + vec2(6.0 + 26.0 * why.lines[row].depth as f32, height * (row as f32 + 0.5))

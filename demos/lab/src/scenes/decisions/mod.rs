@@ -1,5 +1,6 @@
 //! One rabbit's senses, fed to a state machine, a fuzzy machine, a utility chooser and a tree.
 
+mod camp;
 mod diagrams;
 mod meadow;
 mod shapes;
@@ -11,6 +12,7 @@ use rand_pcg::Pcg32;
 use runner::TextFile;
 use shell::egui::{self, Rect, Ui};
 
+pub use self::camp::ENTRY as PLANNING;
 use self::meadow::{Act, Guard, Input, Meadow};
 use self::shapes::Pane;
 use crate::{Entry, Scene};
@@ -133,9 +135,8 @@ impl Scene for Decisions {
         } else if is("utility") {
             self.utility.0 = Chooser::from_ron(name, text)?;
         } else if is("tree") {
-            let (new, (old, agent)) = (Tree::from_ron(name, text)?, &mut self.tree);
-            new.adopt(old, agent, &mut self.meadow);
-            *old = new;
+            self.tree.0 = Tree::from_ron(name, text)?;
+            self.tree.0.migrate(&mut self.tree.1, &mut self.meadow);
         } else {
             bail!("{name}: the name must end in finite.ron, fuzzy.ron, utility.ron or tree.ron");
         }

@@ -100,9 +100,9 @@ impl Decision {
     }
 }
 
-/// A tree with its weights. It is saved as its text.
+/// A tree with its weights.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[serde(transparent)]
 pub struct Tree(pub(super) Machine<State, Never, Guard>);
 
 impl Tree {
@@ -141,19 +141,5 @@ impl Tree {
                 format!("{}-{}", state.name.name(), to.name())
             })
         })
-    }
-}
-
-impl TryFrom<String> for Tree {
-    type Error = anyhow::Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        Self::read(&TextFile { name: "the saved tree".into(), text })
-    }
-}
-
-impl From<Tree> for String {
-    fn from(tree: Tree) -> Self {
-        tree.0.to_ron()
     }
 }
