@@ -19,19 +19,17 @@ pub(super) struct Jump<S, G> {
     to: S,
     /// The number of outer states that stay active.
     kept: u8,
-    /// Its index in the machine's rules.
+    /// Its index in the machine's rules, or [`END`] if no transition uses the event.
     rule: u32,
     /// The index of the jump to try if the test fails, or [`END`].
     otherwise: u32,
 }
 
-/// Ends a chain of jumps.
+/// Stands for no index.
 const END: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Test<G> {
-    /// No transition uses the event.
-    Ignore,
     /// The transition has no conditions.
     Always,
     /// Its only condition is that this guard has this value.
@@ -65,31 +63,28 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
         handler: &mut H,
         rng: &mut (impl Rng + ?Sized),
     ) -> Option<Taken<'_, S, E, G, B>> {
-        // Here an agent has regions only if it comes from another machine, and needs repair.
-        if agent.has_regions() {
-            return self.interpret(agent, event, handler, rng);
-        }
         let from = agent.state();
         let mut jump = &self.jumps[from.index() * E::ALL.len() + event.kind().index()];
-        loop {
-            // Separate comparisons are predicted better than the jump table of a `match`.
-            if let Test::Always = jump.test {
-                break;
-            }
-            if let Test::Ignore = jump.test {
-                return None;
-            }
-            let is_enabled = if let Test::Guard(guard, expected) = jump.test {
-                handler.check(guard, Some(event)) == expected
-            } else if let Test::Rule = jump.test {
-                self.rules[jump.rule as usize].is_enabled(agent, 0, from, Some(event), handler)
-            } else {
-                return self.interpret(agent, event, handler, rng);
+        // This is the one branch that is hard to predict, so it comes as early as possible.
+        if jump.rule == END {
+            return None;
+        }
+        while !matches!(jump.test, Test::Always) {
+            let is_enabled = match jump.test {
+                Test::Guard(guard, expected) => handler.check(guard, Some(event)) == expected,
+                Test::Rule => {
+                    self.rules[jump.rule as usize].is_enabled(agent, 0, from, Some(event), handler)
+                }
+                _ => return self.interpret(agent, event, handler, rng),
             };
             if is_enabled {
                 break;
             }
             jump = self.jumps.get(jump.otherwise as usize)?;
+        }
+        // Here an agent has regions only if it comes from another machine, and needs repair.
+        if agent.has_regions() {
+            return self.interpret(agent, event, handler, rng);
         }
 
         // The leaves always change, so they are handled outside the loops over their ancestors.
@@ -161,19 +156,19 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
 
     /// The jumps for a state and an event, in order. There is at least one.
     fn chain(&self, from: S, event: E) -> Vec<Jump<S, G>> {
-        let only = |test| vec![Jump { test, to: from, kept: 0, rule: 0, otherwise: END }];
+        let interpret = Jump { test: Test::Interpret, to: from, kept: 0, rule: 0, otherwise: END };
         if self.has_regions || !self.node(from).is_leaf {
-            return only(Test::Interpret);
+            return vec![interpret];
         }
         let mut chain = Vec::new();
         for rule in self.rule_range(from, Some(event)) {
-            let Some(jump) = self.jump(from, rule) else { return only(Test::Interpret) };
+            let Some(jump) = self.jump(from, rule) else { return vec![interpret] };
             chain.push(jump);
             if jump.test == Test::Always {
                 break;
             }
         }
-        if chain.is_empty() { only(Test::Ignore) } else { chain }
+        if chain.is_empty() { vec![Jump { rule: END, ..interpret }] } else { chain }
     }
 
     /// The jump for a rule, if its effect does not depend on the agent or on chance.
