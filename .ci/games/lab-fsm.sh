@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Drags the wolf and a carrot of the decisions scene, and reads the diagrams back by their colours.
+# Then lets the campers of the planning scene start, and sends them a wolf.
 source "$(dirname "$0")/common.sh"
 
 # Whether the rectangle at X Y of WIDTH HEIGHT has a pixel of the colour "R G B".
@@ -29,3 +30,13 @@ await short
 click 32 22 # Quit
 finish
 echo "lab decisions: played"
+
+launch lab Lab planning
+await shows "$blue" 294 110 250 24 # GOAP's first step
+await shows "$blue" 571 110 250 24 # HTN's
+click 56 240 # Send a wolf
+await shows "$blue" 914 132 200 16 # The tree shouts
+shot planning-wolf
+click 32 22 # Quit
+finish
+echo "lab planning: played"

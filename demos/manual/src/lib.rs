@@ -23,3 +23,7 @@ mod pathfinding_polygons {}
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/navigation.md")]
 mod navigation {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/decisions.md")]
+mod decisions {}

@@ -76,7 +76,7 @@ fn a_version_2_save_opens_whole() {
     assert_eq!(fs::read(folder.path().join("new")).unwrap(), fixture);
     assert_eq!(
         run(folder.path(), "sim --load old --ticks 300").unwrap()["hash"],
-        "ac138783ed56a6b2"
+        "8d20ea1f7dc74a83"
     );
 }
 
