@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Drags the wolf and a carrot of the decisions scene, and reads the diagrams back by their colours.
-# Then lets the campers of the planning scene start, and sends them a wolf.
 source "$(dirname "$0")/common.sh"
 
 # Whether the rectangle at X Y of WIDTH HEIGHT has a pixel of the colour "R G B".
@@ -31,12 +30,14 @@ click 32 22 # Quit
 finish
 echo "lab decisions: played"
 
+# The campers of the planning scene start their plans, and then their river freezes.
 launch lab Lab planning
-await shows "$blue" 294 110 250 24 # GOAP's first step
-await shows "$blue" 571 110 250 24 # HTN's
-click 56 240 # Send a wolf
-await shows "$blue" 914 132 200 16 # The tree shouts
-shot planning-wolf
+await shows "$blue" 294 100 250 60 # GOAP's first step
+await shows "$blue" 571 100 250 60 # HTN's
+click 17 214 # The river is frozen
+click 70 352 # Begin a new day
+await shows "255 122 122" 294 300 250 200 # Why GOAP has no plan to eat
+shot planning-frozen
 click 32 22 # Quit
 finish
 echo "lab planning: played"
