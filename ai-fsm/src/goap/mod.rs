@@ -6,7 +6,7 @@
 //! plans are optimal: it adds the action landmarks of LM-cut (Helmert and Domshlak, 2009) to a bound
 //! on the counters that must still rise or fall.
 //!
-//! [`planning`](crate::planning) has the types that GOAP shares with HTN.
+//! [`planning`] has the types that GOAP shares with HTN.
 //!
 //! ```
 //! use ai_fsm::planning::{Agent, Handler, Progress, Workspace};

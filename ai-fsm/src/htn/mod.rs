@@ -12,7 +12,7 @@
 //! method's conditions must hold until its first action has finished; a condition that must hold
 //! longer belongs on the later actions.
 //!
-//! [`planning`](crate::planning) has the types that HTN shares with GOAP.
+//! [`planning`] has the types that HTN shares with GOAP.
 //!
 //! ```
 //! use ai_fsm::{Never, htn};
