@@ -25,14 +25,22 @@ const ALONG: f32 = 0.7;
 /// Agents within this multiple of the distance at which they touch are close.
 const CLOSE: f32 = 1.5;
 
+impl Walker {
+    /// Whether it is held up, and not merely waiting for its turn at a passage.
+    #[inline]
+    pub fn is_jammed(&self, crowd: &crowd::Crowd) -> bool {
+        let is_stalled = || crowd.status(self.id.0) == Some(crowd::Status::Stalled);
+        let is_waiting = self.claim.is_some_and(|claim| !claim.is_admitted);
+        self.target.is_some() && !is_waiting && (self.held_for > JAMMED || is_stalled())
+    }
+}
+
 impl Navigation {
     pub(crate) fn break_deadlocks(&mut self) {
         self.scratch.jammed.clear();
-        for (slot, walker) in (0..).zip(&self.state.walkers) {
-            let Some(walker) = walker.as_ref().filter(|it| it.target.is_some()) else { continue };
-            let is_stalled = self.crowd.status(walker.id.0) == Some(crowd::Status::Stalled);
-            let is_waiting = walker.claim.is_some_and(|claim| !claim.is_admitted);
-            if (is_stalled || walker.held_for > JAMMED) && !is_waiting {
+        for &slot in &self.scratch.active {
+            let walker = self.state.walkers[slot as usize].as_ref();
+            if walker.is_some_and(|walker| walker.is_jammed(&self.crowd)) {
                 self.scratch.jammed.push(slot);
             }
         }
@@ -46,8 +54,8 @@ impl Navigation {
             self.boost_for_a_while(winner, WINNER);
             self.give_turn(winner);
         }
-        for slot in 0..self.state.walkers.len() {
-            self.clear_way(slot);
+        for number in 0..self.scratch.active.len() {
+            self.clear_way(self.scratch.active[number] as usize);
         }
     }
 

@@ -214,7 +214,8 @@ impl Navigation {
         for group in &mut state.groups {
             *group = Group { spacing: group.spacing, slowest: f32::MAX, ..Group::default() };
         }
-        for walker in state.walkers.iter_mut().flatten() {
+        for &index in &self.scratch.active {
+            let Some(walker) = &mut state.walkers[index as usize] else { continue };
             if matches!(walker.motion, Motion::Finish(_)) {
                 walker.slot = None;
             }
@@ -228,7 +229,8 @@ impl Navigation {
                 group.slowest = group.slowest.min(body.speed);
             }
         }
-        for index in 0..self.state.walkers.len() {
+        for number in 0..self.scratch.active.len() {
+            let index = self.scratch.active[number] as usize;
             if let Some(walker) = &mut self.state.walkers[index]
                 && let Some(slot) = &mut walker.slot
             {

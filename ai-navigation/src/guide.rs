@@ -99,6 +99,23 @@ pub(crate) struct Report {
     pub sighting: Option<Sighting>,
 }
 
+impl Report {
+    /// Whether the rest of the step has anything to do for the agent. For most agents in most steps it
+    /// has not, and they are not read again.
+    #[inline]
+    pub fn needs_attention(&self, walker: &Walker, crowd: &Crowd) -> bool {
+        self.has_looked
+            || self.retries
+            || self.event.is_some()
+            || walker.need > walker.queued
+            || walker.claim.is_some()
+            || walker.boost > 0
+            || walker.slot.is_some()
+            || matches!(walker.motion, Motion::Enter(..))
+            || walker.is_jammed(crowd)
+    }
+}
+
 /// Everything that guiding reads.
 #[derive(Clone, Copy)]
 pub(crate) struct Guide<'a> {

@@ -37,8 +37,8 @@ impl Navigation {
         if self.map.features.links.is_empty() {
             return;
         }
-        for slot in 0..self.state.walkers.len() {
-            self.cross_link(slot, dt);
+        for number in 0..self.scratch.active.len() {
+            self.cross_link(self.scratch.active[number] as usize, dt);
         }
     }
 

@@ -216,7 +216,7 @@ impl Navigation {
             passage.admitted = [0; 2];
         }
         let mut is_anyone_involved = false;
-        for walker in state.walkers.iter().flatten() {
+        for walker in self.scratch.active.iter().flat_map(|&slot| &state.walkers[slot as usize]) {
             if let Some(claim) = walker.claim {
                 let passage = &mut state.passages[claim.passage as usize];
                 passage.claims[usize::from(claim.is_reverse)] += 1;
@@ -241,8 +241,8 @@ impl Navigation {
                 passage.contested_for = 0.0;
             }
         }
-        for slot in 0..self.state.walkers.len() {
-            self.admit(slot, dt);
+        for number in 0..self.scratch.active.len() {
+            self.admit(self.scratch.active[number] as usize, dt);
         }
         self.break_deadlocks();
     }

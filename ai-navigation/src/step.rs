@@ -3,7 +3,7 @@
 use crate::deadlocks::MAX_CLEARED;
 use crate::guide::{Guide, Report};
 use crate::map::Searches;
-use crate::walker::{Motion, Need};
+use crate::walker::{Motion, Need, Walker};
 use crate::{Navigation, Point};
 
 /// The longest time for which agents go unguided, in seconds. A longer step is cut into parts.
@@ -23,8 +23,12 @@ pub(crate) struct Scratch {
     pub bystanders: Vec<(Point, f32)>,
     /// The slots that got a route in this step.
     pub planned: Vec<u32>,
-    /// By slot.
+    /// By slot: whether the agent needs attention, and if so what guiding it decided.
+    needs_attention: Vec<bool>,
     reports: Vec<Report>,
+    /// The slots that need attention or got a route, in order. Only they can be at a link, in a
+    /// formation, at a passage or jammed.
+    pub active: Vec<u32>,
     /// The slots of agents that are held up in a narrow place.
     pub jammed: Vec<u32>,
     /// For each agent that must back out: the sample of the route where it is, and its slot.
@@ -64,8 +68,12 @@ impl Navigation {
         self.state.events.append(&mut self.state.pending);
         self.announce_changes();
         self.guide_all(dt);
+        self.scratch.active.clear();
         for slot in 0..self.state.walkers.len() {
-            self.act(slot, self.scratch.reports[slot]);
+            if self.scratch.needs_attention[slot] {
+                self.scratch.active.push(slot as u32);
+                self.act(slot, self.scratch.reports[slot]);
+            }
         }
         self.plan();
         for number in 0..self.scratch.planned.len() {
@@ -74,7 +82,11 @@ impl Navigation {
                 Guide { map: &self.map, crowd: &self.crowd, places: &self.state.places, dt: 0.0 };
             let report = self.state.walkers[slot].as_mut().map(|walker| guide.guide(walker));
             self.act(slot, report.unwrap_or_default());
+            if !std::mem::replace(&mut self.scratch.needs_attention[slot], true) {
+                self.scratch.active.push(slot as u32);
+            }
         }
+        self.scratch.active.sort_unstable();
         self.cross_links(dt);
         self.keep_formations(dt);
         self.take_turns(dt);
@@ -87,28 +99,36 @@ impl Navigation {
         state.urgent.reserve((2 * agents).saturating_sub(state.urgent.len()));
         state.refresh.reserve((2 * agents).saturating_sub(state.refresh.len()));
         state.events.reserve((2 * agents).saturating_sub(state.events.len()));
-        for list in [&mut self.scratch.planned, &mut self.scratch.jammed] {
+        let scratch = &mut self.scratch;
+        for list in [&mut scratch.planned, &mut scratch.jammed, &mut scratch.active] {
             list.reserve(agents.saturating_sub(list.len()));
         }
         state.passages.reserve(agents.saturating_sub(state.passages.len()));
-        let scratch = &mut self.scratch;
         scratch.in_way.reserve(agents.saturating_sub(scratch.in_way.len()));
         scratch.goals.reserve(MAX_CLEARED.saturating_sub(scratch.goals.len()));
         scratch.reports.resize(agents, Report::default());
+        scratch.needs_attention.resize(agents, false);
     }
 
     fn guide_all(&mut self, dt: f32) {
         let guide = Guide { map: &self.map, crowd: &self.crowd, places: &self.state.places, dt };
-        let work = |(walker, report): (&mut Option<_>, &mut Report)| {
-            *report = walker.as_mut().map(|walker| guide.guide(walker)).unwrap_or_default();
+        let work = |((walker, kept), flag): ((&mut Option<Walker>, &mut Report), &mut bool)| {
+            *flag = false;
+            let Some(walker) = walker else { return };
+            let report = guide.guide(walker);
+            if report.needs_attention(walker, guide.crowd) {
+                *flag = true;
+                *kept = report;
+            }
         };
+        let Scratch { reports, needs_attention, .. } = &mut self.scratch;
         #[cfg(feature = "parallel")]
         if self.state.walkers.len() > 2 * CHUNK {
             use rayon::prelude::*;
-            let pairs = self.state.walkers.par_iter_mut().zip(&mut self.scratch.reports);
-            return pairs.with_min_len(CHUNK).for_each(work);
+            let agents = self.state.walkers.par_iter_mut().zip(reports).zip(needs_attention);
+            return agents.with_min_len(CHUNK).for_each(work);
         }
-        self.state.walkers.iter_mut().zip(&mut self.scratch.reports).for_each(work);
+        self.state.walkers.iter_mut().zip(reports).zip(needs_attention).for_each(work);
     }
 
     /// Carries out what guiding an agent has decided.

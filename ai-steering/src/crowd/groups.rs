@@ -79,15 +79,20 @@ impl Member {
 #[derive(Debug, Default)]
 pub(super) struct Groups {
     /// Sorted by the bits of their goals.
-    groups: Vec<([u32; 2], Group)>,
+    groups: Vec<(GoalKey, Group)>,
 }
 
 impl Groups {
-    /// Measures the groups of `joining`, which are among `members`.
-    pub fn measure<'a>(&mut self, joining: impl Iterator<Item = &'a Member>, members: &[Member]) {
+    /// Measures the groups whose goals are in `joining`. `goals` has the goal of each of `members`.
+    pub fn measure(
+        &mut self,
+        joining: impl Iterator<Item = GoalKey>,
+        goals: impl Iterator<Item = GoalKey>,
+        members: &[Member],
+    ) {
         self.groups.clear();
         self.groups.reserve(members.len());
-        for key in joining.map(key) {
+        for key in joining {
             if self.groups.last().is_none_or(|last| last.0 != key) {
                 self.groups.push((key, Group::default()));
             }
@@ -100,15 +105,15 @@ impl Groups {
         // Most members are in none of them, which one bit usually shows.
         let mut filter = [0u64; FILTER_WORDS];
         for &(key, _) in &self.groups {
-            let (word, bit) = filter_bit(key);
+            let (word, bit) = key.filter_bit();
             filter[word] |= bit;
         }
-        let may_belong = |member: &&Member| {
-            let (word, bit) = filter_bit(key(member));
-            filter[word] & bit != 0
-        };
-        for member in members.iter().filter(may_belong) {
-            let Some(found) = self.find(member) else { continue };
+        for (key, member) in goals.zip(members) {
+            let (word, bit) = key.filter_bit();
+            if filter[word] & bit == 0 {
+                continue;
+            }
+            let Some(found) = self.find(key) else { continue };
             let group = &mut self.groups[found].1;
             group.area += member.agent.radius * member.agent.radius;
             if !member.is_walking() {
@@ -119,22 +124,30 @@ impl Groups {
     }
 
     fn of(&self, member: &Member) -> Group {
-        self.find(member).map(|found| self.groups[found].1).unwrap_or_default()
+        self.find(GoalKey::of(member)).map(|found| self.groups[found].1).unwrap_or_default()
     }
 
-    fn find(&self, member: &Member) -> Option<usize> {
-        self.groups.binary_search_by_key(&key(member), |group| group.0).ok()
+    fn find(&self, key: GoalKey) -> Option<usize> {
+        self.groups.binary_search_by_key(&key, |group| group.0).ok()
     }
 }
 
-/// Adding zero makes the bits of -0 those of 0.
-fn key(member: &Member) -> [u32; 2] {
-    let goal = member.agent.goal;
-    [(goal.x + 0.0).to_bits(), (goal.y + 0.0).to_bits()]
-}
+/// The bits of a goal, which are the same for all members of a group.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct GoalKey(u64);
 
-/// A key's word and bit in a Bloom filter with one hash.
-fn filter_bit([x, y]: [u32; 2]) -> (usize, u64) {
-    let hash = (u64::from(x) << 32 | u64::from(y)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48;
-    ((hash >> 6) as usize % FILTER_WORDS, 1 << (hash % 64))
+impl GoalKey {
+    #[inline]
+    pub fn of(member: &Member) -> Self {
+        // Adding zero makes the bits of -0 those of 0.
+        let bits = |part: f32| u64::from((part + 0.0).to_bits());
+        Self(bits(member.agent.goal.x) << 32 | bits(member.agent.goal.y))
+    }
+
+    /// Its word and bit in a Bloom filter with one hash.
+    #[inline]
+    fn filter_bit(self) -> (usize, u64) {
+        let hash = self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48;
+        ((hash >> 6) as usize % FILTER_WORDS, 1 << (hash % 64))
+    }
 }

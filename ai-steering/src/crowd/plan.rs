@@ -5,6 +5,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::contacts::Contacts;
 use super::detour::Course;
+use super::groups::GoalKey;
 use super::member::Member;
 use super::neighbours::{Extent, Neighbours};
 use super::orca::keep_off;
@@ -13,7 +14,7 @@ use super::rest::Blocker;
 use super::sense::{OPEN, Outlook, Scene, Seen, Sensed};
 use super::solve::{Planes, solve};
 use super::substeps::Pass;
-use super::threads::{BAND, fill, for_chunks};
+use super::threads::{BAND, fill, fill_together, for_chunks};
 use super::{Crowd, Explanation, HalfPlane, NEIGHBOURS};
 use crate::Vector;
 use crate::cells::LANES;
@@ -31,8 +32,17 @@ pub(super) struct Plans {
     pub neighbours: Neighbours,
     /// By place.
     pub seen: Vec<Seen>,
-    courses: Vec<Course>,
+    /// By agent.
+    pub intents: Vec<Intent>,
+    pub goals: Vec<GoalKey>,
     pub bands: Vec<Band>,
+}
+
+/// Where an agent heads, and what it shows to its neighbours.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Intent {
+    pub course: Course,
+    seen: Seen,
 }
 
 /// The results for [`BAND`] consecutive places.
@@ -57,7 +67,6 @@ impl AsMut<Contacts> for Band {
 /// What an agent found out, besides its move.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Note {
-    pub course: Course,
     pub turn: f32,
     pub blocker: Blocker,
     /// Whether it could touch an obstacle in this step.
@@ -69,22 +78,21 @@ impl Crowd {
     pub(super) fn plan(&self, pass: &Pass<'_>, plans: &mut Plans, watched: Option<usize>) {
         let count = pass.count(self.len());
         let level = self.instructions.level();
-        fill(&mut plans.extents, count, |agent| {
+        // A large crowd does not fit in the cache, so the members are read once for all three lists.
+        let lists = (&mut plans.extents, &mut plans.intents, &mut plans.goals);
+        fill_together(lists, count, |agent| {
             let member = &self.members[pass.index(agent)];
             let super::Agent { position, radius, sight, .. } = member.agent;
-            Extent { position, radius, sight, stride: pass.stride(agent, member) }
+            let stride = pass.stride(agent, member);
+            let stays = member.is_resting_on_target() || member.agent.max_speed == 0.0;
+            let course = if stays { Course::default() } else { member.course(&self.obstacles) };
+            let seen = self.seen(pass.index(agent), &course, stride);
+            let extent = Extent { position, radius, sight, stride };
+            (extent, Intent { course, seen }, GoalKey::of(member))
         });
         plans.neighbours.rebuild(level, &plans.extents);
         let order = &plans.neighbours.cells.order;
-        fill(&mut plans.courses, count, |agent| {
-            let member = &self.members[pass.index(agent)];
-            let stays = member.is_resting_on_target() || member.agent.max_speed == 0.0;
-            if stays { Course::default() } else { member.course(&self.obstacles) }
-        });
-        fill(&mut plans.seen, count, |place| {
-            let agent = order[place] as usize;
-            self.seen(pass.index(agent), &plans.courses[agent], plans.extents[agent].stride)
-        });
+        fill(&mut plans.seen, count, |place| plans.intents[order[place] as usize].seen);
 
         let first = &plans.seen[0];
         let differs = |seen: &Seen| seen.layers != first.layers || seen.avoids != first.avoids;
@@ -96,7 +104,7 @@ impl Crowd {
         };
         let neighbours = &plans.neighbours;
         let planner =
-            Planner { crowd: self, pass, scene, neighbours, courses: &plans.courses, watched };
+            Planner { crowd: self, pass, scene, neighbours, intents: &plans.intents, watched };
         plans.bands.resize_with(count.div_ceil(BAND), Band::default);
         for_chunks(&mut plans.bands, 1, |number, band| planner.plan(level, number, &mut band[0]));
     }
@@ -128,7 +136,7 @@ struct Planner<'a> {
     scene: Scene<'a>,
     neighbours: &'a Neighbours,
     /// By agent.
-    courses: &'a [Course],
+    intents: &'a [Intent],
     watched: Option<usize>,
 }
 
@@ -237,7 +245,7 @@ impl Planner<'_> {
             chosen = me.agent.velocity + limit(chosen - me.agent.velocity, acceleration * dt);
         }
         band.contacts.moves.push(chosen * dt);
-        band.notes.push(Note { course: *course, turn, blocker, beside_wall });
+        band.notes.push(Note { turn, blocker, beside_wall });
 
         if self.watched == Some(self.index(place)) {
             let (obstacle_planes, agent_planes) = planes.as_slice().split_at(walls);
@@ -301,6 +309,6 @@ impl Planner<'_> {
 
     #[inline(always)]
     fn course(&self, place: usize) -> &Course {
-        &self.courses[self.agent(place)]
+        &self.intents[self.agent(place)].course
     }
 }

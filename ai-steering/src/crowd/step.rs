@@ -1,7 +1,7 @@
 //! One step of a crowd: plan, push apart, move.
 
 use super::contacts::relax;
-use super::groups::Groups;
+use super::groups::{GoalKey, Groups};
 use super::member::Member;
 use super::pile::Piles;
 use super::plan::Plans;
@@ -104,7 +104,15 @@ impl Crowd {
         self.plan(pass, plans, None);
         relax(&mut plans.bands, &plans.seen, self.seed);
         let joining = plans.bands.iter().flat_map(|band| &band.joining);
-        groups.measure(joining.map(|&index| &self.members[index as usize]), &self.members);
+        let joining = joining.map(|&index| GoalKey::of(&self.members[index as usize]));
+        match pass.cast {
+            Cast::Everyone { .. } => {
+                groups.measure(joining, plans.goals.iter().copied(), &self.members);
+            }
+            Cast::Fast { .. } => {
+                groups.measure(joining, self.members.iter().map(GoalKey::of), &self.members);
+            }
+        }
 
         let mover = Mover { pass, plans, groups, obstacles: &self.obstacles, is_moving };
         match pass.cast {
@@ -164,12 +172,13 @@ impl Mover<'_> {
             return;
         }
         if member.is_walking() {
-            let pace = member.pace(note.course.distance, dt);
-            let onward = member.agent.velocity.dot(&note.course.heading);
+            let course = &self.plans.intents[agent].course;
+            let pace = member.pace(course.distance, dt);
+            let onward = member.agent.velocity.dot(&course.heading);
             member.note_progress(if pace > 0.0 { onward / pace } else { 0.0 }, dt);
             member.face_velocity(dt);
             member.turn = note.turn;
-            member.detour = note.course.detour;
+            member.detour = course.detour;
         }
         member.update_journey(note.blocker, self.groups, self.obstacles, dt);
     }

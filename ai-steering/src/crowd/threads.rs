@@ -22,9 +22,36 @@ pub(super) fn for_chunks<T: Send>(
     }
 }
 
+/// Sets the length of three lists, and fills them in one pass with the values for each index.
+#[inline]
+pub(super) fn fill_together<A: Item, B: Item, C: Item>(
+    (first, second, third): (&mut Vec<A>, &mut Vec<B>, &mut Vec<C>),
+    count: usize,
+    values: impl Fn(usize) -> (A, B, C) + Sync,
+) {
+    first.resize(count, A::default());
+    second.resize(count, B::default());
+    third.resize(count, C::default());
+    let work = |(index, ((a, b), c)): (usize, ((&mut A, &mut B), &mut C))| {
+        (*a, *b, *c) = values(index);
+    };
+    #[cfg(feature = "parallel")]
+    if count > BAND {
+        use rayon::prelude::*;
+        let items = first.par_iter_mut().zip(second).zip(third);
+        return items.enumerate().with_min_len(BAND / 2).for_each(work);
+    }
+    first.iter_mut().zip(second).zip(third).enumerate().for_each(work);
+}
+
+/// An item of a working list.
+pub(super) trait Item: Send + Clone + Default {}
+
+impl<T: Send + Clone + Default> Item for T {}
+
 /// Replaces each item with the value for its index.
 #[inline]
-pub(super) fn fill<T: Send + Clone + Default>(
+pub(super) fn fill<T: Item>(
     items: &mut Vec<T>,
     count: usize,
     value: impl Fn(usize) -> T + Sync,

@@ -184,8 +184,10 @@ impl Tiles {
         let low = [tile(0, from[0].min(to[0]) - reach), tile(1, from[1].min(to[1]) - reach)];
         let high = [tile(0, from[0].max(to[0]) + reach), tile(1, from[1].max(to[1]) + reach)];
         let short = high[0] - low[0] < 8 && high[1] - low[1] < 8;
-        let is_clear = |y: i32| (low[0]..high[0] + 1).all(|x| !self.is_solid([x, y]));
-        if short && (low[1]..high[1] + 1).all(is_clear) {
+        if short && let Some(window) = self.window(low, high) {
+            if window != 0 {
+                self.edges_in_window(window, low, high, visit);
+            }
             return;
         }
         for (across, along) in [(0, 1), (1, 0)] {
@@ -204,6 +206,61 @@ impl Tiles {
         }
     }
 
+    /// The solid tiles of a box of at most 8 × 8, with a byte for each row. `None` if the box is empty
+    /// or not wholly on the map.
+    #[inline]
+    fn window(&self, low: [i32; 2], high: [i32; 2]) -> Option<u64> {
+        let mut at = self.bit(low).filter(|_| low[0] <= high[0])?;
+        self.bit(high)?;
+        let word = |at: usize| self.solid[at / PAGE_BITS][at / 64 % PAGE_WORDS];
+        let last_column = (high[0] - low[0]) as usize;
+        let mut window = 0;
+        for row in 0..high[1] - low[1] + 1 {
+            // A row may go on into the next word.
+            let pair = u128::from(word(at + last_column)) << 64 | u128::from(word(at));
+            window |= ((pair >> (at % 64)) as u64 & ((2 << last_column) - 1)) << (8 * row);
+            at += self.sides[0] as usize;
+        }
+        Some(window)
+    }
+
+    /// Visits what [`edges`](Self::edges) would for each line inside a [`window`](Self::window), and
+    /// in the same order.
+    fn edges_in_window(
+        &self,
+        window: u64,
+        low: [i32; 2],
+        high: [i32; 2],
+        visit: &mut impl FnMut(&Piece),
+    ) {
+        const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
+        // Multiplying by this gathers the first column's bits in the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let between_columns = window ^ window >> 1;
+        for x in 0..high[0] - low[0] {
+            let column = (between_columns >> x & FIRST_COLUMN).wrapping_mul(GATHER) >> 56;
+            for_each_run(column as u32, |start, end| {
+                let line = low[0] + x + 1;
+                visit(&self.edge([line, low[1] + start], [line, low[1] + end]));
+            });
+        }
+        let between_rows = window ^ window >> 8;
+        for y in 0..high[1] - low[1] {
+            for_each_run((between_rows >> (8 * y)) as u32 & 0xFF, |start, end| {
+                let line = low[1] + y + 1;
+                visit(&self.edge([low[0] + start, line], [low[0] + end, line]));
+            });
+        }
+    }
+
+    /// The edge between two corners of the lattice.
+    #[inline]
+    fn edge(&self, from: [i32; 2], to: [i32; 2]) -> Piece {
+        let corner =
+            |[x, y]: [i32; 2]| self.origin + Vector::from([x as f32, y as f32]) * self.tile_size;
+        Piece { a: corner(from), b: corner(to), radius: 0.0 }
+    }
+
     /// Visits the runs of edges on one line of the lattice, from tile `first` to tile `last`.
     #[inline]
     fn edges(
@@ -214,18 +271,25 @@ impl Tiles {
         visit: &mut impl FnMut(&Piece),
     ) {
         let place = |line: i32, at: i32| if axis == 0 { [line, at] } else { [at, line] };
-        let corner = |at: i32| {
-            let [x, y] = place(line, at);
-            self.origin + Vector::from([x as f32, y as f32]) * self.tile_size
-        };
         let mut start = None;
         for at in first..last + 2 {
             if at <= last && self.is_solid(place(line - 1, at)) != self.is_solid(place(line, at)) {
                 start.get_or_insert(at);
             } else if let Some(start) = start.take() {
-                visit(&Piece { a: corner(start), b: corner(at), radius: 0.0 });
+                visit(&self.edge(place(line, start), place(line, at)));
             }
         }
+    }
+}
+
+/// Calls `visit` with the first bit of each run of ones in a byte, and the bit after its last.
+#[inline]
+fn for_each_run(mut bits: u32, mut visit: impl FnMut(i32, i32)) {
+    while bits != 0 {
+        let start = bits.trailing_zeros();
+        let end = start + (bits >> start).trailing_ones();
+        visit(start as i32, end as i32);
+        bits &= u32::MAX << end;
     }
 }
 
@@ -258,6 +322,35 @@ mod saved {
             }
             Self::from_fn(width, rows.len(), |x, y| Tile::solid_if(rows[y].as_bytes()[x] == b'#'))?
                 .placed(origin, tile_size)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn a_window_gives_the_edges_that_single_tiles_do() {
+        let mut rng = rand_pcg::Pcg32::seed_from_u64(1);
+        // Rows of this width straddle words, and there is more than one page.
+        let tiles = Tiles::from_fn(203, 190, |_, _| Tile::solid_if(rng.random_bool(0.3))).unwrap();
+        for _ in 0..5000 {
+            let low = [rng.random_range(0..196), rng.random_range(0..183)];
+            let high = low.map(|part| part + rng.random_range(0..8));
+            let mut plain = Vec::new();
+            for (across, along) in [(0, 1), (1, 0)] {
+                for line in low[across] + 1..=high[across] {
+                    let span = [low[along], high[along]];
+                    tiles.edges(across, line, span, &mut |edge| plain.push([edge.a, edge.b]));
+                }
+            }
+            let mut fast = Vec::new();
+            let window = tiles.window(low, high).unwrap();
+            tiles.edges_in_window(window, low, high, &mut |edge| fast.push([edge.a, edge.b]));
+            assert_eq!(fast, plain);
         }
     }
 }

@@ -262,13 +262,15 @@ impl FlowField {
     /// The move through which a goal is cheapest; of equal steps, the one that ends nearer to it.
     #[inline]
     fn best_move(&self, cell: Cell) -> Option<Move> {
-        let mut best = None::<Move>;
+        // Which step is best is hard to predict, so this loop selects and does not branch.
+        let mut least = f64::INFINITY;
+        let mut nearest = cell;
         for (to, cost) in self.steps(cell) {
             let total = self.at(to) + cost;
-            if best.is_none_or(|best| total <= best.total) {
-                best = Some(Move { total, to, link: None });
-            }
+            nearest = std::hint::select_unpredictable(total <= least, to, nearest);
+            least = if total < least { total } else { least };
         }
+        let mut best = (nearest != cell).then_some(Move { total: least, to: nearest, link: None });
         let unit = self.grid.footprint(self.settings.size);
         for hop in self.grid.links.leaving(cell) {
             let total = cost_before(hop, self.at(hop.to));
