@@ -60,7 +60,7 @@ impl Goal {
 
 impl Walker {
     /// `None` if it is idle, or the agent that it refers to is gone.
-    #[inline]
+    #[inline(always)]
     pub fn goal(&self, crowd: &Crowd, radius: f32) -> Option<Goal> {
         let at = |point, gap, is_passed| Some(Goal::Point { point, gap, is_passed });
         let waypoint = |points: &[Point], loops: bool| {
@@ -131,25 +131,23 @@ pub(crate) struct Look<'a> {
     pub walker: &'a mut Walker,
     pub body: &'a crowd::Agent,
     pub ground: AgentGround<'a>,
-    pub report: Report,
+    pub report: &'a mut Report,
 }
 
 impl Guide<'_> {
+    /// Updates `walker`, and adds to a `report` that starts empty.
     #[inline]
-    pub fn guide(self, walker: &mut Walker) -> Report {
+    pub fn guide(self, walker: &mut Walker, report: &mut Report) {
         let is_led = walker.target.is_some() && !walker.is_crossing();
-        let Some(body) = is_led.then(|| self.crowd.get(walker.id.0)).flatten() else {
-            return Report::default();
-        };
+        let Some(body) = is_led.then(|| self.crowd.get(walker.id.0)).flatten() else { return };
         let Some(goal) = walker.goal(self.crowd, body.radius) else {
             walker.make_idle();
-            let event = Some(Event::TargetGone(walker.id));
-            return Report { has_looked: true, event, ..Report::default() };
+            report.event = Some(Event::TargetGone(walker.id));
+            report.has_looked = true;
+            return;
         };
         let ground = self.map.ground(walker.layer, body.radius);
-        let mut look = Look { guide: self, walker, body, ground, report: Report::default() };
-        look.run(goal);
-        look.report
+        Look { guide: self, walker, body, ground, report }.run(goal);
     }
 }
 

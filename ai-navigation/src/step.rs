@@ -80,8 +80,11 @@ impl Navigation {
             let slot = self.scratch.planned[number] as usize;
             let guide =
                 Guide { map: &self.map, crowd: &self.crowd, places: &self.state.places, dt: 0.0 };
-            let report = self.state.walkers[slot].as_mut().map(|walker| guide.guide(walker));
-            self.act(slot, report.unwrap_or_default());
+            let mut report = Report::default();
+            if let Some(walker) = &mut self.state.walkers[slot] {
+                guide.guide(walker, &mut report);
+            }
+            self.act(slot, report);
             if !std::mem::replace(&mut self.scratch.needs_attention[slot], true) {
                 self.scratch.active.push(slot as u32);
             }
@@ -115,7 +118,8 @@ impl Navigation {
         let work = |((walker, kept), flag): ((&mut Option<Walker>, &mut Report), &mut bool)| {
             *flag = false;
             let Some(walker) = walker else { return };
-            let report = guide.guide(walker);
+            let mut report = Report::default();
+            guide.guide(walker, &mut report);
             if report.needs_attention(walker, guide.crowd) {
                 *flag = true;
                 *kept = report;

@@ -70,7 +70,12 @@ impl Member {
             Some(_) => MAX_DETOUR,
             None => LOOK_AHEAD,
         };
-        match disc.first_in_way(limit(offset, radii * disc.radius)) {
+        let walk = limit(offset, radii * disc.radius);
+        let is_covered = |point| self.clearing.covers(point, FIT * disc.radius);
+        if is_covered(disc.position) && is_covered(disc.position + walk) {
+            return Course::along(offset);
+        }
+        match disc.first_in_way(walk) {
             Some(piece) => disc.go_round(piece, self.detour),
             None => Course::along(offset),
         }

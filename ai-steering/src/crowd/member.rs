@@ -1,5 +1,6 @@
 //! An agent together with what the crowd remembers about it.
 
+use super::clearing::Clearing;
 use super::{Agent, Settings, Status};
 use crate::vector::{cross, length, turned};
 use crate::{Point, Vector};
@@ -49,6 +50,8 @@ pub(super) struct Member {
     pub journey: Journey,
     /// Set while it leaves a pile of overlapping agents.
     pub escape: Option<Escape>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub clearing: Clearing,
 }
 
 /// What decides when an agent rests. It starts afresh with each goal.
@@ -148,6 +151,7 @@ impl Member {
             detour: None,
             journey: Journey::new(length(target - agent.position)),
             escape: None,
+            clearing: Clearing::default(),
         }
     }
 

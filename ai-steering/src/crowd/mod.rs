@@ -25,6 +25,7 @@
 //! ```
 
 mod agent;
+mod clearing;
 mod contacts;
 mod detour;
 mod explanation;
@@ -303,6 +304,7 @@ impl Crowd {
     /// Moves every agent and every target out of the obstacles.
     fn refit_all(&mut self) {
         for member in &mut self.members {
+            member.clearing = Default::default();
             let agent = &mut member.agent;
             agent.position = self.obstacles.eject(agent.position, agent.radius);
             member.retarget(target_of(&member.agent, &self.obstacles));

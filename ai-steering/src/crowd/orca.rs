@@ -2,7 +2,7 @@
 //! the same half-planes with SIMD, and divides the avoiding by right of way.
 
 use super::solve::{Planes, solve};
-use super::{Agent, HalfPlane, NEIGHBOURS};
+use super::{Agent, HalfPlane, NEIGHBOURS, SHOVE};
 use crate::vector::{cross, direction, length, perpendicular, step_seconds};
 use crate::{Obstacles, Vector};
 
@@ -34,11 +34,16 @@ pub(super) fn half_plane(agent: &Agent, other: &Agent, dt: f32) -> Option<HalfPl
     Some(HalfPlane { normal, least })
 }
 
+/// How far from its centre a surface can be that the agent reaches within `seconds`, pushes included.
+#[inline]
+pub(super) fn wall_range(agent: &Agent, seconds: f32) -> f32 {
+    agent.radius + SHOVE * agent.max_speed * seconds
+}
+
 /// Adds a plane for each surface that the agent could reach within `seconds`.
 #[inline]
 pub(super) fn keep_off(planes: &mut Planes, agent: &Agent, obstacles: &Obstacles, seconds: f32) {
-    let range = agent.radius + 1.25 * agent.max_speed * seconds;
-    obstacles.surfaces(agent.position, range, |gap, normal| {
+    obstacles.surfaces(agent.position, wall_range(agent, seconds), |gap, normal| {
         planes.push_surface(gap - agent.radius, normal, seconds);
     });
 }

@@ -8,7 +8,7 @@ use super::detour::Course;
 use super::groups::GoalKey;
 use super::member::Member;
 use super::neighbours::{Extent, Neighbours};
-use super::orca::keep_off;
+use super::orca::{keep_off, wall_range};
 use super::pile::PILED;
 use super::rest::Blocker;
 use super::sense::{OPEN, Outlook, Scene, Seen, Sensed};
@@ -267,7 +267,9 @@ impl Planner<'_> {
         let me = self.member(place);
         let seconds = me.agent.obstacle_horizon.max(me.reaction_time(self.pass.dt));
         planes.clear();
-        keep_off(planes, &me.agent, &self.crowd.obstacles, seconds);
+        if !me.clearing.covers(me.agent.position, wall_range(&me.agent, seconds)) {
+            keep_off(planes, &me.agent, &self.crowd.obstacles, seconds);
+        }
         // An escaping agent may outrun the surfaces that were looked for.
         let mut beside_wall = me.escape.is_some();
         for wall in planes.as_slice() {

@@ -162,6 +162,9 @@ impl Mover<'_> {
         if self.is_moving && !is_still {
             member.translate(motion);
         }
+        if !self.obstacles.is_empty() {
+            member.clearing.follow(&member.agent, self.obstacles);
+        }
         if !self.pass.is_active(agent) {
             return;
         }
