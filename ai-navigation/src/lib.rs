@@ -16,6 +16,8 @@ mod orders;
 mod passages;
 mod places;
 mod plan;
+#[cfg(feature = "parallel")]
+mod prefetch;
 #[cfg(feature = "serde")]
 mod saved;
 mod snapshot;

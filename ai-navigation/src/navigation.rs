@@ -306,6 +306,20 @@ impl Navigation {
         }
     }
 
+    /// A label that is the same for points between which an agent can walk, and holds until the map is
+    /// edited. To weigh many targets often, keep their labels and compare them with the agent's own.
+    ///
+    /// `None` for a point deep in a wall, and unless the map is a grid and the agent one cell wide.
+    /// A one-way link may lead from one region into another: see [`can_reach`](Self::can_reach).
+    pub fn region(&self, id: AgentId, point: impl Into<[f32; 2]>) -> Option<u32> {
+        match &self.map.layers[usize::from(self.state.walker(id)?.layer)] {
+            Layer::Grid(layer) if layer.size == 1 => {
+                layer.grid.region(layer.goal_anchor(&self.map.walls, point.into().into()))
+            }
+            _ => None,
+        }
+    }
+
     /// The position nearest to `point` where an agent of this radius fits, if there is one.
     pub fn nearest_fit(&self, point: impl Into<[f32; 2]>, radius: f32) -> Option<Point> {
         self.map.nearest_fit(point.into().into(), radius)

@@ -10,9 +10,9 @@ use ai_pathing::follow::Follower;
 use ai_steering::crowd;
 use ai_steering::vector::at_angle;
 
-use crate::guide::Goal;
+use crate::guide::{Goal, Guide};
 use crate::map::{Bounds, Layer, distance, nearest_of};
-use crate::walker::{Need, Trip};
+use crate::walker::{Need, Trip, Walker};
 use crate::{Event, Navigation, Point, Status, Target};
 
 /// The clusters of each hierarchy that are rebuilt in a step, and their side in cells.
@@ -96,10 +96,16 @@ impl Navigation {
         while self.serve(Need::Urgent, &mut budget) {}
         while budget > whole / 2 && self.serve(Need::Refresh, &mut budget) {}
         self.update_fields(&mut budget);
+        #[cfg(feature = "parallel")]
+        self.scratch.prefetched.clear();
     }
 
     /// Serves the first agent of a queue. False if the queue is empty or the budget is spent.
     fn serve(&mut self, queue: Need, budget: &mut u32) -> bool {
+        #[cfg(feature = "parallel")]
+        if *budget > 0 {
+            self.prefetch(queue);
+        }
         let state = &mut self.state;
         let slots = if queue == Need::Urgent { &mut state.urgent } else { &mut state.refresh };
         let Some(slot) = (*budget > 0).then(|| slots.pop_front()).flatten() else { return false };
@@ -121,24 +127,76 @@ impl Navigation {
     fn find_route(&mut self, slot: usize) -> Option<u32> {
         let walker = self.state.walkers[slot].as_mut()?;
         let body = *self.crowd.get(walker.id.0)?;
-        let goal = walker.goal(&self.crowd, body.radius)?;
+        let guide =
+            Guide { map: &self.map, crowd: &self.crowd, places: &self.state.places, dt: 0.0 };
         let goals = &mut self.scratch.goals;
-        goals.clear();
+        let goal = guide.list_goals(walker, goals, &mut self.scratch.bystanders)?;
         let within = goal.within(walker.within);
-        let points = match &goal {
-            Goal::Point { point, .. } => std::slice::from_ref(point),
-            Goal::Places(id) => &self.state.places[id.0 as usize].points,
-            &Goal::Away { threat, distance } => {
-                goals.extend(ring(threat, REFUGE_MARGIN * distance + body.radius));
-                &[]
-            }
+        walker.drop_trip();
+        let layer = walker.layer;
+        let route = walker.route_mut();
+        let searches = &mut self.scratch.searches;
+        #[cfg(feature = "parallel")]
+        let prefetched = self.scratch.prefetched.get(slot, &mut route.path);
+        #[cfg(not(feature = "parallel"))]
+        let prefetched = Option::<crate::map::Found>::default();
+        let found = match prefetched {
+            Some(found) => found,
+            None => self.map.search(layer, body.position, goals, searches, &mut route.path),
         };
-        for &point in points {
+        route.bounds = Bounds::around(&route.path.points);
+        let last = *route.path.points.last()?;
+        let (end, is_reached) = self.map.ending(layer, last, found, body.radius);
+
+        let chosen = nearest_of(guide.points_of(&goal), found.goal);
+        let is_blocked = match goal {
+            Goal::Away { threat, distance: safe } => distance(end, threat) < safe,
+            _ => !is_reached && !self.map.is_in_range(end, chosen, within),
+        };
+        let goal = if let Goal::Away { threat, .. } = goal { threat } else { chosen };
+        walker.trip = Some(Trip { follower: Follower::default(), goal, end });
+        if std::mem::replace(&mut walker.is_blocked, is_blocked) != is_blocked {
+            let event = if is_blocked { Event::Blocked } else { Event::Resumed };
+            self.state.events.push(event(walker.id));
+            walker.status = if is_blocked { Status::Blocked } else { Status::Moving };
+            walker.is_announced = false;
+        }
+        if let Some(Target::Nearest(id)) = walker.target {
+            self.state.places[id.0 as usize].note_search(&self.map, layer, found.work);
+        }
+        Some(found.work)
+    }
+}
+
+impl Guide<'_> {
+    /// The points that a goal names. A threat names none.
+    fn points_of<'a>(&'a self, goal: &'a Goal) -> &'a [Point] {
+        match goal {
+            Goal::Point { point, .. } => std::slice::from_ref(point),
+            Goal::Places(id) => &self.places[id.0 as usize].points,
+            Goal::Away { .. } => &[],
+        }
+    }
+
+    /// Fills `goals` with the points at which an agent's path may end. `bystanders` is scratch space.
+    pub fn list_goals(
+        &self,
+        walker: &Walker,
+        goals: &mut Vec<Point>,
+        bystanders: &mut Vec<(Point, f32)>,
+    ) -> Option<Goal> {
+        let body = self.crowd.get(walker.id.0)?;
+        let goal = walker.goal(self.crowd, body.radius)?;
+        let within = goal.within(walker.within);
+        goals.clear();
+        if let Goal::Away { threat, distance } = goal {
+            goals.extend(ring(threat, REFUGE_MARGIN * distance + body.radius));
+        }
+        for &point in self.points_of(&goal) {
             goals.push(point);
             // A building is reached at whichever vacant side is nearest.
             if within > body.radius && self.map.is_solid(point) {
                 let reach = within + 3.0 * body.radius;
-                let bystanders = &mut self.scratch.bystanders;
                 bystanders.clear();
                 bystanders.extend(self.crowd.iter().filter_map(|(id, other)| {
                     let is_beside = distance(other.position, point) < reach + other.radius;
@@ -157,32 +215,7 @@ impl Navigation {
                 goals.extend(sides().filter(|&at| is_full || is_vacant(at)));
             }
         }
-        walker.drop_trip();
-        let layer = walker.layer;
-        let route = walker.route_mut();
-        let searches = &mut self.scratch.searches;
-        let found = self.map.search(layer, body.position, goals, searches, &mut route.path);
-        route.bounds = Bounds::around(&route.path.points);
-        let last = *route.path.points.last()?;
-        let (end, is_reached) = self.map.ending(layer, last, found, body.radius);
-
-        let chosen = nearest_of(points, found.goal);
-        let is_blocked = match goal {
-            Goal::Away { threat, distance: safe } => distance(end, threat) < safe,
-            _ => !is_reached && !self.map.is_in_range(end, chosen, within),
-        };
-        let goal = if let Goal::Away { threat, .. } = goal { threat } else { chosen };
-        walker.trip = Some(Trip { follower: Follower::default(), goal, end });
-        if std::mem::replace(&mut walker.is_blocked, is_blocked) != is_blocked {
-            let event = if is_blocked { Event::Blocked } else { Event::Resumed };
-            self.state.events.push(event(walker.id));
-            walker.status = if is_blocked { Status::Blocked } else { Status::Moving };
-            walker.is_announced = false;
-        }
-        if let Some(Target::Nearest(id)) = walker.target {
-            self.state.places[id.0 as usize].note_search(&self.map, layer, found.work);
-        }
-        Some(found.work)
+        Some(goal)
     }
 }
 

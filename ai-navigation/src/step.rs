@@ -18,6 +18,8 @@ const CHUNK: usize = 1024;
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     pub searches: Searches,
+    #[cfg(feature = "parallel")]
+    pub prefetched: crate::prefetch::Prefetched,
     pub goals: Vec<Point>,
     /// The position and radius of each agent that rests beside a building.
     pub bystanders: Vec<(Point, f32)>,

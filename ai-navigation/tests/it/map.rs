@@ -225,3 +225,17 @@ fn a_crowd_shares_a_link_without_overlap() {
         trips.into_iter().for_each(|(id, goal)| assert_arrived(&world, id, goal));
     }
 }
+
+#[test]
+fn regions_agree_with_reachability() {
+    let [mut world, _] = two_doors();
+    let id = guard(&mut world, [2.5, 2.5]);
+    let regions =
+        |world: &Navigation| [[2.5, 2.5], [38.5, 3.5]].map(|at| world.region(id, at).unwrap());
+    for (door, is_joined) in [([20, 3], true), ([20, 16], false)] {
+        world.set_tiles([door], ai_navigation::Tile::Solid).unwrap();
+        let [west, east] = regions(&world);
+        assert_eq!(west == east, is_joined);
+        assert_eq!(world.can_reach(id, [38.5, 3.5]), Some(is_joined));
+    }
+}

@@ -211,3 +211,23 @@ fn everything_fits_an_ecs() {
     fn fits<T: Clone + std::fmt::Debug + Send + Sync + 'static>() {}
     fits::<(Navigation, Snapshot, Agent, AgentId, Target)>();
 }
+
+#[cfg(feature = "parallel")]
+#[test]
+fn any_number_of_threads_gives_the_same_checksum() {
+    let play = || {
+        let grid = Grid::from_fn(200, 200, |x, y| x % 20 != 10 || y % 50 < 6).unwrap();
+        let mut world = Navigation::new(grid).unwrap();
+        for n in 0..2500 {
+            let [x, y] = [n % 50, n / 50].map(|part| 4.0 * part as f32 + 0.5);
+            let id = guard(&mut world, [x, y]);
+            world.set_target(id, [199.0 - y, 200.0 - x]).unwrap();
+        }
+        run(&mut world, 3.0);
+        world.checksum()
+    };
+    let on = |threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(play)
+    };
+    assert_eq!([on(2), on(5)], [on(1); 2]);
+}

@@ -1,8 +1,8 @@
 //! Remembering how far an agent is from the obstacles, so that in the open it need not look for them
 //! in every step. This is a cache: it changes no result, and is not saved.
 
-use super::orca::wall_range;
 use super::Agent;
+use super::orca::wall_range;
 use crate::vector::length;
 use crate::{Obstacles, Point};
 

@@ -51,11 +51,7 @@ impl<T: Send + Clone + Default> Item for T {}
 
 /// Replaces each item with the value for its index.
 #[inline]
-pub(super) fn fill<T: Item>(
-    items: &mut Vec<T>,
-    count: usize,
-    value: impl Fn(usize) -> T + Sync,
-) {
+pub(super) fn fill<T: Item>(items: &mut Vec<T>, count: usize, value: impl Fn(usize) -> T + Sync) {
     items.resize(count, T::default());
     for_chunks(items, BAND, |band, chunk| {
         for (offset, item) in chunk.iter_mut().enumerate() {

@@ -85,6 +85,7 @@ impl Colony {
             Ok(Unit::new(body, rng.random_range(0.0..0.7)))
         });
         let (units, profile) = (units.collect::<Result<_>>()?, Profile::default());
+        world.label_mines();
         Ok(Self { world, units, profile, settings, rules, given, longest_wait: 0.0, ticks: 0, rng })
     }
 
@@ -147,6 +148,7 @@ impl Simulation for Colony {
             let mine = choice.choice().and_then(|(_, mine)| mine).unwrap_or(0);
             ensure!((mine as usize) < mines.len(), "a unit's mine is missing");
         }
+        self.world.label_mines();
         Ok(())
     }
 

@@ -35,7 +35,16 @@ impl TryFrom<SavedWorld> for World {
             for &set in rallies.iter().chain([&depot_places]) {
                 navigation.places(set)?;
             }
-            return Ok(Self { navigation, doorways, depots, mines, depot_places, rallies });
+            let mine_regions = Vec::new();
+            return Ok(Self {
+                navigation,
+                doorways,
+                depots,
+                mines,
+                depot_places,
+                rallies,
+                mine_regions,
+            });
         }
         let (grid, crowd) = saved.grid.zip(saved.crowd).context("the map is missing")?;
         let mut world = Self::new(grid, doorways, depots, mines, 0)?;

@@ -98,12 +98,15 @@ pub(super) struct Outlook<'a> {
     me: &'a State,
     running: Option<(Job, Option<u32>)>,
     reach: i32,
+    region: Option<u32>,
 }
 
 impl<'a> Outlook<'a> {
     pub fn new(world: &'a World, me: &'a State, running: Option<(Job, Option<u32>)>) -> Self {
-        let cell = world.grid().cell_at(world.position(me.body));
-        let near = Self { world, cell, me, running, reach: NEARBY };
+        let position = world.position(me.body);
+        let cell = world.grid().cell_at(position);
+        let region = world.navigation.region(me.body, position);
+        let near = Self { world, cell, me, running, reach: NEARBY, region };
         if me.laden || near.has_a_mine() { near } else { Self { reach: i32::MAX / 2, ..near } }
     }
 
@@ -121,7 +124,7 @@ impl<'a> Outlook<'a> {
     }
 
     fn is_cut_off(&self, mine: u32) -> bool {
-        self.world.is_cut_off(self.me.body, self.world.mines[mine as usize].cell)
+        self.region.is_none() || self.region != self.world.mine_regions[mine as usize]
     }
 }
 

@@ -34,6 +34,9 @@ pub struct World {
     pub(super) depot_places: PlacesId,
     /// Sets of one place each, for large companies. A set that nobody is bound for is used again.
     pub(super) rallies: Vec<PlacesId>,
+    /// The region of each mine, which every choice of work asks for.
+    #[serde(skip)]
+    pub(super) mine_regions: Vec<Option<u32>>,
 }
 
 /// The middle of a cell, in world units.
@@ -53,7 +56,15 @@ impl World {
         let settings = ai_navigation::Settings { seed, ..Default::default() };
         let mut navigation = Navigation::with_settings(grid, settings)?;
         let depot_places = navigation.add_places(depots.iter().copied().map(centre))?;
-        Ok(Self { navigation, doorways, depots, mines, depot_places, rallies: Vec::new() })
+        Ok(Self {
+            navigation,
+            doorways,
+            depots,
+            mines,
+            depot_places,
+            rallies: Vec::new(),
+            mine_regions: Vec::new(),
+        })
     }
 
     pub(super) fn add_body(&mut self, position: Point) -> Result<AgentId> {
@@ -79,6 +90,15 @@ impl World {
     /// Whether no path leads from a unit to a cell.
     pub(super) fn is_cut_off(&self, body: AgentId, cell: Cell) -> bool {
         self.navigation.can_reach(body, centre(cell)) == Some(false)
+    }
+
+    /// Looks up the mines' regions, after the map has changed. All units are alike, so any will do.
+    pub(super) fn label_mines(&mut self) {
+        let navigation = &self.navigation;
+        let body = navigation.iter().next().map(|(body, _)| body);
+        self.mine_regions.clear();
+        self.mine_regions
+            .extend(self.mines.iter().map(|it| navigation.region(body?, centre(it.cell))));
     }
 
     /// The set whose only place is `point`. Units that are sent to it share a flow field.
@@ -122,6 +142,7 @@ impl World {
         let cells = area.cells_on(self.grid());
         // This cannot fail, as the cells are on the map.
         _ = self.navigation.set_tiles(cells, Tile::solid_if(solid));
+        self.label_mines();
     }
 
     /// An empty mine fills in 30 seconds.
