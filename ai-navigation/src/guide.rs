@@ -173,9 +173,11 @@ impl Look<'_> {
         if has_settled {
             return self.arrive(goal, self.walker.motion);
         }
-        let was_held_up = self.walker.held_for > HELD_UP;
+        // For as long as it is held up, it looks now and then for a side that has become vacant.
+        let hold_ups = |walker: &Walker| (walker.held_for * HELD_UP.recip()) as u32;
+        let before = hold_ups(self.walker);
         self.watch_progress(goal);
-        if !was_held_up && self.walker.held_for > HELD_UP && self.is_short_of_building() {
+        if hold_ups(self.walker) > before && self.is_short_of_building() {
             self.walker.ask(Need::Refresh);
         }
 

@@ -1,6 +1,7 @@
 //! A colony game whose workers have feelings.
 
 pub mod bots;
+pub mod lessons;
 pub mod sim;
 mod view;
 

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 /// The days in a job after which its effect on the mood is complete.
 const SETTLED: u32 = 50 * super::WEEK;
+/// The mood's input `job` on the first day in a job.
+pub const NEW_JOB: f32 = 0.3;
 /// One alien in so many loves doing nothing.
 const IDLER_ODDS: u32 = 16;
 
@@ -70,10 +72,19 @@ impl Likes {
         known.then_some(job == self.favourite)
     }
 
+    /// The job that sets its mood while it is `doing` this, and whether it likes that job. `None` as
+    /// long as the answer would give away something undiscovered.
+    pub fn opinion(&self, doing: Option<Job>) -> Option<(Job, bool)> {
+        // Idling replaces the last job only for one that loves it, which would show on an errand too.
+        let is_known = self.verdict(doing.unwrap_or(Job::Idling)).is_some();
+        let job = self.job.filter(|_| is_known)?;
+        Some((job, self.verdict(job)?))
+    }
+
     /// The mood's input `job`, from 0 to 1.
     pub fn satisfaction(&self) -> f32 {
         let slope = if self.job == Some(self.favourite) { 0.7 } else { -0.3 };
-        (0.3 + slope * (self.days.min(SETTLED) as f32 / SETTLED as f32)).clamp(0.0, 1.0)
+        (NEW_JOB + slope * (self.days.min(SETTLED) as f32 / SETTLED as f32)).clamp(0.0, 1.0)
     }
 
     /// Days for which it has had nothing to do.

@@ -15,6 +15,7 @@ mod powers;
 mod settings;
 mod stats;
 mod tasks;
+mod troubles;
 mod walk;
 mod watch;
 mod will;
@@ -34,12 +35,13 @@ pub use self::events::{Death, Event, Refusal};
 pub use self::generate::spiral;
 pub use self::land::{HALF_SIZE, Kind, Land, Site, SiteId, WALKING_ROOM};
 pub use self::life::{BEDS, GRAVE_DAYS, Grave, WEEK, YEAR};
-pub use self::likes::{Job, Likes};
+pub use self::likes::{Job, Likes, NEW_JOB};
 pub use self::mood::{Circumstances, Litter, Mood, MoodRules};
 pub use self::powers::{Gift, Power};
 pub use self::settings::{MAX_ALIENS, Settings};
 pub use self::stats::Stats;
 pub use self::tasks::{State, Target, Task};
+pub use self::troubles::Trouble;
 pub use self::will::FreeWill;
 use crate::bots::Bot;
 
@@ -95,7 +97,7 @@ pub struct Colony {
 }
 
 impl Colony {
-    fn start(seed: u64, settings: Settings, rules: MoodRules) -> Result<Self> {
+    pub(crate) fn start(seed: u64, settings: Settings, rules: MoodRules) -> Result<Self> {
         settings.validate()?;
         let mut rng = Pcg32::seed_from_u64(seed);
         let land = generate::land(&mut rng);

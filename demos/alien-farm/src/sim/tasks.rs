@@ -147,7 +147,7 @@ impl Colony {
         MACHINE.tick(&mut alien.machine, DT, &mut holds, &mut self.rng);
         let weeks_a_week = match alien.state() {
             State::Moving => 1.0,
-            State::Performing => -0.5,
+            State::Performing => 0.0,
             State::Idle => -3.0,
         };
         alien.effort = (alien.effort + weeks_a_week / (TICKS_A_DAY * WEEK as f32)).clamp(0.0, 50.0);

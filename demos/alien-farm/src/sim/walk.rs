@@ -13,11 +13,10 @@ const CRAZY_HORIZON: f32 = 0.2;
 /// Those who stand give way to walkers. A walker gains a level of priority for each this many ticks
 /// without progress, so that a stream of others cannot carry it along.
 const PATIENCE: u32 = 5;
-/// After this many ticks without progress, an alien that is bound for a site is sent there afresh,
-/// and so to the side that is vacant now.
-const RETRY: u32 = 60;
-/// An order to go somewhere ends within this distance, if those who stand there hold the alien up.
+/// An order to go somewhere ends within this distance, if those who stand there hold the alien up for
+/// this many ticks.
 const GATHERING: f32 = 10.0 * RADIUS;
+const GATHERING_TICKS: u32 = 60;
 /// A crazy alien stops weaving this near to its destination, so that it can arrive.
 const SOBER_DISTANCE: f32 = 5.0 * RADIUS;
 
@@ -62,9 +61,6 @@ impl Colony {
         };
         let body = self.aliens[index].body;
         let stalled = self.aliens[index].walk.stalled;
-        if matches!(target, Target::Site(_)) && stalled % RETRY == RETRY - 1 {
-            _ = self.navigation.stop(body);
-        }
         let ordered = self.navigation.set_target_within(body, point, within);
         match ordered.ok().and(self.navigation.status(body)) {
             Some(Progress::Arrived) => return Status::Success,
@@ -78,7 +74,7 @@ impl Colony {
         self.watch_progress(index, point);
         let distance = (point - self.aliens[index].position).norm() - within;
         if matches!(target, Target::Point(_))
-            && stalled >= RETRY
+            && stalled >= GATHERING_TICKS
             && distance < GATHERING
             && self.is_taken(point, distance + within)
         {

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod commands;
+mod lessons;
 mod life;
 mod movement;
 mod saves;
