@@ -168,6 +168,7 @@ impl Navigation {
         walker.manual_links = agent.manual_links;
         let avoidance = Avoidance { priority: walker.crowd_priority(), ..agent.avoidance };
         self.crowd.set_settings(id.0, avoidance)?;
+        self.keep_on_route(id);
         if agent.position == old.position { Ok(()) } else { self.set_position(id, agent.position) }
     }
 
@@ -179,8 +180,19 @@ impl Navigation {
         let speed = if speed < 1e-6 { 0.0 } else { speed.min(body.max_speed) };
         if speed != body.speed {
             self.crowd.set(id.0, crowd::Agent { speed, ..body })?;
+            self.keep_on_route(id);
         }
         Ok(())
+    }
+
+    /// Repeats a body's order after a change of speed, which ends the order in a crowd. The body would
+    /// otherwise take a point on its route for a goal, and could come to rest near it.
+    #[inline]
+    fn keep_on_route(&mut self, id: AgentId) {
+        let motion = self.state.walker(id).map(|walker| walker.motion);
+        if matches!(motion, Some(Motion::Toward(_) | Motion::Enter(..))) {
+            self.command(id.slot());
+        }
     }
 
     /// Puts an agent somewhere else: a teleport, or where your physics has moved it. It keeps its

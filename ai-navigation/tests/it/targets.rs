@@ -153,3 +153,24 @@ fn velocities_drive_an_engines_physics_and_stop_makes_an_agent_idle() {
         assert!(gap(&world, id, [36.0, 10.0]) < 0.1 && world.status(id) == Some(Status::Idle));
     }
 }
+
+#[test]
+fn changing_the_speed_on_the_way_keeps_the_route_s_order() {
+    for (mut plain, mut changed) in two_doors().into_iter().zip(two_doors()) {
+        let [_, id] = [&mut plain, &mut changed].map(|world| {
+            for x in 6..12 {
+                guard(world, [x as f32 + 0.5, 3.5]);
+            }
+            let id = guard(world, [2.5, 3.5]);
+            world.set_target(id, [38.5, 3.5]).unwrap();
+            id
+        });
+        run(&mut plain, 4.0);
+        watch(&mut changed, 4.0, |world| {
+            world.set_speed(id, 1.0).unwrap();
+            world.set(id, Agent { speed: 4.0, ..world.get(id).unwrap() }).unwrap();
+        });
+        assert_eq!(changed.checksum(), plain.checksum());
+        assert_eq!(changed.position(id), plain.position(id));
+    }
+}

@@ -51,6 +51,7 @@ pub use orca::avoiding_velocity;
 pub use solve::HalfPlane;
 
 use self::member::{Journey, Member};
+use self::rest::ON_TARGET;
 use crate::error::{finite, in_world, size_or_zero};
 use crate::ids::Ids;
 use crate::obstacles::nearest_free;
@@ -292,7 +293,10 @@ impl Crowd {
     fn order(&mut self, id: Id, goal: Point, speed: Option<f32>) -> Result<(), Error> {
         in_world("goal", goal.coords.as_slice())?;
         let (member, obstacles) = self.member_mut(id)?;
-        member.ordered_speed = speed;
+        // It may have come to rest in a group round this point, which is now only on its way.
+        if std::mem::replace(&mut member.ordered_speed, speed).is_none() && speed.is_some() {
+            member.journey.leash = member.journey.leash.map(|_| ON_TARGET * member.agent.radius);
+        }
         member.journey.is_halted = false;
         if goal != member.agent.goal {
             member.agent.goal = goal;

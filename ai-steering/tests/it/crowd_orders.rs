@@ -228,3 +228,15 @@ fn a_large_crowd_gives_the_pinned_bits() {
     run(&mut crowd, 1.0);
     assert_eq!(hash(positions(&crowd)), 1_002_441_132);
 }
+
+#[test]
+fn one_that_rests_in_a_group_sets_out_when_the_goal_becomes_a_point_on_its_route() {
+    let mut crowd = Crowd::default();
+    let agent = |x: f32| Agent::new([x, 0.0], 0.5, 2.0).going_to([0.0, 0.0]);
+    let ids = [0.0, 3.0, 6.0].map(|x| crowd.add(agent(x)).unwrap());
+    crowd.step(20.0);
+    assert_eq!(crowd.status(ids[2]), Some(Status::Arrived));
+    crowd.head_for(ids[2], [0.0, 0.0], 2.0).unwrap();
+    crowd.step(0.03);
+    assert_eq!(crowd.status(ids[2]), Some(Status::Walking));
+}
