@@ -1,7 +1,5 @@
 //! The tutorial's lessons. Followed to the letter, they leave a colony that is growing.
 
-use anyhow::Result;
-
 use crate::sim::{BEDS, Colony, Job, Kind, Settings};
 
 /// The farms that feed the first three aliens and a litter of six, with grain to spare.
@@ -128,14 +126,9 @@ pub const LESSONS: &[Lesson] = &[
     },
 ];
 
-/// A new game like `colony`, with the crystals for everything that the lessons build.
-///
-/// # Errors
-/// If the costs are so high that the opening crystals would be out of range.
-pub fn supplied(colony: &Colony, seed: u64) -> Result<Colony> {
-    let settings = colony.settings;
-    let houses = (settings.aliens + 6).div_ceil(BEDS);
-    let cost = FARMS * settings.farm_cost + houses * settings.house_cost + settings.silo_cost;
-    let opening_crystals = settings.opening_crystals.max(cost + settings.house_cost);
-    Colony::start(seed, Settings { opening_crystals, ..settings }, colony.rules.clone())
+/// The crystals for everything that the lessons build, and a house to spare.
+pub(crate) fn cost(settings: &Settings) -> u32 {
+    const LARGEST_LITTER: u32 = 6;
+    let houses = (settings.aliens + LARGEST_LITTER).div_ceil(BEDS) + 1;
+    FARMS * settings.farm_cost + houses * settings.house_cost + settings.silo_cost
 }

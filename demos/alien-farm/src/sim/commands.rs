@@ -37,7 +37,8 @@ pub enum Command {
     Invoke(Power),
     /// Let idle aliens choose their own jobs, or not.
     FreeWill(bool),
-    /// Note how far the tutorial has come, so that a save keeps the place.
+    /// Note how far the tutorial has come, so that a save keeps the place. A game that begins with
+    /// the first lesson gets the crystals that the lessons need.
     Lesson(Option<u8>),
 }
 
@@ -50,11 +51,19 @@ impl Colony {
             Command::Build(kind, centre) => (None, self.build(kind, centre)),
             Command::Invoke(power) => (None, self.invoke(power)),
             Command::FreeWill(on) => return self.will.on = on,
-            Command::Lesson(step) => return self.lesson = step,
+            Command::Lesson(step) => return self.note_lesson(step),
         };
         if let Err(why) = result {
             self.events.push(Event::Refused(alien, why));
         }
+    }
+
+    fn note_lesson(&mut self, step: Option<u8>) {
+        if step == Some(0) && self.ticks == 0 && !self.is_subsidised {
+            self.is_subsidised = true;
+            self.crystals = self.crystals.max(crate::lessons::cost(&self.settings));
+        }
+        self.lesson = step;
     }
 
     fn order(&mut self, id: AlienId, order: Order, queued: bool) -> Result<(), Refusal> {

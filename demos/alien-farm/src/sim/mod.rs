@@ -80,6 +80,9 @@ pub struct Colony {
     pub play_wait: u32,
     /// The tutorial's step, while it is open.
     pub lesson: Option<u8>,
+    /// Whether it began with the tutorial's extra crystals, so that a win sets no record.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_subsidised: bool,
     /// Ticks since the start.
     pub ticks: u64,
     /// What happened in the last tick.
@@ -97,7 +100,7 @@ pub struct Colony {
 }
 
 impl Colony {
-    pub(crate) fn start(seed: u64, settings: Settings, rules: MoodRules) -> Result<Self> {
+    fn start(seed: u64, settings: Settings, rules: MoodRules) -> Result<Self> {
         settings.validate()?;
         let mut rng = Pcg32::seed_from_u64(seed);
         let land = generate::land(&mut rng);
@@ -116,6 +119,7 @@ impl Colony {
             will: FreeWill::default(),
             play_wait: 0,
             lesson: None,
+            is_subsidised: false,
             ticks: 0,
             events: Vec::new(),
             won: false,

@@ -45,7 +45,8 @@ impl Colony {
         for (trouble, remedied) in remedies {
             let better = rules.mood(&remedied);
             // Happiness wins the game, so it counts double.
-            let loss = (better.happiness - mood.happiness) + 0.5 * (better.activity - mood.activity);
+            let loss =
+                (better.happiness - mood.happiness) + 0.5 * (better.activity - mood.activity);
             if loss >= NOTICEABLE {
                 losses.push((trouble, loss));
             }

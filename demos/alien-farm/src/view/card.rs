@@ -4,7 +4,7 @@ use shell::egui::{self, RichText, Ui};
 use shell::theme;
 
 use super::hud::{COLUMN, mood_bars, note};
-use super::{ColonyView, art, inspector, speech};
+use super::{ColonyView, art, speech};
 use crate::sim::{Alien, Colony, Job, Litter, Order, PLAY_DAYS, Refusal};
 
 impl ColonyView {
@@ -70,5 +70,5 @@ fn portrait(alien: &Alien, colony: &Colony, ui: &mut Ui) {
             ui.label(RichText::new(format!("{sign} {}  ", job.name())).color(colour));
         }
     });
-    note(ui, inspector::reasons(alien, colony));
+    note(ui, speech::mood_account(alien, colony));
 }

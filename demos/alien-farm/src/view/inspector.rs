@@ -10,25 +10,6 @@ use crate::sim::{Alien, Colony, Job, State, Target, Task};
 
 const WIDTH: f32 = 310.0;
 
-/// The conditions of the rules that count most for an alien's mood, as in "job is dull".
-pub fn reasons(alien: &Alien, colony: &Colony) -> String {
-    let explanation = colony.rules.explain(&colony.circumstances(alien));
-    // The strongest rule for each input, which is a condition's first word.
-    let mut strongest: Vec<(&str, f64)> = Vec::new();
-    for (rule, strength) in explanation.rules().filter(is_telling) {
-        let condition = halves(rule).map_or(rule, |(condition, _)| condition);
-        let same_input =
-            |kept: &&mut (&str, f64)| kept.0.split(' ').next() == condition.split(' ').next();
-        match strongest.iter_mut().find(same_input) {
-            Some(kept) if strength > kept.1 + 0.01 => *kept = (condition, strength),
-            Some(_) => {}
-            None => strongest.push((condition, strength)),
-        }
-    }
-    let conditions: Vec<_> = strongest.iter().take(8).map(|kept| kept.0).collect();
-    format!("Because {}. F1 shows the rules.", conditions.join(", "))
-}
-
 /// Whether a rule has fired, and is not one of those that always do.
 fn is_telling(&(text, strength): &(&str, f64)) -> bool {
     strength > 0.004 && !text.contains(" is any then ")
@@ -107,15 +88,21 @@ fn doings(alien: &Alien, colony: &Colony, ui: &mut Ui) {
 fn mood(alien: &Alien, colony: &Colony, ui: &mut Ui) {
     heading(ui, "The rules behind its mood");
     let (now, mood) = (colony.circumstances(alien), alien.mood);
+    // Which way the job's figure moves would give away a favourite that is still undiscovered.
+    let is_secret = alien.likes.opinion(alien.job()).is_none();
+    let job = if is_secret { "?".into() } else { format!("{:.2}", now.job) };
     note(
         ui,
         format!(
-            "job {:.2}, crowding {}, food {:.0}, effort {:.0}, age {:.1}",
-            now.job, now.crowding, now.food, now.effort, now.age
+            "job {job}, crowding {}, food {:.0}, effort {:.0}, age {:.1}",
+            now.crowding, now.food, now.effort, now.age
         ),
     );
     for (text, strength) in colony.rules.explain(&now).rules().filter(is_telling) {
         let (condition, conclusion) = halves(text).unwrap_or((text, ""));
+        if is_secret && condition.split(' ').any(|word| word == "job") {
+            continue;
+        }
         let colour = match conclusion.split(' ').next() {
             Some("happy") => art::GOOD,
             Some("sad" | "lazy") => art::BAD,

@@ -67,7 +67,8 @@ fn date(colony: &Colony) -> String {
 fn is_standard(colony: &Colony) -> Result<bool> {
     let assets = Assets::new(Colony::GAME.assets, None)?;
     let standard = *Session::<Colony>::new(1, &[], &assets, None)?.sim().settings();
-    Ok(standard == Settings { goal_aliens: standard.goal_aliens, ..colony.settings })
+    let settings = Settings { goal_aliens: standard.goal_aliens, ..colony.settings };
+    Ok(settings == standard && !colony.is_subsidised)
 }
 
 impl View for ColonyView {
@@ -90,6 +91,7 @@ impl View for ColonyView {
     };
 
     const PAGES: &'static [&'static str] = &["Tutorial"];
+    const FIRST_VISIT: Option<&'static str> = Some("Tutorial");
     const ORDERS_WHILE_PAUSED: bool = true;
 
     fn new(colony: &Colony, assets: &Assets, speaker: &mut Speaker) -> Result<Self> {

@@ -1,6 +1,6 @@
 //! What aliens say, and how their doings are put into words.
 
-use crate::sim::{Alien, Colony, Job, Task, WEEK};
+use crate::sim::{Alien, Colony, Job, Task, Trouble, WEEK};
 
 /// Two lines each for a sad, a calm and a happy alien.
 type Lines = [[&'static str; 2]; 3];
@@ -65,6 +65,34 @@ pub fn opinion(job: Job, liked: bool) -> String {
         (Job::Idling, false) => "I'm bored. Give me a job!".into(),
         (job, true) => format!("I love {}!", job.name()),
         (job, false) => format!("Ugh. I don't like {}.", job.name()),
+    }
+}
+
+/// Why an alien feels as it does: what hurts most, what else does, and how it likes its job.
+pub fn mood_account(alien: &Alien, colony: &Colony) -> String {
+    let name = |trouble: &Trouble| match trouble {
+        Trouble::DislikedJob(job) => format!("its dislike of {}", job.name()),
+        Trouble::Crowding => "the lack of beds".into(),
+        Trouble::LowStore => "the low grain store".into(),
+        Trouble::Tiredness => "tiredness from walking".into(),
+        Trouble::Age => "old age".into(),
+    };
+    let troubles: Vec<String> = colony.troubles(alien).iter().map(name).collect();
+    let account = match &troubles[..] {
+        [] => "Nothing troubles it.".into(),
+        [worst] => format!("What hurts most is {worst}."),
+        [worst, others @ ..] => {
+            format!("What hurts most is {worst}, then {}.", others.join(" and "))
+        }
+    };
+    match (alien.job(), alien.likes.opinion(alien.job())) {
+        (Some(job), Some((last, true))) if job == last => {
+            format!("{account} It loves {}.", job.name())
+        }
+        (Some(job), _) if alien.likes.verdict(job).is_none() => {
+            format!("{account} It has yet to make up its mind about {}.", job.name())
+        }
+        _ => account,
     }
 }
 

@@ -8,75 +8,8 @@ use shell::{Turn, View, input, theme};
 
 use super::hud::{COLUMN, note};
 use super::{ColonyView, art};
-use crate::sim::{Colony, Command, Job, Kind};
-
-/// Whether the player has done what a lesson asks, given the colony and how many are selected.
-type Done = fn(&Colony, usize) -> bool;
-
-const LESSONS: &[(&str, &str, Option<Done>)] = &[
-    (
-        "Say hello",
-        "Click an alien, or drag a box round a few. A right click on the ground sends them there. \
-         The arrow keys, the window's edges and the minimap scroll. P pauses at any time.",
-        Some(|_, selected| selected > 0),
-    ),
-    (
-        "Farms go on swamps",
-        "Press 2, or choose Farm on the left, and click on a swamp: the green pools. Build on the \
-         side nearest to the silo, as every cartload must be hauled there.",
-        Some(|colony, _| colony.land.count(Kind::Farm) > 0),
-    ),
-    (
-        "Weekly meals",
-        "Every week each alien eats 1 to 3 grain. A low store makes them sad and shortens their \
-         lives, and an empty one kills. Select one alien and right click the farm, or press F.",
-        Some(|colony, _| colony.workers(Job::Farming) > 0),
-    ),
-    (
-        "Crystals pay for buildings",
-        "Select another alien and right click a pink crystal field, or press M. A field has room \
-         for three.",
-        Some(|colony, _| colony.workers(Job::Mining) > 0),
-    ),
-    (
-        "A bed for everyone",
-        "A house sleeps four. With too few beds, the whole colony is less happy. Press 1 and build \
-         one on open ground.",
-        Some(|colony, _| colony.beds() > 0),
-    ),
-    (
-        "The two bars",
-        "A selected alien shows its happiness and its activity. A happy alien works faster, has \
-         larger litters and lives longer. An active one walks faster and eats less.",
-        None,
-    ),
-    (
-        "Litters",
-        "Select an alien and press B. It has 2, 4 or 6 young: the happier it is now, the more, and \
-         the sooner. It must stay put until they hatch. Each will want 50 grain in the store.",
-        Some(|colony, _| colony.expected() > 0),
-    ),
-    (
-        "Favourite jobs",
-        "Each alien secretly loves farming, mining, breeding or idling. After a few weeks at a job, \
-         its ? turns into ♥ or ✗. A loved job makes it happier every week, and any other sadder. \
-         N finds the next alien that is idle or in the wrong job.",
-        None,
-    ),
-    (
-        "Tiredness",
-        "Walking tires an alien, and so does age: its activity falls. Rest (R) restores it, and a \
-         silo beside the work saves the walk. One that is both sad and full of energy goes crazy. \
-         Playing with it (G) cheers it up for a while.",
-        None,
-    ),
-    (
-        "Over to you",
-        "The Goals tab shows what wins, and the Colony tab lists everyone. Send the young to \
-         mine, for they will soon need another farm. + speeds the game up, and Esc opens the menu.",
-        None,
-    ),
-];
+use crate::lessons::{LESSONS, Lesson};
+use crate::sim::{Colony, Command};
 
 pub struct Tutorial {
     step: Option<u8>,
@@ -116,8 +49,9 @@ impl Tutorial {
             ui.set_width((ctx.screen_rect().width() - 70.0).clamp(100.0, 460.0));
             ui.label(theme::bold("Tutorial", 32.0).color(art::GRAIN));
             ui.label(
-                "Three aliens have landed with a silo, some grain and a few crystals. Ten short \
-                 lessons will get their colony going. It is a real game, so play on afterwards.",
+                "Three aliens have landed with a silo, some grain and a load of crystals. Five \
+                 minutes of short lessons will get their colony growing. It is a real game, so play \
+                 on afterwards, though with the extra crystals a win sets no record.",
             );
             ui.add_space(10.0);
             let buttons =
@@ -143,7 +77,7 @@ impl Tutorial {
 impl ColonyView {
     pub(super) fn lesson(&mut self, colony: &Colony, ui: &mut Ui) {
         let Some(step) = self.tutorial.step else { return };
-        let (title, text, done) = LESSONS[usize::from(step)];
+        let Lesson { title, text, is_done: done } = LESSONS[usize::from(step)];
         let next = Some(step + 1).filter(|&next| usize::from(next) < LESSONS.len());
         ui.set_width(COLUMN);
         ui.horizontal(|ui| {

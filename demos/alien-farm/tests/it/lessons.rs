@@ -1,6 +1,6 @@
 //! The tutorial, played to the letter, and what an alien's card says about its mood.
 
-use alien_farm::lessons::{self, FARMS, LESSONS};
+use alien_farm::lessons::{FARMS, LESSONS};
 use alien_farm::sim::Trouble;
 
 use super::*;
@@ -30,7 +30,8 @@ fn follow(colony: &mut Colony, title: &str) {
 #[test]
 fn the_tutorial_ends_with_a_colony_that_is_growing() {
     for seed in 1..=8 {
-        let mut colony = lessons::supplied(&colony(seed, &[]), seed).unwrap();
+        let mut colony = colony(seed, &[]);
+        obey(&mut colony, Command::Lesson(Some(0)));
         for lesson in LESSONS {
             // The time to read it.
             wait(&mut colony, 10 * 30);
@@ -41,10 +42,18 @@ fn the_tutorial_ends_with_a_colony_that_is_growing() {
             }
         }
         assert!(colony.population() >= 7 && colony.beds() >= colony.population(), "seed {seed}");
-        assert!(colony.food() > 50.0 && colony.mean_bars()[0] > 0.6, "seed {seed}: {:?}", colony.stats());
+        assert!(
+            colony.food() > 50.0 && colony.mean_bars()[0] > 0.6,
+            "seed {seed}: {:?}",
+            colony.stats()
+        );
         let [grain, crystals] = [colony.grain, colony.crystals];
         wait(&mut colony, 15 * WEEK);
-        assert!(colony.grain > grain && colony.crystals > crystals, "seed {seed}: {grain}, {:?}", colony.stats());
+        assert!(
+            colony.grain > grain && colony.crystals > crystals,
+            "seed {seed}: {grain}, {:?}",
+            colony.stats()
+        );
     }
 }
 
