@@ -3,60 +3,99 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use runner::Chart;
+use runner::{Chart, Outcome, Simulation};
 
 use crate::Anthill;
+use crate::sim::Sample;
 use crate::sim::rules::{Clock, TEAM_NAMES};
-use crate::sim::{SAMPLE_SECONDS, Sample};
 
 /// Something that is plotted over time for each team.
-#[derive(Clone, Copy, Debug)]
-pub struct Measure {
+struct Measure {
     /// Its name in files.
-    pub key: &'static str,
+    key: &'static str,
     /// Its name for people.
-    pub title: &'static str,
-    value: fn(&Sample) -> u32,
+    title: &'static str,
+    /// `None` where a sample does not record it.
+    value: fn(&Sample) -> Option<u64>,
 }
 
-/// All that is plotted.
-pub const MEASURES: [Measure; 6] = [
-    Measure { key: "army", title: "Army", value: |sample| sample.army },
-    Measure { key: "food", title: "Food in store", value: |sample| sample.stores[0] },
-    Measure { key: "water", title: "Water in store", value: |sample| sample.stores[1] },
-    Measure { key: "upgrades", title: "Upgrades", value: |sample| sample.upgrades },
-    Measure { key: "food_rate", title: "Food a minute", value: |sample| sample.rates[0] },
-    Measure { key: "water_rate", title: "Water a minute", value: |sample| sample.rates[1] },
+const MEASURES: [Measure; 8] = [
+    Measure { key: "army", title: "Army", value: |it| Some(it.army.into()) },
+    Measure { key: "food", title: "Food in store", value: |it| Some(it.stores[0].into()) },
+    Measure { key: "water", title: "Water in store", value: |it| Some(it.stores[1].into()) },
+    Measure { key: "upgrades", title: "Upgrades", value: |it| Some(it.upgrades.into()) },
+    Measure { key: "food_rate", title: "Food a minute", value: |it| Some(it.rates[0].into()) },
+    Measure { key: "water_rate", title: "Water a minute", value: |it| Some(it.rates[1].into()) },
+    Measure {
+        key: "created",
+        title: "Ants created",
+        value: |it| Some(it.activity?.created.into()),
+    },
+    Measure { key: "action_rate", title: "Actions a minute", value: |it| it.activity?.action_rate },
+];
+
+/// What lies on the whole map, which every team's samples record alike.
+const UNCOLLECTED: [Measure; 2] = [
+    Measure {
+        key: "uncollected_food",
+        title: "Food",
+        value: |it| Some(it.activity?.uncollected[0]),
+    },
+    Measure {
+        key: "uncollected_water",
+        title: "Water",
+        value: |it| Some(it.activity?.uncollected[1]),
+    },
 ];
 
 impl Measure {
     /// Its value over a team's history, against minutes.
-    pub fn points<'a>(&'a self, history: &'a [Sample]) -> impl Iterator<Item = [f64; 2]> + 'a {
-        let minutes = (0..).map(|sample| f64::from(sample * SAMPLE_SECONDS) / 60.0);
-        minutes.zip(history).map(|(minute, sample)| [minute, (self.value)(sample).into()])
+    fn points(&self, game: &Anthill, team: usize) -> Vec<[f64; 2]> {
+        let point = |(seconds, sample): (f64, Sample)| {
+            Some([seconds / 60.0, (self.value)(&sample)? as f64])
+        };
+        game.history(team).filter_map(point).collect()
     }
+}
+
+/// A chart for each measure of a team, with a line for each of `teams`.
+pub fn team_charts(game: &Anthill, teams: &[usize]) -> Vec<Chart> {
+    let chart = |measure: &Measure| {
+        let blank = Chart::new(measure.title, "Minutes", measure.title);
+        teams.iter().fold(blank, |chart, &team| {
+            let name = format!("Team {}: {}", team + 1, game.player_of(team));
+            chart.line(&name, measure.points(game, team))
+        })
+    };
+    MEASURES.iter().map(chart).collect()
+}
+
+/// The food and the water that lie on the map, as two lines.
+pub fn uncollected_chart(game: &Anthill) -> Chart {
+    let blank = Chart::new("Uncollected food and water", "Minutes", "Units in fields");
+    UNCOLLECTED.iter().fold(blank, |chart, kind| chart.line(kind.title, kind.points(game, 0)))
 }
 
 /// How the game stands, in a line.
 pub fn verdict(game: &Anthill) -> String {
-    let (winners, clock) = (game.winners(), Clock(game.world.tick));
-    match winners.is_empty() {
-        true => format!("No winner after {clock}"),
-        false => format!("{} won after {clock}", winners.join(" and ")),
-    }
+    let winners = game.winners();
+    let result = match game.outcome() {
+        Outcome::Running => "No winner yet".into(),
+        // The first team is out, and its rivals fight on or have fallen with it.
+        _ if winners.is_empty() => format!("{} lost", TEAM_NAMES[0]),
+        _ => format!("{} won", winners.join(" and ")),
+    };
+    format!("{result} after {}", Clock(game.world.tick))
 }
 
 /// The name and the text of each file.
 pub fn files(game: &Anthill) -> Result<Vec<(String, String)>> {
     let mut files = vec![("game.log".into(), log(game)?), ("history.csv".into(), table(game)?)];
-    for measure in MEASURES {
-        let blank = Chart::new(measure.title, "Minutes", measure.title);
-        let chart = game.world.teams.iter().enumerate().fold(blank, |chart, (index, team)| {
-            let name = format!("Team {}: {}", index + 1, game.player_of(index));
-            chart.line(&name, measure.points(&team.history))
-        });
+    let teams: Vec<usize> = (0..game.world.teams.len()).collect();
+    for (measure, chart) in MEASURES.iter().zip(team_charts(game, &teams)) {
         files.push((format!("{}.svg", measure.key), chart.to_svg()?));
     }
+    files.push(("uncollected.svg".into(), uncollected_chart(game).to_svg()?));
     Ok(files)
 }
 
@@ -75,11 +114,15 @@ pub fn log(game: &Anthill) -> Result<String> {
 }
 
 fn table(game: &Anthill) -> Result<String> {
-    let mut table = format!("team,seconds,{}\n", MEASURES.map(|measure| measure.key).join(","));
-    for (team, name) in game.world.teams.iter().zip(TEAM_NAMES) {
-        for (index, sample) in (0..).zip(&team.history) {
-            let values = MEASURES.map(|measure| (measure.value)(sample).to_string());
-            writeln!(table, "{name},{},{}", index * SAMPLE_SECONDS, values.join(","))?;
+    let measures = || MEASURES.iter().chain(&UNCOLLECTED);
+    let keys: Vec<&str> = measures().map(|measure| measure.key).collect();
+    let mut table = format!("team,seconds,{}\n", keys.join(","));
+    for (team, name) in TEAM_NAMES.iter().enumerate().take(game.world.teams.len()) {
+        for (seconds, sample) in game.history(team) {
+            let values = measures().map(|measure| (measure.value)(&sample));
+            let cells: Vec<String> =
+                values.map(|value| value.map_or(String::new(), |it| it.to_string())).collect();
+            writeln!(table, "{name},{seconds},{}", cells.join(","))?;
         }
     }
     Ok(table)

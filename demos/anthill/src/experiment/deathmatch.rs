@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 use runner::Estimate;
 use serde_json::{Value, json};
 
-use super::output::put;
-use super::{ARMIES, Experiment, Output, Played, Trial};
+use super::output::{Plots, put};
+use super::{ARMIES, Experiment, Played, Trial};
 
 /// Each AI against each that is named before it, or against itself.
 fn pairings(experiment: &Experiment) -> Vec<[&String; 2]> {
@@ -47,7 +47,7 @@ fn share<'a>(games: impl Iterator<Item = &'a Played>, worth: fn(&Played) -> f64)
     Estimate::of_share(worths.iter().fold(0.0, |sum, worth| sum + worth), worths.len() as f64)
 }
 
-pub fn summarise(experiment: &Experiment, games: &[Played], output: &Output) -> Result<Value> {
+pub fn summarise(experiment: &Experiment, games: &[Played], plots: &mut Plots) -> Value {
     let (mut summary, win) = (json!({}), |game: &Played| game.won.unwrap_or(0.5));
     let mut titles: Vec<String> = games.iter().map(title).collect();
     titles.dedup();
@@ -63,7 +63,7 @@ pub fn summarise(experiment: &Experiment, games: &[Played], output: &Output) -> 
     }
     summary["draws"] = json!(games.iter().filter(|game| game.won.is_none()).count());
     summary["equal_starts"] = json!(experiment.equal_starts);
-    output.plot(
+    plots.add(
         "deathmatch.svg",
         ["Death match", "Win rate of the first AI"],
         &titles,
@@ -74,6 +74,6 @@ pub fn summarise(experiment: &Experiment, games: &[Played], output: &Output) -> 
             )
             .mean
         },
-    )?;
-    Ok(summary)
+    );
+    summary
 }

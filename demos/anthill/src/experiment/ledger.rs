@@ -15,7 +15,15 @@ use super::trial::{Kit, Played, Trial};
 /// The variant's name is the format's version.
 #[derive(Serialize, Deserialize)]
 enum Line {
-    V1 { fingerprint: u64, game: Played },
+    V1 {
+        fingerprint: u64,
+        game: Played,
+    },
+    /// Adds the stores over the game.
+    V2 {
+        fingerprint: u64,
+        game: Played,
+    },
 }
 
 /// Every trial's game, in order: from the record if it is there, and else played and recorded.
@@ -26,10 +34,12 @@ pub fn play_all(name: &str, trials: &[Trial], kit: &Kit, folder: &Path) -> Resul
         File::options().read(true).append(true).create(true).open(&path).with_context(failed)?;
     let mut recorded = BTreeMap::new();
     for line in BufReader::new(&file).split(b'\n') {
-        if let Ok(Line::V1 { fingerprint, game }) =
+        if let Ok(Line::V1 { fingerprint, game } | Line::V2 { fingerprint, game }) =
             serde_json::from_slice(&line.with_context(failed)?)
             && game.sides.len() == game.trial.teams.len()
             && !game.sides.is_empty()
+            // The gathering experiment reports the mean stores, which version 1 lacks.
+            && (game.trial.new_fields || game.sides[0].stored.is_some())
         {
             recorded.insert(fingerprint, game);
         }
@@ -47,7 +57,7 @@ pub fn play_all(name: &str, trials: &[Trial], kit: &Kit, folder: &Path) -> Resul
         let game = trial.play(kit)?;
         // The line break comes first, so that it also ends a line that was cut short.
         let line =
-            format!("\n{}", serde_json::to_string(&Line::V1 { fingerprint, game: game.clone() })?);
+            format!("\n{}", serde_json::to_string(&Line::V2 { fingerprint, game: game.clone() })?);
         (&file).write_all(line.as_bytes()).with_context(failed)?;
         Ok((fingerprint, game))
     });
@@ -70,13 +80,15 @@ mod tests {
     #[test]
     fn every_figure_is_read_back_exactly() {
         let text = include_str!("../../tests/fixtures/deathmatch-v1.jsonl");
-        let Line::V1 { mut game, .. } = serde_json::from_str(text).unwrap();
+        let (Line::V1 { mut game, .. } | Line::V2 { mut game, .. }) =
+            serde_json::from_str(text).unwrap();
         for divisor in 1..500 {
             let figure = 1000.0 / f64::from(divisor);
             game.seconds = figure;
             game.sides[0] = Side {
                 mean_army: figure,
                 unspent: [0; 2],
+                stored: None,
                 score: figure,
                 plans: figure,
                 actions: figure,

@@ -1,20 +1,23 @@
-//! Many games with no window: the `experiment` and `report` commands. They need a file system.
+//! Many games with no window: the `experiment` and `report` commands, and [`Run`] for the menu.
 
 mod deathmatch;
 mod gather;
 mod ledger;
 mod output;
 mod reasoning;
+mod run;
 mod trial;
 
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use runner::{Assets, Session, within};
 use serde_json::{Value, json};
 
-use self::output::Output;
+pub use self::output::Findings;
+use self::output::Plots;
+pub use self::run::Run;
 use self::trial::{Played, Trial};
 use crate::Anthill;
 use crate::sim::Violations;
@@ -46,8 +49,7 @@ impl Tool {
             }
             Self::Report { save, out } => {
                 let files = crate::report::files(Session::<Anthill>::load(&save)?.sim())?;
-                let output = Output::new(&out)?;
-                files.iter().try_for_each(|(name, text)| output.write(name, text.as_bytes()))
+                output::write_files(&out, &files)
             }
         }
     }
@@ -62,6 +64,17 @@ pub enum Question {
     Deathmatch,
     /// The plans and actions of an ant in a minute
     Reasoning,
+}
+
+impl Question {
+    /// Its name in files.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Gather => "gather",
+            Self::Deathmatch => "deathmatch",
+            Self::Reasoning => "reasoning",
+        }
+    }
 }
 
 /// The arguments of `experiment`.
@@ -114,30 +127,43 @@ impl Experiment {
 
     /// Plays the games that are not yet recorded, writes the files, and gives the summary.
     pub fn run(mut self) -> Result<Value> {
+        let trials = self.trials()?;
+        let assets = Assets::new(crate::ASSETS, self.assets.as_deref())?;
+        let kit = trial::Kit::load(&assets, &trials)?;
+        output::make_folder(&self.out)?;
+        let games = ledger::play_all(self.question.name(), &trials, &kit, &self.out)?;
+        let findings = self.findings(&games)?;
+        output::write_files(&self.out, &findings.files()?)?;
+        Ok(findings.summary)
+    }
+
+    /// Checks the arguments, and lists the games.
+    fn trials(&mut self) -> Result<Vec<Trial>> {
+        ensure!(!self.ais.is_empty(), "an experiment needs at least one AI");
         self.ais.iter_mut().for_each(|name| *name = name.trim().to_lowercase());
         let twice = (1..self.ais.len()).any(|index| self.ais[..index].contains(&self.ais[index]));
         ensure!(!twice, "--ais names an AI twice; --self-play sets one against itself");
-        let (name, usual_runs) = match self.question {
-            Question::Gather => ("gather", 10),
-            Question::Deathmatch => ("deathmatch", 50),
-            Question::Reasoning => ("reasoning", 30),
+        let usual_runs = match self.question {
+            Question::Gather => 10,
+            Question::Deathmatch => 50,
+            Question::Reasoning => 30,
         };
         let runs = self.runs.unwrap_or(usual_runs);
         within("runs", runs, 1..=10_000)?;
-        let trials = match self.question {
-            Question::Gather => gather::trials(&self, runs),
-            Question::Deathmatch => deathmatch::trials(&self, runs)?,
-            Question::Reasoning => reasoning::trials(&self, runs)?,
-        };
-        let assets = Assets::new(crate::ASSETS, self.assets.as_deref())?;
-        let kit = trial::Kit::load(&assets, &trials)?;
-        let output = Output::new(&self.out)?;
-        let games = ledger::play_all(name, &trials, &kit, &self.out)?;
-        output.table(&format!("{name}.csv"), &games)?;
+        match self.question {
+            Question::Gather => Ok(gather::trials(self, runs)),
+            Question::Deathmatch => deathmatch::trials(self, runs),
+            Question::Reasoning => reasoning::trials(self, runs),
+        }
+    }
+
+    fn findings(&self, games: &[Played]) -> Result<Findings> {
+        let name = self.question.name();
+        let mut plots = Plots::default();
         let mut summary = match self.question {
-            Question::Gather => gather::summarise(&self, &games, &output)?,
-            Question::Deathmatch => deathmatch::summarise(&self, &games, &output)?,
-            Question::Reasoning => reasoning::summarise(&self, &games, &output)?,
+            Question::Gather => gather::summarise(self, games, &mut plots),
+            Question::Deathmatch => deathmatch::summarise(self, games, &mut plots),
+            Question::Reasoning => reasoning::summarise(self, games, &mut plots),
         };
         summary["experiment"] = json!(name);
         summary["games"] = json!(games.len());
@@ -145,8 +171,6 @@ impl Experiment {
         let errors = games.iter().filter_map(|game| game.script_error.as_ref());
         summary["games_with_script_errors"] = json!(errors.clone().count());
         summary["first_script_error"] = json!(errors.take(1).next());
-        let text = serde_json::to_vec_pretty(&summary).context("cannot write the summary")?;
-        output.write(&format!("{name}.json"), &text)?;
-        Ok(summary)
+        Ok(Findings { name, summary, table: output::table(games)?, charts: plots.0 })
     }
 }

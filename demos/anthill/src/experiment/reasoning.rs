@@ -4,9 +4,9 @@ use anyhow::{Result, ensure};
 use runner::Estimate;
 use serde_json::{Value, json};
 
-use super::output::put;
+use super::output::{Plots, put};
 use super::trial::Side;
-use super::{ARMIES, Experiment, Output, Played, Trial};
+use super::{ARMIES, Experiment, Played, Trial};
 
 /// A figure's name, and its value for a team.
 type Figure = (&'static str, fn(&Side) -> f64);
@@ -31,7 +31,7 @@ pub fn trials(experiment: &Experiment, runs: u32) -> Result<Vec<Trial>> {
     Ok(ARMIES.flat_map(|ants| (0..runs).map(move |run| trial(ants, run))).collect())
 }
 
-pub fn summarise(experiment: &Experiment, games: &[Played], output: &Output) -> Result<Value> {
+pub fn summarise(experiment: &Experiment, games: &[Played], plots: &mut Plots) -> Value {
     let mut summary = json!({});
     for (name, value) in FIGURES {
         let mean = |ai: &str, armies: std::ops::RangeInclusive<u32>| {
@@ -45,9 +45,9 @@ pub fn summarise(experiment: &Experiment, games: &[Played], output: &Output) -> 
             summary["by_army"][name][ai] = by_army.collect();
         }
         let texts = ["The cost of reasoning", &name.replace('_', " ")];
-        output.plot(&format!("reasoning-{name}.svg"), texts, &experiment.ais, |ai, ants| {
+        plots.add(&format!("reasoning-{name}.svg"), texts, &experiment.ais, |ai, ants| {
             mean(ai, ants..=ants).mean
-        })?;
+        });
     }
-    Ok(summary)
+    summary
 }

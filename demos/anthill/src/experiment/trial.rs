@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use runner::{Assets, Outcome, Simulation};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
@@ -46,7 +46,11 @@ pub struct Played {
 pub struct Side {
     #[serde(deserialize_with = "exact_number")]
     pub mean_army: f64,
+    /// The food and water in store at the end.
     pub unspent: [u32; 2],
+    /// The stores after each tick, added up. Version 1 records have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stored: Option<[u64; 2]>,
     #[serde(deserialize_with = "exact_number")]
     pub score: f64,
     #[serde(deserialize_with = "exact_number")]
@@ -55,6 +59,14 @@ pub struct Side {
     pub actions: f64,
     #[serde(deserialize_with = "exact_number")]
     pub messages: f64,
+}
+
+impl Played {
+    /// A team's store of food (0) or water (1), averaged over the game.
+    pub fn mean_unspent(&self, team: usize, kind: usize) -> Option<f64> {
+        let ticks = (self.seconds * f64::from(TICKS_PER_SECOND)).round().max(1.0);
+        Some(self.sides[team].stored?[kind] as f64 / ticks)
+    }
 }
 
 /// Parses a JSON number from its digits, because serde_json's own parser may misread the last bit.
@@ -117,24 +129,56 @@ impl Trial {
         self.seed.wrapping_mul(1_000_000_000).wrapping_add(armies * 10_000 + u64::from(self.run))
     }
 
-    pub fn play(&self, kit: &Kit) -> Result<Played> {
+    pub fn start(&self, kit: &Kit) -> Result<Match> {
         let ais = self.teams.iter().map(|(name, _)| kit.ais[name].clone()).collect();
         let terrain = kit.maps[&self.map].clone();
-        let mut game = Anthill::assemble(self.game_seed(), self.settings()?, terrain, ais)?;
+        let game = Anthill::assemble(self.game_seed(), self.settings()?, terrain, ais)?;
         let mut audit = Audit::default();
         audit.check(&game.world);
-        while game.outcome() == Outcome::Running
-            && game.world.tick < self.minutes * 60 * TICKS_PER_SECOND
-        {
-            game.tick(&[]);
-            audit.check(&game.world);
+        Ok(Match { trial: self.clone(), game, audit, stored: vec![[0; 2]; self.teams.len()] })
+    }
+
+    pub fn play(&self, kit: &Kit) -> Result<Played> {
+        self.start(kit)?.advance(u32::MAX).context("the game did not end")
+    }
+}
+
+/// A trial's game while it is played.
+pub struct Match {
+    trial: Trial,
+    game: Anthill,
+    audit: Audit,
+    /// By team: see [`Side::stored`].
+    stored: Vec<[u64; 2]>,
+}
+
+impl Match {
+    /// Plays at most this many ticks, and says how the game went once it is over.
+    pub fn advance(&mut self, ticks: u32) -> Option<Played> {
+        let last_tick = self.trial.minutes * 60 * TICKS_PER_SECOND;
+        for _ in 0..ticks {
+            if self.game.outcome() != Outcome::Running || self.game.world.tick >= last_tick {
+                return Some(self.result());
+            }
+            self.game.tick(&[]);
+            self.audit.check(&self.game.world);
+            for (sums, team) in self.stored.iter_mut().zip(&self.game.world.teams) {
+                *sums = [0, 1].map(|kind| sums[kind] + u64::from(team.stores[kind]));
+            }
         }
+        None
+    }
+
+    fn result(&self) -> Played {
+        let game = &self.game;
         let seconds = f64::from(game.world.tick) / f64::from(TICKS_PER_SECOND);
-        let sides = game.world.teams.iter().zip(&game.minds).map(|(team, minds)| {
+        let teams = game.world.teams.iter().zip(&game.minds).zip(&self.stored);
+        let sides = teams.map(|((team, minds), &stored)| {
             let (effort, minutes) = (minds.effort(), team.ant_minutes().max(1e-9));
             Side {
                 mean_army: minutes * 60.0 / seconds.max(1e-9),
                 unspent: team.stores,
+                stored: Some(stored),
                 score: team.score(),
                 plans: effort.plans as f64 / minutes,
                 actions: effort.actions as f64 / minutes,
@@ -142,13 +186,13 @@ impl Trial {
             }
         });
         let ended = Some(game.outcome()).filter(|&outcome| outcome != Outcome::Running);
-        Ok(Played {
-            trial: self.clone(),
+        Played {
+            trial: self.trial.clone(),
             seconds,
             won: ended.map(|outcome| f64::from(outcome == Outcome::Won)),
             sides: sides.collect(),
-            violations: audit.violations,
+            violations: self.audit.violations,
             script_error: game.journal.errors.first().map(ToString::to_string),
-        })
+        }
     }
 }

@@ -6,7 +6,7 @@ use ai_steering::Point;
 use serde::{Deserialize, Serialize};
 
 use super::ant::{Field, FieldId};
-use super::rules::{HILL_RADIUS, SIGHT, near};
+use super::rules::{HILL_RADIUS, Kind, SIGHT, near};
 use super::settings::Mode;
 use super::world::World;
 
@@ -143,16 +143,31 @@ impl World {
             return;
         }
         for (eye, range) in self.eyes(all).collect::<Vec<_>>() {
-            self.fog.explore(eye, range);
-            for (place, _) in self.field_index.within(eye, range) {
-                let field = &mut self.fields[place];
-                field.discovered = true;
-                field.last_seen = Some(field.units);
-            }
+            self.reveal(eye, range);
         }
         let mut vanished = std::mem::take(&mut self.fog.vanished);
         vanished.retain(|field| !self.player_sees(field.position));
         self.fog.vanished = vanished;
+    }
+
+    /// Shows the player the food that is nearest to the anthill, so that there is a first thing to do.
+    pub(super) fn reveal_first_food(&mut self) {
+        let home = self.teams[0].home;
+        let food = self.fields.iter().filter(|field| field.kind == Kind::Food);
+        let gap = |position: &Point| (position - home).norm_squared();
+        let nearest = food.map(|field| field.position).min_by(|a, b| gap(a).total_cmp(&gap(b)));
+        if let Some(position) = nearest.filter(|_| self.mode != Mode::Simulation) {
+            self.reveal(position, 0.7 * SIGHT);
+        }
+    }
+
+    fn reveal(&mut self, eye: Point, range: f32) {
+        self.fog.explore(eye, range);
+        for (place, _) in self.field_index.within(eye, range) {
+            let field = &mut self.fields[place];
+            field.discovered = true;
+            field.last_seen = Some(field.units);
+        }
     }
 
     /// How dark each sample of a window is, row by row: 0 in sight, 100 where explored, and 190 else.

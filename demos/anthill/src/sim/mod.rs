@@ -6,6 +6,7 @@ mod bodies;
 mod economy;
 mod fog;
 mod ground;
+mod history;
 mod journal;
 pub mod library;
 mod map;
@@ -26,6 +27,7 @@ use serde::{Deserialize, Serialize};
 pub use self::ant::{Ant, AntId, Field, FieldId, Task};
 pub use self::audit::{Audit, Violations};
 pub use self::fog::{FOG_CELL, Fog, Window};
+pub use self::history::{Activity, SAMPLE_SECONDS, Sample};
 pub use self::journal::{Journal, ScriptError};
 pub use self::library::Ai;
 pub use self::map::{Map, Pair, Patch, SIDES, Terrain};
@@ -34,7 +36,7 @@ pub use self::orders::{Command, Order};
 pub use self::rules::{Kind, Purchase};
 pub use self::settings::{Entry, Mode, PerTeam, Settings};
 pub use self::stats::{Stats, TeamStats};
-pub use self::team::{SAMPLE_SECONDS, Sample, Team};
+pub use self::team::Team;
 pub use self::world::{Event, World};
 
 /// A game of Anthill.
@@ -64,7 +66,10 @@ impl Anthill {
         let minds =
             ais.into_iter().enumerate().map(|(team, ai)| Minds::new(seed, ai, team, &world));
         let minds = minds.collect::<Result<_>>()?;
-        Ok(Self { seed, world, minds, journal: Journal::default(), generated: false, assets: None })
+        let journal = Journal::default();
+        let mut game = Self { seed, world, minds, journal, generated: false, assets: None };
+        game.take_samples();
+        Ok(game)
     }
 
     /// The names of the teams that have won: none while the game goes on, or while rivals fight on.
@@ -203,6 +208,7 @@ impl Simulation for Anthill {
         }
         world.advance();
         self.record_events();
+        self.take_samples();
     }
 
     fn outcome(&self) -> Outcome {

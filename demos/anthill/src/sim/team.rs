@@ -3,25 +3,8 @@
 use ai_steering::Point;
 use serde::{Deserialize, Serialize};
 
+use super::history::Sample;
 use super::rules::{BASE_ATTACK, BASE_SPEED, Purchase, TICKS_PER_SECOND, TOP_SPEED};
-
-/// Seconds between the samples of a team's history.
-pub const SAMPLE_SECONDS: u32 = 5;
-
-/// How a team stood at one moment. Pairs are food and water.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sample {
-    /// Its ants.
-    pub army: u32,
-    /// What it had in store.
-    pub stores: [u32; 2],
-    /// What it had brought home so far.
-    pub gathered: [u32; 2],
-    /// What it had brought home in the last minute.
-    pub rates: [u32; 2],
-    /// Its upgrades of all kinds.
-    pub upgrades: u32,
-}
 
 /// One team. Pairs are food and water.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -50,7 +33,7 @@ pub struct Team {
     pub losses: u32,
     /// The ticks that its ants have lived, added up.
     pub ant_ticks: u64,
-    /// A sample every [`SAMPLE_SECONDS`], from the start.
+    /// A sample every [`SAMPLE_SECONDS`](super::SAMPLE_SECONDS), from the start.
     pub history: Vec<Sample>,
 }
 
@@ -94,17 +77,5 @@ impl Team {
     pub fn score(&self) -> f64 {
         let parts = self.history.iter().flat_map(|s| [s.army, s.upgrades, s.rates[0], s.rates[1]]);
         parts.map(f64::from).sum::<f64>() / self.history.len().max(1) as f64
-    }
-
-    pub(super) fn sample(&mut self) {
-        let minute_ago = self.history.iter().rev().nth((60 / SAMPLE_SECONDS - 1) as usize);
-        let then = minute_ago.map_or([0; 2], |sample| sample.gathered);
-        self.history.push(Sample {
-            army: self.army,
-            stores: self.stores,
-            gathered: self.gathered,
-            rates: [0, 1].map(|kind| self.gathered[kind].saturating_sub(then[kind])),
-            upgrades: self.attack + self.armour + self.speed,
-        });
     }
 }

@@ -12,10 +12,10 @@ use super::ant::{Ant, AntId, Field, FieldId, Task};
 use super::bodies::Bodies;
 use super::fog::Fog;
 use super::map::Terrain;
-use super::rules::{ANT_RADIUS, HEALTH, Kind, Purchase, SIGHT, TICKS_PER_SECOND, spiral};
+use super::rules::{ANT_RADIUS, HEALTH, Kind, Purchase, SIGHT, spiral};
 use super::saved::SavedWorld;
 use super::settings::{Mode, Settings};
-use super::team::{SAMPLE_SECONDS, Team};
+use super::team::Team;
 
 /// Something that happened in the last tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,9 +107,9 @@ impl World {
         for (team, entry) in entries.iter().enumerate() {
             world.muster(team, entry.ants)?;
         }
-        world.teams.iter_mut().for_each(Team::sample);
         world.restore()?;
         world.look_round(true);
+        world.reveal_first_food();
         Ok(world)
     }
 
@@ -189,9 +189,6 @@ impl World {
         self.look_round(false);
         for team in &mut self.teams {
             team.ant_ticks = team.ant_ticks.saturating_add(team.army.into());
-            if self.tick.is_multiple_of(SAMPLE_SECONDS * TICKS_PER_SECOND) {
-                team.sample();
-            }
         }
     }
 

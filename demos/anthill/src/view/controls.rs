@@ -5,7 +5,7 @@ use shell::input::{self, shift};
 use shell::{BoxSelect, Camera, Frame, Pick};
 
 use super::world::{is_shown, known_hills};
-use super::xy;
+use super::{hints, xy};
 use crate::sim::rules::{ANT_RADIUS, FIELD_RADIUS, HILL_RADIUS};
 use crate::sim::{Ant, AntId, Command, Field, FieldId, Mode, Order, Purchase, World};
 
@@ -73,7 +73,8 @@ pub struct Controls {
     pub drag: BoxSelect,
     /// What the player has asked for since the last frame.
     pub commands: Vec<Command>,
-    groups: [Vec<AntId>; 10],
+    /// The control groups, by digit.
+    pub groups: [Vec<AntId>; 10],
 }
 
 fn merged(mut ants: Vec<AntId>, more: &[AntId]) -> Vec<AntId> {
@@ -103,6 +104,9 @@ impl Controls {
         for (_, _, deed) in BUTTONS.into_iter().filter(|button| input::pressed(button.0)) {
             self.act(deed, world);
         }
+        if input::pressed(KeyCode::I) {
+            self.select_idle(world);
+        }
         let digits = input::DIGITS;
         for (group, _) in self.groups.iter_mut().zip(digits).filter(|pair| input::pressed(pair.1)) {
             if input::control() {
@@ -112,6 +116,13 @@ impl Controls {
             } else {
                 self.selection = Selection::Ants(group.clone());
             }
+        }
+    }
+
+    pub fn select_idle(&mut self, world: &World) {
+        let idle: Vec<AntId> = hints::idle_ants(world).map(|ant| ant.id).collect();
+        if !idle.is_empty() {
+            self.selection = Selection::Ants(idle);
         }
     }
 

@@ -4,12 +4,12 @@ use macroquad::math::Vec2;
 use shell::egui::{self, Align2, Color32, Context, RichText, Ui};
 use shell::{Camera, Minimap, theme};
 
-use super::controls::{BUTTONS, Controls, Deed, Selection};
+use super::controls::{BUTTONS, Controls, Deed};
 use super::world::{is_shown, known_hills};
-use super::{art, bounds};
+use super::{art, bounds, hints, selection};
 use crate::Anthill;
 use crate::sim::rules::{ANT_RADIUS, Clock, FIELD_RADIUS, HILL_RADIUS, TEAM_NAMES};
-use crate::sim::{Ant, Mode, Order, Task, Window, World};
+use crate::sim::{Mode, Window, World};
 
 /// The side panel's width, in points.
 pub const WIDTH: f32 = 250.0;
@@ -48,23 +48,11 @@ impl Hud {
                         actions(world, controls, ui);
                     }
                     ui.separator();
-                    selection(game, &controls.selection, ui);
+                    selection::show(world, &mut controls.selection, ui);
                 });
             },
         );
-        let hint =
-            controls.aim.map(|aim| format!("{aim:?}: click a target. The right button cancels."));
-        let error = game.journal.errors.last().map(|error| format!("Script error in {error}"));
-        if let Some(text) =
-            hint.map(RichText::new).or(error.map(|text| RichText::new(text).color(art::BAD)))
-        {
-            let area =
-                egui::Area::new("hint".into()).anchor(Align2::LEFT_BOTTOM, [WIDTH + 10.0, -64.0]);
-            area.interactable(false).show(ctx, |ui| {
-                ui.set_max_width((ctx.screen_rect().width() - WIDTH - 20.0).min(560.0));
-                theme::panel(ctx).show(ui, |ui| ui.label(text))
-            });
-        }
+        notices(game, controls, ctx);
     }
 
     fn paint(&mut self, map: &Minimap, world: &World, ctx: &Context) {
@@ -100,6 +88,39 @@ impl Hud {
             map.dot(ant.position, ANT_RADIUS, art::TEAMS[ant.team]);
         }
     }
+}
+
+/// The line of help or the script error at the bottom, and the count of idle ants.
+fn notices(game: &Anthill, controls: &mut Controls, ctx: &Context) {
+    let world = &game.world;
+    let has_selection = !controls.selection.own(world).is_empty();
+    let first_step = hints::first_step(world, has_selection);
+    let text = match (controls.aim, game.journal.errors.last()) {
+        (Some(aim), _) => {
+            Some(format!("{aim:?}: click a target. Esc or the right button cancels.").into())
+        }
+        (_, Some(error)) => Some(RichText::new(format!("Script error in {error}")).color(art::BAD)),
+        _ => first_step.map(|step| RichText::new(step).color(art::PALETTE.accent)),
+    };
+    let idle = hints::idle_ants(world).count();
+    if text.is_none() && idle == 0 {
+        return;
+    }
+    let area = egui::Area::new("hint".into()).anchor(Align2::LEFT_BOTTOM, [WIDTH + 10.0, -64.0]);
+    area.interactable(idle > 0).show(ctx, |ui| {
+        ui.set_max_width((ctx.available_rect().width() - 20.0).clamp(100.0, 620.0));
+        let notice = if idle == 1 {
+            "1 ant is idle (I)".into()
+        } else {
+            format!("{idle} ants are idle (I)")
+        };
+        if idle > 0 && ui.button(notice).on_hover_text("Select them").clicked() {
+            controls.select_idle(world);
+        }
+        if let Some(text) = text {
+            theme::panel(ctx).show(ui, |ui| ui.label(text));
+        }
+    });
 }
 
 fn overview(game: &Anthill, ui: &mut Ui) {
@@ -154,60 +175,5 @@ fn actions(world: &World, controls: &mut Controls, ui: &mut Ui) {
                 }
             }
         });
-    }
-}
-
-/// What an ant is doing, in a few words.
-pub fn activity(ant: &Ant) -> String {
-    match ant.task {
-        Task::Idle if ant.orders.front() == Some(&Order::Hold) => "holding".into(),
-        Task::Idle => "idle".into(),
-        Task::Walk(_) => "walking".into(),
-        Task::Collect(_) => "gathering".into(),
-        Task::Unload => format!("bringing {} home", ant.load.map_or("nothing", |kind| kind.name())),
-        Task::Attack(other) => format!("attacking {other}"),
-    }
-}
-
-fn selection(game: &Anthill, selection: &Selection, ui: &mut Ui) {
-    const LISTED: usize = 8;
-    let (world, count) = (&game.world, selection.ants(&game.world).count());
-    match *selection {
-        Selection::Hill(team) => {
-            ui.label(
-                theme::bold(format!("{} anthill", TEAM_NAMES[team]), 14.0).color(art::TEAMS[team]),
-            );
-            if world.allied(0, team) || !world.is_foggy() {
-                let team = &world.teams[team];
-                ui.label(format!(
-                    "Score {:.1}, {} kills, {} lost",
-                    team.score(),
-                    team.kills,
-                    team.losses
-                ));
-            }
-        }
-        Selection::Field(id) => match world.known_field(id) {
-            Some(field) => {
-                let text = format!("A field of {} {}", field.units, field.kind.name());
-                ui.label(theme::bold(text, 14.0).color(art::KINDS[field.kind as usize]));
-            }
-            None => _ = ui.weak("The field is empty."),
-        },
-        Selection::Ants(_) if count == 0 => _ = ui.weak("Click or drag to select."),
-        Selection::Ants(_) => {
-            ui.label(theme::bold(format!("{count} selected"), 14.0));
-            for ant in selection.ants(world).take(LISTED) {
-                ui.horizontal(|ui| {
-                    ui.label(RichText::new(ant.id.to_string()).small().color(art::TEAMS[ant.team]));
-                    let text =
-                        RichText::new(format!("{} hp, {}", ant.health, activity(ant))).small();
-                    ui.add(egui::Label::new(text).truncate());
-                });
-            }
-            if count > LISTED {
-                ui.small(format!("and {} more", count - LISTED));
-            }
-        }
     }
 }

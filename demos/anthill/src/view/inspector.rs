@@ -2,20 +2,25 @@
 
 use ai_bdi::{Explanation, Term};
 use macroquad::math::Vec2;
+use macroquad::window::screen_width;
 use shell::egui::{self, Align2, Color32, Context, FontId, Painter, RichText, Stroke, Ui};
 use shell::{Camera, Frame, theme};
 
 use super::controls::Selection;
 use super::world::{ant_at, is_shown};
-use super::{art, hud, xy};
+use super::{art, hud, selection, xy};
 use crate::Anthill;
 use crate::sim::rules::{SIGHT, TEAM_NAMES};
 use crate::sim::{ANTHILL, Ant, AntId, Mode, World};
 
+/// The panel's width, in points.
+const WIDTH: f32 = 300.0;
 /// How long a message is drawn on its way, in game milliseconds.
 const FLIGHT: u64 = 700;
 /// The most messages drawn for a team, and the most beliefs listed.
 const MOST: usize = 60;
+/// The one section that starts open.
+const INTENTIONS: &str = "Intentions";
 
 #[derive(Default)]
 pub struct Inspector {
@@ -43,6 +48,15 @@ impl Inspector {
             (_, ant) => (ant.map_or(0, |ant| ant.team), ant),
         };
 
+        let look = egui::Frame::new().fill(art::PALETTE.panel).inner_margin(10);
+        let panel = egui::SidePanel::right("inspector").exact_width(WIDTH).resizable(false);
+        panel.frame(look).show(ctx, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            egui::ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| account(game, team, ant, ui));
+        });
+
         let painter =
             ctx.layer_painter(egui::LayerId::background()).with_clip_rect(ctx.available_rect());
         messages(game, frame, camera, &painter);
@@ -56,27 +70,77 @@ impl Inspector {
             let path: Vec<_> = [here].into_iter().chain(corners).collect();
             painter.extend(egui::Shape::dashed_line(&path, stroke, 6.0, 5.0));
         }
-        theme::corner(ctx, "inspector", Align2::RIGHT_TOP, |ui| {
-            ui.set_width((ctx.available_rect().width() - 50.0).clamp(100.0, 340.0));
-            ui.spacing_mut().item_spacing.y = 2.0;
-            let room = ctx.screen_rect().height() - 100.0;
-            egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
-                let title = match ant {
-                    Some(ant) => format!("{}, {}", ant.id, hud::activity(ant)),
-                    None => format!("{} anthill", TEAM_NAMES[team]),
-                };
-                ui.label(theme::bold(title, 16.0).color(art::TEAMS[team]));
-                if team == 0 && world.mode == Mode::Single {
-                    ui.label("It has no AI, and follows your orders. Select an enemy to see it think.");
-                } else if let Some(mind) = game.minds[team].explain(ant.map(|ant| ant.id)) {
-                    if ant.is_some_and(|ant| !ant.orders.is_empty()) {
-                        ui.small("Your orders override its intentions.");
-                    }
-                    describe(&mind, ui);
-                }
-                section("Printed", game.journal.printed.iter().rev().take(5).cloned(), ui);
-            });
-        });
+    }
+}
+
+/// Zooms and shifts the camera as the inspector opens or closes, so that the part of the map that was
+/// between the panels stays there.
+pub fn make_room(camera: &mut Camera, is_open: bool) {
+    let whole = screen_width() - hud::WIDTH;
+    // The width of the free part of the window, and the offset of its middle from the window's.
+    let free = |inspector: f32| ((whole - inspector).max(100.0), (hud::WIDTH - inspector) / 2.0);
+    let [before, after] = if is_open { [free(0.0), free(WIDTH)] } else { [free(WIDTH), free(0.0)] };
+    let middle = camera.centre.x + before.1 / camera.scale();
+    camera.height *= before.0 / after.0;
+    camera.centre.x = middle - after.1 / camera.scale();
+}
+
+/// The panel's contents for an ant, or else for its team's anthill.
+fn account(game: &Anthill, team: usize, ant: Option<&Ant>, ui: &mut Ui) {
+    let world = &game.world;
+    let title = match ant {
+        Some(ant) => format!("{} of {}", ant.id, TEAM_NAMES[team]),
+        None => format!("{} anthill", TEAM_NAMES[team]),
+    };
+    ui.label(theme::bold(title, 16.0).color(art::TEAMS[team]));
+    if let Some(ant) = ant {
+        ui.label(situation(ant, world));
+    }
+    if team == 0 && world.mode == Mode::Single {
+        ui.label("It has no AI, and follows your orders. Select an enemy to see it think.");
+    } else if let Some(mind) = game.minds[team].explain(ant.map(|ant| ant.id)) {
+        ui.label(purpose(&mind));
+        if ant.is_some_and(|ant| !ant.orders.is_empty()) {
+            ui.label("Your orders override its intentions.");
+        }
+        describe(&mind, ui);
+    }
+    section("Printed", game.journal.printed.iter().rev().take(5).cloned(), ui);
+}
+
+/// What an ant does and sees, in plain words.
+fn situation(ant: &Ant, world: &World) -> String {
+    let others = || world.ants_near(ant.position, SIGHT).filter(|other| other.id != ant.id);
+    let friends = others().filter(|other| world.allied(ant.team, other.team)).count();
+    let count = |count: usize, one: &str, many: &str| match count {
+        0 => format!("no {many}"),
+        1 => format!("1 {one}"),
+        _ => format!("{count} {many}"),
+    };
+    format!(
+        "It is {}, with {} health. It sees {}, {} and {}.",
+        selection::activity(ant),
+        ant.health,
+        count(friends, "friend", "friends"),
+        count(others().count() - friends, "enemy", "enemies"),
+        count(world.fields_in_sight(ant.position).count(), "field", "fields"),
+    )
+}
+
+/// The goals that an agent is working on, by their names alone.
+fn purpose(mind: &Explanation) -> String {
+    let mut goals: Vec<String> = Vec::new();
+    for plan in mind.intentions.iter().flat_map(|intention| &intention.stack) {
+        let Some(goal) = plan.trigger.strip_prefix("+!") else { continue };
+        let name = format!("“{}”", goal.split(['(', '[']).next().unwrap_or(goal).replace('_', " "));
+        if !goals.contains(&name) {
+            goals.push(name);
+        }
+    }
+    match &goals[..] {
+        [] => "It has no goal, and waits for something to happen.".into(),
+        [goal] => format!("Its goal is {goal}."),
+        [others @ .., last] => format!("Its goals are {} and {last}.", others.join(", ")),
     }
 }
 
@@ -122,15 +186,22 @@ fn messages(game: &Anthill, frame: &Frame, camera: &Camera, painter: &Painter) {
     }
 }
 
+/// A list that opens on a click, unless it is empty.
 fn section(title: &str, lines: impl Iterator<Item = String>, ui: &mut Ui) {
-    for (index, line) in lines.enumerate() {
-        if index == 0 {
-            ui.add_space(6.0);
-            ui.label(theme::bold(title, 13.0).color(art::PALETTE.accent));
-        }
-        let line: String = line.chars().take(200).collect();
-        ui.label(RichText::new(line).font(FontId::monospace(11.0)));
+    let mut lines = lines.peekable();
+    if lines.peek().is_none() {
+        return;
     }
+    let heading = theme::bold(title, 13.0).color(art::PALETTE.accent);
+    egui::CollapsingHeader::new(heading).default_open(title == INTENTIONS).show_unindented(
+        ui,
+        |ui| {
+            for line in lines {
+                let line: String = line.chars().take(200).collect();
+                ui.label(RichText::new(line).font(FontId::monospace(11.0)));
+            }
+        },
+    );
 }
 
 /// A term as a script would write it, without its annotations.
@@ -153,7 +224,7 @@ fn describe(mind: &Explanation, ui: &mut Ui) {
         let state = intention.state.split(' ').next().unwrap_or_default();
         plans.chain([format!("  → {step} ({state})")])
     });
-    section("Intentions", intentions, ui);
+    section(INTENTIONS, intentions, ui);
     let messages = mind.history.iter().rev().map(|message| {
         let (seconds, content) = (message.time as f64 / 1000.0, bare(&message.content));
         format!("{seconds:.1} {} → {}: {content}", message.from, message.to)

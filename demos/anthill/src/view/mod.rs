@@ -2,10 +2,14 @@
 
 mod art;
 mod controls;
+mod experiments;
 mod ground;
+mod hints;
 mod hud;
 mod inspector;
+mod plots;
 mod results;
+mod selection;
 mod setup;
 mod world;
 
@@ -13,19 +17,21 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use macroquad::prelude::*;
-use runner::{Assets, Outcome, Session, Simulation, Storage};
-use shell::{Camera, Card, Frame, Speaker, Turn, View, egui, theme, xy};
+use runner::{Assets, Outcome, Session, Simulation, Storage, ViewState};
+use shell::{Camera, Card, Ending, Frame, Speaker, Turn, View, egui, theme, xy};
 
 use self::controls::Controls;
+use self::experiments::Experiments;
 use self::hud::Hud;
 use self::inspector::Inspector;
 use self::setup::Setup;
 use self::world::Scenery;
 use crate::Anthill;
-use crate::sim::{Command, World};
+use crate::sim::{Command, Mode, World};
 
 const SET_UP: &str = "Set up";
 const RESULTS: &str = "Results";
+const EXPERIMENTS: &str = "Experiments";
 
 /// Shows an [`Anthill`].
 pub struct AnthillView {
@@ -35,7 +41,10 @@ pub struct AnthillView {
     controls: Controls,
     hud: Hud,
     inspector: Inspector,
+    /// Whether the camera has made room for the inspector.
+    is_inspecting: bool,
     setup: Option<Setup>,
+    experiments: Option<Experiments>,
     /// Where the results page has written the log.
     kept: Option<PathBuf>,
     just_ended: bool,
@@ -99,7 +108,7 @@ impl View for AnthillView {
         controls: &[
             ("Click, drag", "select; Shift adds"),
             ("Right click", "move, attack or gather; Shift queues"),
-            ("M, A, G, S, H", "move, attack, gather, stop, hold"),
+            ("M, A, G, S, H, I", "move, attack, gather, stop, hold, idle ants"),
             ("N, T, R, E", "buy an ant, attack, armour, speed"),
             ("Digit", "recall a group; Ctrl sets it, Shift adds to it"),
             ("Arrows, wheel", "scroll, zoom"),
@@ -107,7 +116,7 @@ impl View for AnthillView {
         palette: art::PALETTE,
         emblem: include_str!("../../assets/emblem.svg"),
     };
-    const PAGES: &'static [&'static str] = &[SET_UP, RESULTS];
+    const PAGES: &'static [&'static str] = &[SET_UP, RESULTS, EXPERIMENTS];
     const ORDERS_WHILE_PAUSED: bool = true;
 
     fn new(game: &Anthill, assets: &Assets, speaker: &mut Speaker) -> Result<Self> {
@@ -119,17 +128,30 @@ impl View for AnthillView {
             controls: Controls::default(),
             hud: Hud::default(),
             inspector: Inspector::default(),
+            is_inspecting: false,
             setup: None,
+            experiments: None,
             kept: None,
             just_ended: false,
         })
     }
 
     fn inherit(&mut self, old: &mut Self, same_game: bool) {
+        self.experiments = old.experiments.take();
         if same_game {
+            self.is_inspecting = old.is_inspecting;
             (self.camera, self.setup) = (old.camera, old.setup.take());
             self.controls = std::mem::take(&mut old.controls);
         }
+    }
+
+    fn saved_state(&self) -> Result<ViewState> {
+        ViewState::of(&self.controls.groups)
+    }
+
+    fn restore_state(&mut self, state: &ViewState, _: &Anthill) {
+        // A group may name any ants: those that are not alive and in view are never selected.
+        self.controls.groups = state.read().unwrap_or_default();
     }
 
     fn cancel(&mut self) -> bool {
@@ -148,6 +170,9 @@ impl View for AnthillView {
 
     fn draw(&mut self, game: &Anthill, frame: &Frame) {
         let world = &game.world;
+        if std::mem::replace(&mut self.is_inspecting, frame.inspecting) != frame.inspecting {
+            inspector::make_room(&mut self.camera, frame.inspecting);
+        }
         self.camera.roam(bounds(world), [200.0, 1.6 * bounds(world).size().max_element()], frame);
         self.controls.mouse(world, &self.camera, frame);
         self.camera.activate();
@@ -168,11 +193,18 @@ impl View for AnthillView {
                 (0..game.minds.len()).map(|team| game.player_of(team)).collect();
             return Ok(format!("Teams: {}", players.join(", ")));
         }
-        let verdict = crate::report::verdict(game);
         if runner::page::IN_BROWSER {
-            return Ok(format!("{verdict}\nThe log can be downloaded under Results."));
+            return Ok("The log can be downloaded under Results.".into());
         }
-        Ok(format!("{verdict}\nThe log is {}", results::keep(game, storage)?.display()))
+        Ok(format!("The log is {}", results::keep(game, storage)?.display()))
+    }
+
+    fn ending(game: &Anthill, bot: Option<&str>) -> Ending {
+        let verdict = crate::report::verdict(game);
+        if game.world.mode == Mode::Simulation {
+            return Ending { title: verdict, details: String::new() };
+        }
+        Ending { details: format!("{verdict}."), ..Ending::plain(game.outcome(), bot) }
     }
 
     fn recall(game: &mut Anthill, storage: &Storage) -> Result<()> {
@@ -194,6 +226,11 @@ impl View for AnthillView {
     ) -> Result<Turn<Anthill>> {
         if name == RESULTS {
             return results::show(session.sim(), &mut self.kept, storage, ctx);
+        }
+        if name == EXPERIMENTS {
+            let experiments =
+                self.experiments.get_or_insert_with(|| Experiments::new(&self.assets));
+            return experiments.show(&self.assets, storage, ctx);
         }
         let setup = self.setup.take().map_or_else(|| Setup::like(session.sim()), Ok)?;
         self.setup.insert(setup).show(&self.assets, storage, ctx)

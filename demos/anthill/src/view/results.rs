@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use egui_plot::{Line, Plot, PlotPoints};
 use macroquad::input::KeyCode;
 use runner::{Outcome, Simulation, Storage, page};
 use shell::egui::{self, Context, Ui};
 use shell::{Turn, input, theme};
 
-use super::art;
+use super::{art, plots};
 use crate::Anthill;
-use crate::report::{self, MEASURES};
+use crate::report;
 use crate::sim::rules::TEAM_NAMES;
 
 const KEEP: &str = if page::IN_BROWSER { "Download the log" } else { "Write the log and plots" };
@@ -32,49 +31,20 @@ pub fn show(
     ctx: &Context,
 ) -> Result<Turn<Anthill>> {
     let world = &game.world;
-    let over = game.outcome() != Outcome::Running;
-    let teams: Vec<usize> = (0..world.teams.len())
-        .filter(|&team| over || !world.is_foggy() || world.allied(0, team))
-        .collect();
+    let is_all_known = game.outcome() != Outcome::Running || !world.is_foggy();
+    let teams: Vec<usize> =
+        (0..world.teams.len()).filter(|&team| is_all_known || world.allied(0, team)).collect();
     let (back, write) = super::page(ctx, &report::verdict(game), ["Back", KEEP], |ui| {
         scores(game, &teams, ui);
-        let columns = if ui.available_width() > 800.0 { 3 } else { 2 };
-        let height = ((ui.clip_rect().bottom() - ui.cursor().top()) / 2.0 - 50.0).max(110.0);
-        for row in MEASURES.chunks(columns) {
-            ui.columns(columns, |cells| {
-                for (ui, measure) in cells.iter_mut().zip(row) {
-                    ui.label(theme::bold(measure.title, 14.0));
-                    let plot = Plot::new(measure.key)
-                        .height(height)
-                        .include_y(0.0)
-                        .include_y(1.0)
-                        .include_x(0.0)
-                        .include_x(1.0);
-                    let plot = plot.x_axis_formatter(|mark, _| {
-                        format!("{:.1} min", mark.value).replace(".0", "")
-                    });
-                    let plot = plot
-                        .allow_drag(false)
-                        .allow_zoom(false)
-                        .allow_scroll(false)
-                        .allow_boxed_zoom(false);
-                    plot.y_axis_min_width(28.0).show(ui, |plot| {
-                        for &team in &teams {
-                            let points: PlotPoints =
-                                measure.points(&world.teams[team].history).collect();
-                            plot.line(
-                                Line::new(TEAM_NAMES[team], points)
-                                    .color(art::TEAMS[team])
-                                    .width(2.0f32),
-                            );
-                        }
-                    });
-                }
-            });
-        }
         if let Some(path) = kept {
             ui.small(format!("Written beside {}", path.display()));
         }
+        let mut charts = report::team_charts(game, &teams);
+        let of_teams = charts.len();
+        charts.extend(is_all_known.then(|| report::uncollected_chart(game)));
+        plots::grid(&charts, "min", ui, |chart, line| {
+            if chart < of_teams { art::TEAMS[teams[line]] } else { art::KINDS[line] }
+        });
     });
     if write && page::IN_BROWSER {
         page::download(&format!("anthill-seed-{}.log", game.seed), &report::log(game)?);

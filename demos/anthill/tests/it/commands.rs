@@ -42,7 +42,10 @@ fn a_saved_game_goes_on_as_an_unsaved_one() {
 
     run(folder.path(), "report s --out r").unwrap();
     let read = |name: &str| fs::read_to_string(folder.path().join("r").join(name)).unwrap();
-    assert_eq!(read("history.csv").lines().count(), 1 + 3 * 11);
+    // Eleven samples for each team, and the last tick.
+    assert_eq!(read("history.csv").lines().count(), 1 + 3 * 12);
+    assert!(read("history.csv").lines().last().unwrap().starts_with("Yellow,50.05,"));
+    assert!(read("uncollected.svg").contains("Water"));
     assert!(
         read("army.svg").contains("cooperative")
             && read("game.log").contains("Yellow (advanced): score")

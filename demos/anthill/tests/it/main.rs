@@ -5,6 +5,7 @@ mod agents;
 mod commands;
 mod maps;
 mod orders;
+mod reports;
 mod rules;
 mod saves;
 
