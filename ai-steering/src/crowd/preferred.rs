@@ -17,6 +17,9 @@ const TURN: f32 = 0.35;
 const STALLED_TURN: f32 = 0.95;
 /// The share of the turn of the agent ahead that a follower copies.
 const COPIED: f32 = 0.93;
+/// A follower on a route copies only this part of that. With more, hundreds whose routes cross form a
+/// roundabout that carries them off their routes; with much less, they lock head on.
+const COPIED_ON_ROUTE: f32 = 0.7;
 /// The turn away from a stationary agent dead ahead, in radians.
 const SIDESTEP: f32 = 0.3;
 /// Turns fade over this many radii before the target, so that nobody orbits it.
@@ -31,9 +34,9 @@ impl Member {
     #[inline]
     pub fn turn_for(&self, ahead: &Ahead, course: &Course) -> f32 {
         let own = if ahead.oncoming { TURN + STALLED_TURN * self.stall } else { 0.0 };
-        // A point on a route is not where the journey ends.
+        // A point on a route is not where the journey ends, so nothing fades there.
         let is_led = self.ordered_speed.is_some();
-        let copied = COPIED * if is_led { 1.0 } else { self.fade(course, COPY_FADE) };
+        let copied = COPIED * if is_led { COPIED_ON_ROUTE } else { self.fade(course, COPY_FADE) };
         let turn = (own * self.fade(course, FADE)).max(copied * ahead.leader_turn);
         if turn > 0.02 { turn } else { 0.0 }
     }

@@ -5,6 +5,7 @@ use ai_steering::Point;
 use super::{
     AlienId, Colony, Event, Job, Kind, MAX_ALIENS, Power, Refusal, SiteId, Target, Task, WEEK,
 };
+use crate::lessons::LESSONS;
 
 /// The days for which being played with lifts an alien's mood.
 pub const PLAY_DAYS: u32 = 8 * WEEK;
@@ -59,9 +60,14 @@ impl Colony {
     }
 
     fn note_lesson(&mut self, step: Option<u8>) {
-        if step == Some(0) && self.ticks == 0 && !self.is_subsidised {
-            self.is_subsidised = true;
-            self.crystals = self.crystals.max(crate::lessons::cost(&self.settings));
+        self.is_subsidised |= step == Some(0) && self.ticks == 0;
+        // The crystals come a lesson at a time, as all at once would earn a god power.
+        if let Some(lesson) = step.and_then(|step| LESSONS.get(usize::from(step)))
+            && self.is_subsidised
+            && step > self.lesson
+        {
+            let cost = lesson.buildings.iter().map(|&kind| self.cost(kind)).sum();
+            self.crystals = self.crystals.max(cost);
         }
         self.lesson = step;
     }

@@ -49,9 +49,9 @@ impl Tutorial {
             ui.set_width((ctx.screen_rect().width() - 70.0).clamp(100.0, 460.0));
             ui.label(theme::bold("Tutorial", 32.0).color(art::GRAIN));
             ui.label(
-                "Three aliens have landed with a silo, some grain and a load of crystals. Five \
-                 minutes of short lessons will get their colony growing. It is a real game, so play \
-                 on afterwards, though with the extra crystals a win sets no record.",
+                "Three aliens have landed with a silo, some grain and a few crystals. Five \
+                 minutes of short lessons will get their colony growing, and pay for what they \
+                 build. It is a real game, so play on afterwards, though a win sets no record.",
             );
             ui.add_space(10.0);
             let buttons =
@@ -77,7 +77,7 @@ impl Tutorial {
 impl ColonyView {
     pub(super) fn lesson(&mut self, colony: &Colony, ui: &mut Ui) {
         let Some(step) = self.tutorial.step else { return };
-        let Lesson { title, text, is_done: done } = LESSONS[usize::from(step)];
+        let Lesson { title, text, is_done: done, .. } = LESSONS[usize::from(step)];
         let next = Some(step + 1).filter(|&next| usize::from(next) < LESSONS.len());
         ui.set_width(COLUMN);
         ui.horizontal(|ui| {

@@ -1,7 +1,7 @@
 //! The tutorial, played to the letter, and what an alien's card says about its mood.
 
 use alien_farm::lessons::{FARMS, LESSONS};
-use alien_farm::sim::Trouble;
+use alien_farm::sim::{Gift, Trouble};
 
 use super::*;
 
@@ -31,8 +31,8 @@ fn follow(colony: &mut Colony, title: &str) {
 fn the_tutorial_ends_with_a_colony_that_is_growing() {
     for seed in 1..=8 {
         let mut colony = colony(seed, &[]);
-        obey(&mut colony, Command::Lesson(Some(0)));
-        for lesson in LESSONS {
+        for (step, lesson) in (0..).zip(LESSONS) {
+            obey(&mut colony, Command::Lesson(Some(step)));
             // The time to read it.
             wait(&mut colony, 10 * 30);
             while lesson.is_done.is_some_and(|is_done| !is_done(&colony, 1)) {
@@ -47,6 +47,7 @@ fn the_tutorial_ends_with_a_colony_that_is_growing() {
             "seed {seed}: {:?}",
             colony.stats()
         );
+        assert_eq!(colony.powers, [Gift::Locked; 3], "seed {seed}");
         let [grain, crystals] = [colony.grain, colony.crystals];
         wait(&mut colony, 15 * WEEK);
         assert!(

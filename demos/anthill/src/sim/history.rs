@@ -8,6 +8,7 @@ use super::rules::{Kind, TICKS_PER_SECOND};
 /// Seconds between the samples of a team's history.
 pub const SAMPLE_SECONDS: u32 = 5;
 const SAMPLE_TICKS: u32 = SAMPLE_SECONDS * TICKS_PER_SECOND;
+const MINUTE: u64 = 60 * TICKS_PER_SECOND as u64;
 
 /// How a team stood at one moment. Pairs are food and water.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,6 +67,10 @@ impl Anthill {
         let minute_ago = team.history.iter().rev().nth((60 / SAMPLE_SECONDS - 1) as usize);
         let gathered_then = minute_ago.map_or([0; 2], |sample| sample.gathered);
         let actions_then = minute_ago.map_or(Some(0), |sample| Some(sample.activity?.actions));
+        // Between two samples, the one taken for a minute ago is up to five seconds later than that.
+        let early = self.world.tick.next_multiple_of(SAMPLE_TICKS) - self.world.tick;
+        let window = MINUTE - u64::from(minute_ago.map_or(0, |_| early));
+        let rate = |now: u64, then: u64| now.saturating_sub(then).saturating_mul(MINUTE) / window;
         let actions = self.minds[index].effort().actions;
         let uncollected = Kind::ALL.map(|kind| {
             let fields = self.world.fields.iter().filter(|field| field.kind == kind);
@@ -75,12 +80,13 @@ impl Anthill {
             army: team.army,
             stores: team.stores,
             gathered: team.gathered,
-            rates: [0, 1].map(|kind| team.gathered[kind].saturating_sub(gathered_then[kind])),
+            rates: [0, 1]
+                .map(|kind| rate(team.gathered[kind].into(), gathered_then[kind].into()) as u32),
             upgrades: team.attack + team.armour + team.speed,
             activity: Some(Activity {
                 created: team.army + team.losses,
                 actions,
-                action_rate: actions_then.map(|then| actions.saturating_sub(then)),
+                action_rate: actions_then.map(|then| rate(actions, then)),
                 uncollected,
             }),
         }

@@ -148,7 +148,7 @@ fn form(experiment: &mut Experiment, ais: &[String], ui: &mut Ui) {
         ui.checkbox(&mut experiment.equal_starts, "Only armies of equal size");
         ui.checkbox(&mut experiment.self_play, "Each AI against itself");
     });
-    ui.weak("One game for each set-up takes under a minute. The command `anthill experiment` plays on all cores.");
+    ui.weak("This page plays on one core. The command `anthill experiment` plays on all cores.");
 }
 
 fn show_findings(findings: &Findings, written: Option<&str>, ui: &mut Ui) {

@@ -36,8 +36,10 @@ fn plot(number: usize, unit: &str, height: f32) -> Plot<'_> {
         .include_y(0.0)
         .include_y(1.0)
         .include_x(1.0)
-        .x_grid_spacer(marks)
-        .y_grid_spacer(marks)
+        .grid_spacing(8.0..=1500.0)
+        .x_grid_spacer(|input| marks(input, 5.0))
+        .y_grid_spacer(|input| marks(input, 3.5))
+        .y_axis_formatter(|mark, _| (mark.value as f32).to_string())
         .x_axis_formatter(move |mark, _| format!("{} {unit}", mark.value as f32))
         .y_axis_min_width(28.0)
         .allow_drag(false)
@@ -46,11 +48,11 @@ fn plot(number: usize, unit: &str, height: f32) -> Plot<'_> {
         .allow_boxed_zoom(false)
 }
 
-/// Two to four round values along an axis. The default marks come in powers of ten, which on a small
+/// Round values that cut an axis into at most `parts`. The default marks come in powers of ten, which on a small
 /// plot can leave room for no label but 0.
-fn marks(input: GridInput) -> Vec<GridMark> {
+fn marks(input: GridInput, parts: f64) -> Vec<GridMark> {
     let (low, high) = input.bounds;
-    let least = (high - low) / 3.5;
+    let least = (high - low) / parts;
     let power = libm::pow(10.0, libm::floor(libm::log10(least)));
     let mut steps = [1.0, 2.0, 5.0, 10.0].into_iter().map(|digit| digit * power);
     let Some(step_size) = steps.find(|&step| step >= least && step > 0.0) else {
