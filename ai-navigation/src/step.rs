@@ -111,6 +111,7 @@ impl Navigation {
         state.passages.reserve(agents.saturating_sub(state.passages.len()));
         scratch.in_way.reserve(agents.saturating_sub(scratch.in_way.len()));
         scratch.goals.reserve(MAX_CLEARED.saturating_sub(scratch.goals.len()));
+        scratch.bystanders.reserve(agents.saturating_sub(scratch.bystanders.len()));
         scratch.reports.resize(agents, Report::default());
         scratch.needs_attention.resize(agents, false);
     }
