@@ -14,8 +14,9 @@ use crate::{Navigation, Point};
 
 /// Agents that have been held up for this many radii of walking are jammed.
 const JAMMED: f32 = 14.0;
-/// The boost of a winner. A loser gets 1, so that those behind it give way as it backs out.
-pub(crate) const WINNER: u8 = 2;
+/// The boosts of an agent that is backing out, and of the winner that it makes way for.
+const BACKING_OUT: u8 = 2;
+pub(crate) const WINNER: u8 = 3;
 /// How many samples of its route a winner clears at the most, and past the last agent on it.
 pub(crate) const MAX_CLEARED: usize = 64;
 const CLEARED_AHEAD: usize = 3;
@@ -24,6 +25,16 @@ const CLEARED_AHEAD: usize = 3;
 const ALONG: f32 = 0.7;
 /// Agents within this multiple of the distance at which they touch are close.
 const CLOSE: f32 = 1.5;
+
+/// An agent that must back out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct InWay {
+    /// The sample of the winner's route that it is nearest to.
+    sample: usize,
+    /// How far it is past that sample, which orders two agents at one bend.
+    beyond: f32,
+    slot: usize,
+}
 
 impl Walker {
     /// Whether it is held up, and not merely waiting for its turn at a passage.
@@ -49,9 +60,9 @@ impl Navigation {
                 continue;
             };
             if let Some(loser) = loser {
-                self.boost_for_a_while(loser, 1);
+                self.boost_for(loser, 1, 2.0 * AFTERGLOW);
             }
-            self.boost_for_a_while(winner, WINNER);
+            self.boost_for(winner, WINNER, 2.0 * AFTERGLOW);
             self.give_turn(winner);
         }
         for number in 0..self.scratch.active.len() {
@@ -59,10 +70,11 @@ impl Navigation {
         }
     }
 
-    fn boost_for_a_while(&mut self, slot: usize, boost: u8) {
+    /// Sets a boost for as long as walking this many radii takes.
+    fn boost_for(&mut self, slot: usize, boost: u8, radii: f32) {
         self.set_boost(slot, boost);
         if let Some(walker) = &mut self.state.walkers[slot] {
-            walker.boost_for = 2.0 * AFTERGLOW;
+            walker.boost_for = radii;
         }
     }
 
@@ -157,38 +169,41 @@ impl Navigation {
                 _ => false,
             };
             if gap(&sample) < me.radius + body.radius && is_ahead && !goes_along {
-                in_way.push([sample, other]);
+                let tangent = next - samples[sample.saturating_sub(1)];
+                let beyond = tangent.dot(&(body.position - samples[sample]));
+                in_way.push(InWay { sample, beyond, slot: other });
             }
         }
-        in_way.sort_unstable();
+        in_way.sort_unstable_by(|a, b| {
+            a.sample.cmp(&b.sample).then(a.beyond.total_cmp(&b.beyond)).then(a.slot.cmp(&b.slot))
+        });
+        // Only the unbroken file ahead of the winner has to move.
         let mut reach = CLEARED_AHEAD;
-        let mut behind = slot;
-        for number in 0..in_way.len() {
-            let [sample, other] = self.scratch.in_way[number];
-            if sample > reach {
-                break;
-            }
-            reach = sample + CLEARED_AHEAD;
-            let body = *self.agent_at(other)?.1;
-            let samples = &self.scratch.goals;
-            let ahead = samples[sample + 1..].iter().take(2);
-            let aim = { ahead }.rfind(|&&aim| self.map.walls.cast(body.position, aim).is_none());
-            let aim = *aim.unwrap_or(&samples[sample]);
-            self.divert(other, aim);
-            if self.agent_at(other)?.0.boost == WINNER {
-                self.boost_for_a_while(other, 1);
-            }
+        let is_in_file =
+            |it: &&InWay| it.sample <= std::mem::replace(&mut reach, it.sample + CLEARED_AHEAD);
+        let count = in_way.iter().take_while(is_in_file).count();
+        in_way.truncate(count);
+        self.back_out(slot)
+    }
 
-            // In the outer corner of a bend, it can leave only if the one behind it steps back.
-            let pusher = *self.agent_at(behind)?.1;
-            let offset = pusher.position - body.position;
-            let is_close = offset.norm() < CLOSE * (pusher.radius + body.radius);
-            if is_close && offset.dot(&(aim - body.position)) > 0.0 {
-                self.divert(behind, pusher.position + offset);
-            }
-            behind = other;
+    /// Moves the file of agents that [`clear_way`](Self::clear_way) has listed, the furthest first.
+    fn back_out(&mut self, winner: usize) -> Option<()> {
+        let mut ahead = None::<crowd::Agent>;
+        for number in (0..self.scratch.in_way.len()).rev() {
+            let InWay { sample, slot, .. } = self.scratch.in_way[number];
+            let body = *self.agent_at(slot)?.1;
+            let samples = &self.scratch.goals;
+            let mut onward = samples[sample + 1..].iter().take(2);
+            let seen = onward.rfind(|&&aim| self.map.walls.cast(body.position, aim).is_none());
+            let step_back = ahead.and_then(|ahead| room_for(&ahead, &body));
+            let aim = step_back.unwrap_or(*seen.unwrap_or(&samples[sample]));
+            self.divert(slot, aim);
+            // It lasts for this step alone.
+            self.boost_for(slot, BACKING_OUT, 0.0);
+            ahead = Some(crowd::Agent { goal: aim, ..body });
         }
-        Some(())
+        let aim = room_for(&ahead?, self.agent_at(winner)?.1)?;
+        self.divert(winner, aim)
     }
 
     /// Sends an agent to a point for one step. After that it looks for itself again.
@@ -201,4 +216,12 @@ impl Navigation {
             None => self.crowd.set_goal(walker.id.0, aim).ok(),
         }
     }
+}
+
+/// Where `body` steps back to, if it is close to `ahead` and on the side to which that one is going. An
+/// agent in the outer corner of a bend can leave only if the whole file behind it steps back.
+fn room_for(ahead: &crowd::Agent, body: &crowd::Agent) -> Option<Point> {
+    let offset = body.position - ahead.position;
+    let is_close = offset.norm() < CLOSE * (ahead.radius + body.radius);
+    (is_close && offset.dot(&(ahead.goal - ahead.position)) > 0.0).then(|| body.position + offset)
 }

@@ -62,7 +62,10 @@ impl Places {
         if field.flow.is_none() && field.demand as f32 > DEMAND * cells as f32 {
             let settings = FlowSettings { size: layer.size, ..FlowSettings::default() };
             let goals = anchors(&self.points, map, layer);
-            field.flow = FlowField::new(&layer.grid, goals, settings).ok().map(Arc::new);
+            if let Ok(mut flow) = FlowField::new(&layer.grid, goals, settings) {
+                flow.reserve();
+                field.flow = Some(Arc::new(flow));
+            }
         }
     }
 }

@@ -131,7 +131,7 @@ impl Navigation {
         let class = self.map.classes.get(usize::from(walker.layer));
         let is_sound = class.is_some_and(|class| class.profile == walker.profile)
             && (-MAX_PRIORITY..=MAX_PRIORITY).contains(&walker.priority)
-            && walker.boost <= 2
+            && walker.boost <= crate::deadlocks::WINNER
             && walker.claim.is_none_or(|claim| (claim.passage as usize) < state.passages.len())
             && walker.slot.is_none_or(|slot| (slot.group as usize) < state.groups.len());
         ensure(is_sound, "an agent contradicts its world")?;

@@ -1,6 +1,6 @@
 //! One step of the world: take up edits, guide, search, take turns, and move.
 
-use crate::deadlocks::MAX_CLEARED;
+use crate::deadlocks::{InWay, MAX_CLEARED};
 use crate::guide::{Guide, Report};
 use crate::map::Searches;
 use crate::walker::{Motion, Need, Walker};
@@ -33,8 +33,7 @@ pub(crate) struct Scratch {
     pub active: Vec<u32>,
     /// The slots of agents that are held up in a narrow place.
     pub jammed: Vec<u32>,
-    /// For each agent that must back out: the sample of the route where it is, and its slot.
-    pub in_way: Vec<[usize; 2]>,
+    pub in_way: Vec<InWay>,
 }
 
 impl Navigation {

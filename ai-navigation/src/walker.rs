@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ai_pathing::follow::Follower;
 use ai_pathing::{Crossing, OwnedPath};
 
+use crate::deadlocks::WINNER;
 use crate::group::Slot;
 use crate::map::{Bounds, distance};
 use crate::passages::Claim;
@@ -123,7 +124,7 @@ pub(crate) struct Walker {
     pub retries: u8,
 
     pub claim: Option<Claim>,
-    /// The levels added to its priority at a narrow passage, and for how many more radii.
+    /// Its right of way at a narrow passage (0, 1, `BACKING_OUT` or `WINNER`), and for how many more radii.
     pub boost: u8,
     pub boost_for: f32,
 }
@@ -182,7 +183,9 @@ impl Walker {
 
     /// Its priority in the crowd. Each of the game's levels has three.
     pub fn crowd_priority(&self) -> i8 {
-        3 * self.priority + self.boost as i8
+        // Those who back out outrank the winner, or it would wedge them into the corner of a bend.
+        let level = if self.boost == WINNER { 1 } else { self.boost };
+        3 * self.priority + level as i8
     }
 
     pub fn is_crossing(&self) -> bool {

@@ -38,6 +38,7 @@ pub(crate) struct GridLayer {
 #[derive(Debug)]
 pub(super) struct GridSearch {
     search: Search,
+    is_reserved: bool,
     goals: Vec<Cell>,
     smoothed: OwnedPath<Cell>,
 }
@@ -45,7 +46,7 @@ pub(super) struct GridSearch {
 impl Default for GridSearch {
     fn default() -> Self {
         let smoothed = OwnedPath { points: Vec::with_capacity(256), cost: 0.0, links: Vec::new() };
-        Self { search: Search::new(), goals: Vec::new(), smoothed }
+        Self { search: Search::new(), is_reserved: false, goals: Vec::new(), smoothed }
     }
 }
 
@@ -208,6 +209,9 @@ impl GridLayer {
         let reaches = [i32::from(self.size) + 1, i32::from(self.size) + MAX_STRAY];
         let start = reaches.into_iter().find_map(|reach| self.anchor_near(walls, from, reach));
         let Some(start) = start else { return found };
+        if !std::mem::replace(&mut scratch.is_reserved, true) {
+            scratch.search.reserve(self.grid.width() * self.grid.height());
+        }
         scratch.goals.clear();
         scratch.goals.extend(goals.iter().map(|&goal| self.goal_anchor(walls, goal)));
         let settings = grid::Settings { or_nearest: true, size: self.size, ..Default::default() };

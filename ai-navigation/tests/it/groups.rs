@@ -96,7 +96,7 @@ fn streams_take_turns_in_a_bent_corridor_and_back_out_if_they_start_inside_it() 
                     .set_target(id, [if start[0] < 22.0 { 41.5 } else { 3.5 }, 2.5 + f32::from(n)])
                     .unwrap();
             }
-            run(&mut world, 120.0);
+            run(&mut world, 50.0);
             assert!(all_arrived(&world), "{:?}", world.iter().map(|it| it.1).collect::<Vec<_>>());
         }
     }

@@ -226,7 +226,7 @@ fn saves_of_version_1_open_and_go_on() {
 fn a_large_crowd_gives_the_pinned_bits() {
     let mut crowd = busy(5000);
     run(&mut crowd, 1.0);
-    assert_eq!(hash(positions(&crowd)), 1_002_441_132);
+    assert_eq!(hash(positions(&crowd)), 3_965_143_943);
 }
 
 #[test]

@@ -219,8 +219,8 @@ impl FlowField {
         self.grid.fingerprint()
     }
 
-    /// Makes room for repairing the whole field.
-    pub(super) fn reserve(&mut self) {
+    /// Makes room for repairing the whole field, so that no update allocates.
+    pub fn reserve(&mut self) {
         let cells = self.grid.cell_count();
         self.goals.reserve(2);
         self.doubted.reserve(cells);

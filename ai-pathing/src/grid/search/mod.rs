@@ -157,8 +157,9 @@ impl Search {
         search
     }
 
-    /// Makes room for hard queries on a grid of this many cells.
-    pub(super) fn reserve(&mut self, cells: usize) {
+    /// Makes room for hard queries on a grid of this many cells, so that none of them allocates. Unlike
+    /// [`for_grid`](Self::for_grid) it takes no time, as it does not touch the memory.
+    pub fn reserve(&mut self, cells: usize) {
         self.frontier.reserve(cells);
         self.frontier.reserve_open(cells);
         self.watcher.reserve(cells);
