@@ -25,14 +25,14 @@ pub fn first_step(world: &World, has_selection: bool) -> Option<&'static str> {
     let price = team.price(Purchase::Ant);
     let is_in_hand = |kind: Kind| {
         let gathers = |ant: &Ant| match ant.orders.front() {
-            Some(&Order::Gather(id)) => world.field(id).is_some_and(|field| field.kind == kind),
+            Some(&Order::Gather(id)) => {
+                world.known_field(id).is_some_and(|field| field.kind == kind)
+            }
             _ => false,
         };
         team.stores[kind as usize] >= price[kind as usize] || world.ants.iter().any(gathers)
     };
-    let is_known = |kind: Kind| {
-        world.fields.iter().any(|field| field.kind == kind && world.player_knows(field))
-    };
+    let is_known = |kind: Kind| world.known_fields().any(|field| field.kind == kind);
     Some(match Kind::ALL.into_iter().find(|&kind| !is_in_hand(kind)) {
         None => "A new ant costs 10 food and 1 water. While they gather, + speeds the game up.",
         Some(Kind::Food) if !has_selection => "Drag a box round your red ants to select them.",

@@ -12,12 +12,9 @@ fn food_is_in_view_at_the_start_of_every_map() {
     let assets = Assets::new(Anthill::GAME.assets, None).unwrap();
     for map in library::map_names(&assets) {
         let world = open(&format!("map={map} teams=blank"), &[]).unwrap().world;
-        let mut food = world.fields.iter().filter(|field| field.kind == Kind::Food);
-        assert!(
-            food.any(|it| world.player_knows(it) && world.fog.is_explored(it.position.into())),
-            "{map}"
-        );
-        assert!(!world.fields.iter().all(|field| world.player_knows(field)), "{map}");
+        let mut food = world.known_fields().filter(|field| field.kind == Kind::Food);
+        assert!(food.any(|it| world.fog.is_explored(it.position.into())), "{map}");
+        assert!(world.known_fields().count() < world.fields.len(), "{map}");
     }
 }
 
