@@ -17,6 +17,20 @@ need_packages() {
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# Installs what the games need to build, and to be played with no screen.
+need_display() {
+    need_packages xvfb xauth xdotool x11-apps netpbm libgl1 libgl1-mesa-dri libglx-mesa0 \
+        libx11-6 libxi6 libxkbcommon0 libasound2-dev x11-xserver-utils x11-xkb-utils
+}
+
+# Runs scripts of .ci/games on the debug programs, each on a display of its own.
+play_scripts() {
+    for script in "$@"; do
+        # Without `-noreset`, the server restarts as each xdotool leaves, and can turn a starting game away.
+        BIN=$TARGET/debug xvfb-run -a -s "-screen 0 1280x720x24 -noreset" bash "$script"
+    done
+}
+
 # Runs a command with a toolchain that can build for a target: rustup's, or else this version of
 # conda-forge's. Usage: with_target TARGET VERSION COMMAND...
 with_target() {

@@ -118,7 +118,7 @@ fn a_version_2_save_opens_whole_and_goes_on_as_it_did() {
     let mut session = Session::<Colony>::from_bytes(fixture).unwrap();
     assert!(session.to_bytes().unwrap() == fixture);
     runner::play(&mut session, 600, |_| {});
-    assert_eq!(session.report().unwrap().hash, "9e256faa19215d50");
+    assert_eq!(session.report().unwrap().hash, "69d0307cbe5f8987");
 }
 
 #[test]

@@ -25,7 +25,7 @@ impl Findings {
     /// The name and the text of each file.
     ///
     /// # Errors
-    /// In a browser, where plots cannot be written.
+    /// If a plot cannot be drawn.
     pub fn files(&self) -> Result<Vec<(String, String)>> {
         let mut files = vec![(format!("{}.csv", self.name), self.table.clone())];
         for (name, chart) in &self.charts {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use macroquad::input::KeyCode;
-use runner::{Assets, Stopwatch, Storage, page};
+use runner::{Assets, Stopwatch, Storage};
 use serde_json::Value;
 use shell::egui::{self, Context, DragValue, Ui};
 use shell::{Turn, input, theme};
@@ -55,7 +55,6 @@ impl Experiments {
         let action = match self.stage {
             Stage::SetUp => "Start",
             Stage::Playing(_) => "Stop",
-            Stage::Done(..) if page::IN_BROWSER => "Download the table",
             Stage::Done(..) => "Write the table and plots",
         };
         let (act, back) =
@@ -102,9 +101,6 @@ impl Experiments {
                 self.stage = Stage::Playing(Box::new(Run::new(self.experiment.clone(), assets)?));
             }
             Stage::Playing(_) => self.stage = Stage::SetUp,
-            Stage::Done(findings, _) if page::IN_BROWSER => {
-                page::download(&format!("{}.csv", findings.name), &findings.table);
-            }
             Stage::Done(findings, written) => {
                 let name = format!("{}-seed-{}", findings.name, self.experiment.seed);
                 let folder = storage.folder("experiments").folder(&name);

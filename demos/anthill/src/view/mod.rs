@@ -2,6 +2,7 @@
 
 mod art;
 mod controls;
+#[cfg(not(target_arch = "wasm32"))]
 mod experiments;
 mod ground;
 mod hints;
@@ -21,6 +22,7 @@ use runner::{Assets, Outcome, Session, Simulation, Storage, ViewState};
 use shell::{Camera, Card, Ending, Frame, Speaker, Turn, View, egui, theme, xy};
 
 use self::controls::Controls;
+#[cfg(not(target_arch = "wasm32"))]
 use self::experiments::Experiments;
 use self::hud::Hud;
 use self::inspector::Inspector;
@@ -44,6 +46,7 @@ pub struct AnthillView {
     /// Whether the camera has made room for the inspector.
     is_inspecting: bool,
     setup: Option<Setup>,
+    #[cfg(not(target_arch = "wasm32"))]
     experiments: Option<Experiments>,
     /// Where the results page has written the log.
     kept: Option<PathBuf>,
@@ -116,7 +119,8 @@ impl View for AnthillView {
         palette: art::PALETTE,
         emblem: include_str!("../../assets/emblem.svg"),
     };
-    const PAGES: &'static [&'static str] = &[SET_UP, RESULTS, EXPERIMENTS];
+    const PAGES: &'static [&'static str] =
+        if runner::page::IN_BROWSER { &[SET_UP, RESULTS] } else { &[SET_UP, RESULTS, EXPERIMENTS] };
     const ORDERS_WHILE_PAUSED: bool = true;
 
     fn new(game: &Anthill, assets: &Assets, speaker: &mut Speaker) -> Result<Self> {
@@ -130,6 +134,7 @@ impl View for AnthillView {
             inspector: Inspector::default(),
             is_inspecting: false,
             setup: None,
+            #[cfg(not(target_arch = "wasm32"))]
             experiments: None,
             kept: None,
             just_ended: false,
@@ -137,7 +142,8 @@ impl View for AnthillView {
     }
 
     fn inherit(&mut self, old: &mut Self, same_game: bool) {
-        self.experiments = old.experiments.take();
+        #[cfg(not(target_arch = "wasm32"))]
+        std::mem::swap(&mut self.experiments, &mut old.experiments);
         if same_game {
             self.is_inspecting = old.is_inspecting;
             (self.camera, self.setup) = (old.camera, old.setup.take());
@@ -227,6 +233,7 @@ impl View for AnthillView {
         if name == RESULTS {
             return results::show(session.sim(), &mut self.kept, storage, ctx);
         }
+        #[cfg(not(target_arch = "wasm32"))]
         if name == EXPERIMENTS {
             let experiments =
                 self.experiments.get_or_insert_with(|| Experiments::new(&self.assets));
