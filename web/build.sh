@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds the launcher, the games and the lab as a static site: web/build.sh [FOLDER]
 # It needs `rustup target add wasm32-unknown-unknown`, and Node.js to check the result.
+# Binaryen's wasm-opt, if installed, makes the program 5% smaller.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 mkdir -p "${1:-$root/target/site}"
@@ -11,6 +12,10 @@ cd "$root"
 cargo rustc --profile web --locked -p arcade --bin arcade --target wasm32-unknown-unknown -- \
     -C link-arg=--compress-relocations
 cp "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/web/arcade.wasm" web/host.js web/start.js "$site"
+if command -v wasm-opt >/dev/null; then
+    wasm-opt -Oz --strip-producers --enable-{simd,bulk-memory,sign-ext,nontrapping-float-to-int} \
+        --enable-{mutable-globals,reference-types,multivalue} "$site/arcade.wasm" -o "$site/arcade.wasm"
+fi
 sed "s/WASM_BYTES/$(($(wc -c <"$site/arcade.wasm")))/" web/index.html >"$site/index.html"
 cp demos/lab/assets/emblem.svg "$site/icon.svg"
 cp LICENSE-* demos/shell/LICENSE-DEJAVU "$site"
