@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod budget;
 mod error;
 pub mod follow;
 mod frontier;
@@ -14,6 +15,7 @@ mod outcome;
 pub mod polygons;
 mod queue;
 
+pub use budget::unlimited;
 pub use error::{Error, ParseError};
 pub use grid::{Cell, Grid};
 pub use link::{Crossing, Link, LinkId};

@@ -36,7 +36,12 @@ where
     search.begin(start);
     let successors = |&node: &G::NodeId| graph.edges(node).map(|edge| (edge.target(), cost(edge)));
     let lacks = |node: G::NodeId| graph.node_identifiers().all(|other| other != node);
-    match search.run(&mut { u32::MAX }, successors, |&node| estimate(node), |&node| node == goal) {
+    match search.run(
+        &mut crate::unlimited(),
+        successors,
+        |&node| estimate(node),
+        |&node| node == goal,
+    ) {
         Outcome::Unreachable | Outcome::AlreadyThere(_) if lacks(start) => Outcome::StartOutside,
         Outcome::Unreachable if lacks(goal) => Outcome::GoalOutside,
         outcome => outcome,
@@ -58,7 +63,7 @@ where
 {
     search.begin(start);
     search.run(
-        &mut { u32::MAX },
+        &mut crate::unlimited(),
         |&node| graph.edges(node).map(|edge| (edge.target(), cost(edge).into())),
         |_| 0.0,
         |&node| is_goal(node),

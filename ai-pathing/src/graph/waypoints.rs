@@ -113,7 +113,7 @@ impl<const D: usize> Waypoints<D> {
         search: &'s mut Search<usize>,
     ) -> Outcome<'s, usize> {
         search.begin(start);
-        self.resume(&(start, goal, ()), search, &mut { u32::MAX })
+        self.resume(&(start, goal, ()), search, &mut crate::unlimited())
     }
 }
 

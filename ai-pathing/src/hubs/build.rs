@@ -73,7 +73,7 @@ impl Builder {
 
     pub(super) fn finish(mut self) -> Result<Hubs, Error> {
         loop {
-            if let Some(hubs) = self.work(&mut { u32::MAX })? {
+            if let Some(hubs) = self.work(&mut crate::unlimited())? {
                 return Ok(hubs);
             }
         }

@@ -133,7 +133,7 @@ impl SceneBuilder {
 
     pub(super) fn finish(mut self) -> Result<Scene, Error> {
         loop {
-            if let Some(scene) = self.build_within(&mut { u32::MAX })? {
+            if let Some(scene) = self.build_within(&mut crate::unlimited())? {
                 return Ok(scene);
             }
         }

@@ -227,7 +227,7 @@ impl Scene {
     /// # Errors
     /// If the visibility graph or its labels would be too large. Searches still work.
     pub fn prepare(&mut self) -> Result<(), Error> {
-        while !self.prepare_within(&mut { u32::MAX })? {}
+        while !self.prepare_within(&mut crate::unlimited())? {}
         Ok(())
     }
 

@@ -25,7 +25,7 @@ impl Scene {
         let foot = world.mesh.nearest_wall(
             world.frame.far_spot(point)?,
             f64::INFINITY,
-            &mut { u32::MAX },
+            &mut crate::unlimited(),
             |_| true,
         )?;
         Some(world.frame.point(world.mesh.spot_beside(foot)))

@@ -157,7 +157,7 @@ impl World {
         self.place_beside(self.mesh.nearest_wall(
             target,
             self.frame.slack(),
-            &mut { u32::MAX },
+            &mut crate::unlimited(),
             |_| true,
         )?)
     }

@@ -58,7 +58,7 @@ proptest! {
                 grid.refresh_regions();
             }
         }
-        let path = search.run(&grid, &mut { u32::MAX }).found();
+        let path = search.run(&grid, &mut ai_pathing::unlimited()).found();
         let end = path.map(|path| map.walk(path, start, size, &|_| 0.0));
         assert_eq!(end, map.dijkstra(start, size, &|_| 0.0).contains_key(&goal).then_some(goal));
     }

@@ -92,7 +92,7 @@ proptest! {
         let best = goals.iter().filter_map(|goal| truth.get(goal)).copied().reduce(f64::min);
         let mut search = Search::new();
         search.begin_any(start, goals.clone(), Settings { size: size as u8, ..Settings::default() });
-        let path = search.run_with_costs(&map.grid(), &mut { u32::MAX }, |c| extra(c.into())).found();
+        let path = search.run_with_costs(&map.grid(), &mut ai_pathing::unlimited(), |c| extra(c.into())).found();
         assert_eq!(path.is_some(), best.is_some());
         if let Some(path) = path {
             assert!(goals.contains(&map.walk(path, start, size, &extra)));

@@ -81,7 +81,7 @@ proptest! {
         edited.prepare().unwrap();
         loaded.load_routes(&edited.routes_to_bytes().unwrap()).unwrap();
         let cost = |outcome: Outcome<Point>| outcome.path().map_or(-1.0, |path| path.cost);
-        let searched = cost(search.run(&edited, &mut { u32::MAX }));
+        let searched = cost(search.run(&edited, &mut ai_pathing::unlimited()));
         assert_eq!(searched, cost(loaded.find_path_with(start, goal, NEAREST, &mut search)));
     }
 

@@ -68,7 +68,7 @@ proptest! {
 
         let mut search = Search::new();
         search.begin_any(start, goals, Settings::default());
-        let Some(path) = search.run(&linked, &mut { u32::MAX }).found() else {
+        let Some(path) = search.run(&linked, &mut ai_pathing::unlimited()).found() else {
             assert!(expected.is_infinite());
             return Ok(());
         };

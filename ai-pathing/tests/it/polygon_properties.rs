@@ -189,7 +189,7 @@ proptest! {
         }
         let (mut unsliced, best) = (Search::new(), goals.iter().map(|&goal| cost(&whole, a, goal)).fold(f64::INFINITY, f64::min));
         unsliced.begin_any(a, goals, Settings::default());
-        assert_eq!(search.run(&edited, &mut 0), unsliced.run(&edited, &mut { u32::MAX }));
+        assert_eq!(search.run(&edited, &mut 0), unsliced.run(&edited, &mut ai_pathing::unlimited()));
         for scene in [&edited, &whole] {
             let outcome: Outcome<Point> = search.run(scene, &mut 0);
             assert!(outcome.found().map_or(best.is_infinite(), |path| (path.cost - best).abs() < 1e-9));

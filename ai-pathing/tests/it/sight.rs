@@ -82,7 +82,7 @@ proptest! {
         let extra = |cell| if is_fire(cell) { f32::INFINITY } else { 0.0 };
         let mut search = Search::new();
         search.begin(map.pick(start), map.pick(goal), Default::default());
-        let Some(path) = search.run_with_costs(&grid, &mut { u32::MAX }, extra).found() else { return Ok(()) };
+        let Some(path) = search.run_with_costs(&grid, &mut ai_pathing::unlimited(), extra).found() else { return Ok(()) };
         let mut smooth = OwnedPath { points: vec![], cost: 0.0, links: vec![] };
         grid.smooth_path(path, radius, extra, &mut smooth);
         assert!(grid.can_follow(smooth.as_path()) && smooth.cost <= path.cost * 1.000_001);

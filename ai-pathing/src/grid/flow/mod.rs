@@ -124,7 +124,7 @@ impl FlowField {
     /// Builds the field, or repairs it after edits to `grid`. It finds the edits by itself, and costs
     /// almost nothing when there are none.
     pub fn update(&mut self, grid: &Grid) {
-        while !self.update_within(grid, &mut { u32::MAX }) {}
+        while !self.update_within(grid, &mut crate::unlimited()) {}
     }
 
     /// [`update`](Self::update) at one unit of budget for each cell that is filled in, and about

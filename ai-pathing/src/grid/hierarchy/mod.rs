@@ -92,7 +92,7 @@ impl Hierarchy {
     /// Builds the hierarchy, or repairs it after edits to `grid`. It finds the edits by itself, and
     /// costs almost nothing when there are none.
     pub fn update(&mut self, grid: &Grid) {
-        while !self.update_within(grid, &mut { u32::MAX }) {}
+        while !self.update_within(grid, &mut crate::unlimited()) {}
     }
 
     /// [`update`](Self::update) within a budget; says whether it is up to date. A unit takes about as

@@ -78,7 +78,7 @@ impl Index {
         hubs: impl FnOnce(usize, &[Link]) -> Result<Hubs, Error>,
     ) -> Result<Self, Error> {
         let mut graph = Graph::new(grid)?;
-        while !graph.work(&mut { u32::MAX })? {}
+        while !graph.work(&mut crate::unlimited())? {}
         Ok(Self { hubs: hubs(graph.index.cells.len(), &graph.links)?, ..graph.index })
     }
 

@@ -258,7 +258,7 @@ impl Grid {
     /// Updates the regions around the edits since the last call. One edit takes some microseconds,
     /// so call it once a tick.
     pub fn refresh_regions(&mut self) {
-        self.refresh_regions_within(&mut { u32::MAX });
+        self.refresh_regions_within(&mut crate::unlimited());
     }
 
     /// Works on the regions at one unit of budget for 64 cells, and says whether they are fresh. One

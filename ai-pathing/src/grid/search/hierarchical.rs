@@ -32,7 +32,7 @@ impl Hierarchy {
         search: &'s mut Search,
     ) -> Outcome<'s, Cell> {
         search.begin(start, goal, settings);
-        search.run_with_hierarchy(grid, self, &mut { u32::MAX })
+        search.run_with_hierarchy(grid, self, &mut crate::unlimited())
     }
 }
 

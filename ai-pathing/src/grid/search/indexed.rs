@@ -48,6 +48,6 @@ impl Index {
             return search.outcome(State::Arrived, cost);
         }
         search.plan = Some(plan);
-        search.run(grid, &mut { u32::MAX })
+        search.run(grid, &mut crate::unlimited())
     }
 }

@@ -137,7 +137,7 @@ impl Grid {
         search: &'s mut Search,
     ) -> Outcome<'s, Cell> {
         search.begin(start, goal, settings);
-        search.run(self, &mut { u32::MAX })
+        search.run(self, &mut crate::unlimited())
     }
 }
 

@@ -114,7 +114,7 @@ impl Scene {
         search: &'s mut Search,
     ) -> Outcome<'s, Point> {
         search.begin(start, goal, settings);
-        search.run(self, &mut { u32::MAX })
+        search.run(self, &mut crate::unlimited())
     }
 }
 

@@ -54,7 +54,7 @@ proptest! {
         }
         let goals = goals.map(|goal| map.pick(goal));
         search.begin_any(start, goals, settings);
-        let path = search.run_with_hierarchy(&grid, &hierarchy, &mut { u32::MAX }).found();
+        let path = search.run_with_hierarchy(&grid, &hierarchy, &mut ai_pathing::unlimited()).found();
         let end = path.map(|path| map.walk(path, start, size, &|_| 0.0));
         assert_eq!(end.is_some(), goals.iter().any(|goal| truth.contains_key(goal)));
     }
@@ -107,7 +107,7 @@ proptest! {
                 hierarchy.update(&grid);
             }
         }
-        let path = search.run_with_hierarchy(&grid, &hierarchy, &mut { u32::MAX }).found();
+        let path = search.run_with_hierarchy(&grid, &hierarchy, &mut ai_pathing::unlimited()).found();
         let end = path.map(|path| map.walk(path, start, size, &|_| 0.0));
         assert_eq!(end, map.dijkstra(start, size, &|_| 0.0).contains_key(&goal).then_some(goal));
     }
