@@ -52,6 +52,34 @@ pub(super) struct Member {
     pub escape: Option<Escape>,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub clearing: Clearing,
+    /// Saved in a list of its own, and only by crowds that use it.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub span: VerticalSpan,
+}
+
+/// The range of heights that an agent occupies. The default covers every height.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct VerticalSpan {
+    pub bottom: f32,
+    pub top: f32,
+}
+
+impl Default for VerticalSpan {
+    fn default() -> Self {
+        Self { bottom: f32::NEG_INFINITY, top: f32::INFINITY }
+    }
+}
+
+impl VerticalSpan {
+    /// Spans that only touch do not overlap.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.bottom < other.top && other.bottom < self.top
+    }
+
+    /// `[bottom, top]`, or `None` for the default.
+    pub fn bounds(self) -> Option<[f32; 2]> {
+        self.bottom.is_finite().then_some([self.bottom, self.top])
+    }
 }
 
 /// What decides when an agent rests. It starts afresh with each goal.
@@ -152,6 +180,7 @@ impl Member {
             journey: Journey::new(length(target - agent.position)),
             escape: None,
             clearing: Clearing::default(),
+            span: VerticalSpan::default(),
         }
     }
 

@@ -50,9 +50,9 @@ pub use explanation::Explanation;
 pub use orca::avoiding_velocity;
 pub use solve::HalfPlane;
 
-use self::member::{Journey, Member};
+use self::member::{Journey, Member, VerticalSpan};
 use self::rest::ON_TARGET;
-use crate::error::{finite, in_world, size_or_zero};
+use crate::error::{finite, in_world, require, size_or_zero};
 use crate::ids::Ids;
 use crate::obstacles::nearest_free;
 use crate::vector::{direction, length};
@@ -75,6 +75,8 @@ pub struct Crowd {
     members: Vec<Member>,
     obstacles: Obstacles,
     instructions: Instructions,
+    /// Whether any agent has ever had a vertical span. If not, a step skips the tests of height.
+    has_spans: bool,
     scratch: step::Scratch,
 }
 
@@ -87,12 +89,13 @@ impl Clone for Crowd {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { seed, ids, members, obstacles, instructions, scratch: _ } = source;
+        let Self { seed, ids, members, obstacles, instructions, has_spans, scratch: _ } = source;
         self.seed = *seed;
         self.ids.clone_from(ids);
         self.members.clone_from(members);
         self.obstacles.clone_from(obstacles);
         self.instructions = *instructions;
+        self.has_spans = *has_spans;
     }
 }
 
@@ -210,6 +213,48 @@ impl Crowd {
     /// An agent's settings, if it is there.
     pub fn settings(&self, id: Id) -> Option<&Settings> {
         self.member(id).map(|member| &member.settings)
+    }
+
+    /// Sets the range of heights that an agent occupies, as `[bottom, top]` in world units.
+    ///
+    /// Agents whose spans do not overlap ignore each other, so one crowd can fill a building with
+    /// several storeys. An agent starts with `None`, which overlaps every span. This takes constant
+    /// time, so call it in every step for an agent on stairs. Obstacles apply at every height.
+    ///
+    /// ```
+    /// use ai_steering::crowd::{Agent, Crowd};
+    ///
+    /// let mut crowd = Crowd::default();
+    /// let downstairs = crowd.add(Agent::new([0.0, 0.0], 0.5, 1.5))?;
+    /// let upstairs = crowd.add(Agent::new([-3.0, 0.0], 0.5, 1.5).going_to([3.0, 0.0]))?;
+    /// crowd.set_vertical_span(downstairs, Some([0.0, 1.8]))?;
+    /// crowd.set_vertical_span(upstairs, Some([3.0, 4.8]))?;
+    /// crowd.step(2.0);
+    /// assert!(crowd.get(upstairs).unwrap().position.coords.norm() < 0.01);
+    /// # Ok::<(), ai_steering::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Gone`] if the agent was removed. [`Error::Number`] if a height is not within 1e12
+    /// of zero, or `top` is not above `bottom`.
+    #[doc(alias = "height", alias = "elevation", alias = "floor", alias = "storey")]
+    #[inline]
+    pub fn set_vertical_span(&mut self, id: Id, span: Option<[f32; 2]>) -> Result<(), Error> {
+        let mut checked = VerticalSpan::default();
+        if let Some([bottom, top]) = span {
+            in_world("a vertical span", &[bottom, top])?;
+            require(top > bottom, "the top of a vertical span", top, "above its bottom")?;
+            checked = VerticalSpan { bottom, top };
+        }
+        self.member_mut(id)?.0.span = checked;
+        self.has_spans |= span.is_some();
+        Ok(())
+    }
+
+    /// The agent's [vertical span](Self::set_vertical_span). Returns `None` if the agent has no span
+    /// or was removed.
+    pub fn vertical_span(&self, id: Id) -> Option<[f32; 2]> {
+        self.member(id)?.span.bounds()
     }
 
     /// The unit vector along which an agent faces, if it is there. It turns toward the direction in

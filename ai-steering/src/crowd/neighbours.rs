@@ -54,7 +54,12 @@ pub(super) struct Neighbours {
 
 impl Neighbours {
     /// Sorts the agents into the grid.
-    pub fn rebuild(&mut self, level: Level, extents: &[Extent]) {
+    pub fn rebuild(
+        &mut self,
+        level: Level,
+        extents: &[Extent],
+        can_meet: &dyn Fn(usize, usize) -> bool,
+    ) {
         self.xs.clear();
         self.xs.extend(extents.iter().map(|extent| extent.position.x));
         self.ys.clear();
@@ -74,7 +79,7 @@ impl Neighbours {
         }
         self.distant.clear();
         if has_outliers {
-            self.look_up_outliers(extents, limit, reach);
+            self.look_up_outliers(extents, limit, reach, can_meet);
         }
     }
 
@@ -89,7 +94,13 @@ impl Neighbours {
         LEEWAY * *self.reaches.select_nth_unstable_by(rank, f32::total_cmp).1
     }
 
-    fn look_up_outliers(&mut self, extents: &[Extent], limit: f32, grid_reach: f32) {
+    fn look_up_outliers(
+        &mut self,
+        extents: &[Extent],
+        limit: f32,
+        grid_reach: f32,
+        can_meet: &dyn Fn(usize, usize) -> bool,
+    ) {
         self.points.clear();
         self.points.extend(extents.iter().map(|extent| extent.position));
         self.index.refill(grid_reach, &self.points);
@@ -98,13 +109,16 @@ impl Neighbours {
             self.nearest.clear();
             let search = me.sight.max(2.0 * (me.radius + me.stride)) + grid_reach + self.widest;
             for (found, position) in self.index.within(me.position, search) {
+                if found == agent || !can_meet(agent, found) {
+                    continue;
+                }
                 let other = &extents[found];
                 let distance = length(position - me.position);
-                if found != agent && distance < me.range(other) {
+                if distance < me.range(other) {
                     let gap = distance + (self.widest - other.radius);
                     self.nearest.push((gap.to_bits(), self.places[found]));
                 }
-                if found != agent && distance < other.range(me) {
+                if distance < other.range(me) {
                     self.distant.push([self.places[found], place]);
                 }
             }

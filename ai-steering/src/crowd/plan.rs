@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch};
 use super::contacts::Contacts;
 use super::detour::Course;
 use super::groups::GoalKey;
-use super::member::Member;
+use super::member::{Member, VerticalSpan};
 use super::neighbours::{Extent, Neighbours};
 use super::orca::{keep_off, wall_range};
 use super::pile::PILED;
@@ -32,6 +32,8 @@ pub(super) struct Plans {
     pub neighbours: Neighbours,
     /// By place.
     pub seen: Vec<Seen>,
+    /// By place. Empty if no agent has a vertical span.
+    spans: Vec<VerticalSpan>,
     /// By agent.
     pub intents: Vec<Intent>,
     pub goals: Vec<GoalKey>,
@@ -90,14 +92,19 @@ impl Crowd {
             let extent = Extent { position, radius, sight, stride };
             (extent, Intent { course, seen }, GoalKey::of(member))
         });
-        plans.neighbours.rebuild(level, &plans.extents);
+        let span = |agent: usize| self.members[pass.index(agent)].span;
+        let can_meet = |a: usize, b: usize| !self.has_spans || span(a).overlaps(span(b));
+        plans.neighbours.rebuild(level, &plans.extents, &can_meet);
         let order = &plans.neighbours.cells.order;
         fill(&mut plans.seen, count, |place| plans.intents[order[place] as usize].seen);
+        let span_count = if self.has_spans { count } else { 0 };
+        fill(&mut plans.spans, span_count, |place| span(order[place] as usize));
 
         let first = &plans.seen[0];
         let differs = |seen: &Seen| seen.layers != first.layers || seen.avoids != first.avoids;
         let scene = Scene {
             seen: &plans.seen,
+            spans: &plans.spans,
             widest: plans.neighbours.widest,
             has_layers: plans.seen.iter().any(differs),
             dt: pass.dt,

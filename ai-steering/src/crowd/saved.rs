@@ -13,8 +13,26 @@ use crate::{Error, Id, Obstacles, Point};
 /// The variant's name is the format's version.
 #[derive(Serialize, Deserialize)]
 enum Saved {
-    V1 { seed: u64, members: Vec<(Id, MemberV1)>, vacant: Vec<Id>, obstacles: Obstacles },
-    V2 { seed: u64, members: Vec<(Id, Member)>, vacant: Vec<Id>, obstacles: Obstacles },
+    V1 {
+        seed: u64,
+        members: Vec<(Id, MemberV1)>,
+        vacant: Vec<Id>,
+        obstacles: Obstacles,
+    },
+    V2 {
+        seed: u64,
+        members: Vec<(Id, Member)>,
+        vacant: Vec<Id>,
+        obstacles: Obstacles,
+    },
+    /// Written only if an agent has a vertical span.
+    V3 {
+        seed: u64,
+        members: Vec<(Id, Member)>,
+        vacant: Vec<Id>,
+        obstacles: Obstacles,
+        spans: Vec<(Id, [f32; 2])>,
+    },
 }
 
 /// Binary formats need every field, also those that the present crowd has no use for.
@@ -49,7 +67,15 @@ impl Serialize for Crowd {
         let members = (0..self.len()).map(|i| (self.ids.at(i), self.members[i])).collect();
         let vacant = self.ids.vacant();
         let obstacles = self.obstacles.clone();
-        Saved::V2 { seed: self.seed, members, vacant, obstacles }.serialize(serializer)
+        let seed = self.seed;
+        let spans: Vec<_> =
+            self.iter().filter_map(|(id, _)| Some((id, self.vertical_span(id)?))).collect();
+        let saved = if spans.is_empty() {
+            Saved::V2 { seed, members, vacant, obstacles }
+        } else {
+            Saved::V3 { seed, members, vacant, obstacles, spans }
+        };
+        saved.serialize(serializer)
     }
 }
 
@@ -70,6 +96,13 @@ fn load(saved: Saved) -> Result<Crowd, Error> {
             let (ids, members): (Vec<Id>, Vec<Member>) = members.into_iter().unzip();
             members.iter().try_for_each(check)?;
             Ok(Crowd { ids: Ids::restore(&ids, &vacant)?, members, obstacles, ..Crowd::new(seed) })
+        }
+        Saved::V3 { seed, members, vacant, obstacles, spans } => {
+            let mut crowd = load(Saved::V2 { seed, members, vacant, obstacles })?;
+            for (id, span) in spans {
+                crowd.set_vertical_span(id, Some(span))?;
+            }
+            Ok(crowd)
         }
     }
 }

@@ -8,7 +8,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, i32x8, mask32x8};
 
-use super::member::Member;
+use super::member::{Member, VerticalSpan};
 use super::orca::{CLEARING, MARGIN};
 use super::pile::DEEP;
 use super::rest::BLOCKING;
@@ -141,6 +141,8 @@ impl Sensed {
 /// The agents of one step, in the order of the grid.
 pub(super) struct Scene<'a> {
     pub seen: &'a [Seen],
+    /// Empty if no agent has a vertical span.
+    pub spans: &'a [VerticalSpan],
     /// The largest radius.
     pub widest: f32,
     /// Whether any agent ignores another.
@@ -266,15 +268,22 @@ impl Scene<'_> {
         let avoids = self.masks(simd, places, |seen| seen.avoids);
         let body = me.radius + me.stride;
         let sight_from_edge = sight - me.radius;
+        let own_span =
+            |lane: usize| self.spans.get(places[lane] as usize).copied().unwrap_or_default();
+        let bottom = gather(simd, |lane| own_span(lane).bottom);
+        let top = gather(simd, |lane| own_span(lane).top);
         let mut keys = [nobody; NEIGHBOURS];
         for (number, &place) in candidates.iter().enumerate() {
             let other = &self.seen[place as usize];
             let offset = Pairs::splat(simd, other.position().x, other.position().y) - me.position;
             let distance = offset.dot(offset).sqrt();
             let range = sight.max(sight_from_edge.max(body + other.stride) + other.radius);
-            let is_considered = distance.simd_lt(range)
+            let mut is_considered = distance.simd_lt(range)
                 & own.simd_ne(place as i32)
                 & (avoids & other.layers as i32).simd_ne(0);
+            if let Some(span) = self.spans.get(place as usize) {
+                is_considered &= bottom.simd_lt(span.top) & top.simd_gt(span.bottom);
+            }
             let bits = (distance + (self.widest - other.radius)).to_bits().cast_signed();
             let key = is_considered.select(bits & !low_bits | number as i32, nobody);
             for order in (1..NEIGHBOURS).rev() {
