@@ -29,6 +29,7 @@ mod clearing;
 mod contacts;
 mod detour;
 mod explanation;
+mod fence;
 mod groups;
 mod member;
 mod neighbours;
@@ -47,9 +48,11 @@ mod threads;
 
 pub use agent::{Agent, Settings, Status};
 pub use explanation::Explanation;
+pub use fence::{Fence, MAX_FENCES};
 pub use orca::avoiding_velocity;
 pub use solve::HalfPlane;
 
+use self::fence::Fences;
 use self::member::{Journey, Member, VerticalSpan};
 use self::rest::ON_TARGET;
 use crate::error::{finite, in_world, require, size_or_zero};
@@ -77,6 +80,8 @@ pub struct Crowd {
     instructions: Instructions,
     /// Whether any agent has ever had a vertical span. If not, a step skips the tests of height.
     has_spans: bool,
+    /// Indexed by [`Id::slot`]. It ends at the last slot that has ever had fences.
+    fences: Vec<Fences>,
     scratch: step::Scratch,
 }
 
@@ -89,13 +94,15 @@ impl Clone for Crowd {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { seed, ids, members, obstacles, instructions, has_spans, scratch: _ } = source;
+        let Self { seed, ids, members, obstacles, instructions, has_spans, fences, scratch: _ } =
+            source;
         self.seed = *seed;
         self.ids.clone_from(ids);
         self.members.clone_from(members);
         self.obstacles.clone_from(obstacles);
         self.instructions = *instructions;
         self.has_spans = *has_spans;
+        self.fences.clone_from(fences);
     }
 }
 
@@ -119,7 +126,11 @@ impl Crowd {
 
     /// Takes an agent out, if it is there.
     pub fn remove(&mut self, id: Id) -> Option<Agent> {
-        self.ids.remove(id).map(|place| self.members.swap_remove(place).agent)
+        let index = self.ids.remove(id)?;
+        if let Some(fences) = self.fences.get_mut(id.slot()) {
+            *fences = Fences::default();
+        }
+        Some(self.members.swap_remove(index).agent)
     }
 
     /// Replaces an agent, apart from its [`Settings`]. It stays at rest only if its goal is the same.
@@ -255,6 +266,45 @@ impl Crowd {
     /// or was removed.
     pub fn vertical_span(&self, id: Id) -> Option<[f32; 2]> {
         self.member(id)?.span.bounds()
+    }
+
+    /// Replaces the walls that apply to this agent only, such as the edges of a navigation mesh
+    /// around it. They stay until the next call.
+    ///
+    /// The agent avoids a fence as it avoids an obstacle, and contacts push it along the fence.
+    /// A fence limits the agent's centre, so move it in from the real wall by the radius. An agent
+    /// that is already behind a fence goes no further. Fences do not hold an agent that is
+    /// leaving a pile of overlapping agents, so clamp positions if the limit must be exact.
+    ///
+    /// ```
+    /// use ai_steering::crowd::{Agent, Crowd, Fence};
+    ///
+    /// let mut crowd = Crowd::default();
+    /// let id = crowd.add(Agent::new([0.0, 0.0], 0.5, 1.5).going_to([9.0, 0.0]))?;
+    /// crowd.set_fences(id, &[Fence { point: [2.0, 0.0].into(), normal: [-1.0, 0.0].into() }])?;
+    /// crowd.step(10.0);
+    /// assert!((crowd.get(id).unwrap().position.x - 2.0).abs() < 0.01);
+    /// # Ok::<(), ai_steering::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Gone`] if the agent was removed, and [`Error::Limit`] for more than [`MAX_FENCES`].
+    /// [`Error::Number`] if a point is not within 1e12 of zero, or a normal is not a unit vector.
+    #[inline]
+    pub fn set_fences(&mut self, id: Id, fences: &[Fence]) -> Result<(), Error> {
+        self.member(id).ok_or(Error::Gone(id))?;
+        let fences = Fences::new(fences)?;
+        if self.fences.len() <= id.slot() {
+            self.fences.resize(id.slot() + 1, Fences::default());
+        }
+        self.fences[id.slot()] = fences;
+        Ok(())
+    }
+
+    /// The agent's [fences](Self::set_fences). The slice is empty if the agent was removed.
+    #[inline]
+    pub fn fences(&self, id: Id) -> &[Fence] {
+        self.member(id).and(self.fences.get(id.slot())).map_or(&[], Fences::as_slice)
     }
 
     /// The unit vector along which an agent faces, if it is there. It turns toward the direction in

@@ -277,6 +277,12 @@ impl Planner<'_> {
         if !me.clearing.covers(me.agent.position, wall_range(&me.agent, seconds)) {
             keep_off(planes, &me.agent, &self.crowd.obstacles, seconds);
         }
+        if !self.crowd.fences.is_empty() {
+            for fence in self.crowd.fences(self.crowd.ids.at(self.index(place))) {
+                let gap = fence.normal.dot(&(me.agent.position - fence.point));
+                planes.push_surface(gap, fence.normal, seconds);
+            }
+        }
         // An escaping agent may outrun the surfaces that were looked for.
         let mut beside_wall = me.escape.is_some();
         for wall in planes.as_slice() {

@@ -4,7 +4,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::member::{Journey, Member};
-use super::{Agent, Crowd, Status, target_of};
+use super::{Agent, Crowd, Fence, Status, target_of};
 use crate::error::{in_world, not_negative, require, size_or_zero};
 use crate::ids::Ids;
 use crate::vector::length;
@@ -25,13 +25,14 @@ enum Saved {
         vacant: Vec<Id>,
         obstacles: Obstacles,
     },
-    /// Written only if an agent has a vertical span.
+    /// Written only if an agent has a vertical span or fences.
     V3 {
         seed: u64,
         members: Vec<(Id, Member)>,
         vacant: Vec<Id>,
         obstacles: Obstacles,
         spans: Vec<(Id, [f32; 2])>,
+        fences: Vec<(Id, Vec<Fence>)>,
     },
 }
 
@@ -70,10 +71,12 @@ impl Serialize for Crowd {
         let seed = self.seed;
         let spans: Vec<_> =
             self.iter().filter_map(|(id, _)| Some((id, self.vertical_span(id)?))).collect();
-        let saved = if spans.is_empty() {
+        let fenced = self.iter().filter(|&(id, _)| !self.fences(id).is_empty());
+        let fences: Vec<_> = fenced.map(|(id, _)| (id, self.fences(id).to_vec())).collect();
+        let saved = if spans.is_empty() && fences.is_empty() {
             Saved::V2 { seed, members, vacant, obstacles }
         } else {
-            Saved::V3 { seed, members, vacant, obstacles, spans }
+            Saved::V3 { seed, members, vacant, obstacles, spans, fences }
         };
         saved.serialize(serializer)
     }
@@ -97,10 +100,13 @@ fn load(saved: Saved) -> Result<Crowd, Error> {
             members.iter().try_for_each(check)?;
             Ok(Crowd { ids: Ids::restore(&ids, &vacant)?, members, obstacles, ..Crowd::new(seed) })
         }
-        Saved::V3 { seed, members, vacant, obstacles, spans } => {
+        Saved::V3 { seed, members, vacant, obstacles, spans, fences } => {
             let mut crowd = load(Saved::V2 { seed, members, vacant, obstacles })?;
             for (id, span) in spans {
                 crowd.set_vertical_span(id, Some(span))?;
+            }
+            for (id, fences) in fences {
+                crowd.set_fences(id, &fences)?;
             }
             Ok(crowd)
         }

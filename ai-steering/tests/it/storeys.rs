@@ -1,6 +1,6 @@
 //! Agents at different heights in one crowd.
 
-use ai_steering::crowd::{Agent, Crowd};
+use ai_steering::crowd::{Agent, Crowd, Fence, MAX_FENCES};
 
 use crate::crowds::{all_arrived, crowd_of, person, positions};
 use crate::saves::resumes;
@@ -76,4 +76,27 @@ fn spans_are_validated_and_saved() {
     assert_eq!(loaded.vertical_span(id), Some([0.0, 2.0]));
     assert!(closest_approach(&mut loaded) < 0.1);
     assert!(serde_json::from_str::<Crowd>(&saved.replace("[3.0,5.0]", "[5.0,3.0]")).is_err());
+}
+
+#[test]
+fn fences_hold_only_their_own_agent_even_when_it_is_pushed() {
+    let fence = Fence { point: [2.0, 0.0].into(), normal: [-1.0, 0.0].into() };
+    let mut crowd = crowd_of([person([0.0, 9.0]).going_to([9.0, 9.0])]);
+    let mut fenced = Vec::new();
+    for x in [-3.0, -1.5, 0.0, 1.5] {
+        fenced.push(crowd.add(person([x, 0.0]).going_to([9.0, 0.0])).unwrap());
+        crowd.set_fences(fenced[fenced.len() - 1], &[fence]).unwrap();
+    }
+    resumes(crowd.clone(), closest_approach);
+    for _ in 0..300 {
+        crowd.step(DT);
+        assert!(positions(&crowd)[1..].iter().all(|position| position.x < 2.001));
+    }
+    assert!(positions(&crowd)[0].x > 8.9);
+
+    assert!(crowd.set_fences(fenced[0], &[fence; MAX_FENCES + 1]).is_err());
+    assert!(crowd.set_fences(fenced[0], &[Fence::default()]).is_err());
+    crowd.remove(fenced[0]);
+    let newcomer = crowd.add(person([0.0, -9.0])).unwrap();
+    assert!(crowd.fences(newcomer).is_empty());
 }
