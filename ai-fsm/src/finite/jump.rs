@@ -2,13 +2,17 @@
 //!
 //! For most transitions, the states that are left and entered are known when the machine is built.
 //! Each state and event then has a chain of jumps, one for each candidate transition, and handling
-//! the event only tests conditions until one passes. Weights, history, the stack and parallel regions
-//! depend on the agent, so they use the general interpreter in `step.rs`.
+//! the event only tests conditions until one passes. Weights, the stack, parallel regions and the entry
+//! into a state with history depend on the agent, so they use the general interpreter in `step.rs`.
+
+use std::hint::select_unpredictable;
 
 use rand::Rng;
 
+use super::agent::Store;
 use super::step::{Step, Taken};
 use super::{Agent, Change, Event, Handler, Machine, Raise, Rule, Target};
+use crate::time::Timer;
 use crate::{Blackboard, HasBlackboard, Name};
 
 /// A candidate transition for one state and event.
@@ -19,6 +23,10 @@ pub(super) struct Jump<S, G> {
     to: S,
     /// The number of outer states that stay active.
     kept: u8,
+    /// Whether it leaves or enters any state other than the two leaves.
+    changes_parents: bool,
+    /// Whether it leaves a child that its parent's history must remember.
+    records_history: bool,
     /// Its index in the machine's rules, or [`END`] if no transition uses the event.
     rule: u32,
     /// The index of the jump to try if the test fails, or [`END`].
@@ -36,6 +44,8 @@ enum Test<G> {
     Guard(G, bool),
     /// It has other conditions, which its rule evaluates.
     Rule,
+    /// No transition uses the event. Only a machine with conditions has this test.
+    Unused,
     /// The general interpreter must handle the event.
     Interpret,
 }
@@ -65,8 +75,7 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
     ) -> Option<Taken<'_, S, E, G, B>> {
         let from = agent.state();
         let mut jump = &self.jumps[from.index() * E::ALL.len() + event.kind().index()];
-        // This is the one branch that is hard to predict, so it comes as early as possible.
-        if jump.rule == END {
+        if matches!(jump.test, Test::Unused) {
             return None;
         }
         while !matches!(jump.test, Test::Always) {
@@ -82,33 +91,66 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
             }
             jump = self.jumps.get(jump.otherwise as usize)?;
         }
-        // Here an agent has regions only if it comes from another machine, and needs repair.
-        if agent.has_regions() {
-            return self.interpret(agent, event, handler, rng);
-        }
 
-        // The leaves always change, so they are handled outside the loops over their ancestors.
+        // Whether a state uses an event is hard to predict. So an unused event is a jump to the same
+        // state, and the agent moves without a branch. Hooks cannot see the agent, so they can come
+        // afterwards, and for a handler without hooks the compiler removes the branch altogether.
+        let is_used = jump.rule != END;
         let kept = usize::from(jump.kept);
-        let changing_ancestors = |leaf: S| {
-            let path = self.path(leaf);
-            path.get(kept..path.len().saturating_sub(1)).unwrap_or_default()
-        };
+        if let Store::Inline(state, timer) = &mut agent.0 {
+            *state = jump.to;
+            *timer = select_unpredictable(is_used, Timer::ZERO, *timer);
+        } else if !is_used {
+            return None;
+        } else if agent.has_regions() {
+            // The agent comes from another machine, and needs repair.
+            return self.interpret(agent, event, handler, rng);
+        } else {
+            agent.move_to(jump.to, kept);
+        }
+        if jump.records_history {
+            self.record_history(agent, from, kept);
+        }
+        let taken = Taken { from, to: jump.to, rule: self.rules.get(jump.rule as usize)? };
+
         let events = &mut Raise::new();
         handler.exit(from, events);
-        for &state in changing_ancestors(from).iter().rev() {
-            handler.exit(state, events);
-        }
-        agent.move_to(jump.to, kept);
-        for &state in changing_ancestors(jump.to) {
-            handler.enter(state, Some(event), events);
+        if jump.changes_parents {
+            for &state in self.parents_from_depth(from, kept).iter().rev() {
+                handler.exit(state, events);
+            }
+            for &state in self.parents_from_depth(jump.to, kept) {
+                handler.enter(state, Some(event), events);
+            }
         }
         handler.enter(jump.to, Some(event), events);
-        let taken = Taken { from, to: jump.to, rule: &self.rules[jump.rule as usize] };
         handler.changed(&taken.change(), Some(event));
         if events.is_empty() {
             return Some(taken);
         }
         self.interpret_raised(agent, events, handler, rng).or(Some(taken))
+    }
+
+    /// The ancestors of `leaf`, without the outermost `depth` of them. It has no index that could
+    /// panic, so that the compiler can remove a call whose result is unused.
+    #[inline(always)]
+    fn parents_from_depth(&self, leaf: S, depth: usize) -> &[S] {
+        let path = self.nodes.get(leaf.index()).map_or(&[][..], |node| &node.path);
+        path.get(depth..path.len().saturating_sub(1)).unwrap_or_default()
+    }
+
+    /// The parents that must remember their child when `leaf` is left up to depth `kept`, each with
+    /// that child, innermost first.
+    fn history_entries(&self, leaf: S, kept: usize) -> impl Iterator<Item = (S, S)> {
+        let pairs = self.path(leaf)[kept.saturating_sub(1)..].windows(2).rev();
+        pairs.map(|pair| (pair[0], pair[1])).filter(|&(parent, _)| self.node(parent).records_child)
+    }
+
+    #[inline(never)]
+    fn record_history(&self, agent: &mut Agent<S>, leaf: S, kept: usize) {
+        for (parent, child) in self.history_entries(leaf, kept) {
+            agent.record_history(parent, child);
+        }
     }
 
     #[inline(never)]
@@ -151,12 +193,29 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
                 tails.extend_from_slice(&chain[1..]);
             }
         }
+        // Testing conditions takes a branch anyway, so it is then faster to leave at once.
+        if heads.iter().any(|jump| matches!(jump.test, Test::Guard(..) | Test::Rule)) {
+            for jump in &mut heads {
+                if jump.test == Test::Always && jump.rule == END {
+                    jump.test = Test::Unused;
+                }
+            }
+        }
         [heads, tails].concat()
     }
 
     /// The jumps for a state and an event, in order. There is at least one.
     fn chain(&self, from: S, event: E) -> Vec<Jump<S, G>> {
-        let interpret = Jump { test: Test::Interpret, to: from, kept: 0, rule: 0, otherwise: END };
+        let unused = Jump {
+            test: Test::Always,
+            to: from,
+            kept: 0,
+            changes_parents: false,
+            records_history: false,
+            rule: END,
+            otherwise: END,
+        };
+        let interpret = Jump { test: Test::Interpret, ..unused };
         if self.has_regions || !self.node(from).is_leaf {
             return vec![interpret];
         }
@@ -168,7 +227,7 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
                 break;
             }
         }
-        if chain.is_empty() { vec![Jump { rule: END, ..interpret }] } else { chain }
+        if chain.is_empty() { vec![unused] } else { chain }
     }
 
     /// The jump for a rule, if its effect does not depend on the agent or on chance.
@@ -179,12 +238,12 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
         };
         let mut to = target;
         while let Some(&child) = self.node(to).children.first() {
+            if self.node(to).records_child {
+                return None;
+            }
             to = child;
         }
-        if self.path(from).iter().chain(self.path(to)).any(|&state| self.node(state).records_child)
-        {
-            return None;
-        }
+        let kept = self.kept_depth(from, target);
         let when = transition.when.iter().map(|guard| Test::Guard(guard, true));
         let unless = transition.unless.iter().map(|guard| Test::Guard(guard, false));
         let test = match Vec::from_iter(when.chain(unless))[..] {
@@ -196,7 +255,9 @@ impl<S: Name, E: Name, G: Name, B: Blackboard> Machine<S, E, G, B> {
         Some(Jump {
             test,
             to,
-            kept: self.kept_depth(from, target) as u8,
+            kept: kept as u8,
+            changes_parents: self.path(from).len().max(self.path(to).len()) > kept + 1,
+            records_history: self.history_entries(from, kept).next().is_some(),
             rule: rule as u32,
             otherwise: END,
         })
