@@ -15,8 +15,8 @@ use crate::planning::model::{Model, Test};
 /// A node keeps its open landmarks as the bits of one word. Leaving further ones out only makes the
 /// heuristic weaker.
 const MAX_LANDMARKS: usize = 64;
-/// Caps the counters' part of an estimate, so that adding a path's cost cannot overflow.
-const MAX_ESTIMATE: Cost = 1 << 61;
+/// Caps the counters' part of the heuristic, so that adding a path's cost cannot overflow.
+const MAX_COUNTER_COST: Cost = 1 << 61;
 
 #[derive(Clone, Copy, Debug)]
 struct Counter {
@@ -33,7 +33,7 @@ struct Counter {
     while_open: u64,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Heuristic {
     /// For each action, the part of its cost that no landmark or counter has taken yet.
     remaining_costs: Vec<Cost>,
@@ -197,8 +197,19 @@ impl Heuristic {
 
     /// The landmarks that are open at the start: all of them.
     pub fn initial(&self) -> Open {
-        let bits = (0..self.landmark_costs.len()).fold(0, |bits, index| bits | 1 << index);
-        Open { bits, cost: self.landmark_costs.iter().sum() }
+        self.landmarks(u64::MAX)
+    }
+
+    /// The landmarks whose bits are set in `bits`. Bits that stand for no landmark are ignored.
+    pub fn landmarks(&self, bits: u64) -> Open {
+        let mut open = Open { bits: 0, cost: 0 };
+        for (index, cost) in self.landmark_costs.iter().enumerate() {
+            if bits >> index & 1 == 1 {
+                open.bits |= 1 << index;
+                open.cost += cost;
+            }
+        }
+        open
     }
 
     /// The landmarks that are still open after `action`.
@@ -216,7 +227,7 @@ impl Heuristic {
 
     /// A lower bound on the cost from `state` to the goal.
     #[inline(always)]
-    pub fn estimate(&self, open: Open, state: &[i64]) -> Cost {
+    pub fn lower_bound(&self, open: Open, state: &[i64]) -> Cost {
         let mut total: Cost = 0;
         for counter in &self.counters {
             let value = state[counter.word];
@@ -226,13 +237,13 @@ impl Heuristic {
                     .saturating_add(distance.div_ceil(counter.unit).saturating_mul(counter.rate));
             }
         }
-        total.min(MAX_ESTIMATE) + open.cost
+        total.min(MAX_COUNTER_COST) + open.cost
     }
 }
 
 /// The landmarks that a path has not yet used, and the sum of their costs.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Open {
-    bits: u64,
+    pub bits: u64,
     cost: Cost,
 }

@@ -50,6 +50,8 @@ mod search;
 
 use self::relaxation::Facts;
 pub(crate) use self::search::Engine;
+#[cfg(feature = "serde")]
+pub(crate) use self::search::saved::SearchTree;
 use crate::error::Fault;
 use crate::planning::model::{self, Compiler, Requirement, Test, check_cost, check_names};
 use crate::planning::{self, Action, Condition, Preconditions, Settings};

@@ -82,7 +82,7 @@ pub(super) struct Move {
     writes: Range<usize>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Packing {
     /// The number of words in a state.
     pub words: usize,

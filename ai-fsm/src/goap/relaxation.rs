@@ -109,7 +109,7 @@ impl Facts {
 }
 
 /// The analysis of the relaxed problem for one search.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Relaxation {
     /// The actions that the search can use. It shrinks as the analysis proceeds.
     pub usable: Vec<bool>,

@@ -71,7 +71,7 @@ enum Owner {
 }
 
 /// The memory of an HTN search.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Engine {
     next: Next,
     steps_taken: u32,

@@ -64,7 +64,7 @@ impl Plan {
     }
 }
 
-/// The question that a search answers, and how far it has come. This is all that a save holds.
+/// The question that a search answers, and how far it has come.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Query {
@@ -79,9 +79,9 @@ struct Query {
 /// A search for a plan that takes a budget and resumes. Reuse it: once its buffers have grown, it
 /// allocates nothing.
 ///
-/// A save or a clone holds only the start state and the amount of work done, not the nodes. The
-/// search is deterministic, so the next [`run`](Self::run) rebuilds them by repeating that work,
-/// without charging the budget for it.
+/// It can be cloned or saved at any point, and then continues exactly as the original would. A save
+/// holds a GOAP search's nodes, at a few bytes each in a binary format. Of an HTN search it holds
+/// only the number of steps, which the next [`run`](Self::run) repeats without charging the budget.
 ///
 /// ```
 /// use ai_fsm::goap::{Goal, Planner};
@@ -107,11 +107,23 @@ pub struct Search {
     is_live: bool,
     goap: goap::Engine,
     htn: htn::Engine,
+    /// The nodes of a loaded GOAP search. They go into the engine once the planner is at hand.
+    #[cfg(feature = "serde")]
+    loaded: Option<goap::SearchTree>,
 }
 
 impl Clone for Search {
     fn clone(&self) -> Self {
-        Self { query: self.query.clone(), ..Self::default() }
+        let mut copy = Self { query: self.query.clone(), ..Self::default() };
+        // The nodes of a search that has ended are only scratch space.
+        if self.is_live && self.query.outcome == Outcome::OutOfBudget {
+            copy.is_live = true;
+            copy.goap = self.goap.clone();
+            copy.htn = self.htn.clone();
+        }
+        #[cfg(feature = "serde")]
+        copy.loaded.clone_from(&self.loaded);
+        copy
     }
 }
 
@@ -173,7 +185,12 @@ impl Search {
     ) -> Explanation {
         let model = &*planner.model;
         let outcome = self.outcome(model);
-        if !self.is_live && outcome != Outcome::NotStarted {
+        let needs_nodes = match (&model.rules, outcome) {
+            (_, Outcome::NotStarted) => false,
+            (Rules::Goap(_), outcome) => matches!(outcome, Outcome::NoPlan | Outcome::OutOfNodes),
+            (Rules::Htn(_), _) => true,
+        };
+        if needs_nodes && !self.is_live {
             let mut copy = self.clone();
             copy.replay(model);
             return copy.explain(planner);
@@ -251,7 +268,7 @@ impl Search {
             return outcome;
         }
         if !self.is_live {
-            self.replay(model);
+            self.resume(model);
         }
         while *budget > 0 && self.query.outcome == Outcome::OutOfBudget {
             *budget -= 1;
@@ -263,13 +280,32 @@ impl Search {
 
     /// Runs to the end, which the node limit guarantees.
     pub(super) fn finish(&mut self, model: &Model) {
-        let mut budget = u32::MAX;
-        self.advance(model, &mut budget);
+        self.advance(model, &mut crate::unlimited());
+    }
+
+    /// Rebuilds the engine of a loaded search: from its saved nodes if it has some that fit, and
+    /// otherwise by repeating its work.
+    #[cold]
+    fn resume(&mut self, model: &Model) {
+        #[cfg(feature = "serde")]
+        if let (Some(tree), Rules::Goap(rules)) = (self.loaded.take(), &model.rules) {
+            let Query { start, plan, .. } = &mut self.query;
+            plan.clear();
+            if self.goap.restore(model, rules, start, plan, &tree).is_some() {
+                self.is_live = true;
+                return;
+            }
+        }
+        self.replay(model);
     }
 
     /// Resets the engine, and repeats the work that the query records.
     fn replay(&mut self, model: &Model) {
         self.is_live = true;
+        #[cfg(feature = "serde")]
+        {
+            self.loaded = None;
+        }
         self.goap.reset();
         self.htn.reset();
         self.query.plan.clear();
@@ -299,24 +335,38 @@ mod saved {
     use serde::de::Error as _;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{Query, Search};
+    use super::{Outcome, Query, Search};
+    use crate::goap::SearchTree;
     use crate::planning::MAX_COST;
 
-    /// The variant's name is the format's version.
+    /// The variant's name is the format's version. Version 1 is written when there are no nodes.
     #[derive(Serialize, Deserialize)]
     enum Saved<'a> {
         V1(Cow<'a, Query>),
+        V2(Cow<'a, Query>, Cow<'a, SearchTree>),
     }
 
     impl Serialize for Search {
         fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-            Saved::V1(Cow::Borrowed(&self.query)).serialize(serializer)
+            let tree = match (self.query.outcome, self.is_live) {
+                (Outcome::OutOfBudget, true) => self.goap.save().map(Cow::Owned),
+                (Outcome::OutOfBudget, false) => self.loaded.as_ref().map(Cow::Borrowed),
+                _ => None,
+            };
+            let query = Cow::Borrowed(&self.query);
+            match tree {
+                Some(tree) => Saved::V2(query, tree).serialize(serializer),
+                None => Saved::V1(query).serialize(serializer),
+            }
         }
     }
 
     impl<'de> Deserialize<'de> for Search {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            let Saved::V1(query) = Saved::deserialize(deserializer)?;
+            let (query, loaded) = match Saved::deserialize(deserializer)? {
+                Saved::V1(query) => (query, None),
+                Saved::V2(query, tree) => (query, Some(tree.into_owned())),
+            };
             let has_valid_costs =
                 query.start.costs.iter().flatten().all(|cost| (0.0..=MAX_COST).contains(cost));
             if !has_valid_costs || query.work > u64::MAX / 2 {
@@ -324,7 +374,7 @@ mod saved {
                     "a saved search has a cost or a count that is out of range",
                 ));
             }
-            Ok(Self { query: query.into_owned(), ..Self::default() })
+            Ok(Self { query: query.into_owned(), loaded, ..Self::default() })
         }
     }
 }

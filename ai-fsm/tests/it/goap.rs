@@ -117,7 +117,12 @@ where
     search.start(planner, &planner.initial_state(), goal).unwrap();
     let mut budget = 1;
     while search.run(&loaded, &mut budget.clone()) == Outcome::OutOfBudget {
+        let mut copy = search.clone();
         search = reloaded(&search);
+        // One step later, a loaded search and a clone still have the same nodes.
+        let mut loaded_copy = search.clone();
+        assert_eq!(copy.run(planner, &mut 1), loaded_copy.run(&loaded, &mut 1));
+        assert_eq!(postcard::to_stdvec(&copy), postcard::to_stdvec(&loaded_copy));
         budget *= 3;
     }
     reloaded(&search).explain(&loaded)
@@ -166,7 +171,67 @@ proptest! {
             Outcome::NoPlan => assert_eq!(bound, None),
             outcome => assert_eq!(outcome, Outcome::OutOfNodes),
         }
+        if result.work % 8 == 0 {
+            assert_eq!(plan_in_pieces(&planner, "g"), result);
+        }
     }
+}
+
+/// Errands along a corridor.
+fn errands() -> Planner {
+    let fetch = |item: usize| {
+        let room = item * 5 % 9;
+        format!("(name: \"take{item}\", when: [at == {room}], effects: [has{item} = true]),")
+    };
+    let text = format!(
+        "(variables: [at = 4, has0 = false, has1 = false, has2 = false, has3 = false], actions: [{}
+            (name: \"right\", when: [at < 9], effects: [at += 1]),
+            (name: \"leap\", cost: 3.5, when: [at < 6], effects: [at += 3]),
+            (name: \"left\", when: [at > 0], effects: [at -= 1]),
+        ], goals: [(name: All, wants: [has0, has1, has2, has3])])",
+        String::from_iter((0..4).map(fetch))
+    );
+    Planner::from_ron("errands", &text).unwrap()
+}
+
+fn paused(planner: &Planner, mut work: u32) -> Search {
+    let mut search = Search::new();
+    search.start(planner, &planner.initial_state(), "All").unwrap();
+    assert_eq!(search.run(planner, &mut work), Outcome::OutOfBudget);
+    search
+}
+
+#[test]
+fn a_saved_search_continues_from_its_nodes_without_repeating_its_work() {
+    let planner = errands();
+    let expected = planner.plan(&planner.initial_state(), "All").unwrap();
+    let search = paused(&planner, 20);
+    crate::check_fixture("search-v2", &search);
+    // A replay of this much work would finish the search without any budget.
+    let json = serde_json::to_string(&search).unwrap().replace("\"work\":20", "\"work\":9020");
+    let mut loaded: Search = serde_json::from_str(&json).unwrap();
+    assert_eq!(loaded.run(&planner, &mut 0), Outcome::OutOfBudget);
+    assert_eq!(loaded.run(&planner, &mut ai_fsm::unlimited()), Outcome::Found);
+    assert_eq!(loaded.explain(&planner), Explanation { work: expected.work + 9000, ..expected });
+}
+
+#[test]
+fn damaged_nodes_in_a_saved_search_cause_no_panic_or_endless_loop() {
+    let planner = errands();
+    let bytes = postcard::to_stdvec(&paused(&planner, 20)).unwrap();
+    let mut runs = 0;
+    for position in 0..bytes.len() {
+        for value in [0, 1, 5, 30, 127] {
+            let mut damaged = bytes.clone();
+            damaged[position] = value;
+            if let Ok(mut search) = postcard::from_bytes::<Search>(&damaged) {
+                assert_ne!(search.run(&planner, &mut 100_000), Outcome::OutOfBudget);
+                search.explain(&planner);
+                runs += 1;
+            }
+        }
+    }
+    assert!(runs > bytes.len());
 }
 
 fn solve(variables: &str, actions: &str, wants: &str) -> Explanation {

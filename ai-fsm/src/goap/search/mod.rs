@@ -3,6 +3,9 @@
 //! The heuristic depends on the path as well as the state, so it is admissible but not consistent.
 //! A state is therefore opened again whenever a cheaper path to it appears.
 
+#[cfg(feature = "serde")]
+pub(crate) mod saved;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -44,14 +47,16 @@ struct Node {
 /// An entry of the open list. Of equal totals, the one nearest to the goal comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
+    /// The cost of the path so far, plus the heuristic: A*'s f.
     total: Cost,
-    estimate: Cost,
+    /// The heuristic: A*'s h.
+    remaining: Cost,
     node: u32,
 }
 
 /// The visited states: a list of nodes, and a hash table with linear probing that indexes it. The
 /// length of a state is only known at run time, and a standard map would box every key.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Visited {
     nodes: Vec<Node>,
     /// The words of each node's state, one state after another.
@@ -92,14 +97,15 @@ impl Visited {
         self.nodes.push(node);
         self.states.extend(state.iter().copied());
         if self.nodes.len() * 2 > self.buckets.len() {
-            self.grow(state.len());
+            self.rebuild_table(state.len());
         }
         index
     }
 
+    /// Indexes all the nodes in a new table that is at most a quarter full.
     #[cold]
-    fn grow(&mut self, words: usize) {
-        let length = self.buckets.len() * 4;
+    fn rebuild_table(&mut self, words: usize) {
+        let length = (self.nodes.len() * 4).next_power_of_two().max(INITIAL_BUCKETS);
         refill(&mut self.buckets, length, EMPTY);
         for node in 0..self.nodes.len() as u32 {
             let bucket = self.bucket(self.state(node, words));
@@ -109,7 +115,7 @@ impl Visited {
 }
 
 /// The memory of a GOAP search.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Engine {
     pub(super) phase: Phase,
     pub(super) relaxation: Relaxation,
@@ -213,8 +219,8 @@ impl Engine {
             Node { cost: 0, open, parent: 0, action: 0 },
             start,
         );
-        let estimate = self.heuristic.estimate(open, start);
-        self.open.push(Reverse(Entry { total: estimate, estimate, node }));
+        let remaining = self.heuristic.lower_bound(open, start);
+        self.open.push(Reverse(Entry { total: remaining, remaining, node }));
     }
 
     /// Expands the best open node.
@@ -225,7 +231,7 @@ impl Engine {
             let Some(Reverse(entry)) = open.pop() else { return Outcome::NoPlan };
             let node = visited.nodes[entry.node as usize];
             // Otherwise a cheaper path has superseded the entry.
-            if node.cost + entry.estimate == entry.total {
+            if node.cost + entry.remaining == entry.total {
                 break (entry.node, node);
             }
         };
@@ -264,8 +270,8 @@ impl Engine {
                 } else {
                     return Outcome::OutOfNodes;
                 }
-                let estimate = heuristic.estimate(landmarks, successor);
-                open.push(Reverse(Entry { total: cost + estimate, estimate, node: known }));
+                let remaining = heuristic.lower_bound(landmarks, successor);
+                open.push(Reverse(Entry { total: cost + remaining, remaining, node: known }));
             }
         }
         Outcome::OutOfBudget
