@@ -35,22 +35,25 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .rule("if distance is near and health is good then anger is high and fear is low")
         .rule("if distance is near and health is poor then anger is low and fear is high")
         .build()?;
-    let (distance, health) = (rules.input("distance")?, rules.input("health")?);
+    let distance = rules.input("distance")?;
+    let health = rules.input("health")?;
     let feelings = [rules.output("anger")?, rules.output("fear")?];
     let machine = Machine::<Stance, Feeling>::from_ron("stances", STANCES)?;
 
-    let (mut mind, mut soldier) = (rules.evaluator(), machine.start(&mut |_| 0.0));
+    let mut evaluator = rules.evaluator();
+    let mut soldier = machine.start(&mut |_| 0.0);
     println!("second  distance  health  Hold  Charge  Flee  speed  mostly");
     for tick in 0..=200u8 {
-        // The foe closes in, wounds the soldier, and leaves.
+        // The enemy closes in, wounds the soldier, and leaves.
         let seconds = f32::from(tick) / 10.0;
         let away = (((seconds - 8.0).abs() - 4.0) * 8.0).clamp(0.0, 30.0);
         let strength = (1.0 - (seconds - 6.0) / 4.0).clamp(0.1, 1.0);
-        mind.set(distance, away)?;
-        mind.set(health, strength)?;
-        mind.evaluate();
-        machine
-            .tick(&mut soldier, 0.1, &mut |felt| mind.get(feelings[felt as usize]).unwrap_or(0.0));
+        evaluator.set(distance, away)?;
+        evaluator.set(health, strength)?;
+        evaluator.evaluate();
+        machine.tick(&mut soldier, 0.1, &mut |feeling| {
+            evaluator.get(feelings[feeling as usize]).unwrap_or(0.0)
+        });
 
         let [speed] = soldier.blend(|stance| match stance {
             Stance::Hold => [0.0],

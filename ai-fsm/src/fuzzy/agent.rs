@@ -3,7 +3,8 @@
 use crate::Numbered;
 use crate::reading::unit;
 
-/// One agent's degrees of membership in a [`Machine`](super::Machine): 4 bytes a state, and 8 more.
+/// One agent's degrees of membership in the states of a [`Machine`](super::Machine). It takes 4 bytes
+/// per state, plus 8. Get one from [`Machine::start`](super::Machine::start).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Agent<S: Numbered> {
     pub(super) degrees: S::Numbers,
@@ -13,14 +14,14 @@ pub struct Agent<S: Numbered> {
 }
 
 impl<S: Numbered> Agent<S> {
-    /// Its degree of membership in `state`, from 0 to 1.
+    /// The degree of membership in `state`, from 0 to 1.
     #[inline]
     pub fn degree(&self, state: S) -> f32 {
         self.degrees.as_ref()[state.index()]
     }
 
-    /// Sets a degree, clamped to 0 to 1, as when the player waters a plant. Which states are active
-    /// and which is strongest follow on the next tick.
+    /// Overwrites a degree, for example when the player waters a plant. The value is clamped to the
+    /// range 0 to 1. The active states and the strongest state are updated on the next tick.
     pub fn set_degree(&mut self, state: S, degree: f32) {
         self.degrees.as_mut()[state.index()] = unit(degree);
     }
@@ -34,11 +35,14 @@ impl<S: Numbered> Agent<S> {
     /// The active states and their degrees, in the enum's order.
     #[inline]
     pub fn active(&self) -> impl Iterator<Item = (S, f32)> + '_ {
-        members(self.active).map(|state| (state, self.degree(state)))
+        states_in(self.active).map(|state| (state, self.degree(state)))
     }
 
-    /// The mean of the states' outputs, such as a speed or a steering force, weighted by degree.
-    /// Every state above 0 counts, active or not, so it is continuous. With none, it is all zeros.
+    /// Blends the states' outputs, such as speeds or steering forces, into their mean weighted by
+    /// degree. Every state with a degree above 0 counts, whether or not it is active, so the result is
+    /// continuous. If all degrees are 0, the result is all zeros. The [module's page](super) has an
+    /// example.
+    #[doc(alias = "defuzzify", alias = "weighted average")]
     pub fn blend<const D: usize>(&self, mut output: impl FnMut(S) -> [f32; D]) -> [f32; D] {
         let total: f32 = self.degrees.as_ref().iter().sum();
         let mut mean = [0.0; D];
@@ -54,7 +58,7 @@ impl<S: Numbered> Agent<S> {
 
 /// The states whose bits are set.
 #[inline]
-pub(super) fn members<S: Numbered>(bits: u32) -> impl Iterator<Item = S> {
+pub(super) fn states_in<S: Numbered>(bits: u32) -> impl Iterator<Item = S> {
     S::ALL.iter().take(super::MAX_STATES).copied().filter(move |s| bits >> s.index() & 1 == 1)
 }
 
@@ -63,7 +67,7 @@ mod saved {
     use serde::de::Error as _;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{Agent, members};
+    use super::{Agent, states_in};
     use crate::fuzzy::MAX_STATES;
     use crate::name::{ByName, positions};
     use crate::{Error, Name, Numbered};
@@ -79,7 +83,7 @@ mod saved {
         fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
             let degrees = S::ALL.iter().map(|&state| (ByName(state), self.degree(state)));
             let degrees = degrees.filter(|entry| entry.1 > 0.0).collect();
-            let active = members(self.active).map(ByName).collect();
+            let active = states_in(self.active).map(ByName).collect();
             Saved::V1 { degrees, active, strongest: ByName(self.strongest) }.serialize(serializer)
         }
     }

@@ -9,14 +9,31 @@ use crate::{Curve, Name, Numbered, Reading, time};
 /// The number of agents in a block.
 const LANES: usize = 32;
 
+/// A block costs the same however few of its lanes are used, so fewer agents than this are ticked
+/// one at a time.
+const MIN_BLOCK: usize = 8;
+
 /// A number for each agent in a block.
 type Lanes = [f32; LANES];
 
 impl<S: Numbered, I: Name> Machine<S, I> {
-    /// Ticks many agents, with no hooks. Each ends exactly as [`tick`](Self::tick) would leave it,
-    /// in a fraction of the time. `read` is given an agent's position in `agents`, and an input.
+    /// Ticks many agents using SIMD, without hooks. The result is bit for bit that of
+    /// [`tick`](Self::tick). `read` receives an agent's index in `agents`, and an input.
     ///
-    /// Act on them afterwards through [`Agent::active`], [`Agent::strongest`] or [`Agent::blend`].
+    /// Afterwards, act on [`Agent::active`], [`Agent::strongest`] or [`Agent::blend`].
+    ///
+    /// ```
+    /// use ai_fsm::Reading;
+    /// use ai_fsm::fuzzy::{Machine, Settings, State};
+    ///
+    /// ai_fsm::names! { enum Mood { Afraid } enum Input { Threat } }
+    /// let afraid = State::new(Mood::Afraid, []).reading(Reading::of(Input::Threat));
+    /// let machine = Machine::new([afraid], Settings::default())?;
+    /// let mut herd = vec![machine.start(&mut |_| 0.0); 100];
+    /// machine.tick_all(&mut herd, 0.1, |index, Input::Threat| index as f32 / 100.0);
+    /// assert_eq!(herd[50].degree(Mood::Afraid), 0.5);
+    /// # Ok::<(), ai_fsm::Error>(())
+    /// ```
     #[doc(alias = "SIMD", alias = "batch")]
     pub fn tick_all(
         &self,
@@ -24,16 +41,33 @@ impl<S: Numbered, I: Name> Machine<S, I> {
         dt: f32,
         mut read: impl FnMut(usize, I) -> f32,
     ) {
-        let dt = time::step(dt);
-        let [mut degrees, mut targets, mut shares] = [[[0.0; LANES]; MAX_STATES]; 3];
-        let [degrees, targets, shares] =
-            [&mut degrees, &mut targets, &mut shares].map(|rows| &mut rows[..S::ALL.len()]);
+        let remainder = agents.len() % LANES;
+        let in_blocks = agents.len() - if remainder < MIN_BLOCK { remainder } else { 0 };
+        if in_blocks > 0 {
+            self.tick_blocks(&mut agents[..in_blocks], time::step(dt), &mut read);
+        }
+        for (index, agent) in agents.iter_mut().enumerate().skip(in_blocks) {
+            self.tick(agent, dt, &mut |input| read(index, input));
+        }
+    }
+
+    fn tick_blocks(
+        &self,
+        agents: &mut [Agent<S>],
+        dt: f32,
+        read: &mut impl FnMut(usize, I) -> f32,
+    ) {
+        // Each has a row for each state, and a column for each agent of the block.
+        let degrees = &mut [[0.0; LANES]; MAX_STATES][..S::ALL.len()];
+        let targets = &mut [[0.0; LANES]; MAX_STATES][..S::ALL.len()];
+        let shares = &mut [[0.0; LANES]; MAX_STATES][..S::ALL.len()];
         for (block, agents) in agents.chunks_mut(LANES).enumerate() {
             if !self.undeclared.is_empty() {
                 for agent in agents.iter_mut() {
                     self.absorb_undeclared(agent);
                 }
             }
+            // `take` tells the compiler that `lane` is in bounds.
             for (lane, agent) in agents.iter().enumerate().take(LANES) {
                 for (row, &degree) in degrees.iter_mut().zip(agent.degrees.as_ref()) {
                     row[lane] = degree;
@@ -56,11 +90,11 @@ impl<S: Numbered, I: Name> Machine<S, I> {
                 }
                 update_lanes(&mut targets[state.name.index()], &own, |sum, own| sum + own);
             }
-            for (at, row) in degrees.iter_mut().enumerate() {
-                let rise = self.rise.as_ref()[at] * dt;
-                let fall = self.fall.as_ref()[at] * dt;
-                update_lanes(row, &targets[at], |degree, targets| {
-                    approach(degree, targets, rise, fall)
+            for (index, row) in degrees.iter_mut().enumerate() {
+                let rise = self.rise.as_ref()[index] * dt;
+                let fall = self.fall.as_ref()[index] * dt;
+                update_lanes(row, &targets[index], |degree, target| {
+                    approach(degree, target, rise, fall)
                 });
             }
             for (lane, agent) in agents.iter_mut().enumerate().take(LANES) {
@@ -123,9 +157,9 @@ fn minimum<I: Name>(
                 lesser(unit(reading.normalise(value)), minimum)
             });
         } else {
-            update_lanes(&mut minimum, &values, |minimum, value| {
-                lesser(reading.at(value), minimum)
-            });
+            for (minimum, &value) in minimum.iter_mut().zip(&values[..count]) {
+                *minimum = lesser(reading.at(value), *minimum);
+            }
         }
     }
     minimum

@@ -3,29 +3,30 @@
 use crate::{Error, Name, Reading};
 
 crate::names! {
-    /// Which states are active, and so have their hooks called. To mix the states' outputs into
-    /// one, use [`Agent::blend`](super::Agent::blend) with either.
+    /// The activation rule: which states are active, and so have their hooks called.
+    /// [`Agent::blend`](super::Agent::blend) mixes the states' outputs under either rule.
+    #[doc(alias = "activation")]
     pub enum Acting {
-        /// Every state whose degree is high enough.
+        /// Every state whose degree reaches [`Settings::enter`].
         All,
-        /// Only the state with the highest degree.
+        /// Only the state with the highest degree (winner takes all).
         Strongest,
     }
 }
 
-/// Which states act, and the hysteresis that stops them flickering.
+/// The activation rule, and the hysteresis that stops states from flickering on and off.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// Which states are active. [`Acting::All`] by default.
     pub acting: Acting,
-    /// With [`Acting::All`], a state becomes active at this degree: above 0 and at most 1. 0.1 by
-    /// default.
+    /// With [`Acting::All`], the degree at which a state becomes active. Above 0 and at most 1; 0.1
+    /// by default.
     pub enter: f32,
-    /// It then stays active until its degree is under this, which is above 0 and at most `enter`.
-    /// 0.05 by default. Make the gap wider than the noise in your inputs.
+    /// With [`Acting::All`], the degree below which an active state becomes inactive. Above 0 and at
+    /// most `enter`; 0.05 by default. Make the gap to `enter` wider than the noise in your inputs.
     pub exit: f32,
-    /// The lead in degree that a state needs to replace the strongest state, unless that is at 0.
-    /// From 0 to under 1; 0.1 by default.
+    /// The lead in degree that a state needs to replace the strongest state. No lead is needed if
+    /// the strongest state's degree is 0. At least 0 and below 1; 0.1 by default.
     pub margin: f32,
 }
 
@@ -51,29 +52,31 @@ impl Settings {
     }
 }
 
-/// A flow of degree from one state to another. In one tick it moves this fraction of its state's
-/// degree: `weight` × the minimum of `when` × `rate` × `dt`, where `rate` × `dt` is at most 1. If a
-/// state's fractions add up to more than 1, they are normalised.
+/// A fuzzy transition: a flow of membership from one state to another.
+///
+/// In one tick it moves this fraction of the source state's degree: `weight` × the minimum of `when`
+/// × `rate` × `dt`, where `rate` × `dt` is capped at 1. If the fractions of a state's transitions add
+/// up to more than 1, they are normalised.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Transition<S, I> {
-    /// Where the degree goes.
+    /// The destination state.
     pub to: S,
-    /// Its condition: the minimum of these readings (fuzzy AND). With none, the condition is 1.
+    /// The condition, which is the minimum of these readings (fuzzy AND). With no readings it is 1.
     pub when: Vec<Reading<I>>,
     /// The fraction moved per second when the condition is 1: 0 or more, where 0.1 moves half in
     /// about 7 seconds. Infinite by default, which moves the whole fraction on every tick.
     pub rate: f32,
-    /// From 0 to 1, and 1 by default.
+    /// Scales the fraction that is moved. From 0 to 1; 1 by default.
     pub weight: f32,
 }
 
 impl<S: Name, I: Name> Transition<S, I> {
-    /// A transition that moves everything at once.
+    /// An unconditional transition that moves the whole degree to `state` in one tick.
     pub fn to(state: S) -> Self {
         Self { to: state, when: Vec::new(), rate: f32::INFINITY, weight: 1.0 }
     }
 
-    /// Adds a reading to its [condition](Self::when).
+    /// Adds a reading to the [condition](Self::when).
     #[must_use]
     pub fn when(mut self, reading: Reading<I>) -> Self {
         self.when.push(reading);
@@ -93,27 +96,27 @@ impl<S: Name, I: Name> Transition<S, I> {
     }
 }
 
-/// A state, where its degree comes from, and where it flows.
+/// The definition of a fuzzy state: the source of its degree, its rate limits and its transitions.
 #[derive(Clone, Debug, PartialEq)]
 pub struct State<S, I> {
-    /// Which state this is.
+    /// The variant that this defines.
     pub name: S,
-    /// If there are any, its degree is recomputed on each tick: the minimum of these, times
-    /// `weight`. With none, it keeps what has flowed into it.
+    /// The readings whose minimum, times `weight`, gives the state's degree on each tick. With no
+    /// readings, the degree changes only through transitions.
     pub degree: Vec<Reading<I>>,
-    /// From 0 to 1, and 1 by default.
+    /// Scales the `degree` readings, and must be 1 if there are none. From 0 to 1; 1 by default.
     pub weight: f32,
-    /// The most that its degree gains in a second. Infinite by default; 2 is a quick fade. Degree
-    /// that flows in faster than this, or past 1, is lost.
+    /// The maximum increase of the degree per second. 0 or more; infinite by default, and 2 gives a
+    /// quick fade. Inflow above this rate, or above a degree of 1, is discarded.
     pub rise: f32,
-    /// The most that its degree loses in a second. Infinite by default.
+    /// The maximum decrease of the degree per second. 0 or more; infinite by default.
     pub fall: f32,
-    /// The flows out of it.
+    /// The transitions out of this state.
     pub transitions: Vec<Transition<S, I>>,
 }
 
 impl<S: Name, I: Name> State<S, I> {
-    /// A state that keeps its degree, except for what flows in and out.
+    /// A state whose degree changes only through transitions.
     pub fn new(name: S, transitions: impl IntoIterator<Item = Transition<S, I>>) -> Self {
         let transitions = transitions.into_iter().collect();
         Self {
@@ -126,14 +129,14 @@ impl<S: Name, I: Name> State<S, I> {
         }
     }
 
-    /// Adds a reading from which it takes its [degree](Self::degree).
+    /// Adds a reading from which the state takes its [degree](Self::degree).
     #[must_use]
     pub fn reading(mut self, reading: Reading<I>) -> Self {
         self.degree.push(reading);
         self
     }
 
-    /// Limits how fast its degree [rises](Self::rise) and [falls](Self::fall).
+    /// Sets the rate limits [`rise`](Self::rise) and [`fall`](Self::fall), in degree per second.
     #[must_use]
     pub fn limited(self, rise: f32, fall: f32) -> Self {
         Self { rise, fall, ..self }

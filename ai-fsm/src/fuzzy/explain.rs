@@ -6,29 +6,30 @@ use super::{Agent, Machine};
 use crate::reading::unit;
 use crate::{Name, Numbered, time};
 
-/// The degree of one state.
+/// The membership of one state, now and after the next tick.
+#[doc(alias = "membership")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Standing<S> {
-    /// Which state.
+    /// The state.
     pub state: S,
-    /// Its degree now.
+    /// The current degree.
     pub degree: f32,
-    /// The degree that its readings give, if it has any.
+    /// The degree that the state's readings give, if it has any.
     pub read: Option<f32>,
-    /// The degree that the next tick would give it, before the limits `rise` and `fall`.
+    /// The target degree of the next tick, before the rate limits `rise` and `fall`.
     pub wanted: f32,
-    /// Whether it is active.
+    /// Whether the state is active.
     pub active: bool,
 }
 
 /// The degree that flows from one state to another in a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Flow<S> {
-    /// The state that loses it.
+    /// The source state.
     pub from: S,
-    /// The state that gains it.
+    /// The destination state.
     pub to: S,
-    /// How much the next tick would move.
+    /// The degree that the next tick would move.
     pub amount: f32,
 }
 
@@ -58,7 +59,19 @@ impl<S: Name> fmt::Display for Explanation<S> {
 }
 
 impl<S: Numbered, I: Name> Machine<S, I> {
-    /// What a tick of `dt` seconds would do, given the inputs. Changes nothing.
+    /// Reports what a tick of `dt` seconds would do with these inputs, without changing the agent.
+    ///
+    /// ```
+    /// use ai_fsm::fuzzy::{Machine, Settings, State, Transition};
+    ///
+    /// ai_fsm::names! { enum Mood { Angry, Calm } }
+    /// let angry = State::new(Mood::Angry, [Transition::to(Mood::Calm).at_rate(0.5)]);
+    /// let states = [angry, State::new(Mood::Calm, [])];
+    /// let machine = Machine::<Mood, ai_fsm::Never>::new(states, Settings::default())?;
+    /// let explanation = machine.explain(&machine.start(&mut |_| 0.0), 1.0, |_| 0.0);
+    /// assert!(explanation.to_string().ends_with("Angry → Calm 0.500"));
+    /// # Ok::<(), ai_fsm::Error>(())
+    /// ```
     pub fn explain(
         &self,
         agent: &Agent<S>,
@@ -69,12 +82,14 @@ impl<S: Numbered, I: Name> Machine<S, I> {
         let mut flows = Vec::new();
         self.absorb_undeclared(&mut agent);
         let wanted = self.target_degrees(&agent, time::step(dt), &mut read, |from, to, amount| {
-            flows.extend((amount > 0.0).then_some(Flow { from, to, amount }));
+            if amount > 0.0 {
+                flows.push(Flow { from, to, amount });
+            }
         });
         let states = self.states.iter().map(|state| Standing {
             state: state.name,
             degree: agent.degree(state.name),
-            read: (!state.degree.is_empty()).then(|| state.source(&agent, &mut read)),
+            read: (!state.degree.is_empty()).then(|| state.source_degree(&agent, &mut read)),
             wanted: unit(wanted.as_ref()[state.name.index()]),
             active: agent.active().any(|(active, _)| active == state.name),
         });

@@ -29,11 +29,11 @@
 //! A tick has four steps:
 //! 1. A state with [`degree`](State::degree) readings takes its degree from them. Any other state
 //!    keeps its degree.
-//! 2. Each [`Transition`] moves a fraction of that degree to another state. All move at once, so their order
-//!    does not matter.
-//! 3. Each degree moves towards the result no faster than its `rise` and `fall` allow.
-//! 4. States that stop being active are left, those that become active are entered, and every
-//!    active one is updated.
+//! 2. Each [`Transition`] moves a fraction of that degree to another state. The transitions are
+//!    simultaneous, so their order does not matter.
+//! 3. Each degree moves towards the result, no faster than the state's `rise` and `fall` allow.
+//! 4. States that are no longer active are exited, newly active states are entered, and every active
+//!    state is updated.
 //!
 //! For thousands of agents, [`Machine::tick_all`] gives the same degrees faster, using SIMD.
 
@@ -53,10 +53,14 @@ use crate::error::Fault;
 use crate::name::positions;
 use crate::{Error, Name, Numbered, Reading};
 
-/// The most variants that a fuzzy machine's enum of states may have.
+/// The maximum number of variants in a fuzzy machine's enum of states.
 pub const MAX_STATES: usize = 32;
-/// The most transitions out of one state, and the most readings in one list.
+/// The maximum number of transitions out of one state, and of readings in one list.
 pub const MAX_ITEMS: usize = 64;
+
+/// Up to this many states, a tick adds whole arrays of degrees, which stay in registers. That work
+/// grows with the square of the number of states, so larger machines add to one element at a time.
+const MAX_DENSE_STATES: usize = 8;
 
 /// A validated fuzzy state machine over the game's states `S` and inputs `I`. The
 /// [module's page](self) has an example.
@@ -116,9 +120,10 @@ impl<S: Numbered, I: Name> Machine<S, I> {
         self.settings
     }
 
-    /// For each state in turn: its weight if it has readings, and then its transitions' weights.
+    /// The tunable weights. For each state in order of declaration: the state's weight if it has
+    /// readings, and then the weights of its transitions.
     pub fn weights(&self) -> Vec<f32> {
-        weights_mut(&mut self.states.clone()).map(|weight| *weight).collect()
+        weights_mut(&mut self.states.clone()).into_iter().map(|weight| *weight).collect()
     }
 
     /// A copy with other [`weights`](Self::weights), such as an optimiser proposes.
@@ -158,11 +163,15 @@ impl<S: Numbered, I: Name> Machine<S, I> {
     }
 }
 
-fn weights_mut<S, I>(states: &mut [State<S, I>]) -> impl Iterator<Item = &mut f32> {
-    states.iter_mut().flat_map(|state| {
-        let own = (!state.degree.is_empty()).then_some(&mut state.weight);
-        own.into_iter().chain(state.transitions.iter_mut().map(|t| &mut t.weight))
-    })
+fn weights_mut<S, I>(states: &mut [State<S, I>]) -> Vec<&mut f32> {
+    let mut weights = Vec::new();
+    for state in states {
+        if !state.degree.is_empty() {
+            weights.push(&mut state.weight);
+        }
+        weights.extend(state.transitions.iter_mut().map(|transition| &mut transition.weight));
+    }
+    weights
 }
 
 fn check_rate(item: &'static str, what: &'static str, rate: f32) -> Result<(), Error> {

@@ -1,23 +1,23 @@
 //! Stepping an agent through a fuzzy machine.
 
-use super::agent::members;
-use super::{Acting, Agent, Machine, State, Transition};
+use super::agent::states_in;
+use super::{Acting, Agent, MAX_DENSE_STATES, Machine, State, Transition};
 use crate::{Name, Numbered, Reading, time};
 
 /// The game's side of a fuzzy machine: it supplies the inputs `I` and runs the hooks of the states
-/// `S`. It is borrowed for one call, so it can hold references to the frame's data.
+/// `S`. The handler is borrowed for one call, so it can hold references to the frame's data.
 ///
 /// A closure `|input| f32` is a handler with no hooks.
 #[expect(unused_variables, reason = "the hooks do nothing unless they are overridden")]
 pub trait Handler<S, I> {
-    /// An input's value, in any unit. It is read once for each reading that uses it, so cache an
-    /// expensive one. NaN gives a degree of 0.
+    /// The value of an input, in any unit. It is called once for each reading that uses the input, so
+    /// cache an expensive value. NaN gives a degree of 0.
     fn read(&mut self, input: I) -> f32;
 
-    /// A state has become active.
+    /// Called when a state becomes active.
     fn enter(&mut self, state: S) {}
 
-    /// A state is no longer active. Exits come before entries.
+    /// Called when a state becomes inactive. On each tick, all exits come before all entries.
     fn exit(&mut self, state: S) {}
 
     /// Called on each tick for every active state, which should act in proportion to `degree`.
@@ -32,7 +32,7 @@ impl<S, I, F: FnMut(I) -> f32> Handler<S, I> for F {
 }
 
 impl<S: Numbered, I: Name> Machine<S, I> {
-    /// A new agent, which enters the first state with a degree of 1.
+    /// Creates an agent, and enters the first state with a degree of 1.
     pub fn start(&self, handler: &mut impl Handler<S, I>) -> Agent<S> {
         let first = self.states[0].name;
         let mut agent = Agent { degrees: S::ZEROS, active: 1 << first.index(), strongest: first };
@@ -41,7 +41,8 @@ impl<S: Numbered, I: Name> Machine<S, I> {
         agent
     }
 
-    /// Advances an agent by `dt` seconds, in the [four steps](super). A negative or NaN `dt` counts as 0.
+    /// Advances an agent by `dt` seconds, in the four steps that the [module's page](super) describes
+    /// with an example. A negative or NaN `dt` counts as 0.
     #[inline]
     pub fn tick(&self, agent: &mut Agent<S>, dt: f32, handler: &mut impl Handler<S, I>) {
         let dt = time::step(dt);
@@ -59,10 +60,10 @@ impl<S: Numbered, I: Name> Machine<S, I> {
         agent.degrees = degrees;
         let before = agent.active;
         self.select(agent);
-        for state in members(before & !agent.active) {
+        for state in states_in(before & !agent.active) {
             handler.exit(state);
         }
-        for state in members(agent.active & !before) {
+        for state in states_in(agent.active & !before) {
             handler.enter(state);
         }
         for (state, degree) in agent.active() {
@@ -70,14 +71,14 @@ impl<S: Numbered, I: Name> Machine<S, I> {
         }
     }
 
-    /// Leaves every active state, as when the character dies.
+    /// Exits every active state, for example when the character dies.
     pub fn stop(&self, agent: Agent<S>, handler: &mut impl Handler<S, I>) {
-        for state in members(agent.active) {
+        for state in states_in(agent.active) {
             handler.exit(state);
         }
     }
 
-    /// Passes the degree of the states that this machine lacks to its first.
+    /// Moves the degree of each state that this machine does not declare to its first state.
     pub(super) fn absorb_undeclared(&self, agent: &mut Agent<S>) {
         let first = self.states[0].name;
         for &removed in &self.undeclared {
@@ -89,41 +90,56 @@ impl<S: Numbered, I: Name> Machine<S, I> {
         }
     }
 
-    /// The degrees after readings and flows, and before limits. `moved` is told of each flow.
+    /// The degrees after readings and flows, and before the rate limits. `on_flow` receives the
+    /// source, the destination and the amount of each flow.
     #[inline(always)]
     pub(super) fn target_degrees(
         &self,
         agent: &Agent<S>,
         dt: f32,
         read: &mut impl FnMut(I) -> f32,
-        mut moved: impl FnMut(S, S, f32),
+        mut on_flow: impl FnMut(S, S, f32),
     ) -> S::Numbers {
-        // Adding whole arrays keeps the sums in registers; writing at a state's index would not.
-        let add = |sums: &mut S::Numbers, amount: f32, shares: &S::Numbers| {
-            for (sum, share) in sums.as_mut().iter_mut().zip(shares.as_ref()) {
-                *sum += amount * share;
+        let is_dense = S::ALL.len() <= MAX_DENSE_STATES;
+        let unit_vectors = &self.unit_vectors[..S::ALL.len()];
+        let add_to_state = |sums: &mut S::Numbers, state: S, amount: f32| {
+            if is_dense {
+                add_scaled(sums.as_mut(), amount, unit_vectors[state.index()].as_ref());
+            } else {
+                sums.as_mut()[state.index()] += amount;
             }
         };
         let mut targets = S::ZEROS;
-        let unit_vectors = &self.unit_vectors[..S::ALL.len()];
+        // The fraction of the current state's degree that goes to each state. It is all zeros
+        // between states.
+        let mut shares = S::ZEROS;
         for state in &self.states {
-            let mut own = state.source(agent, read);
+            let mut degree = state.source_degree(agent, read);
             if !state.transitions.is_empty() {
-                let mut shares = S::ZEROS;
                 let mut total = 0.0;
                 for transition in &state.transitions {
                     let share = transition.max_share(dt) * minimum(&transition.when, read);
-                    add(&mut shares, share, &unit_vectors[transition.to.index()]);
+                    add_to_state(&mut shares, transition.to, share);
                     total += share;
                 }
-                let scale = own / greater(total, 1.0);
-                add(&mut targets, scale, &shares);
-                for &to in S::ALL {
-                    moved(state.name, to, scale * shares.as_ref()[to.index()]);
+                // Shares that add up to more than 1 are normalised.
+                let scale = degree / greater(total, 1.0);
+                if is_dense {
+                    add_scaled(targets.as_mut(), scale, shares.as_ref());
+                    for &to in S::ALL {
+                        on_flow(state.name, to, scale * shares.as_ref()[to.index()]);
+                    }
+                    shares = S::ZEROS;
+                } else {
+                    for &Transition { to, .. } in &state.transitions {
+                        let amount = scale * std::mem::take(&mut shares.as_mut()[to.index()]);
+                        add_to_state(&mut targets, to, amount);
+                        on_flow(state.name, to, amount);
+                    }
                 }
-                own *= 1.0 - lesser(total, 1.0);
+                degree *= 1.0 - lesser(total, 1.0);
             }
-            add(&mut targets, own, &unit_vectors[state.name.index()]);
+            add_to_state(&mut targets, state.name, degree);
         }
         targets
     }
@@ -133,26 +149,31 @@ impl<S: Numbered, I: Name> Machine<S, I> {
     pub(super) fn select(&self, agent: &mut Agent<S>) {
         let settings = &self.settings;
         let degrees = agent.degrees.as_ref();
-        let held = agent.degree(agent.strongest);
-        let top = degrees.iter().copied().fold(0.0, greater);
-        if top > held + settings.margin || (held == 0.0 && top > 0.0) {
-            agent.strongest = S::ALL[degrees.iter().position(|&d| d == top).unwrap_or(0)];
+        let current = agent.degree(agent.strongest);
+        let highest = degrees.iter().copied().fold(0.0, greater);
+        if highest > current + settings.margin || (current == 0.0 && highest > 0.0) {
+            agent.strongest = S::ALL[degrees.iter().position(|&d| d == highest).unwrap_or(0)];
         }
-        let reaching = |level: f32| {
-            let bit = |(at, &degree): (usize, &f32)| u32::from(degree >= level) << at;
-            degrees.iter().enumerate().map(bit).fold(0, |bits, bit| bits | bit)
+        let states_at_least = |threshold: f32| {
+            let mut bits = 0;
+            for (index, &degree) in degrees.iter().enumerate() {
+                bits |= u32::from(degree >= threshold) << index;
+            }
+            bits
         };
         agent.active = match settings.acting {
-            Acting::All => reaching(settings.enter) | agent.active & reaching(settings.exit),
+            Acting::All => {
+                states_at_least(settings.enter) | (agent.active & states_at_least(settings.exit))
+            }
             Acting::Strongest => 1 << agent.strongest.index(),
         };
     }
 }
 
 impl<S: Numbered, I: Name> State<S, I> {
-    /// Its degree before anything flows.
+    /// The state's degree before any transition is applied.
     #[inline(always)]
-    pub(super) fn source(&self, agent: &Agent<S>, read: &mut impl FnMut(I) -> f32) -> f32 {
+    pub(super) fn source_degree(&self, agent: &Agent<S>, read: &mut impl FnMut(I) -> f32) -> f32 {
         if self.degree.is_empty() {
             agent.degree(self.name)
         } else {
@@ -162,7 +183,7 @@ impl<S: Numbered, I: Name> State<S, I> {
 }
 
 impl<S: Name, I: Name> Transition<S, I> {
-    /// The share that it moves in a tick when its condition is 1.
+    /// The fraction of the source's degree that is moved in a tick when the condition is 1.
     #[inline(always)]
     pub(super) fn max_share(&self, dt: f32) -> f32 {
         // An infinite rate times no time is NaN, for which `lesser` gives 1.
@@ -170,6 +191,15 @@ impl<S: Name, I: Name> Transition<S, I> {
     }
 }
 
+/// Adds `scale` times each of `values` to the matching element of `sums`.
+#[inline(always)]
+fn add_scaled(sums: &mut [f32], scale: f32, values: &[f32]) {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += scale * value;
+    }
+}
+
+/// The fuzzy AND of some readings: their minimum, or 1 if there are none.
 #[inline(always)]
 fn minimum<I: Name>(readings: &[Reading<I>], read: &mut impl FnMut(I) -> f32) -> f32 {
     if let [only] = readings {
@@ -193,6 +223,7 @@ pub(super) fn lesser(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
+/// The counterpart of [`lesser`].
 #[inline(always)]
 pub(super) fn greater(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }

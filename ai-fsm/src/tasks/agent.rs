@@ -3,7 +3,7 @@
 use crate::Name;
 use crate::name::ByName;
 
-/// A task that has been ordered or reached.
+/// A stack frame: an order, or a subtask that is in progress.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -16,11 +16,11 @@ use crate::name::ByName;
 pub(super) struct Frame<K, T> {
     pub task: ByName<K>,
     pub target: T,
-    /// Which of its steps it has reached.
+    /// The index of the task's current step.
     pub step: u8,
-    /// Whether it was ordered. If not, it is a step of the frame before.
+    /// Whether this is an order. Otherwise it is a subtask of the previous frame.
     pub ordered: bool,
-    /// Whether it has started, and not yet ended.
+    /// Whether the handler's `start` has been called, and its `end` has not.
     pub started: bool,
 }
 
@@ -44,23 +44,24 @@ impl<K: Name, T: Copy> Agent<K, T> {
         Self { frames: Vec::new() }
     }
 
-    /// Whether it has no orders.
+    /// Whether the queue is empty.
     pub fn is_idle(&self) -> bool {
         self.frames.is_empty()
     }
 
-    /// Its orders, from the current one to the last in the queue.
+    /// The orders, from the current one to the last in the queue.
     pub fn orders(&self) -> impl Iterator<Item = (K, T)> + '_ {
         self.frames.iter().rev().filter(|frame| frame.ordered).map(|f| (f.task.0, f.target))
     }
 
-    /// The current order, and then the steps that it has reached, from outermost to innermost.
+    /// The active tasks: the current order, and then its subtasks in progress, outermost first.
+    #[doc(alias = "stack", alias = "active")]
     pub fn doing(&self) -> impl DoubleEndedIterator<Item = (K, T)> + '_ {
-        self.frames[self.base()..].iter().map(|frame| (frame.task.0, frame.target))
+        self.frames[self.current_order()..].iter().map(|frame| (frame.task.0, frame.target))
     }
 
     /// The index of the current order's frame.
-    pub(super) fn base(&self) -> usize {
+    pub(super) fn current_order(&self) -> usize {
         self.frames.iter().rposition(|frame| frame.ordered).unwrap_or(0)
     }
 }
@@ -104,7 +105,7 @@ mod saved {
             if agent.frames.first().is_some_and(|frame| !frame.ordered) {
                 return Err(D::Error::custom("a step belongs to no order"));
             }
-            let (queued, current) = agent.frames.split_at(agent.base());
+            let (queued, current) = agent.frames.split_at(agent.current_order());
             let mut later = queued.iter().chain(current.iter().skip_while(|frame| frame.started));
             if later.any(|frame| frame.started) {
                 return Err(D::Error::custom("a task has started out of turn"));

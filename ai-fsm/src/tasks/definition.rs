@@ -5,11 +5,11 @@ use crate::{Name, Set};
 crate::names! {
     /// What happens to a task whose preconditions do not hold.
     pub enum Otherwise {
-        /// It fails, and with it the whole order.
+        /// The task fails, and so does the whole order.
         Fail,
-        /// The agent waits until they hold.
+        /// The agent waits until the preconditions hold.
         Wait,
-        /// It counts as done.
+        /// The task counts as done.
         Skip,
     }
 }
@@ -17,25 +17,29 @@ crate::names! {
 /// The definition of a task. Its guards are evaluated for its own target.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Task<K, G: Name> {
-    /// Which task this is.
+    /// The variant that this defines.
     pub name: K,
-    /// Its sub-tasks, in order. With none, it is primitive, and the handler [runs](super::Handler::act) it. If one
-    /// fails, so does the whole order.
+    /// The subtasks, in order. If one fails, so does the whole order. A task without subtasks is
+    /// primitive, and is run by [`Handler::act`](super::Handler::act).
     pub steps: Vec<K>,
-    /// Preconditions: guards that must be true for it to start, or to resume after an interruption.
+    /// Preconditions: guards that must be true for the task to start, or to resume after an
+    /// interruption.
     pub when: Set<G>,
-    /// Guards that must be false for it to start or resume.
+    /// Preconditions: guards that must be false for the task to start or resume.
     pub unless: Set<G>,
-    /// What happens if its preconditions do not hold. It fails by default.
+    /// What happens if the preconditions do not hold. [`Otherwise::Fail`] by default.
     pub otherwise: Otherwise,
-    /// It is done as soon as any of these holds, even before it starts.
+    /// Success conditions: the task is done as soon as any of these guards is true, even before it
+    /// starts.
     pub until: Set<G>,
-    /// It fails as soon as any of these holds. They are evaluated before `until`.
+    /// Failure conditions: the task fails as soon as any of these guards is true. They are evaluated
+    /// before `until`.
     pub abort: Set<G>,
-    /// Whether it starts again whenever it finishes. Later orders then wait for `until`. False by default.
+    /// Whether the task starts again whenever it finishes, until an `until` or `abort` guard ends it.
+    /// Later orders wait meanwhile. False by default.
     pub repeat: bool,
-    /// Whether it resumes at its first step after an interruption, and not where it left off. Set
-    /// it when the first step is to walk somewhere. False by default.
+    /// Whether the task resumes at its first step after an interruption, instead of where it left off.
+    /// Set this when the first step is to walk somewhere. False by default.
     pub restart: bool,
 }
 
@@ -55,49 +59,49 @@ impl<K: Name, G: Name> Task<K, G> {
         }
     }
 
-    /// Sets its sub-tasks.
+    /// Sets the subtasks.
     #[must_use]
     pub fn steps(self, steps: impl IntoIterator<Item = K>) -> Self {
         Self { steps: steps.into_iter().collect(), ..self }
     }
 
-    /// Lets it start only while this guard holds.
+    /// Adds the precondition that `guard` is true.
     #[must_use]
     pub fn when(self, guard: G) -> Self {
         Self { when: self.when.with(guard), ..self }
     }
 
-    /// Lets it start only while this guard does not hold.
+    /// Adds the precondition that `guard` is false.
     #[must_use]
     pub fn unless(self, guard: G) -> Self {
         Self { unless: self.unless.with(guard), ..self }
     }
 
-    /// Sets what happens if its preconditions do not hold.
+    /// Sets what happens if the preconditions do not hold.
     #[must_use]
     pub fn otherwise(self, otherwise: Otherwise) -> Self {
         Self { otherwise, ..self }
     }
 
-    /// Adds a guard that makes it succeed.
+    /// Adds a guard that makes the task succeed.
     #[must_use]
     pub fn until(self, guard: G) -> Self {
         Self { until: self.until.with(guard), ..self }
     }
 
-    /// Adds a guard that makes it fail.
+    /// Adds a guard that makes the task fail.
     #[must_use]
     pub fn abort(self, guard: G) -> Self {
         Self { abort: self.abort.with(guard), ..self }
     }
 
-    /// Makes it [repeat](Self::repeat).
+    /// Makes the task [repeat](Self::repeat).
     #[must_use]
     pub fn repeating(self) -> Self {
         Self { repeat: true, ..self }
     }
 
-    /// Makes it [restart](Self::restart) after an interruption.
+    /// Makes the task [restart](Self::restart) after an interruption.
     #[must_use]
     pub fn restarting(self) -> Self {
         Self { restart: true, ..self }

@@ -11,20 +11,20 @@ use crate::name::failed_guard;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(bound = "G: Name"))]
 pub enum Cause<G> {
-    /// The handler's `act` gave failure.
+    /// [`Handler::act`](super::Handler::act) returned failure.
     Action,
-    /// This guard must hold for it to start, and does not.
+    /// This guard of the task's `when` is false.
     #[cfg_attr(feature = "serde", serde(with = "super::saved::by_name"))]
     Lacks(G),
-    /// This guard must not hold for it to start, and does.
+    /// This guard of the task's `unless` is true.
     #[cfg_attr(feature = "serde", serde(with = "super::saved::by_name"))]
     Barred(G),
-    /// This one of its `abort` guards holds.
+    /// This guard of the task's `abort` is true.
     #[cfg_attr(feature = "serde", serde(with = "super::saved::by_name"))]
     Aborted(G),
-    /// The handler's `aim` found it no target.
+    /// [`Handler::aim`](super::Handler::aim) returned no target.
     NoTarget,
-    /// A hot reload has removed it from the playbook.
+    /// A hot reload has removed the task from the playbook.
     Undeclared,
 }
 
@@ -52,20 +52,20 @@ impl<G: Name> fmt::Display for Cause<G> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(bound = "K: Name, G: Name"))]
 pub enum Outcome<K, G> {
-    /// It is complete.
+    /// The order succeeded.
     Done,
     /// This task failed: the one that was ordered, or a step under it.
     Failed(#[cfg_attr(feature = "serde", serde(with = "super::saved::by_name"))] K, Cause<G>),
 }
 
-/// An order that has ended by itself.
+/// The result of an order that has succeeded or failed. Cancelled orders are not reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Report<K, G, T> {
     /// The task that was ordered.
     pub task: K,
-    /// Its target.
+    /// The order's target.
     pub target: T,
-    /// How it ended.
+    /// How the order ended.
     pub outcome: Outcome<K, G>,
 }
 
@@ -80,14 +80,15 @@ impl<K: Name, G: Name, T> fmt::Display for Report<K, G, T> {
     }
 }
 
-/// What an agent is doing, and what comes after.
+/// An agent's active tasks and queued orders.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation<K, G, T> {
-    /// The current order and the steps that it has reached, outermost first.
+    /// The current order and its subtasks in progress, outermost first.
     pub doing: Vec<(K, T)>,
-    /// The first of those that has yet to start, if something stops it.
+    /// The first of those tasks that has not started, if a precondition blocks it.
+    #[doc(alias = "blocked")]
     pub held_up: Option<(K, Cause<G>)>,
-    /// The other orders, in turn.
+    /// The other orders, in the order in which they will run.
     pub queued: Vec<(K, T)>,
 }
 
@@ -109,13 +110,32 @@ impl<K: Name, G: Name, T> fmt::Display for Explanation<K, G, T> {
 }
 
 impl<K: Name, G: Name> Playbook<K, G> {
-    /// What an agent is doing and what blocks it, given which guards hold. Changes nothing.
+    /// Reports what an agent is doing and which precondition blocks it, without changing the agent.
+    /// `holds` evaluates a guard for a target.
+    ///
+    /// ```
+    /// use ai_fsm::tasks::{Agent, Handler, Order, Playbook, Task};
+    ///
+    /// ai_fsm::names! { enum Job { Unload } enum Guard { SiloHasRoom } }
+    /// # struct Farm;
+    /// # impl Handler<Job, Guard> for Farm {
+    /// #     type Target = ();
+    /// #     fn check(&mut self, _: Guard, _: ()) -> bool { false }
+    /// #     fn act(&mut self, _: Job, _: (), _: f32) -> ai_fsm::Status { ai_fsm::Status::Success }
+    /// # }
+    /// let playbook = Playbook::new([Task::new(Job::Unload).when(Guard::SiloHasRoom)])?;
+    /// let mut worker = Agent::new();
+    /// playbook.order(&mut worker, Order::Join, Job::Unload, (), &mut Farm)?;
+    /// let explanation = playbook.explain(&worker, |_guard, _target| false);
+    /// assert_eq!(explanation.to_string(), "Unload\n  Unload cannot start: SiloHasRoom is false");
+    /// # Ok::<(), ai_fsm::Error>(())
+    /// ```
     pub fn explain<T: Copy>(
         &self,
         agent: &Agent<K, T>,
         mut holds: impl FnMut(G, T) -> bool,
     ) -> Explanation<K, G, T> {
-        let waiting = agent.frames[agent.base()..].iter().find(|frame| !frame.started);
+        let waiting = agent.frames[agent.current_order()..].iter().find(|frame| !frame.started);
         let held_up = waiting.and_then(|frame| {
             let task = self.task(frame.task.0)?;
             let failed = failed_guard(task.when, task.unless, |guard| holds(guard, frame.target))?;

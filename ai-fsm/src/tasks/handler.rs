@@ -2,27 +2,27 @@
 
 use crate::{Never, Status};
 
-/// Why a task that had started is over.
+/// The reason that a started task has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
-    /// It is complete.
+    /// The task succeeded.
     Done,
-    /// It failed, or one of its steps did.
+    /// The task, or one of its subtasks, failed.
     Failed,
-    /// Another order has gone ahead of it. It resumes afterwards if its preconditions hold.
+    /// Another order interrupted the task. It resumes afterwards if its preconditions hold.
     Interrupted,
-    /// It is dropped: its order was replaced, or a task that contains it has ended.
+    /// The task was cancelled: its order was replaced, or a parent task has ended.
     Halted,
 }
 
-/// The game's side of a task queue: it runs the tasks `K` and evaluates the guards `G`. It is borrowed for
-/// one call, so it may hold references to the frame's data.
+/// The game's side of a task queue: it runs the tasks `K` and evaluates the guards `G`. The handler is
+/// borrowed for one call, so it can hold references to the frame's data.
 ///
-/// Every `start` has exactly one `end`, so those are the places to claim and free a work site. A
-/// task starts before its steps and ends after them.
+/// Every `start` is matched by exactly one `end`, so use the two to reserve and release a work site. A
+/// task starts before its subtasks and ends after them.
 #[expect(unused_variables, reason = "the hooks do nothing unless they are overridden")]
 pub trait Handler<K, G = Never> {
-    /// What a task is done to or at, such as an entity's id or a point.
+    /// The target of a task, such as an entity id or a position.
     type Target: Copy;
 
     /// Whether a guard holds for a task with this target.
@@ -31,15 +31,16 @@ pub trait Handler<K, G = Never> {
     /// Runs a primitive task for `dt` seconds.
     fn act(&mut self, task: K, target: Self::Target, dt: f32) -> Status;
 
-    /// The target of a step that has been reached, such as the nearest silo. By default it is that
-    /// of the parent task. With none, the order fails.
+    /// Selects the target of a subtask that is about to start, such as the nearest silo. The default is
+    /// `outer`, the parent task's target. Returning `None` fails the order.
+    #[doc(alias = "select target")]
     fn aim(&mut self, step: K, outer: Self::Target) -> Option<Self::Target> {
         Some(outer)
     }
 
-    /// A task starts, or resumes.
+    /// Called when a task starts or resumes.
     fn start(&mut self, task: K, target: Self::Target) {}
 
-    /// A task is over. This comes before its replacement starts.
+    /// Called when a task ends, before its replacement starts.
     fn end(&mut self, task: K, target: Self::Target, why: End) {}
 }

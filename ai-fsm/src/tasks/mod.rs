@@ -1,4 +1,4 @@
-//! Hierarchical task queues, as the units of a strategy game have.
+//! Hierarchical task queues, such as the command queues of units in a strategy game.
 //!
 //! A worker receives orders, each a task with a target, and executes them in turn. A task is either
 //! primitive, and run by the handler, or composite, and made of steps that are tasks too. This is the
@@ -49,11 +49,11 @@ use crate::error::Fault;
 use crate::name::positions;
 use crate::{Error, Name, Never};
 
-/// The deepest that tasks may nest.
+/// The maximum nesting depth of tasks.
 pub const MAX_DEPTH: usize = 16;
-/// The most steps in one task.
+/// The maximum number of steps in one task.
 pub const MAX_STEPS: usize = 256;
-/// The most orders that an agent may hold, counting the current and the interrupted ones.
+/// The maximum number of orders in an agent's queue, including the current and the interrupted ones.
 pub const MAX_ORDERS: usize = 256;
 
 /// A validated library of task definitions over the game's tasks `K` and guards `G`. The
@@ -70,7 +70,7 @@ pub struct Playbook<K, G: Name = Never> {
 }
 
 impl<K: Name, G: Name> Playbook<K, G> {
-    /// Validates `tasks`.
+    /// Validates `tasks` and builds a task library. The [module's page](self) has an example.
     ///
     /// # Errors
     ///
@@ -124,12 +124,12 @@ impl<K: Name, G: Name> Playbook<K, G> {
         ancestors.push(at);
         for (number, step) in steps.iter().enumerate() {
             let fault = |error: Error| error.at_part(at, number);
-            let below =
+            let child =
                 self.positions[step.index()].ok_or(fault(Error::Undeclared(step.name())))?;
-            if ancestors.contains(&below) {
+            if ancestors.contains(&child) {
                 return Err(fault(Error::Cycle(step.name())));
             }
-            height = height.max(1 + self.height(below, ancestors, heights)?);
+            height = height.max(1 + self.height(child, ancestors, heights)?);
         }
         ancestors.pop();
         heights[at] = Some(height);

@@ -5,27 +5,41 @@ use super::{Agent, Cause, End, Handler, MAX_ORDERS, Otherwise, Outcome, Playbook
 use crate::name::failed_guard;
 use crate::{Error, Name, Status, time};
 
-/// The most tasks that one tick looks at, however many are skipped. The next tick continues from there.
+/// The maximum number of tasks that one tick visits. It bounds a tick in which many tasks are skipped;
+/// the next tick continues from there.
 const MAX_VISITS: usize = 256;
 
 /// How a new order relates to the orders that an agent already has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Order {
-    /// They are all dropped.
+    /// Cancels all the other orders.
     Replace,
-    /// It waits behind them.
+    /// Goes to the back of the queue.
+    #[doc(alias = "enqueue", alias = "append")]
     Join,
-    /// It goes first, and then the current order resumes.
+    /// Goes to the front of the queue. The current order resumes afterwards.
     Interrupt,
 }
 
 /// The result of visiting one task.
-enum Next<G> {
-    Proceed,
+enum Visit<K, G> {
+    /// The task is composite, and the next frame holds its current subtask.
+    Descend,
+    /// Nothing more can happen on this tick.
     Wait,
-    Done,
-    Fail(Cause<G>),
+    /// The task has succeeded, by the handler's action or by its conditions alone.
+    Done { has_acted: bool },
+    /// This task has failed: the visited one, or a subtask that has no target.
+    Failed(K, Cause<G>),
+}
+
+/// What follows the success of a task.
+enum Continuation {
+    NextStep,
+    /// A repeating task has returned to its first step.
+    Repetition,
+    OrderDone,
 }
 
 impl<K: Name, G: Name> Playbook<K, G> {
@@ -57,93 +71,78 @@ impl<K: Name, G: Name> Playbook<K, G> {
         Ok(())
     }
 
-    /// Drops every order, as when the character dies.
+    /// Cancels every order, for example when the character dies.
     pub fn stop<H: Handler<K, G>>(&self, agent: &mut Agent<K, H::Target>, handler: &mut H) {
         unwind(agent, 0, End::Halted, handler);
     }
 
-    /// Works for `dt` seconds on the current order, with at most one call of [`Handler::act`]. If
-    /// that order ends, it returns a report. A negative or NaN `dt` counts as 0.
+    /// Works on the current order for `dt` seconds, with at most one call of [`Handler::act`].
+    /// Returns a report if that order ends. A negative or NaN `dt` counts as 0. The
+    /// [module's page](super) has an example.
     pub fn tick<H: Handler<K, G>>(
         &self,
         agent: &mut Agent<K, H::Target>,
         dt: f32,
         handler: &mut H,
     ) -> Option<Report<K, G, H::Target>> {
-        let base = agent.base();
+        let base = agent.current_order();
         let order = *agent.frames.get(base)?;
         let report = |outcome| Some(Report { task: order.task.0, target: order.target, outcome });
-        let mut at = base;
-        let mut has_acted = false;
+        let mut index = base;
         for _ in 0..MAX_VISITS {
-            let mut culprit = agent.frames[at].task.0;
-            let Some(task) = self.task(culprit) else {
+            let name = agent.frames[index].task.0;
+            let Some(task) = self.task(name) else {
                 unwind(agent, base, End::Halted, handler);
-                return report(Outcome::Failed(culprit, Cause::Undeclared));
+                return report(Outcome::Failed(name, Cause::Undeclared));
             };
-            let mut next = task.check_conditions(&mut agent.frames[at], handler);
-            if matches!(next, Next::Proceed) {
-                task.locate_step(agent, at, handler);
-                let Frame { target, step, .. } = agent.frames[at];
-                if at + 1 < agent.frames.len() {
-                    at += 1;
-                    continue;
-                } else if let Some(&step) = task.steps.get(usize::from(step)) {
-                    if let Some(target) = handler.aim(step, target) {
-                        agent.frames.push(Frame::new(step, target, false));
-                        at += 1;
-                        continue;
+            match task.visit(agent, index, dt, handler) {
+                Visit::Descend => index += 1,
+                Visit::Wait => break,
+                Visit::Failed(culprit, cause) => {
+                    unwind(agent, index + 1, End::Halted, handler);
+                    unwind(agent, base, End::Failed, handler);
+                    return report(Outcome::Failed(culprit, cause));
+                }
+                Visit::Done { has_acted } => {
+                    unwind(agent, index + 1, End::Halted, handler);
+                    match self.complete_innermost(agent, handler) {
+                        Continuation::OrderDone => return report(Outcome::Done),
+                        Continuation::NextStep if !has_acted => index = agent.frames.len() - 1,
+                        Continuation::NextStep | Continuation::Repetition => break,
                     }
-                    culprit = step;
-                    next = Next::Fail(Cause::NoTarget);
-                } else {
-                    has_acted = true;
-                    next = match handler.act(task.name, target, time::step(dt)) {
-                        Status::Success if !task.repeat => Next::Done,
-                        Status::Failure => Next::Fail(Cause::Action),
-                        _ => Next::Wait,
-                    };
                 }
             }
-            if matches!(next, Next::Proceed | Next::Wait) {
-                break;
-            }
-            unwind(agent, at + 1, End::Halted, handler);
-            if let Next::Fail(cause) = next {
-                unwind(agent, base, End::Failed, handler);
-                return report(Outcome::Failed(culprit, cause));
-            }
-            let Some(repeats) = self.advance(agent, handler) else { return report(Outcome::Done) };
-            if has_acted || repeats {
-                break;
-            }
-            at = agent.frames.len() - 1;
         }
         None
     }
 
-    /// Ends the innermost task as done, and each parent that is then finished. Returns whether
-    /// the remaining task has begun a repetition, or `None` if the order is done.
-    fn advance<H: Handler<K, G>>(
+    /// Ends the innermost task as done, and then each parent whose last step that was.
+    fn complete_innermost<H: Handler<K, G>>(
         &self,
         agent: &mut Agent<K, H::Target>,
         handler: &mut H,
-    ) -> Option<bool> {
-        loop {
-            let was_ordered = agent.frames.last()?.ordered;
+    ) -> Continuation {
+        while let Some(&Frame { ordered, .. }) = agent.frames.last() {
             unwind(agent, agent.frames.len() - 1, End::Done, handler);
-            let outer = agent.frames.last_mut().filter(|_| !was_ordered)?;
-            let task = self.task(outer.task.0)?;
-            let is_finished = usize::from(outer.step) + 1 >= task.steps.len();
-            outer.step = if is_finished { 0 } else { outer.step + 1 };
-            if !is_finished || task.repeat {
-                return Some(is_finished);
+            if ordered {
+                break;
+            }
+            let Some(parent) = agent.frames.last_mut() else { break };
+            let Some(task) = self.task(parent.task.0) else { break };
+            if usize::from(parent.step) + 1 < task.steps.len() {
+                parent.step += 1;
+                return Continuation::NextStep;
+            }
+            parent.step = 0;
+            if task.repeat {
+                return Continuation::Repetition;
             }
         }
+        Continuation::OrderDone
     }
 
     fn interrupt<H: Handler<K, G>>(&self, agent: &mut Agent<K, H::Target>, handler: &mut H) {
-        let base = agent.base();
+        let base = agent.current_order();
         for frame in agent.frames[base..].iter_mut().rev().filter(|frame| frame.started) {
             frame.started = false;
             handler.end(frame.task.0, frame.target, End::Interrupted);
@@ -157,29 +156,63 @@ impl<K: Name, G: Name> Playbook<K, G> {
 }
 
 impl<K: Name, G: Name> Task<K, G> {
-    /// Applies the conditions to stop and to start, and starts the task if it is due to.
+    /// Runs this task, whose frame is at `index`: its conditions first, and then its action, or the
+    /// selection of its current subtask.
+    fn visit<H: Handler<K, G>>(
+        &self,
+        agent: &mut Agent<K, H::Target>,
+        index: usize,
+        dt: f32,
+        handler: &mut H,
+    ) -> Visit<K, G> {
+        if let Some(result) = self.check_conditions(&mut agent.frames[index], handler) {
+            return result;
+        }
+        self.locate_step(agent, index, handler);
+        if index + 1 < agent.frames.len() {
+            return Visit::Descend;
+        }
+        let Frame { target, step, .. } = agent.frames[index];
+        if let Some(&subtask) = self.steps.get(usize::from(step)) {
+            let Some(target) = handler.aim(subtask, target) else {
+                return Visit::Failed(subtask, Cause::NoTarget);
+            };
+            agent.frames.push(Frame::new(subtask, target, false));
+            return Visit::Descend;
+        }
+        match handler.act(self.name, target, time::step(dt)) {
+            Status::Success if !self.repeat => Visit::Done { has_acted: true },
+            Status::Failure => Visit::Failed(self.name, Cause::Action),
+            Status::Success | Status::Running => Visit::Wait,
+        }
+    }
+
+    /// Evaluates the conditions to stop and to start, and starts the task if necessary. Returns
+    /// `None` if the task can run.
     fn check_conditions<H: Handler<K, G>>(
         &self,
         frame: &mut Frame<K, H::Target>,
         handler: &mut H,
-    ) -> Next<G> {
+    ) -> Option<Visit<K, G>> {
         let mut holds = |guard| handler.check(guard, frame.target);
         if let Some(guard) = self.abort.iter().find(|&guard| holds(guard)) {
-            return Next::Fail(Cause::Aborted(guard));
+            return Some(Visit::Failed(self.name, Cause::Aborted(guard)));
         }
         if self.until.iter().any(&mut holds) {
-            return Next::Done;
+            return Some(Visit::Done { has_acted: false });
         }
         if !frame.started {
-            match (failed_guard(self.when, self.unless, holds), self.otherwise) {
-                (None, _) => handler.start(self.name, frame.target),
-                (Some(_), Otherwise::Wait) => return Next::Wait,
-                (Some(_), Otherwise::Skip) => return Next::Done,
-                (Some(failed), Otherwise::Fail) => return Next::Fail(Cause::from(failed)),
+            if let Some(failed) = failed_guard(self.when, self.unless, holds) {
+                return Some(match self.otherwise {
+                    Otherwise::Wait => Visit::Wait,
+                    Otherwise::Skip => Visit::Done { has_acted: false },
+                    Otherwise::Fail => Visit::Failed(self.name, Cause::from(failed)),
+                });
             }
+            handler.start(self.name, frame.target);
             frame.started = true;
         }
-        Next::Proceed
+        None
     }
 
     /// Finds a frame's position among these steps, which a hot reload may have changed.

@@ -1,4 +1,4 @@
-//! The state of one agent that a chooser drives.
+//! The state of one agent that a utility selector drives.
 
 use crate::Name;
 use crate::time::{PackedTimer, Timer};
@@ -12,7 +12,8 @@ pub(super) struct Commitment<A, T> {
     pub action: A,
     pub target: T,
     pub elapsed: PackedTimer,
-    /// The lead of the best option when this one was drawn at random.
+    /// How far this option's score was below the best when it was chosen. It is 0 unless the option
+    /// was drawn at random.
     pub behind: f32,
 }
 
@@ -22,17 +23,18 @@ impl<A: Name, T: Copy> Agent<A, T> {
         Self(None)
     }
 
-    /// Its current action and target.
+    /// The current action and target.
     pub fn choice(&self) -> Option<(A, T)> {
         self.0.map(|current| (current.action, current.target))
     }
 
-    /// The seconds for which it has kept its choice, or 0 if it has none.
+    /// The time for which the agent has kept its current choice, in seconds, or 0 if it has none.
     pub fn seconds(&self) -> f32 {
         self.elapsed().seconds()
     }
 
-    /// Marks the action as complete: it is not halted, and the next tick chooses again.
+    /// Marks the current action as complete. [`Handler::halt`](super::Handler::halt) is not called,
+    /// and the next tick chooses again.
     pub fn finish(&mut self) {
         *self = Self::new();
     }

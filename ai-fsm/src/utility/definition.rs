@@ -1,25 +1,27 @@
-//! The actions, factors and settings from which a chooser is built.
+//! The actions, considerations and settings from which a utility selector is built.
 
 use crate::{Name, Reading, Set};
 
 crate::names! {
-    /// How one option is picked from those that are not vetoed.
+    /// The selection policy: how one option is picked from those that are not vetoed.
+    #[doc(alias = "selection policy")]
     pub enum Pick {
         /// The highest score, even if that is 0 or less.
         Best,
-        /// At random, in proportion to score. If no score is above 0, the best.
+        /// Weighted random selection, in proportion to score. If no score is above 0, the highest.
         Weighted,
     }
 }
 
-/// The selection rule and the inertia of a chooser. A choice that is vetoed, or whose target has
-/// disappeared, ends at once whatever the inertia.
+/// The selection policy and the inertia of a [`Chooser`](super::Chooser). Inertia does not protect a
+/// choice that is vetoed or whose target has disappeared: that ends at once.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
-    /// The selection rule. [`Pick::Best`] by default.
+    /// The selection policy. [`Pick::Best`] by default.
     pub pick: Pick,
-    /// Hysteresis: an agent chooses again only when the best option's lead over its choice has grown
-    /// by more than this. In units of score, 0 or more; the default of 0.1 suits scores from 0 to 1.
+    /// The hysteresis: an agent chooses again only when the best option's lead over the current one
+    /// has grown by more than this. In units of score, 0 or more; the default of 0.1 suits scores from
+    /// 0 to 1.
     pub margin: f32,
     /// The minimum time for which an agent keeps a choice, in seconds: 0 or more, and 0 by default.
     pub hold: f32,
@@ -35,24 +37,26 @@ impl Default for Settings {
 #[doc(alias = "consideration")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Factor<I> {
-    /// What it adds to the score when the reading is 1, within ±10⁹. A cost has a negative weight.
+    /// The amount added to the score when the reading is 1, within ±10⁹. Use a negative weight for a
+    /// cost.
     pub weight: f32,
     /// The input and its response curve.
     pub reading: Reading<I>,
 }
 
-/// A possible result of an action. It adds its probability times its value to the score,
-/// which makes that an expected utility. If an action's probabilities add up to more than 1 they are
-/// normalised; if to less, the remainder has a value of 0.
+/// A possible result of an action. Its probability times its value is added to the action's score,
+/// which makes the score an expected utility. If the probabilities of an action's outcomes add up to
+/// more than 1, they are normalised. If they add up to less, the remainder has a value of 0.
+#[doc(alias = "expected utility")]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome<I> {
-    /// Its probability, from 0 to 1, before `given`.
+    /// The base probability, from 0 to 1. It is 1 if a file omits it.
     pub chance: f32,
     /// Readings by which the probability is multiplied, such as the odds of a hit.
     pub given: Vec<Reading<I>>,
-    /// Its value, before `factors`. A loss has a negative one.
+    /// The base utility, within ±10⁹, and negative for a loss. It is 0 if a file omits it.
     pub value: f32,
-    /// What adds to its value.
+    /// Considerations that are added to `value`.
     pub factors: Vec<Factor<I>>,
 }
 
@@ -62,14 +66,14 @@ impl<I: Name> Outcome<I> {
         Self { chance, given: Vec::new(), value, factors: Vec::new() }
     }
 
-    /// Multiplies its probability by a reading.
+    /// Multiplies the probability by a reading.
     #[must_use]
     pub fn given(mut self, reading: Reading<I>) -> Self {
         self.given.push(reading);
         self
     }
 
-    /// Adds a factor to its value.
+    /// Adds a consideration to the value.
     #[must_use]
     pub fn factor(mut self, weight: f32, reading: Reading<I>) -> Self {
         self.factors.push(Factor { weight, reading });
@@ -77,20 +81,21 @@ impl<I: Name> Outcome<I> {
     }
 }
 
-/// Something that an agent may do. Its score is its base, plus its factors, plus its outcomes.
+/// An action that an agent can choose. Its score is `base`, plus its considerations, plus the expected
+/// utility of its outcomes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Action<A, I, G: Name> {
-    /// Which action this is.
+    /// The variant that this defines.
     pub name: A,
-    /// Guards that must hold, or it is vetoed.
+    /// The action is vetoed if any of these guards is false.
     pub when: Set<G>,
-    /// Guards that veto it.
+    /// The action is vetoed if any of these guards is true.
     pub unless: Set<G>,
-    /// The constant part of its score, within ±10⁹. 0 by default.
+    /// The constant part of the score, within ±10⁹. 0 by default.
     pub base: f32,
-    /// Its considerations.
+    /// The considerations.
     pub factors: Vec<Factor<I>>,
-    /// Its possible results.
+    /// The possible results.
     pub outcomes: Vec<Outcome<I>>,
 }
 
@@ -107,13 +112,13 @@ impl<A: Name, I: Name, G: Name> Action<A, I, G> {
         }
     }
 
-    /// Sets the constant part of its score.
+    /// Sets the constant part of the score.
     #[must_use]
     pub fn base(self, base: f32) -> Self {
         Self { base, ..self }
     }
 
-    /// Adds a [`Factor`].
+    /// Adds a consideration ([`Factor`]).
     #[must_use]
     pub fn factor(mut self, weight: f32, reading: Reading<I>) -> Self {
         self.factors.push(Factor { weight, reading });
@@ -127,13 +132,13 @@ impl<A: Name, I: Name, G: Name> Action<A, I, G> {
         self
     }
 
-    /// Vetoes it whenever this guard does not hold.
+    /// Vetoes the action whenever `guard` is false.
     #[must_use]
     pub fn when(self, guard: G) -> Self {
         Self { when: self.when.with(guard), ..self }
     }
 
-    /// Vetoes it whenever this guard holds.
+    /// Vetoes the action whenever `guard` is true.
     #[must_use]
     pub fn unless(self, guard: G) -> Self {
         Self { unless: self.unless.with(guard), ..self }

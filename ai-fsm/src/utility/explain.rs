@@ -6,35 +6,35 @@ use super::{Action, Agent, Chooser, Handler};
 use crate::Name;
 use crate::name::failed_guard;
 
-/// What one factor adds to a score.
+/// The contribution of one consideration to a score.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Term<I> {
-    /// The input that it reads.
+    /// The input that the consideration reads.
     pub input: I,
     /// That input's value.
     pub value: f32,
-    /// Its weight times its reading.
+    /// The contribution: the weight times the reading.
     pub adds: f32,
 }
 
-/// An action at a target, with its score.
+/// An option, which is an action and a target, with the breakdown of its score.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scored<A, I, G, T> {
-    /// Which action.
+    /// The action.
     pub action: A,
-    /// Which target.
+    /// The target.
     pub target: T,
     /// The sum of `base`, `terms` and `expected`.
     pub score: f32,
     /// The action's base.
     pub base: f32,
-    /// Its factors.
+    /// The contributions of the considerations.
     pub terms: Vec<Term<I>>,
-    /// What its outcomes add.
+    /// The expected utility of the outcomes.
     pub expected: f32,
-    /// The guard that vetoes it, if one does, and whether that guard holds.
+    /// The guard that vetoes the option, if any, with that guard's value.
     pub veto: Option<(G, bool)>,
-    /// Whether it is the agent's running choice.
+    /// Whether this is the agent's current choice.
     pub running: bool,
 }
 
@@ -73,7 +73,20 @@ impl<A: Name, I: Name, G: Name, T: fmt::Debug> fmt::Display for Explanation<A, I
 }
 
 impl<A: Name, I: Name, G: Name> Chooser<A, I, G> {
-    /// Every option with the parts of its score. Changes nothing.
+    /// Scores every option and reports the parts of each score, without changing the agent.
+    ///
+    /// ```
+    /// use ai_fsm::Reading;
+    /// use ai_fsm::utility::{Action, Agent, Chooser, Settings};
+    ///
+    /// ai_fsm::names! { enum Act { Eat, Rest } enum Input { Hunger } }
+    /// let eat = Action::new(Act::Eat).factor(0.8, Reading::of(Input::Hunger));
+    /// let actions = [eat, Action::new(Act::Rest).base(0.3)];
+    /// let chooser: Chooser<Act, Input> = Chooser::new(actions, Settings::default())?;
+    /// let explanation = chooser.explain(&Agent::new(), &|_| 0.5);
+    /// assert_eq!(explanation.to_string(), "Eat: 0.40, Hunger +0.40\nRest: 0.30, base +0.30");
+    /// # Ok::<(), ai_fsm::Error>(())
+    /// ```
     pub fn explain<H: Handler<A, I, G>>(
         &self,
         agent: &Agent<A, H::Target>,

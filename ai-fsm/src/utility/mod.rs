@@ -1,9 +1,10 @@
 //! Utility AI.
 //!
-//! Every action, at every target, gets a score from its considerations: inputs that pass through
-//! response curves and are summed with weights. The agent does what scores best, with some inertia so
-//! that it does not flip between nearly equal options. See Mark, *Behavioral Mathematics for Game
-//! AI* (2009).
+//! Each pair of an action and a target is an *option*, and gets a score from its considerations
+//! ([`Factor`]s): inputs that pass through response curves and are summed with weights. Uncertain
+//! results ([`Outcome`]s) add their expected utility. A utility selector ([`Chooser`]) picks the best
+//! option, with hysteresis so that an agent does not oscillate between nearly equal ones. See Mark,
+//! *Behavioral Mathematics for Game AI* (2009).
 //!
 //! ```
 //! use ai_fsm::rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -40,7 +41,7 @@ use crate::error::Fault;
 use crate::name::positions;
 use crate::{Error, Name, Never};
 
-/// The most factors, outcomes or readings in one list.
+/// The maximum number of factors, outcomes or readings in one list.
 pub const MAX_ITEMS: usize = 64;
 /// The largest magnitude of a weight, a base or a value, which keeps every score finite.
 pub const MAX_WEIGHT: f32 = 1e9;
@@ -58,7 +59,8 @@ pub struct Chooser<A, I, G: Name = Never> {
 }
 
 impl<A: Name, I: Name, G: Name> Chooser<A, I, G> {
-    /// Validates `actions`. Of two with equal scores, the earlier wins.
+    /// Validates `actions` and builds a selector. A tie between scores goes to the earlier action.
+    /// The [module's page](self) has an example.
     ///
     /// # Errors
     ///
@@ -82,8 +84,8 @@ impl<A: Name, I: Name, G: Name> Chooser<A, I, G> {
         self.settings
     }
 
-    /// For each action in turn: its base, its factors' weights, and then each outcome's value and
-    /// factors' weights.
+    /// The tunable weights. For each action in order of declaration: its base, the weights of its
+    /// factors, and then each outcome's value and the weights of that outcome's factors.
     pub fn weights(&self) -> Vec<f32> {
         self.actions.clone().iter_mut().flat_map(weights_mut).map(|weight| *weight).collect()
     }
@@ -108,7 +110,7 @@ impl<A: Name, I: Name, G: Name> Chooser<A, I, G> {
         Error::check_non_negative("settings", "hold", settings.hold)?;
         positions(actions.iter().map(|action| action.name))?;
         for (at, action) in actions.iter().enumerate() {
-            check(action).map_err(|error| error.at(at))?;
+            check_action(action).map_err(|error| error.at(at))?;
         }
         Ok(Self { actions, settings })
     }
@@ -130,12 +132,14 @@ fn check_magnitude(item: &'static str, what: &'static str, value: f32) -> Result
 
 fn check_factors<I: Name>(item: &'static str, factors: &[Factor<I>]) -> Result<(), Error> {
     Error::check_limit(item, "factors", factors.len(), MAX_ITEMS)?;
-    factors
-        .iter()
-        .try_for_each(|f| check_magnitude(item, "weight", f.weight).and(f.reading.check()))
+    for factor in factors {
+        check_magnitude(item, "weight", factor.weight)?;
+        factor.reading.check()?;
+    }
+    Ok(())
 }
 
-fn check<A: Name, I: Name, G: Name>(action: &Action<A, I, G>) -> Result<(), Error> {
+fn check_action<A: Name, I: Name, G: Name>(action: &Action<A, I, G>) -> Result<(), Error> {
     let item = action.name.name();
     check_magnitude(item, "base", action.base)?;
     check_factors(item, &action.factors)?;

@@ -37,7 +37,7 @@ fn check<T: Debug + serde::Serialize + serde::de::DeserializeOwned>(
 }
 
 #[test]
-fn a_fuzzy_machine() {
+fn a_fuzzy_machine_file_round_trips_and_reports_mistakes() {
     use ai_fsm::fuzzy::{Acting, Settings, State, Transition};
 
     use crate::fuzzy::{I, S};
@@ -76,7 +76,7 @@ acting: Strongest, margin: 0.2, states: [
 }
 
 #[test]
-fn a_chooser() {
+fn a_utility_file_round_trips_and_reports_mistakes() {
     use crate::utility::{A, G, I};
     let text = "(pick: Weighted, hold: 2, actions: [
 (name: Eat, unless: [Poisoned], factors: [
@@ -105,7 +105,7 @@ fn a_chooser() {
 }
 
 #[test]
-fn a_tree() {
+fn a_tree_file_round_trips_and_reports_mistakes() {
     use crate::tree::{A, G};
     let text = "ReactiveSelector([
 Sequence([Invert(Check(Armed)), Timeout(2, Do(Run))]),
@@ -135,7 +135,7 @@ Random([(0.3, Do(Walk))]),
 }
 
 #[test]
-fn a_playbook() {
+fn a_task_file_round_trips_and_reports_mistakes() {
     use crate::tasks::{G, K};
     let text = "[
 (name: Gather, steps: [Deliver], repeat: true, restart: true, until: [Night]),

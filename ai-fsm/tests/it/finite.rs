@@ -70,7 +70,7 @@ const NESTED: &str = "[
 ]";
 
 #[test]
-fn history_and_the_stack_lead_back() {
+fn history_and_pop_restore_earlier_states() {
     let mut log = Log::default();
     play(&machine(NESTED), &mut log, &[Next, Go, Back, Back, Back]);
     assert_eq!(log.lines.join(" "), "+P +A -A +B -B -P +C -C +P +B -B -P +D -D +P +B");
@@ -93,7 +93,7 @@ fn a_stale_event_never_drives_a_later_state() {
 }
 
 #[test]
-fn hooks_that_raise_for_ever_are_cut_off() {
+fn endlessly_raised_events_stop_at_the_limit() {
     let mut log = Log { lines: vec![], echo: Some((A, Go)) };
     play(&machine("[(name: A, transitions: [(to: A, on: Go)])]"), &mut log, &[]);
     assert_eq!(log.lines.len(), 1 + 2 * MAX_RAISED);
@@ -156,7 +156,7 @@ fn a_reload_keeps_the_state_of_the_same_name_or_else_starts_over() {
 }
 
 #[test]
-fn it_says_what_stops_each_way_out() {
+fn the_explanation_says_what_blocks_each_transition() {
     let machine = machine(NESTED);
     let agent = play(&machine, &mut Log::default(), &[Next]);
     let expected = "in P / B\n  to C after 2 s: 2.0 s to go\n  to C on Go: allowed\n  \
@@ -183,7 +183,7 @@ fn an_agent_is_small_and_a_warm_step_allocates_nothing() {
 }
 
 #[test]
-fn a_version_1_save_goes_on_and_a_damaged_one_is_refused() {
+fn a_version_1_save_resumes_and_a_damaged_one_is_refused() {
     let saved = include_str!("../fixtures/agent-v1.json");
     let (machine, mut agent): (_, Agent<S>) =
         (machine(NESTED), serde_json::from_str(saved).unwrap());
@@ -195,7 +195,7 @@ fn a_version_1_save_goes_on_and_a_damaged_one_is_refused() {
 }
 
 #[test]
-fn a_version_1_postcard_save_keeps_its_bytes_and_goes_on() {
+fn a_version_1_postcard_save_keeps_its_bytes_and_resumes() {
     let bytes = include_bytes!("../fixtures/agent-v1.postcard");
     let (mut agent, change): (Agent<S>, Option<_>) = postcard::from_bytes(bytes).unwrap();
     assert_eq!(postcard::to_stdvec(&(&agent, change)).unwrap(), bytes);

@@ -75,7 +75,7 @@ proptest! {
     /// A state with no children can be marked parallel to no effect, except that the machine then
     /// sends every event through the general interpreter.
     #[test]
-    fn planned_jumps_do_what_the_rules_do(
+    fn the_fast_path_matches_the_interpreter(
         machine in machines(), echo in option::of((select(S::ALL), select(Kind::ALL))),
         steps in vec(option::weighted(0.7, select(Kind::ALL)), 0..60), history in any::<bool>(),
     ) {

@@ -227,7 +227,7 @@ proptest! {
     }
 
     #[test]
-    fn a_crowd_ends_with_the_same_bits_as_its_agents_one_by_one(
+    fn tick_all_gives_the_same_bits_as_tick(
         machine in machines(), inputs in vec(proptest::array::uniform4(numbers()), 0..80),
         steps in vec(numbers(), 1..6),
     ) {
@@ -249,12 +249,31 @@ proptest! {
         }
     }
 
+    /// A machine with many states adds its flows in another way.
+    #[test]
+    fn unused_states_in_the_enum_change_nothing(machine in machines(), inputs in proptest::array::uniform4(numbers())) {
+        ai_fsm::names! { enum Many { A, B, C, D, E, F, G, H, J, K } }
+        let large = Machine::<Many, I>::from_ron("m", &machine.to_ron()).unwrap();
+        let read = &mut |input: I| inputs[input.index()];
+        let mut agent = machine.start(read);
+        let mut large_agent = large.start(read);
+        for _ in 0..5 {
+            machine.tick(&mut agent, 0.1, read);
+            large.tick(&mut large_agent, 0.1, read);
+            for (&state, &same) in S::ALL.iter().zip(Many::ALL) {
+                assert_eq!(agent.degree(state), large_agent.degree(same));
+            }
+        }
+    }
+
     #[test]
     fn flows_alone_keep_the_total(machine in machines(), inputs in proptest::array::uniform4(numbers())) {
         let states = machine.states().iter().map(|s| State::new(s.name, s.transitions.clone()));
         let machine = Fusm::new(states, Settings::default()).unwrap();
         let mut agent = machine.start(&mut |_| 0.0);
-        (0..20).for_each(|_| machine.tick(&mut agent, 0.1, &mut |input: I| inputs[input.index()]));
+        for _ in 0..20 {
+            machine.tick(&mut agent, 0.1, &mut |input: I| inputs[input.index()]);
+        }
         assert!((degrees(&agent).iter().sum::<f32>() - 1.0).abs() < 1e-5);
     }
 }

@@ -11,7 +11,7 @@ mod fuzzy;
 mod goap;
 mod htn;
 mod messages;
-mod promises;
+mod sizes_and_saves;
 mod statecharts;
 mod tasks;
 mod timers;

@@ -216,7 +216,7 @@ fn a_resuming_sequence_continues_after_an_interruption_but_not_after_a_stop() {
 }
 
 #[test]
-fn it_says_how_each_node_stands() {
+fn the_explanation_gives_each_node_status() {
     let Play(tree, mut agent, mut log) = Play::new(GUARD);
     tree.tick(&mut agent, 0.5, &mut log, &mut rng());
     let expected = "ReactiveSelector: running\n  Sequence: failed\n    Check Alarm: failed\n    \

@@ -197,7 +197,7 @@ proptest! {
     #![proptest_config(crate::seeded(600))]
 
     #[test]
-    fn a_tree_acts_as_plain_objects_do(
+    fn a_tree_matches_the_reference_implementation(
         node in trees([&SERIAL[..3], &[Kind::Parallel(1), Kind::Parallel(3)]].concat()), worlds in worlds(),
     ) {
         let (mut oracle, tree) = (Oracle::new(&node), Bt::new(node).unwrap());

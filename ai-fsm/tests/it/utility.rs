@@ -70,7 +70,7 @@ fn hooks(chooser: &Mind, steps: &[&[f32]]) -> String {
 }
 
 #[test]
-fn a_far_meal_gives_way_to_a_much_nearer_one_and_is_halted_first() {
+fn a_much_better_target_replaces_the_current_one_which_is_halted_first() {
     assert_eq!(hooks(&grazer(""), &[&[70.0], &[69.0], &[68.0, 10.0]]), "+Eat0 -Eat0 +Eat1");
 }
 
@@ -101,7 +101,7 @@ fn a_hold_outlasts_a_better_option_but_not_a_veto_or_a_lost_target() {
 }
 
 #[test]
-fn a_drawn_long_shot_is_kept_until_the_scores_change() {
+fn a_randomly_drawn_low_score_is_kept_until_the_scores_change() {
     let (chooser, mut field, rng) = (grazer("pick: Weighted,"), field(&[40.0]), &mut rng());
     let mut agent = Agent::new();
     while chooser.tick(&mut agent, 0.1, &mut field, rng) != Some((Rest, 0)) {

@@ -81,7 +81,7 @@ fn saved<T: DeserializeOwned>(key: &str, damage: &[(&str, &str)]) -> T {
 }
 
 #[test]
-fn version_1_saves_go_on_and_damaged_ones_are_refused() {
+fn version_1_saves_resume_and_damaged_ones_are_refused() {
     let mut agent =
         saved("fuzzy", &[("0.75", "1.5"), ("\"A\"", "\"Z\""), ("[\"A\",0", "[\"B\",0")]);
     fuzzy::Fusm::from_ron("m", FUZZY).unwrap().tick(&mut agent, 0.1, &mut |_| 0.0);
