@@ -1,0 +1,132 @@
+//! Lower bounds on the cost of a whole path through a portal.
+
+use super::funnel::{Funnel, Tree};
+use crate::Filter;
+use crate::mesh::Layer;
+use crate::xz::{Xz, min};
+
+/// With more shortcuts than this, measuring the distance to each costs more than it saves.
+const MAX_SHORTCUTS: usize = 32;
+
+/// A link that costs less than walking its length could.
+#[derive(Clone, Copy, Debug)]
+struct Shortcut {
+    entrance: Xz,
+    exit: Xz,
+    cost: f32,
+    /// A lower bound on the cost from its entrance, through it, to the goal.
+    remaining: f32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Heuristic {
+    goal: Xz,
+    /// The lowest cost of a unit of length.
+    rate: f32,
+    shortcuts: Vec<Shortcut>,
+    /// The least `remaining` of any shortcut.
+    by_shortcut: f32,
+}
+
+impl Heuristic {
+    pub fn reset(&mut self, layer: &Layer, filter: &Filter, goal: Xz) {
+        self.goal = goal;
+        self.rate = filter.lowest_cost();
+        self.shortcuts.clear();
+        self.by_shortcut = f32::INFINITY;
+        // Links that save under 1% are not worth a weaker heuristic. They are common, since a link
+        // that costs its own length grows a little when its ends are attached.
+        let threshold = 0.99 * self.rate;
+        let has_shortcuts =
+            |&(area, rate): &(u8, f32)| filter.allows(area) && rate * filter.cost(area) < threshold;
+        if !layer.links.lowest_rates.iter().any(has_shortcuts) {
+            return;
+        }
+        for link in layer.links.departures.iter().filter(|link| filter.allows(link.area)) {
+            let cost = link.cost * filter.cost(link.area);
+            if cost < threshold * link.from.at.distance(link.to.at) {
+                let remaining = cost + self.rate * link.to.at.distance(goal);
+                self.by_shortcut = min(self.by_shortcut, remaining);
+                self.shortcuts.push(Shortcut {
+                    entrance: link.from.at,
+                    exit: link.to.at,
+                    cost,
+                    remaining,
+                });
+            }
+        }
+        if self.shortcuts.len() <= MAX_SHORTCUTS {
+            self.chain_shortcuts();
+        }
+    }
+
+    /// Lowers each bound to allow for further shortcuts after the first, by Dijkstra's algorithm, and
+    /// drops the shortcuts that are no better than walking straight to the goal.
+    fn chain_shortcuts(&mut self) {
+        let shortcuts = &mut self.shortcuts;
+        for settled in 0..shortcuts.len() {
+            let mut best = settled;
+            for index in settled..shortcuts.len() {
+                if shortcuts[index].remaining < shortcuts[best].remaining {
+                    best = index;
+                }
+            }
+            shortcuts.swap(settled, best);
+            let next = shortcuts[settled];
+            for other in &mut shortcuts[settled + 1..] {
+                let chained =
+                    other.cost + self.rate * other.exit.distance(next.entrance) + next.remaining;
+                other.remaining = min(other.remaining, chained);
+            }
+        }
+        shortcuts.retain(|link| link.remaining < self.rate * link.entrance.distance(self.goal));
+    }
+
+    /// Whether the bound for a funnel into the goal's polygon is the cost of a real path.
+    #[inline]
+    pub fn is_exact(&self, rate: f32) -> bool {
+        rate == self.rate && self.shortcuts.is_empty()
+    }
+
+    /// The bound for a path that has reached `point` at `cost`.
+    pub fn at_point(&self, point: Xz, cost: f32) -> f32 {
+        cost + min(self.rate * point.distance(self.goal), self.through_shortcuts(point, point))
+    }
+
+    /// The bound for the paths of a funnel, within which a unit of length costs `rate`.
+    #[inline(always)]
+    pub fn at_portal(&self, tree: &Tree, funnel: Funnel, rate: f32) -> f32 {
+        let left = tree.get(funnel.left).at;
+        let right = tree.get(funnel.right).at;
+        let direct = tree.approach(funnel, self.goal_beyond(left, right), rate).cost;
+        if self.is_exact(rate) {
+            return direct;
+        }
+        // Only the way to the portal is known to cost `rate`, and only walking is known to be as long
+        // as the straight line.
+        let apex = tree.get(funnel.apex);
+        let to_portal = apex.at.distance(apex.at.nearest_on(left, right));
+        let beyond = (direct - apex.cost) / rate - to_portal;
+        apex.cost + rate * to_portal + min(self.rate * beyond, self.through_shortcuts(left, right))
+    }
+
+    /// The goal, mirrored in a portal's line if it is behind it. A path through the portal is equally
+    /// long to either point.
+    #[inline(always)]
+    pub fn goal_beyond(&self, left: Xz, right: Xz) -> Xz {
+        let forward = (right - left).left();
+        let behind = min(forward.dot(self.goal - left), 0.0);
+        self.goal - forward * (2.0 * behind / (forward.length_squared() + f32::MIN_POSITIVE))
+    }
+
+    /// The bound on the cost from a segment to the goal, for paths that use a shortcut.
+    fn through_shortcuts(&self, a: Xz, b: Xz) -> f32 {
+        if self.shortcuts.len() > MAX_SHORTCUTS {
+            return self.by_shortcut;
+        }
+        let bound = |link: &Shortcut| {
+            self.rate * link.entrance.distance(link.entrance.nearest_on(a, b)) + link.remaining
+        };
+        self.shortcuts.iter().map(bound).fold(f32::INFINITY, min)
+    }
+}

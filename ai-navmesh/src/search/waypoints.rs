@@ -1,0 +1,169 @@
+//! Turning a search's result into points with heights.
+//!
+//! A path's corners alone would cut through hills and stairs. So each leg samples the ground that it
+//! crosses, and keeps the few samples needed to stay within a tolerance of it, by the one-pass cone
+//! intersection method (Sklansky and Gonzalez, 1980).
+
+use super::astar::{AStar, Entry};
+use super::funnel::Vertex;
+use crate::mesh::{Layer, PolygonId};
+use crate::xz::{Xz, max, min};
+use crate::{Crossing, Path, Point};
+
+#[derive(Debug, Default)]
+pub(super) struct Waypoints {
+    points: Vec<Point>,
+    links: Vec<Crossing>,
+    cost: f32,
+}
+
+impl Waypoints {
+    pub fn path(&self) -> Path<'_, Point> {
+        Path { points: &self.points, cost: self.cost.into(), links: &self.links }
+    }
+
+    /// Builds the path that ends at a vertex, from the end backwards.
+    pub fn build(&mut self, layer: &Layer, astar: &AStar, end: u32, follow_height: bool) {
+        self.points.clear();
+        self.links.clear();
+        let lift =
+            |vertex: &Vertex| layer.lift(astar.nodes[vertex.node as usize].polygon, vertex.at);
+        let mut index = end;
+        let mut vertex = astar.tree.get(end);
+        self.cost = vertex.cost;
+        self.points.push(lift(vertex));
+        while index != 0 {
+            let before = astar.tree.get(vertex.parent);
+            let node = &astar.nodes[vertex.node as usize];
+            let point = lift(before);
+            if node.entry == Entry::Link && node.funnel.apex == index {
+                let link = layer.links.departures[(node.gate - layer.edge_count) as usize].id;
+                self.links.push(Crossing { leg: self.points.len(), link });
+                self.points.push(point);
+            } else if before.at != vertex.at {
+                if follow_height {
+                    self.follow_ground(layer, astar, vertex, before, point.y);
+                }
+                self.points.push(point);
+            }
+            index = vertex.parent;
+            vertex = before;
+        }
+        self.points.reverse();
+        self.links.reverse();
+        for crossing in &mut self.links {
+            crossing.leg = self.points.len() - 1 - crossing.leg;
+        }
+    }
+
+    /// Adds the points that a leg needs between `from`, which was added last, and `to`.
+    fn follow_ground(
+        &mut self,
+        layer: &Layer,
+        astar: &AStar,
+        from: &Vertex,
+        to: &Vertex,
+        end_height: f32,
+    ) {
+        let tolerance = layer.size.height_tolerance();
+        let start_height = self.points[self.points.len() - 1].y;
+        let corridor = std::iter::successors(Some(from.node), |&index| {
+            (index > to.node).then(|| astar.nodes[index as usize].parent)
+        });
+        let mut low = f32::MAX;
+        let mut high = f32::MIN;
+        for index in corridor.clone() {
+            let ground = layer.ground(astar.nodes[index as usize].polygon);
+            low = min(low, ground.low);
+            high = max(high, ground.high);
+        }
+        if high - low <= tolerance {
+            return;
+        }
+
+        let length = from.at.distance(to.at);
+        let mut profile = Profile {
+            origin: from.at,
+            direction: (to.at - from.at) * (1.0 / length),
+            tolerance,
+            anchor: [0.0, start_height],
+            previous: [0.0, start_height],
+            slopes: [f32::MIN, f32::MAX],
+            points: &mut self.points,
+        };
+        let mut entered = 0.0;
+        for index in corridor {
+            let node = &astar.nodes[index as usize];
+            let portal = [node.funnel.left, node.funnel.right].map(|tip| astar.tree.get(tip).at);
+            let left =
+                if index > to.node { min(profile.distance_to(portal), length) } else { length };
+            if left > entered {
+                profile.cross(layer, node.polygon, entered, left);
+                entered = left;
+            }
+        }
+        profile.sample(length, end_height);
+    }
+}
+
+/// The heights along one leg, as pairs of distance and height.
+struct Profile<'a> {
+    origin: Xz,
+    direction: Xz,
+    tolerance: f32,
+    /// The last sample that was kept.
+    anchor: [f32; 2],
+    previous: [f32; 2],
+    /// The range of slopes from the anchor that pass within the tolerance of every sample since.
+    slopes: [f32; 2],
+    points: &'a mut Vec<Point>,
+}
+
+impl Profile<'_> {
+    /// The distance along the leg at which it passes through a portal.
+    #[inline]
+    fn distance_to(&self, [a, b]: [Xz; 2]) -> f32 {
+        let side_a = self.direction.cross(a - self.origin).abs();
+        let side_b = self.direction.cross(b - self.origin).abs();
+        let crossing = a.lerp(b, side_a / (side_a + side_b + f32::MIN_POSITIVE));
+        self.direction.dot(crossing - self.origin)
+    }
+
+    /// Samples a polygon's ground between two distances.
+    #[inline]
+    fn cross(&mut self, layer: &Layer, polygon: PolygonId, start: f32, end: f32) {
+        let ground = layer.ground(polygon);
+        let maps = &layer.tile(polygon.slot).carved.surface.maps;
+        // Samples keep clear of portals, where the two polygons may differ by a step.
+        let inset = min(0.5 * layer.size.cell_size, 0.25 * (end - start));
+        let length = end - start - 2.0 * inset;
+        // Between samples this far apart, a ridge of 45° slopes rises by the tolerance.
+        let spacing = max(2.0 * self.tolerance, layer.size.cell_size);
+        let steps = if ground.is_bumpy() { (length / spacing) as i32 + 1 } else { 1 };
+        let stride = length / steps as f32;
+        for step in 0..steps + 1 {
+            let distance = start + inset + stride * step as f32;
+            self.sample(distance, ground.height_at(self.origin + self.direction * distance, maps));
+        }
+    }
+
+    #[inline(always)]
+    fn sample(&mut self, distance: f32, height: f32) {
+        if distance <= self.previous[0] {
+            return;
+        }
+        let run = distance - self.anchor[0];
+        let rise = height - self.anchor[1];
+        if rise < self.slopes[0] * run || rise > self.slopes[1] * run {
+            self.anchor = self.previous;
+            self.slopes = [f32::MIN, f32::MAX];
+            self.points
+                .push((self.origin + self.direction * self.anchor[0]).at_height(self.anchor[1]));
+        }
+        let per_unit = 1.0 / (distance - self.anchor[0]);
+        let rise = height - self.anchor[1];
+        self.slopes[0] = max(self.slopes[0], (rise - self.tolerance) * per_unit);
+        self.slopes[1] = min(self.slopes[1], (rise + self.tolerance) * per_unit);
+        self.previous = [distance, height];
+    }
+}
