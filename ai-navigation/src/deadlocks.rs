@@ -1,34 +1,34 @@
-//! Agents that meet inside a narrow passage all the same.
+//! Resolving deadlocks between agents that meet inside a narrow passage despite the reservations.
 //!
-//! One of them wins, and whoever is in its way backs out along the winner's own route. Pushing alone
-//! would wedge them at the first bend.
+//! One agent wins, and those in its way back out along the winner's own route. Pushing alone would
+//! wedge them at the first bend.
 
-use ai_pathing::follow::Ground;
 use ai_steering::crowd;
 use ai_steering::vector::unit;
 
-use crate::map::distance;
-use crate::passages::AFTERGLOW;
+use crate::geometry::{distance, flat};
+use crate::ground::Start;
+use crate::guide::Situation;
+use crate::passages::{BACKING_OUT, BOOST_DISTANCE, HAS_TURN, WINNER};
+use crate::step::Split;
 use crate::walker::{Motion, Walker};
-use crate::{Navigation, Point};
+use crate::{Navigation, Point, Target};
 
-/// Agents that have been held up for this many radii of walking are jammed.
-const JAMMED: f32 = 14.0;
-/// The boosts of an agent that is backing out, and of the winner that it makes way for.
-const BACKING_OUT: u8 = 2;
-pub(crate) const WINNER: u8 = 3;
-/// How many samples of its route a winner clears at the most, and past the last agent on it.
+/// An agent is jammed after this time without progress, in radii of walking.
+const JAMMED_AFTER: f32 = 14.0;
+/// The most samples of its route that a winner clears.
 pub(crate) const MAX_CLEARED: usize = 64;
-const CLEARED_AHEAD: usize = 3;
-/// The cosine of the widest angle at which an agent goes the winner's way. One that comes the other way
-/// round a bend is at about a right angle.
-const ALONG: f32 = 0.7;
-/// Agents within this multiple of the distance at which they touch are close.
+/// Agents that are more than this many samples apart are not in one queue.
+const QUEUE_GAP: usize = 3;
+/// The cosine of the widest angle at which an agent counts as going the winner's way. One that comes
+/// the other way round a bend is at about a right angle.
+const SAME_DIRECTION: f32 = 0.7;
+/// Agents are close within this multiple of the distance at which they touch.
 const CLOSE: f32 = 1.5;
 
-/// An agent that must back out.
+/// An agent that stands on a winner's route, and must back out.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct InWay {
+pub(crate) struct Blocker {
     /// The sample of the winner's route that it is nearest to.
     sample: usize,
     /// How far it is past that sample, which orders two agents at one bend.
@@ -36,17 +36,24 @@ pub(crate) struct InWay {
     slot: usize,
 }
 
-impl Walker {
-    /// Whether it is held up, and not merely waiting for its turn at a passage.
+/// The slots of the agent that goes on, and of the one that it faces, if any.
+struct Verdict {
+    winner: usize,
+    loser: Option<usize>,
+}
+
+impl<const D: usize> Walker<D> {
+    /// Whether the agent is held up, and not just waiting for its turn at a passage.
     #[inline]
     pub fn is_jammed(&self, crowd: &crowd::Crowd) -> bool {
         let is_stalled = || crowd.status(self.id.0) == Some(crowd::Status::Stalled);
-        let is_waiting = self.claim.is_some_and(|claim| !claim.is_admitted);
-        self.target.is_some() && !is_waiting && (self.held_for > JAMMED || is_stalled())
+        self.target.is_some()
+            && !self.is_waiting()
+            && (self.held_for > JAMMED_AFTER || is_stalled())
     }
 }
 
-impl Navigation {
+impl<const D: usize> Navigation<D> {
     pub(crate) fn break_deadlocks(&mut self) {
         self.scratch.jammed.clear();
         for &slot in &self.scratch.active {
@@ -55,22 +62,26 @@ impl Navigation {
                 self.scratch.jammed.push(slot);
             }
         }
-        for number in 0..self.scratch.jammed.len() {
-            let Some((winner, loser)) = self.duel(self.scratch.jammed[number] as usize) else {
+        for index in 0..self.scratch.jammed.len() {
+            let Some(verdict) = self.pick_winner(self.scratch.jammed[index] as usize) else {
                 continue;
             };
-            if let Some(loser) = loser {
-                self.boost_for(loser, 1, 2.0 * AFTERGLOW);
+            if let Some(loser) = verdict.loser {
+                self.boost_for(loser, HAS_TURN, 2.0 * BOOST_DISTANCE);
             }
-            self.boost_for(winner, WINNER, 2.0 * AFTERGLOW);
-            self.give_turn(winner);
+            self.boost_for(verdict.winner, WINNER, 2.0 * BOOST_DISTANCE);
+            self.give_turn(verdict.winner);
         }
-        for number in 0..self.scratch.active.len() {
-            self.clear_way(self.scratch.active[number] as usize);
+        for index in 0..self.scratch.active.len() {
+            let slot = self.scratch.active[index] as usize;
+            let is_winner = self.state.walkers[slot].as_ref().is_some_and(|it| it.boost == WINNER);
+            if is_winner && self.list_blockers(slot).is_some() {
+                self.back_out(slot);
+            }
         }
     }
 
-    /// Sets a boost for as long as walking this many radii takes.
+    /// Sets an agent's right of way for as long as walking this many radii takes.
     fn boost_for(&mut self, slot: usize, boost: u8, radii: f32) {
         self.set_boost(slot, boost);
         if let Some(walker) = &mut self.state.walkers[slot] {
@@ -78,7 +89,7 @@ impl Navigation {
         }
     }
 
-    /// Wakes a winner that gave up, and lets its direction through, so that no two winners oppose
+    /// Wakes a winner that gave up, and gives its direction the turn, so that no two winners oppose
     /// each other.
     fn give_turn(&mut self, slot: usize) -> Option<()> {
         let walker = self.state.walkers[slot].as_mut()?;
@@ -88,125 +99,135 @@ impl Navigation {
         }
         let claim = walker.claim?;
         let passage = &mut self.state.passages[claim.passage as usize];
-        if std::mem::replace(&mut passage.is_reverse, claim.is_reverse) != claim.is_reverse {
+        if passage.is_reverse != claim.is_reverse {
+            passage.is_reverse = claim.is_reverse;
             passage.contested_for = 0.0;
         }
         Some(())
     }
 
-    fn agent_at(&self, slot: usize) -> Option<(&Walker, &crowd::Agent)> {
+    #[inline]
+    fn agent_at(&self, slot: usize) -> Option<(&Walker<D>, &crowd::Agent)> {
         let walker = self.state.walkers[slot].as_ref()?;
         Some((walker, self.crowd.get(walker.id.0)?))
     }
 
-    /// The winner and the loser, if an agent inside a passage stands face to face with another that is
-    /// jammed. One that is at the head of its queue wins alone against an agent at rest.
-    fn duel(&self, slot: usize) -> Option<(usize, Option<usize>)> {
+    /// Decides between a jammed agent inside a passage and another that stands face to face with it.
+    /// An agent at the head of its queue wins alone, since what blocks it is at rest.
+    fn pick_winner(&self, slot: usize) -> Option<Verdict> {
         let (walker, me) = self.agent_at(slot)?;
         let gave_up = self.crowd.status(walker.id.0) == Some(crowd::Status::GaveUp);
         let claim = walker.claim.filter(|claim| claim.has_entered || gave_up)?;
         if self.state.passages[claim.passage as usize].is_against(claim) {
             return None;
         }
+        let position = self.position(walker.id)?;
         let mut is_at_head = true;
         for other in self.scratch.jammed.iter().map(|&other| other as usize) {
             let (opponent, them) = self.agent_at(other)?;
             let offset = them.position - me.position;
-            let is_ahead = distance(me.position, them.position) < CLOSE * (me.radius + them.radius)
+            let gap = distance(position, self.position(opponent.id)?);
+            let is_ahead = gap < CLOSE * (me.radius + them.radius)
                 && offset.dot(&(me.goal - me.position)) > 0.0;
             if is_ahead && offset.dot(&(them.goal - them.position)) < 0.0 {
-                let is_chased = opponent.target == Some(walker.id.into());
-                let loses =
-                    opponent.boost > walker.boost || walker.target == Some(opponent.id.into());
-                return Some(if loses && !is_chased {
-                    (other, Some(slot))
+                // A chaser yields to the agent that it chases.
+                let is_chased = opponent.target == Some(Target::Agent(walker.id));
+                let is_chasing = walker.target == Some(Target::Agent(opponent.id));
+                return Some(if (opponent.boost > walker.boost || is_chasing) && !is_chased {
+                    Verdict { winner: other, loser: Some(slot) }
                 } else {
-                    (slot, Some(other))
+                    Verdict { winner: slot, loser: Some(other) }
                 });
             }
             is_at_head &= !is_ahead;
         }
-        (is_at_head && walker.held_for > JAMMED).then_some((slot, None))
+        let wins_alone = is_at_head && walker.held_for > JAMMED_AFTER;
+        wins_alone.then_some(Verdict { winner: slot, loser: None })
     }
 
-    /// If an agent has won a duel, sends those who stand in its way further along its route.
-    fn clear_way(&mut self, slot: usize) -> Option<()> {
-        let winner = self.state.walkers[slot].as_ref().filter(|it| it.boost == WINNER)?;
-        let (claim, trip) = winner.claim.zip(winner.trip)?;
-        let me = *self.crowd.get(winner.id.0).filter(|_| claim.is_admitted)?;
-        let avoids = self.crowd.settings(winner.id.0)?.avoids;
-        let priority = winner.priority;
-        let spacing = self.map.ground(winner.layer, me.radius).spacing();
-        let samples = &mut self.scratch.goals;
+    /// Lists the unbroken queue of agents that stand on a winner's route, nearest first.
+    fn list_blockers(&mut self, slot: usize) -> Option<()> {
+        let Split { guide, walkers, scratch, .. } = self.split();
+        let winner = walkers[slot].as_ref()?;
+        let claim = winner.claim.filter(|claim| claim.is_admitted)?;
+        let follower = winner.trip?.follower;
+        let Situation { body: me, position, ground } = guide.situation(winner)?;
+        let avoids = guide.crowd.settings(winner.id.0)?.avoids;
+        let range = MAX_CLEARED as f32 * ground.spacing();
+        let samples = &mut scratch.samples;
         samples.clear();
-        samples
-            .extend(trip.follower.samples(winner.route.path.as_path(), spacing).take(MAX_CLEARED));
+        let route = ground.samples(follower, &winner.route.path, position, Start::Agent);
+        samples.extend(route.take(MAX_CLEARED));
 
-        let in_way = &mut self.scratch.in_way;
-        in_way.clear();
-        for (other, walker) in self.state.walkers.iter().enumerate() {
+        let blockers = &mut scratch.blockers;
+        blockers.clear();
+        for (other, walker) in walkers.iter().enumerate() {
+            let Some(walker) = walker else { continue };
             // Seen from inside, one corridor can count as two passages. The earlier one then wins.
-            let yields = |it: &&Walker| {
-                it.boost < WINNER || it.claim.is_none_or(|theirs| theirs.passage > claim.passage)
-            };
-            let Some(walker) = walker.as_ref().filter(yields) else { continue };
-            let body = self.crowd.get(walker.id.0)?;
-            let is_near = distance(body.position, me.position) < MAX_CLEARED as f32 * spacing;
-            let shares_layer =
-                || self.crowd.settings(walker.id.0).is_some_and(|it| it.layers & avoids != 0);
-            if !is_near || walker.priority > priority || walker.is_crossing() || !shares_layer() {
+            let yields = walker.boost < WINNER
+                || walker.claim.is_none_or(|theirs| theirs.passage > claim.passage);
+            if !yields || walker.priority > winner.priority || walker.is_crossing() {
                 continue;
             }
-            let gap = |sample: &usize| distance(samples[*sample], body.position);
+            let Situation { body, position: theirs, .. } = guide.situation(walker)?;
+            if distance(theirs, position) >= range
+                || guide.crowd.settings(walker.id.0)?.layers & avoids == 0
+            {
+                continue;
+            }
+            let gap = |sample: &usize| distance(samples[*sample], theirs);
             let sample = (0..samples.len()).min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
             let Some(&next) = samples.get(sample + 1) else { continue };
-            let way = next - samples[sample];
-            let is_ahead = sample > 0 || way.dot(&(body.position - me.position)) > 0.0;
+            let along = flat(next) - flat(samples[sample]);
+            let is_ahead = sample > 0 || along.dot(&(body.position - me.position)) > 0.0;
             let goes_along = match walker.motion {
                 Motion::Toward(aim) | Motion::Finish(aim) => {
-                    unit(way).dot(&unit(aim - body.position)) > ALONG
+                    unit(along).dot(&unit(flat(aim) - body.position)) > SAME_DIRECTION
                 }
                 _ => false,
             };
             if gap(&sample) < me.radius + body.radius && is_ahead && !goes_along {
-                let tangent = next - samples[sample.saturating_sub(1)];
-                let beyond = tangent.dot(&(body.position - samples[sample]));
-                in_way.push(InWay { sample, beyond, slot: other });
+                let tangent = flat(next) - flat(samples[sample.saturating_sub(1)]);
+                let beyond = tangent.dot(&(body.position - flat(samples[sample])));
+                blockers.push(Blocker { sample, beyond, slot: other });
             }
         }
-        in_way.sort_unstable_by(|a, b| {
+        blockers.sort_unstable_by(|a, b| {
             a.sample.cmp(&b.sample).then(a.beyond.total_cmp(&b.beyond)).then(a.slot.cmp(&b.slot))
         });
-        // Only the unbroken file ahead of the winner has to move.
-        let mut reach = CLEARED_AHEAD;
-        let is_in_file =
-            |it: &&InWay| it.sample <= std::mem::replace(&mut reach, it.sample + CLEARED_AHEAD);
-        let count = in_way.iter().take_while(is_in_file).count();
-        in_way.truncate(count);
-        self.back_out(slot)
+        let mut reach = QUEUE_GAP;
+        let mut count = 0;
+        while let Some(blocker) = blockers.get(count).filter(|it| it.sample <= reach) {
+            reach = blocker.sample + QUEUE_GAP;
+            count += 1;
+        }
+        blockers.truncate(count);
+        Some(())
     }
 
-    /// Moves the file of agents that [`clear_way`](Self::clear_way) has listed, the furthest first.
+    /// Sends the listed blockers along the winner's route, the furthest first.
     fn back_out(&mut self, winner: usize) -> Option<()> {
-        let mut ahead = None::<crowd::Agent>;
-        for number in (0..self.scratch.in_way.len()).rev() {
-            let InWay { sample, slot, .. } = self.scratch.in_way[number];
-            let body = *self.agent_at(slot)?.1;
-            let samples = &self.scratch.goals;
+        let mut ahead: Option<crowd::Agent> = None;
+        for index in (0..self.scratch.blockers.len()).rev() {
+            let Blocker { sample, slot, .. } = self.scratch.blockers[index];
+            let (walker, &body) = self.agent_at(slot)?;
+            let position = self.position(walker.id)?;
+            let ground = self.ground_of(walker.id)?;
+            let samples = &self.scratch.samples;
             let mut onward = samples[sample + 1..].iter().take(2);
-            let seen = onward.rfind(|&&aim| self.map.walls.cast(body.position, aim).is_none());
-            let step_back = ahead.and_then(|ahead| room_for(&ahead, &body));
-            let aim = step_back.unwrap_or(*seen.unwrap_or(&samples[sample]));
+            let seen = onward.rfind(|&&aim| ground.is_in_sight(position, aim));
+            let step_back = ahead.and_then(|ahead| step_back_from(&ahead, &body));
+            let aim = step_back.unwrap_or(flat(*seen.unwrap_or(&samples[sample])));
             self.divert(slot, aim);
-            // It lasts for this step alone.
+            // This right of way lasts for one step.
             self.boost_for(slot, BACKING_OUT, 0.0);
             ahead = Some(crowd::Agent { goal: aim, ..body });
         }
-        let aim = room_for(&ahead?, self.agent_at(winner)?.1)?;
+        let aim = step_back_from(&ahead?, self.agent_at(winner)?.1)?;
         self.divert(winner, aim)
     }
 
-    /// Sends an agent to a point for one step. After that it looks for itself again.
+    /// Sends an agent to a point for one step, after which it looks ahead again.
     fn divert(&mut self, slot: usize, aim: Point) -> Option<()> {
         let walker = self.state.walkers[slot].as_mut()?;
         let speed = self.crowd.get(walker.id.0)?.speed;
@@ -219,8 +240,8 @@ impl Navigation {
 }
 
 /// Where `body` steps back to, if it is close to `ahead` and on the side to which that one is going. An
-/// agent in the outer corner of a bend can leave only if the whole file behind it steps back.
-fn room_for(ahead: &crowd::Agent, body: &crowd::Agent) -> Option<Point> {
+/// agent in the outer corner of a bend can leave only if the whole queue behind it steps back.
+fn step_back_from(ahead: &crowd::Agent, body: &crowd::Agent) -> Option<Point> {
     let offset = body.position - ahead.position;
     let is_close = offset.norm() < CLOSE * (ahead.radius + body.radius);
     (is_close && offset.dot(&(ahead.goal - ahead.position)) > 0.0).then(|| body.position + offset)

@@ -1,59 +1,66 @@
-//! What can be wrong with the data that is given to this crate.
+//! Errors, and the checks on input that produce them.
 
 use crate::{AgentId, Point};
 
-/// Data that was refused where it entered. A refused call changes nothing.
+/// Input that was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A number that cannot be used, with the name of its field.
+    /// A number is NaN or out of range.
     #[error("{name} is {value}, but must be {rule}")]
     Number {
-        /// The field.
+        /// The field or argument.
         name: &'static str,
-        /// What it was given.
+        /// The value that it was given.
         value: f32,
-        /// What it may be.
+        /// The values that it accepts.
         rule: &'static str,
     },
-    /// More of something than is allowed.
+    /// A limit on the number of something would be exceeded.
     #[error("there can be at most {limit} {what}")]
     Limit {
-        /// What there is too much of.
+        /// What is counted.
         what: &'static str,
-        /// How much there may be.
+        /// The largest number allowed.
         limit: usize,
     },
-    /// An agent that has been removed.
+    /// The agent has been removed.
     #[error("{0} is not there")]
     Gone(AgentId),
-    /// The id of an obstacle, area, link, profile or set of places that this world does not have.
+    /// This world has no obstacle, area, link, profile or set of places with this id.
     #[error("there is no {what} {number}")]
     Unknown {
         /// The kind of id.
         what: &'static str,
-        /// Its number.
+        /// The id's number.
         number: u32,
     },
-    /// An empty list of these.
+    /// A list of the named items is empty.
     #[error("there must be at least one {0}")]
     Empty(&'static str),
-    /// An agent that is listed twice in one group.
+    /// An agent is listed twice in one group.
     #[error("{0} is listed twice")]
     Repeated(AgentId),
     /// A cell was edited on a map of polygons.
     #[error("the map is not a grid")]
     NotAGrid,
-    /// A link was finished by an agent that is not at one.
+    /// The named field of an [`Agent`](crate::Agent) was set on a 2D map.
+    #[error("{0} applies only on a navigation mesh")]
+    NotAMesh(&'static str),
+    /// [`finish_link`](crate::Navigation::finish_link) was called for an agent that is not at a link.
     #[error("{0} is not at a link")]
     NotAtLink(AgentId),
-    /// A map or shape that pathfinding refuses.
+    /// `ai-pathing` refused a map or shape.
     #[error(transparent)]
     Pathing(#[from] ai_pathing::Error),
-    /// An agent or shape that avoidance refuses.
+    /// `ai-steering` refused an agent or shape.
     #[error(transparent)]
     Steering(#[from] ai_steering::Error),
-    /// A save that contradicts itself.
+    /// `ai-navmesh` refused an edit or a cost.
+    #[cfg(feature = "navmesh")]
+    #[error(transparent)]
+    Mesh(#[from] ai_navmesh::Error),
+    /// A save is inconsistent.
     #[error("cannot load: {0}")]
     Save(&'static str),
 }
@@ -64,17 +71,24 @@ pub(crate) fn require(
     value: f32,
     rule: &'static str,
 ) -> Result<(), Error> {
-    holds.then_some(()).ok_or(Error::Number { name, value, rule })
+    if holds { Ok(()) } else { Err(Error::Number { name, value, rule }) }
 }
 
 pub(crate) fn at_most(what: &'static str, count: usize, limit: usize) -> Result<(), Error> {
-    (count <= limit).then_some(()).ok_or(Error::Limit { what, limit })
+    if count <= limit { Ok(()) } else { Err(Error::Limit { what, limit }) }
 }
 
-pub(crate) fn check_point(name: &'static str, point: Point) -> Result<(), Error> {
+pub(crate) fn check_point<const D: usize>(
+    name: &'static str,
+    point: Point<D>,
+) -> Result<(), Error> {
     point.iter().try_for_each(|&x| require(x.abs() <= 1e11, name, x, "within 1e11 of zero"))
 }
 
 pub(crate) fn check_distance(name: &'static str, value: f32) -> Result<(), Error> {
     require((0.0..=1e9).contains(&value), name, value, "from 0 to 1e9")
+}
+
+pub(crate) fn check_size(name: &'static str, value: f32) -> Result<(), Error> {
+    require((1e-6..=1e6).contains(&value), name, value, "from 1e-6 to 1e6")
 }

@@ -1,41 +1,44 @@
-//! What happened in a step.
+//! The events of a step.
 
 use crate::{AgentId, LinkId, Point};
 
-/// Something that happened to an agent in the last step.
+/// Something that happened to an agent in the last step. Read them with
+/// [`Navigation::events`](crate::Navigation::events).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-pub enum Event {
-    /// It has reached its target. For a target that moves, this comes each time it catches up.
+pub enum Event<const D: usize = 2> {
+    /// The agent has reached its target. For a moving target, this comes each time it catches up.
     Arrived(AgentId),
-    /// It has passed the waypoint with this index, and goes on to the next.
+    /// The agent has passed the waypoint with this index, and goes on to the next.
     Waypoint(AgentId, usize),
-    /// It has found that no path leads to its target.
+    /// No path leads to the agent's target.
     Blocked(AgentId),
-    /// It was blocked, and a way has opened.
+    /// The agent was blocked, and now has a path.
     Resumed(AgentId),
-    /// Other agents have long kept it from making progress. It keeps trying.
+    /// The agent has become [`Stuck`](crate::Status::Stuck).
     Stuck(AgentId),
-    /// The agent that it chased or fled from was removed, so it is idle.
+    /// The agent that this one chased or fled from was removed, so this one is idle.
     TargetGone(AgentId),
-    /// It has [`manual_links`](crate::Agent::manual_links), and waits to be taken across.
+    /// An agent with [`manual_links`](crate::Agent::manual_links) or a
+    /// [`link_speed`](crate::Agent::link_speed) has reached a link. Start its animation.
     AtLink {
-        /// Who waits.
+        /// The agent.
         agent: AgentId,
         /// The link.
         link: LinkId,
-        /// The end at which it stands.
-        from: Point,
+        /// The end at which the agent stands.
+        from: Point<D>,
         /// The other end.
-        to: Point,
+        to: Point<D>,
     },
-    /// It has crossed a link by itself. With physics of your own, move its body to its new position.
+    /// The agent has crossed a link by itself. With physics of your own, move its body to its new
+    /// position.
     Crossed(AgentId, LinkId),
 }
 
-impl Event {
-    /// The agent that it happened to.
+impl<const D: usize> Event<D> {
+    /// The agent that the event happened to.
     pub fn agent(&self) -> AgentId {
         match *self {
             Self::Arrived(agent)

@@ -1,30 +1,53 @@
 //! Giving agents their targets.
 
 use crate::error::{at_most, check_distance, check_point};
-use crate::walker::{Motion, Need, Walker};
 use crate::{AgentId, Error, Navigation, Point, Status, Target, Threat};
 
 /// The most waypoints of one target.
 const MAX_WAYPOINTS: usize = 1 << 16;
 
-impl Navigation {
-    /// Sends an agent to a point, after another agent, or to any other [`Target`]. It starts to move
-    /// in the next step, even before its path is found.
+impl<const D: usize> Navigation<D> {
+    /// Sends an agent to a point, after another agent, or to any other [`Target`]. The agent starts
+    /// to move in the next step, even before its path is found.
     ///
-    /// It is cheap to call every tick. The same target changes nothing, and for one that has moved the
-    /// agent keeps walking its old path while a new one is found.
+    /// This is cheap to call every tick. The same target changes nothing. If the target has moved,
+    /// the agent keeps following its old path while it replans.
+    ///
+    /// # Errors
+    /// [`Error::Gone`] if the agent or the agent in the target was removed, [`Error::Number`] if a
+    /// coordinate or distance is NaN or out of range, [`Error::Empty`] or [`Error::Limit`] unless
+    /// there are 1 to 65,536 waypoints, and [`Error::Unknown`] for another world's set of places.
     #[inline]
-    pub fn set_target(&mut self, id: AgentId, target: impl Into<Target>) -> Result<(), Error> {
+    #[doc(alias = "set_destination", alias = "move_to")]
+    pub fn set_target(&mut self, id: AgentId, target: impl Into<Target<D>>) -> Result<(), Error> {
         self.set_target_within(id, target, 0.0)
     }
 
-    /// [`set_target`](Self::set_target), but the agent stops once its centre is `within` this distance
-    /// of the target with no wall between. A target inside an obstacle, such as the middle of a
-    /// building, needs only the distance.
+    /// [`set_target`](Self::set_target) with a stopping distance: the agent stops once its centre is
+    /// `within` this distance of the target, with no wall between them. A target inside an obstacle,
+    /// such as the middle of a building, needs only the distance. In 3D the distance is horizontal,
+    /// and the agent must be on the target's storey.
+    ///
+    /// ```
+    /// use ai_navigation::{Agent, Grid, Navigation, Status};
+    ///
+    /// let mut world = Navigation::new(Grid::new(30, 10)?)?;
+    /// let archer = world.add(Agent::new([2.0, 5.0], 0.4, 3.0))?;
+    /// world.set_target_within(archer, [28.0, 5.0], 8.0)?;
+    /// world.step(10.0);
+    /// assert_eq!(world.status(archer), Some(Status::Arrived));
+    /// assert!((world.position(archer).unwrap().x - 20.0).abs() < 0.5);
+    /// # Ok::<(), ai_navigation::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`set_target`](Self::set_target), and [`Error::Number`] unless `within` is from 0 to
+    /// 1e9.
+    #[doc(alias = "stopping_distance")]
     pub fn set_target_within(
         &mut self,
         id: AgentId,
-        target: impl Into<Target>,
+        target: impl Into<Target<D>>,
         within: f32,
     ) -> Result<(), Error> {
         let target = target.into();
@@ -42,27 +65,43 @@ impl Navigation {
         Ok(())
     }
 
-    /// Adds a point to the end of an agent's waypoints, as with a click while Shift is held. If it is
-    /// not on its way to a point or along waypoints, this becomes its target.
-    pub fn queue_target(&mut self, id: AgentId, point: impl Into<[f32; 2]>) -> Result<(), Error> {
+    /// Appends a point to an agent's waypoints, as a click with Shift held does in a strategy game.
+    /// If the agent is not on its way to a point or along waypoints, this point becomes its target.
+    ///
+    /// ```
+    /// # use ai_navigation::{Agent, Grid, Navigation, Target};
+    /// # let mut world = Navigation::new(Grid::new(10, 10)?)?;
+    /// let scout = world.add(Agent::new([1.0, 1.0], 0.4, 3.0))?;
+    /// world.queue_target(scout, [8.0, 1.0])?;
+    /// world.queue_target(scout, [8.0, 8.0])?;
+    /// assert_eq!(world.target(scout), Some(&Target::waypoints([[8.0, 1.0], [8.0, 8.0]])));
+    /// # Ok::<(), ai_navigation::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`set_target`](Self::set_target).
+    pub fn queue_target(&mut self, id: AgentId, point: impl Into<[f32; D]>) -> Result<(), Error> {
         let point = Point::from(point.into());
         let walker = self.state.walker_mut(id)?;
-        let earlier = match &walker.target {
+        let earlier: &[Point<D>] = match &walker.target {
             _ if walker.status == Status::Arrived => &[],
             Some(Target::Point(first)) => std::slice::from_ref(first),
             Some(Target::Waypoints(points)) => points,
-            _ => &[][..],
+            _ => &[],
         };
         if earlier.is_empty() {
-            return self.set_target(id, point);
+            return self.set_target(id, Target::Point(point));
         }
-        let target = Target::waypoints(earlier.iter().copied().chain([point]));
+        let target = Target::Waypoints(earlier.iter().copied().chain([point]).collect());
         self.check_target(&target)?;
         self.state.walker_mut(id)?.target = Some(target);
         Ok(())
     }
 
-    /// Makes an agent idle. It stops, makes way for others, and steps back.
+    /// Makes an agent idle. It stops where it is, still makes way for others, and then steps back.
+    ///
+    /// # Errors
+    /// [`Error::Gone`] if the agent was removed.
     pub fn stop(&mut self, id: AgentId) -> Result<(), Error> {
         let walker = self.state.walker_mut(id)?;
         if walker.target.is_some() && !walker.is_crossing() {
@@ -73,11 +112,11 @@ impl Navigation {
     }
 
     /// An agent's target, if it has one.
-    pub fn target(&self, id: AgentId) -> Option<&Target> {
+    pub fn target(&self, id: AgentId) -> Option<&Target<D>> {
         self.state.walker(id)?.target.as_ref()
     }
 
-    pub(crate) fn check_target(&self, target: &Target) -> Result<(), Error> {
+    pub(crate) fn check_target(&self, target: &Target<D>) -> Result<(), Error> {
         match target {
             Target::Point(point) => check_point("target", *point),
             Target::Agent(_) => Ok(()),
@@ -93,49 +132,6 @@ impl Navigation {
                 }
                 check_distance("distance", *distance)
             }
-        }
-    }
-}
-
-impl Walker {
-    pub fn retarget(&mut self, target: Target, within: f32) {
-        // A point that has moved keeps its trip. The next look decides whether it is still of use.
-        let has_moved = self.slot.is_none()
-            && matches!(
-                (&self.target, &target),
-                (Some(Target::Point(_)), Target::Point(_))
-                    | (Some(Target::AwayFrom { .. }), Target::AwayFrom { .. })
-            );
-        self.target = Some(target);
-        self.within = within;
-        self.waypoint = 0;
-        self.slot = None;
-        self.until_look = 0.0;
-        if !has_moved {
-            self.start_afresh();
-        }
-        if matches!(self.status, Status::Idle | Status::Arrived) || !has_moved {
-            self.status = if self.is_crossing() { Status::AtLink } else { Status::Moving };
-        }
-    }
-
-    /// Forgets how it was getting on with its last goal.
-    pub fn start_afresh(&mut self) {
-        self.drop_trip();
-        self.is_blocked = false;
-        self.is_announced = false;
-        self.held_for = 0.0;
-        self.retries = 0;
-    }
-
-    pub fn make_idle(&mut self) {
-        self.start_afresh();
-        self.target = None;
-        self.slot = None;
-        self.need = Need::None;
-        if !self.is_crossing() {
-            self.status = Status::Idle;
-            self.motion = Motion::Halt;
         }
     }
 }

@@ -1,108 +1,136 @@
 //! Running the next few searches of a queue on several threads, before they are served.
 //!
 //! A search reads only the map and the bodies, which do not change while a step plans. So its result
-//! is the one that serving it alone would find, and one that the budget does not reach is dropped.
+//! is the one that serving it alone would find. Results that the budget does not reach are dropped.
 
+use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
 use ai_pathing::OwnedPath;
-use rayon::prelude::*;
 
+use crate::Point;
 use crate::guide::Guide;
 use crate::map::{Found, Searches};
-use crate::walker::Need;
-use crate::{Navigation, Point};
+use crate::plan::Goals;
+use crate::walker::{Need, Walker};
 
-/// The searches in a batch for each thread. More share the work out better, and waste more at the end
-/// of the budget.
+/// The searches in a batch for each thread. More balance the load better, but more are wasted when
+/// the budget runs out.
 const PER_THREAD: usize = 6;
-/// Each thread's scratch space is as large as the map, so few are used.
+/// Each thread's scratch space is as large as the map, so few threads are used.
 const MAX_THREADS: usize = 4;
 /// With fewer agents, waking the threads costs more than it saves.
 const MIN_AGENTS: usize = 2048;
 
-/// A batch of finished searches.
+/// A batch of finished searches. Without the feature `parallel` it is always empty.
 #[derive(Debug, Default)]
-pub(crate) struct Prefetched {
-    searches: Vec<Search>,
-    scratch: Vec<Searches>,
+pub(crate) struct Prefetched<const D: usize> {
+    results: Vec<SearchResult<D>>,
+    workers: Vec<Worker<D>>,
 }
 
 #[derive(Debug)]
-struct Search {
-    /// `None` while this entry is spare.
+struct SearchResult<const D: usize> {
+    /// `None` while this entry is unused.
     slot: Option<usize>,
-    layer: u16,
-    from: Point,
-    goals: Vec<Point>,
-    path: OwnedPath<Point>,
-    found: Option<Found>,
+    path: OwnedPath<Point<D>>,
+    found: Option<Found<D>>,
 }
 
-impl Default for Search {
-    fn default() -> Self {
-        let path = OwnedPath { points: Vec::new(), cost: 0.0, links: Vec::new() };
-        Self { slot: None, layer: 0, from: Point::origin(), goals: Vec::new(), path, found: None }
-    }
+/// One thread's scratch space.
+#[derive(Debug, Default)]
+struct Worker<const D: usize> {
+    goals: Goals<D>,
+    searches: Searches,
 }
 
-impl Prefetched {
+impl<const D: usize> Prefetched<D> {
     /// Forgets every result.
     pub fn clear(&mut self) {
-        for search in &mut self.searches {
-            search.slot = None;
+        for result in &mut self.results {
+            result.slot = None;
         }
     }
 
     /// Copies out the result for an agent, if the batch has one.
-    pub fn get(&self, slot: usize, path: &mut OwnedPath<Point>) -> Option<Found> {
-        let search = self.searches.iter().find(|search| search.slot == Some(slot))?;
-        path.points.clone_from(&search.path.points);
-        path.links.clone_from(&search.path.links);
-        path.cost = search.path.cost;
-        search.found
+    pub fn take(&self, slot: usize, path: &mut OwnedPath<Point<D>>) -> Option<Found<D>> {
+        let result = self.results.iter().find(|result| result.slot == Some(slot))?;
+        path.points.clone_from(&result.path.points);
+        path.links.clone_from(&result.path.links);
+        path.cost = result.path.cost;
+        result.found
+    }
+
+    /// Searches for the agents at the head of a queue, unless the first has a result already.
+    pub fn fill(
+        &mut self,
+        guide: Guide<'_, D>,
+        walkers: &[Option<Walker<D>>],
+        queue: &VecDeque<u32>,
+        need: Need,
+    ) {
+        if !cfg!(feature = "parallel") || walkers.len() <= MIN_AGENTS || queue.len() < 2 {
+            return;
+        }
+        let threads = thread_count().min(MAX_THREADS);
+        let is_waiting = |slot: &usize| {
+            let walker = walkers.get(*slot).and_then(Option::as_ref);
+            walker.is_some_and(|walker| walker.queued == need && walker.need != Need::None)
+        };
+        let mut slots = queue.iter().map(|&slot| slot as usize).filter(is_waiting).peekable();
+        let first = slots.peek().copied();
+        if threads < 2 || first.is_none() || self.results.iter().any(|it| it.slot == first) {
+            return;
+        }
+        self.results.resize_with(threads * PER_THREAD, || SearchResult {
+            slot: None,
+            path: OwnedPath { points: Vec::new(), cost: 0.0, links: Vec::new() },
+            found: None,
+        });
+        self.workers.resize_with(threads, Worker::default);
+        for result in &mut self.results {
+            result.slot = slots.next();
+        }
+
+        let waiting = Mutex::new(self.results.iter_mut());
+        let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+        for_each_worker(&mut self.workers, |worker| {
+            while let Some(result) = next() {
+                let walker = result.slot.and_then(|slot| walkers[slot].as_ref());
+                result.found = walker.and_then(|it| worker.search(guide, it, &mut result.path));
+            }
+        });
     }
 }
 
-impl Navigation {
-    /// Searches for the agents at the head of a queue, unless the first has a result already.
-    pub(crate) fn prefetch(&mut self, queue: Need) {
-        let state = &self.state;
-        let slots = if queue == Need::Urgent { &state.urgent } else { &state.refresh };
-        if state.walkers.len() <= MIN_AGENTS || slots.len() < 2 {
-            return;
-        }
-        let threads = rayon::current_num_threads().min(MAX_THREADS);
-        let mut requests = slots.iter().filter_map(|&slot| {
-            let walker = state.walkers.get(slot as usize)?.as_ref()?;
-            let is_served = walker.queued == queue && walker.need != Need::None;
-            is_served.then_some((slot as usize, walker, self.crowd.get(walker.id.0)?))
-        });
-        let Some(first) = requests.next().filter(|_| threads > 1) else { return };
-        let batch = &mut self.scratch.prefetched;
-        if batch.searches.iter().any(|search| search.slot == Some(first.0)) {
-            return;
-        }
-        batch.clear();
-        batch.searches.resize_with(threads * PER_THREAD, Search::default);
-        batch.scratch.resize_with(threads, Searches::default);
-        let requests = [first].into_iter().chain(requests);
-        for (search, (slot, walker, body)) in batch.searches.iter_mut().zip(requests) {
-            let guide =
-                Guide { map: &self.map, crowd: &self.crowd, places: &state.places, dt: 0.0 };
-            let goal = guide.list_goals(walker, &mut search.goals, &mut self.scratch.bystanders);
-            search.slot = goal.map(|_| slot);
-            search.layer = walker.layer;
-            search.from = body.position;
-        }
+impl<const D: usize> Worker<D> {
+    fn search(
+        &mut self,
+        guide: Guide<'_, D>,
+        walker: &Walker<D>,
+        path: &mut OwnedPath<Point<D>>,
+    ) -> Option<Found<D>> {
+        guide.list_goals(walker, &mut self.goals)?;
+        let agent = guide.situation(walker)?;
+        Some(agent.ground.search(agent.position, &self.goals.points, &mut self.searches, path))
+    }
+}
 
-        let waiting = Mutex::new(batch.searches.iter_mut().filter(|search| search.slot.is_some()));
-        let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let map = &self.map;
-        batch.scratch.par_iter_mut().for_each(|scratch| {
-            while let Some(Search { layer, from, goals, path, found, .. }) = next() {
-                *found = Some(map.search(*layer, *from, goals, scratch, path));
-            }
-        });
+fn thread_count() -> usize {
+    #[cfg(feature = "parallel")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "parallel"))]
+    1
+}
+
+fn for_each_worker<T: Send>(workers: &mut [T], work: impl Fn(&mut T) + Send + Sync) {
+    #[cfg(feature = "parallel")]
+    {
+        use rayon::prelude::*;
+        workers.par_iter_mut().for_each(work);
+    }
+    #[cfg(not(feature = "parallel"))]
+    for worker in workers {
+        work(worker);
     }
 }

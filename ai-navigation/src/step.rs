@@ -1,145 +1,239 @@
-//! One step of the world: take up edits, guide, search, take turns, and move.
+//! One step of the world: apply edits, follow paths, search, take turns at passages, and move.
 
-use crate::deadlocks::{InWay, MAX_CLEARED};
+use std::any::Any;
+use std::collections::VecDeque;
+
+use crate::deadlocks::{Blocker, MAX_CLEARED};
+use crate::geometry::flat;
 use crate::guide::{Guide, Report};
 use crate::map::Searches;
+use crate::plan::Goals;
+use crate::prefetch::Prefetched;
 use crate::walker::{Motion, Need, Walker};
 use crate::{Navigation, Point};
 
-/// The longest time for which agents go unguided, in seconds. A longer step is cut into parts.
-const MAX_PART: f32 = 0.11;
-/// The most parts of a step. Beyond that they get longer, so no time is lost.
-const MAX_PARTS: f32 = 4096.0;
-/// The agents that one thread guides at a time.
+/// The longest substep, in seconds. It is just over a tenth, so that 10 Hz needs only one.
+const MAX_SUBSTEP: f32 = 0.11;
+/// The most substeps of a step. Beyond that they get longer, so no time is lost.
+const MAX_SUBSTEPS: f32 = 4096.0;
+/// The fewest agents that one thread guides at a time.
 #[cfg(feature = "parallel")]
 const CHUNK: usize = 1024;
 
-/// Working lists, which are neither copied nor saved.
+/// Working memory, which is neither cloned nor saved.
 #[derive(Debug, Default)]
-pub(crate) struct Scratch {
+pub(crate) struct Scratch<const D: usize> {
     pub searches: Searches,
-    #[cfg(feature = "parallel")]
-    pub prefetched: crate::prefetch::Prefetched,
-    pub goals: Vec<Point>,
-    /// The position and radius of each agent that rests beside a building.
-    pub bystanders: Vec<(Point, f32)>,
+    pub prefetched: Prefetched<D>,
+    pub goals: Goals<D>,
     /// The slots that got a route in this step.
     pub planned: Vec<u32>,
-    /// By slot: whether the agent needs attention, and if so what guiding it decided.
+    /// By slot: whether the agent needs attention.
     needs_attention: Vec<bool>,
-    reports: Vec<Report>,
+    /// By slot: the result of guiding an agent that needs attention.
+    reports: Vec<Report<D>>,
     /// The slots that need attention or got a route, in order. Only they can be at a link, in a
     /// formation, at a passage or jammed.
     pub active: Vec<u32>,
-    /// The slots of agents that are held up in a narrow place.
+    /// The slots of the agents that are jammed.
     pub jammed: Vec<u32>,
-    pub in_way: Vec<InWay>,
+    /// Samples of the route that the winner of a deadlock clears, and the agents that stand on them.
+    pub samples: Vec<Point<D>>,
+    pub blockers: Vec<Blocker>,
 }
 
-impl Navigation {
-    /// Moves everyone for `dt` seconds, and replaces the [`events`](Self::events). A step under a
-    /// microsecond, or one that is not finite, only clears the events.
+/// A world borrowed in parts, so that agents can be changed while the rest is read.
+pub(crate) struct Split<'a, const D: usize> {
+    pub guide: Guide<'a, D>,
+    pub walkers: &'a mut [Option<Walker<D>>],
+    pub urgent: &'a mut VecDeque<u32>,
+    pub refresh: &'a mut VecDeque<u32>,
+    pub scratch: &'a mut Scratch<D>,
+}
+
+/// Who moves the bodies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mover {
+    Crowd,
+    Game,
+}
+
+/// Runs a step of a world of either dimension. This function is not generic, so the whole step is
+/// compiled once here and not again in every crate that calls it.
+#[inline(never)]
+fn advance(world: &mut dyn Any, dt: f32, mover: Mover) {
+    if let Some(world) = world.downcast_mut::<Navigation<2>>() {
+        world.advance(dt, mover);
+    }
+    #[cfg(feature = "navmesh")]
+    if let Some(world) = world.downcast_mut::<Navigation<3>>() {
+        world.advance(dt, mover);
+    }
+}
+
+impl<const D: usize> Navigation<D> {
+    /// Moves every agent for `dt` seconds, and replaces the [`events`](Self::events).
+    ///
+    /// A step longer than 0.11 s is divided into substeps, each with its own search budget. A step
+    /// under a microsecond, or one that is not finite, only clears the events.
+    #[doc(alias = "update", alias = "tick")]
     pub fn step(&mut self, dt: f32) {
+        advance(self, dt, Mover::Crowd);
+    }
+
+    /// Sets every agent's velocity but moves none, for a game with physics of its own. Read each
+    /// [`velocity`](Self::velocity), move the body, and report the result with
+    /// [`set_position`](Self::set_position).
+    ///
+    /// ```
+    /// use ai_navigation::{Agent, Grid, Navigation, Status};
+    ///
+    /// let mut world = Navigation::new(Grid::new(20, 20)?)?;
+    /// let id = world.add(Agent::new([2.0, 2.0], 0.4, 3.0))?;
+    /// world.set_target(id, [12.0, 9.0])?;
+    /// let dt = 1.0 / 30.0;
+    /// for _ in 0..200 {
+    ///     world.steer(dt);
+    ///     // This line stands for the engine's physics.
+    ///     let moved = world.position(id).unwrap() + world.velocity(id).unwrap() * dt;
+    ///     world.set_position(id, moved)?;
+    /// }
+    /// assert_eq!(world.status(id), Some(Status::Arrived));
+    /// # Ok::<(), ai_navigation::Error>(())
+    /// ```
+    pub fn steer(&mut self, dt: f32) {
+        advance(self, dt, Mover::Game);
+    }
+
+    fn advance(&mut self, dt: f32, mover: Mover) {
         self.state.events.clear();
         if !(1e-6..=f32::MAX).contains(&dt) {
             return;
         }
-        let parts = (dt / MAX_PART).ceil().min(MAX_PARTS);
-        for _ in 0..parts as usize {
-            self.direct((dt / parts).min(1e6));
-            self.crowd.step(dt / parts);
+        let substeps = match mover {
+            Mover::Crowd => (dt / MAX_SUBSTEP).ceil().min(MAX_SUBSTEPS),
+            Mover::Game => 1.0,
+        };
+        let dt = dt / substeps;
+        for _ in 0..substeps as usize {
+            self.give_orders(dt.min(1e6));
+            #[cfg(feature = "navmesh")]
+            if let Some(world) = self.on_mesh() {
+                world.move_on_mesh(dt.min(1e6), mover);
+                continue;
+            }
+            self.move_crowd(dt, mover);
         }
     }
 
-    /// Sets every velocity and moves nobody, for a game with physics of its own. Read the
-    /// [`velocity`](Self::velocity) of each agent, move its body, and report the result by
-    /// [`set_position`](Self::set_position).
-    pub fn steer(&mut self, dt: f32) {
-        self.state.events.clear();
-        if (1e-6..=f32::MAX).contains(&dt) {
-            self.direct(dt.min(1e6));
-            self.crowd.steer(dt);
+    pub(crate) fn move_crowd(&mut self, dt: f32, mover: Mover) {
+        match mover {
+            Mover::Crowd => self.crowd.step(dt),
+            Mover::Game => self.crowd.steer(dt),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn split(&mut self) -> Split<'_, D> {
+        let Self { map, crowd, footings, state, scratch } = self;
+        Split {
+            guide: Guide { map, crowd, footings, places: &state.places },
+            walkers: &mut state.walkers,
+            urgent: &mut state.urgent,
+            refresh: &mut state.refresh,
+            scratch,
         }
     }
 
     /// Tells each body where to head.
-    fn direct(&mut self, dt: f32) {
+    fn give_orders(&mut self, dt: f32) {
         self.reserve();
         self.state.steps = self.state.steps.wrapping_add(1);
         self.state.events.append(&mut self.state.pending);
-        self.announce_changes();
+        self.apply_changes();
         self.guide_all(dt);
         self.scratch.active.clear();
         for slot in 0..self.state.walkers.len() {
             if self.scratch.needs_attention[slot] {
                 self.scratch.active.push(slot as u32);
-                self.act(slot, self.scratch.reports[slot]);
+                self.apply_report(slot, self.scratch.reports[slot]);
             }
         }
         self.plan();
-        for number in 0..self.scratch.planned.len() {
-            let slot = self.scratch.planned[number] as usize;
-            let guide =
-                Guide { map: &self.map, crowd: &self.crowd, places: &self.state.places, dt: 0.0 };
-            let mut report = Report::default();
-            if let Some(walker) = &mut self.state.walkers[slot] {
-                guide.guide(walker, &mut report);
-            }
-            self.act(slot, report);
-            if !std::mem::replace(&mut self.scratch.needs_attention[slot], true) {
-                self.scratch.active.push(slot as u32);
-            }
-        }
+        self.guide_planned();
         self.scratch.active.sort_unstable();
         self.cross_links(dt);
         self.keep_formations(dt);
         self.take_turns(dt);
     }
 
-    /// Makes room for a busy step, so that the first one allocates nothing.
+    /// Reserves enough for a busy step, so that the first busy step allocates nothing.
     fn reserve(&mut self) {
-        let agents = self.state.walkers.len();
-        let state = &mut self.state;
-        state.urgent.reserve((2 * agents).saturating_sub(state.urgent.len()));
-        state.refresh.reserve((2 * agents).saturating_sub(state.refresh.len()));
-        state.events.reserve((2 * agents).saturating_sub(state.events.len()));
-        let scratch = &mut self.scratch;
-        for list in [&mut scratch.planned, &mut scratch.jammed, &mut scratch.active] {
-            list.reserve(agents.saturating_sub(list.len()));
+        fn reserve_total<T>(list: &mut Vec<T>, total: usize) {
+            list.reserve(total.saturating_sub(list.len()));
         }
-        state.passages.reserve(agents.saturating_sub(state.passages.len()));
-        scratch.in_way.reserve(agents.saturating_sub(scratch.in_way.len()));
-        scratch.goals.reserve(MAX_CLEARED.saturating_sub(scratch.goals.len()));
-        scratch.bystanders.reserve(agents.saturating_sub(scratch.bystanders.len()));
+        let Self { state, scratch, .. } = self;
+        let agents = state.walkers.len();
+        for queue in [&mut state.urgent, &mut state.refresh] {
+            queue.reserve((2 * agents).saturating_sub(queue.len()));
+        }
+        reserve_total(&mut state.events, 2 * agents);
+        reserve_total(&mut state.passages, agents);
+        reserve_total(&mut scratch.planned, agents);
+        reserve_total(&mut scratch.jammed, agents);
+        reserve_total(&mut scratch.active, agents);
+        reserve_total(&mut scratch.blockers, agents);
+        reserve_total(&mut scratch.samples, MAX_CLEARED);
+        reserve_total(&mut scratch.goals.points, MAX_CLEARED);
+        reserve_total(&mut scratch.goals.bystanders, agents);
         scratch.reports.resize(agents, Report::default());
         scratch.needs_attention.resize(agents, false);
     }
 
     fn guide_all(&mut self, dt: f32) {
-        let guide = Guide { map: &self.map, crowd: &self.crowd, places: &self.state.places, dt };
-        let work = |((walker, kept), flag): ((&mut Option<Walker>, &mut Report), &mut bool)| {
-            *flag = false;
-            let Some(walker) = walker else { return };
+        let Split { guide, walkers, scratch, .. } = self.split();
+        let guide_one = |walker: &mut Option<Walker<D>>, kept: &mut Report<D>| {
+            let Some(walker) = walker else { return false };
             let mut report = Report::default();
-            guide.guide(walker, &mut report);
-            if report.needs_attention(walker, guide.crowd) {
-                *flag = true;
+            guide.guide(walker, dt, &mut report);
+            let needs_attention = report.needs_attention(walker, guide.crowd);
+            if needs_attention {
                 *kept = report;
             }
+            needs_attention
         };
-        let Scratch { reports, needs_attention, .. } = &mut self.scratch;
+        let Scratch { reports, needs_attention, .. } = scratch;
         #[cfg(feature = "parallel")]
-        if self.state.walkers.len() > 2 * CHUNK {
+        if walkers.len() > 2 * CHUNK {
             use rayon::prelude::*;
-            let agents = self.state.walkers.par_iter_mut().zip(reports).zip(needs_attention);
-            return agents.with_min_len(CHUNK).for_each(work);
+            let agents = walkers.par_iter_mut().zip(reports).zip(needs_attention);
+            let agents = agents.with_min_len(CHUNK);
+            return agents.for_each(|((walker, report), flag)| *flag = guide_one(walker, report));
         }
-        self.state.walkers.iter_mut().zip(reports).zip(needs_attention).for_each(work);
+        for ((walker, report), flag) in walkers.iter_mut().zip(reports).zip(needs_attention) {
+            *flag = guide_one(walker, report);
+        }
     }
 
-    /// Carries out what guiding an agent has decided.
+    /// Guides the agents that have just got a route again, so that they use it in this step.
+    fn guide_planned(&mut self) {
+        for index in 0..self.scratch.planned.len() {
+            let slot = self.scratch.planned[index] as usize;
+            let Split { guide, walkers, .. } = self.split();
+            let mut report = Report::default();
+            if let Some(walker) = &mut walkers[slot] {
+                guide.guide(walker, 0.0, &mut report);
+            }
+            self.apply_report(slot, report);
+            if !self.scratch.needs_attention[slot] {
+                self.scratch.needs_attention[slot] = true;
+                self.scratch.active.push(slot as u32);
+            }
+        }
+    }
+
     #[inline]
-    fn act(&mut self, slot: usize, report: Report) {
+    fn apply_report(&mut self, slot: usize, report: Report<D>) {
         let state = &mut self.state;
         let Some(walker) = &mut state.walkers[slot] else { return };
         if walker.need > walker.queued {
@@ -152,25 +246,27 @@ impl Navigation {
         if report.retries {
             _ = self.crowd.halt(walker.id.0);
         }
-        if let Some(sighting) = report.sighting {
-            self.claim_passage(slot, sighting);
+        if let Some(passage) = report.passage {
+            self.claim_passage(slot, passage);
         }
-        if report.has_looked {
+        if report.has_new_order {
             self.command(slot);
         }
     }
 
-    /// Gives a body its walker's motion. The points are in range, so the crowd takes them.
+    /// Gives a body its agent's order. The points are in range, so the crowd cannot refuse them.
     pub(crate) fn command(&mut self, slot: usize) {
         let Some(walker) = &self.state.walkers[slot] else { return };
         let id = walker.id.0;
         let Some(body) = self.crowd.get(id) else { return };
-        let motion = self.waiting_motion(walker, body).unwrap_or(walker.motion);
+        let motion = self.waiting_motion(walker).unwrap_or(walker.motion);
         let speed = walker.slot.map_or(body.speed, |slot| slot.speed);
         _ = match motion {
             Motion::Halt | Motion::Manual(..) => self.crowd.halt(id),
-            Motion::Toward(aim) | Motion::Enter(_, aim) => self.crowd.head_for(id, aim, speed),
-            Motion::Finish(end) => self.crowd.set_goal(id, end),
+            Motion::Toward(aim) | Motion::Enter(_, aim) => {
+                self.crowd.head_for(id, flat(aim), speed)
+            }
+            Motion::Finish(end) => self.crowd.set_goal(id, flat(end)),
         };
     }
 }

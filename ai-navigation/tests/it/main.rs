@@ -1,11 +1,13 @@
-//! The crate as its users meet it.
+//! Tests through the public API.
 #![cfg(test)]
 
 mod arrival;
 mod example;
 mod groups;
 mod map;
+mod mesh;
 mod promises;
+mod scale;
 mod targets;
 
 use ai_navigation::{Agent, AgentId, Event, Grid, Map, Navigation, Obstacle, Point, Status};
@@ -50,11 +52,11 @@ fn guard(world: &mut Navigation, position: [f32; 2]) -> AgentId {
 }
 
 /// Steps, and returns the events. `each` sees the world after every step.
-fn watch(
-    world: &mut Navigation,
+fn watch<const D: usize>(
+    world: &mut Navigation<D>,
     seconds: f32,
-    mut each: impl FnMut(&mut Navigation),
-) -> Vec<Event> {
+    mut each: impl FnMut(&mut Navigation<D>),
+) -> Vec<Event<D>> {
     let mut events = Vec::new();
     for _ in 0..(seconds / DT).round() as usize {
         world.step(DT);
@@ -64,16 +66,18 @@ fn watch(
     events
 }
 
-fn run(world: &mut Navigation, seconds: f32) -> Vec<Event> {
+fn run<const D: usize>(world: &mut Navigation<D>, seconds: f32) -> Vec<Event<D>> {
     watch(world, seconds, |_| {})
 }
 
-fn gap(world: &Navigation, id: AgentId, point: impl Into<Point>) -> f32 {
+fn gap<const D: usize>(world: &Navigation<D>, id: AgentId, point: impl Into<Point<D>>) -> f32 {
     (world.position(id).unwrap() - point.into()).norm()
 }
 
 #[track_caller]
-fn assert_arrived(world: &Navigation, id: AgentId, point: impl Into<Point>) {
-    let is_there = gap(world, id, point) < 0.15 && world.status(id) == Some(Status::Arrived);
+fn assert_arrived<const D: usize>(world: &Navigation<D>, id: AgentId, point: impl Into<Point<D>>) {
+    // A mesh's heights are only as exact as its voxels.
+    let tolerance = if D == 2 { 0.15 } else { 0.3 };
+    let is_there = gap(world, id, point) < tolerance && world.status(id) == Some(Status::Arrived);
     assert!(is_there, "at {:?}: {:?}", world.position(id), world.explain(id, DT));
 }

@@ -109,8 +109,8 @@ fn version_1_saves_open_and_go_on() {
     }
 }
 
-#[test]
-fn a_damaged_save_is_refused_or_goes_on_without_a_panic() {
+/// Replaces each number of a save in turn with wrong ones, and runs the worlds that still load.
+pub fn damage<const D: usize>(whole: &serde_json::Value, is_tried: impl Fn(&str) -> bool) {
     fn numbers(value: &serde_json::Value, path: String, found: &mut Vec<String>) {
         match value {
             serde_json::Value::Number(_) => found.push(path),
@@ -126,19 +126,27 @@ fn a_damaged_save_is_refused_or_goes_on_without_a_panic() {
             _ => {}
         }
     }
-    let whole = serde_json::from_str(include_str!("../fixtures/polygons-v1.json")).unwrap();
     let mut paths = Vec::new();
-    numbers(&whole, String::new(), &mut paths);
+    numbers(whole, String::new(), &mut paths);
+    paths.retain(|path| is_tried(path));
     let mut refused = 0;
     for (path, wrong) in paths.iter().flat_map(|path| [(path, 99i64), (path, 4_000_000_000)]) {
         let mut value = whole.clone();
         *value.pointer_mut(path).unwrap() = wrong.into();
-        match serde_json::from_value::<Navigation>(value) {
+        match serde_json::from_value::<Navigation<D>>(value) {
             Ok(mut world) => _ = run(&mut world, 0.2),
             Err(_) => refused += 1,
         }
     }
     assert!(refused > 50 && refused < 2 * paths.len(), "{refused} of {}", paths.len());
+}
+
+#[test]
+fn a_damaged_save_is_refused_or_goes_on_without_a_panic() {
+    damage::<2>(
+        &serde_json::from_str(include_str!("../fixtures/polygons-v1.json")).unwrap(),
+        |_| true,
+    );
 }
 
 #[test]
@@ -175,6 +183,11 @@ fn bad_input_is_refused_by_name_and_changes_nothing() {
     for (error, start) in [
         (world.add(Agent::new(nan, 0.4, 1.0)).err(), "position is NaN"),
         (world.add(Agent::new([1.0; 2], 30.0, 1.0)).err(), "radius is 30"),
+        (
+            world.add(Agent { link_speed: Some(1.0), ..Agent::new([1.0; 2], 0.4, 1.0) }).err(),
+            "link_speed applies only on a navigation mesh",
+        ),
+        (world.move_by(id, nan).err(), "offset is NaN"),
         (world.set_target(id, nan).err(), "target is NaN"),
         (world.set_target(gone, [1.0; 2]).err(), "agent 1 is not there"),
         (world.set_target(id, gone).err(), "agent 1 is not there"),
@@ -210,6 +223,7 @@ fn it_explains_an_agent_in_words_and_in_shapes() {
 fn everything_fits_an_ecs() {
     fn fits<T: Clone + std::fmt::Debug + Send + Sync + 'static>() {}
     fits::<(Navigation, Snapshot, Agent, AgentId, Target)>();
+    fits::<(Navigation<3>, Snapshot<3>, Agent<3>, Target<3>)>();
 }
 
 #[cfg(feature = "parallel")]

@@ -174,3 +174,20 @@ fn changing_the_speed_on_the_way_keeps_the_route_s_order() {
         assert_eq!(changed.position(id), plain.position(id));
     }
 }
+
+#[test]
+fn an_idle_agent_steps_back_after_a_push_but_stays_where_it_is_displaced() {
+    for mut world in two_doors() {
+        let pushed = guard(&mut world, [5.0, 5.0]);
+        let carried = guard(&mut world, [5.0, 15.0]);
+        for _ in 0..30 {
+            let conveyor = ai_navigation::Vector::from([0.05, 0.0]);
+            world.set_position(pushed, world.position(pushed).unwrap() + conveyor).unwrap();
+            world.displace(carried, world.position(carried).unwrap() + conveyor).unwrap();
+            world.step(crate::DT);
+        }
+        run(&mut world, 2.0);
+        assert!(gap(&world, pushed, [5.0, 5.0]) < 0.15);
+        assert!(gap(&world, carried, [6.5, 15.0]) < 0.01);
+    }
+}

@@ -1,19 +1,23 @@
-//! Polygons as agents of one radius and profile meet them.
+//! The search data of a map of polygons, for agents of one radius and profile.
 //!
-//! An any-angle search knows only walls. So where areas cost more, it runs twice: once through them,
+//! A search of the visibility graph knows only walls. So where areas cost more, it runs twice: once through them,
 //! and once with them as walls. The path that really costs less is taken.
 
 use ai_pathing::polygons::{self, Search};
 use ai_pathing::{Crossing, OwnedPath, Path};
 use ai_steering::Obstacles;
 
+use super::features::PlacedLink;
 use super::shapes::to_wall;
-use super::{Bounds, Class, Features, Found, distance, nearest_of};
-use crate::{Error, LinkId, Obstacle, Point, Scene, SceneSettings};
+use super::{Class, Features};
+use crate::geometry::{Bounds, distance, nearest_of};
+use crate::map::Found;
+use crate::{Error, Link, LinkId, Obstacle, Point, Scene, SceneSettings};
 
-/// The budget that a search takes, and that each corner of its path takes. The search's own count
-/// would depend on whether the scene has hub labels.
+/// The work units of a search. The search's own count would depend on whether the scene has hub
+/// labels, which a save does not keep.
 const WORK_A_SEARCH: u32 = 40;
+/// The work units of each corner of a path.
 const WORK_A_CORNER: u32 = 60;
 /// A link's end may be this many radii from where the agent fits.
 const LINK_REACH: f32 = 1.5;
@@ -23,30 +27,31 @@ const MAX_SAMPLES: f32 = 256.0;
 #[derive(Clone, Debug)]
 pub(crate) struct PolygonLayer {
     class: Class,
-    through: Plan,
-    /// With the expensive areas as obstacles, if there are any.
-    around: Option<Plan>,
-    /// The areas that it may not enter.
+    /// The scene with only the obstacles and the forbidden areas.
+    through: LayerScene,
+    /// The scene with the expensive areas as obstacles too, if there are any.
+    around: Option<LayerScene>,
+    /// The areas that the profile forbids.
     pub forbidden: Obstacles,
     forbidden_ids: Vec<u32>,
-    priced: Vec<Priced>,
+    cost_areas: Vec<CostArea>,
 }
 
 #[derive(Clone, Debug)]
-struct Priced {
+struct CostArea {
     bounds: Bounds,
     shape: Obstacle,
     factor: f32,
     outline: Obstacles,
 }
 
-/// A scene, and what its obstacles and links are called in the world.
+/// A scene, with the world's ids for its obstacles and links.
 #[derive(Clone, Debug)]
-struct Plan {
+struct LayerScene {
     scene: Scene,
-    /// Sorted by the world's number.
+    /// The world's number and the scene's id of each obstacle, sorted by the first.
     obstacles: Vec<(u32, polygons::ObstacleId)>,
-    links: Vec<(LinkId, ai_pathing::Link<Point>, LinkId)>,
+    links: Vec<PlacedLink<Point>>,
 }
 
 #[derive(Debug)]
@@ -67,12 +72,12 @@ impl PolygonLayer {
         class: Class,
         boundary: &[Point],
         settings: SceneSettings,
-        given: Option<&Scene>,
+        original: Option<&Scene>,
         features: &Features,
         walls: &Obstacles,
     ) -> Result<Self, Error> {
         let is_own_radius = class.radius == settings.radius;
-        let mut scene = match given.filter(|_| is_own_radius) {
+        let mut scene = match original.filter(|_| is_own_radius) {
             Some(scene) => scene.clone(),
             None => {
                 let shapes = features.obstacles.iter().map(|entry| (*entry.shape).clone());
@@ -90,11 +95,11 @@ impl PolygonLayer {
         let obstacles = numbers.zip(scene.obstacles().map(|entry| entry.0)).collect();
         let mut layer = Self {
             class,
-            through: Plan { scene, obstacles, links: Vec::new() },
+            through: LayerScene { scene, obstacles, links: Vec::new() },
             around: None,
             forbidden: Obstacles::default(),
             forbidden_ids: Vec::new(),
-            priced: Vec::new(),
+            cost_areas: Vec::new(),
         };
         layer.update(features, walls)?;
         Ok(layer)
@@ -102,16 +107,16 @@ impl PolygonLayer {
 
     pub(super) fn update(&mut self, features: &Features, walls: &Obstacles) -> Result<(), Error> {
         let areas = || features.priced_areas(self.class.profile);
-        let forbidden = || areas().filter(|area| area.2.is_none());
-        if !forbidden().map(|area| area.0.0).eq(self.forbidden_ids.iter().copied()) {
-            self.forbidden_ids = forbidden().map(|area| area.0.0).collect();
-            self.forbidden = Obstacles::new(forbidden().map(|area| to_wall(&area.1.shape)))?;
+        let forbidden = || areas().filter(|(_, _, factor)| factor.is_none());
+        if !forbidden().map(|(id, ..)| id.0).eq(self.forbidden_ids.iter().copied()) {
+            self.forbidden_ids = forbidden().map(|(id, ..)| id.0).collect();
+            self.forbidden = Obstacles::new(forbidden().map(|(_, area, _)| to_wall(&area.shape)))?;
         }
-        self.priced.clear();
-        self.priced.extend(areas().filter_map(|(_, area, factor)| {
+        self.cost_areas.clear();
+        self.cost_areas.extend(areas().filter_map(|(_, area, factor)| {
             let factor = factor.filter(|&factor| factor != 1.0)?;
             let outline = Obstacles::new([to_wall(&area.shape)]).ok()?;
-            Some(Priced {
+            Some(CostArea {
                 bounds: Bounds::of(&area.shape),
                 shape: area.shape.clone(),
                 factor,
@@ -120,14 +125,15 @@ impl PolygonLayer {
         }));
 
         let obstacles = || features.obstacles.iter().map(|entry| (entry.id.0, &*entry.shape));
-        let above = |most: f32| {
-            let areas = areas().filter(move |area| area.2.is_none_or(|factor| factor > most));
+        // The obstacles, and the areas that are forbidden or cost more than `most`.
+        let walls_above = |most: f32| {
+            let areas = areas().filter(move |(.., factor)| factor.is_none_or(|it| it > most));
             obstacles().chain(areas.map(|(id, area, _)| (id.0, &area.shape))).collect()
         };
-        self.through.update(above(f32::MAX), self.class, features, walls)?;
-        if self.priced.iter().any(|area| area.factor > 1.0) {
+        self.through.update(walls_above(f32::MAX), self.class, features, walls)?;
+        if self.cost_areas.iter().any(|area| area.factor > 1.0) {
             let around = self.around.get_or_insert_with(|| self.through.clone());
-            around.update(above(1.0), self.class, features, walls)?;
+            around.update(walls_above(1.0), self.class, features, walls)?;
         } else {
             self.around = None;
         }
@@ -146,14 +152,14 @@ impl PolygonLayer {
 
     pub fn cost_at(&self, point: Point) -> f32 {
         let holds =
-            |area: &&Priced| area.bounds.clamp(point) == point && area.shape.contains(point);
-        self.priced.iter().filter(holds).fold(1.0, |cost, area| (cost * area.factor).min(1e12))
+            |area: &&CostArea| area.bounds.clamp(point) == point && area.shape.contains(point);
+        self.cost_areas.iter().filter(holds).fold(1.0, |cost, area| (cost * area.factor).min(1e12))
     }
 
     /// What a straight walk costs in world units, and the highest cost on it.
-    pub fn price(&self, from: Point, to: Point) -> (f32, f32) {
+    pub fn walk_cost(&self, from: Point, to: Point) -> (f32, f32) {
         let length = distance(from, to);
-        if !self.priced.iter().any(|area| area.bounds.meets(from, to)) {
+        if !self.cost_areas.iter().any(|area| area.bounds.intersects_segment(from, to)) {
             return (length, 1.0);
         }
         let samples = (2.0 * length / self.class.radius).clamp(1.0, MAX_SAMPLES) as u32;
@@ -168,11 +174,12 @@ impl PolygonLayer {
     }
 
     /// The highest factor of the areas whose edges a disc meets on a straight walk, or 0.
-    pub fn grazed(&self, from: Point, to: Point, radius: f32) -> f32 {
-        let is_met = |area: &&Priced| {
-            area.bounds.grown(radius).meets(from, to) && !area.outline.is_clear(from, to, radius)
+    pub fn highest_grazed(&self, from: Point, to: Point, radius: f32) -> f32 {
+        let is_met = |area: &&CostArea| {
+            area.bounds.grown(radius).intersects_segment(from, to)
+                && !area.outline.is_clear(from, to, radius)
         };
-        self.priced.iter().filter(is_met).map(|area| area.factor).fold(0.0, f32::max)
+        self.cost_areas.iter().filter(is_met).map(|area| area.factor).fold(0.0, f32::max)
     }
 
     pub(super) fn search(
@@ -223,14 +230,15 @@ impl PolygonLayer {
     fn extra_cost(&self, path: Path<'_, Point>) -> f64 {
         let is_walked = |leg: &usize| path.links.iter().all(|crossing| crossing.leg != *leg);
         let extra = |leg: usize| {
-            let [from, to] = [path.points[leg], path.points[leg + 1]];
-            f64::from(self.price(from, to).0 - distance(from, to))
+            let from = path.points[leg];
+            let to = path.points[leg + 1];
+            f64::from(self.walk_cost(from, to).0 - distance(from, to))
         };
         (0..path.points.len().saturating_sub(1)).filter(is_walked).map(extra).sum()
     }
 }
 
-impl Plan {
+impl LayerScene {
     /// Adds and removes obstacles until it has those that are wanted, and places the links.
     fn update(
         &mut self,
@@ -256,17 +264,17 @@ impl Plan {
             let is_near = distance(free, end) <= LINK_REACH * class.radius;
             (is_near && !walls.contains(end) && walls.cast(free, end).is_none()).then_some(free)
         };
-        let place = |(id, link): (LinkId, super::Link)| {
-            let super::Link { cost, two_way, .. } = link;
+        let place = |(id, link): (LinkId, Link)| {
+            let Link { cost, two_way, .. } = link;
             Some((ai_pathing::Link { from: fit(link.from)?, to: fit(link.to)?, cost, two_way }, id))
         };
         let links: Vec<_> = features.priced_links(class.profile).filter_map(place).collect();
-        if !self.links.iter().map(|held| (held.1, held.2)).eq(links.iter().copied()) {
-            for (own_id, ..) in self.links.drain(..) {
-                self.scene.remove_link(own_id)?;
+        if !self.links.iter().map(|placed| (placed.link, placed.id)).eq(links.iter().copied()) {
+            for placed in self.links.drain(..) {
+                self.scene.remove_link(placed.local_id)?;
             }
             for (link, id) in links {
-                self.links.push((self.scene.add_link(link)?, link, id));
+                self.links.push(PlacedLink { local_id: self.scene.add_link(link)?, link, id });
             }
         }
         Ok(())
@@ -282,14 +290,14 @@ impl Plan {
     ) -> bool {
         let Some(start) = self.scene.nearest_free(from) else { return false };
         search.begin_any(start, goals.iter().copied(), polygons::Settings { or_nearest: true });
-        let outcome = search.run(&self.scene, &mut { u32::MAX });
+        let outcome = search.run(&self.scene, &mut ai_pathing::unlimited());
         let Some(found) = outcome.path() else { return false };
         let first_leg = path.points.len();
         path.points.extend_from_slice(found.points);
         path.cost += found.cost;
         path.links.extend(found.links.iter().filter_map(|crossing| {
-            let held = self.links.iter().find(|held| held.0 == crossing.link)?;
-            Some(Crossing { leg: first_leg + crossing.leg, link: held.2 })
+            let placed = self.links.iter().find(|placed| placed.local_id == crossing.link)?;
+            Some(Crossing { leg: first_leg + crossing.leg, link: placed.id })
         }));
         outcome.found().is_some()
     }

@@ -1,72 +1,43 @@
-//! The one map, and the views of it that agents of each size and profile search.
+//! 2D maps: a grid or polygons, with obstacles, areas and links on top.
+//!
+//! The terrain and those *features* are what is saved. From them, one *layer* is built for each
+//! *class* of agent, which is a size and a profile. A layer is what searches run on.
 
+mod edits;
 mod features;
 mod grid_layer;
 mod ground;
 mod polygon_layer;
+mod queries;
+mod repair;
 mod shapes;
 
 use std::sync::Arc;
 
-use ai_pathing::OwnedPath;
 use ai_pathing::grid::{MAX_UNIT_SIZE, Moves};
+use ai_steering::vector::cross;
 use ai_steering::{Obstacles, Shape, Tiles};
 
-pub use self::features::{Area, AreaId, KINDS, Link, ObstacleId, Profile, ProfileId};
-pub(crate) use self::features::{Features, LinkEntry, ObstacleEntry};
+pub(crate) use self::features::Features;
+pub use self::features::{Area, AreaId, ObstacleId};
+use self::features::{LinkEntry, ObstacleEntry};
 pub(crate) use self::grid_layer::GridLayer;
-pub(crate) use self::ground::AgentGround;
+pub(crate) use self::ground::PlaneGround;
 use self::polygon_layer::PolygonLayer;
-pub(crate) use self::shapes::{Bounds, distance};
+pub(crate) use self::shapes::check_shape;
 use crate::error::{at_most, require};
-use crate::{Error, Grid, LinkId, Obstacle, Point, Scene, SceneSettings, Tile};
+use crate::geometry::Bounds;
+use crate::links::unknown_link;
+use crate::map::MAX_LAYERS;
+use crate::{Agent, Error, Grid, Link, LinkId, Map, Obstacle, Point, Profile, ProfileId};
+use crate::{Scene, SceneSettings, Tile};
 
-/// The most combinations of size and profile in one world.
-const MAX_LAYERS: usize = 256;
-/// The most links in one world, which both kinds of map can hold.
+/// The most links in one world. Grids and scenes can both hold this many.
 pub(crate) const MAX_LINKS: usize = 1024;
-/// On polygons, this many radii get a layer that fits them exactly. Later ones share a layer that is
-/// up to [`RADIUS_STEP`] times too wide, so that a crowd of random sizes needs few.
+/// Among polygons, this many radii get a layer that fits them exactly. Later ones share a layer that
+/// is up to [`RADIUS_STEP`] times too wide, so that a crowd of random sizes needs few.
 const EXACT_RADII: usize = 8;
 const RADIUS_STEP: f32 = 1.1;
-
-/// What a [`Navigation`](crate::Navigation) is made from. A [`Grid`] or a [`Scene`] converts into one.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Map {
-    /// Square cells with walls and costs. Its move rule is ignored, since agents walk at any angle
-    /// and cannot cut corners.
-    Grid(Box<Grid>),
-    /// Open ground among polygons and circles. Agents of the scene's own radius use it as it is,
-    /// with its hub labels, until the first edit.
-    Polygons(Box<Scene>),
-}
-
-impl Map {
-    /// Open ground inside a ring of points, with these obstacles.
-    ///
-    /// # Errors
-    /// If a polygon has no area or crosses itself, or a number is not finite.
-    pub fn polygons(
-        boundary: impl IntoIterator<Item = impl Into<[f32; 2]>>,
-        obstacles: impl IntoIterator<Item = Obstacle>,
-    ) -> Result<Self, Error> {
-        let settings = SceneSettings { prepare: false, ..SceneSettings::default() };
-        Ok(Scene::new(boundary, obstacles, settings)?.into())
-    }
-}
-
-impl From<Grid> for Map {
-    fn from(grid: Grid) -> Self {
-        Self::Grid(grid.into())
-    }
-}
-
-impl From<Scene> for Map {
-    fn from(scene: Scene) -> Self {
-        Self::Polygons(scene.into())
-    }
-}
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -74,7 +45,7 @@ pub(crate) enum Terrain {
     Grid(Arc<Grid>),
     Polygons {
         boundary: Vec<Point>,
-        /// Those of the given scene. `prepare` is on only while it has its hub labels.
+        /// The settings of the original scene. `prepare` is on only while it has its hub labels.
         settings: SceneSettings,
     },
 }
@@ -88,33 +59,28 @@ pub(crate) struct Class {
     pub profile: ProfileId,
 }
 
-/// The map as one class of agents meets it. It follows from the terrain and the features alone.
+/// The search data for one class of agents. It follows from the terrain and the features alone.
 #[derive(Clone, Debug)]
 pub(crate) enum Layer {
     Grid(GridLayer),
     Polygons(Box<PolygonLayer>),
 }
 
+impl Layer {
+    pub fn as_grid(&self) -> Option<&GridLayer> {
+        if let Self::Grid(layer) = self { Some(layer) } else { None }
+    }
+}
+
 /// Scratch space for searches.
 #[derive(Debug, Default)]
-pub(crate) struct Searches {
+pub(crate) struct PlaneSearch {
     grid: grid_layer::GridSearch,
     polygons: polygon_layer::PolygonSearch,
 }
 
-/// What a search found, besides its path.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Found {
-    /// The goal that the path leads to, or ends nearest to.
-    pub goal: Point,
-    /// Whether the path leads to that goal.
-    pub is_complete: bool,
-    /// In units of the search budget.
-    pub work: u32,
-}
-
 #[derive(Clone, Debug)]
-pub(crate) struct World {
+pub(crate) struct Plane {
     pub terrain: Terrain,
     pub features: Features,
     /// The terrain and the obstacles, for avoidance and for sight.
@@ -123,14 +89,14 @@ pub(crate) struct World {
     /// One for each class.
     pub layers: Vec<Layer>,
     /// The scene that the world was made from, until the first edit.
-    given: Option<Scene>,
+    original: Option<Scene>,
     /// A hash of every edit so far.
     pub history: u64,
 }
 
-impl World {
+impl Plane {
     pub fn new(map: Map) -> Result<Self, Error> {
-        let mut world = match &map {
+        let mut plane = match &map {
             Map::Grid(grid) => {
                 let tile = |x, y| Tile::open_if(grid.is_open([x as i32, y as i32]));
                 let tiles = Tiles::from_fn(grid.width(), grid.height(), tile)?;
@@ -151,13 +117,14 @@ impl World {
         };
         // Links keep the ids that they had on the map.
         let mut keep = |id: LinkId, link: Link, enabled: bool| {
-            world.features.links.push(LinkEntry { id, link, enabled });
-            world.features.next_id = id.number().saturating_add(1);
+            plane.features.links.push(LinkEntry { id, link, enabled });
+            plane.features.next_id = id.number().saturating_add(1);
         };
         match map {
             Map::Grid(grid) => {
                 for (id, link) in grid.links() {
-                    let [from, to] = [link.from, link.to].map(|cell| grid.centre(cell));
+                    let from = grid.centre(link.from);
+                    let to = grid.centre(link.to);
                     let cost = link.cost * grid.cell_size();
                     let link = Link { from, to, cost, two_way: link.two_way, kind: 0 };
                     keep(id, link, grid.is_link_enabled(id));
@@ -168,20 +135,27 @@ impl World {
                     keep(id, Link { from, to, cost, two_way, kind: 0 }, scene.is_link_enabled(id));
                 }
                 for (_, shape) in scene.obstacles() {
-                    world.push_obstacle(shape.clone())?;
+                    plane.push_obstacle(shape.clone())?;
                 }
-                world.given = Some(*scene);
+                plane.original = Some(*scene);
             }
         }
-        at_most("links", world.features.links.len(), MAX_LINKS)?;
-        Ok(world)
+        at_most("links", plane.features.links.len(), MAX_LINKS)?;
+        Ok(plane)
     }
 
-    /// A world with no features or layers yet.
+    /// A map with no features or layers yet.
     pub fn bare(terrain: Terrain, walls: Obstacles, history: u64) -> Self {
         let features = Features { profiles: vec![Profile::default()], ..Features::default() };
-        let (classes, layers) = Default::default();
-        Self { terrain, features, walls, classes, layers, given: None, history }
+        Self {
+            terrain,
+            features,
+            walls,
+            classes: Vec::new(),
+            layers: Vec::new(),
+            original: None,
+            history,
+        }
     }
 
     pub fn take_id(&mut self) -> Result<u32, Error> {
@@ -203,13 +177,51 @@ impl World {
         Ok(id)
     }
 
-    pub fn validate_shape(shape: &Obstacle) -> Result<(), Error> {
-        shapes::validate(shape)
+    pub fn profiles(&self) -> &[Profile] {
+        &self.features.profiles
+    }
+
+    pub fn profiles_mut(&mut self) -> &mut Vec<Profile> {
+        &mut self.features.profiles
+    }
+
+    pub fn link(&self, id: LinkId) -> Option<(Link, bool)> {
+        let entry = &self.features.links[self.link_index(id).ok()?];
+        Some((entry.link, entry.enabled))
+    }
+
+    pub fn link_ids(&self) -> Vec<LinkId> {
+        self.features.links.iter().map(|entry| entry.id).collect()
+    }
+
+    /// After each edit to the links, the layers must be [updated](Self::update).
+    pub fn add_link(&mut self, link: Link) -> Result<LinkId, Error> {
+        at_most("links", self.features.links.len() + 1, MAX_LINKS)?;
+        let id = LinkId::from_number(self.take_id()?);
+        self.features.links.push(LinkEntry { id, link, enabled: true });
+        Ok(id)
+    }
+
+    pub fn remove_link(&mut self, id: LinkId) -> Result<(), Error> {
+        let index = self.link_index(id)?;
+        self.features.links.remove(index);
+        Ok(())
+    }
+
+    pub fn set_link_enabled(&mut self, id: LinkId, enabled: bool) -> Result<(), Error> {
+        let index = self.link_index(id)?;
+        self.features.links[index].enabled = enabled;
+        Ok(())
+    }
+
+    fn link_index(&self, id: LinkId) -> Result<usize, Error> {
+        let index = self.features.links.binary_search_by_key(&id, |entry| entry.id);
+        index.map_err(|_| unknown_link(id))
     }
 
     /// Brings the layers up to date after an edit to the links, or to what is within `region`.
     pub fn update(&mut self, region: Option<Bounds>) -> Result<(), Error> {
-        self.given = None;
+        self.original = None;
         if let (Terrain::Polygons { settings, .. }, Some(_)) = (&mut self.terrain, region) {
             settings.prepare = false;
         }
@@ -225,11 +237,21 @@ impl World {
         Ok(())
     }
 
-    /// The class for an agent, and its number if it has a layer already.
+    pub fn find_layer<const D: usize>(&self, agent: &Agent<D>) -> Result<Option<u16>, Error> {
+        Ok(self.classify(agent.radius, agent.profile)?.1)
+    }
+
+    pub fn add_layer_for<const D: usize>(&mut self, agent: &Agent<D>) -> Result<u16, Error> {
+        self.add_layer(self.classify(agent.radius, agent.profile)?.0)
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn profile_of(&self, layer: u16) -> Option<ProfileId> {
+        self.classes.get(usize::from(layer)).map(|class| class.profile)
+    }
+
+    /// The class for an agent, and the number of its layer if it has one already.
     pub fn classify(&self, radius: f32, profile: ProfileId) -> Result<(Class, Option<u16>), Error> {
-        if usize::from(profile.0) >= self.features.profiles.len() {
-            return Err(Error::Unknown { what: "profile", number: profile.0.into() });
-        }
         let fitting = |most: f32| {
             let classes = (0..).zip(&self.classes).filter(|(_, class)| class.profile == profile);
             let fitting = classes.filter(|(_, class)| (radius..=most).contains(&class.radius));
@@ -260,38 +282,15 @@ impl World {
         let layer = match &self.terrain {
             Terrain::Grid(terrain) => Layer::Grid(GridLayer::new(class, terrain, features, walls)?),
             Terrain::Polygons { boundary, settings } => {
-                let given = self.given.as_ref();
-                let layer = PolygonLayer::new(class, boundary, *settings, given, features, walls)?;
+                let original = self.original.as_ref();
+                let layer =
+                    PolygonLayer::new(class, boundary, *settings, original, features, walls)?;
                 Layer::Polygons(layer.into())
             }
         };
         self.classes.push(class);
         self.layers.push(layer);
         Ok(self.layers.len() as u16 - 1)
-    }
-
-    /// The cheapest path to any of `goals`, or else toward the nearest. It has at least one point.
-    pub fn search(
-        &self,
-        layer: u16,
-        from: Point,
-        goals: &[Point],
-        searches: &mut Searches,
-        path: &mut OwnedPath<Point>,
-    ) -> Found {
-        path.points.clear();
-        path.links.clear();
-        path.cost = 0.0;
-        let found = match &self.layers[usize::from(layer)] {
-            Layer::Grid(layer) => layer.search(&self.walls, from, goals, &mut searches.grid, path),
-            Layer::Polygons(layer) => {
-                layer.search(&self.walls, from, goals, &mut searches.polygons, path)
-            }
-        };
-        if path.points.is_empty() {
-            path.points.push(from);
-        }
-        found
     }
 
     /// Whether a point is in a wall or off the map.
@@ -302,8 +301,9 @@ impl World {
     /// Whether a point is outside the boundary of a map of polygons.
     pub fn is_outside(&self, point: Point) -> bool {
         let Terrain::Polygons { boundary, .. } = &self.terrain else { return false };
+        // The even-odd rule: count the edges that a ray from the point crosses.
         let crosses = |(a, b): &(&Point, &Point)| {
-            let is_left = ai_steering::vector::cross(*b - *a, point - *a) > 0.0;
+            let is_left = cross(*b - *a, point - *a) > 0.0;
             (a.y > point.y) != (b.y > point.y) && is_left == (b.y > a.y)
         };
         boundary.iter().zip(boundary.iter().cycle().skip(1)).filter(crosses).count() % 2 == 0
@@ -316,10 +316,8 @@ impl World {
         };
         // The boundary is a thin wall to avoidance, which would also accept its far side.
         if self.is_outside(point) {
-            let (gap, normal) =
-                Obstacles::new([shapes::to_wall(&Obstacle::polygon(boundary.clone()))])
-                    .ok()?
-                    .nearest(point, f32::MAX)?;
+            let solid = Obstacles::new([shapes::to_wall(&Obstacle::polygon(boundary.clone()))]);
+            let (gap, normal) = solid.ok()?.nearest(point, f32::MAX)?;
             point -= normal * (gap + radius);
         }
         let fit = self.walls.nearest_free(point, radius).filter(|&fit| !self.is_outside(fit));
@@ -329,10 +327,4 @@ impl World {
             Scene::new(boundary.iter().copied(), obstacles, settings).ok()?.nearest_free(point)
         })
     }
-}
-
-/// The one of `goals` that is nearest to `point`, or `point` if there are none.
-pub(crate) fn nearest_of(goals: &[Point], point: Point) -> Point {
-    let gap = |goal: &&Point| (**goal - point).norm_squared();
-    goals.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).copied().unwrap_or(point)
 }

@@ -1,7 +1,8 @@
-//! A grid as agents of one width and profile meet it.
+//! The search data of a grid, for agents of one width and profile.
 //!
-//! An agent is planned for as the square of whole cells that holds it. Its *anchor* is the cell under
-//! that square's lowest x and y.
+//! An agent is planned for as the square of whole cells that holds it, by clearance-based
+//! pathfinding. Its *anchor* is the cell of that square with the lowest x and y. Small grids are
+//! searched directly, and large ones through a hierarchy. The path is then smoothed to any angle.
 
 use std::sync::Arc;
 
@@ -9,8 +10,11 @@ use ai_pathing::grid::{self, Hierarchy, MAX_COST, MIN_COST, Search};
 use ai_pathing::{Crossing, OwnedPath};
 use ai_steering::Obstacles;
 
-use super::{Bounds, Class, Features, Found, ProfileId, nearest_of};
-use crate::{Cell, Error, Grid, LinkId, Point, Vector};
+use super::features::PlacedLink;
+use super::{Class, Features};
+use crate::geometry::{Bounds, nearest_of};
+use crate::map::Found;
+use crate::{Cell, Error, Grid, Link, LinkId, Point, ProfileId, Vector};
 
 /// A grid with more cells than this gets a hierarchy.
 const LARGE: usize = 96 * 96;
@@ -19,8 +23,9 @@ const LARGE: usize = 96 * 96;
 const INSET: f32 = 0.002;
 /// How many cells from an agent its anchor is looked for, as when it stands in a forbidden area.
 const MAX_STRAY: i32 = 24;
-/// The budget that a search takes besides its nodes, and that each cell of its path takes.
+/// The work units of a search, besides its nodes.
 const WORK_A_SEARCH: u32 = 20;
+/// The work units of smoothing each cell of a path.
 const WORK_A_CELL: u32 = 2;
 
 #[derive(Clone, Debug)]
@@ -29,8 +34,7 @@ pub(crate) struct GridLayer {
     pub size: u8,
     profile: ProfileId,
     pub hierarchy: Option<Hierarchy>,
-    /// For each link of `grid`: its id there, what it is, and the world's id for it.
-    links: Vec<(LinkId, ai_pathing::Link<Cell>, LinkId)>,
+    links: Vec<PlacedLink<Cell>>,
     /// Whether an area is forbidden, so that the true walls are not all that blocks a walk.
     pub has_forbidden: bool,
 }
@@ -52,6 +56,7 @@ impl Default for GridSearch {
 
 /// The width in cells of the square that holds a disc.
 pub(super) fn size_for(grid: &Grid, radius: f32) -> u8 {
+    // Rounds up, but not for an excess that is only rounding error.
     ((2.0 * radius / grid.cell_size() + 0.999) as u8).max(1)
 }
 
@@ -72,7 +77,7 @@ impl GridLayer {
         };
         let obstacles = features.obstacles.iter().map(|entry| &*entry.shape);
         for shape in obstacles.chain(features.areas.iter().map(|entry| &entry.1.shape)) {
-            layer.paint(terrain, features, Bounds::of(shape))?;
+            layer.rasterise(terrain, features, Bounds::of(shape))?;
         }
         layer.update(terrain, features, walls, None)?;
         if terrain.width() * terrain.height() > LARGE {
@@ -81,7 +86,7 @@ impl GridLayer {
         Ok(layer)
     }
 
-    /// Takes up an edit. The hierarchy is repaired later, a little in each step.
+    /// Applies an edit. The hierarchy is repaired later, a little in each step.
     pub(super) fn update(
         &mut self,
         terrain: &Grid,
@@ -90,7 +95,7 @@ impl GridLayer {
         region: Option<Bounds>,
     ) -> Result<(), Error> {
         if let Some(region) = region {
-            self.paint(terrain, features, region)?;
+            self.rasterise(terrain, features, region)?;
         }
         self.has_forbidden = features.priced_areas(self.profile).any(|area| area.2.is_none());
         self.place_links(features, walls)?;
@@ -100,8 +105,13 @@ impl GridLayer {
         Ok(())
     }
 
-    /// Works out the cells of a region afresh from the terrain, the obstacles and the areas.
-    fn paint(&mut self, terrain: &Grid, features: &Features, region: Bounds) -> Result<(), Error> {
+    /// Recomputes the cells of a region from the terrain, the obstacles and the areas.
+    fn rasterise(
+        &mut self,
+        terrain: &Grid,
+        features: &Features,
+        region: Bounds,
+    ) -> Result<(), Error> {
         let near = region.grown(terrain.cell_size());
         let obstacles = features.obstacles.iter().map(|entry| (&*entry.shape, None));
         let areas = features.priced_areas(self.profile).map(|(_, area, cost)| (&area.shape, cost));
@@ -113,10 +123,14 @@ impl GridLayer {
         for cell in (grid::Area { min, max }).cells() {
             let square =
                 Bounds::around(&[terrain.centre(cell)]).grown((0.5 - INSET) * terrain.cell_size());
-            let mut over = shapes.iter().filter(|shape| square.overlaps_shape(shape.0));
-            let cost = terrain.cost(cell).and_then(|base| {
-                over.try_fold(base, |cost, shape| Some((cost * shape.1?).clamp(MIN_COST, MAX_COST)))
-            });
+            let mut cost = terrain.cost(cell);
+            for &(shape, factor) in &shapes {
+                if let Some(base) = cost
+                    && square.overlaps_shape(shape)
+                {
+                    cost = factor.map(|factor| (base * factor).clamp(MIN_COST, MAX_COST));
+                }
+            }
             if self.grid.cost(cell) != cost {
                 let grid = Arc::make_mut(&mut self.grid);
                 grid.set_open(cell, cost.is_some())?;
@@ -129,28 +143,28 @@ impl GridLayer {
 
     /// Puts each usable link between the anchors nearest to its ends.
     fn place_links(&mut self, features: &Features, walls: &Obstacles) -> Result<(), Error> {
-        let place = |(id, link): (LinkId, super::Link)| {
+        let place = |(id, link): (LinkId, Link)| {
             let from = self.anchor_near(walls, link.from, self.size.into())?;
             let to = self.anchor_near(walls, link.to, self.size.into())?;
             let cost = link.cost / self.grid.cell_size();
             (from != to).then_some((ai_pathing::Link { from, to, cost, two_way: link.two_way }, id))
         };
         let wanted: Vec<_> = features.priced_links(self.profile).filter_map(place).collect();
-        if self.links.iter().map(|held| (held.1, held.2)).eq(wanted.iter().copied()) {
+        if self.links.iter().map(|placed| (placed.link, placed.id)).eq(wanted.iter().copied()) {
             return Ok(());
         }
         // Adding them all again keeps their order, on which ties between paths depend.
         let grid = Arc::make_mut(&mut self.grid);
-        for (own_id, ..) in self.links.drain(..) {
-            grid.remove_link(own_id)?;
+        for placed in self.links.drain(..) {
+            grid.remove_link(placed.local_id)?;
         }
         for (link, id) in wanted {
-            self.links.push((grid.add_link(link)?, link, id));
+            self.links.push(PlacedLink { local_id: grid.add_link(link)?, link, id });
         }
         Ok(())
     }
 
-    /// From an anchor's centre to the agent's.
+    /// The offset from an anchor's centre to the agent's.
     #[inline]
     fn offset(&self) -> Vector {
         Vector::repeat(0.5 * f32::from(self.size - 1) * self.grid.cell_size())
@@ -209,7 +223,8 @@ impl GridLayer {
         let reaches = [i32::from(self.size) + 1, i32::from(self.size) + MAX_STRAY];
         let start = reaches.into_iter().find_map(|reach| self.anchor_near(walls, from, reach));
         let Some(start) = start else { return found };
-        if !std::mem::replace(&mut scratch.is_reserved, true) {
+        if !scratch.is_reserved {
+            scratch.is_reserved = true;
             scratch.search.reserve(self.grid.width() * self.grid.height());
         }
         scratch.goals.clear();
@@ -235,8 +250,8 @@ impl GridLayer {
         path.points.extend(smoothed.points.iter().map(|&cell| self.point(cell)));
         path.cost = smoothed.cost * f64::from(cell_size);
         path.links.extend(smoothed.links.iter().filter_map(|crossing| {
-            let held = self.links.iter().find(|held| held.0 == crossing.link)?;
-            Some(Crossing { leg: crossing.leg, link: held.2 })
+            let placed = self.links.iter().find(|placed| placed.local_id == crossing.link)?;
+            Some(Crossing { leg: crossing.leg, link: placed.id })
         }));
         let end = smoothed.points.last().copied().unwrap_or(start);
         let reached = scratch.goals.iter().position(|&goal| goal == end);
