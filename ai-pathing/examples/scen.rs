@@ -28,7 +28,7 @@ struct Arguments {
     /// How to find the paths.
     #[arg(long, value_enum, default_value = "jps", ignore_case = true)]
     algo: Algorithm,
-    /// Makes symbols of the map open ground with a cost, as in `G=2,S=4,W=8`.
+    /// Makes symbols of the map walkable with a terrain cost, as in `G=2,S=4,W=8`.
     #[arg(long, value_name = "SYMBOL=COST", value_delimiter = ',', value_parser = parse_cost)]
     costs: Vec<(char, f32)>,
 }
@@ -53,11 +53,11 @@ fn parse_cost(text: &str) -> Result<(char, f32)> {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    match if arguments.algo == Algorithm::Visibility {
-        on_scene(&arguments)
-    } else {
-        on_grid(&arguments)
-    } {
+    let result = match arguments.algo {
+        Algorithm::Visibility => on_scene(&arguments),
+        _ => on_grid(&arguments),
+    };
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -74,7 +74,8 @@ fn on_grid(arguments: &Arguments) -> Result<()> {
     }
     let map = read(&arguments.map, |name, text| read_map_with_costs(name, text, costs))?;
     let queries: Vec<Scenario> = read(&arguments.scen, read_scenarios)?;
-    let (width, height) = (map.width(), map.height());
+    let width = map.width();
+    let height = map.height();
     if let Some(query) = queries.iter().find(|query| query.map_size != [width, height]) {
         let [w, h] = query.map_size;
         bail!("the queries are for a map of {w} × {h}, but this one is {width} × {height}");
@@ -83,9 +84,10 @@ fn on_grid(arguments: &Arguments) -> Result<()> {
     // The set-up is timed from plain cells, as a game would give them, and not from text.
     let open: Vec<bool> = map.cells().map(|cell| map.is_open(cell)).collect();
     let started = Instant::now();
-    let grid = match costs.is_empty() {
-        true => Grid::from_slice(width, height, &open)?,
-        false => Grid::from_costs(width, height, |x, y| map.cost([x as i32, y as i32]))?,
+    let grid = if costs.is_empty() {
+        Grid::from_slice(width, height, &open)?
+    } else {
+        Grid::from_costs(width, height, |x, y| map.cost([x as i32, y as i32]))?
     };
     let hierarchy = (arguments.algo == Algorithm::Hpa).then(|| {
         let mut hierarchy = Hierarchy::new(&grid, 1);
@@ -152,7 +154,9 @@ fn report<T: Scalar + Display, S>(
         match outcome.found() {
             Some(path) => {
                 write!(out, "{:.8}", path.cost)?;
-                path.points.iter().try_for_each(|point| write!(out, " {} {}", point.x, point.y))?;
+                for point in path.points {
+                    write!(out, " {} {}", point.x, point.y)?;
+                }
                 writeln!(out)?;
             }
             None => writeln!(out, "-1")?,

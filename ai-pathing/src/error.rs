@@ -1,12 +1,22 @@
-//! What can be wrong with the data that a map is made from.
+//! The errors that refuse invalid input.
 
 use crate::grid::{MAX_CELLS, MAX_COST, MAX_SIDE, MIN_COST};
 
-/// Data that was refused where it entered. A refused edit changes nothing.
+/// Invalid input, refused by the call that received it. A refused edit changes nothing.
+///
+/// A search that finds no path is not an error: see [`Outcome`](crate::Outcome).
+///
+/// ```
+/// use ai_pathing::{Error, Grid};
+///
+/// let mut grid = Grid::new(8, 8)?;
+/// assert_eq!(grid.set_open([8, 0], false), Err(Error::OffMap(8, 0)));
+/// # Ok::<(), ai_pathing::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A grid with no cells, or too many.
+    /// A grid whose width and height are out of range.
     #[error(
         "a grid of {0} × {1} is refused: a side is 1 to {MAX_SIDE} cells, \
          and there are at most {MAX_CELLS} in all"
@@ -20,54 +30,67 @@ pub enum Error {
         /// The slice's length.
         found: usize,
     },
-    /// An edit to a cell that the grid does not have.
+    /// The x and y of a cell that is outside the grid.
     #[error("cell ({0}, {1}) is off the map")]
     OffMap(i32, i32),
-    /// A cell's cost that is NaN or out of range.
+    /// The x, y and cost of a cell whose cost is NaN or out of range.
     #[error("cell ({0}, {1}) costs {2}, but a cost is from {MIN_COST} to {MAX_COST}")]
     CellCost(i32, i32, f32),
-    /// A number that cannot be used, with the name of its setting.
+    /// A setting or an argument that is out of range.
     #[error("{name} is {value}, but must be {rule}")]
     Number {
-        /// The setting.
+        /// The name of the setting or argument.
         name: &'static str,
-        /// What it was given.
+        /// The value that was given.
         value: f32,
-        /// What it may be.
+        /// The values that are allowed.
         rule: &'static str,
     },
-    /// An edge of a graph whose cost is negative, NaN or infinite.
+    /// The two nodes and the cost of a graph edge whose cost is negative, NaN or infinite.
     #[error("the edge from node {0} to node {1} costs {2}, but a cost is finite and not negative")]
     EdgeCost(usize, usize, f64),
-    /// A boundary, an obstacle or a waypoint that cannot be used.
+    /// Malformed geometry: a boundary, an obstacle, a link or a waypoint.
     #[error("{item} {cause}")]
     Invalid {
-        /// Which one, such as `obstacle 3`.
+        /// Which item is malformed, such as `obstacle 3`.
         item: String,
         /// What is wrong with it.
         cause: String,
     },
-    /// More of something than is allowed.
+    /// Input that exceeds one of the crate's size limits.
     #[error("there can be at most {limit} {what}")]
     Limit {
-        /// What there is too much of.
+        /// What was counted.
         what: &'static str,
-        /// How much there may be.
+        /// The largest count that is allowed.
         limit: usize,
     },
     /// An id of a link that was removed, or that belongs to another map.
     #[error("the map has no link {}", .0.0)]
     UnknownLink(crate::LinkId),
-    /// A save that contradicts itself, or is of a version that this crate does not know.
+    /// An id of an obstacle that was removed, or that belongs to another scene.
+    #[cfg(feature = "polygons")]
+    #[error("obstacle {} is not in the scene", .0.0)]
+    UnknownObstacle(crate::polygons::ObstacleId),
+    /// A [`Places`](crate::grid::Places) handle that this navigator did not create.
+    #[error("these places were not added to this navigator")]
+    UnknownPlaces,
+    /// A [`grid::Index`](crate::grid::Index) was requested for a grid that has enabled links.
+    #[error("an index cannot be built for a grid that has enabled links")]
+    IndexWithLinks,
+    /// A save or a cache that is damaged, belongs to another map, or has an unknown format version.
     #[error("cannot load: {0}")]
     Save(String),
 }
 
 pub(crate) fn check_limit(what: &'static str, count: usize, limit: usize) -> Result<(), Error> {
-    (count <= limit).then_some(()).ok_or(Error::Limit { what, limit })
+    if count > limit {
+        return Err(Error::Limit { what, limit });
+    }
+    Ok(())
 }
 
-/// Refuses a saved `what` that another version of this crate wrote.
+/// Refuses a saved `what` whose format version is not the `known` one.
 pub(crate) fn check_version(what: &str, found: u32, known: u32) -> Result<(), Error> {
     if found == known {
         return Ok(());
@@ -75,15 +98,15 @@ pub(crate) fn check_version(what: &str, found: u32, known: u32) -> Result<(), Er
     Err(Error::Save(format!("the {what} has format version {found}, and {known} is known")))
 }
 
-/// A mistake in a text file. Prints as `file:line:column: cause`.
+/// A syntax error in a text file. Displays as `file:line:column: cause`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{file}:{line}:{column}: {cause}")]
 pub struct ParseError {
-    /// The name that the reader was given.
+    /// The file name that was passed to the reader.
     pub file: String,
-    /// Counted from 1.
+    /// The line, counted from 1.
     pub line: usize,
-    /// In characters, counted from 1.
+    /// The column in characters, counted from 1.
     pub column: usize,
     /// What is wrong there.
     pub cause: String,

@@ -23,4 +23,4 @@ pub use nalgebra;
 pub use outcome::{Explanation, Hit, Outcome, OwnedPath, Path, Technique};
 #[cfg(feature = "petgraph")]
 pub use petgraph;
-pub use queue::{Map, Queue};
+pub use queue::{IntoPlace, Map, Queue};

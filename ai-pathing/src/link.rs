@@ -1,33 +1,51 @@
-//! Links: jumps, ladders and teleporters that join two places of a map.
+//! Off-mesh links: jumps, ladders and teleporters that join two places on a map.
+//!
+//! A link is an extra edge in the search graph. It can be cheaper than the distance between its
+//! ends, so each kind of map adjusts its heuristic to stay admissible.
 
-/// Joins two places that need not be near each other. Searches take it when it is the cheapest way.
+use nalgebra::{Point, Scalar};
+
+/// An off-mesh link: a connection between two places at any distance, such as a jump, a ladder or a
+/// teleporter. A search uses a link when that gives the shortest path.
+///
+/// ```
+/// use ai_pathing::{Grid, Link};
+///
+/// let mut grid = Grid::from_fn(5, 1, |x, _| x != 2)?;
+/// grid.add_link(Link::one_way([1, 0], [3, 0], 2.0))?;
+/// grid.refresh_regions();
+/// assert_eq!(grid.reaches([0, 0], [4, 0]), Some(true));
+/// assert_eq!(grid.reaches([4, 0], [0, 0]), Some(false));
+/// # Ok::<(), ai_pathing::Error>(())
+/// ```
+#[doc(alias("OffMeshLink", "OffMeshConnection", "teleporter"))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Link<P> {
-    /// Where it is entered.
+    /// The entrance.
     pub from: P,
-    /// Where it leads.
+    /// The exit.
     pub to: P,
-    /// What crossing it costs, in the unit of a path's cost. Finite and not negative. It may be less
-    /// than the distance between the ends.
+    /// The cost of crossing, in the same unit as a path's cost. Must be finite and not negative. It
+    /// may be less than the distance between the ends.
     pub cost: f32,
     /// Whether it can also be crossed from `to` to `from`.
     pub two_way: bool,
 }
 
-impl<P> Link<P> {
+impl<T: Scalar, const D: usize> Link<Point<T, D>> {
     /// A link that can only be crossed from `from` to `to`.
-    pub fn one_way(from: impl Into<P>, to: impl Into<P>, cost: f32) -> Self {
-        Self { from: from.into(), to: to.into(), cost, two_way: false }
+    pub fn one_way(from: impl Into<[T; D]>, to: impl Into<[T; D]>, cost: f32) -> Self {
+        Self { from: Point::from(from.into()), to: Point::from(to.into()), cost, two_way: false }
     }
 
     /// A link that can be crossed in both directions.
-    pub fn two_way(from: impl Into<P>, to: impl Into<P>, cost: f32) -> Self {
+    pub fn two_way(from: impl Into<[T; D]>, to: impl Into<[T; D]>, cost: f32) -> Self {
         Self { two_way: true, ..Self::one_way(from, to, cost) }
     }
 }
 
-/// Names a link of one map. A map never gives the same id to two links.
+/// Identifies a link within one map. A map never reuses an id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LinkId(pub(crate) u32);
@@ -38,18 +56,18 @@ impl LinkId {
         Self(number)
     }
 
-    /// Its number. A map counts its links up from 0.
+    /// The id as a number. A map numbers its links from 0.
     pub fn number(self) -> u32 {
         self.0
     }
 }
 
-/// A leg of a path that crosses a link, and is not walked.
+/// Marks a leg of a path that crosses a link instead of being walked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Crossing {
     /// The link is entered at `points[leg]` and left at `points[leg + 1]`.
     pub leg: usize,
-    /// Which link it is.
+    /// The link that is crossed.
     pub link: LinkId,
 }

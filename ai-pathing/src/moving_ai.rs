@@ -1,7 +1,12 @@
-//! The `.map` and `.scen` files of Nathan Sturtevant's Moving AI benchmarks.
+//! Readers for the `.map` and `.scen` files of the Moving AI benchmarks (Sturtevant, "Benchmarks
+//! for grid-based pathfinding", 2012).
 //!
-//! Both readers take any line ending, a byte-order mark, blank lines, either letter case and any
-//! spacing between words. `file` is only the name that an error gives.
+//! A `.map` file is a grid drawn in ASCII. A `.scen` file lists queries on that grid, each with the
+//! length of its shortest path.
+//!
+//! Both readers accept any line ending, a byte-order mark, blank lines, either letter case and any
+//! spacing between words. They take text and open no files: the `file` argument only names the
+//! source in errors.
 
 use std::str::FromStr;
 
@@ -11,15 +16,15 @@ use crate::{Grid, ParseError};
 /// One query of a `.scen` file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario<T = i32> {
-    /// The width and height of the map that it was made for.
+    /// The width and height, in cells, of the map that the query is for.
     pub map_size: [usize; 2],
     /// Where the path starts.
     pub start: [T; 2],
-    /// Where it ends.
+    /// Where the path ends.
     pub goal: [T; 2],
-    /// The length that the file gives.
+    /// The length of the shortest path, as the file states it.
     pub length: f64,
-    /// How many decimal places it was given to.
+    /// The number of decimal places in the file's `length`, for choosing a tolerance.
     pub decimals: usize,
 }
 
@@ -73,7 +78,7 @@ pub fn read_map(file: &str, text: &str) -> Result<Grid, ParseError> {
     read_map_with_costs(file, text, &[])
 }
 
-/// [`read_map`] for terrain: each symbol in `costs`, in either case, is open ground at that cost.
+/// [`read_map`] for terrain: each symbol in `costs`, in either case, is walkable at that cost.
 ///
 /// ```
 /// let text = "type octile\nheight 1\nwidth 3\nmap\n.W@\n";
@@ -91,7 +96,8 @@ pub fn read_map_with_costs(
 ) -> Result<Grid, ParseError> {
     let mut lines = lines(file, text);
     let mut last = Line { file, number: 1, text: "" };
-    let (mut width, mut height) = (None, None);
+    let mut width = None;
+    let mut height = None;
     let (width, height) = loop {
         last = lines.next().ok_or_else(|| last.error("", "the file ends before the line `map`"))?;
         let words: Vec<&str> = last.text.split_whitespace().take(3).collect();
@@ -116,7 +122,9 @@ pub fn read_map_with_costs(
         last = lines.next().ok_or_else(truncated)?;
         let row = last.text.trim();
         for (at, symbol) in row.char_indices() {
-            cells.push(ground(symbol, costs).map_err(|cause| last.error(&row[at..], cause))?);
+            cells.push(
+                cost_of_symbol(symbol, costs).map_err(|cause| last.error(&row[at..], cause))?,
+            );
         }
         let length = cells.len() - y * width;
         if length != width {
@@ -133,7 +141,7 @@ pub fn read_map_with_costs(
 }
 
 /// What a symbol costs, or `None` for a wall.
-fn ground(symbol: char, costs: &[(char, f32)]) -> Result<Option<f32>, String> {
+fn cost_of_symbol(symbol: char, costs: &[(char, f32)]) -> Result<Option<f32>, String> {
     let given = costs.iter().find(|(other, _)| other.eq_ignore_ascii_case(&symbol));
     match (given, symbol.to_ascii_uppercase()) {
         (Some(&(_, cost)), _) if (MIN_COST..=MAX_COST).contains(&cost) => Ok(Some(cost)),
@@ -147,11 +155,18 @@ fn ground(symbol: char, costs: &[(char, f32)]) -> Result<Option<f32>, String> {
 }
 
 /// Reads the queries of a `.scen` file: a line `version 1`, then rows of bucket, map name, width,
-/// height, start x and y, goal x and y, and length. `T` is `i32` for grids.
+/// height, start x and y, goal x and y, and length. `T` is `i32` for grids and `f32` for polygons.
+///
+/// ```
+/// let text = "version 1\n0 tiny.map 3 2 0 0 2 0 4.00\n";
+/// let queries = ai_pathing::moving_ai::read_scenarios::<i32>("tiny.map.scen", text)?;
+/// assert_eq!(queries[0].goal, [2, 0]);
+/// # Ok::<(), ai_pathing::ParseError>(())
+/// ```
 ///
 /// # Errors
-/// If a row has too few or too many fields, or a number is wrong. A map's name may hold spaces; if
-/// its last word is then a number, tabs must separate the fields.
+/// If the header is missing, a row has too few or too many fields, or a number is malformed. A
+/// map's name may contain spaces; if its last word is then a number, tabs must separate the fields.
 pub fn read_scenarios<T: FromStr>(file: &str, text: &str) -> Result<Vec<Scenario<T>>, ParseError> {
     let mut lines = lines(file, text);
     let first = lines.next().unwrap_or(Line { file, number: 1, text: "" });

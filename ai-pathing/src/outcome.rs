@@ -1,4 +1,4 @@
-//! How a search or a ray ends, on every kind of map.
+//! The results of searches and raycasts, which every kind of map shares.
 
 use std::fmt;
 
@@ -6,13 +6,27 @@ use nalgebra::{Point2, Vector2};
 
 use crate::Crossing;
 
-/// A route, borrowed from the search that found it. Keep it with [`to_owned`](Path::to_owned).
+/// A path that borrows the memory of the search that found it. Call [`to_owned`](Path::to_owned) to
+/// keep it.
+///
+/// ```
+/// use ai_pathing::grid::{Grid, Search};
+///
+/// let grid = Grid::new(10, 10)?;
+/// let mut search = Search::new();
+/// let path = grid.find_path([0, 0], [5, 0], &mut search).found().unwrap();
+/// assert_eq!(path.points, [[0, 0].into(), [5, 0].into()]);
+/// assert_eq!(path.cost, 5.0);
+/// # Ok::<(), ai_pathing::Error>(())
+/// ```
+#[doc(alias("route"))]
 #[derive(Debug, PartialEq)]
 pub struct Path<'a, P> {
-    /// The start, each point where the route turns, and the end. Never empty.
+    /// The waypoints: the start, each point where the path turns, and the end. Never empty. The
+    /// stretch between two consecutive points is called a *leg*.
     pub points: &'a [P],
-    /// What the route costs, which is its length where nothing has a cost of its own. Grids count
-    /// in cells, whatever their cell size.
+    /// The total cost, which equals the length if the map has no terrain costs or links. Grids
+    /// measure length in cells, whatever their cell size.
     pub cost: f64,
     /// The legs that cross links, in order.
     pub links: &'a [Crossing],
@@ -36,9 +50,9 @@ impl<P: Clone> Path<'_, P> {
 /// A [`Path`] that owns its points, to keep in a component or a save.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OwnedPath<P> {
-    /// The start, each point where the route turns, and the end.
+    /// The waypoints: the start, each point where the path turns, and the end.
     pub points: Vec<P>,
-    /// What the route costs.
+    /// The total cost.
     pub cost: f64,
     /// The legs that cross links, in order.
     pub links: Vec<Crossing>,
@@ -51,17 +65,32 @@ impl<P> OwnedPath<P> {
     }
 }
 
-/// A path, or the reason why there is none.
+/// The result of a search: a path, or the reason why there is none.
+///
+/// ```
+/// use ai_pathing::grid::{Grid, Search};
+/// use ai_pathing::Outcome;
+///
+/// let grid = Grid::from_fn(5, 1, |x, _| x != 2)?;
+/// let mut search = Search::new();
+/// assert_eq!(grid.find_path([0, 0], [2, 0], &mut search), Outcome::GoalBlocked);
+/// assert_eq!(grid.find_path([0, 0], [4, 0], &mut search), Outcome::Unreachable);
+/// # Ok::<(), ai_pathing::Error>(())
+/// ```
+#[doc(alias("PathResult", "PathStatus"))]
 #[derive(Debug, PartialEq)]
 #[must_use]
 pub enum Outcome<'a, P> {
-    /// The cheapest path to the goal.
+    /// A path to the goal. It is the shortest path, unless a [`Hierarchy`](crate::grid::Hierarchy)
+    /// found it or the map was edited during the search.
     Found(Path<'a, P>),
     /// The start is the goal. The path is that one point.
     AlreadyThere(Path<'a, P>),
-    /// The goal cannot be reached, and as asked, this leads as near to it as is possible.
+    /// The goal is unreachable and the query set `or_nearest`. The path ends at the reachable place
+    /// that is nearest to the goal.
     Partial(Path<'a, P>),
-    /// The search needs more budget. This leads to the most promising place so far.
+    /// The search needs more budget. The path ends at the expanded node that is nearest to the goal
+    /// so far.
     OutOfBudget(Path<'a, P>),
     /// Both ends are free, but no path joins them.
     Unreachable,
@@ -73,10 +102,10 @@ pub enum Outcome<'a, P> {
     StartOutside,
     /// The goal is off the map.
     GoalOutside,
-    /// The cost of entering this place was negative or NaN.
+    /// The caller's cost function gave a negative or NaN cost for entering this place.
     BadCost(P),
-    /// The search gave up at its limit of [`MAX_NODES`](crate::graph::MAX_NODES), so the goal may or
-    /// may not be reachable. This leads to the most promising place that it found.
+    /// The search stopped at its limit of [`MAX_NODES`](crate::graph::MAX_NODES), so the goal may
+    /// or may not be reachable. The path ends at the expanded node with the lowest heuristic.
     OutOfNodes(Path<'a, P>),
 }
 
@@ -97,7 +126,7 @@ impl<'a, P> Outcome<'a, P> {
         }
     }
 
-    /// Whether the search is over, as opposed to waiting for more budget.
+    /// Whether the search has finished. Only [`OutOfBudget`](Self::OutOfBudget) is not final.
     pub fn is_final(&self) -> bool {
         !matches!(self, Self::OutOfBudget(_))
     }
@@ -108,9 +137,9 @@ impl<P: fmt::Debug> fmt::Display for Outcome<'_, P> {
         match self {
             Self::Found(path) => write!(f, "found a path that costs {:.2}", path.cost),
             Self::AlreadyThere(_) => f.write_str("the start is the goal"),
-            Self::Partial(_) => f.write_str("the goal is out of reach; the path ends near it"),
+            Self::Partial(_) => f.write_str("the goal is unreachable; the path ends near it"),
             Self::OutOfBudget(_) => f.write_str("still searching"),
-            Self::OutOfNodes(_) => f.write_str("the search gave up at its limit of nodes"),
+            Self::OutOfNodes(_) => f.write_str("the search stopped at its node limit"),
             Self::Unreachable => f.write_str("no path joins the start to the goal"),
             Self::StartBlocked => f.write_str("the start is in a wall"),
             Self::GoalBlocked => f.write_str("the goal is in a wall"),
@@ -121,10 +150,11 @@ impl<P: fmt::Debug> fmt::Display for Outcome<'_, P> {
     }
 }
 
-/// An outcome without its path, for keeping.
+/// An [`Outcome`] without its path, so that it can be stored. The order of the variants is part of
+/// the save format.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum Ending<P> {
+pub(crate) enum Status<P> {
     Found,
     Partial,
     OutOfBudget,
@@ -137,7 +167,7 @@ pub(crate) enum Ending<P> {
     OutOfNodes,
 }
 
-impl<P: Clone> Ending<P> {
+impl<P: Clone> Status<P> {
     pub fn of(outcome: &Outcome<'_, P>) -> Self {
         match outcome {
             Outcome::Found(_) | Outcome::AlreadyThere(_) => Self::Found,
@@ -153,7 +183,7 @@ impl<P: Clone> Ending<P> {
         }
     }
 
-    pub fn with<'a>(&self, points: &'a [P], cost: f64) -> Outcome<'a, P> {
+    pub fn with_points<'a>(&self, points: &'a [P], cost: f64) -> Outcome<'a, P> {
         self.with_path(Path { points, cost, links: &[] })
     }
 
@@ -174,30 +204,41 @@ impl<P: Clone> Ending<P> {
     }
 }
 
-/// What produced an answer.
+/// The algorithm that answered a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Technique {
-    /// No search was needed: the two ends, or their regions, settled it.
+    /// No search was needed: the endpoints, their connected regions or a line-of-sight test gave
+    /// the answer.
     Inspection,
-    /// A*, which looks at every neighbour.
+    /// A* search.
     AStar,
-    /// Jump point search, which skips along open ground.
+    /// Jump point search (JPS).
     JumpPoints,
-    /// Routes that were prepared, to which the two ends were linked.
+    /// A lookup in precomputed hub labels.
     Index,
-    /// Hierarchical search, whose paths may cost a little more than the cheapest.
+    /// Hierarchical pathfinding (HPA*), whose paths may cost slightly more than the shortest.
     Hierarchy,
 }
 
-/// How the last answer was reached.
+/// Which algorithm answered the last query, why it was chosen, and how much work it did.
+///
+/// ```
+/// use ai_pathing::grid::{Grid, Search};
+///
+/// let grid = Grid::new(10, 10)?;
+/// let mut search = Search::new();
+/// assert!(grid.find_path([0, 0], [9, 3], &mut search).found().is_some());
+/// assert_eq!(search.explain().unwrap().to_string(), "no search: the direct path is clear");
+/// # Ok::<(), ai_pathing::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Explanation {
-    /// What was used.
+    /// The algorithm.
     pub technique: Technique,
-    /// Why that was used.
+    /// Why that algorithm was chosen, for people to read. The wording may change.
     pub reason: &'static str,
-    /// The nodes expanded, which is the budget spent.
+    /// The budget spent, which is about the number of nodes expanded.
     pub expanded: u32,
 }
 
@@ -205,7 +246,7 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = match self.technique {
             Technique::Inspection => return write!(f, "no search: {}", self.reason),
-            Technique::Index => return write!(f, "the prepared index, because {}", self.reason),
+            Technique::Index => return write!(f, "hub labels, because {}", self.reason),
             Technique::AStar => "A*",
             Technique::JumpPoints => "jump point search",
             Technique::Hierarchy => "hierarchical search",
@@ -214,14 +255,14 @@ impl fmt::Display for Explanation {
     }
 }
 
-/// Where a ray met a wall.
+/// Where a raycast hit a wall.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
     /// The point on the wall.
     pub point: Point2<f32>,
-    /// The unit vector out of the wall; zero if the ray began inside one.
+    /// The wall's unit normal, pointing into free space. Zero if the ray started inside a wall.
     pub normal: Vector2<f32>,
-    /// How far along the ray that is, from 0 to 1.
+    /// The position of the hit along the ray, from 0 at its start to 1 at its end.
     pub fraction: f32,
 }
 
@@ -232,8 +273,8 @@ mod saved {
 
     use super::{Crossing, OwnedPath};
 
-    /// The variant's name is the format's version. The cost is kept as bits, which no text format
-    /// rounds.
+    /// The variant's name is the format version. The cost is stored as bits, so that no text format
+    /// rounds it.
     #[derive(Serialize, Deserialize)]
     enum Saved<P, L> {
         V1 { points: P, cost_bits: u64, links: L },

@@ -1,11 +1,12 @@
-//! Path following on any kind of map.
+//! Path following with look-ahead, on any kind of map.
 //!
-//! A [`Follower`] samples the next stretch of its path, and heads for the furthest sample that it
-//! can walk straight to at no extra cost. That is string pulling, done a little at a time. It looks
-//! from where the agent really stands, so being pushed does not mislead it. The map is a [`Ground`].
+//! A [`Follower`] samples the next stretch of its path, and steers for the furthest sample that the
+//! agent can reach in a straight line at no extra cost. This is string pulling done incrementally,
+//! much like the path corridor of Detour. The tests start from the agent's actual position, so an
+//! agent that is pushed off its path recovers. The map is any type that implements [`Ground`].
 //!
-//! [`Navigator`](crate::grid::Navigator) and the `ai-navigation` crate are built on this. Use it
-//! directly if you manage paths yourself:
+//! [`Navigator`](crate::grid::Navigator) and the `ai-navigation` crate are built on this module.
+//! Use it directly if you manage paths yourself:
 //!
 //! ```
 //! use ai_pathing::follow::{Follower, Heading, OnGrid};
@@ -18,7 +19,8 @@
 //! let points: Vec<_> = cells.points.iter().map(|&cell| grid.centre(cell)).collect();
 //! let path = Path { points: &points, cost: cells.cost, links: cells.links };
 //!
-//! let (mut follower, mut position) = (Follower::default(), points[0]);
+//! let mut follower = Follower::default();
+//! let mut position = points[0];
 //! for _ in 0..200 {
 //!     let heading = follower.follow(path, &OnGrid { grid: &grid, radius: 0.4 }, position);
 //!     if let Heading::Toward(aim) | Heading::End(aim) = heading {
@@ -41,39 +43,43 @@ use crate::{Crossing, Path};
 
 type Point = Point2<f32>;
 
-/// How many samples a follower looks at: the one nearest to it, and those that follow.
+/// The number of samples in a follower's look-ahead window: the one nearest to the agent, and those
+/// that follow.
 pub const LOOK_AHEAD: usize = 11;
-/// The samples that it tries, furthest first.
-const TRIES: [usize; 6] = [10, 7, 5, 3, 2, 1];
-/// How many samples it looks back before it counts as lost.
+/// The samples of the window that are tested, furthest first. Each test is a sweep across the map,
+/// so distant samples are tested sparsely.
+const CANDIDATES: [usize; 6] = [10, 7, 5, 3, 2, 1];
+/// How many earlier samples are tested before the agent counts as lost.
 const LOOK_BACK: usize = 16;
-/// How many samples of a new path it considers for joining it.
+/// How many samples of a new path are searched for the place where the agent joins it.
 const JOIN_RANGE: usize = 64;
-/// A short cut may cost this much more than the path, which absorbs the error of sampling.
+/// A shortcut may cost this many times as much as the path, which absorbs the sampling error.
 const COST_TOLERANCE: f64 = 1.05;
 
-/// What a follower needs to know about a map, for an agent of one size.
+/// The queries that a [`Follower`] makes of a map, for an agent of one size. [`OnGrid`] implements
+/// it for grids.
 pub trait Ground {
-    /// The distance between samples of a path. On a grid it is a cell's width.
+    /// The distance between samples of a path, in world units. On a grid it is the cell size.
     fn spacing(&self) -> f32;
 
-    /// What it costs the agent to walk straight, in spacings of plain ground, or `None` if it cannot.
+    /// Sweeps the agent along a straight line. Returns `None` if the line is blocked. The cost is
+    /// measured in spacings, so one spacing across terrain of cost 1 costs 1.
     fn walk(&self, from: Point, to: Point) -> Option<Walk>;
 
-    /// The cost of the ground at a point. Plain ground is 1.
+    /// The terrain cost at a point. The default terrain costs 1.
     fn cost_at(&self, point: Point) -> f32;
 
-    /// Where to head for `to`, a sample about one spacing away, when the straight walk to it grazes
-    /// something. `None` if a wall is between.
+    /// The point to steer for in order to reach `to`, a sample about one spacing away, when the
+    /// straight line to it clips an obstacle. Returns `None` if a wall separates the two points.
     fn approach(&self, from: Point, to: Point) -> Option<Point>;
 
-    /// Whether the agent could walk straight to `to` with no ground more expensive than `highest`.
+    /// Whether the straight line is clear and touches no terrain that costs more than `highest`.
     fn is_open(&self, from: Point, to: Point, highest: f32) -> bool {
         self.walk(from, to).is_some_and(|walk| walk.highest <= highest)
     }
 }
 
-/// Where a follower should go.
+/// Where an agent should steer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Heading {
     /// Straight toward this point on the path.
@@ -82,23 +88,26 @@ pub enum Heading {
     End(Point),
     /// Straight to the entrance of this link. Once across, call [`Follower::cross`].
     Link(Crossing),
-    /// It cannot see its path, and needs a new one.
+    /// The agent has no line of sight to its path, and must replan.
     Lost,
 }
 
-/// An agent's progress along one path. Start each new path with a default follower.
+/// A path follower: an agent's progress along one path, in 12 bytes. Start each new path with
+/// `Follower::default()`. The [module docs](self) have an example.
+#[doc(alias("PathFollower", "PathCorridor", "string pulling"))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Follower {
-    /// The sample that the agent has come to.
+    /// The sample that the agent has reached.
     cursor: Cursor,
-    /// How many samples beyond that it was last sent, once it has joined the path.
+    /// How many samples beyond `cursor` the last steering target was. `None` until the agent has
+    /// joined the path.
     aimed: Option<u8>,
 }
 
 impl Follower {
-    /// Notes how far the agent has come, and says where it should head. Calling it every few ticks
-    /// is enough, and at once when the agent gets near the last point that it was given.
+    /// Updates the agent's progress, and returns where it should steer. Call it every few ticks,
+    /// and also whenever the agent nears its last steering target.
     pub fn follow(
         &mut self,
         path: Path<'_, Point>,
@@ -120,10 +129,10 @@ impl Follower {
         let Some((index, aim)) = furthest_reachable(ground, position, &window[..count]) else {
             return self.look_back(path, ground, position);
         };
-        // A wall may have been built across a part of the path that it has been pushed back to.
-        let is_cut =
+        // The agent may have been pushed back to a part of the path that a new wall now crosses.
+        let is_blocked =
             |from, to| ground.walk(from, to).is_none() && ground.approach(from, to).is_none();
-        if index == 0 && count > 1 && is_cut(window[0], window[1]) {
+        if index == 0 && count > 1 && is_blocked(window[0], window[1]) {
             return Heading::Lost;
         }
         self.aimed = Some(index as u8);
@@ -140,12 +149,17 @@ impl Follower {
         Self { cursor: sample.map(|sample| sample.0).unwrap_or_default(), aimed: None }
     }
 
-    /// Moves on to the exit of a link of its path.
-    pub fn cross(&mut self, crossing: Crossing) {
-        *self = Self { cursor: Cursor::at_corner(crossing.leg + 1), aimed: Some(0) };
+    /// A follower that has already joined its path, and is at the start of a leg: at `points[leg]`.
+    pub fn at_leg(leg: usize) -> Self {
+        Self { cursor: Cursor::at_corner(leg), aimed: Some(0) }
     }
 
-    /// The leg of its path that it is on: the one from `points[leg]` to the next point.
+    /// Advances to the exit of a link. Call it when the agent has crossed the link.
+    pub fn cross(&mut self, crossing: Crossing) {
+        *self = Self::at_leg(crossing.leg + 1);
+    }
+
+    /// The index of the current leg, which runs from `points[leg]` to the next point.
     pub fn leg(&self) -> usize {
         self.cursor.leg()
     }
@@ -159,8 +173,8 @@ impl Follower {
         self.cursor.onward(path, spacing).map(|sample| sample.1)
     }
 
-    /// Moves the cursor to the sample nearest to the agent. It goes no further than the agent has
-    /// seen, so it cannot skip through a wall to a later part of the path.
+    /// Moves the cursor to the sample nearest to the agent. It stops at the last steering target,
+    /// so it cannot skip through a wall to a later part of the path.
     fn advance(&mut self, path: Path<'_, Point>, ground: &impl Ground, position: Point) {
         let spacing = ground.spacing();
         let range = self.aimed.map_or(JOIN_RANGE, |aimed| usize::from(aimed) + 1);
@@ -170,11 +184,11 @@ impl Follower {
             let distance = (point - position).norm_squared();
             let is_first = least == f32::INFINITY;
             if distance <= least {
-                let is_seen = || {
+                let is_visible = || {
                     let highest = ground.cost_at(position).max(ground.cost_at(point));
                     ground.is_open(position, point, highest)
                 };
-                if is_first || self.aimed.is_some() || is_seen() {
+                if is_first || self.aimed.is_some() || is_visible() {
                     nearest = cursor;
                     least = distance;
                 }
@@ -187,6 +201,7 @@ impl Follower {
         self.cursor = nearest;
     }
 
+    /// Steers for the latest earlier sample that the agent can reach.
     fn look_back(&mut self, path: Path<'_, Point>, ground: &impl Ground, from: Point) -> Heading {
         for (cursor, point) in self.cursor.backward(path, ground.spacing()).take(LOOK_BACK) {
             if ground.walk(from, point).is_some() {
@@ -198,7 +213,8 @@ impl Follower {
     }
 }
 
-/// The furthest of some samples that is worth heading for, and the point to head for.
+/// Chooses the furthest sample that is a valid shortcut. Returns its index and the point to steer
+/// for.
 fn furthest_reachable(
     ground: &impl Ground,
     position: Point,
@@ -208,20 +224,23 @@ fn furthest_reachable(
     let spacing = ground.spacing();
     let own_cost = ground.cost_at(position);
 
-    // What it meets by joining the path at the first sample and keeping to it.
+    // The cost of reaching each sample along the path, which a shortcut must not exceed.
     let mut by_path = [Walk { cost: 0.0, highest: own_cost }; LOOK_AHEAD];
-    let mut before = (position, own_cost);
+    let mut previous_point = position;
+    let mut previous_cost = own_cost;
     let mut total = by_path[0];
     for (walk, &point) in by_path.iter_mut().zip(samples) {
         let cost = ground.cost_at(point);
-        let length = (point - before.0).norm_squared().sqrt() / spacing;
-        total.cost += f64::from(length * 0.5 * (cost + before.1));
+        let length = (point - previous_point).norm_squared().sqrt() / spacing;
+        total.cost += f64::from(length * 0.5 * (cost + previous_cost));
         total.highest = total.highest.max(cost);
         *walk = total;
-        before = (point, cost);
+        previous_point = point;
+        previous_cost = cost;
     }
+    // Near the end of the path several tries clamp to one sample, which is tested only once.
     let mut tried = 0;
-    for index in TRIES.map(|index| index.min(samples.len() - 1)) {
+    for index in CANDIDATES.map(|index| index.min(samples.len() - 1)) {
         if std::mem::replace(&mut tried, index) != index
             && let Some(walk) = ground.walk(position, samples[index])
             && walk.highest <= by_path[index].highest
@@ -230,7 +249,7 @@ fn furthest_reachable(
             return Some((index, samples[index]));
         }
     }
-    // The path itself is trusted from one sample to the next.
+    // No shortcut is clear. The path itself is known to be walkable from one sample to the next.
     if let Some(&next) = samples.get(1)
         && (next - position).abs().max() <= 1.5 * spacing
         && let Some(aim) = ground.approach(position, next)

@@ -1,15 +1,18 @@
-//! A grid as the ground of a follower.
+//! Path following on a grid.
 
 use super::{Ground, Point, Walk};
 use crate::grid::Moves;
 use crate::{Cell, Grid};
 
-/// A disc on a grid. Paths are in world units.
+/// The [`Ground`] for a circular agent on a grid. Paths must be in world units: convert cells with
+/// [`Grid::centre`].
 #[derive(Clone, Copy, Debug)]
 pub struct OnGrid<'a> {
     /// The walls and costs.
     pub grid: &'a Grid,
-    /// How far a short cut keeps from walls and from more expensive ground, in world units.
+    /// The clearance that a shortcut keeps from walls and from more expensive terrain, in world
+    /// units. Use slightly less than the agent's radius, and less than half a cell for corridors
+    /// one cell wide.
     pub radius: f32,
 }
 
@@ -29,8 +32,8 @@ impl Ground for OnGrid<'_> {
         self.grid.cost(self.grid.cell_at(point)).unwrap_or(1.0)
     }
 
-    /// A diagonal step that grazes a wall or expensive ground goes by the better of the two cells
-    /// beside it. If both are bad, it goes exactly through the corner between them.
+    /// A diagonal step that clips a wall or expensive terrain detours through a cell beside it. If
+    /// neither cell will do, the step passes exactly through the corner between them.
     fn approach(&self, from: Point, to: Point) -> Option<Point> {
         let grid = self.grid;
         let here = grid.cell_at(from);
@@ -50,6 +53,7 @@ impl Ground for OnGrid<'_> {
         let corner = nalgebra::center(&grid.centre(here), &grid.centre(there));
         let to_corner = corner - from;
         let gap = to_corner.abs().max();
+        // An agent that is almost on the corner has no reliable direction to it.
         let beyond = corner + to_corner * (0.5 * grid.cell_size() / gap);
         is_allowed.then_some(if gap > 0.01 * grid.cell_size() { beyond } else { to })
     }

@@ -3,7 +3,8 @@
 use super::Point;
 use crate::{Crossing, Path};
 
-/// A corner nearer than this share of the spacing to the last sample is skipped, as on an arc.
+/// A corner is skipped if it is nearer to the last sample than this fraction of the spacing.
+/// Otherwise the many short legs of an arc would fill the look-ahead window.
 const MIN_GAP: f32 = 0.5;
 
 /// One sample of a path.
@@ -11,11 +12,12 @@ const MIN_GAP: f32 = 0.5;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Cursor {
     leg: u32,
-    /// How many of the leg's steps are behind it.
+    /// How many of the leg's steps come before this sample.
     step: u32,
 }
 
-/// How many steps a leg is cut into. The small allowance keeps rounding from adding one.
+/// The number of steps that a leg is divided into. Adding 0.99 rounds up, but does not let rounding
+/// error add a step.
 fn steps(from: Point, to: Point, spacing: f32) -> u32 {
     (((to - from).abs().max() / spacing + 0.99) as u32).max(1)
 }
@@ -29,7 +31,7 @@ impl Cursor {
         self.leg as usize
     }
 
-    /// The link whose entrance it is at.
+    /// The link that starts at this sample's leg.
     pub fn crossing(self, path: Path<'_, Point>) -> Option<Crossing> {
         path.links.iter().find(|crossing| crossing.leg == self.leg()).copied()
     }

@@ -1,16 +1,16 @@
-//! A frontier as a list of its nodes. Costs are kept as bits, which no text format rounds.
+//! The save format of a frontier: a list of its nodes. Costs are stored as bits, so that no text
+//! format rounds them.
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::snapshot::Reached;
-use super::{Frontier, Snapshot, Ticket};
+use super::{Entry, Frontier, Reached, Snapshot};
 use crate::Error;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Saved {
-    /// Node, parent and cost.
+    /// Node, parent and `g` cost.
     visited: Vec<(u32, u32, u64)>,
-    /// Node, total estimate and distance left, for the visited nodes that are still open.
+    /// Node, `f` and `h`, for the visited nodes that are still open.
     open: Vec<(u32, u64, u32)>,
 }
 
@@ -20,11 +20,12 @@ impl Serialize for Snapshot {
         let mut visited: Vec<_> = visited.collect();
         visited.sort_unstable();
         visited.dedup();
-        let open = self.open.iter().map(|t| (t.node(), t.total().to_bits(), t.left().to_bits()));
+        let open =
+            self.open.iter().map(|e| (e.node(), e.f_cost().to_bits(), e.heuristic().to_bits()));
         let mut open: Vec<_> = open.collect();
-        // A node that was improved has several tickets, of which only the best counts.
+        // A node that was improved has several entries, of which only the best counts.
         open.sort_unstable();
-        open.dedup_by_key(|ticket| ticket.0);
+        open.dedup_by_key(|entry| entry.0);
         Saved { visited, open }.serialize(serializer)
     }
 }
@@ -57,14 +58,14 @@ impl TryFrom<Saved> for Snapshot {
             reached.push(Reached { node, parent, cost });
         }
         let mut open = Vec::with_capacity(saved.open.len());
-        for (node, total, left) in saved.open {
-            let total = f64::from_bits(total);
-            if position(&reached, node).is_none() || !is_cost(total) {
+        for (node, f_cost, heuristic) in saved.open {
+            let f_cost = f64::from_bits(f_cost);
+            if position(&reached, node).is_none() || !is_cost(f_cost) {
                 return Err(damaged(node, "is open, but was never reached"));
             }
-            open.push(Ticket::new(total, f32::from_bits(left), node));
+            open.push(Entry::new(f_cost, f32::from_bits(heuristic), node));
         }
-        check_ancestry(&reached)?;
+        check_ancestors(&reached)?;
         Ok(Self { reached, open })
     }
 }
@@ -73,8 +74,8 @@ fn position(sorted: &[Reached], node: u32) -> Option<usize> {
     sorted.binary_search_by_key(&node, |reached| reached.node).ok()
 }
 
-/// Each node must lead back to a root through nodes that cost no more.
-fn check_ancestry(sorted: &[Reached]) -> Result<(), Error> {
+/// Checks that each node's parents lead back to a start, with no cycle and no rise in cost.
+fn check_ancestors(sorted: &[Reached]) -> Result<(), Error> {
     // The first walk that passed each node. Meeting an earlier walk is success, and meeting the
     // same walk is a cycle.
     let mut walks = vec![None; sorted.len()];
@@ -94,8 +95,9 @@ fn check_ancestry(sorted: &[Reached]) -> Result<(), Error> {
     Ok(())
 }
 
-/// A frontier that is loaded by itself must number its nodes from 0 with no gaps, so that a short
-/// save cannot ask for a large table. A search with sparse numbers loads a [`Snapshot`].
+/// A frontier that is loaded directly must number its nodes from 0 with no gaps, so that a short
+/// save cannot allocate a large array. A search with sparse node numbers loads a [`Snapshot`]
+/// instead.
 impl TryFrom<Snapshot> for Frontier {
     type Error = Error;
 

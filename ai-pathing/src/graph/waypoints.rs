@@ -1,26 +1,31 @@
-//! Points that a designer has placed, and straight links between them.
+//! Waypoint graphs: points that a designer has placed, joined by straight edges. Searches use A*
+//! with the Euclidean distance as the heuristic.
 
 use nalgebra::Point;
 use petgraph::graph::{NodeIndex, UnGraph};
+use petgraph::visit::EdgeRef;
 
 use super::Search;
 use crate::error::check_limit;
-use crate::{Error, Map, Outcome};
+use crate::{Error, Map, Outcome, unlimited};
 
-/// The most waypoints that can be linked by sight, which looks at every pair.
+/// The most waypoints that can be linked by line of sight, which may have to test every pair.
 const MAX_LINKED: usize = 20_000;
 
-/// A waypoint graph in two or three dimensions. A waypoint's number is its position in the list
-/// that it was made from, and a link costs its length.
+/// A waypoint graph in two or three dimensions. A waypoint's number is its index in the list that
+/// the graph was made from. A link between two waypoints costs its length.
 ///
 /// ```
 /// use ai_pathing::graph::{Search, Waypoints};
 ///
 /// let yard = Waypoints::new([[0.0, 0.0], [3.0, 4.0], [6.0, 0.0]], [(0, 1), (1, 2)])?;
-/// let [start, goal] = [[0.5, 0.0], [7.0, 1.0]].map(|place| yard.nearest(place, |_| true).unwrap());
-/// assert_eq!(yard.find_path(start, goal, &mut Search::new()).found().map(|path| path.cost), Some(10.0));
+/// let start = yard.nearest([0.5, 0.0], |_| true).unwrap();
+/// let goal = yard.nearest([7.0, 1.0], |_| true).unwrap();
+/// let mut search = Search::new();
+/// assert_eq!(yard.find_path(start, goal, &mut search).found().unwrap().cost, 10.0);
 /// # Ok::<(), ai_pathing::Error>(())
 /// ```
+#[doc(alias("WaypointGraph", "NavGraph", "points of visibility"))]
 #[derive(Clone, Debug)]
 pub struct Waypoints<const D: usize = 2> {
     graph: UnGraph<Point<f32, D>, f64>,
@@ -36,7 +41,11 @@ fn distance<const D: usize>(a: Point<f32, D>, b: Point<f32, D>) -> f64 {
 }
 
 impl<const D: usize> Waypoints<D> {
-    /// Waypoints with the given two-way links.
+    /// A graph of `points`, with a two-way link for each pair of waypoint numbers.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a point is not finite or a link names a waypoint that does not exist.
+    /// [`Error::Limit`] if there are more than [`MAX_NODES`](super::MAX_NODES) points.
     pub fn new(
         points: impl IntoIterator<Item = impl Into<[f32; D]>>,
         links: impl IntoIterator<Item = (usize, usize)>,
@@ -48,11 +57,10 @@ impl<const D: usize> Waypoints<D> {
         let mut graph = UnGraph::default();
         for (number, point) in points.into_iter().map(Into::into).enumerate() {
             check_limit("waypoints", number + 1, super::MAX_NODES)?;
-            point
-                .iter()
-                .all(|x| x.is_finite())
-                .then(|| graph.add_node(Point::from(point)))
-                .ok_or_else(|| refuse(number, "is not finite"))?;
+            if point.iter().any(|x| !x.is_finite()) {
+                return Err(refuse(number, "is not finite"));
+            }
+            graph.add_node(Point::from(point));
         }
         for (a, b) in links {
             if a.max(b) >= graph.node_count() {
@@ -64,7 +72,21 @@ impl<const D: usize> Waypoints<D> {
         Ok(Self { graph })
     }
 
-    /// Up to 20,000 waypoints, with a link between each two that are within `reach` and `visible`.
+    /// A points-of-visibility graph: it links every two waypoints that are at most `reach` world
+    /// units apart and that pass the line-of-sight test `visible`.
+    ///
+    /// ```
+    /// use ai_pathing::graph::Waypoints;
+    ///
+    /// let points = [[0.0, 0.0], [3.0, 0.0], [9.0, 0.0]];
+    /// let yard = Waypoints::linked_by_sight(points, 7.0, |_a, _b| true)?;
+    /// assert_eq!(yard.graph().edge_count(), 2);
+    /// # Ok::<(), ai_pathing::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a point is not finite. [`Error::Limit`] if there are more than 20,000
+    /// points.
     pub fn linked_by_sight(
         points: impl IntoIterator<Item = impl Into<[f32; D]>>,
         reach: f32,
@@ -80,32 +102,38 @@ impl<const D: usize> Waypoints<D> {
         Self::new(points.iter().copied(), links)
     }
 
-    /// The graph, to draw it or to build an [`Index`](super::Index) on.
+    /// The petgraph graph, for drawing or for building an [`Index`](super::Index).
     pub fn graph(&self) -> &UnGraph<Point<f32, D>, f64> {
         &self.graph
     }
 
-    /// Where a waypoint is.
+    /// The position of a waypoint, or `None` if `number` is out of range.
     pub fn point(&self, number: usize) -> Option<Point<f32, D>> {
         self.graph.raw_nodes().get(number).map(|node| node.weight)
     }
 
-    /// The nearest waypoint that is accepted, such as by a test of line of sight.
+    /// The nearest waypoint that passes `accept`, which is typically a line-of-sight test. Takes
+    /// time linear in the number of waypoints.
     pub fn nearest(
         &self,
         place: impl Into<[f32; D]>,
         mut accept: impl FnMut(Point<f32, D>) -> bool,
     ) -> Option<usize> {
-        let (place, mut best) = (Point::from(place.into()), (f64::INFINITY, None));
+        let place = Point::from(place.into());
+        let mut nearest = None;
+        let mut least = f64::INFINITY;
         for (number, &point) in self.graph.node_weights().enumerate() {
-            if distance(place, point) < best.0 && accept(point) {
-                best = (distance(place, point), Some(number));
+            let distance = distance(place, point);
+            if distance < least && accept(point) {
+                nearest = Some(number);
+                least = distance;
             }
         }
-        best.1
+        nearest
     }
 
-    /// The shortest path between two waypoints, as their numbers.
+    /// The shortest path between two waypoints, as waypoint numbers. To spread searches over
+    /// frames, use a [`Queue`](crate::Queue).
     pub fn find_path<'s>(
         &self,
         start: usize,
@@ -113,7 +141,7 @@ impl<const D: usize> Waypoints<D> {
         search: &'s mut Search<usize>,
     ) -> Outcome<'s, usize> {
         search.begin(start);
-        self.resume(&(start, goal, ()), search, &mut crate::unlimited())
+        self.resume(&(start, goal, ()), search, &mut unlimited())
     }
 }
 
@@ -132,14 +160,10 @@ impl<const D: usize> Map for Waypoints<D> {
         search: &'s mut Search<usize>,
         budget: &mut u32,
     ) -> Outcome<'s, usize> {
-        use petgraph::visit::EdgeRef;
-        let (Some(_), Some(target)) = (self.point(start), self.point(goal)) else {
-            return if self.point(start).is_none() {
-                Outcome::StartOutside
-            } else {
-                Outcome::GoalOutside
-            };
-        };
+        if self.point(start).is_none() {
+            return Outcome::StartOutside;
+        }
+        let Some(target) = self.point(goal) else { return Outcome::GoalOutside };
         let links = |&node: &usize| {
             self.graph
                 .edges(NodeIndex::new(node))

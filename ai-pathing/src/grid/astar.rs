@@ -1,112 +1,145 @@
-//! A*: a node's successors are the cells next to it. It is right on every grid.
+//! Node expansion for A* on a grid (Hart, Nilsson and Raphael, 1968).
+//!
+//! [`expand`] tries all eight neighbours, and is correct on every grid. [`expand_canonical`] is
+//! canonical A* (Sturtevant and Rabin, "Canonical orderings on grids", 2016), for uniform-cost
+//! grids. Of the many equally short paths to a cell it follows only the one that takes its diagonal
+//! steps first, so most nodes have one to three successors.
 
 use super::goals::Goals;
-use super::moves::{neighbour, ones, step_between, step_length};
+use super::moves::{NO_STEP, neighbour, set_bits, step_between, step_length};
 use super::{Cell, Footprint};
 use crate::frontier::Frontier;
 
-/// What a step of `length` costs between two cells, given the query's extra cost for the second.
+/// The cost of a step of `length` between cells with these terrain costs. `extra` is the query's
+/// own cost for the cell that is entered.
 #[inline]
 pub(super) fn step_cost(length: f64, from: f64, to: f64, extra: f32) -> f64 {
     length * (0.5 * (from + to) + f64::from(extra))
 }
 
-/// Opens the neighbours of `node`. The error is a cell whose extra cost is negative or NaN.
+/// Opens the neighbours of `node`, which is at `cell`. The error is a cell whose extra cost is
+/// negative or NaN.
 #[inline]
 pub(super) fn expand(
     unit: Footprint<'_>,
     goals: &Goals<'_>,
-    extra: &mut impl FnMut(Cell) -> f32,
+    extra_cost: &mut impl FnMut(Cell) -> f32,
     frontier: &mut Frontier,
-    (node, cell): (u32, Cell),
+    node: u32,
+    cell: Cell,
 ) -> Result<(), Cell> {
-    let (so_far, here) = (frontier.cost(node), unit.cost(cell));
-    // Finding the better neighbours first, with no branch on each, spares mispredictions.
+    let cost_so_far = frontier.cost(node);
+    let terrain = unit.cost(cell);
+    // Whether a neighbour improves is hard to predict. So the first loop collects the answers in a
+    // bit mask without branching, and the second visits only the set bits.
     let mut costs = [0.0; 8];
-    let mut better = 0;
-    for step in ones(unit.steps(cell).into()) {
+    let mut improved = 0;
+    for step in set_bits(unit.steps(cell).into()) {
         let next = neighbour(cell, step);
-        let extra = extra(next);
+        let extra = extra_cost(next);
         if extra < 0.0 || extra.is_nan() {
             return Err(next);
         }
-        costs[step] = so_far + step_cost(step_length(step), here, unit.cost(next), extra);
+        costs[step] = cost_so_far + step_cost(step_length(step), terrain, unit.cost(next), extra);
         let improves = frontier.improves(unit.grid.node_of(next), costs[step]);
-        better |= u64::from(improves & extra.is_finite()) << step;
+        improved |= u64::from(improves & extra.is_finite()) << step;
     }
-    for step in ones(better) {
+    for step in set_bits(improved) {
         let next = neighbour(cell, step);
-        frontier.push(unit.grid.node_of(next), node, costs[step], goals.estimate(next));
+        frontier.push(unit.grid.node_of(next), node, costs[step], goals.heuristic(next));
     }
     Ok(())
 }
 
-/// Opens the exits of the links that start at `node`. The error is as for [`expand`].
-pub(super) fn cross_links(
+/// Opens the exits of the links that start at `cell`. The error is as for [`expand`].
+pub(super) fn expand_links(
     unit: Footprint<'_>,
     goals: &Goals<'_>,
-    extra: &mut impl FnMut(Cell) -> f32,
+    extra_cost: &mut impl FnMut(Cell) -> f32,
     frontier: &mut Frontier,
-    (node, cell): (u32, Cell),
+    node: u32,
+    cell: Cell,
 ) -> Result<(), Cell> {
-    for hop in unit.grid.links.leaving(cell).iter().filter(|hop| unit.fits(hop.to)) {
-        let extra = extra(hop.to);
+    for edge in unit.grid.links.leaving(cell).iter().filter(|edge| unit.fits(edge.to)) {
+        let extra = extra_cost(edge.to);
         if extra < 0.0 || extra.is_nan() {
-            return Err(hop.to);
+            return Err(edge.to);
         }
-        let next = unit.grid.node_of(hop.to);
-        let cost = hop.cost_after(frontier.cost(node), extra);
+        let next = unit.grid.node_of(edge.to);
+        let cost = edge.cost_after(frontier.cost(node), extra);
         if extra.is_finite() && frontier.improves(next, cost) {
-            frontier.push(next, node, cost, goals.estimate(hop.to));
+            frontier.push(next, node, cost, goals.heuristic(edge.to));
         }
     }
     Ok(())
 }
 
-/// [`expand`] for plain ground under the default rule. It skips the neighbours that the parent
-/// reaches as cheaply by taking its diagonal first, which leaves one to three of the eight.
+/// Opens only the canonical successors. Every cell must cost 1, under the default move rule.
 #[inline(always)]
-pub(super) fn expand_plain(
+pub(super) fn expand_canonical(
     unit: Footprint<'_>,
-    estimate: impl Fn(Cell) -> f64,
+    heuristic: impl Fn(Cell) -> f64,
     frontier: &mut Frontier,
-    (node, cell): (u32, Cell),
+    node: u32,
+    cell: Cell,
 ) {
-    let so_far = frontier.cost(node);
-    let came = step_between(unit.grid.cell_of(frontier.parent(node)), cell);
-    for step in ones(onward(came, unit.steps(cell)).into()) {
+    let cost_so_far = frontier.cost(node);
+    let incoming = step_between(unit.grid.cell_of(frontier.parent(node)), cell);
+    for step in set_bits(canonical_steps(incoming, unit.steps(cell)).into()) {
         let next = neighbour(cell, step);
-        let cost = so_far + step_length(step);
+        let cost = cost_so_far + step_length(step);
         if frontier.improves(unit.grid.node_of(next), cost) {
-            frontier.push(unit.grid.node_of(next), node, cost, estimate(next));
+            frontier.push(unit.grid.node_of(next), node, cost, heuristic(next));
         }
     }
 }
 
-/// Of the steps `allowed`, those worth taking on plain ground after step `came`, or 8 for none.
+/// Of the `allowed` steps, those that can follow the `incoming` step on a canonical path. Both
+/// masks have a bit for each of `STEPS`.
 #[inline]
-pub(super) fn onward(came: usize, allowed: u8) -> u8 {
-    static TABLE: [[u8; 256]; 9] = {
-        let mut table = [[0; 256]; 9];
-        let mut entry = 0;
-        while entry < 9 * 256 {
-            table[entry / 256][entry % 256] = prune(entry / 256, entry as u8);
-            entry += 1;
+pub(super) fn canonical_steps(incoming: usize, allowed: u8) -> u8 {
+    // `prune` evaluated at compile time for every input, since one lookup beats its branches.
+    static TABLE: [[u8; 256]; NO_STEP + 1] = {
+        let mut table = [[0; 256]; NO_STEP + 1];
+        let mut index = 0;
+        while index < (NO_STEP + 1) * 256 {
+            table[index / 256][index % 256] = prune(index / 256, index as u8);
+            index += 1;
         }
         table
     };
-    TABLE[came][usize::from(allowed)]
+    TABLE[incoming][usize::from(allowed)]
 }
 
-const fn prune(came: usize, allowed: u8) -> u8 {
-    let (ahead, right, back, left) = (came % 4, (came + 1) % 4, (came + 2) % 4, (came + 3) % 4);
-    if came == 8 {
-        return allowed;
-    } else if came >= 4 {
-        return allowed & (1 << came | 1 << ahead | 1 << right);
+/// The pruning rules of jump point search, for grids on which corners cannot be cut.
+const fn prune(incoming: usize, allowed: u8) -> u8 {
+    const fn straight(direction: usize) -> u8 {
+        1 << (direction % 4)
     }
-    // A straight walk turns to a side only if the parent's diagonal to that side was barred.
-    let to_right = if allowed & 16 << right == 0 { 1 << right | 16 << ahead } else { 0 };
-    let to_left = if allowed & 16 << back == 0 { 1 << left | 16 << left } else { 0 };
-    allowed & (1 << ahead | to_right | to_left)
+    /// The diagonal between a direction and the next one.
+    const fn diagonal(direction: usize) -> u8 {
+        1 << (4 + direction % 4)
+    }
+
+    if incoming == NO_STEP {
+        return allowed;
+    }
+    let ahead = incoming % 4;
+    let right = ahead + 1;
+    let back = ahead + 2;
+    let left = ahead + 3;
+    if incoming >= 4 {
+        // The natural neighbours of a diagonal step: the same diagonal and its two components.
+        return allowed & (diagonal(ahead) | straight(ahead) | straight(right));
+    }
+    // A straight step continues straight. Where the backward diagonal on one side is blocked, the
+    // parent could not reach that side itself, so the two steps to that side are forced neighbours.
+    let mut steps = straight(ahead);
+    if allowed & diagonal(right) == 0 {
+        steps |= straight(right) | diagonal(ahead);
+    }
+    if allowed & diagonal(back) == 0 {
+        steps |= straight(left) | diagonal(left);
+    }
+    allowed & steps
 }

@@ -1,11 +1,21 @@
-//! A hash of each square block of a grid, by which two states of a map are compared quickly.
+//! A hash of each square block of a grid, so that two states of a map can be compared block by
+//! block.
 
 use super::{Cell, Grid, mix};
 
 /// The side of a block, in cells.
 pub(super) const BLOCK: i32 = 16;
 
-/// A rectangle of cells.
+/// An axis-aligned rectangle of cells. Both corners are included.
+///
+/// ```
+/// use ai_pathing::grid::Area;
+///
+/// let room = Area::spanning([4, 1], [2, 2]);
+/// assert_eq!(room.cells().count(), 6);
+/// assert!(room.grown(1).contains([5, 3]));
+/// ```
+#[doc(alias("Rect"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Area {
     /// The cell with the lowest x and y.
@@ -15,7 +25,7 @@ pub struct Area {
 }
 
 impl Area {
-    /// The smallest area that holds both cells.
+    /// The smallest area that contains both cells.
     pub fn spanning(a: impl Into<[i32; 2]>, b: impl Into<[i32; 2]>) -> Self {
         let a = Cell::from(a.into());
         let b = Cell::from(b.into());
@@ -39,8 +49,8 @@ impl Area {
     #[must_use]
     pub fn grown(&self, margin: i32) -> Self {
         Self {
-            min: self.min.map(|part| part.saturating_sub(margin)),
-            max: self.max.map(|part| part.saturating_add(margin)),
+            min: self.min.map(|x| x.saturating_sub(margin)),
+            max: self.max.map(|x| x.saturating_add(margin)),
         }
     }
 
@@ -55,8 +65,8 @@ impl Area {
         cell.sup(&self.min).inf(&self.max)
     }
 
-    /// The part that is on a map, which has no cells if the area is off the map.
-    pub(super) fn on(&self, grid: &Grid) -> Self {
+    /// The part of the area that is on the grid. It has no cells if the area is off the map.
+    pub(super) fn clipped_to(&self, grid: &Grid) -> Self {
         let last = Cell::new(grid.width - 1, grid.height - 1);
         Self { min: self.min.sup(&Cell::origin()), max: self.max.inf(&last) }
     }
@@ -78,13 +88,13 @@ impl Blocks {
         for y in 0..grid.height {
             for x in (0..grid.width).step_by(BLOCK as usize) {
                 let cell = Cell::new(x, y);
-                blocks.toggle(cell, hash_of_piece(grid, cell));
+                blocks.toggle(cell, hash_of_block_row(grid, cell));
             }
         }
         blocks
     }
 
-    /// Adds `hash` to the block that holds a cell, or takes it away again.
+    /// XORs `hash` into the block that contains a cell. A second call undoes the first.
     #[inline]
     pub fn toggle(&mut self, cell: Cell, hash: u64) {
         let column = cell.x as usize / BLOCK as usize;
@@ -95,7 +105,7 @@ impl Blocks {
 
 /// The hash of the walls in one row of one block.
 #[inline]
-pub(super) fn hash_of_piece(grid: &Grid, cell: Cell) -> u64 {
+pub(super) fn hash_of_block_row(grid: &Grid, cell: Cell) -> u64 {
     let first = Cell::new(cell.x / BLOCK * BLOCK, cell.y);
     let position = grid.rows().position(first);
     let length = BLOCK.min(grid.width - first.x);
@@ -107,6 +117,6 @@ impl Grid {
     pub(super) fn block_area(&self, block: usize) -> Area {
         let across = self.blocks.across;
         let min = Cell::new((block % across) as i32, (block / across) as i32) * BLOCK;
-        Area { min, max: min.map(|part| part + BLOCK - 1) }.on(self)
+        Area { min, max: min.map(|x| x + BLOCK - 1) }.clipped_to(self)
     }
 }

@@ -1,47 +1,57 @@
-//! The cells that a search is heading for, and the estimate of how far they are.
+//! The goals of a search, and its heuristic: the octile or Manhattan distance to the nearest goal,
+//! times the lowest terrain cost.
 
-use super::shortcuts::Shortcuts;
+use super::link_heuristic::LinkHeuristic;
 use super::{Area, Cell, Grid, Moves};
 
-/// With more goals than this, the estimate is the distance to the box round them all.
-pub(super) const FEW: usize = 16;
+/// With more goals than this, the heuristic is the distance to their bounding box, which takes
+/// constant time.
+pub(super) const FEW_GOALS: usize = 16;
 
-/// Cells of the map, in the order of their rows.
+/// Goal cells, which are on the map and sorted row by row.
 pub(super) struct Goals<'a> {
     cells: &'a [Cell],
+    /// The corners of the bounding box.
     low: Cell,
     high: Cell,
     moves: Moves,
     /// No step costs less than this times its length.
-    floor: f64,
-    shortcuts: Option<&'a Shortcuts>,
+    min_cost: f64,
+    link_heuristic: Option<&'a LinkHeuristic>,
 }
 
 pub(super) fn sort(cells: &mut [Cell]) {
     cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
 }
 
-/// The square of the straight distance between any two cells, on the map or off it.
-pub(super) fn squared_gap(a: Cell, b: Cell) -> f64 {
-    let (dx, dy) = (f64::from(a.x) - f64::from(b.x), f64::from(a.y) - f64::from(b.y));
+/// The squared Euclidean distance between any two cells, on the map or off it.
+pub(super) fn squared_distance(a: Cell, b: Cell) -> f64 {
+    let dx = f64::from(a.x) - f64::from(b.x);
+    let dy = f64::from(a.y) - f64::from(b.y);
     dx * dx + dy * dy
 }
 
 impl<'a> Goals<'a> {
-    pub fn new(cells: &'a [Cell], moves: Moves, floor: f32) -> Self {
+    pub fn new(cells: &'a [Cell], moves: Moves, min_cost: f32) -> Self {
         let first = cells.first().copied().unwrap_or_default();
-        let (low, high) = cells.iter().fold((first, first), |(l, h), c| (l.inf(c), h.sup(c)));
-        let floor = if cells.is_empty() { 0.0 } else { floor.into() };
-        Self { cells, low, high, moves, floor, shortcuts: None }
+        let mut low = first;
+        let mut high = first;
+        for cell in cells {
+            low = low.inf(cell);
+            high = high.sup(cell);
+        }
+        let min_cost = if cells.is_empty() { 0.0 } else { min_cost.into() };
+        Self { cells, low, high, moves, min_cost, link_heuristic: None }
     }
 
-    /// Goals whose heuristic allows for the costs and links of `grid`.
+    /// Goals whose heuristic is admissible for the costs and links of `grid`.
     #[inline]
-    pub fn on(grid: &Grid, cells: &'a [Cell], scratch: &'a mut Shortcuts) -> Self {
-        let mut goals = Self::new(cells, grid.moves, grid.costs.floor());
+    pub fn on(grid: &Grid, cells: &'a [Cell], scratch: &'a mut LinkHeuristic) -> Self {
+        let mut goals = Self::new(cells, grid.moves, grid.costs.lower_bound());
         if !grid.links.is_empty() {
             scratch.prepare(grid, &goals);
-            goals.shortcuts = Some(&*scratch).filter(|shortcuts| !shortcuts.is_empty());
+            goals.link_heuristic =
+                Some(&*scratch).filter(|link_heuristic| !link_heuristic.is_empty());
         }
         goals
     }
@@ -51,30 +61,30 @@ impl<'a> Goals<'a> {
         self.cells
     }
 
-    pub fn floor(&self) -> f64 {
-        self.floor
+    pub fn min_cost(&self) -> f64 {
+        self.min_cost
     }
 
-    /// A cost that no path from `cell` to a goal is below.
+    /// A lower bound on the cost from `cell` to a goal.
     #[inline]
-    pub fn estimate(&self, cell: Cell) -> f64 {
-        let walking = self.walking(cell);
-        self.shortcuts.map_or(walking, |shortcuts| shortcuts.lower(cell, walking))
+    pub fn heuristic(&self, cell: Cell) -> f64 {
+        let walking = self.heuristic_without_links(cell);
+        self.link_heuristic.map_or(walking, |link_heuristic| link_heuristic.lower(cell, walking))
     }
 
-    /// The [`estimate`](Self::estimate) if no link is used.
+    /// The [`heuristic`](Self::heuristic), ignoring links.
     #[inline]
-    pub fn walking(&self, cell: Cell) -> f64 {
+    pub fn heuristic_without_links(&self, cell: Cell) -> f64 {
         if let &[goal] = self.cells {
-            return self.floor * self.moves.distance(cell, goal);
+            return self.min_cost * self.moves.distance(cell, goal);
         }
-        if (2..=FEW).contains(&self.cells.len()) {
+        if (2..=FEW_GOALS).contains(&self.cells.len()) {
             let distances = self.cells.iter().map(|&goal| self.moves.distance(cell, goal));
-            return self.floor * distances.fold(f64::INFINITY, f64::min);
+            return self.min_cost * distances.fold(f64::INFINITY, f64::min);
         }
         let dx = (self.low.x - cell.x).max(cell.x - self.high.x).max(0);
         let dy = (self.low.y - cell.y).max(cell.y - self.high.y).max(0);
-        self.floor * self.moves.span(dx, dy)
+        self.min_cost * self.moves.span(dx, dy)
     }
 
     /// The goals in an area.

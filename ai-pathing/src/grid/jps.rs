@@ -1,182 +1,208 @@
-//! Jump point search (Harabor and Grastien), for grids of plain ground under [`Moves::Eight`].
+//! Jump point search (Harabor and Grastien, 2011 and 2014), for uniform-cost grids under
+//! [`Moves::Eight`].
 //!
-//! Of all the shortest paths between two cells, one takes its diagonal steps as early as it can,
-//! and that one turns away from its heading only where a wall beside it has just ended. So only
-//! such cells become nodes, and the ground between them is crossed by scanning rows of bits.
+//! Of all the shortest paths between two cells, one takes its diagonal steps as early as possible.
+//! That canonical path turns only at a *jump point*: a cell where a wall beside the path has just
+//! ended, which creates a *forced neighbour*. So only jump points become nodes. The cells between
+//! them are skipped by scanning rows of bits.
+//!
+//! A diagonal jump does not create a node where it turns straight (the paper's intermediate
+//! pruning). Every edge is therefore a diagonal run followed by a straight run, and [`bend`]
+//! recovers the turn.
 
 use super::bits::Bits;
 use super::moves::{DIAGONAL, STEPS};
-use super::route::bend;
+use super::path::bend;
 use super::{Cell, Grid, Moves};
 use crate::frontier::Frontier;
 
-/// How much ground the jumps from one node have scanned. A jump across a large open map takes as
-/// long as many ordinary nodes, so it must take more budget too.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Scanned(usize);
+/// Starting a scan takes about as long as scanning this many cells.
+const CELLS_PER_SCAN: usize = 256;
+/// One unit of budget pays for about 64 short scans.
+const CELLS_PER_UNIT: usize = 64 * CELLS_PER_SCAN;
 
-impl Scanned {
-    /// Counts some runs and their total length. Starting a run takes about as long as scanning 256 cells.
+// Masks for three bits of a row, read from one position before a cell.
+const BEHIND: u64 = 0b001;
+const HERE: u64 = 0b010;
+const AHEAD: u64 = 0b100;
+
+/// The scanning that one expansion has done, in cells. A jump across a large open map takes as long
+/// as many ordinary nodes, so it must use more budget too.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ScanWork(usize);
+
+impl ScanWork {
+    /// Counts some scans and their total length.
     #[inline(always)]
-    pub fn add(&mut self, runs: usize, length: usize) {
-        self.0 += 256 * runs + length;
+    pub fn add(&mut self, scans: usize, length: usize) {
+        self.0 += CELLS_PER_SCAN * scans + length;
     }
 
-    /// The budget beyond the node's own: one unit for about 64 short runs.
+    /// The budget to charge in addition to the node's own unit.
     #[inline]
     pub fn budget(self) -> u32 {
-        (self.0 >> 14) as u32
+        (self.0 / CELLS_PER_UNIT) as u32
     }
 }
 
-/// One node's search for its successors.
-struct Jump<'a> {
-    grid: &'a Grid,
-    frontier: &'a mut Frontier,
-    goal: Cell,
-    node: u32,
-    scanned: Scanned,
-}
-
-/// Opens the jump points that follow `node`.
+/// Opens the jump points that follow `node`, which is at `cell`.
 #[inline]
 pub(super) fn expand(
     grid: &Grid,
     goal: Cell,
     frontier: &mut Frontier,
-    (node, cell): (u32, Cell),
-) -> Scanned {
-    let (cost, parent) = (frontier.cost(node), frontier.parent(node));
-    let mut jump = Jump { grid, frontier, goal, node, scanned: Scanned::default() };
+    node: u32,
+    cell: Cell,
+) -> ScanWork {
+    let cost = frontier.cost(node);
+    let parent = frontier.parent(node);
+    let mut expansion = Expansion { grid, frontier, goal, node, work: ScanWork::default() };
     if parent == node {
-        for heading in 0..4 {
-            jump.straight(cell, cost, heading);
-            jump.diagonal(cell, cost, heading, (heading + 1) % 4);
+        // The start jumps in all eight directions.
+        for direction in 0..4 {
+            expansion.jump_straight(cell, cost, direction);
+            expansion.jump_diagonally(cell, cost, direction, (direction + 1) % 4);
         }
-        return jump.scanned;
+        return expansion.work;
     }
-    // Every jump ends in a straight run, along the axis on which it went further.
-    let gap = cell - grid.cell_of(parent);
-    let upright = gap.y.abs() > gap.x.abs();
-    let heading = usize::from(upright) + 2 * usize::from(if upright { gap.y } else { gap.x } < 0);
-    jump.straight(cell, cost, heading);
-    let lanes = &grid.lanes[heading];
-    for side in [(heading + 1) % 4, (heading + 3) % 4] {
-        let beside = lanes.position(cell).wrapping_add_signed(lanes.offset(STEPS[side]));
-        if lanes.open.window(beside - 1) & 3 == 2 {
-            jump.straight(cell, cost, side);
-            jump.diagonal(cell, cost, heading, side);
+
+    // Every jump ends in a straight run, along the axis on which it went further. In `STEPS`,
+    // vertical directions are odd and negative ones are 2 and 3.
+    let offset = cell - grid.cell_of(parent);
+    let is_vertical = offset.y.abs() > offset.x.abs();
+    let along = if is_vertical { offset.y } else { offset.x };
+    let direction = usize::from(is_vertical) + 2 * usize::from(along < 0);
+    expansion.jump_straight(cell, cost, direction);
+
+    let bits = &grid.bit_grids[direction];
+    for side in [(direction + 1) % 4, (direction + 3) % 4] {
+        let beside = bits.position(cell).wrapping_add_signed(bits.offset(STEPS[side]));
+        let is_forced = bits.open.window(beside - 1) & (BEHIND | HERE) == HERE;
+        if is_forced {
+            expansion.jump_straight(cell, cost, side);
+            expansion.jump_diagonally(cell, cost, direction, side);
         }
     }
-    jump.scanned
+    expansion.work
 }
 
-/// The bend of a walk from `start` to `goal` that is as short as open ground allows, if one of the
-/// two with a single bend is clear.
-pub(super) fn direct(grid: &Grid, start: Cell, goal: Cell) -> Option<Cell> {
-    [(start, goal), (goal, start)].into_iter().find_map(|(from, to)| {
+/// Tries the two paths from `start` to `goal` that have a single bend: diagonal first, and straight
+/// first. If one is clear it is a shortest path, and its bend is returned.
+pub(super) fn direct_path(grid: &Grid, start: Cell, goal: Cell) -> Option<Cell> {
+    [[start, goal], [goal, start]].into_iter().find_map(|[from, to]| {
         let corner = bend(from, to);
-        let gap = to - corner;
-        let heading = usize::from(gap.y != 0) + 2 * usize::from(gap.x + gap.y < 0);
-        let lanes = &grid.lanes[heading];
-        if lanes.open.distance_to(lanes.position(corner), false) as i32 <= (gap.x + gap.y).abs() {
-            return None;
-        }
-        is_diagonal_clear(grid, from, corner).then_some(corner)
+        // One coordinate of the straight part is zero, so their sum is its signed length.
+        let straight = to - corner;
+        let length = straight.x + straight.y;
+        let direction = usize::from(straight.y != 0) + 2 * usize::from(length < 0);
+        let bits = &grid.bit_grids[direction];
+        let to_wall = bits.open.distance_to(bits.position(corner), false) as i32;
+        (to_wall > length.abs() && is_diagonal_clear(grid, from, corner)).then_some(corner)
     })
 }
 
-/// Whether the diagonal between two cells is open, with the cells on both its sides.
+/// Whether the diagonal between two cells is open, along with the cells on both its sides.
 #[inline]
 fn is_diagonal_clear(grid: &Grid, from: Cell, to: Cell) -> bool {
-    let (west, east) = if from.x < to.x { (from, to) } else { (to, from) };
+    let [west, east] = if from.x < to.x { [from, to] } else { [to, from] };
     let rows = grid.rows();
     let shift = rows.offset([1, (east.y - west.y).signum()]);
-    let mut at = rows.position(west);
-    let mut ahead = rows.open.get(at + 1);
+    let mut position = rows.position(west);
+    let mut is_open_ahead = rows.open.get(position + 1);
     for _ in west.x..east.x {
-        at = at.wrapping_add_signed(shift);
-        let row = rows.open.window(at - 1);
-        if !ahead || row & 3 != 3 {
+        position = position.wrapping_add_signed(shift);
+        let row = rows.open.window(position - 1);
+        if !is_open_ahead || row & (BEHIND | HERE) != BEHIND | HERE {
             return false;
         }
-        ahead = row & 4 != 0;
+        is_open_ahead = row & AHEAD != 0;
     }
     true
 }
 
-/// A place on the rows of one heading, with all that a run from it needs close at hand.
-struct Lane<'a> {
+/// A position in the bits of one direction, with everything that a scan from there needs.
+struct Scanner<'a> {
     open: Bits<&'a [u8]>,
     stops: Bits<&'a [u8]>,
     step: [i32; 2],
-    /// The positions of the place and of the goal.
-    at: usize,
-    goal: usize,
+    position: usize,
+    goal_position: usize,
 }
 
-impl<'a> Lane<'a> {
+impl<'a> Scanner<'a> {
     #[inline(always)]
-    fn new(grid: &'a Grid, heading: usize, cell: Cell, goal: Cell) -> Self {
-        let lanes = &grid.lanes[heading];
+    fn new(grid: &'a Grid, direction: usize, cell: Cell, goal: Cell) -> Self {
+        let bits = &grid.bit_grids[direction];
         Self {
-            open: lanes.open.borrowed(),
-            stops: lanes.stops.borrowed(),
-            step: STEPS[heading],
-            at: lanes.position(cell),
-            goal: lanes.position(goal),
+            open: bits.open.borrowed(),
+            stops: bits.stops.borrowed(),
+            step: STEPS[direction],
+            position: bits.position(cell),
+            goal_position: bits.position(goal),
         }
     }
 }
 
-impl Jump<'_> {
-    /// Runs from `from` to the next stop, and opens it unless it is a wall.
+/// The expansion of one node.
+struct Expansion<'a> {
+    grid: &'a Grid,
+    frontier: &'a mut Frontier,
+    goal: Cell,
+    node: u32,
+    work: ScanWork,
+}
+
+impl Expansion<'_> {
     #[inline(always)]
-    fn straight(&mut self, from: Cell, cost: f64, heading: usize) {
-        let lane = Lane::new(self.grid, heading, from, self.goal);
-        let run = self.run(&lane, from, cost);
-        self.scanned.add(1, run);
+    fn jump_straight(&mut self, from: Cell, cost: f64, direction: usize) {
+        let scanner = Scanner::new(self.grid, direction, from, self.goal);
+        let length = self.scan(&scanner, from, cost);
+        self.work.add(1, length);
     }
 
-    /// Opens the goal if it lies on the run along a lane, or else the run's end if that is open.
-    /// Returns the run's length.
+    /// Scans to the goal or the next stop, and opens that cell unless it is a wall. Returns the
+    /// length of the scan.
     #[inline(always)]
-    fn run(&mut self, lane: &Lane<'_>, from: Cell, cost: f64) -> usize {
-        let run = lane.stops.distance_to(lane.at + 1, true) + 1;
-        let run = run.min(lane.goal.wrapping_sub(lane.at));
-        if lane.open.get(lane.at + run) {
-            let [dx, dy] = lane.step;
-            let cell = Cell::new(from.x + dx * run as i32, from.y + dy * run as i32);
-            self.open(cell, cost + f64::from(run as i32));
+    fn scan(&mut self, scanner: &Scanner<'_>, from: Cell, cost: f64) -> usize {
+        let to_stop = scanner.stops.distance_to(scanner.position + 1, true) + 1;
+        // A goal that is behind wraps to a huge distance, and one in a later row is beyond the
+        // border wall. So this is less than `to_stop` only for a goal that is on the scan.
+        let to_goal = scanner.goal_position.wrapping_sub(scanner.position);
+        let length = to_stop.min(to_goal);
+        if scanner.open.get(scanner.position + length) {
+            let [dx, dy] = scanner.step;
+            let cell = Cell::new(from.x + dx * length as i32, from.y + dy * length as i32);
+            self.open(cell, cost + f64::from(length as i32));
         }
-        run
+        length
     }
 
-    /// Walks the diagonal between two headings, running straight along both from each cell.
+    /// Steps along the diagonal between two straight directions, and scans in both of them from
+    /// each cell.
     #[inline(always)]
-    fn diagonal(&mut self, from: Cell, mut cost: f64, one: usize, other: usize) {
-        let mut a = Lane::new(self.grid, one, from, self.goal);
-        let mut b = Lane::new(self.grid, other, from, self.goal);
-        let step = [a.step[0] + b.step[0], a.step[1] + b.step[1]];
-        let shifts = [one, other].map(|heading| self.grid.lanes[heading].offset(step));
+    fn jump_diagonally(&mut self, from: Cell, mut cost: f64, one: usize, other: usize) {
+        let mut first = Scanner::new(self.grid, one, from, self.goal);
+        let mut second = Scanner::new(self.grid, other, from, self.goal);
+        let step = [first.step[0] + second.step[0], first.step[1] + second.step[1]];
+        let shifts = [one, other].map(|direction| self.grid.bit_grids[direction].offset(step));
         let mut cell = from;
-        let mut length = 0;
-        // A diagonal step needs the cell ahead on this row, and on the next row the cell that it
-        // reaches and the one before. So one read of three bits serves each row.
-        let mut ahead = a.open.get(a.at + 1);
-        while ahead {
-            a.at = a.at.wrapping_add_signed(shifts[0]);
-            b.at = b.at.wrapping_add_signed(shifts[1]);
-            let row = a.open.window(a.at - 1);
-            if row & 3 != 3 {
+        let mut scanned = 0;
+        // A diagonal step needs three open cells: the one ahead in this row and, in the next row,
+        // the one that it reaches and the one behind that. So one read serves each row.
+        let mut is_open_ahead = first.open.get(first.position + 1);
+        while is_open_ahead {
+            first.position = first.position.wrapping_add_signed(shifts[0]);
+            second.position = second.position.wrapping_add_signed(shifts[1]);
+            let row = first.open.window(first.position - 1);
+            if row & (BEHIND | HERE) != BEHIND | HERE {
                 break;
             }
-            ahead = row & 4 != 0;
+            is_open_ahead = row & AHEAD != 0;
             cell = Cell::new(cell.x + step[0], cell.y + step[1]);
             cost += DIAGONAL;
-            length += self.run(&a, cell, cost) + self.run(&b, cell, cost);
+            scanned += self.scan(&first, cell, cost) + self.scan(&second, cell, cost);
         }
-        self.scanned.add(2 * cell.x.abs_diff(from.x) as usize, length);
+        self.work.add(2 * cell.x.abs_diff(from.x) as usize, scanned);
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! The links of a grid, sorted so that a search finds those at a cell quickly.
+//! The off-mesh links of a grid, sorted so that a binary search finds those at a cell.
 
 use super::{Cell, Grid, mix};
 use crate::error::check_limit;
@@ -7,20 +7,21 @@ use crate::{Error, Link, LinkId};
 /// The most links that a grid can have.
 pub const MAX_LINKS: usize = 4096;
 
-/// One direction in which an enabled link can be crossed.
+/// One direction of an enabled link.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Hop {
+pub(super) struct LinkEdge {
     pub from: Cell,
     pub to: Cell,
     pub cost: f64,
     pub link: LinkId,
 }
 
-impl Hop {
-    /// The cost at the exit, given that at the entrance and the query's extra cost for the exit.
+impl LinkEdge {
+    /// The path cost at the exit, given the cost at the entrance and the query's extra cost for the
+    /// exit.
     #[inline]
-    pub fn cost_after(&self, so_far: f64, extra: f32) -> f64 {
-        so_far + (self.cost + f64::from(extra))
+    pub fn cost_after(&self, cost_so_far: f64, extra: f32) -> f64 {
+        cost_so_far + (self.cost + f64::from(extra))
     }
 }
 
@@ -33,10 +34,10 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    fn hops(&self) -> impl Iterator<Item = Hop> + use<> {
+    fn edges(&self) -> impl Iterator<Item = LinkEdge> + use<> {
         let Link { from, to, cost, two_way } = self.link;
-        let forward = Hop { from, to, cost: cost.into(), link: self.id };
-        let backward = Hop { from: to, to: from, ..forward };
+        let forward = LinkEdge { from, to, cost: cost.into(), link: self.id };
+        let backward = LinkEdge { from: to, to: from, ..forward };
         std::iter::once(forward).chain(two_way.then_some(backward))
     }
 
@@ -49,33 +50,33 @@ impl Entry {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Links {
-    /// In order of id.
+    /// Sorted by id.
     pub entries: Vec<Entry>,
     pub next_id: u32,
-    /// The same hops twice: in the order of the rows of `from`, and of `to`. Then by id.
-    by_entrance: Vec<Hop>,
-    by_exit: Vec<Hop>,
+    /// The same edges twice: sorted row by row on `from`, and on `to`. Ties are sorted by id.
+    by_entrance: Vec<LinkEdge>,
+    by_exit: Vec<LinkEdge>,
 }
 
-/// Sorts cells row by row.
+/// A key that sorts cells row by row.
 #[inline]
 fn row_order(cell: Cell) -> u64 {
     u64::from(cell.y as u32) << 32 | u64::from(cell.x as u32)
 }
 
-/// The hops whose `end` is `cell`, in a list that is sorted by that end.
+/// The edges whose `end` is `cell`, in a list that is sorted by that end.
 #[inline]
-fn hops_at(hops: &[Hop], end: impl Fn(&Hop) -> Cell, cell: Cell) -> &[Hop] {
-    let rest = &hops[hops.partition_point(|hop| row_order(end(hop)) < row_order(cell))..];
-    &rest[..rest.iter().take_while(|hop| end(hop) == cell).count()]
+fn edges_at(edges: &[LinkEdge], end: impl Fn(&LinkEdge) -> Cell, cell: Cell) -> &[LinkEdge] {
+    let rest = &edges[edges.partition_point(|edge| row_order(end(edge)) < row_order(cell))..];
+    &rest[..rest.iter().take_while(|edge| end(edge) == cell).count()]
 }
 
-/// Adds a hop to a list that is sorted by `end`, or removes it if it is there.
-fn toggle_hop(hops: &mut Vec<Hop>, end: impl Fn(&Hop) -> Cell, hop: Hop) {
-    let key = |hop: &Hop| (row_order(end(hop)), hop.link);
-    match hops.binary_search_by_key(&key(&hop), key) {
-        Ok(index) => _ = hops.remove(index),
-        Err(index) => hops.insert(index, hop),
+/// Adds an edge to a list that is sorted by `end`, or removes it if it is there.
+fn toggle_edge(edges: &mut Vec<LinkEdge>, end: impl Fn(&LinkEdge) -> Cell, edge: LinkEdge) {
+    let key = |edge: &LinkEdge| (row_order(end(edge)), edge.link);
+    match edges.binary_search_by_key(&key(&edge), key) {
+        Ok(index) => _ = edges.remove(index),
+        Err(index) => edges.insert(index, edge),
     }
 }
 
@@ -86,29 +87,29 @@ impl Links {
         self.by_entrance.is_empty()
     }
 
-    /// Every hop, in the order of the rows of its entrance.
-    pub fn hops(&self) -> &[Hop] {
+    /// Every edge, sorted row by row on its entrance.
+    pub fn edges(&self) -> &[LinkEdge] {
         &self.by_entrance
     }
 
     #[inline]
-    pub fn leaving(&self, cell: Cell) -> &[Hop] {
-        hops_at(&self.by_entrance, |hop| hop.from, cell)
+    pub fn leaving(&self, cell: Cell) -> &[LinkEdge] {
+        edges_at(&self.by_entrance, |edge| edge.from, cell)
     }
 
     #[inline]
-    pub fn entering(&self, cell: Cell) -> &[Hop] {
-        hops_at(&self.by_exit, |hop| hop.to, cell)
+    pub fn entering(&self, cell: Cell) -> &[LinkEdge] {
+        edges_at(&self.by_exit, |edge| edge.to, cell)
     }
 
     /// Whether an enabled link starts or ends at a cell.
     #[inline]
-    pub fn touch(&self, cell: Cell) -> bool {
+    pub fn has_end_at(&self, cell: Cell) -> bool {
         !self.is_empty() && self.leaving(cell).len() + self.entering(cell).len() > 0
     }
 
-    /// The link by which a search went from one cell to another, given its costs at the two. A node
-    /// does not record how it was reached, but a link accounts for the difference exactly.
+    /// The link by which a search went from one cell to another, given its `g` costs at the two. A
+    /// node does not record how it was reached, but a link accounts for the difference exactly.
     #[inline]
     pub fn taken(
         &self,
@@ -116,10 +117,10 @@ impl Links {
         to: Cell,
         [before, after]: [f64; 2],
         mut extra: impl FnMut() -> f32,
-    ) -> Option<&Hop> {
+    ) -> Option<&LinkEdge> {
         self.leaving(from)
             .iter()
-            .find(|hop| hop.to == to && hop.cost_after(before, extra()) == after)
+            .find(|edge| edge.to == to && edge.cost_after(before, extra()) == after)
     }
 
     fn position(&self, id: LinkId) -> Result<usize, Error> {
@@ -149,8 +150,9 @@ impl Grid {
     /// ```
     ///
     /// # Errors
-    /// If an end is off the map, both ends are the same cell, the cost is negative or not finite, or
-    /// the grid has [`MAX_LINKS`] links already.
+    /// [`Error::OffMap`] if an end is outside the grid. [`Error::Invalid`] if both ends are the
+    /// same cell. [`Error::Number`] if the cost is negative or not finite. [`Error::Limit`] if the
+    /// grid already has [`MAX_LINKS`].
     pub fn add_link(&mut self, link: Link<Cell>) -> Result<LinkId, Error> {
         let id = LinkId(self.links.next_id);
         self.insert_link(Entry { id, link, enabled: true })?;
@@ -167,7 +169,7 @@ impl Grid {
         Ok(self.links.entries.remove(index).link)
     }
 
-    /// Switches a link on or off. Like any edit to links, a change leaves the regions stale until
+    /// Enables or disables a link. Like any edit to links, a change leaves the regions stale until
     /// [`refresh_regions`](Self::refresh_regions).
     ///
     /// # Errors
@@ -202,11 +204,11 @@ impl Grid {
         to: impl Into<[i32; 2]>,
     ) -> Option<LinkId> {
         let to = Cell::from(to.into());
-        let hops = self.links.leaving(from.into().into()).iter().filter(|hop| hop.to == to);
-        hops.min_by(|a, b| a.cost.total_cmp(&b.cost)).map(|hop| hop.link)
+        let edges = self.links.leaving(from.into().into()).iter().filter(|edge| edge.to == to);
+        edges.min_by(|a, b| a.cost.total_cmp(&b.cost)).map(|edge| edge.link)
     }
 
-    /// Checks a link and adds it. Its id must be above all that were given before.
+    /// Validates a link and adds it. Its id must be higher than all earlier ones.
     pub(super) fn insert_link(&mut self, mut entry: Entry) -> Result<(), Error> {
         let Link { from, to, cost, .. } = entry.link;
         self.on_map(from.into())?;
@@ -231,8 +233,8 @@ impl Grid {
         Ok(())
     }
 
-    /// Makes the links like those of a grid of the same size, and reports the ends of each enabled
-    /// link that came or went.
+    /// Copies the links of another grid of the same size, and reports the ends of each enabled link
+    /// that was added or removed.
     pub(super) fn copy_links(&mut self, other: &Self, mut changed: impl FnMut(Cell)) {
         let mut own = std::mem::take(&mut self.links.entries);
         for entry in own.iter().filter(|entry| entry.enabled && !other.links.holds(entry)) {
@@ -252,11 +254,11 @@ impl Grid {
         self.links.next_id = other.links.next_id;
     }
 
-    /// Puts a link into everything that depends on the enabled links, or takes it out again.
+    /// Adds a link to every structure that depends on the enabled links, or removes it again.
     fn toggle_link(&mut self, entry: Entry) {
-        for hop in entry.hops() {
-            toggle_hop(&mut self.links.by_entrance, |hop| hop.from, hop);
-            toggle_hop(&mut self.links.by_exit, |hop| hop.to, hop);
+        for edge in entry.edges() {
+            toggle_edge(&mut self.links.by_entrance, |edge| edge.from, edge);
+            toggle_edge(&mut self.links.by_exit, |edge| edge.to, edge);
         }
         let hash = entry.hash();
         self.content ^= hash;
@@ -265,7 +267,7 @@ impl Grid {
         self.blocks.toggle(entry.link.to, mix(0, hash));
         self.regions.mark_links();
         for end in [entry.link.from, entry.link.to] {
-            self.mark_rough(end);
+            self.update_boundary(end);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! A grid as it is saved: its walls, costs and links. Bit rows and regions are rebuilt on loading.
+//! The save format of a grid: its walls, costs and links. The bit grids and regions are rebuilt on
+//! loading.
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -79,7 +80,8 @@ impl TryFrom<Versioned<SavedGrid>> for Grid {
 
     fn try_from(Versioned(saved): Versioned<SavedGrid>) -> Result<Self, Error> {
         SavedGrid::field_count(saved.version)?;
-        let (rows, width) = (&saved.rows, saved.rows.first().map_or(0, String::len));
+        let rows = &saved.rows;
+        let width = rows.first().map_or(0, String::len);
         let whole = |row: &String| row.len() == width && row.bytes().all(|c| b".#".contains(&c));
         if let Some(y) = rows.iter().position(|row| !whole(row)) {
             return Err(Error::Save(format!("row {y} of the grid is damaged")));

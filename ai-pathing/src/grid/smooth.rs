@@ -1,27 +1,43 @@
-//! Path smoothing: dropping the corners that a unit does not need if it can walk at any angle.
+//! Path smoothing (string pulling) for units that can move at any angle.
 //!
-//! A corner is dropped if the straight line that skips it keeps the unit's radius from every wall,
-//! costs no more than what it replaces, and touches no ground more expensive than that did.
+//! This is the greedy post-smoothing of Botea, Müller and Schaeffer ("Near optimal hierarchical
+//! path-finding", 2004), extended to terrain costs. A waypoint is dropped if the straight line that
+//! skips it keeps the unit's radius from every wall, costs no more than the legs that it replaces,
+//! and touches no terrain more expensive than they did.
 
-use super::route::Leg;
+use super::path::Leg;
 use super::walk::Segment;
 use super::{Cell, Footprint, Grid, Walk};
 use crate::{Crossing, OwnedPath, Path};
 
 impl Grid {
-    /// Fills `smoothed` with those of a path's `points` that a unit needs if it can walk at any
-    /// angle. A short cut keeps half a cell from walls, and is never taken over ground more expensive
-    /// than what it replaces. A leg along an enabled link is kept.
+    /// Smooths a path by string pulling: fills `smoothed` with only those `points` that a unit
+    /// needs if it can move at any angle.
     ///
-    /// For a path from [`run_with_costs`](super::Search::run_with_costs), or a smaller unit, use
+    /// A shortcut keeps half a cell from walls, and never crosses terrain more expensive than the
+    /// legs that it replaces. A leg along an enabled link is kept. For a smaller unit, or a path
+    /// from [`run_with_costs`](super::Search::run_with_costs), use
     /// [`smooth_path`](Self::smooth_path).
+    ///
+    /// ```
+    /// use ai_pathing::grid::{Grid, Search};
+    ///
+    /// let grid = Grid::new(20, 20)?;
+    /// let mut search = Search::new();
+    /// let path = grid.find_path([1, 1], [15, 6], &mut search).found().unwrap();
+    /// let mut smoothed = Vec::new();
+    /// grid.smooth(path.points, &mut smoothed);
+    /// assert_eq!(smoothed, [[1, 1].into(), [15, 6].into()]);
+    /// # Ok::<(), ai_pathing::Error>(())
+    /// ```
+    #[doc(alias("string pulling", "any angle"))]
     pub fn smooth(&self, points: &[Cell], smoothed: &mut Vec<Cell>) {
         self.footprint(1).smooth(points, smoothed);
     }
 
-    /// [`smooth`](Self::smooth) for a unit of this `radius` in world units, and for the `extra` costs
-    /// with which the path was found. The result has the path's links, and the cost of its new legs.
-    /// A leg that is kept is as close to walls as it was.
+    /// Like [`smooth`](Self::smooth), for a unit with this `radius` in world units and for the
+    /// `extra` costs with which the path was found. The result has the path's links, and the cost
+    /// of its new legs. A leg that is kept stays as close to walls as it was.
     ///
     /// ```
     /// use ai_pathing::grid::{Grid, Search};
@@ -61,7 +77,7 @@ impl Footprint<'_> {
         self.merge_legs(legs, 0.5, &mut |_| 0.0, |leg, _| smoothed.push(leg.to));
     }
 
-    /// [`Grid::smooth_path`] for a unit of this size, whose disc is in the middle of its square.
+    /// [`Grid::smooth_path`] for a unit of this size, whose circle is centred in its square.
     pub fn smooth_path(
         &self,
         path: Path<'_, Cell>,
@@ -73,7 +89,7 @@ impl Footprint<'_> {
         smoothed.points.extend(path.points.first());
         smoothed.links.clear();
         smoothed.cost = 0.0;
-        // The places where the unit fits are already this far from the walls.
+        // The positions where the unit fits are already this far from the walls.
         let inset = 0.5 * f64::from(self.size - 1);
         let radius = f64::from(radius) / f64::from(self.grid.cell_size) - inset;
         self.merge_legs(path.legs(), radius, &mut extra, |leg, cost| {
@@ -84,7 +100,7 @@ impl Footprint<'_> {
         });
     }
 
-    /// Gives `keep` each leg of the smoothed path, with its cost.
+    /// Calls `keep` with each leg of the smoothed path, and its cost.
     fn merge_legs(
         &self,
         legs: impl Iterator<Item = Leg>,
@@ -92,19 +108,21 @@ impl Footprint<'_> {
         extra: &mut impl FnMut(Cell) -> f32,
         mut keep: impl FnMut(Leg, f64),
     ) {
-        // The leg that is being lengthened. Its `highest` is that of the legs that it replaces.
+        // The leg that is being extended. Its `highest` is that of the original legs that it
+        // replaces.
         let mut held: Option<(Leg, Walk)> = None;
         for leg in legs {
             let walk = match leg.link {
                 Some(_) => {
-                    let cost = self.price_of_leg(leg, extra).unwrap_or(f64::INFINITY);
+                    let cost = self.cost_of_leg(leg, extra).unwrap_or(f64::INFINITY);
                     Walk { cost, highest: 0.0 }
                 }
                 None => self.measure(Segment::between_centres(leg.from, leg.to), extra),
             };
-            if let Some((before, so_far)) = held {
-                let highest = so_far.highest.max(walk.highest);
-                let limit = (so_far.cost + walk.cost) * (1.0 + 1e-9);
+            if let Some((before, cost_so_far)) = held {
+                let highest = cost_so_far.highest.max(walk.highest);
+                // The margin lets a shortcut of equal cost win despite rounding.
+                let limit = (cost_so_far.cost + walk.cost) * (1.0 + 1e-9);
                 if before.link.or(leg.link).is_none()
                     && let line = Segment::between_centres(before.from, leg.to)
                     && let Some(cut) = self.sweep(line, radius, extra)
@@ -114,7 +132,7 @@ impl Footprint<'_> {
                     held = Some((Leg { to: leg.to, ..before }, Walk { cost: cut.cost, highest }));
                     continue;
                 }
-                keep(before, so_far.cost);
+                keep(before, cost_so_far.cost);
             }
             held = Some((leg, walk));
         }

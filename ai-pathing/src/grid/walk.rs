@@ -1,4 +1,5 @@
-//! Whether a disc can walk a straight line across a grid, and what that costs.
+//! Swept-circle tests: whether a circular agent can move along a straight line, and what that
+//! costs.
 
 use nalgebra::{Point2, Vector2};
 
@@ -6,25 +7,27 @@ use super::{Cell, Footprint, Grid};
 
 type Point = Point2<f64>;
 
-/// How far, in cells, a disc may overlap a wall and still count as only touching it. This absorbs
+/// How far, in cells, a circle may overlap a wall and still count as only touching it. This absorbs
 /// the rounding of world positions.
 const TOLERANCE: f64 = 1e-3;
 
-/// What a straight walk meets.
+/// The result of sweeping a circle along a clear straight line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Walk {
-    /// The length in cells within each cell that the centre crosses, times that cell's cost.
+    /// The cost along the centre line: its length within each cell, in cells, times that cell's
+    /// terrain cost.
     pub cost: f64,
-    /// The highest cost of any cell that the disc overlaps.
+    /// The highest terrain cost of any cell that the circle overlaps.
     pub highest: f32,
 }
 
 impl Grid {
-    /// What it costs a disc to walk straight between two world points, or `None` if a wall is in the
-    /// way. `radius` is in world units. The edge of the map is a wall, and links are not used.
+    /// Sweeps a circle between two world points (a circle cast). Returns the cost, or `None` if a
+    /// wall is in the way. `radius` is in world units. The edge of the map is a wall, and links are
+    /// not used.
     ///
-    /// A disc may touch a wall. If it overlaps one at the start, it may walk on as long as it gets no
-    /// nearer to that cell. An end or a radius that is not finite gives `None`.
+    /// The circle may touch a wall. If it overlaps a wall at the start, it may move as long as it
+    /// gets no nearer to that cell. An end or a radius that is not finite gives `None`.
     ///
     /// ```
     /// let mut grid = ai_pathing::Grid::from_fn(9, 3, |x, y| (x, y) != (4, 0))?;
@@ -34,6 +37,7 @@ impl Grid {
     /// assert_eq!(grid.straight_walk([1.5, 1.5], [7.5, 1.5], 0.6), None);
     /// # Ok::<(), ai_pathing::Error>(())
     /// ```
+    #[doc(alias("circle cast", "shape cast"))]
     pub fn straight_walk(
         &self,
         from: impl Into<[f32; 2]>,
@@ -43,9 +47,9 @@ impl Grid {
         self.straight_walk_with_costs(from, to, radius, |_| 0.0)
     }
 
-    /// [`straight_walk`](Self::straight_walk), with `extra(cell)` added to the cost of each open cell,
-    /// as in [`Search::run_with_costs`](super::Search::run_with_costs). A cell whose extra cost is
-    /// infinite, negative or NaN counts as a wall.
+    /// [`straight_walk`](Self::straight_walk), with `extra(cell)` added to the cost of each open
+    /// cell, as in [`Search::run_with_costs`](super::Search::run_with_costs). A cell whose extra
+    /// cost is infinite, negative or NaN counts as a wall.
     pub fn straight_walk_with_costs(
         &self,
         from: impl Into<[f32; 2]>,
@@ -53,7 +57,8 @@ impl Grid {
         radius: f32,
         mut extra: impl FnMut(Cell) -> f32,
     ) -> Option<Walk> {
-        let [from, to] = [from.into(), to.into()].map(|p| self.in_cells(p).map(f64::from).into());
+        let [from, to] =
+            [from.into(), to.into()].map(|p| self.to_cell_units(p).map(f64::from).into());
         let radius = f64::from(radius) / f64::from(self.cell_size);
         self.footprint(1).sweep(Segment { from, to }, radius, &mut extra)
     }
@@ -67,20 +72,20 @@ pub(super) struct Segment {
 }
 
 fn centre(cell: Cell) -> Point {
-    cell.map(|part| f64::from(part) + 0.5)
+    cell.map(|x| f64::from(x) + 0.5)
 }
 
-/// Rounds down, with no library call.
+/// Rounds down without a library call.
 #[inline]
 fn floor(value: f64) -> i32 {
     let whole = value as i32;
     if f64::from(whole) <= value { whole } else { whole.saturating_sub(1) }
 }
 
-/// The square of the distance from a point to a cell.
+/// The squared distance from a point to the square of a cell.
 #[inline]
-fn squared_gap(point: Point, cell: Cell) -> f64 {
-    (point - centre(cell)).map(|part| (part.abs() - 0.5).max(0.0)).norm_squared()
+fn squared_distance(point: Point, cell: Cell) -> f64 {
+    (point - centre(cell)).map(|x| (x.abs() - 0.5).max(0.0)).norm_squared()
 }
 
 impl Segment {
@@ -92,8 +97,8 @@ impl Segment {
         self.to - self.from
     }
 
-    /// The fractions between which the coordinate on `axis` is from `low` to `high`. They are in
-    /// the wrong order if it never is.
+    /// The range of fractions of the segment for which the coordinate on `axis` is from `low` to
+    /// `high`. The range is reversed if there are none.
     #[inline]
     fn within(&self, axis: usize, low: f64, high: f64) -> [f64; 2] {
         let start = self.from[axis];
@@ -106,23 +111,23 @@ impl Segment {
         [a.min(b).max(0.0), a.max(b).min(1.0)]
     }
 
-    /// The fraction of the line that is in a cell, which is negative if it misses the cell.
+    /// The fraction of the segment that is inside a cell. Negative if the segment misses the cell.
     #[inline]
-    fn share_in(&self, cell: Cell) -> f64 {
+    fn fraction_in(&self, cell: Cell) -> f64 {
         let [across, down] =
             [0, 1].map(|axis| self.within(axis, cell[axis].into(), f64::from(cell[axis]) + 1.0));
         across[1].min(down[1]) - across[0].max(down[0])
     }
 
-    /// The square of the distance to a cell. Unless they meet, the nearest points are an end of the
-    /// line or a corner of the cell.
-    fn squared_gap(&self, cell: Cell) -> f64 {
-        if self.share_in(cell) >= 0.0 {
+    /// The squared distance to a cell. Unless the two intersect, one of the nearest points is an
+    /// end of the segment or a corner of the cell.
+    fn squared_distance(&self, cell: Cell) -> f64 {
+        if self.fraction_in(cell) >= 0.0 {
             return 0.0;
         }
         let along = self.along();
         let length = along.norm_squared().max(f64::MIN_POSITIVE);
-        let mut least = squared_gap(self.from, cell).min(squared_gap(self.to, cell));
+        let mut least = squared_distance(self.from, cell).min(squared_distance(self.to, cell));
         for offset in [[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5], [0.5, 0.5]] {
             let corner = centre(cell) + Vector2::from(offset) - self.from;
             let fraction = (corner.dot(&along) / length).clamp(0.0, 1.0);
@@ -146,14 +151,14 @@ impl Segment {
 }
 
 impl Footprint<'_> {
-    /// What a place costs with the query's extra cost, or `None` if the unit may not be there.
+    /// The terrain cost plus the query's extra cost, or `None` if the unit cannot be at `cell`.
     #[inline]
-    fn price(&self, cell: Cell, extra: &mut impl FnMut(Cell) -> f32) -> Option<f32> {
+    fn total_cost(&self, cell: Cell, extra: &mut impl FnMut(Cell) -> f32) -> Option<f32> {
         let extra = self.fits(cell).then(|| extra(cell))?;
         (0.0..=f32::MAX).contains(&extra).then(|| self.cost(cell) as f32 + extra)
     }
 
-    /// Sweeps a disc of `radius` cells over the places where the unit fits.
+    /// Sweeps a circle of `radius` cells over the positions where the unit fits.
     pub(super) fn sweep(
         &self,
         line: Segment,
@@ -166,40 +171,44 @@ impl Footprint<'_> {
         }
         // Even a point must not pass between two walls that meet at a corner.
         let reach = (radius - TOLERANCE).max(TOLERANCE);
-        let own = self.price(line.from.map(floor), extra)?;
+        let own = self.total_cost(line.from.map(floor), extra)?;
         let mut walk = Walk { cost: own.into(), highest: own };
-        // `cost` is the mean along the line. Only cells unlike the first change it.
-        line.cells_near(self.grid, reach).try_for_each(|cell| {
-            let price = self.price(cell, extra);
-            if price == Some(own) {
-                return Some(());
+        // Until the end, `walk.cost` is the mean along the line. Only cells that differ from the
+        // first change it.
+        for cell in line.cells_near(self.grid, reach) {
+            let cost = self.total_cost(cell, extra);
+            if cost == Some(own) {
+                continue;
             }
-            let gap = line.squared_gap(cell);
-            if gap >= reach * reach {
-                return Some(());
+            let squared_distance = line.squared_distance(cell);
+            if squared_distance >= reach * reach {
+                continue;
             }
-            let Some(price) = price else {
-                let leaves = gap >= squared_gap(line.from, cell) * (1.0 - 1e-9);
-                return (leaves && line.share_in(cell) <= 0.0).then_some(());
+            let Some(cost) = cost else {
+                let at_start = self::squared_distance(line.from, cell);
+                let is_moving_away = squared_distance >= at_start * (1.0 - 1e-9);
+                if is_moving_away && line.fraction_in(cell) <= 0.0 {
+                    continue;
+                }
+                return None;
             };
-            walk.highest = walk.highest.max(price);
-            walk.cost += line.share_in(cell).max(0.0) * (f64::from(price) - f64::from(own));
-            Some(())
-        })?;
+            walk.highest = walk.highest.max(cost);
+            walk.cost += line.fraction_in(cell).max(0.0) * (f64::from(cost) - f64::from(own));
+        }
         walk.cost *= line.along().norm_squared().sqrt();
         Some(walk)
     }
 
-    /// What the centre meets on a line between two places, whether or not a wall is near.
+    /// The cost along the centre line of a segment, without testing for walls.
     pub(super) fn measure(&self, line: Segment, extra: &mut impl FnMut(Cell) -> f32) -> Walk {
         let mut walk = Walk { cost: 0.0, highest: 0.0 };
         for cell in line.cells_near(self.grid, 0.0) {
-            let share = line.share_in(cell);
+            let share = line.fraction_in(cell);
             if share > 1e-9
-                && let Some(price) = self.price(cell, extra)
+                && let Some(cell_cost) = self.total_cost(cell, extra)
             {
-                walk.highest = walk.highest.max(price);
-                walk.cost += share * f64::from(price);
+                walk.highest = walk.highest.max(cell_cost);
+                walk.cost += share * f64::from(cell_cost);
             }
         }
         walk.cost *= line.along().norm_squared().sqrt();

@@ -1,16 +1,17 @@
-//! Finding out where a grid has changed.
+//! Change detection: finding the dirty areas of a grid by comparing block hashes.
 
 use super::{Area, Grid};
 
-/// Stands for a block that must be reported whatever it now holds.
+/// Marks a block that must be reported whatever it now contains.
 const UNSEEN: u64 = u64::MAX;
 
-/// Remembers what a grid looked like, and reports the areas in which it now differs.
+/// A change detector: it remembers the state of a grid, and reports the areas that have changed
+/// since.
 ///
-/// Use it to check only those paths, or rebuild only those parts of your own data, that an edit can
-/// have touched. It compares a hash of each block of 16 × 16 cells, so it needs no list of edits: it
-/// stays right after any number of them, after a load, and when the grid is rolled back. A link
-/// counts as a change at both its ends. The default watcher has seen nothing.
+/// Use it to revalidate only the paths, or rebuild only the data, that an edit can have affected.
+/// It compares a hash of each block of 16 × 16 cells and needs no log of edits. It therefore stays
+/// correct after any number of edits, after a load and after a rollback. A link counts as a change
+/// at both its ends. The default watcher reports the whole map.
 ///
 /// ```
 /// use ai_pathing::grid::{Grid, Watcher};
@@ -26,6 +27,7 @@ const UNSEEN: u64 = u64::MAX;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "Saved", into = "Saved"))]
+#[doc(alias("dirty rectangles", "change detection"))]
 pub struct Watcher {
     shape: u64,
     /// The grid's fingerprint, if every change has been reported.
@@ -47,9 +49,9 @@ impl Watcher {
         self.fingerprint == Some(grid.fingerprint())
     }
 
-    /// The areas whose walls, costs or links have changed since they were last reported, row by row.
-    /// Areas that are not taken from the iterator are reported by the next call. If the size or the
-    /// move rule differs, the whole map is reported.
+    /// The areas whose walls, costs or links have changed since they were last reported, row by
+    /// row. Areas that are not taken from the iterator are reported by the next call. If the size
+    /// or the move rule differs, the whole map is reported.
     pub fn changes<'a>(&'a mut self, grid: &'a Grid) -> impl Iterator<Item = Area> + 'a {
         let mut next = grid.blocks.hashes.len();
         if !self.is_current(grid) {
@@ -69,14 +71,14 @@ impl Watcher {
         })
     }
 
-    /// Takes the grid as seen, and reports nothing.
+    /// Marks the current state of the grid as seen, without reporting anything.
     pub fn skip_changes(&mut self, grid: &Grid) {
         self.shape = grid.shape();
         self.fingerprint = Some(grid.fingerprint());
         self.blocks.clone_from(&grid.blocks.hashes);
     }
 
-    /// Makes sure that the present changes are reported later, even if they are undone by then.
+    /// Ensures that the current changes are reported later, even if they are undone by then.
     pub(super) fn hold_changes(&mut self, grid: &Grid) {
         self.fit(grid);
         for (seen, now) in self.blocks.iter_mut().zip(&grid.blocks.hashes) {
@@ -102,7 +104,7 @@ impl Watcher {
         self.blocks.reserve(cells.div_ceil(super::blocks::BLOCK as usize));
     }
 
-    /// Gets ready to compare with a grid that differs.
+    /// Prepares for a comparison with a grid that has changed.
     fn fit(&mut self, grid: &Grid) {
         self.fingerprint = None;
         if self.shape != grid.shape() || self.blocks.len() != grid.blocks.hashes.len() {

@@ -1,191 +1,222 @@
-//! Weighted jump point search (Carlson, Moghadam, Harabor, Stuckey and Ebrahimi, 2023), for grids
-//! with costs or links under [`Moves::Eight`](super::Moves::Eight).
+//! Weighted jump point search (Carlson, Moghadam, Harabor, Stuckey and Ebrahimi, "Optimal
+//! pathfinding on weighted grid maps", 2023), for grids with terrain costs or links under
+//! [`Moves::Eight`](super::Moves::Eight).
 //!
-//! Across uniform ground it jumps as plain jump point search does. A jump also stops at a rough
-//! cell, where the ground changes. There a neighbour is skipped if the parent reaches it more
-//! cheaply without passing through the cell, or as cheaply with a straight last step in place of a
-//! diagonal one. Every cell then keeps at least one predecessor on a cheapest path.
+//! Across uniform terrain it jumps as ordinary jump point search does. A jump also stops at a
+//! boundary cell, where the terrain changes. There a neighbour is pruned if the parent can reach it
+//! more cheaply by a detour around the cell, or equally cheaply with a straight last step in place
+//! of a diagonal one. Every cell then keeps at least one predecessor on a shortest path.
 
 use super::goals::Goals;
-use super::jps::Scanned;
+use super::jps::ScanWork;
 use super::moves::{
-    DIAGONAL, NO_STEP, NOT_BACKWARD, STEPS, neighbour, ones, step_between, step_length,
+    DIAGONAL, NO_STEP, NOT_BACKWARD, STEPS, neighbour, set_bits, step_between, step_length,
 };
-use super::route::bend;
+use super::path::bend;
 use super::{Cell, Grid, astar};
 use crate::frontier::Frontier;
 
-/// A diagonal jump ends in a node after this many steps, so that open ground away from the goal is
-/// not scanned to its end, and one node takes a bounded time.
-const LONGEST_DIAGONAL: usize = 32;
+/// A diagonal jump ends in a node after this many steps. Open terrain that leads away from the goal
+/// is then not scanned to its end, and one expansion takes bounded time.
+const MAX_DIAGONAL_STEPS: usize = 32;
+/// The four straight steps, as a mask over `STEPS`.
+const STRAIGHT_STEPS: u8 = 0b1111;
 
-/// One node's search for its successors.
-struct Jump<'a> {
-    grid: &'a Grid,
-    frontier: &'a mut Frontier,
-    goals: &'a Goals<'a>,
-    node: u32,
-    scanned: Scanned,
-}
-
-/// Opens the jump points that follow `node`. Links are left to the caller.
+/// Opens the jump points that follow `node`, which is at `cell`. The caller handles links.
 #[inline]
 pub(super) fn expand(
     grid: &Grid,
     goals: &Goals<'_>,
     frontier: &mut Frontier,
-    (node, cell): (u32, Cell),
-) -> Scanned {
-    let so_far = frontier.cost(node);
+    node: u32,
+    cell: Cell,
+) -> ScanWork {
+    let cost = frontier.cost(node);
     let parent = grid.cell_of(frontier.parent(node));
-    let rough = grid.is_rough(cell);
-    let patch = grid.footprint(1).patch(cell);
-    let allowed = grid.moves.allowed(patch);
+    let is_boundary = grid.is_boundary(cell);
+    let open = grid.footprint(1).neighbourhood(cell);
+    let allowed = grid.moves.allowed(open);
+    // A jump is diagonal first, so its last step starts from the bend unless it ends there.
     let corner = bend(parent, cell);
-    let came = step_between(if corner == cell { parent } else { corner }, cell);
-    let here = ground(grid, cell);
-    let mut jump = Jump { grid, frontier, goals, node, scanned: Scanned::default() };
-    let steps = if !rough {
-        astar::onward(came, allowed)
-    } else if came == NO_STEP || grid.links.touch(cell) {
+    let incoming = step_between(if corner == cell { parent } else { corner }, cell);
+    let here = terrain(grid, cell);
+    let mut expansion = Expansion { grid, frontier, goals, node, work: ScanWork::default() };
+
+    let steps = if !is_boundary {
+        astar::canonical_steps(incoming, allowed)
+    } else if incoming == NO_STEP || grid.links.has_end_at(cell) {
         allowed
-    } else if patch & !grid.rough_patch(cell) == 0 {
-        // No jump can follow, and then pruning takes longer than the steps that it saves.
-        jump.step_to_each(cell, so_far, here, allowed & NOT_BACKWARD[came]);
-        return jump.scanned;
+    } else if open & !grid.boundary_neighbourhood(cell) == 0 {
+        // Every neighbour is a boundary cell, so no jump can follow. Pruning would then take longer
+        // than the steps that it saves.
+        expansion.open_neighbours(cell, cost, here, allowed & NOT_BACKWARD[incoming]);
+        return expansion.work;
     } else {
-        allowed & onward_over_rough(grid, cell, patch, came, so_far)
+        allowed & unpruned_steps(grid, cell, open, incoming, cost)
     };
-    for heading in ones((steps & 15).into()) {
-        let there = ground(grid, neighbour(cell, heading));
-        // The first step is paid at the mean of the two cells, and the others at `there`.
-        jump.straight(cell, so_far + 0.5 * (here - there), there, heading);
+    for direction in set_bits((steps & STRAIGHT_STEPS).into()) {
+        let there = terrain(grid, neighbour(cell, direction));
+        // The first step costs the mean of the two cells, and the others cost `there`.
+        expansion.jump_straight(cell, cost + 0.5 * (here - there), there, direction);
     }
-    for step in ones((steps & !15).into()) {
-        jump.diagonal(cell, so_far, here, step);
+    for step in set_bits((steps & !STRAIGHT_STEPS).into()) {
+        expansion.jump_diagonally(cell, cost, here, step);
     }
-    jump.scanned
+    expansion.work
 }
 
 #[inline]
-fn ground(grid: &Grid, cell: Cell) -> f64 {
+fn terrain(grid: &Grid, cell: Cell) -> f64 {
     grid.costs.get(grid.node_of(cell) as usize).into()
 }
 
-/// The steps worth taking from a rough cell that was entered by step `came` at cost `so_far`.
+/// The steps that survive pruning at a boundary cell, which was entered by the step `incoming` at
+/// `cost_so_far`. `open` is its 3 × 3 neighbourhood.
+///
+/// Each neighbour's cost from the parent through this cell is compared with the best detour within
+/// the neighbourhood.
 #[inline]
-fn onward_over_rough(grid: &Grid, cell: Cell, patch: usize, came: usize, so_far: f64) -> u8 {
-    // Half the cost of each neighbour, since a step pays for half of each of its cells.
+fn unpruned_steps(grid: &Grid, cell: Cell, open: usize, incoming: usize, cost_so_far: f64) -> u8 {
+    // Half the cost of each neighbour, since a step pays for half of each of its two cells.
     let half: [f64; 8] = std::array::from_fn(|step| {
         let [dx, dy] = STEPS[step];
-        let open = patch >> (4 + dx + 3 * dy) & 1 == 1;
-        if open { 0.5 * ground(grid, neighbour(cell, step)) } else { f64::INFINITY }
+        let is_open = open >> (4 + dx + 3 * dy) & 1 == 1;
+        if is_open { 0.5 * terrain(grid, neighbour(cell, step)) } else { f64::INFINITY }
     });
-    let own = 0.5 * ground(grid, cell);
+    let own = 0.5 * terrain(grid, cell);
     let straight = |a: f64, b: f64| a + b;
-    let diagonal = |a: f64, b: f64, beside: f64| match beside.is_finite() {
-        true => DIAGONAL * (a + b),
-        false => f64::INFINITY,
+    // One side cell of such a diagonal is this cell. The other must be open too.
+    let diagonal = |a: f64, b: f64, side_cell: f64| {
+        if side_cell.is_finite() { DIAGONAL * (a + b) } else { f64::INFINITY }
     };
     // A detour must win by more than the rounding in the sums so far, or two cells could each leave
-    // a neighbour to the other. A tie needs no such margin, as it only ever favours a straight step.
-    let beats = |detour: f64, through: f64| detour < through - 1e-12 * (so_far + through);
-    let matches = |detour: f64, through: f64| detour <= through * (1.0 + 1e-14);
-    let between = |a: usize, b: usize| 4 + if (a + 1) % 4 == b { a } else { b };
+    // a neighbour to the other. A tie needs no such margin, as it only ever favours a straight
+    // step.
+    let beats = |detour: f64, through: f64| detour < through - 1e-12 * (cost_so_far + through);
+    let ties_or_beats = |detour: f64, through: f64| detour <= through * (1.0 + 1e-14);
+    let diagonal_between = |a: usize, b: usize| 4 + if (a + 1) % 4 == b { a } else { b };
+    let keep_unless = |is_pruned: bool, step: usize| u8::from(!is_pruned) << step;
 
-    let ahead = came % 4;
+    let ahead = incoming % 4;
     let right = (ahead + 1) % 4;
     let mut steps = 0;
-    if came < 4 {
+    if incoming < 4 {
+        // Entered by a straight step. The picture is mirrored for the other side:
+        //
+        //     parent  CELL  ahead
+        //     rear    side  front
         let back = (ahead + 2) % 4;
         let parent = half[back];
-        let entered = straight(parent, own);
+        let to_cell = straight(parent, own);
         let mut to_ahead = f64::INFINITY;
         for side in [right, (ahead + 3) % 4] {
-            let behind = half[between(back, side)];
-            let slant = between(ahead, side);
-            let round = straight(parent, behind) + straight(behind, half[side]);
-            let to_side = round.min(diagonal(parent, half[side], behind));
-            let to_slant = to_side + straight(half[side], half[slant]);
-            to_ahead = to_ahead.min(to_side + diagonal(half[side], half[ahead], half[slant]));
-            steps |= u8::from(!beats(to_side, entered + straight(own, half[side]))) << side;
-            steps |=
-                u8::from(!matches(to_slant, entered + DIAGONAL * (own + half[slant]))) << slant;
+            let rear = half[diagonal_between(back, side)];
+            let front = diagonal_between(ahead, side);
+            let via_rear = straight(parent, rear) + straight(rear, half[side]);
+            let to_side = via_rear.min(diagonal(parent, half[side], rear));
+            let to_front = to_side + straight(half[side], half[front]);
+            to_ahead = to_ahead.min(to_side + diagonal(half[side], half[ahead], half[front]));
+            steps |= keep_unless(beats(to_side, to_cell + straight(own, half[side])), side);
+            steps |= keep_unless(
+                ties_or_beats(to_front, to_cell + DIAGONAL * (own + half[front])),
+                front,
+            );
         }
-        return steps | u8::from(!beats(to_ahead, entered + straight(own, half[ahead]))) << ahead;
+        return steps | keep_unless(beats(to_ahead, to_cell + straight(own, half[ahead])), ahead);
     }
-    let parent = half[4 + (came + 2) % 4];
-    let entered = DIAGONAL * (parent + own);
+
+    // Entered by a diagonal step. The picture is mirrored about that diagonal for the other side:
+    //
+    //     parent  back  corner
+    //     .       CELL  side
+    //     .       .     far
+    let parent = half[4 + (incoming + 2) % 4];
+    let to_cell = DIAGONAL * (parent + own);
     let mut to_far = f64::INFINITY;
-    for (side, other) in [(ahead, right), (right, ahead)] {
-        let back = (other + 2) % 4;
-        let slant = between(side, back);
+    for [side, other_side] in [[ahead, right], [right, ahead]] {
+        let back = (other_side + 2) % 4;
+        let corner = diagonal_between(side, back);
         let to_back = straight(parent, half[back]);
-        let to_slant = to_back + straight(half[back], half[slant]);
-        let across = to_back + diagonal(half[back], half[side], half[slant]);
-        let to_side = across.min(to_slant + straight(half[slant], half[side]));
-        to_far = to_far.min(to_side + straight(half[side], half[came]));
-        steps |= u8::from(!beats(to_side, entered + straight(own, half[side]))) << side;
-        steps |= u8::from(!matches(to_slant, entered + DIAGONAL * (own + half[slant]))) << slant;
+        let to_corner = to_back + straight(half[back], half[corner]);
+        let via_back = to_back + diagonal(half[back], half[side], half[corner]);
+        let to_side = via_back.min(to_corner + straight(half[corner], half[side]));
+        to_far = to_far.min(to_side + straight(half[side], half[incoming]));
+        steps |= keep_unless(beats(to_side, to_cell + straight(own, half[side])), side);
+        steps |= keep_unless(
+            ties_or_beats(to_corner, to_cell + DIAGONAL * (own + half[corner])),
+            corner,
+        );
     }
-    steps | u8::from(!matches(to_far, entered + DIAGONAL * (own + half[came]))) << came
+    steps
+        | keep_unless(ties_or_beats(to_far, to_cell + DIAGONAL * (own + half[incoming])), incoming)
 }
 
-impl Jump<'_> {
-    /// Opens some of the neighbours.
+/// The expansion of one node.
+struct Expansion<'a> {
+    grid: &'a Grid,
+    frontier: &'a mut Frontier,
+    goals: &'a Goals<'a>,
+    node: u32,
+    work: ScanWork,
+}
+
+impl Expansion<'_> {
+    /// Opens the neighbours in the mask `steps`, in two loops for the same reason as
+    /// [`astar::expand`].
     #[inline(always)]
-    fn step_to_each(&mut self, cell: Cell, so_far: f64, here: f64, steps: u8) {
-        // Finding the better neighbours first, with no branch on each, spares mispredictions.
+    fn open_neighbours(&mut self, cell: Cell, cost: f64, here: f64, steps: u8) {
         let mut costs = [0.0; 8];
-        let mut better = 0;
-        for step in ones(steps.into()) {
+        let mut improved = 0;
+        for step in set_bits(steps.into()) {
             let next = neighbour(cell, step);
-            costs[step] = so_far + step_length(step) * 0.5 * (here + ground(self.grid, next));
-            better |=
-                u64::from(self.frontier.improves(self.grid.node_of(next), costs[step])) << step;
+            costs[step] = cost + step_length(step) * 0.5 * (here + terrain(self.grid, next));
+            let improves = self.frontier.improves(self.grid.node_of(next), costs[step]);
+            improved |= u64::from(improves) << step;
         }
-        for step in ones(better) {
+        for step in set_bits(improved) {
             let next = neighbour(cell, step);
-            let left = self.goals.estimate(next);
-            self.frontier.push(self.grid.node_of(next), self.node, costs[step], left);
+            let heuristic = self.goals.heuristic(next);
+            self.frontier.push(self.grid.node_of(next), self.node, costs[step], heuristic);
         }
     }
 
-    /// Runs over ground that costs `price` to the next stop or goal, and opens it unless it is a wall.
+    /// Scans across terrain that costs `step_cost` to the next stop or goal, and opens that cell
+    /// unless it is a wall.
     #[inline(always)]
-    fn straight(&mut self, from: Cell, cost: f64, price: f64, heading: usize) {
-        let lanes = &self.grid.lanes[heading];
-        let at = lanes.position(from);
-        let mut run = lanes.stops.distance_to(at + 1, true) + 1;
-        self.scanned.add(1, run);
+    fn jump_straight(&mut self, from: Cell, cost: f64, step_cost: f64, direction: usize) {
+        let bits = &self.grid.bit_grids[direction];
+        let position = bits.position(from);
+        let mut length = bits.stops.distance_to(position + 1, true) + 1;
+        self.work.add(1, length);
         for &goal in self.goals.cells() {
-            run = run.min(lanes.position(goal).wrapping_sub(at));
+            // As in `jps`, only a goal that is on the scan can be nearer than the stop.
+            length = length.min(bits.position(goal).wrapping_sub(position));
         }
-        if lanes.open.get(at + run) {
-            let [dx, dy] = STEPS[heading];
-            let cell = Cell::new(from.x + dx * run as i32, from.y + dy * run as i32);
-            self.open(cell, cost + price * f64::from(run as i32));
+        if bits.open.get(position + length) {
+            let [dx, dy] = STEPS[direction];
+            let cell = Cell::new(from.x + dx * length as i32, from.y + dy * length as i32);
+            self.open(cell, cost + step_cost * f64::from(length as i32));
         }
     }
 
-    /// Takes an allowed diagonal step, and goes on across uniform ground, running straight along
-    /// both of the diagonal's headings from each cell.
+    /// Takes an allowed diagonal step and continues across uniform terrain, jumping straight along
+    /// both of the diagonal's components from each cell.
     #[inline(always)]
-    fn diagonal(&mut self, from: Cell, cost: f64, here: f64, step: usize) {
+    fn jump_diagonally(&mut self, from: Cell, cost: f64, here: f64, step: usize) {
         let mut cell = neighbour(from, step);
-        let price = ground(self.grid, cell);
-        let mut cost = cost + DIAGONAL * 0.5 * (here + price);
-        for _ in 0..LONGEST_DIAGONAL {
-            if self.grid.is_rough(cell) {
+        let there = terrain(self.grid, cell);
+        let mut cost = cost + DIAGONAL * 0.5 * (here + there);
+        for _ in 0..MAX_DIAGONAL_STEPS {
+            if self.grid.is_boundary(cell) {
                 break;
             }
-            self.straight(cell, cost, price, step % 4);
-            self.straight(cell, cost, price, (step + 1) % 4);
+            self.jump_straight(cell, cost, there, step % 4);
+            self.jump_straight(cell, cost, there, (step + 1) % 4);
             if self.grid.footprint(1).steps(cell) >> step & 1 == 0 {
                 return;
             }
             cell = neighbour(cell, step);
-            cost += DIAGONAL * price;
+            cost += DIAGONAL * there;
         }
         self.open(cell, cost);
     }
@@ -194,7 +225,7 @@ impl Jump<'_> {
     fn open(&mut self, cell: Cell, cost: f64) {
         let next = self.grid.node_of(cell);
         if self.frontier.improves(next, cost) {
-            self.frontier.push(next, self.node, cost, self.goals.estimate(cell));
+            self.frontier.push(next, self.node, cost, self.goals.heuristic(cell));
         }
     }
 }

@@ -1,62 +1,65 @@
-//! Building hub labels within a budget: read the graph, contract it to a core, and label the core.
+//! Time-sliced construction of hub labels: read the graph, contract it to a core, and label the
+//! core.
 
-use super::contract::{CORE, Contractor};
+use super::contract::{CORE_SIZE, Contractor};
 use super::label::Labeller;
-use super::{Edge, Hubs, Link, NONE, Way};
+use super::{Edge, Entry, HubLabels, InputEdge, NONE};
 use crate::Error;
 use crate::error::check_limit;
 
-/// About a gigabyte.
+/// At 24 bytes each, about a gigabyte.
 const MAX_ENTRIES: usize = 40_000_000;
-/// Nodes or links that are copied for one unit of budget.
-const BATCH: usize = 4;
+/// The nodes or edges that are read for one unit of budget.
+const READS_PER_UNIT: usize = 4;
 
 #[derive(Clone, Debug)]
 enum Stage {
     Reading,
     Contracting(Box<Contractor>),
     Labelling(Box<Labeller>),
-    /// Giving back the spare memory of the labels from this node on.
-    Trimming(usize),
+    /// Releasing the spare capacity of each list, from this node on.
+    Shrinking(usize),
     Finished,
 }
 
-/// Hub labels that are being built. The result does not depend on how the work is sliced.
+/// Hub labels under construction. The result does not depend on how the work is sliced.
 #[derive(Clone, Debug)]
-pub(crate) struct Builder {
-    count: usize,
-    links: Vec<Link>,
-    /// The size of core to contract to.
-    core: usize,
-    hubs: Hubs,
+pub(crate) struct LabelBuilder {
+    node_count: usize,
+    input: Vec<InputEdge>,
+    target_core_size: usize,
+    labels: HubLabels,
     stage: Stage,
-    /// Work done beyond the last budget, which the next one pays for.
+    /// The cost of the last step that no budget has paid for yet.
     debt: u32,
 }
 
-impl Builder {
-    /// Costs must be finite and not negative.
-    pub fn new(count: usize, links: Vec<Link>) -> Result<Self, Error> {
-        Self::with_core(count, links, CORE)
+impl LabelBuilder {
+    pub fn new(node_count: usize, input: Vec<InputEdge>) -> Result<Self, Error> {
+        Self::with_core(node_count, input, CORE_SIZE)
     }
 
-    pub(super) fn with_core(count: usize, links: Vec<Link>, core: usize) -> Result<Self, Error> {
-        Hubs::check_size(count)?;
-        let hubs = Hubs {
-            edges: Vec::with_capacity(links.len()),
-            order: Vec::with_capacity(count),
-            ways: Vec::with_capacity(count),
-            steps: Vec::new(),
-            core: count,
+    pub(super) fn with_core(
+        node_count: usize,
+        input: Vec<InputEdge>,
+        target_core_size: usize,
+    ) -> Result<Self, Error> {
+        HubLabels::check_size(node_count)?;
+        let labels = HubLabels {
+            edges: Vec::with_capacity(input.len()),
+            order: Vec::with_capacity(node_count),
+            entries: Vec::with_capacity(node_count),
+            tree_steps: Vec::new(),
+            core_size: node_count,
         };
-        Ok(Self { count, links, core, hubs, stage: Stage::Reading, debt: 0 })
+        Ok(Self { node_count, input, target_core_size, labels, stage: Stage::Reading, debt: 0 })
     }
 
     /// Works until the budget is spent, at about one unit for each node settled. Only the call that
     /// finishes returns the labels.
-    pub fn work(&mut self, budget: &mut u32) -> Result<Option<Hubs>, Error> {
+    pub fn work(&mut self, budget: &mut u32) -> Result<Option<HubLabels>, Error> {
         while !matches!(self.stage, Stage::Finished) {
-            check_limit("entries in an index", self.hubs.steps.len(), MAX_ENTRIES)?;
+            check_limit("entries in an index", self.labels.tree_steps.len(), MAX_ENTRIES)?;
             let paid = self.debt.min(*budget);
             self.debt -= paid;
             *budget -= paid;
@@ -65,65 +68,63 @@ impl Builder {
             }
             self.debt = self.step();
             if matches!(self.stage, Stage::Finished) {
-                return Ok(Some(std::mem::take(&mut self.hubs)));
+                return Ok(Some(std::mem::take(&mut self.labels)));
             }
         }
         Ok(None)
     }
 
-    pub(super) fn finish(mut self) -> Result<Hubs, Error> {
-        loop {
-            if let Some(hubs) = self.work(&mut crate::unlimited())? {
-                return Ok(hubs);
-            }
-        }
-    }
-
-    /// Does the smallest piece of work, and gives its cost.
+    /// Does the smallest piece of work, and returns its cost in units of budget.
     #[inline]
     fn step(&mut self) -> u32 {
         match &mut self.stage {
             Stage::Reading => {
-                if !(0..BATCH).all(|_| self.read()) {
-                    self.links = Vec::new();
-                    self.stage = Stage::Contracting(Box::default());
+                for _ in 0..READS_PER_UNIT {
+                    if !self.read_next() {
+                        self.input = Vec::new();
+                        self.stage = Stage::Contracting(Box::default());
+                        break;
+                    }
                 }
             }
-            Stage::Contracting(contractor) => match contractor.step(&mut self.hubs, self.core) {
+            Stage::Contracting(contractor) => {
+                match contractor.step(&mut self.labels, self.target_core_size) {
+                    Some(work) => return work,
+                    None => self.stage = Stage::Labelling(Box::default()),
+                }
+            }
+            Stage::Labelling(labeller) => match labeller.step(&mut self.labels) {
                 Some(work) => return work,
-                None => self.stage = Stage::Labelling(Box::default()),
+                None => self.stage = Stage::Shrinking(0),
             },
-            Stage::Labelling(labeller) => match labeller.step(&mut self.hubs) {
-                Some(work) => return work,
-                None => self.stage = Stage::Trimming(0),
-            },
-            Stage::Trimming(node) if *node < self.count => {
-                self.hubs.ways[*node].shrink_to_fit();
+            Stage::Shrinking(node) if *node < self.node_count => {
+                self.labels.entries[*node].shrink_to_fit();
                 *node += 1;
             }
-            Stage::Trimming(_) | Stage::Finished => {
-                self.hubs.steps.shrink_to_fit();
-                self.hubs.edges.shrink_to_fit();
+            Stage::Shrinking(_) | Stage::Finished => {
+                self.labels.tree_steps.shrink_to_fit();
+                self.labels.edges.shrink_to_fit();
                 self.stage = Stage::Finished;
             }
         }
         1
     }
 
-    /// Adds the next node or link to the graph, if there is one.
-    fn read(&mut self) -> bool {
-        let hubs = &mut self.hubs;
-        if hubs.ways.len() < self.count {
-            hubs.ways.push(Vec::new());
-            hubs.order.push(NONE);
+    /// Adds the next node or edge to the adjacency lists. Returns `false` if none is left.
+    fn read_next(&mut self) -> bool {
+        let labels = &mut self.labels;
+        if labels.entries.len() < self.node_count {
+            labels.entries.push(Vec::new());
+            labels.order.push(NONE);
             return true;
         }
-        let via = hubs.edges.len() as u32;
-        let Some(&(a, b, cost)) = self.links.get(via as usize) else { return false };
-        hubs.edges.push(Edge { ends: [a, b], halves: [NONE; 2] });
+        let via = labels.edges.len() as u32;
+        let Some(edge) = self.input.get(via as usize) else { return false };
+        labels.edges.push(Edge::input(edge));
+        let InputEdge { ends: [a, b], cost } = *edge;
         if a != b {
-            hubs.ways[a as usize].push(Way { cost, to: b, via });
-            hubs.ways[b as usize].push(Way { cost, to: a, via });
+            labels.entries[a as usize].push(Entry { cost, to: b, via });
+            labels.entries[b as usize].push(Entry { cost, to: a, via });
         }
         true
     }

@@ -1,98 +1,114 @@
-//! Cutting a graph down to its core, as contraction hierarchies do (Geisberger and others).
+//! Node contraction (Geisberger, Sanders, Schultes and Delling, "Contraction hierarchies", 2008),
+//! which reduces a graph to its core.
+//!
+//! Contracting a node removes it, and joins each pair of its neighbours by a *shortcut* edge, so
+//! that all distances stay the same. A shortcut is left out if a short *witness search* finds
+//! another path that is no longer.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Edge, Hubs, NONE, Way};
+use super::{Edge, Entry, HubLabels, NONE};
 use crate::frontier::Frontier;
 
-/// A graph of this many nodes is labelled whole.
-pub(super) const CORE: usize = 12_000;
-/// A node with more neighbours than this would leave too many shortcuts, and stays.
+/// Contraction stops at this many nodes. A smaller graph is labelled whole.
+pub(super) const CORE_SIZE: usize = 12_000;
+/// A node with more neighbours would create too many shortcuts, and stays in the core.
 const MAX_DEGREE: usize = 24;
-/// The nodes that the search for another way may settle. Giving up only costs a needless shortcut.
-const WITNESS_BUDGET: u32 = 40;
+/// The nodes that a witness search may settle. Giving up early only adds a redundant shortcut.
+const WITNESS_LIMIT: u32 = 40;
 
-/// A contraction under way.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Contractor {
-    /// How many rounds of contraction lie under each node. Keeping it low keeps the climb short.
+    /// The levels of contracted nodes below each node. Preferring low depths keeps a query's upward
+    /// search short.
     depths: Vec<usize>,
-    /// Priority and node.
+    /// Priority (degree plus depth) and node. An entry whose priority is out of date is skipped.
     queue: BinaryHeap<Reverse<(usize, u32)>>,
     frontier: Frontier,
 }
 
 impl Contractor {
-    /// Queues or removes one node, and gives the work done. `None` once `core` nodes are left, or
-    /// none is cheap to remove. `hubs.ways` is the graph.
-    pub fn step(&mut self, hubs: &mut Hubs, core: usize) -> Option<u32> {
-        if hubs.core <= core {
+    /// Queues or contracts one node, and returns the work done. Returns `None` once `core_size`
+    /// nodes are left or no node can be contracted. `graph.entries` holds the adjacency lists.
+    pub fn step(&mut self, graph: &mut HubLabels, core_size: usize) -> Option<u32> {
+        if graph.core_size <= core_size {
             return None;
         }
         let unqueued = self.depths.len();
-        if let Some(ways) = hubs.ways.get(unqueued) {
+        if let Some(neighbours) = graph.entries.get(unqueued) {
             self.depths.push(0);
-            self.queue.push(Reverse((ways.len(), unqueued as u32)));
+            self.queue.push(Reverse((neighbours.len(), unqueued as u32)));
             self.frontier.reserve(unqueued + 1);
             return Some(1);
         }
         let Reverse((priority, node)) = self.queue.pop()?;
-        let degree = hubs.ways[node as usize].len();
-        let depth = self.depths[node as usize];
-        if hubs.order[node as usize] != NONE || priority != degree + depth || degree > MAX_DEGREE {
+        let degree = graph.entries[node as usize].len();
+        let is_stale =
+            graph.order[node as usize] != NONE || priority != degree + self.depths[node as usize];
+        if is_stale || degree > MAX_DEGREE {
             return Some(1);
         }
-        hubs.order[node as usize] = (hubs.ways.len() - hubs.core) as u32;
-        hubs.core -= 1;
-        let mut ways = std::mem::take(&mut hubs.ways[node as usize]);
-        for way in &ways {
-            hubs.ways[way.to as usize].retain(|back| back.to != node);
+        Some(self.contract(graph, node))
+    }
+
+    fn contract(&mut self, graph: &mut HubLabels, node: u32) -> u32 {
+        graph.order[node as usize] = (graph.entries.len() - graph.core_size) as u32;
+        graph.core_size -= 1;
+        let mut neighbours = std::mem::take(&mut graph.entries[node as usize]);
+        for neighbour in &neighbours {
+            graph.entries[neighbour.to as usize].retain(|back| back.to != node);
         }
         let mut work = 1;
-        for index in 1..ways.len() {
-            work += hubs.bridge(ways[index], &ways[..index], &mut self.frontier);
+        for index in 1..neighbours.len() {
+            work += self.add_shortcuts(graph, neighbours[index], &neighbours[..index]);
         }
-        for next in ways.iter().map(|way| way.to as usize) {
-            self.depths[next] = self.depths[next].max(depth + 1);
-            self.queue.push(Reverse((hubs.ways[next].len() + self.depths[next], next as u32)));
+        let depth = self.depths[node as usize];
+        for neighbour in neighbours.iter().map(|entry| entry.to as usize) {
+            self.depths[neighbour] = self.depths[neighbour].max(depth + 1);
+            let priority = graph.entries[neighbour].len() + self.depths[neighbour];
+            self.queue.push(Reverse((priority, neighbour as u32)));
         }
-        ways.shrink_to_fit();
-        hubs.ways[node as usize] = ways;
-        Some(work)
+        // The node keeps these as its upward edges.
+        neighbours.shrink_to_fit();
+        graph.entries[node as usize] = neighbours;
+        work
     }
-}
 
-impl Hubs {
-    /// Joins `one` neighbour of a removed node to each of the `others`, unless a way as short remains.
-    /// Gives the number of nodes settled.
-    fn bridge(&mut self, one: Way, others: &[Way], frontier: &mut Frontier) -> u32 {
-        let farthest = one.cost + others.iter().fold(0.0, |most, other| other.cost.max(most));
-        let witnessed =
-            |frontier: &Frontier, other: &Way| !frontier.undercuts(other.to, one.cost + other.cost);
+    /// Adds a shortcut from one neighbour of a contracted node to each of the `targets` that has no
+    /// witness path. Returns the number of nodes settled.
+    fn add_shortcuts(&mut self, graph: &mut HubLabels, source: Entry, targets: &[Entry]) -> u32 {
+        let frontier = &mut self.frontier;
+        let max_cost = source.cost + targets.iter().fold(0.0, |max, target| target.cost.max(max));
+        let has_witness = |frontier: &Frontier, target: &Entry| {
+            !frontier.improves_or_reopens(target.to, source.cost + target.cost)
+        };
         frontier.clear();
-        frontier.push(one.to, one.to, 0.0, 0.0);
+        frontier.push(source.to, source.to, 0.0, 0.0);
         let mut settled = 0;
-        while settled < WITNESS_BUDGET {
+        while settled < WITNESS_LIMIT {
             settled += 1;
-            let Some(node) =
-                frontier.pop().filter(|_| !others.iter().all(|other| witnessed(frontier, other)))
-            else {
+            let Some(node) = frontier.pop() else { break };
+            if targets.iter().all(|target| has_witness(frontier, target)) {
                 break;
-            };
-            for way in &self.ways[node as usize] {
-                let cost = frontier.cost(node) + way.cost;
-                if cost <= farthest && frontier.improves(way.to, cost) {
-                    frontier.push(way.to, node, cost, 0.0);
+            }
+            for entry in &graph.entries[node as usize] {
+                let cost = frontier.cost(node) + entry.cost;
+                if cost <= max_cost && frontier.improves(entry.to, cost) {
+                    frontier.push(entry.to, node, cost, 0.0);
                 }
             }
         }
-        for other in others.iter().filter(|other| !witnessed(frontier, other)) {
-            let (cost, via) = (one.cost + other.cost, self.edges.len() as u32);
-            self.edges.push(Edge { ends: [one.to, other.to], halves: [one.via, other.via] });
-            for (from, to) in [(one.to, other.to), (other.to, one.to)] {
-                self.ways[from as usize].retain(|old| old.to != to || old.cost < cost);
-                self.ways[from as usize].push(Way { cost, to, via });
+        for target in targets.iter().filter(|target| !has_witness(frontier, target)) {
+            let cost = source.cost + target.cost;
+            let via = graph.edges.len() as u32;
+            graph
+                .edges
+                .push(Edge { ends: [source.to, target.to], halves: [source.via, target.via] });
+            for [from, to] in [[source.to, target.to], [target.to, source.to]] {
+                let neighbours = &mut graph.entries[from as usize];
+                neighbours.retain(|old| old.to != to || old.cost < cost);
+                neighbours.push(Entry { cost, to, via });
             }
         }
         settled

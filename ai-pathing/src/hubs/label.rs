@@ -1,146 +1,170 @@
-//! Labelling the core, by pruned landmark labelling (Akiba, Iwata and Yoshida).
+//! Pruned landmark labelling (Akiba, Iwata and Yoshida, "Fast exact shortest-path distance queries
+//! on large networks by pruned landmark labeling", 2013).
 //!
-//! Each node in turn becomes a hub, and spreads by Dijkstra's algorithm until it meets nodes whose
-//! distance earlier hubs already give. The more routes the early hubs lie on, the smaller the labels.
+//! Each core node in turn becomes a hub, and runs Dijkstra's algorithm. The hub is added to the
+//! label of every node that it settles. The search is pruned at any node whose distance the earlier
+//! hubs already give. The more shortest paths the early hubs lie on, the smaller the labels are.
 
 use std::collections::BinaryHeap;
 
-use super::{Hubs, NONE, Step, Way};
+use super::{Entry, HubLabels, NONE, TreeStep};
 use crate::frontier::Frontier;
 
-/// Label entries or edges that take about as long to read as a node takes to settle.
+/// Reading this many label entries or edges takes about as long as settling one node.
 const READS_PER_UNIT: usize = 64;
+/// Distances within this factor count as equal, since they may differ only by rounding.
+const TOLERANCE: f64 = 1.0 + 1e-13;
 
-/// A labelling under way.
+/// A node's place in the current hub's shortest-path tree.
+#[derive(Clone, Copy, Debug)]
+struct TreeNode {
+    /// The edge from its parent.
+    edge: u32,
+    /// Its index in `tree_steps`, once it is settled.
+    step: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Subtree {
+    size: u32,
+    /// The child with the largest subtree, or `NONE` for a leaf.
+    heaviest_child: u32,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Labeller {
-    /// The core's edges, by node.
-    graph: Vec<Vec<Way>>,
-    /// The core's nodes by degree, from which a hub is taken when the last tree suggests none.
-    waiting: BinaryHeap<(usize, u32)>,
-    /// The hub that is spreading, and how many spread before it.
+    /// The adjacency lists of the core.
+    graph: Vec<Vec<Entry>>,
+    /// Degree and node: the fallback order of hubs, for when the last tree suggests none.
+    by_degree: BinaryHeap<(usize, u32)>,
+    /// The hub whose search is running, and the number of hubs before it.
     hub: Option<u32>,
     rank: u32,
     frontier: Frontier,
-    /// Which nodes are hubs. Every route through one is known, so later hubs stop short of them.
-    ranked: Vec<bool>,
-    /// The new hub's distance to each earlier one, by rank.
-    to_hub: Vec<f64>,
-    /// The nodes of the new hub's tree, parents first.
+    /// Every path through a hub is already covered, so later searches do not enter hubs.
+    is_hub: Vec<bool>,
+    /// The current hub's own label, as an array indexed by rank. Infinite where it has no entry.
+    hub_distances: Vec<f64>,
+    /// The nodes that the current hub has labelled, parents first.
     tree: Vec<u32>,
-    /// For each node: the edge by which it was reached, and its step.
-    arrivals: Vec<(u32, u32)>,
-    /// For each node: how many nodes of the tree are under it, and its child with the most.
-    weights: Vec<(u32, u32)>,
+    /// Indexed by node.
+    tree_nodes: Vec<TreeNode>,
+    subtrees: Vec<Subtree>,
 }
 
 impl Labeller {
-    /// Does a little of the work of turning the core's ways into labels, and says how much. `None`
-    /// once every node of the core is a hub.
-    pub fn step(&mut self, hubs: &mut Hubs) -> Option<u32> {
-        if self.graph.len() < hubs.ways.len() {
-            self.take_node(hubs);
+    /// Does one piece of work, and returns its cost. Returns `None` once every core node is a hub.
+    pub fn step(&mut self, labels: &mut HubLabels) -> Option<u32> {
+        if self.graph.len() < labels.entries.len() {
+            self.take_next_node(labels);
             return Some(1);
         }
         let mut suggested = None;
         let mut reads = 0;
         if let Some(hub) = self.hub {
             if let Some(node) = self.frontier.pop() {
-                return Some(1 + (self.settle(hubs, node) / READS_PER_UNIT) as u32);
+                return Some(1 + (self.settle(labels, node) / READS_PER_UNIT) as u32);
             }
-            for way in &hubs.ways[hub as usize] {
-                self.to_hub[way.to as usize] = f64::INFINITY;
+            for entry in &labels.entries[hub as usize] {
+                self.hub_distances[entry.to as usize] = f64::INFINITY;
             }
-            suggested = self.busiest(hub);
+            suggested = self.suggest_next_hub(hub);
             reads = 4 * self.tree.len();
             self.rank += 1;
         }
-        let by_degree = std::iter::from_fn(|| self.waiting.pop().map(|(_, node)| node));
-        self.hub = suggested.into_iter().chain(by_degree).find(|&node| !self.ranked[node as usize]);
-        self.begin_spreading(hubs, self.hub?);
+        let by_degree = std::iter::from_fn(|| self.by_degree.pop().map(|(_, node)| node));
+        self.hub = suggested.into_iter().chain(by_degree).find(|&node| !self.is_hub[node as usize]);
+        self.begin_search(labels, self.hub?);
         Some(1 + (reads / READS_PER_UNIT) as u32)
     }
 
-    /// Makes room for the next node and, if it is in the core, takes its edges.
-    fn take_node(&mut self, hubs: &mut Hubs) {
+    /// Makes room for the next node. A core node's adjacency list moves to `graph`, which leaves an
+    /// empty label in its place.
+    fn take_next_node(&mut self, labels: &mut HubLabels) {
         let node = self.graph.len();
-        let mut ways = Vec::new();
-        if hubs.order[node] == NONE {
-            ways = std::mem::take(&mut hubs.ways[node]);
-            self.waiting.push((ways.len(), node as u32));
-            self.to_hub.push(f64::INFINITY);
+        let mut neighbours = Vec::new();
+        if labels.order[node] == NONE {
+            neighbours = std::mem::take(&mut labels.entries[node]);
+            self.by_degree.push((neighbours.len(), node as u32));
+            self.hub_distances.push(f64::INFINITY);
         }
-        self.graph.push(ways);
-        self.ranked.push(false);
-        self.arrivals.push((NONE, NONE));
-        self.weights.push((0, NONE));
+        self.graph.push(neighbours);
+        self.is_hub.push(false);
+        self.tree_nodes.push(TreeNode { edge: NONE, step: NONE });
+        self.subtrees.push(Subtree { size: 0, heaviest_child: NONE });
         self.frontier.reserve(node + 1);
     }
 
-    fn begin_spreading(&mut self, hubs: &Hubs, hub: u32) {
-        for way in &hubs.ways[hub as usize] {
-            self.to_hub[way.to as usize] = way.cost;
+    fn begin_search(&mut self, labels: &HubLabels, hub: u32) {
+        for entry in &labels.entries[hub as usize] {
+            self.hub_distances[entry.to as usize] = entry.cost;
         }
-        self.ranked[hub as usize] = true;
+        self.is_hub[hub as usize] = true;
         self.tree.clear();
         self.frontier.clear();
         self.frontier.push(hub, hub, 0.0, 0.0);
-        self.arrivals[hub as usize] = (NONE, NONE);
+        self.tree_nodes[hub as usize] = TreeNode { edge: NONE, step: NONE };
     }
 
-    /// Adds the hub to a node's label, unless earlier hubs give the distance. Returns the entries
-    /// and edges read.
+    /// Adds the hub to a node's label and relaxes its edges, unless earlier hubs already give the
+    /// distance. Returns the number of entries and edges read.
     #[inline]
-    fn settle(&mut self, hubs: &mut Hubs, node: u32) -> usize {
+    fn settle(&mut self, labels: &mut HubLabels, node: u32) -> usize {
         let cost = self.frontier.cost(node);
-        let label = &mut hubs.ways[node as usize];
-        let is_as_short =
-            |way: &Way| way.cost + self.to_hub[way.to as usize] <= cost * (1.0 + 1e-13);
-        if let Some(read) = label.iter().position(is_as_short) {
-            return read;
+        let label = &mut labels.entries[node as usize];
+        let covers =
+            |entry: &Entry| entry.cost + self.hub_distances[entry.to as usize] <= cost * TOLERANCE;
+        if let Some(reads) = label.iter().position(covers) {
+            return reads;
         }
-        let via = hubs.steps.len() as u32;
-        let next = self.arrivals[self.frontier.parent(node) as usize].1;
-        hubs.steps.push(Step { edge: self.arrivals[node as usize].0, next });
-        // Growing by a quarter, not by doubling, keeps the peak of memory near the final size.
+        let step = labels.tree_steps.len() as u32;
+        let next = self.tree_nodes[self.frontier.parent(node) as usize].step;
+        labels.tree_steps.push(TreeStep { edge: self.tree_nodes[node as usize].edge, next });
+        // Growing by a quarter, and not by doubling, keeps peak memory near the final size.
         if label.len() == label.capacity() {
             label.reserve_exact(label.len() / 4 + 8);
         }
-        label.push(Way { cost, to: self.rank, via });
-        self.arrivals[node as usize].1 = via;
+        label.push(Entry { cost, to: self.rank, via: step });
+        self.tree_nodes[node as usize].step = step;
         self.tree.push(node);
-        for way in &self.graph[node as usize] {
-            if !self.ranked[way.to as usize] && self.frontier.improves(way.to, cost + way.cost) {
-                self.frontier.push(way.to, node, cost + way.cost, 0.0);
-                self.arrivals[way.to as usize].0 = way.via;
+        for edge in &self.graph[node as usize] {
+            if !self.is_hub[edge.to as usize] && self.frontier.improves(edge.to, cost + edge.cost) {
+                self.frontier.push(edge.to, node, cost + edge.cost, 0.0);
+                self.tree_nodes[edge.to as usize].edge = edge.via;
             }
         }
         label.len() + self.graph[node as usize].len()
     }
 
-    /// A good next hub: on the tree's heaviest branch, the node where most of the tree turns off,
-    /// weighted by its degree (the significant-path rule of Li and others).
-    fn busiest(&mut self, hub: u32) -> Option<u32> {
-        self.tree.iter().for_each(|&node| self.weights[node as usize] = (1, NONE));
-        for &node in self.tree.iter().skip(1).rev() {
-            let (weight, parent) =
-                (self.weights[node as usize].0, self.frontier.parent(node) as usize);
-            self.weights[parent].0 += weight;
-            if self
-                .weights
-                .get(self.weights[parent].1 as usize)
-                .is_none_or(|heaviest| heaviest.0 < weight)
-            {
-                self.weights[parent].1 = node;
+    /// The significant-path order (Li, U, Yiu and Kou, "An experimental study on hub labeling based
+    /// shortest path algorithms", 2017).
+    ///
+    /// Follows the heaviest branch of the last hub's tree, and picks the node at which most
+    /// descendants leave that branch, weighted by its degree.
+    fn suggest_next_hub(&mut self, hub: u32) -> Option<u32> {
+        if self.tree.is_empty() {
+            return None;
+        }
+        for &node in &self.tree {
+            self.subtrees[node as usize] = Subtree { size: 1, heaviest_child: NONE };
+        }
+        // Children come before parents in this order, so each size is final when it is read.
+        for &node in self.tree[1..].iter().rev() {
+            let size = self.subtrees[node as usize].size;
+            let parent = self.frontier.parent(node) as usize;
+            self.subtrees[parent].size += size;
+            let heaviest = self.subtrees.get(self.subtrees[parent].heaviest_child as usize);
+            if heaviest.is_none_or(|heaviest| heaviest.size < size) {
+                self.subtrees[parent].heaviest_child = node;
             }
         }
-        let heavy_child =
-            |node: &u32| Some(self.weights[*node as usize].1).filter(|&child| child != NONE);
-        let branch = std::iter::successors(self.tree.first().and(heavy_child(&hub)), heavy_child);
-        branch.max_by_key(|node| {
-            let turning_off = self.weights[*node as usize].0
-                - heavy_child(node).map_or(0, |child| self.weights[child as usize].0);
-            u64::from(turning_off) * self.graph[*node as usize].len() as u64
+        let size = |node: u32| self.subtrees[node as usize].size;
+        let heaviest_child = |&node: &u32| {
+            Some(self.subtrees[node as usize].heaviest_child).filter(|&child| child != NONE)
+        };
+        std::iter::successors(heaviest_child(&hub), heaviest_child).max_by_key(|&node| {
+            let leaving = size(node) - heaviest_child(&node).map_or(0, size);
+            u64::from(leaving) * self.graph[node as usize].len() as u64
         })
     }
 }

@@ -1,26 +1,27 @@
-//! Checking a scene's shapes and building it, within a budget.
+//! Validating a scene's shapes, and building the scene in time slices.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::geometry::{Geometry, Meshing};
+use super::label_trial::LabelTrial;
 use super::links::Links;
-use super::routes::{Nodes, Preparation};
-use super::survey::Survey;
-use super::world::{Meshing, World};
+use super::visibility_graph::{Nodes, Preparation};
 use super::{MAX_CORNERS, Obstacle, ObstacleId, Scene, SceneSettings};
-use crate::Error;
 use crate::error::check_limit;
+use crate::{Error, unlimited};
 
-/// An obstacle may reach this many times the boundary's size beyond it. More would cost precision.
+/// An obstacle may extend this many times the boundary's size beyond it. More would lose precision.
 const OVERHANG: f64 = 16.0;
-/// What checking and outlining an obstacle costs in units of budget, beyond two for each corner.
+/// The budget for validating and inflating an obstacle, in addition to two units for each corner.
 const WORK_PER_OBSTACLE: u32 = 16;
 
 #[derive(Clone, Debug)]
 enum Stage {
-    /// The number of obstacles that have their outlines.
+    /// Inflating the obstacles. Holds the number that are done.
     Outlining(usize),
     Meshing(Meshing),
-    Surveying(Box<Survey>),
+    Sampling(Box<LabelTrial>),
     Preparing,
     Finished,
 }
@@ -43,22 +44,23 @@ enum Stage {
 /// ```
 #[derive(Clone, Debug)]
 pub struct SceneBuilder {
-    /// Its mesh is not fit for queries until the stage is `Surveying`.
+    /// The mesh cannot be queried until the stage is `Sampling`.
     pub(super) scene: Scene,
     stage: Stage,
-    /// Whether to prepare routes, if they pay.
+    /// Whether to build hub labels, if they pay off.
     prepare: bool,
-    /// The budget that it has had, and the work done before the stage `Preparing`.
+    /// The budget received so far, and the work done before the stage `Preparing`. Work runs ahead
+    /// of the budget by at most one step.
     pub(super) spent: u64,
     work: u64,
 }
 
 impl SceneBuilder {
-    /// Checks the settings and the boundary, and does no other work yet.
+    /// Validates the settings and the boundary, and does no other work yet.
     ///
     /// # Errors
-    /// If a setting is out of range, the boundary is not a simple polygon, or there are more than
-    /// [`MAX_CORNERS`].
+    /// [`Error::Number`] if a setting is out of range. [`Error::Invalid`] if the boundary is not a
+    /// simple polygon. [`Error::Limit`] if there are more than [`MAX_CORNERS`].
     pub fn new(
         boundary: impl IntoIterator<Item = impl Into<[f32; 2]>>,
         obstacles: impl IntoIterator<Item = Obstacle>,
@@ -78,26 +80,26 @@ impl SceneBuilder {
         let shapes = obstacles.iter().map(|entry| &*entry.1).chain([&boundary]);
         let corners = shapes.map(|shape| shape.corner_count(&settings)).sum();
         check_corners(corners)?;
-        if let Some(cause) = boundary.fault() {
+        if let Some(cause) = boundary.defect() {
             return Err(Error::Invalid { item: "the boundary".into(), cause });
         }
         let scene = Scene {
             settings,
             corners,
             next_id: obstacles.last().map_or(0, |last| last.0.0.saturating_add(1)),
-            world: Arc::new(World::new(&boundary, &settings)),
+            geometry: Arc::new(Geometry::new(&boundary, &settings)),
             boundary: Arc::new(boundary),
             obstacles: Arc::new(obstacles),
             links: Arc::new(Links::default()),
-            passages: Arc::default(),
-            routes: None,
+            link_edges: Arc::default(),
+            labels: None,
             preparation: None,
         };
         Ok(Self { scene, stage: Stage::Outlining(0), prepare, spent: 0, work: 0 })
     }
 
-    /// Works until the budget is spent. A unit is a small, roughly constant amount of work; 5,000 suit
-    /// a frame. The call that finishes returns the scene, and any later call returns `None`.
+    /// Builds until the budget is spent. A budget of 5,000 suits a frame. The call that finishes
+    /// returns the scene, and any later call returns `None`.
     ///
     /// # Errors
     /// As for [`Scene::new`]. Later calls fail too.
@@ -106,12 +108,13 @@ impl SceneBuilder {
             let owed = self.work.saturating_sub(self.spent).min((*budget).into());
             self.spent += owed;
             *budget -= owed as u32;
-            match self.stage {
-                Stage::Finished => return Ok(None),
-                _ if *budget == 0 => return Ok(None),
-                Stage::Preparing => break,
-                _ => self.work += u64::from(self.step(*budget)?),
+            if self.is_finished() || *budget == 0 {
+                return Ok(None);
             }
+            if matches!(self.stage, Stage::Preparing) {
+                break;
+            }
+            self.work += u64::from(self.step(*budget)?);
         }
         if self.scene.preparation.is_some() {
             let before = *budget;
@@ -126,55 +129,54 @@ impl SceneBuilder {
         Ok(Some(self.scene.clone()))
     }
 
-    /// Whether the scene has been handed over.
+    /// Whether [`build_within`](Self::build_within) has returned the scene.
     pub fn is_finished(&self) -> bool {
         matches!(self.stage, Stage::Finished)
     }
 
     pub(super) fn finish(mut self) -> Result<Scene, Error> {
         loop {
-            if let Some(scene) = self.build_within(&mut crate::unlimited())? {
+            if let Some(scene) = self.build_within(&mut unlimited())? {
                 return Ok(scene);
             }
         }
     }
 
-    /// Does some of the work that comes before preparing, and says how much.
+    /// Does a piece of the work that comes before preparing, and returns its cost.
     fn step(&mut self, budget: u32) -> Result<u32, Error> {
         let scene = &mut self.scene;
         let mut work = 0u32;
         match &mut self.stage {
             Stage::Outlining(done) if *done < scene.obstacles.len() => {
-                let world = Arc::make_mut(&mut scene.world);
+                let geometry = Arc::make_mut(&mut scene.geometry);
                 let (id, obstacle) = &scene.obstacles[*done];
-                check_obstacle(*id, obstacle, world.bounds)?;
-                let ring = obstacle.outline(false, &scene.settings, &world.frame);
+                check_obstacle(*id, obstacle, geometry.bounds)?;
+                let ring = obstacle.outline(false, &scene.settings, &geometry.frame);
                 work = WORK_PER_OBSTACLE + 2 * ring.len() as u32;
-                world.push_outline(ring);
+                geometry.push_outline(ring);
                 *done += 1;
             }
             Stage::Outlining(_) => self.stage = Stage::Meshing(Meshing::whole()),
             Stage::Meshing(meshing) => {
-                let world = Arc::make_mut(&mut scene.world);
+                let geometry = Arc::make_mut(&mut scene.geometry);
                 while work < budget {
-                    let Some(done) = meshing.step(world)? else {
-                        let survey = self.prepare.then(|| Survey::new(Nodes::new(&world.mesh)));
-                        self.stage =
-                            survey.map(Box::new).map_or(Stage::Preparing, Stage::Surveying);
+                    let Some(done) = meshing.step(geometry)? else {
+                        let trial =
+                            self.prepare.then(|| LabelTrial::new(Nodes::new(&geometry.mesh)));
+                        self.stage = trial.map(Box::new).map_or(Stage::Preparing, Stage::Sampling);
                         break;
                     };
                     work = work.saturating_add(done);
                 }
             }
-            Stage::Surveying(survey) => {
-                let verdict;
-                (work, verdict) = survey.step(scene);
-                if let Some(labels_pay) = verdict {
-                    let begin = || Arc::new(Preparation::new(survey.nodes.clone()));
-                    scene.preparation = labels_pay.then(begin);
+            Stage::Sampling(trial) => match trial.step(scene) {
+                ControlFlow::Continue(done) => work = done,
+                ControlFlow::Break(labels_pay_off) => {
+                    let begin = || Arc::new(Preparation::new(trial.nodes.clone()));
+                    scene.preparation = labels_pay_off.then(begin);
                     self.stage = Stage::Preparing;
                 }
-            }
+            },
             Stage::Preparing | Stage::Finished => {}
         }
         Ok(work)
@@ -185,7 +187,7 @@ pub(super) fn check_corners(corners: usize) -> Result<(), Error> {
     check_limit("corners in a scene", corners, MAX_CORNERS)
 }
 
-/// Refuses an obstacle that is malformed, or far outside the box round the boundary.
+/// Refuses an obstacle that is malformed, or far outside the boundary's bounding box.
 pub(super) fn check_obstacle(
     id: ObstacleId,
     obstacle: &Obstacle,
@@ -195,8 +197,8 @@ pub(super) fn check_obstacle(
     let room = OVERHANG * (high[0] - low[0]).max(high[1] - low[1]);
     let far =
         (0..2).any(|axis| own[0][axis] < low[axis] - room || own[1][axis] > high[axis] + room);
-    let fault = obstacle.fault().or_else(|| {
+    let defect = obstacle.defect().or_else(|| {
         far.then(|| format!("reaches more than {OVERHANG} times the boundary's size beyond it"))
     });
-    fault.map_or(Ok(()), |cause| Err(Error::Invalid { item: format!("obstacle {}", id.0), cause }))
+    defect.map_or(Ok(()), |cause| Err(Error::Invalid { item: format!("obstacle {}", id.0), cause }))
 }

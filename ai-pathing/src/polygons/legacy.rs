@@ -1,13 +1,14 @@
-//! Recognising a cache of routes that version 0.1.0 wrote.
+//! Recognising a hub label cache that version 0.1.0 wrote.
 //!
-//! That version triangulated a scene in another way, and keyed its caches by a hash of the triangles
-//! in the order in which it met them. This module repeats just enough to get the same hash.
+//! That version triangulated a scene in another way, and keyed its caches by a hash of the
+//! triangles in the order in which it met them. This module repeats just enough to get the same
+//! hash.
 
 use i_overlay::core::fill_rule::FillRule;
 use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
-use super::exact::{Frame, Spot, bounds, sides};
+use super::lattice::{Frame, LatticePoint, bounds, sides};
 use super::shapes::fill;
 use super::{Obstacle, Scene};
 
@@ -20,15 +21,15 @@ pub(super) fn fingerprint(scene: &Scene) -> Option<u64> {
     rings.extend(obstacles().map(|obstacle| obstacle.outline(false, &scene.settings, &frame)));
     let rings = fill(&rings, FillRule::Positive);
 
-    let mut spots = rings.concat();
-    spots.sort_unstable();
-    spots.dedup();
-    let number = |spot: Spot| spots.partition_point(|&other| other < spot);
+    let mut vertices = rings.concat();
+    vertices.sort_unstable();
+    vertices.dedup();
+    let number = |coords: LatticePoint| vertices.partition_point(|&other| other < coords);
     let walls: Vec<[usize; 2]> =
         rings.iter().flat_map(|ring| sides(ring)).map(|(a, b)| [number(a), number(b)]).collect();
-    let vertices = spots.iter().map(|spot| Point2::from(spot.map(f64::from))).collect();
+    let positions = vertices.iter().map(|coords| Point2::from(coords.map(f64::from))).collect();
     let triangulation: ConstrainedDelaunayTriangulation<Point2<f64>> =
-        ConstrainedDelaunayTriangulation::try_bulk_load_cdt(vertices, walls.clone(), |_| {})
+        ConstrainedDelaunayTriangulation::try_bulk_load_cdt(positions, walls.clone(), |_| {})
             .ok()?;
 
     let mut hash = xxhash_rust::xxh3::Xxh3::with_seed(frame.scale.to_bits());
@@ -42,12 +43,12 @@ pub(super) fn fingerprint(scene: &Scene) -> Option<u64> {
             }
             for edge in [first, first.next(), first.prev()] {
                 met[edge.index()] = true;
-                hash.update(spots[edge.from().index()].map(i32::to_le_bytes).as_flattened());
+                hash.update(vertices[edge.from().index()].map(i32::to_le_bytes).as_flattened());
                 waiting.extend((!edge.is_constraint_edge()).then(|| edge.rev()));
             }
         }
     }
-    let origin = frame.point([0, 0]);
+    let origin = frame.world_point([0, 0]);
     hash.update([origin.x, origin.y].map(f32::to_le_bytes).as_flattened());
     Some(hash.digest())
 }

@@ -1,10 +1,10 @@
-//! A scene's links, and which regions they join.
+//! A scene's off-mesh links, and reachability through them.
 
 use std::sync::Arc;
 
-use super::exact::wide;
-use super::mesh::Place;
-use super::world::{World, mix};
+use super::geometry::{Geometry, mix};
+use super::lattice::to_f64;
+use super::mesh::Location;
 use super::{Point, Scene};
 use crate::error::check_limit;
 use crate::{Error, Link, LinkId};
@@ -22,7 +22,7 @@ pub(super) struct Entry {
     pub enabled: bool,
 }
 
-/// The links as they were given, in the order of their ids.
+/// The links as they were given, sorted by id.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Links {
@@ -30,30 +30,30 @@ pub(super) struct Links {
     next_id: u32,
 }
 
-/// One direction of a link that is enabled and has both ends free.
+/// One direction of a link that is enabled and has both ends in free space.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Passage {
+pub(super) struct LinkEdge {
     pub id: LinkId,
     /// The entrance and the exit.
     pub points: [Point; 2],
-    pub places: [Place; 2],
-    /// On the lattice.
+    pub locations: [Location; 2],
+    /// In lattice units.
     pub cost: f64,
 }
 
-/// The links as searches see them. They are worked out again after every edit.
+/// The usable links, located in the mesh. They are computed again after every edit.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Passages {
-    pub list: Vec<Passage>,
+pub(super) struct LinkEdges {
+    pub list: Vec<LinkEdge>,
     pub fingerprint: u64,
-    /// The regions that a passage leads from or to, in order.
+    /// The regions that a link edge leads from or to, sorted.
     regions: Vec<u32>,
-    /// The passages between them, as positions in `regions`, in order.
+    /// The edges between those regions, as indices into `regions`, sorted.
     arcs: Vec<[usize; 2]>,
 }
 
 impl Links {
-    /// Refuses a list that no calls could have made.
+    /// Refuses a loaded list that no sequence of calls could have produced.
     #[cfg(feature = "serde")]
     pub fn check(&self) -> Result<(), Error> {
         check_limit("links", self.entries.len(), MAX_LINKS)?;
@@ -61,7 +61,10 @@ impl Links {
         if !ids.chain([self.next_id]).is_sorted_by(|a, b| a < b) {
             return Err(Error::Save("the scene's links are out of order".into()));
         }
-        self.entries.iter().try_for_each(|entry| check_link(entry.id, &entry.link))
+        for entry in &self.entries {
+            check_link(entry.id, &entry.link)?;
+        }
+        Ok(())
     }
 
     fn position(&self, id: LinkId) -> Result<usize, Error> {
@@ -81,27 +84,26 @@ fn check_link(id: LinkId, link: &Link<Point>) -> Result<(), Error> {
     Ok(())
 }
 
-impl Passages {
-    pub fn new(links: &Links, world: &World) -> Self {
-        let mut passages = Self::default();
+impl LinkEdges {
+    pub fn new(links: &Links, geometry: &Geometry) -> Self {
+        let mut link_edges = Self::default();
         let mut joined = Vec::new();
         for &Entry { id, link, .. } in links.entries.iter().filter(|entry| entry.enabled) {
-            let (Some(from), Some(to)) =
-                (world.snapped_place(link.from), world.snapped_place(link.to))
-            else {
-                continue;
-            };
-            let cost = f64::from(link.cost) * world.frame.scale;
-            let forward = Passage { id, points: [link.from, link.to], places: [from, to], cost };
-            let back = Passage { points: [link.to, link.from], places: [to, from], ..forward };
-            for passage in [forward].into_iter().chain(link.two_way.then_some(back)) {
-                let [[a, b], [c, d]] = passage.points.map(|point| wide(point).map(f64::to_bits));
-                let words = [passages.fingerprint, id.0.into(), a, b, c, d, cost.to_bits()];
-                passages.fingerprint = mix(&words);
-                passages.list.push(passage);
-                for entrance in world.mesh.regions(passage.places[0]) {
-                    joined
-                        .extend(world.mesh.regions(passage.places[1]).map(|exit| [entrance, exit]));
+            let Some(from) = geometry.locate_snapped(link.from) else { continue };
+            let Some(to) = geometry.locate_snapped(link.to) else { continue };
+            let cost = f64::from(link.cost) * geometry.frame.scale;
+            let forward =
+                LinkEdge { id, points: [link.from, link.to], locations: [from, to], cost };
+            let back = LinkEdge { points: [link.to, link.from], locations: [to, from], ..forward };
+            for edge in [forward].into_iter().chain(link.two_way.then_some(back)) {
+                let [[a, b], [c, d]] = edge.points.map(|point| to_f64(point).map(f64::to_bits));
+                let words = [link_edges.fingerprint, id.0.into(), a, b, c, d, cost.to_bits()];
+                link_edges.fingerprint = mix(&words);
+                link_edges.list.push(edge);
+                for entrance in geometry.mesh.regions(edge.locations[0]) {
+                    joined.extend(
+                        geometry.mesh.regions(edge.locations[1]).map(|exit| [entrance, exit]),
+                    );
                 }
             }
         }
@@ -112,24 +114,26 @@ impl Passages {
         regions.sort_unstable();
         regions.dedup();
         let position = |region: u32| regions.partition_point(|&other| other < region);
-        passages.arcs = joined.iter().map(|arc| arc.map(position)).collect();
-        passages.regions = regions;
-        passages
+        link_edges.arcs = joined.iter().map(|arc| arc.map(position)).collect();
+        link_edges.regions = regions;
+        link_edges
     }
 
-    /// Gives `with` a test of whether a region can be reached from a place, on foot or by links.
+    /// Calls `with`, passing it a test of whether a region is reachable from a location, on foot or
+    /// through links.
     #[inline]
     pub fn reachable<T>(
         &self,
-        world: &World,
-        from: Place,
+        geometry: &Geometry,
+        from: Location,
         with: impl FnOnce(&dyn Fn(u32) -> bool) -> T,
     ) -> T {
-        let is_own = |region: u32| world.mesh.regions(from).any(|own| own == region);
+        let is_own = |region: u32| geometry.mesh.regions(from).any(|own| own == region);
         if self.arcs.is_empty() {
             return with(&is_own);
         }
-        // Sets of bits on the stack, so that nothing is allocated unless a scene is freakish.
+        // A graph search with its reached and waiting sets as bits. They are on the stack, so
+        // nothing is allocated unless link ends lie in an extreme number of regions.
         let words = self.regions.len().div_ceil(64);
         let mut small = [0; 2 * REGION_WORDS];
         let mut large = vec![0; if words > REGION_WORDS { 2 * words } else { 0 }];
@@ -140,7 +144,7 @@ impl Passages {
             waiting[index / 64] |= bit & !reached[index / 64];
             reached[index / 64] |= bit;
         };
-        for index in world.mesh.regions(from).flat_map(|own| self.regions.binary_search(&own)) {
+        for index in geometry.mesh.regions(from).flat_map(|own| self.regions.binary_search(&own)) {
             reach(waiting, index);
         }
         while let Some(word) = waiting.iter().position(|&word| word != 0) {
@@ -160,7 +164,7 @@ impl Passages {
 
 impl Scene {
     /// Adds a link, enabled. Paths use it while both its ends are [free](Self::is_free), so an
-    /// obstacle on either end closes it, and so does a wall nearer than the scene's radius.
+    /// obstacle on either end blocks it, and so does a wall nearer than the scene's radius.
     ///
     /// ```
     /// use ai_pathing::Link;
@@ -178,40 +182,41 @@ impl Scene {
     /// ```
     ///
     /// # Errors
-    /// If an end is not finite, the cost is negative or not finite, or there are [`MAX_LINKS`] already.
+    /// [`Error::Invalid`] if an end is not finite. [`Error::Number`] if the cost is negative or not
+    /// finite. [`Error::Limit`] if the scene already has [`MAX_LINKS`].
     pub fn add_link(&mut self, link: Link<Point>) -> Result<LinkId, Error> {
         let id = LinkId(self.links.next_id);
         check_limit("links", self.links.entries.len() + 1, MAX_LINKS)?;
         check_link(id, &link)?;
-        let limit = Error::Limit { what: "links in a scene's life", limit: u32::MAX as usize };
+        let limit = Error::Limit { what: "link ids", limit: u32::MAX as usize };
         let next_id = id.0.checked_add(1).ok_or(limit)?;
         let links = Arc::make_mut(&mut self.links);
         links.next_id = next_id;
         links.entries.push(Entry { id, link, enabled: true });
-        self.refresh_passages();
+        self.refresh_link_edges();
         Ok(id)
     }
 
-    /// Takes a link away, and returns it.
+    /// Removes a link, and returns it.
     ///
     /// # Errors
-    /// If the scene has no such link.
+    /// [`Error::UnknownLink`] if the scene has no such link.
     pub fn remove_link(&mut self, id: LinkId) -> Result<Link<Point>, Error> {
         let position = self.links.position(id)?;
         let entry = Arc::make_mut(&mut self.links).entries.remove(position);
-        self.refresh_passages();
+        self.refresh_link_edges();
         Ok(entry.link)
     }
 
-    /// Switches a link on or off.
+    /// Enables or disables a link.
     ///
     /// # Errors
-    /// If the scene has no such link.
+    /// [`Error::UnknownLink`] if the scene has no such link.
     pub fn set_link_enabled(&mut self, id: LinkId, enabled: bool) -> Result<(), Error> {
         let position = self.links.position(id)?;
         if self.links.entries[position].enabled != enabled {
             Arc::make_mut(&mut self.links).entries[position].enabled = enabled;
-            self.refresh_passages();
+            self.refresh_link_edges();
         }
         Ok(())
     }
@@ -221,7 +226,7 @@ impl Scene {
         Some(self.links.entries[self.links.position(id).ok()?].link)
     }
 
-    /// Whether a link is in the scene and switched on.
+    /// Whether the scene has this link, and it is enabled.
     pub fn is_link_enabled(&self, id: LinkId) -> bool {
         self.links.position(id).is_ok_and(|position| self.links.entries[position].enabled)
     }
@@ -231,7 +236,7 @@ impl Scene {
         self.links.entries.iter().map(|entry| (entry.id, entry.link))
     }
 
-    pub(super) fn refresh_passages(&mut self) {
-        self.passages = Arc::new(Passages::new(&self.links, &self.world));
+    pub(super) fn refresh_link_edges(&mut self) {
+        self.link_edges = Arc::new(LinkEdges::new(&self.links, &self.geometry));
     }
 }

@@ -1,10 +1,11 @@
-//! What one query knows about each triangle, in scratch space that is cleared in constant time.
+//! Per-triangle flags for one query. A generation stamp clears them in constant time.
 
-use super::mesh::{Mesh, Place, triangle_of};
+use super::mesh::{Location, Mesh, triangle_of};
 
-/// The triangle leads out of the dead end of a start, goal or link, and so is not to be skipped.
-const ON_WAY_OUT: u32 = 1;
-/// The triangle covers a goal or a link's entrance.
+/// The triangle leads out of a dead end that contains a start, a goal or a link, so the search must
+/// not skip it.
+const ON_EXIT_PATH: u32 = 1;
+/// The triangle contains a *site*: a goal or a link's entrance.
 const HAS_SITES: u32 = 2;
 /// The step between the stamps of two queries, which leaves room for the flags.
 const STAMP_STEP: u32 = 4;
@@ -32,41 +33,43 @@ impl Marks {
         }
     }
 
-    /// Opens the triangles from a place to the mouth of its dead end, if it is in one.
-    pub fn open_way_out(&mut self, mesh: &Mesh, place: Place) {
-        for first in mesh.free_triangles(place).map(triangle_of) {
-            for triangle in std::iter::successors(Some(first), |&triangle| mesh.way_out(triangle)) {
-                if self.is_on_way_out(triangle) {
+    /// Marks the triangles from a location to the mouth of its dead end, if it is in one.
+    pub fn mark_exit_path(&mut self, mesh: &Mesh, location: Location) {
+        for first in mesh.free_triangles(location).map(triangle_of) {
+            for triangle in
+                std::iter::successors(Some(first), |&triangle| mesh.toward_exit(triangle))
+            {
+                if self.is_on_exit_path(triangle) {
                     break;
                 }
-                self.marks[triangle as usize] = self.stamp | ON_WAY_OUT;
+                self.marks[triangle as usize] = self.stamp | ON_EXIT_PATH;
             }
         }
     }
 
     #[inline(always)]
-    fn is_on_way_out(&self, triangle: u32) -> bool {
+    fn is_on_exit_path(&self, triangle: u32) -> bool {
         self.marks[triangle as usize] > self.stamp
     }
 
     /// Whether a shortest path of this query may cross a half-edge that is not a wall.
     #[inline(always)]
     pub fn may_cross(&self, mesh: &Mesh, edge: u32) -> bool {
-        !mesh.leads_into_dead_end(edge) || self.is_on_way_out(triangle_of(mesh.twin(edge)))
+        !mesh.leads_into_dead_end(edge) || self.is_on_exit_path(triangle_of(mesh.twin(edge)))
     }
 
     /// Whether a shortest path of this query may pass through a triangle.
     #[inline(always)]
     pub fn may_use(&self, mesh: &Mesh, triangle: u32) -> bool {
-        !mesh.is_in_dead_end(triangle) || self.is_on_way_out(triangle)
+        !mesh.is_in_dead_end(triangle) || self.is_on_exit_path(triangle)
     }
 
-    /// Notes a site in a triangle whose way out is open.
+    /// Records a site in a triangle that [`mark_exit_path`](Self::mark_exit_path) has marked.
     pub fn add_site(&mut self, triangle: u32) {
         self.marks[triangle as usize] |= HAS_SITES;
     }
 
-    /// Notes that the query depends on a triangle, and says whether it has sites.
+    /// Records that the query depends on a triangle, and returns whether the triangle has sites.
     #[inline(always)]
     pub fn visit(&mut self, triangle: u32) -> bool {
         let mark = &mut self.marks[triangle as usize];

@@ -1,57 +1,70 @@
-//! Open ground with polygon obstacles: the [`Scene`], and the [`Search`] that finds exact shortest
-//! paths across it.
+//! Any-angle pathfinding among polygon obstacles in 2D.
 //!
-//! A scene is a constrained Delaunay triangulation, which an edit updates locally. A search is A*
-//! between corners, and finds each corner's successors by looking through the triangles. A scene that
-//! does not change can also prepare hub labels on its visibility graph, and then needs no search.
+//! A shortest path among polygons is straight, except where it bends around a convex corner of an
+//! obstacle. It is therefore a path in the *visibility graph*, whose nodes are those corners and
+//! whose edges join the corners that see each other (Lozano-Pérez and Wesley, "An algorithm for
+//! planning collision-free paths among polyhedral obstacles", 1979). For an agent with a radius,
+//! the obstacles are first inflated by that radius.
+//!
+//! A [`Scene`] does not store that graph. It stores a navigation mesh: a constrained Delaunay
+//! triangulation, which an edit updates locally. A [`Search`] is A* between corners, and finds what
+//! each corner sees by looking through the triangles, much as Polyanya does (Cui, Harabor and
+//! Grastien, "Compromise-free pathfinding on a navigation mesh", 2017). A static scene can also
+//! precompute hub labels on its visibility graph, and then needs no search.
 
 mod builder;
-mod exact;
+mod geometry;
+mod label_trial;
+mod lattice;
 mod legacy;
 mod links;
 mod marks;
 mod mesh;
 mod queries;
-mod routes;
+
 #[cfg(feature = "serde")]
 mod saved;
 mod search;
 mod shapes;
 mod snap;
-mod survey;
-mod world;
+mod visibility_graph;
 
 use std::sync::Arc;
 
 pub use self::builder::SceneBuilder;
 use self::builder::{check_corners, check_obstacle};
+use self::geometry::{Geometry, mix};
 pub use self::links::MAX_LINKS;
-use self::links::{Links, Passages};
-use self::routes::{Nodes, Preparation, Routes};
+use self::links::{LinkEdges, Links};
 pub use self::search::{Search, Settings};
 pub use self::shapes::Obstacle;
-use self::world::{World, mix};
-use crate::Error;
-use crate::hubs::Hubs;
+use self::visibility_graph::{Nodes, Preparation, SceneLabels};
+use crate::hubs::HubLabels;
+use crate::{Error, unlimited};
 
-/// A place in a scene.
+/// A position in a scene, in world units.
 pub type Point = nalgebra::Point2<f32>;
 
 /// The most corners in a scene's boundary and obstacles together.
 pub const MAX_CORNERS: usize = 500_000;
 
-/// What a [`Scene`] is built for.
+/// The settings that a [`Scene`] is built with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SceneSettings {
-    /// How far paths keep from every wall. Use a scene for each size of agent.
+    /// The agent radius: how far paths keep from every wall, in world units. Finite, and 0 or more.
+    /// Default: 0. Use one scene for each size of agent.
     pub radius: f32,
-    /// The sides of the polygon that stands for a circle, and for the arc round a corner, from 4 to
-    /// 256. With 16 a path strays at most 2% of the radius too far out; with 32, 0.5%.
+    /// The number of sides of the polygon that approximates a circle, or the arc around a corner.
+    /// From 4 to 256. Default: 16.
+    ///
+    /// With 16 sides a path strays at most 2% of the radius too far out, and with 32 at most 0.5%.
     pub circle_sides: u16,
-    /// Whether a new scene prepares hub labels, where they are worth their cost: they are left out of
-    /// large open scenes such as forests. Without them each query is a search. An edit drops them, so
-    /// turn this off for a scene that changes often.
+    /// Whether a new scene precomputes hub labels if they would pay off. Default: `true`.
+    ///
+    /// The scene runs a few sample searches to decide, and skips the labels in large open scenes
+    /// such as forests. Without labels each query is a search. An edit discards them, so turn this
+    /// off for a scene that changes often.
     pub prepare: bool,
 }
 
@@ -66,7 +79,8 @@ impl SceneSettings {
         if !(self.radius >= 0.0 && self.radius.is_finite()) {
             let rule = "0 or more, and finite";
             return Err(Error::Number { name: "radius", value: self.radius, rule });
-        } else if !(4..=256).contains(&self.circle_sides) {
+        }
+        if !(4..=256).contains(&self.circle_sides) {
             let value = self.circle_sides.into();
             return Err(Error::Number { name: "circle_sides", value, rule: "from 4 to 256" });
         }
@@ -74,15 +88,16 @@ impl SceneSettings {
     }
 }
 
-/// Names an obstacle of one scene. It is never used again for another.
+/// Identifies an obstacle within one scene. A scene never reuses an id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct ObstacleId(u64);
+pub struct ObstacleId(pub(crate) u64);
 
-/// A boundary with obstacles and links in it.
+/// A 2D navigation mesh for exact any-angle paths: a boundary polygon with obstacles and links
+/// inside it. Its paths are those of the visibility graph.
 ///
-/// Obstacles may be concave, and may overlap or touch each other and the boundary. A path may graze
-/// a wall, but cannot squeeze through a point where two touch.
+/// Obstacles may be concave, and may overlap or touch each other and the boundary. A path may touch
+/// a wall, but cannot squeeze through a point where two obstacles touch.
 ///
 /// A clone shares its memory with the original, until one of the two is edited.
 ///
@@ -101,27 +116,31 @@ pub struct ObstacleId(u64);
 /// # Ok::<(), ai_pathing::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias("VisibilityGraph", "visibility graph", "NavMesh", "Polyanya"))]
 pub struct Scene {
     settings: SceneSettings,
     boundary: Arc<Obstacle>,
-    /// In the order of their ids.
+    /// Sorted by id.
     obstacles: Arc<Vec<(ObstacleId, Arc<Obstacle>)>>,
     next_id: u64,
-    /// Those of the boundary and the obstacles, which count against [`MAX_CORNERS`].
+    /// The corners of the boundary and the obstacles, which count against [`MAX_CORNERS`].
     corners: usize,
     links: Arc<Links>,
-    world: Arc<World>,
-    passages: Arc<Passages>,
-    routes: Option<Arc<Routes>>,
+    geometry: Arc<Geometry>,
+    link_edges: Arc<LinkEdges>,
+    /// The hub labels, if they are built, and their builder while they are being built.
+    labels: Option<Arc<SceneLabels>>,
     preparation: Option<Arc<Preparation>>,
 }
 
 impl Scene {
-    /// Builds a scene at once. A [`SceneBuilder`] spreads the same work over frames.
+    /// Builds a scene in one call. A [`SceneBuilder`] spreads the same work over frames.
     ///
     /// # Errors
-    /// If a setting is out of range, a polygon has no area or crosses itself, a number is not finite,
-    /// or the scene is too large. Errors number obstacles from 0, in order.
+    /// [`Error::Number`] if a setting is out of range. [`Error::Invalid`] if a polygon has no area
+    /// or crosses itself, a number is not finite, or an obstacle extends more than 16 times the
+    /// boundary's size beyond it; the error numbers obstacles from 0. [`Error::Limit`] if the scene
+    /// has more than [`MAX_CORNERS`], or more than 4 million intersections on its walls.
     pub fn new(
         boundary: impl IntoIterator<Item = impl Into<[f32; 2]>>,
         obstacles: impl IntoIterator<Item = Obstacle>,
@@ -130,11 +149,22 @@ impl Scene {
         SceneBuilder::new(boundary, obstacles, settings)?.finish()
     }
 
-    /// A scene for agents of another size, with the same obstacles and links under the same ids. If
-    /// both then get the same edits, they go on giving the same ids.
+    /// A copy of the scene for agents of another radius. Its obstacles and links keep their ids. If
+    /// both scenes then receive the same edits, they keep assigning the same ids.
+    ///
+    /// ```
+    /// use ai_pathing::polygons::Scene;
+    ///
+    /// let corridor = [[0.0, 0.0], [10.0, 0.0], [10.0, 2.0], [0.0, 2.0]];
+    /// let for_points = Scene::new(corridor, [], Default::default())?;
+    /// let for_people = for_points.with_radius(0.5)?;
+    /// assert!(for_points.is_free([5.0, 0.2]) && !for_people.is_free([5.0, 0.2]));
+    /// # Ok::<(), ai_pathing::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// If the radius is negative or not finite, or the scene is too large.
+    /// [`Error::Number`] if the radius is negative or not finite. [`Error::Limit`] if the inflated
+    /// walls have more than 4 million intersections.
     pub fn with_radius(&self, radius: f32) -> Result<Self, Error> {
         let settings = SceneSettings { radius, ..self.settings };
         let boundary = (*self.boundary).clone();
@@ -142,11 +172,11 @@ impl Scene {
             SceneBuilder::with_ids(boundary, self.obstacles.to_vec(), settings, settings.prepare)?;
         let mut scene =
             Self { next_id: self.next_id, links: self.links.clone(), ..builder.finish()? };
-        scene.refresh_passages();
+        scene.refresh_link_edges();
         Ok(scene)
     }
 
-    /// What it was built for.
+    /// The settings that the scene was built with.
     pub fn settings(&self) -> SceneSettings {
         self.settings
     }
@@ -169,17 +199,19 @@ impl Scene {
         Some(&self.obstacles[self.position(id).ok()?].1)
     }
 
-    /// A hash of the walls and of the links that can be used. It takes constant time and does not depend
-    /// on the order of edits, so compare it with an earlier one to learn whether paths need checking.
+    /// A hash of the walls and of the usable links, in constant time. It does not depend on the
+    /// order in which obstacles were added, so compare it with an earlier one to learn whether
+    /// paths need checking.
     pub fn fingerprint(&self) -> u64 {
-        mix(&[self.world.fingerprint, self.passages.fingerprint])
+        mix(&[self.geometry.fingerprint, self.link_edges.fingerprint])
     }
 
-    /// Adds an obstacle. Like every edit of the obstacles, it updates only the triangles nearby, and
-    /// drops the hub labels: a search answers until [`prepare`](Self::prepare) is called.
+    /// Adds an obstacle. Like every edit of the obstacles, it updates only the nearby triangles and
+    /// discards the hub labels. Queries then search, until [`prepare`](Self::prepare) is called.
     ///
     /// # Errors
-    /// As for an obstacle of [`new`](Self::new).
+    /// As for an obstacle passed to [`new`](Self::new).
+    #[doc(alias("carve", "dynamic obstacle"))]
     pub fn add(&mut self, obstacle: Obstacle) -> Result<ObstacleId, Error> {
         let id = ObstacleId(self.next_id);
         self.insert_at(self.obstacles.len(), id, obstacle, 0)?;
@@ -188,18 +220,30 @@ impl Scene {
         Ok(id)
     }
 
-    /// Takes an obstacle away.
+    /// Removes an obstacle.
     ///
     /// # Errors
-    /// If the scene has no such obstacle.
+    /// [`Error::UnknownObstacle`] if the scene has no such obstacle.
     pub fn remove(&mut self, id: ObstacleId) -> Result<(), Error> {
         self.remove_at(self.position(id)?)?;
         self.after_edit();
         Ok(())
     }
 
-    /// Puts another obstacle in the place of one, as when it has [moved](Obstacle::moved). Does nothing
-    /// if the two are equal.
+    /// Replaces an obstacle and keeps its id, for example after it has [moved](Obstacle::moved).
+    /// Does nothing if the two are equal.
+    ///
+    /// ```
+    /// use ai_pathing::polygons::{Obstacle, Scene};
+    ///
+    /// let yard = [[0.0, 0.0], [10.0, 0.0], [10.0, 10.0], [0.0, 10.0]];
+    /// let mut scene = Scene::new(yard, [], Default::default())?;
+    /// let barrel = Obstacle::circle([2.0, 2.0], 1.0);
+    /// let id = scene.add(barrel.clone())?;
+    /// scene.replace(id, barrel.moved([5.0, 0.0]))?;
+    /// assert!(scene.is_free([2.0, 2.0]) && !scene.is_free([7.0, 2.0]));
+    /// # Ok::<(), ai_pathing::Error>(())
+    /// ```
     ///
     /// # Errors
     /// As for [`add`](Self::add) and [`remove`](Self::remove).
@@ -215,74 +259,92 @@ impl Scene {
         Ok(())
     }
 
-    /// Whether the scene has hub labels, so that a query only links its two ends. They are not used
-    /// while the scene has a link that can be taken.
+    /// Whether the scene has hub labels, so that queries need no search. The labels are not used
+    /// while the scene has a usable link.
     pub fn is_prepared(&self) -> bool {
-        self.routes.is_some()
+        self.labels.is_some()
     }
 
-    /// Prepares hub labels unless the scene has them, whether or not they are worth their cost. In a
-    /// large scene this is work for a loading screen.
+    /// Precomputes hub labels, even where they would not pay off. Does nothing if the scene has
+    /// them. For a large scene, do this on a loading screen.
     ///
     /// # Errors
-    /// If the visibility graph or its labels would be too large. Searches still work.
+    /// [`Error::Limit`] if the visibility graph exceeds 10 million edges, or the labels exceed 2²¹
+    /// nodes or 40 million entries. Searches still work.
+    #[doc(alias("bake"))]
     pub fn prepare(&mut self) -> Result<(), Error> {
-        while !self.prepare_within(&mut crate::unlimited())? {}
+        while !self.prepare_within(&mut unlimited())? {}
         Ok(())
     }
 
-    /// [`prepare`](Self::prepare) over several frames: works until the budget is spent, and says whether
-    /// the scene is prepared. 5,000 units suit a frame. An edit of the obstacles starts the work over.
+    /// A time-sliced [`prepare`](Self::prepare). Returns whether the scene is prepared. A budget of
+    /// 5,000 suits a frame. An edit of the obstacles restarts the work.
     ///
     /// # Errors
     /// As for [`prepare`](Self::prepare).
     pub fn prepare_within(&mut self, budget: &mut u32) -> Result<bool, Error> {
-        if self.routes.is_none() && *budget > 0 {
-            let mesh = &self.world.mesh;
+        if self.labels.is_none() && *budget > 0 {
+            let mesh = &self.geometry.mesh;
             let begin = || Arc::new(Preparation::new(Nodes::new(mesh)));
             let result =
                 Arc::make_mut(self.preparation.get_or_insert_with(begin)).work(mesh, budget);
             if !matches!(result, Ok(None)) {
                 self.preparation = None;
             }
-            self.routes = result?.map(Arc::new);
+            self.labels = result?.map(Arc::new);
         }
         Ok(self.is_prepared())
     }
 
-    /// The hub labels as a cache file, if the scene is prepared.
+    /// Serialises the hub labels, for a cache file that [`load_routes`](Self::load_routes) loads.
+    /// `None` if the scene is not prepared.
     pub fn routes_to_bytes(&self) -> Option<Vec<u8>> {
-        self.routes.as_ref().map(|routes| routes.hubs.to_bytes(self.world.fingerprint))
+        self.labels.as_ref().map(|labels| labels.hubs.to_bytes(self.geometry.fingerprint))
     }
 
-    /// Takes its hub labels from a cache. Build the scene with [`SceneSettings::prepare`] off first.
-    /// A cache from version 0.1.0 is accepted, but takes as long as preparing: write it again.
+    /// Loads hub labels from the bytes that [`routes_to_bytes`](Self::routes_to_bytes) gave. Build
+    /// the scene with [`SceneSettings::prepare`] off first.
+    ///
+    /// A cache from version 0.1.0 is accepted, but takes as long as preparing, so write it again.
+    ///
+    /// ```
+    /// use ai_pathing::polygons::{Obstacle, Scene, SceneSettings};
+    ///
+    /// let yard = [[0.0, 0.0], [10.0, 0.0], [10.0, 10.0], [0.0, 10.0]];
+    /// let shed = [Obstacle::rectangle([4.0, 4.0], [6.0, 6.0])];
+    /// let cache = Scene::new(yard, shed.clone(), Default::default())?.routes_to_bytes().unwrap();
+    ///
+    /// let mut scene = Scene::new(yard, shed, SceneSettings { prepare: false, ..Default::default() })?;
+    /// scene.load_routes(&cache)?;
+    /// assert!(scene.is_prepared());
+    /// # Ok::<(), ai_pathing::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// If the cache is damaged, of an unknown version, or for another scene.
+    /// [`Error::Save`] if the cache is damaged, has an unknown version, or was built for another
+    /// scene.
     pub fn load_routes(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        if let Err(error) = Hubs::check_cache(bytes, self.world.fingerprint) {
-            let is_legacy = |fingerprint| Hubs::check_cache(bytes, fingerprint).is_ok();
+        if let Err(error) = HubLabels::check_cache(bytes, self.geometry.fingerprint) {
+            let is_legacy = |fingerprint| HubLabels::check_cache(bytes, fingerprint).is_ok();
             return if legacy::fingerprint(self).is_some_and(is_legacy) {
                 self.prepare()
             } else {
                 Err(error)
             };
         }
-        let nodes = Nodes::new(&self.world.mesh);
-        let lines = nodes.lines(&self.world.mesh)?;
-        let hubs = Hubs::from_bytes(bytes, self.world.fingerprint, nodes.corners.len(), &lines)?;
-        self.routes = Some(Arc::new(Routes { nodes, hubs }));
+        let nodes = Nodes::new(&self.geometry.mesh);
+        let edges = nodes.edges(&self.geometry.mesh)?;
+        let hubs =
+            HubLabels::from_bytes(bytes, self.geometry.fingerprint, nodes.corners.len(), &edges)?;
+        self.labels = Some(Arc::new(SceneLabels { nodes, hubs }));
         self.preparation = None;
         Ok(())
     }
 
     fn position(&self, id: ObstacleId) -> Result<usize, Error> {
-        let missing = |_| Error::Invalid {
-            item: format!("obstacle {}", id.0),
-            cause: "is not in the scene".into(),
-        };
-        self.obstacles.binary_search_by_key(&id, |entry| entry.0).map_err(missing)
+        self.obstacles
+            .binary_search_by_key(&id, |entry| entry.0)
+            .or(Err(Error::UnknownObstacle(id)))
     }
 
     /// `leaving` is the number of corners that the same edit is about to remove.
@@ -295,24 +357,24 @@ impl Scene {
     ) -> Result<(), Error> {
         let corners = self.corners + obstacle.corner_count(&self.settings);
         check_corners(corners - leaving)?;
-        check_obstacle(id, &obstacle, self.world.bounds)?;
-        let ring = obstacle.outline(false, &self.settings, &self.world.frame);
-        Arc::make_mut(&mut self.world).insert(position, ring)?;
+        check_obstacle(id, &obstacle, self.geometry.bounds)?;
+        let ring = obstacle.outline(false, &self.settings, &self.geometry.frame);
+        Arc::make_mut(&mut self.geometry).insert(position, ring)?;
         Arc::make_mut(&mut self.obstacles).insert(position, (id, Arc::new(obstacle)));
         self.corners = corners;
         Ok(())
     }
 
     fn remove_at(&mut self, position: usize) -> Result<(), Error> {
-        Arc::make_mut(&mut self.world).remove(position)?;
+        Arc::make_mut(&mut self.geometry).remove(position)?;
         let (_, obstacle) = Arc::make_mut(&mut self.obstacles).remove(position);
         self.corners -= obstacle.corner_count(&self.settings);
         Ok(())
     }
 
     fn after_edit(&mut self) {
-        self.routes = None;
+        self.labels = None;
         self.preparation = None;
-        self.refresh_passages();
+        self.refresh_link_edges();
     }
 }

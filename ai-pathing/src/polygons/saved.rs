@@ -1,5 +1,8 @@
-//! A scene is saved as its shapes and links. The mesh, and the hub labels if it had them, are built on
-//! loading. Work that is under way is saved as the budget that it has had, and is repeated.
+//! The save formats of scenes, builders and searches.
+//!
+//! A scene is saved as its shapes and links. The mesh, and the hub labels if it had them, are
+//! rebuilt on loading. Unfinished work is saved as the budget that it has received, and is
+//! replayed.
 
 use std::sync::Arc;
 
@@ -45,7 +48,7 @@ impl Shapes {
     }
 }
 
-/// Gives `work` a total budget in slices, until it says that it is done.
+/// Replays a total budget through `work` in slices, until `work` returns `true`.
 fn repeat(
     mut total: u64,
     mut work: impl FnMut(&mut u32) -> Result<bool, Error>,
@@ -85,15 +88,20 @@ impl<'de> Deserialize<'de> for Scene {
 }
 
 fn load(saved: SavedScene) -> Result<Scene, Error> {
-    let (shapes, links, spent_preparing) = match saved {
-        SavedScene::V1(shapes) => (shapes, Links::default(), 0),
-        SavedScene::V2 { shapes, links, spent_preparing } => (shapes, links, spent_preparing),
-    };
+    match saved {
+        SavedScene::V1(shapes) => rebuild(shapes, Links::default(), 0),
+        SavedScene::V2 { shapes, links, spent_preparing } => {
+            rebuild(shapes, links, spent_preparing)
+        }
+    }
+}
+
+fn rebuild(shapes: Shapes, links: Links, spent_preparing: u64) -> Result<Scene, Error> {
     links.check()?;
     let prepared = shapes.prepared;
     let mut scene = shapes.into_builder(false)?.finish()?;
     scene.links = Arc::new(links);
-    scene.refresh_passages();
+    scene.refresh_link_edges();
     repeat(if prepared { u64::MAX } else { spent_preparing }, |budget| {
         scene.prepare_within(budget)
     })?;

@@ -1,4 +1,5 @@
-//! Obstacles as they are given, and the outline of the free space that they leave.
+//! Obstacles, their validation, and their inflation by the agent radius (the Minkowski sum with a
+//! circle).
 
 use std::f64::consts::TAU;
 
@@ -7,20 +8,30 @@ use i_overlay::core::overlay::{IntOverlayOptions, Overlay};
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 
-use super::exact::{Frame, Spot, bounds, side, sides, wide};
+use super::lattice::{Frame, LatticePoint, bounds, orient, sides, to_f64};
 use super::{Point, SceneSettings};
 
-/// Something that cannot be walked through.
+/// A shape that agents cannot enter.
+///
+/// ```
+/// use ai_pathing::polygons::Obstacle;
+///
+/// let crate_box = Obstacle::rectangle([0.0, 0.0], [2.0, 1.0]);
+/// let rock = Obstacle::polygon([[4.0, 0.0], [6.0, 0.0], [5.0, 2.0]]);
+/// let tree = Obstacle::circle([9.0, 1.0], 0.5);
+/// assert!(crate_box.contains([1.0, 0.5]) && rock.contains([5.0, 1.0]) && tree.contains([9.0, 1.2]));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Obstacle {
-    /// A ring of corners in either order. It may be concave, but must not cross itself.
+    /// A simple polygon, with its corners in either winding order. It may be concave, but must not
+    /// cross itself.
     Polygon(Vec<Point>),
-    /// A disc, which paths treat as a regular polygon that just encloses it.
+    /// A circle, which paths treat as the regular polygon that circumscribes it.
     Circle {
-        /// Its middle.
+        /// The centre, in world units.
         centre: Point,
-        /// Above zero.
+        /// The radius, in world units. Finite and above zero.
         radius: f32,
     },
 }
@@ -31,18 +42,19 @@ impl Obstacle {
         Self::Polygon(corners.into_iter().map(|corner| corner.into().into()).collect())
     }
 
-    /// An upright box from two opposite corners.
+    /// An axis-aligned rectangle from two opposite corners.
     pub fn rectangle(one: impl Into<[f32; 2]>, other: impl Into<[f32; 2]>) -> Self {
-        let ([a, b], [c, d]) = (one.into(), other.into());
-        Self::polygon([[a, b], [c, b], [c, d], [a, d]])
+        let [x1, y1] = one.into();
+        let [x2, y2] = other.into();
+        Self::polygon([[x1, y1], [x2, y1], [x2, y2], [x1, y2]])
     }
 
-    /// A disc.
+    /// A circle from its centre and radius.
     pub fn circle(centre: impl Into<[f32; 2]>, radius: f32) -> Self {
         Self::Circle { centre: centre.into().into(), radius }
     }
 
-    /// The same obstacle somewhere else.
+    /// A copy of the obstacle, translated by an offset.
     #[must_use]
     pub fn moved(&self, by: impl Into<[f32; 2]>) -> Self {
         let by = nalgebra::Vector2::from(by.into());
@@ -54,14 +66,16 @@ impl Obstacle {
         }
     }
 
-    /// Whether a point is inside it. On its very edge the answer may be either.
+    /// Whether a point is inside the obstacle. For a point exactly on its edge, either answer is
+    /// possible.
     pub fn contains(&self, point: impl Into<[f32; 2]>) -> bool {
         let point = Point::from(point.into());
         match self {
             Self::Circle { centre, radius } => (point - centre).norm() < *radius,
             Self::Polygon(corners) => {
-                let ([x, y], edges) =
-                    (wide(point), sides(corners).map(|(a, b)| (wide(a), wide(b))));
+                // The even-odd rule, with a ray toward +x.
+                let [x, y] = to_f64(point);
+                let edges = sides(corners).map(|(a, b)| (to_f64(a), to_f64(b)));
                 let crossed = edges.filter(|(a, b)| {
                     (a[1] > y) != (b[1] > y)
                         && x < a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0])
@@ -73,9 +87,10 @@ impl Obstacle {
 
     pub(super) fn bounds(&self) -> [[f64; 2]; 2] {
         match *self {
-            Self::Polygon(ref corners) => bounds(corners.iter().copied().map(wide)),
+            Self::Polygon(ref corners) => bounds(corners.iter().copied().map(to_f64)),
             Self::Circle { centre, radius } => {
-                [-1.5, 1.5].map(|reach| wide(centre).map(|x| x + reach * f64::from(radius)))
+                // The circumscribed polygon reaches at most √2 radii, when it is a square.
+                [-1.5, 1.5].map(|reach| to_f64(centre).map(|x| x + reach * f64::from(radius)))
             }
         }
     }
@@ -84,13 +99,13 @@ impl Obstacle {
         if let Self::Polygon(corners) = self { corners.len() } else { settings.circle_sides.into() }
     }
 
-    /// What is wrong with it, if anything.
-    pub(super) fn fault(&self) -> Option<String> {
+    /// Describes what makes the obstacle invalid, if anything does.
+    pub(super) fn defect(&self) -> Option<String> {
         let corners = match self {
             Self::Circle { centre, radius } => {
-                let sound =
+                let is_valid =
                     centre.iter().all(|x| x.is_finite()) && radius.is_normal() && *radius > 0.0;
-                return (!sound).then(|| {
+                return (!is_valid).then(|| {
                     format!("cannot have its centre at {centre} and a radius of {radius}")
                 });
             }
@@ -105,9 +120,9 @@ impl Obstacle {
             ));
         }
         let frame = Frame::new(self.bounds(), 0.0);
-        let ring: Vec<Spot> =
-            corners.iter().filter_map(|&corner| frame.spot(wide(corner))).collect();
-        // Where a ring crosses itself, some of what it covers counts twice or against the rest.
+        let ring: Vec<LatticePoint> =
+            corners.iter().filter_map(|&corner| frame.lattice_point(to_f64(corner))).collect();
+        // A polygon crosses itself exactly if the area that it covers differs from its signed area.
         let covered: i128 = fill(std::slice::from_ref(&ring), FillRule::NonZero)
             .iter()
             .map(|ring| double_area(ring))
@@ -119,72 +134,93 @@ impl Obstacle {
         }
     }
 
-    /// Its ring with the free side on the left, moved out by the radius. For a `boundary` the free
-    /// side is the inside. The ring may cross itself where it is concave, but only within what it covers.
+    /// The obstacle's outline on the lattice, inflated by the agent radius, with the free side on
+    /// its left. For a boundary the free side is the inside.
+    ///
+    /// The outline may cross itself at concave corners, but only within the area that it covers.
     pub(super) fn outline(
         &self,
-        boundary: bool,
+        is_boundary: bool,
         settings: &SceneSettings,
         frame: &Frame,
-    ) -> Vec<Spot> {
-        // A hair more than the radius, so that rounding a corner to an `f32` cannot bring it nearer.
+    ) -> Vec<LatticePoint> {
+        // Slightly more than the radius, so that rounding a corner to an `f32` cannot bring it
+        // nearer.
         let radius = f64::from(settings.radius);
         let clearance = if radius > 0.0 { radius + frame.grain } else { 0.0 };
-        let step = TAU / f64::from(settings.circle_sides);
-        let mut ring = Vec::new();
-        let mut add = |at: [f64; 2], angle: f64, reach: f64| {
-            ring.push([at[0] + reach * libm::cos(angle), at[1] + reach * libm::sin(angle)]);
-        };
+        let angle_step = TAU / f64::from(settings.circle_sides);
         let mut corners: Vec<[f64; 2]> = match *self {
-            Self::Polygon(ref corners) => corners.iter().copied().map(wide).collect(),
+            Self::Polygon(ref corners) => corners.iter().copied().map(to_f64).collect(),
             Self::Circle { centre, radius } => {
-                let reach = (f64::from(radius) + clearance + frame.grain) / libm::cos(step / 2.0);
-                (0..settings.circle_sides)
-                    .for_each(|corner| add(wide(centre), -step * (f64::from(corner) + 0.5), reach));
-                return frame.ring(&ring);
+                let circumradius =
+                    (f64::from(radius) + clearance + frame.grain) / libm::cos(angle_step / 2.0);
+                let angles =
+                    (0..settings.circle_sides).map(|index| -angle_step * (f64::from(index) + 0.5));
+                let corners: Vec<_> =
+                    angles.map(|angle| polar(to_f64(centre), angle, circumradius)).collect();
+                return frame.ring(&corners);
             }
         };
-        if (double_area(&Frame::new(self.bounds(), 0.0).ring(&corners)) > 0) != boundary {
+        let is_anticlockwise = double_area(&Frame::new(self.bounds(), 0.0).ring(&corners)) > 0;
+        if is_anticlockwise != is_boundary {
             corners.reverse();
         }
         if clearance == 0.0 {
             return frame.ring(&corners);
         }
-        let edges: Vec<_> = sides(&corners).filter(|(a, b)| a != b).collect();
-        for ((before, at), (_, after)) in sides(&edges) {
-            let (incoming, outgoing) =
-                ([at[0] - before[0], at[1] - before[1]], [after[0] - at[0], after[1] - at[1]]);
-            let (cross, dot) = (
-                incoming[0] * outgoing[1] - incoming[1] * outgoing[0],
-                incoming[0] * outgoing[0] + incoming[1] * outgoing[1],
-            );
-            let (normal, turn) =
-                (libm::atan2(incoming[0], -incoming[1]), libm::atan2(cross.abs(), dot));
-            if cross > 0.0 {
-                // Passing through the corner itself keeps the two sides' strips whole where they overlap.
-                [(normal, clearance), (0.0, 0.0), (normal + turn, clearance)]
-                    .into_iter()
-                    .for_each(|(angle, reach)| add(at, angle, reach));
-            } else {
-                // Tangents to the arc, so that no part of the ring is nearer than the clearance.
-                let count = libm::ceil(turn / step - 1e-6).max(1.0);
-                let reach = clearance / libm::cos(turn / count / 2.0);
-                (0..count as u32).for_each(|piece| {
-                    add(at, normal - turn * (f64::from(piece) + 0.5) / count, reach)
-                });
-            }
-        }
-        frame.ring(&ring)
+        frame.ring(&offset_left(&corners, clearance, angle_step))
     }
 }
 
-fn double_area(ring: &[Spot]) -> i128 {
-    sides(ring).map(|(a, b)| i128::from(side([0, 0], a, b))).sum()
+/// The point at an angle and a distance from `centre`.
+fn polar(centre: [f64; 2], angle: f64, distance: f64) -> [f64; 2] {
+    [centre[0] + distance * libm::cos(angle), centre[1] + distance * libm::sin(angle)]
 }
 
-/// The outline of what `rings` cover under a rule, as rings that have it on their left and that meet
-/// only at their corners.
-pub(super) fn fill(rings: &[Vec<Spot>], rule: FillRule) -> Vec<Vec<Spot>> {
+/// Moves each side of a polygon to its left by `clearance`, and rounds the convex corners in steps
+/// of at most `angle_step`.
+fn offset_left(corners: &[[f64; 2]], clearance: f64, angle_step: f64) -> Vec<[f64; 2]> {
+    let edges: Vec<_> = sides(corners).filter(|(a, b)| a != b).collect();
+    let mut ring = Vec::new();
+    for ((before, corner), (_, after)) in sides(&edges) {
+        let incoming = [corner[0] - before[0], corner[1] - before[1]];
+        let outgoing = [after[0] - corner[0], after[1] - corner[1]];
+        let cross = incoming[0] * outgoing[1] - incoming[1] * outgoing[0];
+        let dot = incoming[0] * outgoing[0] + incoming[1] * outgoing[1];
+        let normal = libm::atan2(incoming[0], -incoming[1]);
+        let turn = libm::atan2(cross.abs(), dot);
+        if cross > 0.0 {
+            // A concave corner. Passing through the corner itself keeps the strips of both sides
+            // whole where they overlap.
+            ring.extend([
+                polar(corner, normal, clearance),
+                corner,
+                polar(corner, normal + turn, clearance),
+            ]);
+            continue;
+        }
+        // A convex corner. The pieces are tangent to the arc, so none is nearer than the clearance.
+        let pieces = libm::ceil(turn / angle_step - 1e-6).max(1.0);
+        let circumradius = clearance / libm::cos(turn / pieces / 2.0);
+        for piece in 0..pieces as u32 {
+            ring.push(polar(
+                corner,
+                normal - turn * (f64::from(piece) + 0.5) / pieces,
+                circumradius,
+            ));
+        }
+    }
+    ring
+}
+
+/// Twice a polygon's signed area, by the shoelace formula.
+fn double_area(ring: &[LatticePoint]) -> i128 {
+    sides(ring).map(|(a, b)| i128::from(orient([0, 0], a, b))).sum()
+}
+
+/// The outline of the area that `rings` cover under a fill rule. The resulting rings have that area
+/// on their left, and meet only at their corners.
+pub(super) fn fill(rings: &[Vec<LatticePoint>], rule: FillRule) -> Vec<Vec<LatticePoint>> {
     let rings: Vec<Vec<IntPoint<i32>>> =
         rings.iter().map(|ring| ring.iter().map(|&[x, y]| IntPoint::new(x, y)).collect()).collect();
     let mut overlay = Overlay::from_subj_custom(

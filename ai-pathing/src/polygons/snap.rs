@@ -1,36 +1,37 @@
 //! Snap rounding (Hobby, "Practical segment intersection with finite precision output", 1999).
 //!
-//! Outlines cross at points that are not on the lattice. Each lattice point nearest to a crossing or a
-//! corner is *hot*, and every side that passes through the unit square round a hot point is bent to go
-//! through the point. The bent sides meet only at their ends. Whether a side bends at a point depends
-//! only on the sides nearby, so an edit can redo one area and get just what a new scene would have.
+//! Outlines cross at points that are not on the lattice. Each lattice point nearest to an
+//! intersection or a corner is *hot* (the paper's hot pixel), and every side that passes through
+//! the unit square round a hot point is bent to go through the point. The bent sides meet only at
+//! their ends. Whether a side bends at a point depends only on the sides nearby, so an edit can
+//! redo one area and get just what a new scene would have.
 
 use std::sync::Arc;
 
-use super::exact::{Area, Spot, direction, dot, side, sides};
+use super::lattice::{Area, LatticePoint, direction, dot, orient, sides};
 use crate::Error;
 use crate::error::check_limit;
 
 /// The most bends in all outlines together.
 const MAX_BENDS: usize = 4_000_000;
-/// With this few sides, testing every pair is quicker than dividing the area again.
+/// With this few sides, testing every pair is faster than subdividing the area again.
 const FEW_SIDES: usize = 24;
-/// Tests of a side against an area, a side or a point, for one unit of budget.
+/// The tests of a side against an area, a side or a point that take one unit of budget.
 const TESTS_PER_UNIT: usize = 32;
 
 /// The ring of a boundary or an obstacle, with the free side on its left.
 #[derive(Clone, Debug)]
 pub(super) struct Outline {
     pub area: Area,
-    pub ring: Arc<[Spot]>,
+    pub ring: Arc<[LatticePoint]>,
     /// For each side, the hot points between its ends, in order.
-    bends: Arc<Vec<Vec<Spot>>>,
+    bends: Arc<Vec<Vec<LatticePoint>>>,
     /// Whether its walls are in the mesh.
     placed: bool,
 }
 
 impl Outline {
-    pub fn new(mut ring: Vec<Spot>) -> Self {
+    pub fn new(mut ring: Vec<LatticePoint>) -> Self {
         ring.dedup();
         // This also empties a ring that is smaller than a lattice step.
         if ring.first() == ring.last() {
@@ -45,15 +46,15 @@ impl Outline {
     }
 }
 
-/// What must be done to a mesh after an edit.
+/// The changes that an edit requires in the mesh.
 #[derive(Clone, Debug)]
 pub(super) struct WallChanges {
     /// Outside this, nothing has turned from free to solid or back.
     pub area: Area,
-    pub removed: Vec<[Spot; 2]>,
-    pub added: Vec<[Spot; 2]>,
-    /// The hot points of the area, neighbours together.
-    pub vertices: Vec<Spot>,
+    pub removed: Vec<[LatticePoint; 2]>,
+    pub added: Vec<[LatticePoint; 2]>,
+    /// The hot points of the area, in spatial order.
+    pub vertices: Vec<LatticePoint>,
 }
 
 impl WallChanges {
@@ -64,20 +65,20 @@ impl WallChanges {
 
 #[derive(Clone, Debug)]
 struct Side {
-    ends: [Spot; 2],
+    ends: [LatticePoint; 2],
     outline: u32,
     index: u32,
     /// The hot points of the area that it passes.
-    bends: Vec<Spot>,
+    bends: Vec<LatticePoint>,
 }
 
 /// Snap rounding of one area, in small steps. No outline is changed until it cannot fail.
 #[derive(Clone, Debug)]
 pub(super) struct Snapper {
-    /// The outlines that have been looked through for sides in the area.
+    /// The number of outlines that have been scanned for sides in the area.
     gathered: usize,
     sides: Vec<Side>,
-    /// Parts of the area that are still to do, each with the sides that meet it.
+    /// The parts of the area that are still to be processed, each with the sides that meet it.
     parts: Vec<(Area, Vec<u32>)>,
     /// The sides whose bends have been written back.
     rerouted: usize,
@@ -104,7 +105,7 @@ impl Snapper {
         snapper
     }
 
-    /// Does a little of the work and says how much, or gives `None` when `changes` is complete.
+    /// Does one piece of work and returns its cost. Returns `None` when `changes` is complete.
     pub fn step(&mut self, outlines: &mut [Outline]) -> Result<Option<u32>, Error> {
         check_bends(self.total_bends)?;
         let tests = if self.gathered < outlines.len() {
@@ -156,12 +157,16 @@ impl Snapper {
     }
 
     /// The corners that lie in an area. Each starts one of the sides that meet the area.
-    fn corners<'a>(&'a self, area: Area, members: &'a [u32]) -> impl Iterator<Item = Spot> + 'a {
+    fn corners<'a>(
+        &'a self,
+        area: Area,
+        members: &'a [u32],
+    ) -> impl Iterator<Item = LatticePoint> + 'a {
         let starts = members.iter().map(|&member| self.sides[member as usize].ends[0]);
         starts.filter(move |&start| area.contains(start))
     }
 
-    /// Cuts an area in two, if that will save work.
+    /// Splits an area in two as a k-d tree does, if that will save work.
     fn divide(&self, area: Area, members: &[u32]) -> Option<[(Area, Vec<u32>); 2]> {
         if members.len() <= FEW_SIDES {
             return None;
@@ -181,23 +186,25 @@ impl Snapper {
         if corners.extent(axis) > 0 && self.corners(area, members).count() > FEW_SIDES / 4 {
             return Some(cut(axis, corners));
         }
-        // Sides that overlap or meet at one point can never be parted, so a cut must show a gain.
+        // Sides that overlap or meet at one point can never be separated, so a split must shrink
+        // both halves by a quarter.
         let axes = (0..2).filter(|&axis| area.extent(axis) > 0);
         axes.map(|axis| cut(axis, area))
             .find(|halves| halves.iter().all(|half| 4 * half.1.len() <= 3 * members.len()))
     }
 
-    /// Finds the hot points of an area and the sides that pass them. Gives the number of tests.
+    /// Finds the hot points of an area and the sides that pass through them. Returns the number of
+    /// tests.
     fn find_bends(&mut self, area: Area, members: &[u32]) -> Result<usize, Error> {
-        let mut hot: Vec<Spot> = self.corners(area, members).collect();
-        let mut lines: Vec<[Spot; 2]> =
+        let mut hot: Vec<LatticePoint> = self.corners(area, members).collect();
+        let mut lines: Vec<[LatticePoint; 2]> =
             members.iter().map(|&member| self.sides[member as usize].ends).collect();
         // Copies of one obstacle would otherwise cost the square of their number.
         lines.sort_unstable();
         lines.dedup();
         for (index, &line) in lines.iter().enumerate() {
             let crossings = lines[..index].iter().filter_map(|&other| crossing(line, other));
-            hot.extend(crossings.filter(|&spot| area.contains(spot)));
+            hot.extend(crossings.filter(|&coords| area.contains(coords)));
             if hot.len() > 2 * MAX_BENDS {
                 hot.sort_unstable();
                 hot.dedup();
@@ -212,7 +219,9 @@ impl Snapper {
         for &member in members {
             let Side { ends, bends, .. } = &mut self.sides[member as usize];
             let before = bends.len();
-            bends.extend(hot.iter().filter(|&&spot| !ends.contains(&spot) && passes(*ends, spot)));
+            bends.extend(
+                hot.iter().filter(|&&coords| !ends.contains(&coords) && passes(*ends, coords)),
+            );
             self.total_bends += bends.len() - before;
             check_bends(self.total_bends)?;
         }
@@ -229,15 +238,15 @@ impl Snapper {
         let old = &outline.bends[index as usize];
         bends.extend(old.iter().filter(|&&bend| !self.changes.area.contains(bend)));
         let along = direction(ends[0], ends[1]);
-        let position = |bend: &Spot| dot(along, direction(ends[0], *bend));
+        let position = |bend: &LatticePoint| dot(along, direction(ends[0], *bend));
         bends.sort_unstable_by_key(position);
         if !outline.placed {
             self.changes.added.extend(walls(ends, &bends));
             outline.placed = index as usize + 1 == outline.ring.len();
         } else if bends != *old {
             // Walls at either end that stay as they are need no work.
-            let old: Vec<[Spot; 2]> = walls(ends, old).collect();
-            let new: Vec<[Spot; 2]> = walls(ends, &bends).collect();
+            let old: Vec<[LatticePoint; 2]> = walls(ends, old).collect();
+            let new: Vec<[LatticePoint; 2]> = walls(ends, &bends).collect();
             let head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
             let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
             self.changes.removed.extend(&old[head..old.len() - tail]);
@@ -250,47 +259,52 @@ impl Snapper {
 }
 
 fn check_bends(count: usize) -> Result<(), Error> {
-    check_limit("crossings on the walls of a scene", count, MAX_BENDS)
+    check_limit("intersections on the walls of a scene", count, MAX_BENDS)
 }
 
 /// The straight pieces of a bent side.
-fn walls([from, to]: [Spot; 2], bends: &[Spot]) -> impl Iterator<Item = [Spot; 2]> + '_ {
+fn walls(
+    [from, to]: [LatticePoint; 2],
+    bends: &[LatticePoint],
+) -> impl Iterator<Item = [LatticePoint; 2]> + '_ {
     let starts = [from].into_iter().chain(bends.iter().copied());
     starts.zip(bends.iter().copied().chain([to])).map(Into::into)
 }
 
 /// Whether a side may pass through the unit square of any point of an area.
 #[inline]
-fn meets([from, to]: [Spot; 2], area: Area) -> bool {
+fn meets([from, to]: [LatticePoint; 2], area: Area) -> bool {
     if !Area::around([from, to]).overlaps(&area) {
         return false;
-    } else if area.contains(from) {
+    }
+    if area.contains(from) {
         return true;
     }
+    // The side misses the enlarged area only if all four corners are on the same side of it.
     let [left, bottom] = area.low.map(|x| x - 1);
     let [right, top] = area.high.map(|x| x + 1);
     let corners = [[left, bottom], [right, bottom], [right, top], [left, top]];
-    let signs = corners.map(|corner| side(from, to, corner).signum());
+    let signs = corners.map(|corner| orient(from, to, corner).signum());
     signs.iter().sum::<i64>().abs() < 4
 }
 
-/// Whether a side passes through the unit square round a spot. The square has its lower and left
-/// edges but not the others, so that every point rounds to exactly one spot.
+/// Whether a side passes through the unit square around a point. The square includes its lower and
+/// left edges but not the others, so that every position rounds to exactly one lattice point.
 #[inline]
-fn passes([from, to]: [Spot; 2], spot: Spot) -> bool {
+fn passes([from, to]: [LatticePoint; 2], coords: LatticePoint) -> bool {
     let [x, y] = direction(from, to).map(i64::from);
-    let offset = 2 * side(from, to, spot);
+    let offset = 2 * orient(from, to, coords);
     let cuts_square = offset.abs() < x.abs() + y.abs();
     let touches_lower_left = offset == x - y;
-    (cuts_square || touches_lower_left) && Area::around([from, to]).contains(spot)
+    (cuts_square || touches_lower_left) && Area::around([from, to]).contains(coords)
 }
 
-/// The spot nearest to where two sides cross, if they do so between their ends.
+/// The lattice point nearest to the intersection of two sides, if they cross between their ends.
 #[inline]
-fn crossing([a, b]: [Spot; 2], [c, d]: [Spot; 2]) -> Option<Spot> {
-    let [from_a, from_b] = [a, b].map(|end| side(c, d, end));
+fn crossing([a, b]: [LatticePoint; 2], [c, d]: [LatticePoint; 2]) -> Option<LatticePoint> {
+    let [from_a, from_b] = [a, b].map(|end| orient(c, d, end));
     if from_a.signum() * from_b.signum() >= 0
-        || side(a, b, c).signum() * side(a, b, d).signum() >= 0
+        || orient(a, b, c).signum() * orient(a, b, d).signum() >= 0
     {
         return None;
     }

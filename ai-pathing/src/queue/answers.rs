@@ -1,18 +1,20 @@
-//! The answers of a queue, kept until they are read.
+//! The results of a queue, stored until they are read. All paths share two buffers, so that storing
+//! a result allocates nothing once they are warm.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::outcome::Ending;
+use crate::outcome::Status;
 use crate::{Crossing, Outcome, Path};
 
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Answer<P> {
     pub agent: u64,
-    pub ending: Ending<P>,
-    /// As bits, which every format keeps exactly.
+    #[cfg_attr(feature = "serde", serde(rename = "ending"))]
+    pub status: Status<P>,
+    /// The bits of the cost, which every format stores exactly.
     pub cost: u64,
-    /// How many of the points and of the crossings are its own.
+    /// How many of the shared points and crossings belong to this answer.
     pub points: usize,
     pub links: usize,
 }
@@ -22,7 +24,8 @@ pub(super) struct Answers<P> {
     pub list: Vec<Answer<P>>,
     pub points: Vec<P>,
     pub links: Vec<Crossing>,
-    /// How many of the first answers have been read. Reading needs only a shared reference.
+    /// How many answers at the front have been read. It is atomic so that reading needs only a
+    /// shared reference.
     pub read: AtomicUsize,
 }
 
@@ -55,7 +58,7 @@ impl<P: Clone> Answers<P> {
         self.links.extend_from_slice(path.links);
         self.list.push(Answer {
             agent,
-            ending: Ending::of(outcome),
+            status: Status::of(outcome),
             cost: path.cost.to_bits(),
             points: path.points.len(),
             links: path.links.len(),
@@ -72,7 +75,7 @@ impl<P: Clone> Answers<P> {
                 cost: f64::from_bits(answer.cost),
                 links: links.split_off(..answer.links)?,
             };
-            Some((answer.agent, answer.ending.with_path(path)))
+            Some((answer.agent, answer.status.with_path(path)))
         })
     }
 
@@ -87,9 +90,10 @@ impl<P: Clone> Answers<P> {
         self.links.drain(..links);
     }
 
-    /// Whether each answer has a path exactly if its ending needs one, and the lists agree.
+    /// Whether each answer has a path exactly if its status needs one, and the buffer lengths
+    /// agree.
     #[cfg(feature = "serde")]
-    pub fn is_sound(&self) -> bool {
+    pub fn is_consistent(&self) -> bool {
         let mut points = self.points.as_slice();
         let mut links = self.links.as_slice();
         let holds = |answer: &Answer<P>| {
@@ -99,7 +103,7 @@ impl<P: Clone> Answers<P> {
                 return false;
             };
             let cost = f64::from_bits(answer.cost);
-            let outcome = answer.ending.with_path(Path { points, cost, links });
+            let outcome = answer.status.with_path(Path { points, cost, links });
             outcome.is_final()
                 && outcome.path().is_some() != points.is_empty()
                 && cost >= 0.0

@@ -1,47 +1,113 @@
-//! Sharing one budget a tick among many agents' requests.
+//! A path request queue, which shares one budget a tick among many agents.
 //!
-//! This is a multilevel feedback queue (Corbató and others, 1962). Every request starts in the
-//! first lane. One that uses up that lane's allowance moves to the next, whose allowance is larger.
-//! The lanes share the budget equally, so a short request never waits for a long one.
+//! This is a multilevel feedback queue (Corbató, Merwin-Daggett and Daley, "An experimental
+//! time-sharing system", 1962), the scheduler of many operating systems. Every request starts in
+//! the first lane. A request that uses up that lane's quantum moves to the next lane, whose quantum
+//! is larger. The lanes share the budget equally, so a short request never waits for a long one,
+//! and no request starves.
 
 mod answers;
 #[cfg(feature = "serde")]
 mod saved;
 
 use std::collections::VecDeque;
+use std::ops::Div;
 
+use nalgebra::{Point, Scalar};
 use rustc_hash::FxHashMap;
 
 use self::answers::Answers;
 use crate::{Cell, Grid, Outcome, grid};
 
-/// The budget that a request may spend in each lane. In the last lane it then goes to the back,
-/// if others are waiting, and gets twice as much next time.
-const ALLOWANCES: [u32; 3] = [1 << 10, 1 << 14, 1 << 18];
+/// The budget that a request may spend in each lane. A request that exceeds the last quantum goes
+/// to the back of the last lane, and gets twice as much on its next turn.
+const QUANTA: [u32; 3] = [1 << 10, 1 << 14, 1 << 18];
 
-/// A start, a goal and options.
+/// A start, a goal and the query's settings.
 pub(crate) type Request<M> = (<M as Map>::Place, <M as Map>::Place, <M as Map>::Settings);
 
-/// Anything that can find paths within a budget: a grid, a scene of polygons, waypoints, or a type of
-/// your own that adds costs to one of those.
+/// A map whose searches can be time-sliced, so that a [`Queue`] can schedule them.
+///
+/// Grids, polygon scenes and waypoint graphs implement it. Implement it for a type of your own to
+/// add per-agent costs, or to queue searches on another kind of map:
+///
+/// ```
+/// use ai_pathing::grid::{Grid, Search, Settings};
+/// use ai_pathing::{Cell, Map, Outcome, Queue};
+///
+/// /// A grid on which row 0 is dangerous.
+/// struct Cautious(Grid);
+///
+/// impl Map for Cautious {
+///     type Place = Cell;
+///     type Settings = ();
+///     type Search = Search;
+///
+///     fn begin(&self, &(start, goal, ()): &(Cell, Cell, ()), search: &mut Search) {
+///         search.begin(start, goal, Settings::default());
+///     }
+///
+///     fn resume<'s>(&self, _: &(Cell, Cell, ()), search: &'s mut Search, budget: &mut u32) -> Outcome<'s, Cell> {
+///         search.run_with_costs(&self.0, budget, |cell| if cell.y == 0 { 9.0 } else { 0.0 })
+///     }
+/// }
+///
+/// let mut queue = Queue::<Cautious>::new();
+/// queue.request(7, [0, 0], [9, 0], ());
+/// queue.work(&Cautious(Grid::new(10, 3)?), &mut 1_000);
+/// let (_agent, outcome) = queue.finished().next().unwrap();
+/// assert_eq!(outcome.found().unwrap().points[1].y, 1);
+/// # Ok::<(), ai_pathing::Error>(())
+/// ```
 pub trait Map {
-    /// What a path is made of.
+    /// The type of a start, a goal and a path's points.
     type Place: Clone;
-    /// The options of one query.
+    /// The settings of one query.
     type Settings;
-    /// Its scratch space.
+    /// The state and scratch space of one search.
     type Search: Default;
 
-    /// Starts a search for a start, a goal and options.
+    /// Starts a search for a request, which is a start, a goal and settings.
     fn begin(&self, request: &Request<Self>, search: &mut Self::Search);
 
-    /// Works on the search that was begun for this request.
+    /// Continues the search for this request until it finishes or `budget` reaches zero.
     fn resume<'s>(
         &self,
         request: &Request<Self>,
         search: &'s mut Self::Search,
         budget: &mut u32,
     ) -> Outcome<'s, Self::Place>;
+}
+
+/// A value that [`Queue::request`] accepts as a start or a goal.
+///
+/// That is anything that converts into the map's place type: for a grid or a scene, an array or a
+/// nalgebra point or vector. Where places are points, glam's vectors are accepted too. The compiler
+/// infers `Via`, which only keeps the two implementations apart.
+///
+/// If nalgebra's own `convert-glam` feature is on, both implementations apply to a glam vector and
+/// the compiler asks for a type. Pass `vector.to_array()` then.
+pub trait IntoPlace<P, Via> {
+    /// Converts the value.
+    fn into_place(self) -> P;
+}
+
+impl<P, T: Into<P>> IntoPlace<P, ()> for T {
+    fn into_place(self) -> P {
+        self.into()
+    }
+}
+
+// Arrays and nalgebra's types convert both into a point and into an array, and must match only the
+// implementation above. Unlike glam's vectors they cannot be divided by themselves, so the `Div`
+// bound excludes them.
+impl<S: Scalar, const D: usize, T> IntoPlace<Point<S, D>, [S; D]> for T
+where
+    T: Into<[S; D]> + Div<T>,
+{
+    fn into_place(self) -> Point<S, D> {
+        Point::from(self.into())
+    }
 }
 
 impl Map for Grid {
@@ -63,32 +129,39 @@ impl Map for Grid {
     }
 }
 
-/// Requests for paths, answered within a budget a tick. Short ones are answered in the order of
-/// asking, and long ones never hold them up. Up to three searches' scratch space serves them all.
+/// A path request queue, which time-slices many agents' searches within one budget a tick.
+///
+/// It is a multilevel feedback queue with three lanes. Short requests are answered in order of
+/// arrival. A request moves to the second lane after 1,024 units of budget, and to the third after
+/// 16,384, so long searches never delay short ones. Each lane has one search, so the memory
+/// does not grow with the number of requests.
 ///
 /// ```
 /// use ai_pathing::{Grid, Queue};
 ///
-/// let (grid, mut queue) = (Grid::new(50, 50)?, Queue::<Grid>::new());
+/// let grid = Grid::new(50, 50)?;
+/// let mut queue = Queue::<Grid>::new();
 /// for agent in 0..3 {
 ///     queue.request(agent, [0, agent as i32], [49, 49], Default::default());
 /// }
 /// queue.work(&grid, &mut 2); // once a tick
 /// let answered: Vec<u64> = queue.finished().map(|(agent, _outcome)| agent).collect();
-/// assert_eq!((answered, queue.is_waiting(2)), (vec![0, 1], true));
+/// assert_eq!(answered, [0, 1]);
+/// assert!(queue.is_waiting(2));
 /// # Ok::<(), ai_pathing::Error>(())
 /// ```
+#[doc(alias("PathQueue", "PathManager", "time slicing"))]
 pub struct Queue<M: Map> {
     lanes: [Lane<M::Search>; 3],
     tickets: FxHashMap<u64, Ticket<Request<M>>>,
-    /// The lane that goes first next time, so that a tiny budget is shared too.
+    /// The lane that is served first next time, so that even a budget of 1 is shared.
     turn: usize,
     answers: Answers<M::Place>,
 }
 
 #[derive(Clone, Default)]
 struct Lane<S> {
-    /// The agents that wait, with the one being served at the front.
+    /// The waiting agents. The one at the front is being served.
     order: VecDeque<u64>,
     /// The budget spent on the front request, if its search has begun.
     spent: Option<u32>,
@@ -99,24 +172,25 @@ struct Lane<S> {
 struct Ticket<R> {
     /// `None` if it was cancelled.
     request: Option<R>,
-    /// How many allowances it has used up.
+    /// How many quanta the request has used up.
     level: u8,
 }
 
 impl<R> Ticket<R> {
     fn lane(&self) -> usize {
-        usize::from(self.level).min(ALLOWANCES.len() - 1)
+        usize::from(self.level).min(QUANTA.len() - 1)
     }
 
-    fn allowance(&self) -> u32 {
+    fn quantum(&self) -> u32 {
         let doublings = usize::from(self.level) - self.lane();
-        ALLOWANCES[self.lane()].saturating_mul(1 << doublings.min(16))
+        QUANTA[self.lane()].saturating_mul(1 << doublings.min(16))
     }
 }
 
-/// Runs the searches of a queue. A [`Map`] is the usual one.
+/// Runs the searches of a queue. A [`Map`] is the usual solver; the navigator has its own.
 pub(crate) trait Solver<M: Map> {
-    /// Starts a search. It may first bring the request up to date.
+    /// Starts a search. The solver may first update the request, for an agent that has moved while
+    /// it waited.
     fn begin(&mut self, agent: u64, request: &mut Request<M>, search: &mut M::Search);
 
     fn resume<'s>(
@@ -182,8 +256,8 @@ impl<M: Map> Queue<M> {
         Self::default()
     }
 
-    /// Makes room for a request from each of `agents`, and for `points` in one tick's answers.
-    /// Gives the searches, which need room too.
+    /// Makes room for one request from each of `agents`, and for `points` in one tick's answers.
+    /// Returns the searches, so that the caller can reserve their memory too.
     pub(crate) fn reserve(
         &mut self,
         agents: usize,
@@ -198,22 +272,24 @@ impl<M: Map> Queue<M> {
         })
     }
 
-    /// Asks for a path under a number of the caller's choosing. If that agent is waiting already,
-    /// this replaces its request and keeps its place.
+    /// Requests a path for `agent`, which is any id that the caller chooses. The start and goal may
+    /// be [arrays, nalgebra points or glam vectors](IntoPlace).
     ///
-    /// Repeating a request changes nothing. A different one starts its search over, so an agent
-    /// that chases something should ask again only once it [is answered](Self::is_waiting).
-    pub fn request(
+    /// Repeating a waiting request has no effect. A different request replaces the agent's waiting
+    /// one. It keeps its place in line unless its search had begun; then it restarts at the back.
+    /// An agent that chases a moving target should therefore ask again only when it is no longer
+    /// [waiting](Self::is_waiting).
+    pub fn request<A, B>(
         &mut self,
         agent: u64,
-        start: impl Into<M::Place>,
-        goal: impl Into<M::Place>,
+        start: impl IntoPlace<M::Place, A>,
+        goal: impl IntoPlace<M::Place, B>,
         settings: M::Settings,
     ) where
         M::Place: PartialEq,
         M::Settings: PartialEq,
     {
-        let request = Some((start.into(), goal.into(), settings));
+        let request = Some((start.into_place(), goal.into_place(), settings));
         let Some(ticket) = self.tickets.get_mut(&agent) else {
             self.tickets.insert(agent, Ticket { request, level: 0 });
             self.lanes[0].order.push_back(agent);
@@ -224,17 +300,18 @@ impl<M: Map> Queue<M> {
         }
         ticket.request = request;
         let lane = &mut self.lanes[ticket.lane()];
-        let is_begun = lane.order.front() == Some(&agent) && lane.spent.take().is_some();
-        // One that has had its turn goes to the back, or asking again and again would block the
-        // rest. So does one in a slow lane, since the new request may be short.
-        if is_begun || ticket.level > 0 {
+        let has_begun = lane.order.front() == Some(&agent) && lane.spent.take().is_some();
+        // A request that has had its turn goes to the back, or an agent that keeps asking would
+        // block the rest. A request in a slow lane returns to the first, since the new one may be
+        // short.
+        if has_begun || ticket.level > 0 {
             lane.order.retain(|&other| other != agent);
             ticket.level = 0;
             self.lanes[0].order.push_back(agent);
         }
     }
 
-    /// Withdraws an agent's request, if it has one.
+    /// Cancels an agent's request. Does nothing if the agent is not waiting.
     pub fn cancel(&mut self, agent: u64) {
         if let Some(ticket) = self.tickets.get_mut(&agent) {
             ticket.request = None;
@@ -246,10 +323,13 @@ impl<M: Map> Queue<M> {
         self.tickets.get(&agent).is_some_and(|ticket| ticket.request.is_some())
     }
 
-    /// Forgets the answers that have been read, and works on the requests until the budget is spent.
-    /// Each costs at least one unit. The map may be edited between calls.
-    pub fn work(&mut self, map: &M, budget: &mut u32) {
-        self.work_with(&mut { map }, budget);
+    /// Discards the answers that have been read, and then searches until the budget is spent or no
+    /// request is left. Call it once a tick.
+    ///
+    /// The unit of budget is that of the map's own search, and each request costs at least one. The
+    /// map may be edited between calls.
+    pub fn work(&mut self, mut map: &M, budget: &mut u32) {
+        self.work_with(&mut map, budget);
     }
 
     pub(crate) fn work_with(&mut self, solver: &mut impl Solver<M>, budget: &mut u32) {
@@ -280,13 +360,13 @@ impl<M: Map> Queue<M> {
         {
             let lane = &mut self.lanes[number];
             let ticket = self.tickets.get_mut(&agent);
-            let allowance = ticket.as_ref().map_or(0, |ticket| ticket.allowance());
+            let quantum = ticket.as_ref().map_or(0, |ticket| ticket.quantum());
             if let Some(request) = ticket.and_then(|ticket| ticket.request.as_mut()) {
                 if lane.spent.is_none() {
                     solver.begin(agent, request, &mut lane.search);
                 }
                 let spent = lane.spent.get_or_insert(0);
-                let slice = allowance.saturating_sub(*spent).clamp(1, *budget);
+                let slice = quantum.saturating_sub(*spent).clamp(1, *budget);
                 let mut left = slice;
                 let outcome = solver.resume(request, &mut lane.search, &mut left);
                 let used =
@@ -294,7 +374,7 @@ impl<M: Map> Queue<M> {
                 *budget -= used;
                 *spent = spent.saturating_add(used);
                 if !outcome.is_final() {
-                    if *spent >= allowance {
+                    if *spent >= quantum {
                         self.demote(number, agent);
                     }
                     continue;
@@ -307,8 +387,8 @@ impl<M: Map> Queue<M> {
         }
     }
 
-    /// Moves the request at the front of a lane to the back of the next. It keeps its search if
-    /// nobody is waiting there.
+    /// Moves the request at the front of a lane to the back of the next. The request keeps its
+    /// search if that lane is empty, and otherwise restarts when its turn comes.
     fn demote(&mut self, from: usize, agent: u64) {
         let Some(ticket) = self.tickets.get_mut(&agent) else { return };
         ticket.level = ticket.level.saturating_add(1);
@@ -324,8 +404,8 @@ impl<M: Map> Queue<M> {
         self.lanes[to].order.push_back(agent);
     }
 
-    /// The answers, oldest first. Those that are taken from the iterator are forgotten by the next
-    /// [`work`](Self::work), and the rest are kept until they are read.
+    /// The answers with their agents, oldest first. The next [`work`](Self::work) discards those
+    /// that were taken from this iterator, and keeps the rest.
     pub fn finished(&self) -> impl Iterator<Item = (u64, Outcome<'_, M::Place>)> {
         self.answers.read()
     }

@@ -1,4 +1,4 @@
-//! A queue as it is saved, with its searches under way.
+//! The save format of a queue, including its unfinished searches.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::answers::{Answer, Answers};
 use super::{Map, Queue, Request, Ticket};
-use crate::outcome::Ending;
+use crate::outcome::Status;
 
 /// The variant's name is the format's version.
 #[derive(Serialize, Deserialize)]
@@ -15,8 +15,8 @@ enum Saved<R, S, P, A> {
     V1 {
         requests: Vec<(u64, Option<R>)>,
         search: Option<S>,
-        /// Agent, ending, the bits of the cost, and the part of `points` that is its path.
-        finished: Vec<(u64, Ending<P>, u64, Range<usize>)>,
+        /// Agent, status, the bits of the cost, and the part of `points` that is its path.
+        finished: Vec<(u64, Status<P>, u64, Range<usize>)>,
         points: Vec<P>,
     },
     V2 {
@@ -63,7 +63,7 @@ impl<'de, M: Map<Place: Deserialize<'de>, Settings: Deserialize<'de>, Search: De
 {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         load(Loaded::<M>::deserialize(deserializer)?)
-            .ok_or_else(|| D::Error::custom("the queue contradicts itself"))
+            .ok_or_else(|| D::Error::custom("the saved queue is inconsistent"))
     }
 }
 
@@ -72,10 +72,12 @@ fn load<M: Map>(saved: Loaded<M>) -> Option<Queue<M>> {
         Saved::V1 { requests, search, finished, points } => {
             // Version 1 forgot its answers at the next `work`, whether or not they were read.
             let mut answers = Answers { read: finished.len().into(), ..Answers::default() };
-            for (agent, ending, cost, path) in finished {
-                (path.start == answers.points.len()).then_some(())?;
+            for (agent, status, cost, path) in finished {
+                if path.start != answers.points.len() {
+                    return None;
+                }
                 answers.points.extend_from_slice(points.get(path.clone())?);
-                answers.list.push(Answer { agent, ending, cost, points: path.len(), links: 0 });
+                answers.list.push(Answer { agent, status, cost, points: path.len(), links: 0 });
             }
             let ticket = |(agent, request)| SavedTicket { agent, request, level: 0 };
             let first = SavedLane {
@@ -97,12 +99,14 @@ fn load<M: Map>(saved: Loaded<M>) -> Option<Queue<M>> {
                     lane.order.push_back(agent);
                 }
                 if let Some((spent, search)) = saved.begun {
-                    lane.order.front()?;
+                    if lane.order.is_empty() {
+                        return None;
+                    }
                     lane.spent = Some(spent);
                     lane.search = search;
                 }
             }
-            (queue.turn < queue.lanes.len() && queue.answers.is_sound()).then_some(queue)
+            (queue.turn < queue.lanes.len() && queue.answers.is_consistent()).then_some(queue)
         }
     }
 }

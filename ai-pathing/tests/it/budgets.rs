@@ -1,7 +1,7 @@
 //! Searches that are sliced, saved between slices, and overtaken by edits.
 
 use ai_pathing::grid::{Method, Search, Settings};
-use ai_pathing::{Cell, Grid, Outcome};
+use ai_pathing::{Cell, Grid, Outcome, unlimited};
 use proptest::prelude::*;
 
 use crate::oracle::{all_maps, assert_close};
@@ -14,15 +14,20 @@ proptest! {
     fn a_sliced_and_saved_search_equals_a_whole_one(
         mut map in all_maps(), start: u32, goal: u32, slice in 1..40u32, or_nearest: bool, stale: bool,
     ) {
-        let (mut grid, start, goal) = (map.grid(), map.pick(start), map.pick(goal));
+        let mut grid = map.grid();
+        let start = map.pick(start);
+        let goal = map.pick(goal);
         if stale {
             map.toggle(&mut grid, [0, 0]);
         }
         let settings = Settings { or_nearest, ..Settings::default() };
-        let (mut whole, mut sliced, copy) = (Search::new(), Search::new(), reloaded(&grid));
+        let mut whole = Search::new();
+        let mut sliced = Search::new();
+        let copy = reloaded(&grid);
         whole.begin(start, goal, settings);
         sliced.begin(start, goal, settings);
-        let (mut left, mut spent) = (u32::MAX, 0);
+        let mut left = u32::MAX;
+        let mut spent = 0;
         let expected = whole.run(&grid, &mut left);
         loop {
             sliced = if slice % 2 == 0 { reloaded(&sliced) } else { sliced.clone() };
@@ -39,11 +44,13 @@ proptest! {
     }
 
     #[test]
-    fn a_search_overtaken_by_edits_crosses_no_wall_and_overlooks_no_way(
+    fn a_search_interleaved_with_edits_is_valid_and_complete(
         mut map in all_maps(), start: u32, goal: u32, edits: [[u32; 6]; 12], or_nearest: bool,
         size in 1..3, slice in prop_oneof![Just(4), 1..200u32], refresh: bool,
     ) {
-        let (mut grid, start, goal) = (map.grid(), map.pick(start), map.pick(goal));
+        let mut grid = map.grid();
+        let start = map.pick(start);
+        let goal = map.pick(goal);
         let mut search = Search::new();
         search.begin(start, goal, Settings { or_nearest, size: size as u8, ..Settings::default() });
         for edits in edits {
@@ -53,20 +60,22 @@ proptest! {
             if let Some(path) = outcome.path() {
                 map.walk(path, start, size, &|_| 0.0);
             }
-            edits.into_iter().for_each(|edit| map.toggle(&mut grid, map.pick(edit)));
+            for edit in edits {
+                map.toggle(&mut grid, map.pick(edit));
+            }
             if refresh {
                 grid.refresh_regions();
             }
         }
-        let path = search.run(&grid, &mut ai_pathing::unlimited()).found();
+        let path = search.run(&grid, &mut unlimited()).found();
         let end = path.map(|path| map.walk(path, start, size, &|_| 0.0));
         assert_eq!(end, map.dijkstra(start, size, &|_| 0.0).contains_key(&goal).then_some(goal));
     }
 
 }
 
-/// Striped mud, with a pen at (80, 80) whose walls are three cells from its middle. Its door is one
-/// cell wide.
+/// Striped mud, with an enclosure at (80, 80) whose walls are three cells from its middle. Its door
+/// is one cell wide.
 fn muddy_pen() -> Grid {
     let ground = |x: usize, y: usize| {
         let open = x.abs_diff(80).max(y.abs_diff(80)) != 3 || (x, y) == (80, 77);
@@ -131,12 +140,14 @@ fn a_door_that_opens_behind_the_search_is_found() {
 }
 
 #[test]
-fn fire_laid_on_the_searched_ground_is_avoided() {
+fn a_cost_raised_in_the_searched_area_is_avoided() {
     let mut grid = Grid::from_fn(60, 9, |x, y| (x, y) != (55, 4)).unwrap();
     let mut search = Search::new();
     search.begin([0, 4], [59, 4], Settings { method: Method::AStar, ..Settings::default() });
     assert!(!search.run(&grid, &mut 30).is_final());
-    (1..8).for_each(|y| grid.set_cost([10, y], 1000.0).unwrap());
+    for y in 1..8 {
+        grid.set_cost([10, y], 1000.0).unwrap();
+    }
     let cost = search.run(&grid, &mut 9999).found().unwrap().cost;
     assert_close(cost, grid.find_path([0, 4], [59, 4], &mut search).found().unwrap().cost);
 }

@@ -29,7 +29,8 @@ proptest! {
 
     #[test]
     fn a_field_equals_dijkstra(map in all_maps(), goals in vec(any::<u32>(), 0..5), settings in settings()) {
-        let (grid, size) = (map.grid(), settings.size.into());
+        let grid = map.grid();
+        let size = settings.size.into();
         let goals = Vec::from_iter(goals.into_iter().map(|goal| map.pick(goal)));
         let truths = Vec::from_iter(goals.iter().map(|&goal| map.reversed().dijkstra(goal, size, &|_| 0.0)));
         let mut field = built(&grid, &[[0, 0]], settings);
@@ -55,7 +56,8 @@ proptest! {
         mut map in all_maps(), goals: [u32; 2], settings in settings(),
         rounds in vec((vec((any::<u32>(), prop::option::weighted(0.05, 0.1f32..30.0)), 1..6), 0..400u32), 1..12),
     ) {
-        let (mut grid, goals) = (map.grid(), goals.map(|goal| map.pick(goal)));
+        let mut grid = map.grid();
+        let goals = goals.map(|goal| map.pick(goal));
         let mut field = built(&grid, &goals, settings);
         for (edits, budget) in rounds {
             for (cell, cost) in edits {
@@ -119,7 +121,7 @@ fn a_far_edit_costs_little_to_repair_and_allocates_nothing_once_warm() {
 }
 
 #[test]
-fn a_large_field_is_wiped_within_the_budget_and_can_be_saved_meanwhile() {
+fn a_large_field_is_cleared_within_the_budget_and_can_be_saved_meanwhile() {
     let grid = Grid::from_fn(8192, 33, |x, y| y == 0 && x < 9).unwrap();
     let mut field = built(&grid, &[[0, 0]], FlowSettings::default());
     field.set_goals([[8, 0]]).unwrap();

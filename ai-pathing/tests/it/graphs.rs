@@ -19,9 +19,11 @@ proptest! {
     #![proptest_config(crate::seeded(300))]
 
     #[test]
-    fn searches_equal_petgraphs_even_with_an_inconsistent_estimate(edges in edges(), shares in vec(0.0..1.0, 30)) {
-        let (mut graph, mut search) = (DiGraph::<(), f64>::from_edges(edges), Search::new());
-        let (start, goal) = (NodeIndex::new(0), NodeIndex::new(1));
+    fn searches_equal_petgraphs_even_with_an_inconsistent_heuristic(edges in edges(), shares in vec(0.0..1.0, 30)) {
+        let mut graph = DiGraph::<(), f64>::from_edges(edges);
+        let mut search = Search::new();
+        let start = NodeIndex::new(0);
+        let goal = NodeIndex::new(1);
         let truth = petgraph::algo::dijkstra(&graph, start, None, |edge| *edge.weight());
         assert_eq!(dijkstra(&graph, start, |_| false, |edge| *edge.weight(), &mut search), Outcome::Unreachable);
         for node in graph.node_indices() {
@@ -30,14 +32,15 @@ proptest! {
         graph.reverse();
         let to_goal = petgraph::algo::dijkstra(&graph, goal, None, |edge| *edge.weight());
         graph.reverse();
-        let estimate = |node: NodeIndex| to_goal.get(&node).map_or(99.0, |cost| cost * shares[node.index()]);
-        let path = astar(&graph, start, goal, |edge| *edge.weight(), estimate, &mut search).found();
+        let heuristic = |node: NodeIndex| to_goal.get(&node).map_or(99.0, |cost| cost * shares[node.index()]);
+        let path = astar(&graph, start, goal, |edge| *edge.weight(), heuristic, &mut search).found();
         assert_close(path.map_or(-1.0, |path| path.cost), truth.get(&goal).copied().unwrap_or(-1.0));
     }
 
     #[test]
     fn an_index_equals_petgraphs_dijkstra(edges in edges(), start in 0..30usize) {
-        let (graph, mut search) = (UnGraph::<(), f64>::from_edges(edges), IndexSearch::default());
+        let graph = UnGraph::<(), f64>::from_edges(edges);
+        let mut search = IndexSearch::default();
         let cache = Index::new(&graph, |edge| *edge.weight()).unwrap().to_bytes();
         assert!(Index::from_bytes(&cache, &graph, |edge| edge.weight() + 1.0).is_err());
         let index = Index::from_bytes(&cache, &graph, |edge| *edge.weight()).unwrap();
@@ -49,14 +52,15 @@ proptest! {
     }
 
     #[test]
-    fn a_sliced_and_saved_search_equals_a_whole_one_and_uses_no_edge_that_has_gone(edges in edges(), slice in 1..5u32) {
+    fn a_sliced_and_saved_search_equals_a_whole_one_and_uses_no_removed_edge(edges in edges(), slice in 1..5u32) {
         let mut graph = DiGraph::<(), f64>::from_edges(edges);
         let run = |graph: &DiGraph<(), f64>, search: &mut Search<u32>, mut budget: u32| {
             let successors = |&node: &u32| graph.edges(node.into()).map(|edge| (edge.target().index() as u32, *edge.weight()));
             let outcome = search.run(&mut budget, successors, |_| 0.0, |&node| node == 1);
             (outcome.is_final(), outcome.path().map(|path| (path.points.to_vec(), path.cost)))
         };
-        let (mut whole, mut sliced) = (Search::new(), Search::new());
+        let mut whole = Search::new();
+        let mut sliced = Search::new();
         whole.begin(0);
         sliced.begin(0);
         while !run(&graph, &mut sliced, slice).0 {
@@ -73,8 +77,8 @@ proptest! {
 #[test]
 fn bad_costs_and_missing_nodes_are_named() {
     for bad in [-1.0, f32::NAN] {
-        let (graph, mut search) =
-            (UnGraph::<(), f32>::from_edges([(0, 1, 1.0), (1, 2, bad)]), Search::new());
+        let graph = UnGraph::<(), f32>::from_edges([(0, 1, 1.0), (1, 2, bad)]);
+        let mut search = Search::new();
         assert_eq!(
             astar(&graph, 0.into(), 2.into(), |edge| *edge.weight(), |_| 0.0, &mut search),
             Outcome::BadCost(2.into())

@@ -20,8 +20,9 @@ fn corners_are_not_cut_unless_the_rule_says_so() {
 }
 
 #[test]
-fn a_path_goes_round_a_dear_or_blocked_centre() {
-    let (mut grid, mut search) = (Grid::new(3, 3).unwrap(), Search::new());
+fn a_path_avoids_an_expensive_or_blocked_centre() {
+    let mut grid = Grid::new(3, 3).unwrap();
+    let mut search = Search::new();
     grid.set_cost([1, 1], 100.0).unwrap();
     let path = grid.find_path([0, 1], [2, 1], &mut search).found().unwrap();
     assert!(path.cells().all(|cell| cell != Cell::new(1, 1)));
@@ -34,7 +35,8 @@ fn a_path_goes_round_a_dear_or_blocked_centre() {
 
 #[test]
 fn jumps_survive_a_cost_but_not_another_move_rule() {
-    let (mut grid, mut search) = (drawn(&["...", ".#.", "..."]), Search::new());
+    let mut grid = drawn(&["...", ".#.", "..."]);
+    let mut search = Search::new();
     let mut technique = |grid: &Grid| {
         assert!(grid.find_path([0, 1], [2, 1], &mut search).found().is_some());
         search.explain().unwrap().technique
@@ -74,7 +76,8 @@ fn the_last_partial_word_of_a_row_is_reached() {
 
 #[test]
 fn each_bad_end_has_its_own_outcome() {
-    let (grid, search) = (drawn(&[".#"]), &mut Search::new());
+    let grid = drawn(&[".#"]);
+    let search = &mut Search::new();
     let same = grid.find_path([0, 0], [0, 0], search);
     assert!(
         matches!(same, Outcome::AlreadyThere(path) if path.cost == 0.0 && path.points.len() == 1)
@@ -90,7 +93,8 @@ fn each_bad_end_has_its_own_outcome() {
 
 #[test]
 fn regions_answer_with_no_search_and_the_search_answers_when_they_are_stale() {
-    let (mut grid, mut search) = (drawn(&["..#..", "..#.."]), Search::new());
+    let mut grid = drawn(&["..#..", "..#.."]);
+    let mut search = Search::new();
     let mut expansions = |grid: &Grid| {
         assert_eq!(grid.find_path([0, 0], [4, 0], &mut search), Outcome::Unreachable);
         search.explain().unwrap().expanded

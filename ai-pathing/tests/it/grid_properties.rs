@@ -1,10 +1,11 @@
-//! Every way of asking gives what a plain Dijkstra gives.
+//! Every kind of query agrees with a simple Dijkstra.
 
 mod hierarchy;
 mod regions;
 
 use ai_pathing::Outcome;
 use ai_pathing::grid::{Method, Search, Settings};
+use ai_pathing::unlimited;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -66,7 +67,8 @@ proptest! {
         if stale {
             map.toggle(&mut grid, [0, 0]);
         }
-        let (start, goal) = (map.pick(start), map.pick(goal).map(|v| v + shift));
+        let start = map.pick(start);
+        let goal = map.pick(goal).map(|v| v + shift);
         let truth = map.dijkstra(start, size, &|_| 0.0);
         let gap = |c: &Xy| (c[0] - goal[0]).pow(2) + (c[1] - goal[1]).pow(2);
         let best = truth.iter().map(|(cell, cost)| (gap(cell), cost.to_bits())).min();
@@ -87,12 +89,13 @@ proptest! {
         extras in vec(prop_oneof![8 => Just(0.0), 3 => 0f32..9.0, 1 => Just(f32::INFINITY)], 1..20),
     ) {
         let extra = |[x, y]: Xy| extras[(x * 7 + y * 3) as usize % extras.len()];
-        let (start, goals) = (map.pick(start), Vec::from_iter(goals.iter().map(|&g| map.pick(g))));
+        let start = map.pick(start);
+        let goals = Vec::from_iter(goals.iter().map(|&g| map.pick(g)));
         let truth = map.dijkstra(start, size, &extra);
         let best = goals.iter().filter_map(|goal| truth.get(goal)).copied().reduce(f64::min);
         let mut search = Search::new();
         search.begin_any(start, goals.clone(), Settings { size: size as u8, ..Settings::default() });
-        let path = search.run_with_costs(&map.grid(), &mut ai_pathing::unlimited(), |c| extra(c.into())).found();
+        let path = search.run_with_costs(&map.grid(), &mut unlimited(), |c| extra(c.into())).found();
         assert_eq!(path.is_some(), best.is_some());
         if let Some(path) = path {
             assert!(goals.contains(&map.walk(path, start, size, &extra)));

@@ -12,8 +12,11 @@ proptest! {
 
     #[test]
     fn an_index_equals_dijkstra(map in any_maps(), start: u32, goals: [u32; 32]) {
-        let (grid, start, mut search) = (map.grid(), map.pick(start), Search::new());
-        let (index, truth) = (Index::new(&grid).unwrap(), map.dijkstra(start, 1, &|_| 0.0));
+        let grid = map.grid();
+        let start = map.pick(start);
+        let mut search = Search::new();
+        let index = Index::new(&grid).unwrap();
+        let truth = map.dijkstra(start, 1, &|_| 0.0);
         for goal in goals.map(|goal| map.pick(goal)) {
             let path = index.find_path(&grid, start, goal, &mut search).found();
             assert_close(path.map_or(-1.0, |path| path.cost), truth.get(&goal).copied().unwrap_or(-1.0));
@@ -24,10 +27,16 @@ proptest! {
 
     #[test]
     fn a_queue_keeps_to_its_budget_and_answers_as_a_search_does(map in any_maps(), requests: [(u32, u32); 8], slice in 1..200u32) {
-        let (grid, mut queue, mut answered) = (map.grid(), Queue::<Grid>::new(), vec![]);
+        let grid = map.grid();
+        let mut queue = Queue::<Grid>::new();
+        let mut answered = vec![];
         let requests = requests.map(|(start, goal)| (map.pick(start), map.pick(goal)));
-        (0..8).for_each(|agent| queue.request(agent, [0, 0], [0, 0], Settings::default()));
-        (0..8).rev().for_each(|agent| queue.request(agent, requests[agent as usize].0, requests[agent as usize].1, Settings::default()));
+        for agent in 0..8 {
+            queue.request(agent, [0, 0], [0, 0], Settings::default());
+        }
+        for agent in (0..8).rev() {
+            queue.request(agent, requests[agent as usize].0, requests[agent as usize].1, Settings::default());
+        }
         queue.cancel(3);
         while (0..8).any(|agent| queue.is_waiting(agent)) {
             queue.work(&grid, &mut { slice });
@@ -59,8 +68,9 @@ fn an_index_built_in_slices_equals_a_whole_one() {
 }
 
 #[test]
-fn an_index_is_passed_over_once_its_grid_is_edited() {
-    let (mut grid, mut search) = (drawn(&[".....", ".###.", "....."]), Search::new());
+fn an_index_is_ignored_once_its_grid_is_edited() {
+    let mut grid = drawn(&[".....", ".###.", "....."]);
+    let mut search = Search::new();
     let index = Index::new(&grid).unwrap();
     for (open, cost, technique) in
         [(false, 8.0, Technique::JumpPoints), (true, 4.0, Technique::Index)]
@@ -73,9 +83,10 @@ fn an_index_is_passed_over_once_its_grid_is_edited() {
 
 #[test]
 fn a_version_1_cache_opens_and_any_other_is_refused() {
-    let (grid, cache) =
-        (drawn(&[".....", ".###.", "....."]), include_bytes!("../fixtures/index-v1.save"));
-    let (index, mut search) = (Index::from_bytes(cache, &grid).unwrap(), Search::new());
+    let grid = drawn(&[".....", ".###.", "....."]);
+    let cache = include_bytes!("../fixtures/index-v1.save");
+    let index = Index::from_bytes(cache, &grid).unwrap();
+    let mut search = Search::new();
     let mut work = || {
         assert_eq!(index.find_path(&grid, [2, 0], [2, 2], &mut search).found().unwrap().cost, 6.0)
     };

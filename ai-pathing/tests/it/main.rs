@@ -1,10 +1,11 @@
-//! The crate as its users meet it, checked against slow and plain versions of the same work.
+//! The crate as its users meet it, checked against slow, simple versions of the same work.
 #![cfg(test)]
 
 mod budgets;
 mod files;
 mod flow;
 mod follow;
+mod glam_vectors;
 mod graphs;
 mod grid_cases;
 mod grid_properties;
@@ -29,7 +30,8 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
     }
 }
 
-/// A value after a round trip through JSON and then through postcard. Neither may change what it saves.
+/// A value after a round trip through JSON and then through postcard. Neither may change what it
+/// saves.
 fn reloaded<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> T {
     let text = serde_json::to_string(value).unwrap();
     let from_text: T = serde_json::from_str(&text).unwrap();

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 
 use crate::{reloaded, seeded};
 
-const STRIDE: f32 = 0.3;
+const SPEED: f32 = 0.3;
 
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Walk {
@@ -19,7 +19,8 @@ struct Walk {
 }
 
 impl Walk {
-    /// An agent at each start. They go to `goal` by a path, a shared field and a field of places in turn.
+    /// An agent at each start. They go to `goal` by a path, a shared field and a field of places in
+    /// turn.
     fn new(grid: Grid, starts: &[Cell], goal: Cell) -> Self {
         let mut navigator = Navigator::new(&grid, starts.len(), Default::default()).unwrap();
         let nearest = Goal::Nearest(navigator.add_places(&grid, [goal]).unwrap());
@@ -37,9 +38,10 @@ impl Walk {
             let mut longest = 0f32;
             for (agent, place) in self.places.iter_mut().enumerate() {
                 if let Guidance::Toward(aim) = self.navigator.guide(&self.grid, agent, *place) {
-                    let step = (aim - *place).cap_magnitude(STRIDE);
+                    let step = (aim - *place).cap_magnitude(SPEED);
                     if self.grid.raycast(*place, *place + step).is_none() {
-                        (*place, longest) = (*place + step, longest.max(step.norm()));
+                        *place += step;
+                        longest = longest.max(step.norm());
                     }
                 }
             }
@@ -48,7 +50,7 @@ impl Walk {
         furthest
     }
 
-    fn told(&self) -> Vec<Guidance> {
+    fn guidance(&self) -> Vec<Guidance> {
         (0..self.places.len()).map(|agent| self.navigator.guidance(agent)).collect()
     }
 
@@ -71,16 +73,20 @@ proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
-    fn everyone_arrives_or_is_truly_cut_off_and_a_save_changes_nothing(
+    fn every_reachable_goal_is_reached_and_a_save_changes_nothing(
         open in prop::collection::vec(prop::bool::weighted(0.75), 24 * 24),
         cells in prop::collection::vec((0..24, 0..24).prop_map(|(x, y)| Cell::new(x, y)), 30),
         budget in 30..400u32,
         pause in 1..30u32,
     ) {
-        let (goal, starts, edits) = (cells[0], &cells[1..10], &cells[10..]);
+        let goal = cells[0];
+        let starts = &cells[1..10];
+        let edits = &cells[10..];
         let mut walk = Walk::new(Grid::from_slice(24, 24, &open).unwrap(), starts, goal);
         walk.run(pause, budget);
-        edits.iter().for_each(|&cell| walk.grid.set_open(cell, !walk.grid.is_open(cell)).unwrap());
+        for &cell in edits.iter() {
+            walk.grid.set_open(cell, !walk.grid.is_open(cell)).unwrap();
+        }
         walk.places[0] = walk.grid.centre(edits[0]);
         walk.run(pause % 4, budget);
         let mut loaded = reloaded(&walk);
@@ -88,17 +94,17 @@ proptest! {
             walk.run(600, budget);
         }
         prop_assert_eq!(walk.text(), loaded.text());
-        for (&place, told) in walk.places.iter().zip(walk.told()) {
+        for (&place, guidance) in walk.places.iter().zip(walk.guidance()) {
             let cell = walk.grid.cell_at(place);
             let joined = walk.grid.find_path(cell, goal, &mut Search::new()).found().is_some();
             let expected = if joined { Guidance::Arrived } else { Guidance::CutOff };
-            prop_assert_eq!((told, cell == goal && joined), (expected, joined));
+            prop_assert_eq!((guidance, cell == goal && joined), (expected, joined));
         }
     }
 }
 
 #[test]
-fn a_wall_turns_agents_round_at_once_and_a_gap_frees_them() {
+fn agents_replan_at_once_for_a_new_wall_and_resume_when_a_gap_opens() {
     let mut walk = two_doors();
     walk.run(5, 5000);
     walk.grid.set_open([30, 2], false).unwrap();
@@ -110,10 +116,10 @@ fn a_wall_turns_agents_round_at_once_and_a_gap_frees_them() {
     }
     walk.grid.set_open([30, 17], false).unwrap();
     walk.run(10, 5000);
-    assert_eq!(walk.told(), [Guidance::CutOff; 3]);
+    assert_eq!(walk.guidance(), [Guidance::CutOff; 3]);
     walk.grid.set_open([30, 9], true).unwrap();
     let walked = walk.run(200, 5000);
-    assert_eq!(walk.told(), [Guidance::Arrived; 3]);
+    assert_eq!(walk.guidance(), [Guidance::Arrived; 3]);
     assert_eq!(walk.means(0), Means::Path(Occasion::Freed));
     assert!(walked < 45.0, "{walked}");
 }
@@ -124,13 +130,13 @@ fn a_path_of_hundreds_of_corners_is_walked_in_stages() {
     let mut walk = Walk::new(grid, &[Cell::new(0, 0)], Cell::new(200, 0));
     walk.run(2500, 1000);
     assert_eq!(
-        (walk.told()[0], walk.means(0)),
+        (walk.guidance()[0], walk.means(0)),
         (Guidance::Arrived, Means::Path(Occasion::NextStage))
     );
 }
 
 #[test]
-fn short_cuts_keep_off_dear_ground() {
+fn shortcuts_avoid_expensive_terrain() {
     let is_bog = |x, y| (8..12).contains(&x) && y < 9;
     let grid = Grid::from_costs(20, 12, |x, y| Some(if is_bog(x, y) { 50.0 } else { 1.0 }));
     let mut walk = Walk::new(grid.unwrap(), &[Cell::new(5, 1); 3], Cell::new(14, 1));
@@ -139,7 +145,7 @@ fn short_cuts_keep_off_dear_ground() {
         let is_deep = |p: &Point2<f32>| (9.0..11.0).contains(&p.x) && p.y < 8.0;
         assert!(!walk.places.iter().any(is_deep));
     }
-    assert_eq!(walk.told(), [Guidance::Arrived; 3]);
+    assert_eq!(walk.guidance(), [Guidance::Arrived; 3]);
 }
 
 #[test]
@@ -159,7 +165,7 @@ fn a_shared_goal_gets_paths_while_no_field_is_spare() {
 }
 
 #[test]
-fn edits_that_it_has_never_met_allocate_nothing() {
+fn the_first_edits_allocate_nothing() {
     let mut walk = two_doors();
     walk.run(1, 100);
     let work = || {
@@ -168,7 +174,7 @@ fn edits_that_it_has_never_met_allocate_nothing() {
         walk.run(300, 100);
     };
     assert_eq!(allocation_counter::measure(work).count_total, 0);
-    assert_eq!(walk.told(), [Guidance::Arrived; 3]);
+    assert_eq!(walk.guidance(), [Guidance::Arrived; 3]);
 }
 
 #[test]
@@ -180,22 +186,24 @@ fn bad_input_is_refused_or_gets_a_defined_answer() {
     navigator.send(0, Goal::Shared(Cell::new(i32::MIN, i32::MAX)), f32::NAN);
     navigator.work(&mut grid, &mut 5000);
     let asked = [(0, 1.0), (1, f32::NAN), (2, -1e30), (3, 1.0)];
-    let told = asked.map(|(agent, x)| navigator.guide(&grid, agent, [x, 1.0]));
-    assert_eq!(told, [Guidance::CutOff, Guidance::CutOff, Guidance::CutOff, Guidance::Idle]);
+    let guidance = asked.map(|(agent, x)| navigator.guide(&grid, agent, [x, 1.0]));
+    assert_eq!(guidance, [Guidance::CutOff, Guidance::CutOff, Guidance::CutOff, Guidance::Idle]);
 }
 
 #[test]
-fn a_version_1_save_goes_on_and_a_damaged_one_does_not_panic() {
+fn a_version_1_save_resumes_and_a_damaged_one_does_not_panic() {
     let text = include_str!("../fixtures/navigator-v1.json");
     let mut walk: Walk = serde_json::from_str(text).unwrap();
     walk.run(60, 50);
-    assert_eq!(walk.told(), [Guidance::Arrived; 4]);
+    assert_eq!(walk.guidance(), [Guidance::Arrived; 4]);
     for value in crate::promises::damaged(&serde_json::from_str(text).unwrap()) {
-        serde_json::from_value(value).iter_mut().for_each(|walk: &mut Walk| _ = walk.run(8, 50));
+        if let Ok(mut walk) = serde_json::from_value::<Walk>(value) {
+            walk.run(8, 50);
+        }
     }
 }
 
-/// The navigator's own example: a point that walks wherever it is told, through walls too.
+/// The navigator's own example: a point that walks wherever it is guidance, through walls too.
 fn walk_freely(
     grid: &mut Grid,
     start: [i32; 2],
@@ -225,7 +233,7 @@ fn every_start_arrives_under_every_move_rule() {
             for (number, start) in grid.cells().filter(|cell| cell.x < 10).enumerate() {
                 let goal = Cell::new(18, 2);
                 if grid.reaches(start, goal) == Some(true) {
-                    let told =
+                    let guidance =
                         walk_freely(&mut grid, start.into(), 260, |_, grid, navigator, at| {
                             navigator.send(0, GOALS[number % 2](goal), 0.0);
                             let near = [-0.01, 0.01].map(|by| grid.cell_at(at.map(|x| x + by)));
@@ -236,7 +244,7 @@ fn every_start_arrives_under_every_move_rule() {
                                 "{at}"
                             );
                         });
-                    assert_eq!(told, Guidance::Arrived, "{moves:?} from {start}");
+                    assert_eq!(guidance, Guidance::Arrived, "{moves:?} from {start}");
                 }
             }
         }
@@ -244,20 +252,22 @@ fn every_start_arrives_under_every_move_rule() {
 }
 
 #[test]
-fn nobody_is_led_through_fire_even_if_it_is_lit_on_the_way() {
+fn agents_avoid_fire_that_is_lit_while_they_move() {
     let fire = [[20, 7], [21, 7], [20, 8], [21, 8]].map(Cell::from);
     for (row, lit_at, goal) in
         (0..16).flat_map(|row| [0, 30, 62].map(|at| (row, at, GOALS[row % 2])))
     {
         let mut grid = Grid::new(40, 16).unwrap();
-        let told = walk_freely(&mut grid, [1, row as i32], 260, |tick, grid, navigator, at| {
+        let guidance = walk_freely(&mut grid, [1, row as i32], 260, |tick, grid, navigator, at| {
             navigator.send(0, goal(Cell::new(38, 15 - row as i32)), 0.0);
             if tick == lit_at {
-                fire.iter().for_each(|&cell| grid.set_cost(cell, 1000.0).unwrap());
+                for &cell in fire.iter() {
+                    grid.set_cost(cell, 1000.0).unwrap();
+                }
             }
             assert!(!fire.contains(&grid.cell_at(*at)), "row {row}, lit at {lit_at}");
         });
-        assert_eq!(told, Guidance::Arrived);
+        assert_eq!(guidance, Guidance::Arrived);
     }
 }
 
@@ -267,7 +277,8 @@ fn a_chaser_keeps_walking() {
         let cost =
             |x, y| (x % 50 != 25 || y % 100 < 4).then_some(1.0 + ((x / 7 + y / 5) % 3) as f32);
         let mut grid = Grid::from_costs(200, 200, cost).unwrap();
-        let (mut last, mut still) = (Point2::origin(), 0);
+        let mut last = Point2::origin();
+        let mut still = 0;
         walk_freely(&mut grid, [1, 1], 180, |tick, _, navigator, at| {
             navigator.send(0, goal(Cell::new(199, 199 - (tick / pace) as i32)), 0.0);
             still += u32::from(std::mem::replace(&mut last, *at) == *at);
@@ -277,10 +288,10 @@ fn a_chaser_keeps_walking() {
 }
 
 #[test]
-fn a_penned_agent_is_freed_during_a_stream_of_far_edits() {
-    let is_pen = |x: usize, y: usize| x.abs_diff(10).max(y.abs_diff(10)) == 2;
-    let mut grid = Grid::from_fn(800, 800, |x, y| !is_pen(x, y)).unwrap();
-    let told = walk_freely(&mut grid, [10, 10], 120, |tick, grid, navigator, _| {
+fn an_enclosed_agent_is_freed_during_a_stream_of_distant_edits() {
+    let is_fence = |x: usize, y: usize| x.abs_diff(10).max(y.abs_diff(10)) == 2;
+    let mut grid = Grid::from_fn(800, 800, |x, y| !is_fence(x, y)).unwrap();
+    let guidance = walk_freely(&mut grid, [10, 10], 120, |tick, grid, navigator, _| {
         navigator.send(0, Goal::Cell(Cell::new(25, 10)), 0.0);
         grid.set_open([700, 700], tick % 2 == 0).unwrap();
         if tick == 20 {
@@ -288,11 +299,11 @@ fn a_penned_agent_is_freed_during_a_stream_of_far_edits() {
             grid.set_open([12, 10], true).unwrap();
         }
     });
-    assert_eq!(told, Guidance::Arrived);
+    assert_eq!(guidance, Guidance::Arrived);
 }
 
 #[test]
-fn within_is_in_cells_whatever_the_ground_costs() {
+fn the_arrival_radius_is_in_cells_whatever_the_terrain_costs() {
     for cost in [0.1, 8.0] {
         let mut walk = Walk::new(
             Grid::from_costs(30, 1, |_, _| Some(cost)).unwrap(),
@@ -304,7 +315,7 @@ fn within_is_in_cells_whatever_the_ground_costs() {
             walk.navigator.send(agent, goal, 12.0);
         }
         walk.run(90, 5000);
-        assert_eq!(walk.told(), [Guidance::Arrived; 3]);
+        assert_eq!(walk.guidance(), [Guidance::Arrived; 3]);
         assert!(walk.places.iter().all(|at| (17.0..18.0).contains(&at.x)), "{:?}", walk.places);
     }
 }
@@ -314,14 +325,14 @@ fn an_agent_waits_at_a_link_until_it_is_taken_across() {
     for goal in GOALS {
         let mut grid = Grid::from_fn(30, 9, |x, _| x != 15).unwrap();
         let jump = grid.add_link(Link::one_way([12, 7], [20, 1], 2.0)).unwrap();
-        let told = walk_freely(&mut grid, [1, 1], 130, |_, grid, navigator, at| {
+        let guidance = walk_freely(&mut grid, [1, 1], 130, |_, grid, navigator, at| {
             navigator.send(0, goal(Cell::new(28, 7)), 0.0);
             if let Some((link, exit)) = navigator.link(0) {
                 assert_eq!((link, grid.cell_at(*at)), (jump, Cell::new(12, 7)));
                 *at = grid.centre(exit);
             }
         });
-        assert_eq!(told, Guidance::Arrived);
+        assert_eq!(guidance, Guidance::Arrived);
     }
 }
 
@@ -333,7 +344,9 @@ fn on_a_large_grid_a_save_among_edits_changes_nothing() {
     let mut walks = [reloaded(&first), first];
     for round in 0..5 {
         for walk in &mut walks {
-            (0..40).for_each(|y| walk.grid.set_cost([30 + 9 * round, y], 9.0).unwrap());
+            for y in 0..40 {
+                walk.grid.set_cost([30 + 9 * round, y], 9.0).unwrap();
+            }
             walk.run(4, 6000);
         }
         assert!(walks[0].text() == walks[1].text(), "round {round}");
@@ -345,15 +358,17 @@ mod queue {
     use ai_pathing::grid::Settings;
     use ai_pathing::{Grid, Outcome, Queue};
 
-    fn rough_with_a_pen() -> Grid {
-        let is_pen = |x: usize, y: usize| x.abs_diff(280).max(y.abs_diff(280)) == 2;
-        let cost = |x, y| (!is_pen(x, y)).then_some(1.0 + ((x * 7 + y * 13) % 5) as f32);
+    fn mixed_terrain_with_an_enclosure() -> Grid {
+        let is_fence = |x: usize, y: usize| x.abs_diff(280).max(y.abs_diff(280)) == 2;
+        let cost = |x, y| (!is_fence(x, y)).then_some(1.0 + ((x * 7 + y * 13) % 5) as f32);
         Grid::from_costs(300, 300, cost).unwrap()
     }
 
     /// The tick in which each of two agents is first answered.
     fn answered(mut each: impl FnMut(u32, &mut Grid, &mut Queue<Grid>)) -> [Option<u32>; 2] {
-        let (mut grid, mut queue, mut ticks) = (rough_with_a_pen(), Queue::new(), [None; 2]);
+        let mut grid = mixed_terrain_with_an_enclosure();
+        let mut queue = Queue::new();
+        let mut ticks = [None; 2];
         for tick in 0..200 {
             each(tick, &mut grid, &mut queue);
             if tick == 0 {
@@ -393,7 +408,8 @@ mod queue {
 
     #[test]
     fn answers_are_kept_until_they_are_read() {
-        let (grid, mut queue) = (Grid::new(9, 9).unwrap(), Queue::<Grid>::new());
+        let grid = Grid::new(9, 9).unwrap();
+        let mut queue = Queue::<Grid>::new();
         for agent in 0..3 {
             queue.request(agent, [0, 0], [8, agent as i32], Settings::default());
             queue.work(&grid, &mut 1000);

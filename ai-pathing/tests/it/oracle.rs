@@ -143,7 +143,7 @@ pub fn assert_close(a: f64, b: f64) {
     assert!((a - b).abs() <= 1e-8 * (1.0 + a.abs()), "{a} is not {b}");
 }
 
-/// Plain ground under the default rule, with sides on both sides of a machine word.
+/// Uniform terrain under the default rule, with sides on both sides of a machine word.
 pub fn plain_maps() -> impl Strategy<Value = Map> {
     let sizes = prop_oneof![(1..20, 1..20), (58..135, 1..8), (1..8, 58..135), (30..45, 30..45)];
     (sizes, 0.55..0.99).prop_flat_map(|((width, height), open)| {
@@ -173,7 +173,7 @@ pub fn any_maps() -> impl Strategy<Value = Map> {
     prop_oneof![plain_maps(), varied]
 }
 
-/// Patches of terrain and wall on open ground, with sides of up to `side` cells.
+/// Patches of terrain and wall on an open map, with sides of up to `side` cells.
 pub fn terrain_maps(side: i32) -> impl Strategy<Value = Map> {
     let rules = [Moves::Four, Moves::EightCutting, Moves::EightSqueezing];
     let rule = prop_oneof![Just(Moves::Eight), proptest::sample::select(rules.to_vec())];

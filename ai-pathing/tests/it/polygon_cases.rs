@@ -8,7 +8,8 @@ const WORLD: [[f32; 2]; 4] = [[0.0, 0.0], [10.0, 0.0], [10.0, 10.0], [0.0, 10.0]
 /// The distance from a point to a ring.
 pub fn gap(point: Point, ring: &[[f32; 2]]) -> f32 {
     let to_edge = |i: usize| {
-        let (a, b) = (Point::from(ring[i]), Point::from(ring[(i + 1) % ring.len()]));
+        let a = Point::from(ring[i]);
+        let b = Point::from(ring[(i + 1) % ring.len()]);
         (a + (b - a) * ((point - a).dot(&(b - a)) / (b - a).norm_squared()).clamp(0.0, 1.0) - point)
             .norm()
     };
@@ -21,7 +22,7 @@ fn boxes(boxes: &[[f32; 4]], radius: f32) -> Scene {
 }
 
 #[test]
-fn a_box_is_passed_alike_at_any_scale_and_place() {
+fn a_path_around_a_box_is_independent_of_scale_and_position() {
     for (scale, shift) in
         [(1.0, 0.0), (1e-20, 0.0), (0.001, 0.0), (7e12, 0.0), (1.0, 4e6), (0.37, -9000.0)]
     {
@@ -84,7 +85,8 @@ fn a_circle_is_rounded_by_its_tangents() {
 
 #[test]
 fn each_bad_end_has_its_own_outcome_and_a_click_on_a_box_ends_at_its_wall() {
-    let (scene, search) = (boxes(&[[3.0, 2.0, 6.0, 7.0]], 0.0), &mut Search::new());
+    let scene = boxes(&[[3.0, 2.0, 6.0, 7.0]], 0.0);
+    let search = &mut Search::new();
     assert!(matches!(scene.find_path([1.0, 1.0], [1.0, 1.0], search), Outcome::AlreadyThere(_)));
     assert_eq!(scene.find_path([4.0, 4.0], [1.0, 1.0], search), Outcome::StartBlocked);
     assert_eq!(scene.find_path([1.0, 1.0], [4.0, 4.0], search), Outcome::GoalBlocked);
@@ -125,8 +127,9 @@ fn a_bad_obstacle_is_named_and_changes_nothing() {
 }
 
 #[test]
-fn cached_routes_fit_only_their_own_scene_and_a_warm_query_allocates_nothing() {
-    let (mut scene, mut search) = (boxes(&[[3.0, 2.0, 6.0, 7.0]], 0.2), Search::new());
+fn cached_labels_fit_only_their_own_scene_and_a_warm_query_allocates_nothing() {
+    let mut scene = boxes(&[[3.0, 2.0, 6.0, 7.0]], 0.2);
+    let mut search = Search::new();
     let cache = scene.routes_to_bytes().unwrap();
     assert!(
         boxes(&[[3.0, 2.0, 6.0, 7.0]], 0.3)

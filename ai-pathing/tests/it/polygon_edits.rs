@@ -1,7 +1,7 @@
 //! Scenes that change, and work that is spread over frames.
 
 use ai_pathing::polygons::{Obstacle, Point, Scene, SceneBuilder, SceneSettings, Search, Settings};
-use ai_pathing::{Link, Outcome};
+use ai_pathing::{Link, Outcome, unlimited};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -81,7 +81,7 @@ proptest! {
         edited.prepare().unwrap();
         loaded.load_routes(&edited.routes_to_bytes().unwrap()).unwrap();
         let cost = |outcome: Outcome<Point>| outcome.path().map_or(-1.0, |path| path.cost);
-        let searched = cost(search.run(&edited, &mut ai_pathing::unlimited()));
+        let searched = cost(search.run(&edited, &mut unlimited()));
         assert_eq!(searched, cost(loaded.find_path_with(start, goal, NEAREST, &mut search)));
     }
 
@@ -147,7 +147,7 @@ fn a_unit_that_is_shut_in_far_from_its_goal_goes_to_the_nearest_wall_of_its_room
 }
 
 #[test]
-fn paths_along_slanting_rows_of_tiles_hold() {
+fn paths_along_slanting_rows_of_tiles_are_valid() {
     let mut search = Search::new();
     for (angle, radius) in [(0.3, 0.25), (1.1, 0.31), (2.0, 0.1), (4.4, 0.25)] {
         let (sin, cos) = libm::sincosf(angle);

@@ -1,7 +1,7 @@
 //! Links in scenes, against Dijkstra's algorithm over walks in the same scene without links.
 
 use ai_pathing::polygons::{MAX_LINKS, Obstacle, Point, Scene, SceneSettings, Search, Settings};
-use ai_pathing::{Crossing, Error, Link, Outcome};
+use ai_pathing::{Crossing, Error, Link, Outcome, unlimited};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -28,7 +28,8 @@ fn cheapest(plain: &Scene, links: &[Link<Point>], start: [f32; 2], goals: &[[f32
     let mut unused: Vec<_> =
         links.iter().copied().chain(reversed).map(|link| (link, f64::INFINITY)).collect();
     let mut best = f64::INFINITY;
-    let (mut here, mut spent) = (start, 0.0);
+    let mut here = start;
+    let mut spent = 0.0;
     loop {
         for &goal in goals {
             best = best.min(spent + cost(plain, here, goal));
@@ -68,7 +69,7 @@ proptest! {
 
         let mut search = Search::new();
         search.begin_any(start, goals, Settings::default());
-        let Some(path) = search.run(&linked, &mut ai_pathing::unlimited()).found() else {
+        let Some(path) = search.run(&linked, &mut unlimited()).found() else {
             assert!(expected.is_infinite());
             return Ok(());
         };

@@ -6,6 +6,7 @@
 use ai_pathing::Outcome;
 use ai_pathing::nalgebra::{Point2, Vector2};
 use ai_pathing::polygons::{Obstacle, Point, Scene, SceneSettings, Search, Settings};
+use ai_pathing::unlimited;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -73,7 +74,8 @@ fn outward(piece: &[P], edge: usize) -> Vector2<f64> {
 /// Whether a segment misses every piece, when the pieces are grown by `margin`.
 pub fn clear(shapes: &[Shape], a: P, b: P, margin: f64) -> bool {
     let misses = |piece: &Vec<P>| {
-        let (mut enters, mut leaves) = (0.0f64, 1.0f64);
+        let mut enters = 0.0f64;
+        let mut leaves = 1.0f64;
         for edge in 0..piece.len() {
             let [from, to] = [a, b].map(|p| (p - piece[edge]).dot(&outward(piece, edge)) - margin);
             match (from > 0.0, to > 0.0) {
@@ -93,7 +95,8 @@ pub fn brute_force(shapes: &[Shape], start: P, goal: P) -> Option<f64> {
     let mut nodes = vec![(start, 0.0), (goal, f64::INFINITY)];
     for piece in shapes.iter().flat_map(|shape| &shape.1) {
         let mitre = |i: usize| {
-            let (a, b) = (outward(piece, i), outward(piece, (i + piece.len() - 1) % piece.len()));
+            let a = outward(piece, i);
+            let b = outward(piece, (i + piece.len() - 1) % piece.len());
             (piece[i] + (a + b) * (2.0 * HAIR / (1.0 + a.dot(&b))), f64::INFINITY)
         };
         nodes.extend((0..piece.len()).map(mitre));
@@ -123,9 +126,11 @@ proptest! {
 
     #[test]
     fn paths_equal_brute_force(shapes in shapes(), pairs in vec((points(), points()), 6), prepare: bool) {
-        let (scene, mut search) = (scene(&shapes, SceneSettings { prepare, ..Default::default() }), Search::new());
+        let scene = scene(&shapes, SceneSettings { prepare, ..Default::default() });
+        let mut search = Search::new();
         for (a, b) in pairs.into_iter().filter(|pair| [pair.0, pair.1].iter().all(|&p| clear(&shapes, wide(p), wide(p), 1e-4))) {
-            let (truth, path) = (brute_force(&shapes, wide(a), wide(b)), scene.find_path(a, b, &mut search).found());
+            let truth = brute_force(&shapes, wide(a), wide(b));
+            let path = scene.find_path(a, b, &mut search).found();
             assert!((path.map_or(-1.0, |path| path.cost) - truth.unwrap_or(-1.0)).abs() < 1e-4, "{a:?} to {b:?}: {path:?} is not {truth:?}");
             if let Some(path) = path {
                 let legs = path.points.windows(2).map(|leg| (wide(leg[0]), wide(leg[1])));
@@ -150,7 +155,8 @@ proptest! {
 
     #[test]
     fn rays_and_partial_paths_end_on_walls(shapes in shapes(), a in points(), b in [-5f32..17.0, -5f32..17.0]) {
-        let (scene, mut search) = (scene(&shapes, SceneSettings::default()), Search::new());
+        let scene = scene(&shapes, SceneSettings::default());
+        let mut search = Search::new();
         prop_assume!(scene.is_free(a));
         let stop = scene.raycast(a, b).map_or(Point::from(b), |hit| hit.point);
         assert!(clear(&shapes, wide(a), wide(stop), -1e-4) && (stop == b.into() || !clear(&shapes, wide(stop), wide(stop), 1e-4)));
@@ -161,7 +167,8 @@ proptest! {
 
     #[test]
     fn a_path_keeps_its_radius_from_every_wall(shapes in shapes(), a in points(), b in points(), radius in 0.05f32..0.8) {
-        let (scene, mut search) = (scene(&shapes, SceneSettings { radius, prepare: false, ..Default::default() }), Search::new());
+        let scene = scene(&shapes, SceneSettings { radius, prepare: false, ..Default::default() });
+        let mut search = Search::new();
         let path = scene.find_path(a, b, &mut search).found();
         assert!(path.is_none_or(|path| scene.path_holds(path.points)));
         for leg in path.iter().flat_map(|path| path.points.windows(2)) {
@@ -174,7 +181,8 @@ proptest! {
 
     #[test]
     fn slices_saves_edits_and_many_goals_change_nothing(shapes in shapes(), a in points(), goals in vec(points(), 1..4), slice in 1..4u32) {
-        let (whole, mut edited) = (scene(&shapes, SceneSettings::default()), scene(&[], SceneSettings { prepare: false, ..Default::default() }));
+        let whole = scene(&shapes, SceneSettings::default());
+        let mut edited = scene(&[], SceneSettings { prepare: false, ..Default::default() });
         let mut search = Search::new();
         search.begin_any(a, goals.clone(), Settings::default());
         let spare = edited.add(Obstacle::circle([6.0, 6.0], 2.0)).unwrap();
@@ -187,9 +195,10 @@ proptest! {
         while !search.run(&edited, &mut { slice }).is_final() {
             search = reloaded(&search);
         }
-        let (mut unsliced, best) = (Search::new(), goals.iter().map(|&goal| cost(&whole, a, goal)).fold(f64::INFINITY, f64::min));
+        let mut unsliced = Search::new();
+        let best = goals.iter().map(|&goal| cost(&whole, a, goal)).fold(f64::INFINITY, f64::min);
         unsliced.begin_any(a, goals, Settings::default());
-        assert_eq!(search.run(&edited, &mut 0), unsliced.run(&edited, &mut ai_pathing::unlimited()));
+        assert_eq!(search.run(&edited, &mut 0), unsliced.run(&edited, &mut unlimited()));
         for scene in [&edited, &whole] {
             let outcome: Outcome<Point> = search.run(scene, &mut 0);
             assert!(outcome.found().map_or(best.is_infinite(), |path| (path.cost - best).abs() < 1e-9));

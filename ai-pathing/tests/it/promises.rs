@@ -1,4 +1,4 @@
-//! Repeatability, allocation, and saves that are old or damaged.
+//! Determinism, allocation, and saves that are old or damaged.
 
 use ai_pathing::grid::{FlowField, Method, Search, Settings};
 use ai_pathing::polygons::Scene;
@@ -31,8 +31,9 @@ pub fn damaged(value: &Value) -> Vec<Value> {
 }
 
 #[test]
-fn paths_repeat_exactly() {
-    let (grid, mut search) = (rubble(), Search::new());
+fn paths_are_deterministic() {
+    let grid = rubble();
+    let mut search = Search::new();
     let mut hash = grid.fingerprint();
     for (goal, method) in
         grid.cells().step_by(97).zip([Method::Fastest, Method::AStar].into_iter().cycle())
@@ -48,7 +49,9 @@ fn paths_repeat_exactly() {
 
 #[test]
 fn warm_queries_and_edits_allocate_nothing() {
-    let (mut grid, mut search, mut smooth) = (rubble(), Search::new(), Vec::new());
+    let mut grid = rubble();
+    let mut search = Search::new();
+    let mut smooth = Vec::new();
     let mut work = || {
         for method in [Method::Fastest, Method::AStar] {
             grid.set_open([5, 5], method == Method::AStar).unwrap();
@@ -68,14 +71,15 @@ fn maps_and_searches_fit_any_ecs() {
     fn share<T: Clone + Send + Sync + 'static>(value: &T) -> std::sync::Arc<T> {
         value.clone().into()
     }
-    let (grid, search) = (share(&rubble()), share(&Search::new()));
+    let grid = share(&rubble());
+    let search = share(&Search::new());
     let found =
         move || grid.find_path([30, 30], [30, 30], &mut (*search).clone()).found().is_some();
     assert!(std::thread::spawn(found).join().unwrap());
 }
 
 #[test]
-fn a_version_1_save_goes_on() {
+fn a_version_1_save_resumes() {
     let (grid, mut search): (Grid, Search) = serde_json::from_str(SAVED).unwrap();
     assert_eq!(
         (grid.cost([1, 2]), grid.cell_size(), grid.regions_are_fresh()),
@@ -114,7 +118,7 @@ type Later = (FlowField, Scene, Queue<Scene>);
 const LATER: &str = include_str!("../fixtures/field-scene-and-queue-v1.json");
 
 #[test]
-fn a_version_1_field_scene_and_queue_go_on() {
+fn a_version_1_field_scene_and_queue_resume() {
     let (mut field, scene, mut queue): Later = serde_json::from_str(LATER).unwrap();
     assert_eq!((field.cost([1, 0]), field.cost([3, 0])), (Some(1.0), None));
     field.update(&Grid::new(4, 1).unwrap());

@@ -37,7 +37,8 @@ fn assert_cost<P>(outcome: &Outcome<'_, P>, expected: f64) {
     assert!(outcome.is_final() && (cost - expected).abs() < 1e-4, "{cost} is not {expected}");
 }
 
-/// The agents that a queue answers, with the cost of each path, counting answers that it holds already.
+/// The agents that a queue answers, with the cost of each path, counting answers that it holds
+/// already.
 fn answers<M: Map>(mut queue: Queue<M>, map: &M) -> Vec<(u64, Option<f64>)> {
     let mut answers = std::collections::BTreeMap::new();
     for _ in 0..100 {
@@ -51,7 +52,8 @@ fn answers<M: Map>(mut queue: Queue<M>, map: &M) -> Vec<(u64, Option<f64>)> {
 
 #[test]
 fn released_grid_searches_finish() {
-    // Plain ground, terrain costs, two goals with four-way moves, a walled-in goal, and a wide unit.
+    // Uniform costs, terrain costs, two goals with four-way moves, a walled-in goal, and a wide
+    // unit.
     let expected = [
         ([11, 3], 15.899_495),
         ([11, 3], 18.881_728),
@@ -231,7 +233,8 @@ fn most_memory_to_load<T: DeserializeOwned>(saved: &serde_json::Value) -> u64 {
         allocation_counter::measure(|| drop(serde_json::from_value::<T>(value))).bytes_max
     };
     let mut copies = crate::promises::damaged(saved);
-    // `damaged` has only numbers that are small or beyond every limit. This one is just within them.
+    // `damaged` has only numbers that are small or beyond every limit. This one is just within
+    // them.
     let text = serde_json::to_string(&copies).unwrap().replace("2147483647", "60000000");
     copies.extend(serde_json::from_str::<Vec<serde_json::Value>>(&text).unwrap());
     copies.into_iter().map(load).max().unwrap()

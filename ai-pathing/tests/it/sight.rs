@@ -2,14 +2,15 @@
 
 use ai_pathing::grid::{Moves, Search};
 use ai_pathing::nalgebra::Point2;
-use ai_pathing::{Cell, Grid, OwnedPath};
+use ai_pathing::{Cell, Grid, OwnedPath, unlimited};
 use proptest::prelude::*;
 
 use crate::oracle::{all_maps, any_maps, drawn, plain_maps};
 
 /// Whether the segment between two centres touches a cell's square, by separating axes.
 fn touches(a: Cell, b: Cell, cell: Cell) -> bool {
-    let (line, to_cell) = (b - a, cell - a);
+    let line = b - a;
+    let to_cell = cell - a;
     a.inf(&b) <= cell && cell <= a.sup(&b) && 2 * line.perp(&to_cell).abs() <= line.abs().sum()
 }
 
@@ -33,7 +34,7 @@ proptest! {
     #![proptest_config(crate::seeded(300))]
 
     #[test]
-    fn sight_is_symmetric_and_touches_no_wall(map in any_maps(), pairs: [(u32, u32); 16]) {
+    fn line_of_sight_is_symmetric_and_touches_no_wall(map in any_maps(), pairs: [(u32, u32); 16]) {
         let grid = map.grid();
         for (a, b) in pairs.map(|(a, b)| (Cell::from(map.pick(a)), Cell::from(map.pick(b)))) {
             assert_eq!(grid.line_of_sight(a, b), grid.line_of_sight(b, a));
@@ -45,8 +46,10 @@ proptest! {
     }
 
     #[test]
-    fn a_smoothed_path_holds_and_is_no_longer(map in all_maps(), start: u32, goal: u32) {
-        let (grid, mut search, mut smooth) = (map.grid(), Search::new(), Vec::new());
+    fn a_smoothed_path_is_valid_and_no_longer(map in all_maps(), start: u32, goal: u32) {
+        let grid = map.grid();
+        let mut search = Search::new();
+        let mut smooth = Vec::new();
         if let Some(path) = grid.find_path(map.pick(start), map.pick(goal), &mut search).found() {
             grid.smooth(path.points, &mut smooth);
             assert!(grid.path_holds(path.points) && grid.path_holds(&smooth));
@@ -82,7 +85,7 @@ proptest! {
         let extra = |cell| if is_fire(cell) { f32::INFINITY } else { 0.0 };
         let mut search = Search::new();
         search.begin(map.pick(start), map.pick(goal), Default::default());
-        let Some(path) = search.run_with_costs(&grid, &mut ai_pathing::unlimited(), extra).found() else { return Ok(()) };
+        let Some(path) = search.run_with_costs(&grid, &mut unlimited(), extra).found() else { return Ok(()) };
         let mut smooth = OwnedPath { points: vec![], cost: 0.0, links: vec![] };
         grid.smooth_path(path, radius, extra, &mut smooth);
         assert!(grid.can_follow(smooth.as_path()) && smooth.cost <= path.cost * 1.000_001);
@@ -115,17 +118,21 @@ proptest! {
 }
 
 #[test]
-fn smoothing_straightens_open_ground_but_keeps_out_of_a_swamp() {
-    let (mut grid, mut search, mut smooth) = (Grid::new(9, 5).unwrap(), Search::new(), Vec::new());
+fn smoothing_straightens_open_terrain_but_avoids_a_swamp() {
+    let mut grid = Grid::new(9, 5).unwrap();
+    let mut search = Search::new();
+    let mut smooth = Vec::new();
     grid.smooth(grid.find_path([0, 0], [8, 3], &mut search).found().unwrap().points, &mut smooth);
     assert_eq!(smooth.len(), 2);
-    (0..4).for_each(|y| grid.set_cost([4, y], 50.0).unwrap());
+    for y in 0..4 {
+        grid.set_cost([4, y], 50.0).unwrap();
+    }
     grid.smooth(grid.find_path([0, 0], [8, 0], &mut search).found().unwrap().points, &mut smooth);
     assert!(smooth.contains(&Cell::new(4, 4)));
 }
 
 #[test]
-fn plain_smoothing_keeps_half_a_cell_from_walls() {
+fn default_smoothing_keeps_half_a_cell_from_walls() {
     let grid = Grid::from_fn(30, 9, |x, y| (x, y) != (14, 3)).unwrap();
     let mut search = Search::new();
     let mut smooth = Vec::new();
@@ -144,7 +151,7 @@ fn plain_smoothing_keeps_half_a_cell_from_walls() {
 }
 
 #[test]
-fn a_disc_may_leave_a_wall_that_it_overlaps_but_not_go_deeper() {
+fn a_circle_may_leave_a_wall_that_it_overlaps_but_not_go_deeper() {
     let grid = drawn(&["###", "...", "...", "..."]);
     assert!(grid.straight_walk([1.5, 1.3], [1.5, 2.5], 0.4).is_some());
     assert_eq!(grid.straight_walk([1.5, 1.3], [1.5, 1.2], 0.4), None);
@@ -166,7 +173,7 @@ fn an_edit_breaks_only_the_paths_that_it_touches() {
 }
 
 #[test]
-fn wild_rays_end() {
+fn extreme_rays_terminate() {
     let grid = drawn(&["..", ".."]);
     for wild in [f32::NAN, f32::INFINITY, f32::MAX, -1e30] {
         assert!(grid.raycast([0.5, 0.5], [wild, wild]).is_some());

@@ -1,47 +1,48 @@
-//! Bringing a flow field's own grid up to date, block by block, and noting the cells to repair.
+//! Copying edits into a flow field's own grid, block by block, and queueing the cells that they
+//! affect.
 
 use super::FlowField;
-use super::flood::WIPED_AT_ONCE;
+use super::repair::CLEARED_AT_ONCE;
 use crate::grid::{Area, Cell, Grid};
 
-/// The budget for comparing the cells of one block, and for each of them that differs.
-const BLOCK_PRICE: u32 = 32;
-const CELL_PRICE: u32 = 4;
+/// The budget for comparing the cells of one block, and for each cell that differs.
+const BLOCK_BUDGET: u32 = 32;
+const CELL_BUDGET: u32 = 4;
 
 impl FlowField {
-    /// Goes on with the pass over the blocks if one is under way, and says whether it is finished.
-    /// Blocks that change behind it are left for the next pass, so no stream of edits can stall it.
+    /// Continues the pass over the blocks if one is running, and returns whether it has finished.
+    /// Blocks that change behind the pass are left for the next one, so no stream of edits can
+    /// stall it.
     pub(super) fn copy_edits(&mut self, grid: &Grid, budget: &mut u32) -> bool {
         let Some(first) = self.copying else { return true };
         if grid.shape() != self.grid.shape() {
-            self.adopt(grid);
+            self.replace_grid(grid);
             return true;
         }
-        let Self { grid: own, doubted, unsettled, settings, .. } = self;
+        let Self { grid: own, to_raise, to_lower, settings, .. } = self;
         let size = grid.footprint(settings.size).size;
-        // Past this, a new field is less work than a repair.
+        // Beyond this many queued cells, a rebuild is less work than a repair.
         let too_many = grid.cell_count().max(1024);
-        if grid.cell_count() > WIPED_AT_ONCE {
-            // Moving a list of millions of cells as it grows would overrun any budget.
-            doubted.reserve(too_many.saturating_sub(doubted.len()));
-            unsettled.reserve(too_many.saturating_sub(unsettled.len()));
+        if grid.cell_count() > CLEARED_AT_ONCE {
+            // Reallocating a list of millions of cells as it grows would overrun any budget.
+            to_raise.reserve(too_many.saturating_sub(to_raise.len()));
+            to_lower.reserve(too_many.saturating_sub(to_lower.len()));
         }
-        let mut doubt_around = |edit: Cell| {
-            if doubted.len() >= too_many {
+        let mut queue_around = |edit: Cell| {
+            if to_raise.len() >= too_many {
                 return;
             }
-            let affected =
-                Area { min: edit.map(|part| part - size), max: edit.map(|part| part + 1) };
-            for cell in affected.on(grid).cells() {
+            let affected = Area { min: edit.map(|x| x - size), max: edit.map(|x| x + 1) };
+            for cell in affected.clipped_to(grid).cells() {
                 // The cell may also be the exit of a link, which the edit has opened or blocked.
-                let entrances = grid.links.entering(cell).iter().map(|hop| hop.from);
+                let entrances = grid.links.entering(cell).iter().map(|edge| edge.from);
                 for cell in std::iter::once(cell).chain(entrances) {
-                    doubted.push(cell);
-                    unsettled.push(cell);
+                    to_raise.push(cell);
+                    to_lower.push(cell);
                 }
             }
         };
-        own.copy_links(grid, &mut doubt_around);
+        own.copy_links(grid, &mut queue_around);
         for block in first..grid.blocks.hashes.len() {
             if own.blocks.hashes[block] == grid.blocks.hashes[block] {
                 continue;
@@ -50,47 +51,47 @@ impl FlowField {
                 self.copying = Some(block);
                 return false;
             }
-            *budget = budget.saturating_sub(BLOCK_PRICE);
+            *budget = budget.saturating_sub(BLOCK_BUDGET);
             for cell in grid.block_area(block).cells() {
                 if own.copy_cell(grid, cell) {
-                    doubt_around(cell);
-                    *budget = budget.saturating_sub(CELL_PRICE);
+                    queue_around(cell);
+                    *budget = budget.saturating_sub(CELL_BUDGET);
                 }
             }
         }
-        // Nothing asks this grid for its regions, and one state for them keeps saves short.
+        // Nothing reads this grid's regions, and marking them all stale keeps saves short.
         own.regions.mark_all();
         self.copying = None;
-        if self.doubted.len() >= too_many {
-            self.start_over();
+        if self.to_raise.len() >= too_many {
+            self.restart();
         } else {
-            self.ready_to_flood();
+            self.prepare_queue();
         }
         true
     }
 
     /// Starts again on a grid of another size or move rule.
-    fn adopt(&mut self, grid: &Grid) {
+    fn replace_grid(&mut self, grid: &Grid) {
         self.grid = grid.clone();
         self.costs = vec![f64::INFINITY; grid.cell_count()];
         self.filled = 0..0;
         self.outdated = 0..0;
         self.copying = None;
         self.goals.retain(|&goal| grid.contains(goal));
-        self.start_over();
+        self.restart();
     }
 }
 
 impl Grid {
-    /// Makes a cell like the same cell of `other`, and says whether it differed.
+    /// Copies one cell from `other`, and returns whether it differed.
     fn copy_cell(&mut self, other: &Self, cell: Cell) -> bool {
         let flips = self.is_open(cell) != other.is_open(cell);
-        let repriced = self.price(cell, other.costs.get(other.node_of(cell) as usize));
+        let cost_changed = self.store_cost(cell, other.costs.get(other.node_of(cell) as usize));
         if flips {
             self.flip(cell);
-        } else if repriced {
-            self.mark_rough_around(cell);
+        } else if cost_changed {
+            self.update_boundary_around(cell);
         }
-        flips || repriced
+        flips || cost_changed
     }
 }

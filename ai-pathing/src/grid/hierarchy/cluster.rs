@@ -1,15 +1,16 @@
-//! One cluster: its portals, the costs between them, and the way from each cell to each portal.
+//! One cluster: its portals, the costs between them (the intra-cluster edges), and a flow field
+//! toward each portal.
 
 use nalgebra::Vector2;
 
-use super::flood::{self, ARRIVED, CELLS, Flood, Ground, LANES, NO_WAY, Ways};
 use super::layout::Layout;
 use super::portals;
+use super::sweep::{self, ARRIVED, CELLS, CostTable, LANES, NO_PATH, StepTable, Sweeper};
 use crate::grid::moves::{neighbour, step_length};
 use crate::grid::{Area, Cell, Footprint, astar, mix};
 
 /// The budget for one pass over a cluster's cells, which takes about as long as 100 nodes of A*.
-pub(super) const PASS_PRICE: u32 = 100;
+pub(super) const PASS_BUDGET: u32 = 100;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Portal {
@@ -20,36 +21,37 @@ pub(super) struct Portal {
 #[derive(Clone, Debug)]
 pub(super) struct Cluster {
     pub area: Area,
-    /// A hash of all that it was built from.
+    /// The hash of the [`ClusterInput`] that it was built from.
     source: u64,
-    /// In order of node: cells on its lines, and the ends of links.
+    /// The chosen border cells and the ends of links, sorted by node.
     pub portals: Vec<Portal>,
-    /// A row for each portal, with the cost to each; infinite where no way stays in the cluster.
+    /// A matrix of the costs between portals. Infinite where no path stays inside the cluster.
     costs: Vec<f32>,
-    /// The ways to each [`LANES`] portals.
-    ways: Vec<Ways>,
+    /// One table for each group of [`LANES`] portals.
+    tables: Vec<StepTable>,
 }
 
-/// The way from every cell of a cluster to one of them.
+/// The next step from every cell of a cluster toward one target cell.
 #[derive(Clone, Copy)]
-pub(super) struct Way<'a> {
+pub(super) struct StepField<'a> {
     area: Area,
-    ways: &'a Ways,
+    table: &'a StepTable,
     lane: usize,
 }
 
-impl Way<'_> {
+impl StepField<'_> {
     #[inline]
     fn step(&self, cell: Cell) -> u32 {
-        self.ways[flood::index(self.area, cell)] >> (4 * self.lane) & 15
+        self.table[sweep::index(self.area, cell)] >> (4 * self.lane) & 15
     }
 
     #[inline]
     pub fn leads_from(&self, cell: Cell) -> bool {
-        self.step(cell) != NO_WAY
+        self.step(cell) != NO_PATH
     }
 
-    /// Gives `visit` each cell after `from`, and returns the cost, if there is a way.
+    /// Calls `visit` with each cell after `from` on the path to the target. Returns the cost, or
+    /// `None` if there is no path.
     #[inline]
     pub fn follow(&self, unit: Footprint, from: Cell, mut visit: impl FnMut(Cell)) -> Option<f64> {
         let mut cell = from;
@@ -58,7 +60,7 @@ impl Way<'_> {
         loop {
             let step = match self.step(cell) {
                 ARRIVED => return Some(total),
-                NO_WAY => return None,
+                NO_PATH => return None,
                 step => step as usize,
             };
             cell = neighbour(cell, step);
@@ -70,65 +72,67 @@ impl Way<'_> {
     }
 }
 
-/// What a cluster is built from.
-pub(super) struct Survey<'a> {
+/// Everything that a cluster is built from. An equal hash means that no rebuild is needed.
+pub(super) struct ClusterInput<'a> {
     unit: Footprint<'a>,
-    ground: Ground,
+    terrain: CostTable,
     hash: u64,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> ClusterInput<'a> {
     pub fn new(unit: Footprint<'a>, area: Area) -> Self {
-        let mut survey = Self { unit, ground: Ground::new(unit, area), hash: 0 };
-        let costs = survey.ground.costs.iter().map(|cost| u64::from(cost.to_bits()));
-        let ends = survey.link_ends().map(|end| unit.grid.node_of(end).into());
-        // A sum, unlike a chain, lets the processor work on many hashes at once.
-        survey.hash = (0..).zip(costs.chain(ends)).fold(0, |sum, (i, part)| sum ^ mix(i, part));
-        survey
+        let mut input = Self { unit, terrain: CostTable::new(unit, area), hash: 0 };
+        let costs = input.terrain.costs.iter().map(|cost| u64::from(cost.to_bits()));
+        let ends = input.link_ends().map(|end| unit.grid.node_of(end).into());
+        // XOR, unlike a chain of hashes, lets the processor compute many at once.
+        input.hash = (0..).zip(costs.chain(ends)).fold(0, |sum, (i, part)| sum ^ mix(i, part));
+        input
     }
 
     fn link_ends(&self) -> impl Iterator<Item = Cell> + '_ {
         let grid = self.unit.grid;
         let cells =
-            (!grid.links.is_empty()).then(|| self.ground.area.cells()).into_iter().flatten();
-        cells.filter(|&cell| grid.is_rough(cell) && grid.links.touch(cell) && self.unit.fits(cell))
+            (!grid.links.is_empty()).then(|| self.terrain.area.cells()).into_iter().flatten();
+        cells.filter(|&cell| {
+            grid.is_boundary(cell) && grid.links.has_end_at(cell) && self.unit.fits(cell)
+        })
     }
 }
 
 impl Cluster {
     /// A cluster that has not been built.
     pub fn new(area: Area) -> Self {
-        Self { area, source: 0, portals: Vec::new(), costs: Vec::new(), ways: Vec::new() }
+        Self { area, source: 0, portals: Vec::new(), costs: Vec::new(), tables: Vec::new() }
     }
 
-    pub fn is_built_from(&self, survey: &Survey<'_>) -> bool {
-        self.source == survey.hash
+    pub fn is_built_from(&self, input: &ClusterInput<'_>) -> bool {
+        self.source == input.hash
     }
 
-    /// Builds it again in the memory that it has, and returns the budget that this took.
-    pub fn rebuild(&mut self, layout: Layout, survey: &Survey<'_>) -> u32 {
-        self.source = survey.hash;
-        self.choose_portals(layout, survey);
+    /// Rebuilds the cluster in its existing memory, and returns the budget used.
+    pub fn rebuild(&mut self, layout: Layout, input: &ClusterInput<'_>) -> u32 {
+        self.source = input.hash;
+        self.choose_portals(layout, input);
         let count = self.portals.len();
         self.costs.clear();
-        self.ways.resize(count.div_ceil(LANES), [0; CELLS]);
+        self.tables.resize(count.div_ceil(LANES), [0; CELLS]);
         if count == 0 {
             return 0;
         }
-        let mut flood = Flood::new(&survey.ground, survey.unit.grid.moves);
+        let mut sweeper = Sweeper::new(&input.terrain, input.unit.grid.moves);
         let mut passes = 1;
-        for (sources, ways) in self.portals.chunks(LANES).zip(&mut self.ways) {
-            passes += 2 + flood.run(sources.iter().map(|source| source.cell), ways);
+        for (sources, table) in self.portals.chunks(LANES).zip(&mut self.tables) {
+            passes += 2 + sweeper.run(sources.iter().map(|source| source.cell), table);
             for lane in 0..sources.len() {
-                self.costs.extend(self.portals.iter().map(|other| flood.total(other.cell, lane)));
+                self.costs.extend(self.portals.iter().map(|other| sweeper.total(other.cell, lane)));
             }
         }
-        passes * PASS_PRICE
+        passes * PASS_BUDGET
     }
 
-    fn choose_portals(&mut self, layout: Layout, survey: &Survey<'_>) {
+    fn choose_portals(&mut self, layout: Layout, input: &ClusterInput<'_>) {
         let Area { min, max } = self.area;
-        let last = Cell::new(survey.unit.grid.width - 1, survey.unit.grid.height - 1);
+        let last = Cell::new(input.unit.grid.width - 1, input.unit.grid.height - 1);
         self.portals.clear();
         let mut add = |cell: Cell| self.portals.push(Portal { node: layout.node(cell), cell });
         for (axis, along) in [Vector2::y(), Vector2::x()].into_iter().enumerate() {
@@ -138,15 +142,17 @@ impl Cluster {
             {
                 let mut first = min;
                 first[axis] = line;
-                portals::choose(&survey.ground, first, along, length, &mut add);
+                portals::choose(&input.terrain, first, along, length, &mut add);
             }
         }
-        survey.link_ends().for_each(add);
+        for end in input.link_ends() {
+            add(end);
+        }
         self.portals.sort_unstable_by_key(|portal| portal.node);
         self.portals.dedup_by_key(|portal| portal.node);
     }
 
-    /// Which of the portals a node is.
+    /// A node's index among the portals.
     #[inline]
     pub fn portal(&self, node: u32) -> Option<usize> {
         self.portals.binary_search_by_key(&node, |portal| portal.node).ok()
@@ -159,24 +165,29 @@ impl Cluster {
     }
 
     #[inline]
-    pub fn way_to(&self, portal: usize) -> Way<'_> {
-        Way { area: self.area, ways: &self.ways[portal / LANES], lane: portal % LANES }
+    pub fn field_to(&self, portal: usize) -> StepField<'_> {
+        StepField { area: self.area, table: &self.tables[portal / LANES], lane: portal % LANES }
     }
 
-    /// Calls `then` with the way to a cell that is not a portal, which takes a flood. It is kept out
-    /// of line because of its large stack frame.
+    /// Computes a field toward a cell that is not a portal, and passes it to `then`. Kept out of
+    /// line because of its large stack frame.
     #[inline(never)]
-    pub fn flood_to<T>(&self, unit: Footprint<'_>, cell: Cell, then: impl FnOnce(Way) -> T) -> T {
-        let mut ways = [0; CELLS];
-        let mut flood = Flood::new(&Ground::new(unit, self.area), unit.grid.moves);
-        flood.run(std::iter::once(cell), &mut ways);
-        then(Way { area: self.area, ways: &ways, lane: 0 })
+    pub fn with_field_to<T>(
+        &self,
+        unit: Footprint<'_>,
+        cell: Cell,
+        then: impl FnOnce(StepField) -> T,
+    ) -> T {
+        let mut table = [0; CELLS];
+        let mut sweeper = Sweeper::new(&CostTable::new(unit, self.area), unit.grid.moves);
+        sweeper.run(std::iter::once(cell), &mut table);
+        then(StepField { area: self.area, table: &table, lane: 0 })
     }
 
     pub fn memory(&self) -> usize {
         size_of::<Self>()
             + size_of_val(&self.portals[..])
             + size_of_val(&self.costs[..])
-            + size_of_val(&self.ways[..])
+            + size_of_val(&self.tables[..])
     }
 }

@@ -1,35 +1,41 @@
-//! Hierarchical pathfinding (HPA*: Botea, Müller and Schaeffer, 2004).
+//! Hierarchical pathfinding, or HPA* (Botea, Müller and Schaeffer, "Near optimal hierarchical
+//! path-finding", 2004).
 //!
-//! The map is cut into square clusters, with a few *portals* on the lines between them. Each
-//! cluster stores the cost between its portals, and the way from each of its cells to each portal.
-//! A query searches from portal to portal, follows the stored ways, and straightens the kinks that
-//! the portals left. An edit rebuilds only the clusters that it touches.
+//! The map is divided into square clusters, with a few *portals* (the paper's entrances) on the
+//! borders between them. Each cluster stores the costs between its portals, which form the abstract
+//! graph, and a small flow field toward each portal. A query searches the abstract graph, refines
+//! the result by following those fields, and then straightens the detours that the portals caused.
+//! An edit rebuilds only the clusters that it touches.
 
 mod cluster;
 mod expand;
-mod flood;
+
 mod layout;
 mod portals;
 mod refine;
 mod straighten;
+mod sweep;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use self::cluster::{Cluster, PASS_PRICE, Survey};
-pub(super) use self::layout::{CLUSTER, Layout};
+use self::cluster::{Cluster, ClusterInput, PASS_BUDGET};
+pub(super) use self::layout::{CLUSTER_SIZE, Layout};
 pub(super) use self::straighten::Straightener;
-use super::{Area, Cell, Footprint, Grid, Watcher};
+use super::{Area, Cell, Footprint, Grid, Search, Settings, Watcher};
+use crate::{Outcome, unlimited};
 
-/// Prepared clusters that make long queries fast on a large grid with costs, edits or links.
+/// Hierarchical pathfinding (HPA*): precomputed clusters that make long queries fast on a large
+/// grid with terrain costs, edits or links.
 ///
-/// It finds a path whenever there is one, for every move rule and one size of unit. The path
-/// typically costs under 1% more than the cheapest; short trips are searched exactly. It takes about 10
-/// bytes a cell.
+/// The grid is divided into clusters of 32 × 32 cells. A query searches between portals on their
+/// borders, and then refines that path (Botea, Müller and Schaeffer, 2004). It finds a path
+/// whenever one exists, under every move rule, for one size of unit. Paths are near-optimal: on
+/// average they cost up to about 1% more than the shortest. A hierarchy uses about 10 bytes a cell.
 ///
-/// Once up to date, it depends only on what the grid holds, and not on the edits that led there. So
-/// it need not be saved or rolled back: update it after a load. A clone takes constant time, and
-/// shares every cluster until an edit rebuilds it.
+/// An up-to-date hierarchy depends only on the grid's content, and not on the order of edits. So it
+/// need not be saved or rolled back: update it after a load. A clone takes constant time, and
+/// shares each cluster until an edit rebuilds it.
 ///
 /// ```
 /// use ai_pathing::grid::{Grid, Hierarchy, Search};
@@ -47,6 +53,7 @@ use super::{Area, Cell, Footprint, Grid, Watcher};
 /// # Ok::<(), ai_pathing::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias("HPA*", "HPAStar", "hierarchical"))]
 pub struct Hierarchy {
     size: u8,
     shape: u64,
@@ -58,7 +65,8 @@ pub struct Hierarchy {
 struct Shared {
     clusters: Vec<Arc<Cluster>>,
     watcher: Watcher,
-    /// The clusters that an edit may have changed, oldest first, and whether each is among them.
+    /// The clusters that an edit may have changed, oldest first, and whether each cluster is in
+    /// that queue.
     queue: VecDeque<usize>,
     queued: Vec<bool>,
 }
@@ -83,21 +91,23 @@ impl Hierarchy {
         self.size
     }
 
-    /// Whether it is up to date with `grid`. Takes constant time.
+    /// Whether the hierarchy is up to date with `grid`. Takes constant time.
     #[inline]
     pub fn is_for(&self, grid: &Grid) -> bool {
         self.shared.queue.is_empty() && self.shared.watcher.is_current(grid)
     }
 
-    /// Builds the hierarchy, or repairs it after edits to `grid`. It finds the edits by itself, and
-    /// costs almost nothing when there are none.
+    /// Builds the hierarchy, or repairs it after edits to `grid`. It detects the edits itself, and
+    /// takes constant time if there are none.
     pub fn update(&mut self, grid: &Grid) {
-        while !self.update_within(grid, &mut crate::unlimited()) {}
+        while !self.update_within(grid, &mut unlimited()) {}
     }
 
-    /// [`update`](Self::update) within a budget; says whether it is up to date. A unit takes about as
-    /// long as a node of a search. A cluster of 32 × 32 cells takes about 1,500, and the last one may
-    /// overdraw the budget. An edit rebuilds one cluster, or up to four if it is beside their lines.
+    /// A time-sliced [`update`](Self::update). Returns whether the hierarchy is up to date.
+    ///
+    /// One unit of budget takes about as long as one node of a search. A cluster takes about 1,500
+    /// units, and the last cluster of a call may exceed the budget. An edit rebuilds one cluster,
+    /// or up to four if it is near their borders.
     pub fn update_within(&mut self, grid: &Grid, budget: &mut u32) -> bool {
         if self.is_for(grid) {
             return true;
@@ -108,8 +118,9 @@ impl Hierarchy {
         let unit = grid.footprint(self.size);
         let Shared { clusters, watcher, queue, queued } = Arc::make_mut(&mut self.shared);
         for area in watcher.changes(grid) {
-            // A cluster looks one place beyond its lines, and a place covers the unit's cells.
-            let affected = Area { min: area.min.map(|part| part - unit.size + 1), ..area }.grown(1);
+            // A cluster reads one position beyond its borders, and a position covers all the cells
+            // under the unit.
+            let affected = Area { min: area.min.map(|x| x - unit.size + 1), ..area }.grown(1);
             for cluster in self.layout.clusters(affected) {
                 if !std::mem::replace(&mut queued[cluster], true) {
                     queue.push_back(cluster);
@@ -121,28 +132,55 @@ impl Hierarchy {
         {
             queued[number] = false;
             let cluster = &mut clusters[number];
-            let survey = Survey::new(unit, cluster.area);
-            // A survey reads every cell under the unit at each place.
-            let mut price = PASS_PRICE + 8 * (unit.size * unit.size) as u32;
-            if !cluster.is_built_from(&survey) {
-                price += Arc::make_mut(cluster).rebuild(self.layout, &survey);
+            let input = ClusterInput::new(unit, cluster.area);
+            // Reading the input looks at every cell under the unit at each position.
+            let mut work = PASS_BUDGET + 8 * (unit.size * unit.size) as u32;
+            if !cluster.is_built_from(&input) {
+                work += Arc::make_mut(cluster).rebuild(self.layout, &input);
             }
-            *budget = budget.saturating_sub(price);
+            *budget = budget.saturating_sub(work);
         }
         queue.is_empty()
     }
 
-    /// The memory that it holds, in bytes, including what it shares with its clones.
+    /// A near-optimal path between two cells, for the hierarchy's size of unit. If the hierarchy is
+    /// not [up to date](Self::is_for), an exact search answers instead.
+    pub fn find_path<'s>(
+        &self,
+        grid: &Grid,
+        start: impl Into<[i32; 2]>,
+        goal: impl Into<[i32; 2]>,
+        search: &'s mut Search,
+    ) -> Outcome<'s, Cell> {
+        let settings = Settings { size: self.size(), ..Settings::default() };
+        self.find_path_with(grid, start, goal, settings, search)
+    }
+
+    /// [`find_path`](Self::find_path) with [`Settings`]. An exact search answers for another size
+    /// of unit, and for [`Method::AStar`](super::Method::AStar).
+    pub fn find_path_with<'s>(
+        &self,
+        grid: &Grid,
+        start: impl Into<[i32; 2]>,
+        goal: impl Into<[i32; 2]>,
+        settings: Settings,
+        search: &'s mut Search,
+    ) -> Outcome<'s, Cell> {
+        search.begin(start, goal, settings);
+        search.run_with_hierarchy(grid, self, &mut unlimited())
+    }
+
+    /// The memory in use, in bytes, including what is shared with clones.
     pub fn memory(&self) -> usize {
         self.shared.clusters.iter().map(|cluster| cluster.memory()).sum()
     }
 
-    /// For a debug view: the cells of each cluster. Neighbours share a line of cells.
+    /// For a debug view: the area of each cluster. Neighbouring clusters share one line of cells.
     pub fn clusters(&self) -> impl Iterator<Item = Area> + '_ {
         self.shared.clusters.iter().map(|cluster| cluster.area)
     }
 
-    /// For a debug view: the cells that a search goes between, once for each of their clusters.
+    /// For a debug view: the portal cells, once for each cluster that they belong to.
     pub fn portals(&self) -> impl Iterator<Item = Cell> + '_ {
         self.shared.clusters.iter().flat_map(|cluster| &cluster.portals).map(|portal| portal.cell)
     }

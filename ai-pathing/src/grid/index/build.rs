@@ -1,16 +1,19 @@
-//! Building an index within a budget: number its nodes, join them, and label the graph.
+//! Time-sliced construction of an index: choose its nodes, find their edges, and label the graph.
 
-use super::{Index, NONE};
+use super::{Index, NONE, subgoals};
 use crate::Error;
-use crate::grid::moves::{neighbour, ones, step_length};
-use crate::grid::{Cell, Grid, Moves, astar, corners};
-use crate::hubs::{Builder, Hubs, Link};
+use crate::grid::moves::{neighbour, set_bits, step_length};
+use crate::grid::{Cell, Grid, Moves, astar};
+use crate::hubs::{HubLabels, InputEdge, LabelBuilder};
 
-/// The cells that are looked at for one unit of budget.
+/// The cells that are examined for one unit of budget.
 const CELLS_PER_UNIT: usize = 24;
+/// The edges, and the steps along a diagonal, that take about as long as settling one node.
+const EDGES_PER_UNIT: u32 = 4;
+const STEPS_PER_UNIT: u32 = 20;
 
-/// Builds an [`Index`] over several frames. It works on its own copy of the grid, so the index is for
-/// the grid as it was at the start.
+/// Builds an [`Index`] over several frames. It works on its own copy of the grid, so the index is
+/// for the grid as it was at the start.
 ///
 /// ```
 /// use ai_pathing::grid::{Grid, IndexBuilder};
@@ -27,79 +30,83 @@ const CELLS_PER_UNIT: usize = 24;
 /// ```
 #[derive(Clone, Debug)]
 pub struct IndexBuilder {
-    /// `None` once the index has been handed over.
-    graph: Option<Graph>,
-    labels: Option<Builder>,
+    /// `None` once the index has been returned.
+    graph: Option<GraphBuilder>,
+    /// `None` until the graph is complete.
+    labels: Option<LabelBuilder>,
 }
 
 impl IndexBuilder {
     /// Copies the grid, and does no other work yet.
     ///
     /// # Errors
-    /// If the grid has enabled links.
+    /// [`Error::IndexWithLinks`] if the grid has enabled links.
     pub fn new(grid: &Grid) -> Result<Self, Error> {
-        Ok(Self { graph: Some(Graph::new(grid)?), labels: None })
+        Ok(Self { graph: Some(GraphBuilder::new(grid)?), labels: None })
     }
 
-    /// Works until the budget is spent, at about one unit for each node settled. The call that
+    /// Builds until the budget is spent, at about one unit for each node settled. The call that
     /// finishes returns the index; any later call returns `None`.
     ///
     /// # Errors
-    /// If the index outgrows its limits of 2²¹ nodes and 40 million entries.
+    /// [`Error::Limit`] if the index exceeds 2²¹ nodes or 40 million label entries.
     pub fn build_within(&mut self, budget: &mut u32) -> Result<Option<Index>, Error> {
         let Some(graph) = &mut self.graph else { return Ok(None) };
-        let labels = match &mut self.labels {
-            Some(labels) => labels,
-            None if graph.work(budget)? => {
-                let links = std::mem::take(&mut graph.links);
-                self.labels.insert(Builder::new(graph.index.cells.len(), links)?)
+        let builder = match &mut self.labels {
+            Some(builder) => builder,
+            None => {
+                if !graph.work(budget)? {
+                    return Ok(None);
+                }
+                let edges = std::mem::take(&mut graph.edges);
+                self.labels.insert(LabelBuilder::new(graph.index.cells.len(), edges)?)
             }
-            None => return Ok(None),
         };
-        let Some(hubs) = labels.work(budget)? else { return Ok(None) };
-        Ok(self.graph.take().map(|graph| Index { hubs, ..graph.index }))
+        let Some(labels) = builder.work(budget)? else { return Ok(None) };
+        Ok(self.graph.take().map(|graph| Index { labels, ..graph.index }))
     }
 }
 
-/// An index with no labels yet, and the edges between its nodes.
+/// Builds the graph that the labels are computed on.
 #[derive(Clone, Debug)]
-pub(super) struct Graph {
+pub(super) struct GraphBuilder {
     grid: Grid,
+    /// The index, without its labels.
     pub index: Index,
-    pub links: Vec<Link>,
-    /// The nodes whose edges have been found.
-    joined: usize,
+    pub edges: Vec<InputEdge>,
+    /// The number of nodes whose edges have been found.
+    connected: usize,
 }
 
-impl Graph {
+impl GraphBuilder {
     pub fn new(grid: &Grid) -> Result<Self, Error> {
         if !grid.links.is_empty() {
-            let cause = "has enabled links, which an index cannot use".into();
-            return Err(Error::Invalid { item: "the grid".into(), cause });
+            return Err(Error::IndexWithLinks);
         }
-        let plain = grid.costs.is_plain() && grid.moves == Moves::Eight;
+        let uses_subgoals = grid.costs.is_uniform() && grid.moves == Moves::Eight;
         let index = Index {
             fingerprint: grid.fingerprint(),
-            between: plain.then(|| grid.clone()),
+            masked: uses_subgoals.then(|| grid.clone()),
             cells: Vec::new(),
             nodes: Vec::with_capacity(grid.cell_count()),
-            hubs: Hubs::default(),
+            labels: HubLabels::default(),
         };
-        Ok(Self { grid: grid.clone(), index, links: Vec::new(), joined: 0 })
+        Ok(Self { grid: grid.clone(), index, edges: Vec::new(), connected: 0 })
     }
 
-    /// Says whether the graph is complete.
+    /// Returns whether the graph is complete.
     pub fn work(&mut self, budget: &mut u32) -> Result<bool, Error> {
         loop {
-            Hubs::check_size(self.index.cells.len())?;
+            HubLabels::check_size(self.index.cells.len())?;
             let is_numbered = self.index.nodes.len() == self.grid.cell_count();
-            if is_numbered && self.joined == self.index.cells.len() {
+            if is_numbered && self.connected == self.index.cells.len() {
                 return Ok(true);
             }
             if *budget == 0 {
                 return Ok(false);
             }
-            let work = if is_numbered { self.join_next_node() } else { self.number_next_cells() };
+            let work =
+                if is_numbered { self.connect_next_node() } else { self.number_next_cells() };
             *budget = budget.saturating_sub(work);
         }
     }
@@ -107,11 +114,11 @@ impl Graph {
     fn number_next_cells(&mut self) -> u32 {
         let Self { grid, index, .. } = self;
         let first = index.nodes.len();
-        let before = index.cells.len();
-        for node in first..grid.cell_count().min(first + CELLS_PER_UNIT) {
-            let cell = grid.cell_of(node as u32);
-            match &mut index.between {
-                Some(between) if corners::is_corner(grid, cell) => between.flip(cell),
+        let nodes_before = index.cells.len();
+        for position in first..grid.cell_count().min(first + CELLS_PER_UNIT) {
+            let cell = grid.cell_of(position as u32);
+            match &mut index.masked {
+                Some(masked) if subgoals::is_subgoal(grid, cell) => masked.flip(cell),
                 None if grid.is_open(cell) => {}
                 _ => {
                     index.nodes.push(NONE);
@@ -121,32 +128,36 @@ impl Graph {
             index.nodes.push(index.cells.len() as u32);
             index.cells.push([cell.x as i16, cell.y as i16]);
         }
-        1 + (index.cells.len() - before) as u32
+        1 + (index.cells.len() - nodes_before) as u32
     }
 
-    fn join_next_node(&mut self) -> u32 {
-        let Self { grid, index, links, .. } = self;
-        let node = self.joined as u32;
+    fn connect_next_node(&mut self) -> u32 {
+        let Self { grid, index, edges, .. } = self;
+        let node = self.connected as u32;
         let cell = index.cell(node);
-        let mut edges = 0;
+        let mut degree = 0;
         let mut steps = 0;
-        let mut join = |other: Cell, cost: f64| {
+        let mut connect = |other: Cell, cost: f64| {
+            // Each edge is found from both its ends, and is stored once.
             let other = index.node(grid, other);
-            links.extend((node < other).then_some((node, other, cost)));
-            edges += 1;
+            if node < other {
+                edges.push(InputEdge { ends: [node, other], cost });
+            }
+            degree += 1;
         };
-        if let Some(between) = &index.between {
-            steps = corners::for_each_joined(grid, between, cell, join);
+        if let Some(masked) = &index.masked {
+            steps = subgoals::for_each_adjacent(grid, masked, cell, connect);
         } else {
             let unit = grid.footprint(1);
-            for step in ones(unit.steps(cell).into()) {
+            for step in set_bits(unit.steps(cell).into()) {
                 let next = neighbour(cell, step);
-                let costs = [cell, next].map(|end| unit.cost(end));
-                join(next, astar::step_cost(step_length(step), costs[0], costs[1], 0.0));
+                connect(
+                    next,
+                    astar::step_cost(step_length(step), unit.cost(cell), unit.cost(next), 0.0),
+                );
             }
         }
-        self.joined += 1;
-        // An edge or a step along a diagonal takes a fraction of the time of settling a node.
-        1 + edges / 4 + steps / 20
+        self.connected += 1;
+        1 + degree / EDGES_PER_UNIT + steps / STEPS_PER_UNIT
     }
 }

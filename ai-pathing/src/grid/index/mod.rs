@@ -1,85 +1,137 @@
-//! Prepared routes for a grid that stays put.
+//! Hub labels for a static grid.
+//!
+//! The grid is reduced to a graph, which [`crate::hubs`] labels. A query connects its start and
+//! goal to that graph, and looks up the rest.
 
 mod build;
+mod subgoals;
 
-use self::build::Graph;
+use self::build::GraphBuilder;
 pub use self::build::IndexBuilder;
-use super::{Cell, Grid, corners};
-use crate::Error;
-use crate::hubs::{Hubs, Link, Route};
+use super::{Cell, Grid, Search, Settings};
+use crate::hubs::{Access, HubLabels, LabelQuery};
+use crate::{Error, Outcome, unlimited};
 
 const NONE: u32 = u32::MAX;
 
-/// Routes prepared for one grid, from which a query is answered exactly and with no search.
+/// Hub labels: precomputed shortest paths for a static grid, which answer a query exactly and with
+/// no search.
 ///
-/// On plain ground under the default move rule it links only the corners of walls. With costs or
-/// another rule it links every cell, which takes much longer to build.
+/// Each node stores its distance to a small set of *hubs*, chosen so that any two nodes share a hub
+/// on a shortest path between them (Akiba, Iwata and Yoshida, 2013). On a uniform-cost grid with
+/// the default move rule, the nodes are only the cells at the corners of walls (a subgoal graph).
+/// Otherwise every open cell is a node, and the build takes much longer.
 ///
 /// ```
 /// use ai_pathing::grid::{Grid, Index, Search};
 ///
 /// let grid = Grid::from_fn(40, 40, |x, y| x % 5 != 2 || y % 13 == x % 7)?;
-/// let cache = Index::new(&grid)?.to_bytes();
-/// let (index, mut search) = (Index::from_bytes(&cache, &grid)?, Search::new());
+/// let index = Index::new(&grid)?;
+/// let mut search = Search::new();
 /// let cost = index.find_path(&grid, [0, 0], [39, 39], &mut search).found().map(|path| path.cost);
 /// assert_eq!(cost, grid.find_path([0, 0], [39, 39], &mut search).found().map(|path| path.cost));
 /// # Ok::<(), ai_pathing::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias("HubLabels", "hub labels", "subgoal graph"))]
 pub struct Index {
     fingerprint: u64,
-    /// The grid with its corners walled up, or `None` if every open cell is a node.
-    between: Option<Grid>,
-    /// Each node's cell, and each cell's node.
+    /// The grid with its subgoals turned into walls, or `None` if every open cell is a node.
+    masked: Option<Grid>,
+    /// Each node's cell, and each cell's node or `NONE`.
     cells: Vec<[i16; 2]>,
     nodes: Vec<u32>,
-    hubs: Hubs,
+    labels: HubLabels,
 }
 
 impl Index {
-    /// Prepares the routes. This is work for a loading screen or a build step, not for a frame;
-    /// [`IndexBuilder`] spreads it over frames.
+    /// Builds the labels. Do this on a loading screen or in a build step, or use an
+    /// [`IndexBuilder`] to spread the work over frames.
     ///
     /// # Errors
-    /// If the grid has enabled links, or the index would be too large.
+    /// [`Error::IndexWithLinks`] if the grid has enabled links. [`Error::Limit`] if the index
+    /// exceeds 2²¹ nodes or 40 million label entries.
     pub fn new(grid: &Grid) -> Result<Self, Error> {
-        Self::build(grid, Hubs::new)
+        let mut builder = IndexBuilder::new(grid)?;
+        loop {
+            if let Some(index) = builder.build_within(&mut unlimited())? {
+                return Ok(index);
+            }
+        }
     }
 
-    /// The index as a cache file.
+    /// Serialises the labels, for a cache file that [`from_bytes`](Self::from_bytes) loads.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.hubs.to_bytes(self.fingerprint)
+        self.labels.to_bytes(self.fingerprint)
     }
 
-    /// Reads a cache. One that is damaged, of another version or for another grid is refused, and
-    /// the remedy is [`new`](Self::new).
+    /// Loads an index from the bytes that [`to_bytes`](Self::to_bytes) gave.
+    ///
+    /// ```
+    /// use ai_pathing::grid::{Grid, Index};
+    ///
+    /// let grid = Grid::from_fn(9, 9, |x, y| x != 4 || y == 8)?;
+    /// let cache = Index::new(&grid)?.to_bytes();
+    /// let index = Index::from_bytes(&cache, &grid).or_else(|_| Index::new(&grid))?;
+    /// assert!(index.is_for(&grid));
+    /// # Ok::<(), ai_pathing::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Save`] if the cache is damaged, has another version, or was built for another grid;
+    /// build a new index then. Otherwise as for [`new`](Self::new).
     pub fn from_bytes(bytes: &[u8], grid: &Grid) -> Result<Self, Error> {
-        Self::build(grid, |count, links| Hubs::from_bytes(bytes, grid.fingerprint(), count, links))
+        let mut graph = GraphBuilder::new(grid)?;
+        while !graph.work(&mut unlimited())? {}
+        let node_count = graph.index.cells.len();
+        let labels = HubLabels::from_bytes(bytes, grid.fingerprint(), node_count, &graph.edges)?;
+        Ok(Self { labels, ..graph.index })
     }
 
-    /// Whether it was built for a grid just like this one.
+    /// The shortest path between two cells. If `grid` has been edited since the index was built, a
+    /// search answers instead, so the path is correct in either case.
+    pub fn find_path<'s>(
+        &self,
+        grid: &Grid,
+        start: impl Into<[i32; 2]>,
+        goal: impl Into<[i32; 2]>,
+        search: &'s mut Search,
+    ) -> Outcome<'s, Cell> {
+        self.find_path_with(grid, start, goal, Settings::default(), search)
+    }
+
+    /// [`find_path`](Self::find_path) with [`Settings`]. A search answers for a unit wider than a
+    /// cell, and only a search reads [`Settings::method`].
+    pub fn find_path_with<'s>(
+        &self,
+        grid: &Grid,
+        start: impl Into<[i32; 2]>,
+        goal: impl Into<[i32; 2]>,
+        settings: Settings,
+        search: &'s mut Search,
+    ) -> Outcome<'s, Cell> {
+        search.begin(start, goal, settings);
+        search.run_with_index(grid, self)
+    }
+
+    /// Whether the index was built for a grid with this content. Takes constant time.
     #[inline]
     pub fn is_for(&self, grid: &Grid) -> bool {
         self.fingerprint == grid.fingerprint()
     }
 
-    /// The memory that it holds, in bytes.
+    /// The approximate memory in use, in bytes.
     pub fn memory(&self) -> usize {
-        self.hubs.memory() + 4 * (self.cells.len() + self.nodes.len()) + self.nodes.len()
+        // The masked grid takes about a byte a cell.
+        self.labels.memory()
+            + size_of_val(&self.cells[..])
+            + size_of_val(&self.nodes[..])
+            + self.nodes.len()
     }
 
-    /// For a debug view: the cells that routes are prepared between.
+    /// For a debug view: the cells that have labels.
     pub fn nodes(&self) -> impl Iterator<Item = Cell> + '_ {
         (0..self.cells.len() as u32).map(|node| self.cell(node))
-    }
-
-    fn build(
-        grid: &Grid,
-        hubs: impl FnOnce(usize, &[Link]) -> Result<Hubs, Error>,
-    ) -> Result<Self, Error> {
-        let mut graph = Graph::new(grid)?;
-        while !graph.work(&mut crate::unlimited())? {}
-        Ok(Self { hubs: hubs(graph.index.cells.len(), &graph.links)?, ..graph.index })
     }
 
     #[inline]
@@ -92,28 +144,34 @@ impl Index {
         self.nodes[grid.node_of(cell) as usize]
     }
 
-    /// The cost between two open cells by way of at least one node, and the nodes in `route`.
-    pub(super) fn route(
+    /// Returns the cost between two open cells through at least one node, and leaves those nodes in
+    /// `query`.
+    pub(super) fn shortest_path(
         &self,
         grid: &Grid,
         start: Cell,
         goal: Cell,
-        route: &mut Route,
+        query: &mut LabelQuery,
     ) -> Option<f64> {
-        for (links, cell) in route.ends.iter_mut().zip([start, goal]) {
-            links.clear();
-            match (self.node(grid, cell), &self.between) {
-                (NONE, Some(between)) => {
-                    corners::for_each_joined(grid, between, cell, |corner, cost| {
-                        links.push((self.node(grid, corner), cost))
-                    });
-                }
-                (node, _) => links.push((node, 0.0)),
+        for (accesses, cell) in query.ends.iter_mut().zip([start, goal]) {
+            accesses.clear();
+            let node = self.node(grid, cell);
+            if node == NONE
+                && let Some(masked) = &self.masked
+            {
+                subgoals::for_each_adjacent(grid, masked, cell, |subgoal, cost| {
+                    accesses.push(Access { node: self.node(grid, subgoal), cost });
+                });
+            } else {
+                accesses.push(Access { node, cost: 0.0 });
             }
         }
-        // Only plain ground has more than one link an end, so plain distance is a fair estimate.
-        self.hubs
-            .prune(route, |end, node| grid.moves.distance(self.cell(node), [goal, start][end]));
-        self.hubs.route(route)
+        // An end has several access nodes only on a uniform-cost grid, where the octile distance is
+        // admissible.
+        let other_end = [goal, start];
+        self.labels.prune_access_nodes(query, |end, node| {
+            grid.moves.distance(self.cell(node), other_end[end])
+        });
+        self.labels.shortest_path(query)
     }
 }

@@ -1,86 +1,92 @@
-//! Telling an agent where to head, along its own path or down a flow field.
+//! Choosing an agent's steering target, along its own path or down a flow field.
 
 use nalgebra::{Point2, Vector2};
 
-use super::traveller::{Route, Traveller, cell_of, middle};
+use super::agent::{Agent, Route, cell_of, centre_of};
 use super::{Field, Goal, Guidance, Navigator, NavigatorSettings, Occasion};
 use crate::follow::{Ground, Heading, LOOK_AHEAD, OnGrid, Walk};
 use crate::{Cell, Crossing, Grid, Queue};
 
 type Point = Point2<f32>;
 
-/// An agent under way looks about once in this many ticks, or a third as often while the point
-/// for which it heads is more than [`FAR`] cells away.
-const LOOK_EVERY: u32 = 6;
+/// A moving agent's steering target is updated once in this many ticks, or a third as often while
+/// that target is more than [`FAR`] cells away. Agents are staggered, which spreads the work.
+const UPDATE_INTERVAL: u32 = 6;
 const FAR: f32 = 4.5;
-/// The most cells of a field that are traced to see whether a place is within range.
+/// The most cells of a flow field that are traced to see whether a goal is within the arrival
+/// radius.
 const MAX_TRACE: usize = 256;
-/// An agent that rounding has left this many cells inside a wall counts as beside it.
-const GRAZE: f32 = 0.01;
+/// An agent that rounding has left this far inside a wall, in cells, counts as beside the wall.
+const WALL_TOLERANCE: f32 = 0.01;
 
 impl Navigator {
-    /// What an agent that stands at a world point should do. Call it once a tick for each agent.
+    /// Returns what an agent at a world position should do. Call it once a tick for each agent,
+    /// after [`work`](Self::work). An agent that is out of range is [`Guidance::Idle`].
     #[inline]
     pub fn guide(&mut self, grid: &Grid, agent: usize, position: impl Into<[f32; 2]>) -> Guidance {
         let position = Point::from(position.into());
-        let Some(traveller) = self.travellers.get(agent) else { return Guidance::Idle };
+        let Some(state) = self.agents.get(agent) else { return Guidance::Idle };
         let turn = self.clock.wrapping_add(agent as u32);
         let is_due = |aim: Point| match (aim - position).abs().max() / grid.cell_size {
-            cells if cells > FAR => turn.is_multiple_of(3 * LOOK_EVERY),
-            cells if cells > 0.5 => turn.is_multiple_of(LOOK_EVERY),
+            cells if cells > FAR => turn.is_multiple_of(3 * UPDATE_INTERVAL),
+            cells if cells > 0.5 => turn.is_multiple_of(UPDATE_INTERVAL),
             _ => true,
         };
         let is_in_range = || {
-            let gap = grid.cell_at(position).cast::<f32>() - traveller.route.goal.cast::<f32>();
-            gap.norm_squared() <= traveller.within * traveller.within
+            let gap = grid.cell_at(position).cast::<f32>() - state.route.goal.cast::<f32>();
+            gap.norm_squared() <= state.within * state.within
         };
-        match traveller.guidance {
+        match state.guidance {
             Guidance::Idle => Guidance::Idle,
-            Guidance::Toward(aim) if !traveller.must_look && !is_due(aim) && !is_in_range() => {
+            Guidance::Toward(aim) if !state.needs_update && !is_due(aim) && !is_in_range() => {
                 Guidance::Toward(aim)
             }
-            _ => self.look(grid, agent, position),
+            _ => self.update_guidance(grid, agent, position),
         }
     }
 
-    fn look(&mut self, grid: &Grid, agent: usize, position: Point) -> Guidance {
-        let me = &mut self.travellers[agent];
-        me.must_look = false;
-        me.at_link = None;
+    /// Recomputes an agent's guidance.
+    fn update_guidance(&mut self, grid: &Grid, agent: usize, position: Point) -> Guidance {
+        let state = &mut self.agents[agent];
+        state.needs_update = false;
+        state.at_link = None;
         let Some(view) = View::new(grid, &self.settings, agent, position) else {
-            me.guidance = Guidance::CutOff;
-            return me.guidance;
+            state.guidance = Guidance::CutOff;
+            return state.guidance;
         };
-        me.cell = Some(view.cell);
-        me.guidance = match (me.goal, me.field) {
-            (Some(Goal::Cell(goal) | Goal::Shared(goal)), _) if view.is_near(goal, me.within) => {
+        state.cell = Some(view.cell);
+        state.guidance = match (state.goal, state.field) {
+            (Some(Goal::Cell(goal) | Goal::Shared(goal)), _)
+                if view.is_near(goal, state.within) =>
+            {
                 Guidance::Arrived
             }
-            (_, Some(field)) => me.follow_field(&view, &self.fields[usize::from(field)]),
+            (_, Some(field)) => state.follow_field(&view, &self.fields[usize::from(field)]),
             (Some(Goal::Cell(goal) | Goal::Shared(goal)), None) => {
-                me.follow_path(&view, goal, agent, &mut self.queue)
+                state.follow_path(&view, goal, agent, &mut self.queue)
             }
             _ => Guidance::CutOff,
         };
-        me.guidance
+        state.guidance
     }
 }
 
-impl Traveller {
+impl Agent {
     fn follow_field(&mut self, view: &View<'_>, field: &Field) -> Guidance {
         let is_current = field.is_current(view.grid());
-        let held_up = match is_current || self.guidance == Guidance::CutOff {
-            true => Guidance::CutOff,
-            false => Guidance::Waiting,
+        let stalled = if is_current || self.guidance == Guidance::CutOff {
+            Guidance::CutOff
+        } else {
+            Guidance::Waiting
         };
         if field.flow.cost(view.cell).is_none() {
-            return held_up;
+            return stalled;
         }
         if matches!(self.goal, Some(Goal::Nearest(_))) {
-            // A route to a place that is within range seldom has twice as many steps.
+            // A path to a goal within the arrival radius seldom has more than twice as many steps.
             let steps = (2.0 * self.within).min(MAX_TRACE as f32) as usize;
-            let way = std::iter::successors(Some(view.cell), |&cell| field.flow.next(cell));
-            let end = way.take(steps + 1).last().unwrap_or(view.cell);
+            let cells = std::iter::successors(Some(view.cell), |&cell| field.flow.next(cell));
+            let end = cells.take(steps + 1).last().unwrap_or(view.cell);
             if field.flow.cost(end) == Some(0.0) {
                 self.route.goal = end;
                 if view.is_near(end, self.within) {
@@ -93,18 +99,19 @@ impl Traveller {
         let Route { corners, links, .. } = &mut self.route;
         corners.clear();
         links.clear();
-        // While a field is being repaired, ground that it does not know about is a reason to wait.
+        // The next few cells of the field serve as a temporary path. During a repair, it stops
+        // before any cell that the field has not caught up with.
         for (cell, link) in field.flow.trace(view.cell).take(LOOK_AHEAD) {
             if !is_current && !field.flow.agrees_with(view.grid(), cell) {
                 break;
             }
             links.extend(link.map(|link| Crossing { leg: corners.len() - 1, link }));
-            corners.push(middle(cell));
+            corners.push(centre_of(cell));
         }
         self.route.follower = Default::default();
-        let guidance = if self.route.corners.len() > 1 { self.head_along(view) } else { None };
+        let guidance = if self.route.corners.len() > 1 { self.follow_route(view) } else { None };
         self.route.clear();
-        guidance.unwrap_or(held_up)
+        guidance.unwrap_or(stalled)
     }
 
     fn follow_path(
@@ -120,22 +127,22 @@ impl Traveller {
                 if self.route.goal == goal { Occasion::NextStage } else { self.occasion };
             self.lose_path(occasion);
         } else if !self.route.is_empty() {
-            guidance = self.head_along(view);
+            guidance = self.follow_route(view);
             if guidance.is_none() {
                 self.lose_path(Occasion::Strayed);
             }
         }
         let is_on_course = guidance.is_some() && self.route.goal == goal;
-        if !is_on_course && !self.ask(view, goal, agent, queue) {
+        if !is_on_course && !self.request_path(view, goal, agent, queue) {
             self.route.clear();
             return Guidance::CutOff;
         }
-        // It walks its old path while a new one is found.
+        // The agent keeps following its old path while it waits for a new one.
         guidance.unwrap_or(Guidance::Waiting)
     }
 
-    /// `None` if it has lost sight of its route.
-    fn head_along(&mut self, view: &View<'_>) -> Option<Guidance> {
+    /// Follows the stored path. Returns `None` if the agent has lost sight of it.
+    fn follow_route(&mut self, view: &View<'_>) -> Option<Guidance> {
         let Route { corners, links, follower, .. } = &mut self.route;
         let path = crate::Path { points: corners, cost: 0.0, links };
         let next_link = links.iter().find(|crossing| crossing.leg >= follower.leg());
@@ -154,8 +161,15 @@ impl Traveller {
         Some(Guidance::Toward(view.to_world(view.in_lane(aim))))
     }
 
-    /// Joins the queue unless it is there already. False if the regions say that there is no way.
-    fn ask(&mut self, view: &View<'_>, goal: Cell, agent: usize, queue: &mut Queue<Grid>) -> bool {
+    /// Requests a path, unless a request is already waiting. Returns `false` if the regions show
+    /// that the goal is unreachable.
+    fn request_path(
+        &mut self,
+        view: &View<'_>,
+        goal: Cell,
+        agent: usize,
+        queue: &mut Queue<Grid>,
+    ) -> bool {
         let was_cut_off = self.guidance == Guidance::CutOff;
         if !view.grid().reaches(view.cell, goal).unwrap_or(!was_cut_off) {
             return false;
@@ -171,28 +185,30 @@ impl Traveller {
     }
 }
 
-/// The grid from where an agent stands, which is in an open cell. Points are counted in cells.
+/// The grid around an agent that is in an open cell. Points are in cell units.
 struct View<'a> {
     ground: OnGrid<'a>,
     position: Point,
     cell: Cell,
     lane: f32,
-    /// Its place across its lane, from 0 in the middle of a passage to 1 at the side.
-    place: f32,
+    /// The agent's offset within its lane, from 0 in the middle of a passage to 1 at the side.
+    lane_offset: f32,
 }
 
 impl<'a> View<'a> {
     /// `None` if the agent is in a wall.
     fn new(grid: &'a Grid, settings: &NavigatorSettings, agent: usize, at: Point) -> Option<Self> {
         let nudges = [[0.0, 0.0], [1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]];
-        let nudged = nudges.into_iter().map(|by| at + Vector2::from(by) * (GRAZE * grid.cell_size));
-        let at = { nudged }.find(|&point| grid.is_open(grid.cell_at(point)))?;
+        let mut nudged =
+            nudges.into_iter().map(|by| at + Vector2::from(by) * (WALL_TOLERANCE * grid.cell_size));
+        let at = nudged.find(|&point| grid.is_open(grid.cell_at(point)))?;
         Some(Self {
             ground: OnGrid { grid, radius: settings.clearance * grid.cell_size },
-            position: grid.in_cells(at.into()).into(),
+            position: grid.to_cell_units(at.into()).into(),
             cell: grid.cell_at(at),
             lane: settings.lane,
-            place: 0.25 + (agent * 3 % 7) as f32 / 8.0,
+            // Seven offsets from 0.25 to 1, shuffled so that consecutive agents are apart.
+            lane_offset: 0.25 + (agent * 3 % 7) as f32 / 8.0,
         })
     }
 
@@ -209,15 +225,16 @@ impl<'a> View<'a> {
         gap.norm_squared() <= within * within && self.grid().line_of_sight(self.cell, goal)
     }
 
-    /// Shifts an aim to the agent's own place in its own half of the room that there is, if the
-    /// walk there is as good.
+    /// Shifts a steering target sideways, to the agent's own offset in the right half of the
+    /// passage, if the straight line there is just as good.
     fn in_lane(&self, aim: Point) -> Point {
+        // A near target is shifted less, so that the agent does not swerve.
         let most = self.lane.min(0.7 * ((cell_of(aim) - self.cell).abs().max() - 1) as f32);
         if most <= 0.0 {
             return aim;
         }
-        let way = aim - self.position;
-        let right = Vector2::new(way.y, -way.x) / way.norm_squared().sqrt();
+        let forward = aim - self.position;
+        let right = Vector2::new(forward.y, -forward.x) / forward.norm_squared().sqrt();
         let room = |step: Vector2<f32>| {
             let is_open = |&n: &u8| {
                 let beside = aim + step * f32::from(n);
@@ -227,7 +244,7 @@ impl<'a> View<'a> {
         };
         let own = room(right);
         let middle = 0.5 * (own - room(-right));
-        let beside = aim + right * (middle + (own - middle) * self.place);
+        let beside = aim + right * (middle + (own - middle) * self.lane_offset);
         let lowest = self.cost_at(self.position).min(self.cost_at(aim));
         if beside != aim && self.is_open(self.position, beside, lowest) { beside } else { aim }
     }
@@ -248,6 +265,10 @@ impl Ground for View<'_> {
 
     fn approach(&self, from: Point, to: Point) -> Option<Point> {
         let aim = self.ground.approach(self.to_world(from), self.to_world(to))?;
-        Some(if aim == self.to_world(to) { to } else { self.grid().in_cells(aim.into()).into() })
+        Some(if aim == self.to_world(to) {
+            to
+        } else {
+            self.grid().to_cell_units(aim.into()).into()
+        })
     }
 }

@@ -1,10 +1,10 @@
-//! A navigator as it is saved, with its searches and floods under way.
+//! The save format of a navigator, including its unfinished searches and flow fields.
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::traveller::{MAX_CORNERS, Route, Traveller, middle};
-use super::work::{Audit, Upkeep};
+use super::agent::{Agent, MAX_CORNERS, Route, centre_of};
+use super::work::{HierarchyState, PathValidation};
 use super::{
     Field, Goal, Guidance, MAX_AGENTS, MAX_FIELDS, Navigator, NavigatorSettings, Occasion,
 };
@@ -17,25 +17,30 @@ use crate::{Cell, Error, Grid, Queue};
 enum Saved<T, Q, F, U> {
     V1 {
         settings: NavigatorSettings,
-        travellers: Vec<TravellerV1>,
+        #[serde(rename = "travellers")]
+        agents: Vec<AgentV1>,
         queue: Q,
         fields: F,
         clock: u32,
-        audit: Audit,
+        #[serde(rename = "audit")]
+        validation: PathValidation,
     },
     V2 {
         settings: NavigatorSettings,
-        travellers: T,
+        #[serde(rename = "travellers")]
+        agents: T,
         queue: Q,
         fields: F,
         clock: u32,
-        audit: Audit,
-        upkeep: U,
+        #[serde(rename = "audit")]
+        validation: PathValidation,
+        #[serde(rename = "upkeep")]
+        hierarchy: U,
     },
 }
 
 #[derive(Serialize, Deserialize)]
-struct TravellerV1 {
+struct AgentV1 {
     goal: Option<Goal>,
     within: f32,
     field: Option<u8>,
@@ -43,18 +48,19 @@ struct TravellerV1 {
     asked: bool,
     occasion: Occasion,
     corners: Vec<[i16; 2]>,
-    /// The steps along the path to the cell for which it was heading.
+    /// The number of steps along the path to the agent's steering target.
     along: u32,
 }
 
-impl From<TravellerV1> for Traveller {
-    fn from(old: TravellerV1) -> Self {
+impl From<AgentV1> for Agent {
+    fn from(old: AgentV1) -> Self {
         let goal = match old.goal {
             Some(Goal::Cell(cell) | Goal::Shared(cell)) => cell,
             _ => Cell::origin(),
         };
-        let corners = old.corners.iter().map(|corner| middle(corner.map(i32::from).into()));
+        let corners = old.corners.iter().map(|corner| centre_of(corner.map(i32::from).into()));
         let mut route = Route { goal, corners: corners.collect(), ..Route::default() };
+        // Version 1 steered for a cell up to nine steps ahead of the agent.
         route.follower =
             Follower::joining_after(route.path(), old.along.saturating_sub(9) as usize);
         Self {
@@ -72,9 +78,9 @@ impl From<TravellerV1> for Traveller {
 
 impl Serialize for Navigator {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { travellers, queue, fields, upkeep, .. } = self;
-        let Self { settings, clock, audit, .. } = *self;
-        let saved = Saved::V2 { settings, travellers, queue, fields, clock, audit, upkeep };
+        let Self { agents, queue, fields, hierarchy, .. } = self;
+        let Self { settings, clock, validation, .. } = *self;
+        let saved = Saved::V2 { settings, agents, queue, fields, clock, validation, hierarchy };
         saved.serialize(serializer)
     }
 }
@@ -85,40 +91,50 @@ impl<'de> Deserialize<'de> for Navigator {
     }
 }
 
-fn load(saved: Saved<Vec<Traveller>, Queue<Grid>, Vec<Field>, Upkeep>) -> Result<Navigator, Error> {
+fn load(
+    saved: Saved<Vec<Agent>, Queue<Grid>, Vec<Field>, HierarchyState>,
+) -> Result<Navigator, Error> {
     let mut navigator = match saved {
-        Saved::V1 { settings, travellers, queue, fields, clock, audit } => {
-            let travellers = travellers.into_iter().map(Traveller::from).collect();
-            let upkeep = Upkeep::default();
-            return load(Saved::V2 { settings, travellers, queue, fields, clock, audit, upkeep });
+        Saved::V1 { settings, agents, queue, fields, clock, validation } => {
+            let agents = agents.into_iter().map(Agent::from).collect();
+            let hierarchy = HierarchyState::default();
+            return load(Saved::V2 {
+                settings,
+                agents,
+                queue,
+                fields,
+                clock,
+                validation,
+                hierarchy,
+            });
         }
-        Saved::V2 { settings, travellers, queue, fields, clock, audit, upkeep } => {
+        Saved::V2 { settings, agents, queue, fields, clock, validation, hierarchy } => {
             let is_reserved = false;
-            Navigator { settings, travellers, queue, fields, clock, audit, upkeep, is_reserved }
+            Navigator { settings, agents, queue, fields, clock, validation, hierarchy, is_reserved }
         }
     };
-    let Navigator { settings, travellers, queue, fields, .. } = &mut navigator;
-    let damaged = || Error::Save("the navigator contradicts itself".into());
+    let Navigator { settings, agents, queue, fields, .. } = &mut navigator;
+    let damaged = || Error::Save("the saved navigator is inconsistent".into());
     settings.validate()?;
     let counts = settings.spare_fields.into()..=MAX_FIELDS;
-    if travellers.len() > MAX_AGENTS || !counts.contains(&fields.len()) {
+    if agents.len() > MAX_AGENTS || !counts.contains(&fields.len()) {
         return Err(damaged());
     }
-    for (agent, traveller) in (0..).zip(travellers.iter()) {
-        let is_sound = traveller.asked.is_some() == queue.is_waiting(agent)
-            && !traveller.within.is_nan()
-            && is_sound(&traveller.route);
-        if !is_sound {
+    for (agent, state) in (0..).zip(agents.iter()) {
+        let is_consistent = state.asked.is_some() == queue.is_waiting(agent)
+            && !state.within.is_nan()
+            && is_valid_route(&state.route);
+        if !is_consistent {
             return Err(damaged());
         }
-        if let Some(field) = traveller.field {
+        if let Some(field) = state.field {
             fields.get_mut(usize::from(field)).ok_or_else(damaged)?.followers += 1;
         }
     }
     Ok(navigator)
 }
 
-fn is_sound(route: &Route) -> bool {
+fn is_valid_route(route: &Route) -> bool {
     let legs = route.corners.len().saturating_sub(1);
     route.corners.len() <= MAX_CORNERS
         && route.corners.iter().flat_map(|it| it.iter()).all(|x| (0.0..MAX_SIDE as f32).contains(x))

@@ -1,33 +1,36 @@
-//! Connected regions, kept up to date one tile at a time.
+//! Connected components (*regions*), maintained incrementally in a tree of tiles.
 //!
-//! The map is cut into tiles of 64 × 64 cells, and each tile labels its own connected *parts*. Tiles
-//! are grouped four by four into larger tiles, which join the parts that meet across their seams,
-//! and so on up to one tile for the whole map. An edit marks one tile and its few ancestors, so the
-//! work already done elsewhere is kept. Links are applied last, to whole regions.
+//! The map is divided into tiles of 64 × 64 cells, and each tile labels its own connected
+//! *components*. Tiles are grouped four by four into larger tiles, which unite the components that
+//! touch across their seams, and so on up to one tile for the whole map. An edit invalidates one
+//! tile and its few ancestors, and all other work is kept. Links are applied last, to whole
+//! regions.
 
 mod label;
-mod linked;
 mod nearest;
+mod reachability;
 
 use self::label::Leaf;
-use self::linked::Linked;
-pub(super) use self::nearest::Nearest;
-use super::moves::ones;
+pub(super) use self::nearest::NearestCells;
+use self::reachability::Reachability;
+use super::moves::set_bits;
 use super::{Cell, Grid};
+use crate::unlimited;
 
-/// The side of the smallest tiles: one word of the rows of bits, whose border is included.
+/// The side of the smallest tiles: one word of the bit grid, whose coordinates include the border.
 const LEAF: usize = 64;
-/// The tiles along one side of their parent.
+/// The number of child tiles along one side of their parent.
 const FAN: usize = 4;
 const NONE: u32 = u32::MAX;
 
 /// Cells that are connected within one tile.
 #[derive(Clone, Copy, Debug)]
-struct Part {
+struct Component {
     /// The node of its first cell, row by row.
     first: u32,
-    /// The part of the parent tile that holds it, or `NONE` if it is a whole region.
-    up: u32,
+    /// The component of the parent tile that contains this one, or `NONE` if this one is a whole
+    /// region.
+    parent: u32,
     /// A bit for each side of the tile that it touches, in the order of `STEPS`.
     sides: u8,
 }
@@ -37,7 +40,7 @@ struct Part {
 struct Level {
     across: usize,
     down: usize,
-    tiles: Vec<Vec<Part>>,
+    tiles: Vec<Vec<Component>>,
     /// A bit for each tile that must be labelled again.
     stale: Vec<u64>,
 }
@@ -50,17 +53,17 @@ impl Level {
     #[cfg(feature = "serde")]
     fn stale_tiles(&self) -> impl Iterator<Item = usize> + '_ {
         let words = self.stale.iter().enumerate();
-        words.flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
+        words.flat_map(|(index, &word)| set_bits(word).map(move |bit| index * 64 + bit))
     }
 }
 
-/// A part, and the column and row of its tile.
+/// Identifies a component: its tile's level, column and row, and its index there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Place {
+struct ComponentId {
     level: usize,
     x: usize,
     y: usize,
-    part: u32,
+    component: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -68,7 +71,7 @@ pub(super) struct Regions {
     leaves: Vec<Leaf>,
     /// From the smallest tiles to the one that covers the map.
     levels: Vec<Level>,
-    linked: Linked,
+    reachability: Reachability,
     fresh: bool,
 }
 
@@ -89,17 +92,18 @@ impl Regions {
             across = across.div_ceil(FAN);
             down = down.div_ceil(FAN);
         }
-        let mut regions = Self { leaves, levels, linked: Linked::default(), fresh: false };
+        let mut regions =
+            Self { leaves, levels, reachability: Reachability::default(), fresh: false };
         regions.mark_all();
         regions
     }
 
-    /// Notes that a cell has been opened or walled up.
+    /// Invalidates the tiles of a cell that has been opened or blocked.
     pub fn mark(&mut self, cell: Cell) {
         self.mark_tile(0, (cell.x as usize + 1) / LEAF, (cell.y as usize + 1) / LEAF);
     }
 
-    /// Notes that a link has come or gone.
+    /// Invalidates the reachability graph, after a link has been added or removed.
     pub fn mark_links(&mut self) {
         self.fresh = false;
     }
@@ -126,8 +130,8 @@ impl Regions {
         for leaf in &mut self.leaves {
             leaf.reserve();
         }
-        for parts in self.levels.iter_mut().flat_map(|level| &mut level.tiles) {
-            parts.reserve(32);
+        for components in self.levels.iter_mut().flat_map(|level| &mut level.tiles) {
+            components.reserve(32);
         }
     }
 
@@ -154,60 +158,68 @@ impl Regions {
     }
 
     #[inline]
-    fn part(&self, place: Place) -> Part {
-        let level = &self.levels[place.level];
-        level.tiles[place.y * level.across + place.x][place.part as usize]
+    fn component(&self, id: ComponentId) -> Component {
+        let level = &self.levels[id.level];
+        level.tiles[id.y * level.across + id.x][id.component as usize]
     }
 
-    /// The part that holds an open cell, whose column and row count the border.
+    /// The component of an open cell. The column and row include the border.
     #[inline]
-    fn leaf_place(&self, x: usize, y: usize) -> Place {
+    fn leaf_component(&self, x: usize, y: usize) -> ComponentId {
         let leaf = &self.leaves[y / LEAF * self.levels[0].across + x / LEAF];
-        Place { level: 0, x: x / LEAF, y: y / LEAF, part: leaf.part_at(x % LEAF, y % LEAF) }
+        ComponentId {
+            level: 0,
+            x: x / LEAF,
+            y: y / LEAF,
+            component: leaf.component_at(x % LEAF, y % LEAF),
+        }
     }
 
-    /// The part that holds `place` at level `top`, or at the highest level below it that has one.
+    /// The ancestor of a component at level `top`, or its highest ancestor if it ends below that
+    /// level.
     #[inline]
-    fn lift(&self, mut place: Place, top: usize) -> Place {
-        while place.level < top {
-            let part = self.part(place).up;
-            if part == NONE {
+    fn ancestor(&self, mut id: ComponentId, top: usize) -> ComponentId {
+        while id.level < top {
+            let component = self.component(id).parent;
+            if component == NONE {
                 break;
             }
-            place = Place { level: place.level + 1, x: place.x / FAN, y: place.y / FAN, part };
+            id = ComponentId { level: id.level + 1, x: id.x / FAN, y: id.y / FAN, component };
         }
-        place
+        id
     }
 
-    /// The whole region that holds an open cell, ignoring links. The tiles must be fresh.
+    /// The top component of an open cell, which is its whole region if links are ignored. The tiles
+    /// must be fresh.
     #[inline]
-    fn root(&self, cell: Cell) -> Place {
-        self.lift(self.leaf_place(cell.x as usize + 1, cell.y as usize + 1), usize::MAX)
+    fn root(&self, cell: Cell) -> ComponentId {
+        self.ancestor(self.leaf_component(cell.x as usize + 1, cell.y as usize + 1), usize::MAX)
     }
 
-    /// The number of the region that holds an open cell, ignoring links.
+    /// The number of an open cell's region, ignoring links.
     #[inline]
-    fn walkable(&self, cell: Cell) -> u32 {
-        self.part(self.root(cell)).first
+    fn region_without_links(&self, cell: Cell) -> u32 {
+        self.component(self.root(cell)).first
     }
 
-    /// The region of an open cell, if it is walled in within tiles that no edit has touched.
-    fn enclosure(&self, cell: Cell) -> Option<Place> {
+    /// The region of an open cell, if that region lies wholly within tiles that no edit has
+    /// touched.
+    fn enclosure(&self, cell: Cell) -> Option<ComponentId> {
         let mut x = (cell.x as usize + 1) / LEAF;
         let mut y = (cell.y as usize + 1) / LEAF;
-        let mut place = None;
+        let mut id = None;
         for (number, level) in self.levels.iter().enumerate() {
             if level.is_stale(y * level.across + x) {
                 return None;
             }
-            let here = match place {
-                Some(below) => self.lift(below, number),
-                None => self.leaf_place(cell.x as usize + 1, cell.y as usize + 1),
+            let here = match id {
+                Some(below) => self.ancestor(below, number),
+                None => self.leaf_component(cell.x as usize + 1, cell.y as usize + 1),
             };
-            if self.part(here).sides == 0 {
+            if self.component(here).sides == 0 {
                 return Some(here);
             }
-            place = Some(here);
+            id = Some(here);
             x /= FAN;
             y /= FAN;
         }
@@ -216,18 +228,31 @@ impl Regions {
 }
 
 impl Grid {
-    /// A number that two cells share exactly when a path leads from each to the other. `None` for a
-    /// wall, and for every cell while the regions are stale. With one-way links, a path may also
-    /// lead from one region into another: see [`reaches`](Self::reaches).
+    /// The id of a cell's connected component. Two cells have the same id exactly if a path leads
+    /// from each to the other, for a unit one cell wide.
+    ///
+    /// `None` for a wall, and for every cell while the regions are stale. With one-way links a path
+    /// may also lead from one region into another: see [`reaches`](Self::reaches).
+    #[doc(alias("island", "connected component"))]
     #[inline]
     pub fn region(&self, cell: impl Into<[i32; 2]>) -> Option<u32> {
         let cell = Cell::from(cell.into());
         let regions = &self.regions;
-        (regions.fresh && self.is_open(cell)).then(|| regions.linked.label(regions.walkable(cell)))
+        (regions.fresh && self.is_open(cell))
+            .then(|| regions.reachability.label(regions.region_without_links(cell)))
     }
 
     /// Whether a path leads from one cell to another for a unit one cell wide, with no search.
     /// `None` if the regions are stale and cannot tell.
+    ///
+    /// ```
+    /// let mut grid = ai_pathing::Grid::new(5, 1)?;
+    /// grid.set_open([2, 0], false)?;
+    /// grid.refresh_regions();
+    /// assert_eq!(grid.reaches([0, 0], [4, 0]), Some(false));
+    /// # Ok::<(), ai_pathing::Error>(())
+    /// ```
+    #[doc(alias("is_reachable"))]
     #[inline]
     pub fn reaches(&self, from: impl Into<[i32; 2]>, to: impl Into<[i32; 2]>) -> Option<bool> {
         let from = Cell::from(from.into());
@@ -237,40 +262,45 @@ impl Grid {
             return Some(false);
         }
         if regions.fresh {
-            let place = |cell: Cell| regions.leaf_place(cell.x as usize + 1, cell.y as usize + 1);
-            let ends = [place(from), place(to)];
-            let region = |end: Place| regions.part(regions.lift(end, usize::MAX)).first;
+            let id = |cell: Cell| regions.leaf_component(cell.x as usize + 1, cell.y as usize + 1);
+            let ends = [id(from), id(to)];
+            let region =
+                |end: ComponentId| regions.component(regions.ancestor(end, usize::MAX)).first;
             return Some(
-                ends[0] == ends[1] || regions.linked.leads(region(ends[0]), region(ends[1])),
+                ends[0] == ends[1] || regions.reachability.leads(region(ends[0]), region(ends[1])),
             );
         }
-        // A pen stays closed whatever is edited far from it, unless a link may lead in or out.
-        let pens = [from, to].map(|cell| regions.enclosure(cell));
-        (self.links.is_empty() && pens != [None; 2]).then_some(pens[0] == pens[1])
+        // An enclosed region stays closed whatever is edited far from it, unless a link may lead in
+        // or out.
+        let enclosures = [from, to].map(|cell| regions.enclosure(cell));
+        (self.links.is_empty() && enclosures != [None; 2]).then_some(enclosures[0] == enclosures[1])
     }
 
-    /// Whether no wall or link has changed since the regions were refreshed. While that holds, a goal
-    /// that cannot be reached is answered with no search.
+    /// Whether the regions are up to date: no wall or link has changed since they were refreshed.
+    /// While they are, an unreachable goal is detected with no search.
     pub fn regions_are_fresh(&self) -> bool {
         self.regions.fresh
     }
 
-    /// Updates the regions around the edits since the last call. One edit takes some microseconds,
-    /// so call it once a tick.
+    /// Updates the connected regions around the edits since the last call. One edit takes
+    /// microseconds, so call this once a tick.
     pub fn refresh_regions(&mut self) {
-        self.refresh_regions_within(&mut crate::unlimited());
+        self.refresh_regions_within(&mut unlimited());
     }
 
-    /// Works on the regions at one unit of budget for 64 cells, and says whether they are fresh. One
-    /// edit takes 70 to about 2,000 units, by the size of the map. Later edits add to the work, and never
-    /// undo it. The last tile may overdraw the budget.
+    /// A time-sliced [`refresh_regions`](Self::refresh_regions). Returns whether the regions are
+    /// fresh.
+    ///
+    /// One unit of budget covers 64 cells. One edit takes from 70 to about 2,000 units, depending
+    /// on the size of the map. Later edits add to the work, and never restart it. The last tile of
+    /// a call may exceed the budget.
     pub fn refresh_regions_within(&mut self, budget: &mut u32) -> bool {
         if self.regions.fresh {
             return true;
         }
         for level in 0..self.regions.levels.len() {
             for word in 0..self.regions.levels[level].stale.len() {
-                for bit in ones(self.regions.levels[level].stale[word]) {
+                for bit in set_bits(self.regions.levels[level].stale[word]) {
                     if *budget == 0 {
                         return false;
                     }
@@ -283,12 +313,15 @@ impl Grid {
         if *budget == 0 && !self.links.is_empty() {
             return false;
         }
-        let mut linked = std::mem::take(&mut self.regions.linked);
-        let hops = self.links.hops().iter();
-        let usable = hops.filter(|hop| self.is_open(hop.from) && self.is_open(hop.to));
-        linked.update(usable.map(|hop| [hop.from, hop.to].map(|end| self.regions.walkable(end))));
-        *budget = budget.saturating_sub(self.links.hops().len() as u32);
-        self.regions.linked = linked;
+        let mut reachability = std::mem::take(&mut self.regions.reachability);
+        let edges = self.links.edges().iter();
+        let usable = edges.filter(|edge| self.is_open(edge.from) && self.is_open(edge.to));
+        reachability
+            .update(usable.map(|edge| {
+                [edge.from, edge.to].map(|end| self.regions.region_without_links(end))
+            }));
+        *budget = budget.saturating_sub(self.links.edges().len() as u32);
+        self.regions.reachability = reachability;
         self.regions.fresh = true;
         true
     }

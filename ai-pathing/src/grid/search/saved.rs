@@ -1,4 +1,4 @@
-//! A search as it is saved: its query, its plan, and its open and visited nodes.
+//! The save format of a search: its query, its plan, and its open and closed nodes.
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -74,8 +74,16 @@ impl TryFrom<Loaded> for Search {
                 watcher = under_way.watcher;
             }
         }
-        let parked = Some(frontier);
-        Ok(Self { query, plan, targets, parked, loaded: true, watcher, ..Self::default() })
+        let pending_snapshot = Some(frontier);
+        Ok(Self {
+            query,
+            plan,
+            targets,
+            pending_snapshot,
+            loaded: true,
+            watcher,
+            ..Self::default()
+        })
     }
 }
 
@@ -86,7 +94,7 @@ fn check(plan: &Plan, query: &Query, targets: &[Cell], frontier: &Snapshot) -> R
     let nodes = frontier.reached();
     let consistent = match plan.state {
         State::Searching | State::Arrived => {
-            inside(&query.start) && nodes.iter().any(|&(node, _)| node == plan.closest.1)
+            inside(&query.start) && nodes.iter().any(|&(node, _)| node == plan.closest.node())
         }
         State::Direct(bend) => inside(&query.start) && inside(&bend) && targets.len() == 1,
         _ => true,
@@ -95,5 +103,5 @@ fn check(plan: &Plan, query: &Query, targets: &[Cell], frontier: &Snapshot) -> R
     if consistent && nodes_fit && targets.iter().all(inside) {
         return Ok(());
     }
-    Err(Error::Save("the search does not fit its own grid".into()))
+    Err(Error::Save("the saved search is inconsistent with its grid size".into()))
 }

@@ -1,23 +1,25 @@
-//! Dead ends: parts of the free space that have one entrance and no obstacle to go round.
+//! Dead-end pruning, as in Polyanya. A dead end is a part of the free space with one entrance and
+//! no obstacle to go around.
 //!
 //! A shortest path enters a dead end only to start or finish there. On a map with ragged walls most
-//! triangles are in one, and a search skips them.
+//! triangles are in one, and a search skips them. Each half-edge stores the *depth* of the dead end
+//! beyond it, which is one more than the deeper of the next triangle's other two edges.
 
 use super::{Mesh, OPEN, WALL, edges_of, next, previous, slot, triangle_of};
 
-/// Brings the depths of dead ends up to date: first it forgets each depth that rested on a changed
-/// triangle, and then it derives them again from the walls outward.
+/// Updates the depths in two passes. The first invalidates each depth that depended on a changed
+/// triangle, and the second derives them again from the walls outward.
 #[derive(Clone, Debug, Default)]
 pub(super) struct DeadEnds {
-    /// Half-edges whose depth was forgotten or derived, so that others must follow.
+    /// The half-edges whose depth was invalidated or derived, and whose dependants must follow.
     changed: Vec<u32>,
-    /// How many of those the forgetting has followed; `None` once it is over.
-    forgotten: Option<usize>,
+    /// How many of those the first pass has processed. `None` in the second pass.
+    invalidated: Option<usize>,
 }
 
 impl DeadEnds {
     pub fn new() -> Self {
-        Self { changed: Vec::new(), forgotten: Some(0) }
+        Self { changed: Vec::new(), invalidated: Some(0) }
     }
 
     /// Starts from a changed free triangle, whose depths are all `WALL` or `OPEN`.
@@ -25,19 +27,20 @@ impl DeadEnds {
         self.changed.extend(edges_of(triangle));
     }
 
-    /// Follows one half-edge, and adds the triangles that it writes to `touched`. `None` when done.
+    /// Processes one half-edge, and appends the triangles that it writes to `touched`. Returns
+    /// `None` when done.
     pub fn step(&mut self, mesh: &mut Mesh, touched: &mut Vec<u32>) -> Option<()> {
         let mut write = |mesh: &mut Mesh, edge: u32, depth: u32| {
             let (triangle, index) = slot(edge);
             mesh.triangles[triangle].depths[index] = depth;
-            if !mesh.books[triangle].dirty {
+            if !mesh.edit_data[triangle].dirty {
                 touched.push(triangle_of(edge));
             }
         };
-        if let Some(followed) = self.forgotten
+        if let Some(followed) = self.invalidated
             && let Some(&exit) = self.changed.get(followed)
         {
-            self.forgotten = Some(followed + 1);
+            self.invalidated = Some(followed + 1);
             for entrance in mesh.entrances_beside(exit).into_iter().flatten() {
                 if mesh.depth(entrance) != OPEN {
                     write(mesh, entrance, OPEN);
@@ -46,7 +49,7 @@ impl DeadEnds {
             }
             return Some(());
         }
-        self.forgotten = None;
+        self.invalidated = None;
         let exit = self.changed.pop()?;
         for edge in mesh.entrances_beside(exit).into_iter().flatten().chain([exit]) {
             if mesh.depth(edge) == OPEN {
@@ -79,14 +82,14 @@ impl Mesh {
         self.triangles[triangle as usize].depths.iter().filter(|&&depth| depth == OPEN).count() < 2
     }
 
-    /// The next triangle on the way out of a dead end. In a region that is all dead ends, the way
-    /// leads to the region's centre and then swings between two triangles there.
+    /// The next triangle toward the mouth of a dead end. In a region that is all dead ends, this
+    /// leads to the region's centre and then alternates between two triangles there.
     #[inline]
-    pub fn way_out(&self, triangle: u32) -> Option<u32> {
+    pub fn toward_exit(&self, triangle: u32) -> Option<u32> {
         if !self.is_in_dead_end(triangle) {
             return None;
         }
-        let by_depth = |&edge: &u32| (self.depth(edge), self.spot(edge));
+        let by_depth = |&edge: &u32| (self.depth(edge), self.origin(edge));
         let exit = edges_of(triangle).into_iter().max_by_key(by_depth)?;
         (self.depth(exit) != WALL).then(|| triangle_of(self.twin(exit)))
     }

@@ -1,10 +1,12 @@
-//! Finding the triangles that a spot is in: a grid gives a triangle nearby, and a walk does the rest
-//! (Devillers, Pion and Teillaud, "Walking in a triangulation", 2002).
+//! Point location by jump-and-walk: a uniform grid gives a nearby triangle, and a stochastic
+//! visibility walk does the rest (Devillers, Pion and Teillaud, "Walking in a triangulation",
+//! 2002).
 
 use super::{Mesh, edges_of, next, previous, triangle_of};
-use crate::polygons::exact::{Area, HULL, Spot, side};
+use crate::polygons::lattice::{Area, HULL, LatticePoint, orient};
 
-/// Square buckets, about as many as there are vertices, each naming the triangle at its centre.
+/// A uniform grid with about as many buckets as there are vertices. Each bucket stores the triangle
+/// at its centre.
 #[derive(Clone, Debug)]
 pub(super) struct Hints {
     pub area: Area,
@@ -25,11 +27,11 @@ impl Hints {
         Self { area, vertices, shift, size: size_at(shift), triangles }
     }
 
-    /// The column and row of the bucket that is nearest to a spot within the hull.
+    /// The column and row of the bucket that is nearest to a point within the hull.
     #[inline]
-    pub fn bucket(&self, spot: Spot) -> [i32; 2] {
+    pub fn bucket(&self, coords: LatticePoint) -> [i32; 2] {
         [0, 1].map(|axis| {
-            ((spot[axis] - self.area.low[axis]) >> self.shift).clamp(0, self.size[axis] - 1)
+            ((coords[axis] - self.area.low[axis]) >> self.shift).clamp(0, self.size[axis] - 1)
         })
     }
 
@@ -37,7 +39,7 @@ impl Hints {
         1 << self.shift
     }
 
-    pub fn centre(&self, bucket: [i32; 2]) -> Spot {
+    pub fn centre(&self, bucket: [i32; 2]) -> LatticePoint {
         [0, 1].map(|axis| {
             let centre = self.area.low[axis] + (bucket[axis] << self.shift) + self.width() / 2;
             centre.min(self.area.high[axis])
@@ -65,53 +67,54 @@ pub(super) enum Position {
     AtVertex,
 }
 
-/// A spot, and where it is in the mesh.
+/// A point, and where it is in the mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::polygons) struct Place {
-    pub spot: Spot,
-    /// A half-edge of its triangle, the one that it is on, or one that starts at it. Which one depends
-    /// only on coordinates.
+pub(in crate::polygons) struct Location {
+    pub coords: LatticePoint,
+    /// A half-edge of its triangle, the half-edge that it is on, or one that starts at it. The
+    /// choice depends only on coordinates.
     pub(super) edge: u32,
     pub(super) position: Position,
 }
 
 impl Mesh {
-    /// `None` for a spot beyond the hull.
+    /// Locates a point. Returns `None` beyond the hull.
     #[inline]
-    pub fn locate(&self, spot: Spot) -> Option<Place> {
-        let is_inside = spot.iter().all(|x| x.abs() < HULL);
-        is_inside.then(|| self.locate_from(self.hints.get(self.hints.bucket(spot)), spot))
+    pub fn locate(&self, coords: LatticePoint) -> Option<Location> {
+        let is_inside = coords.iter().all(|x| x.abs() < HULL);
+        is_inside.then(|| self.locate_from(self.hints.get(self.hints.bucket(coords)), coords))
     }
 
     /// [`locate`](Self::locate), starting from any live triangle.
     #[inline]
-    pub(super) fn locate_from(&self, triangle: u32, spot: Spot) -> Place {
-        let edges = edges_of(self.walk(triangle, spot));
-        let is_on = |&edge: &u32| side(self.spot(edge), self.spot(next(edge)), spot) == 0;
+    pub(super) fn locate_from(&self, triangle: u32, coords: LatticePoint) -> Location {
+        let edges = edges_of(self.walk(triangle, coords));
+        let is_on = |&edge: &u32| orient(self.origin(edge), self.origin(next(edge)), coords) == 0;
         let Some(on) = edges.into_iter().find(is_on) else {
-            let edge = edges.into_iter().min_by_key(|&edge| self.spot(edge)).unwrap_or(edges[0]);
-            return Place { spot, edge, position: Position::Inside };
+            let edge = edges.into_iter().min_by_key(|&edge| self.origin(edge)).unwrap_or(edges[0]);
+            return Location { coords, edge, position: Position::Inside };
         };
-        if let Some(out) = edges.into_iter().find(|&edge| self.spot(edge) == spot) {
-            let edge = self.around(out).min_by_key(|&edge| self.spot(next(edge))).unwrap_or(out);
-            return Place { spot, edge, position: Position::AtVertex };
+        if let Some(out) = edges.into_iter().find(|&edge| self.origin(edge) == coords) {
+            let edge = self.around(out).min_by_key(|&edge| self.origin(next(edge))).unwrap_or(out);
+            return Location { coords, edge, position: Position::AtVertex };
         }
-        let edge = if self.spot(on) < self.spot(next(on)) { on } else { self.twin(on) };
-        Place { spot, edge, position: Position::OnEdge }
+        let edge = if self.origin(on) < self.origin(next(on)) { on } else { self.twin(on) };
+        Location { coords, edge, position: Position::OnEdge }
     }
 
-    /// A triangle that covers a spot within the hull.
+    /// A triangle that contains a point within the hull.
     #[inline]
-    pub(super) fn walk(&self, mut triangle: u32, spot: Spot) -> u32 {
+    pub(super) fn walk(&self, mut triangle: u32, coords: LatticePoint) -> u32 {
         // Always preferring the same exit can circle for ever in a constrained triangulation, so a
         // linear congruential generator chooses when there are two.
         let mut random = 1u64;
         loop {
             let own = &self.triangles[triangle as usize];
-            let [a, b, c] = own.spots;
-            let exits = u32::from(side(a, b, spot) < 0)
-                | u32::from(side(b, c, spot) < 0) << 1
-                | u32::from(side(c, a, spot) < 0) << 2;
+            let [a, b, c] = own.vertices;
+            // A bit for each edge that has the point on its far side.
+            let exits = u32::from(orient(a, b, coords) < 0)
+                | u32::from(orient(b, c, coords) < 0) << 1
+                | u32::from(orient(c, a, coords) < 0) << 2;
             if exits == 0 {
                 return triangle;
             }
@@ -127,39 +130,40 @@ impl Mesh {
         std::iter::successors(Some(first), after)
     }
 
-    /// A half-edge of each triangle that covers a place, free or solid.
+    /// A half-edge of each triangle that contains a location, free or solid.
     #[inline]
-    pub(super) fn covering(&self, place: Place) -> impl Iterator<Item = u32> + Clone + '_ {
-        std::iter::successors(Some(place.edge), move |&edge| {
-            let following = match place.position {
-                Position::Inside => place.edge,
+    pub(super) fn covering(&self, location: Location) -> impl Iterator<Item = u32> + Clone + '_ {
+        std::iter::successors(Some(location.edge), move |&edge| {
+            let following = match location.position {
+                Position::Inside => location.edge,
                 Position::OnEdge => self.twin(edge),
                 Position::AtVertex => self.twin(previous(edge)),
             };
-            (following != place.edge).then_some(following)
+            (following != location.edge).then_some(following)
         })
     }
 
-    /// A half-edge of each free triangle that covers a place: none if it is in a wall, and several if
-    /// it is on their edges.
+    /// A half-edge of each free triangle that contains a location: none inside a wall, and several
+    /// on an edge or a vertex.
     #[inline]
-    pub fn free_triangles(&self, place: Place) -> impl Iterator<Item = u32> + Clone + '_ {
-        self.covering(place).filter(|&edge| self.is_free(edge))
+    pub fn free_triangles(&self, location: Location) -> impl Iterator<Item = u32> + Clone + '_ {
+        self.covering(location).filter(|&edge| self.is_free(edge))
     }
 
-    /// The regions that a place is in. There can be several where obstacles touch.
+    /// The regions that a location is in. There can be several where obstacles touch.
     #[inline]
-    pub fn regions(&self, place: Place) -> impl Iterator<Item = u32> + '_ {
-        self.free_triangles(place).map(|edge| self.region(edge))
+    pub fn regions(&self, location: Location) -> impl Iterator<Item = u32> + '_ {
+        self.free_triangles(location).map(|edge| self.region(edge))
     }
 
-    /// A quick test that a place is more than `margin` from every edge. It may say no wrongly.
+    /// A quick, conservative test that a location is more than `margin` from every edge. It may
+    /// wrongly return `false`.
     #[inline]
-    pub fn is_clear_of_edges(&self, place: Place, margin: f64) -> bool {
-        edges_of(triangle_of(place.edge)).into_iter().all(|edge| {
+    pub fn is_clear_of_edges(&self, location: Location, margin: f64) -> bool {
+        edges_of(triangle_of(location.edge)).into_iter().all(|edge| {
             let [a, b] = self.ends(edge);
             let length_at_most = f64::from(a[0].abs_diff(b[0]) + a[1].abs_diff(b[1]));
-            side(a, b, place.spot) as f64 > margin * length_at_most
+            orient(a, b, location.coords) as f64 > margin * length_at_most
         })
     }
 }

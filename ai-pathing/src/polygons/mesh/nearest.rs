@@ -1,54 +1,58 @@
-//! The walls near a point, found by spreading outward through free and solid triangles alike.
+//! Nearest-wall queries, by spreading outward from a point through free and solid triangles alike.
 //!
-//! Each triangle's parent is the one beyond its edge that is nearest to the point. That makes a tree in
-//! which distance only grows, and a tree can be toured with no memory (de Berg, van Kreveld, van Oostrum
-//! and Overmars, "Simple traversal of a subdivision without extra storage", 1997).
+//! Each triangle's parent is the triangle beyond its edge that is nearest to the point. That forms
+//! a tree in which distance only grows, and such a tree can be traversed with no extra memory (de
+//! Berg, van Kreveld, van Oostrum and Overmars, "Simple traversal of a subdivision without extra
+//! storage", 1997).
 
 use super::{Mesh, NONE, edges_of, next, previous, triangle_of};
-use crate::polygons::exact::{HULL, Spot, distance, side};
+use crate::polygons::lattice::{HULL, LatticePoint, distance, orient};
 
 /// A point on the lattice that may be far beyond the hull: within ±2⁶⁰.
 type Target = [i64; 2];
 
-/// The point of an edge that is nearest to a target.
+/// The projection of a target onto an edge: the edge's nearest point.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::polygons) struct Foot {
+pub(in crate::polygons) struct Projection {
     pub edge: u32,
     pub distance: f64,
     point: [f64; 2],
 }
 
 impl Mesh {
-    /// The nearest point within `reach` on a wall of an accepted region. Each edge that is looked at
-    /// takes one from `patience`, and if that runs out, the answer means nothing.
+    /// The nearest point within `reach` on a wall of an accepted region. Each edge that is examined
+    /// takes one unit of `budget`. If that reaches zero, the result is meaningless.
     pub fn nearest_wall(
         &self,
         target: Target,
         reach: f64,
-        patience: &mut u32,
+        budget: &mut u32,
         accepts: impl Fn(u32) -> bool,
-    ) -> Option<Foot> {
-        let mut nearest: Option<Foot> = None;
-        // The tour is depth first, so it goes out in widening rings, lest it pass a near wall by.
+    ) -> Option<Projection> {
+        let mut nearest: Option<Projection> = None;
+        // The traversal is depth-first, so it uses iterative deepening. Otherwise it could go far
+        // before it finds a near wall.
         let mut widening = f64::from(self.hints.width());
         let mut limit = widening;
         loop {
-            let beyond = self.tour(target, limit.min(reach), |foot| {
-                let rank = |foot: Foot| (foot.distance, self.ends(foot.edge));
-                if self.is_free_wall(foot.edge)
-                    && accepts(self.region(foot.edge))
-                    && nearest.is_none_or(|nearest| rank(foot) < rank(nearest))
+            let beyond = self.traverse(target, limit.min(reach), |projection| {
+                let rank =
+                    |projection: Projection| (projection.distance, self.ends(projection.edge));
+                if self.is_free_wall(projection.edge)
+                    && accepts(self.region(projection.edge))
+                    && nearest.is_none_or(|nearest| rank(projection) < rank(nearest))
                 {
-                    nearest = Some(foot);
+                    nearest = Some(projection);
                 }
-                *patience = patience.saturating_sub(1);
-                if *patience == 0 {
+                *budget = budget.saturating_sub(1);
+                if *budget == 0 {
+                    // A negative limit ends the traversal.
                     return -1.0;
                 }
-                // A hair more, so that rounding cannot hide a wall that ties.
+                // Slightly more than the best, so that rounding cannot hide a wall that ties.
                 nearest.map_or(f64::INFINITY, |nearest| nearest.distance * (1.0 + 1e-12) + 1e-3)
             });
-            if nearest.is_some() || *patience == 0 || beyond > reach || beyond.is_infinite() {
+            if nearest.is_some() || *budget == 0 || beyond > reach || beyond.is_infinite() {
                 return nearest;
             }
             limit = beyond + widening;
@@ -57,66 +61,76 @@ impl Mesh {
     }
 
     /// Reports the nearest point of each wall within `reach`, some of them twice.
-    pub fn walls_near(&self, target: Target, reach: f64, mut report: impl FnMut(Foot)) {
-        self.tour(target, reach, |foot| {
-            if self.is_free_wall(foot.edge) {
-                report(foot);
+    pub fn walls_near(&self, target: Target, reach: f64, mut report: impl FnMut(Projection)) {
+        self.traverse(target, reach, |projection| {
+            if self.is_free_wall(projection.edge) {
+                report(projection);
             }
             reach
         });
     }
 
-    /// The free spot for a point on a wall, which is seldom on the lattice itself.
-    pub fn spot_beside(&self, foot: Foot) -> Spot {
-        let rounded = foot.point.map(|x| libm::round(x) as i32);
-        let [tail, head] = self.ends(foot.edge);
+    /// A free lattice point beside a projection, which is seldom on the lattice itself.
+    pub fn free_coords_beside(&self, projection: Projection) -> LatticePoint {
+        let rounded = projection.point.map(|x| libm::round(x) as i32);
+        let [tail, head] = self.ends(projection.edge);
         let length = distance(tail, head);
         let inward = [tail[1] - head[1], head[0] - tail[0]].map(|x| f64::from(x) / length);
-        let is_free = |&spot: &Spot| {
-            let region = self.region(foot.edge);
-            self.covers(triangle_of(foot.edge), spot)
-                || side(tail, head, spot) >= 0
+        let is_free = |&coords: &LatticePoint| {
+            let region = self.region(projection.edge);
+            self.covers(triangle_of(projection.edge), coords)
+                || orient(tail, head, coords) >= 0
                     && self
-                        .locate(spot)
-                        .is_some_and(|place| self.regions(place).any(|it| it == region))
+                        .locate(coords)
+                        .is_some_and(|location| self.regions(location).any(|it| it == region))
         };
         let stepped = [0.0, 0.25, 0.5, 1.0, 2.0].map(|step| {
-            [0, 1].map(|axis| libm::round(foot.point[axis] + inward[axis] * step) as i32)
+            [0, 1].map(|axis| libm::round(projection.point[axis] + inward[axis] * step) as i32)
         });
-        // Where the free space is thinner than a step, it is a wedge, and the wall's end is its tip.
+        // Where the free space is thinner than a step, it is a wedge, and the wall's end is its
+        // tip.
         let tip = if distance(rounded, tail) <= distance(rounded, head) { tail } else { head };
         stepped.into_iter().find(is_free).unwrap_or(tip)
     }
 
-    /// Visits both halves of every edge within `limit`, and gives the distance to the next one. A
-    /// visit can lower the limit.
-    fn tour(&self, target: Target, mut limit: f64, mut visit: impl FnMut(Foot) -> f64) -> f64 {
+    /// Visits both halves of every edge within `limit`, and returns the distance to the next edge
+    /// beyond it. Each visit returns a new upper bound on the limit.
+    fn traverse(
+        &self,
+        target: Target,
+        mut limit: f64,
+        mut visit: impl FnMut(Projection) -> f64,
+    ) -> f64 {
         let mut beyond = f64::INFINITY;
-        // Visits an edge, and says whether the tour goes on through it.
+        // Visits an edge, and returns whether the triangle beyond it is a child.
         let mut descends = |edge: u32| {
             let twin = self.twin(edge);
-            let foot = self.foot(edge, target);
-            if foot.distance > limit {
-                beyond = beyond.min(foot.distance);
-                return false;
-            } else if twin == NONE {
+            let projection = self.projection(edge, target);
+            if projection.distance > limit {
+                beyond = beyond.min(projection.distance);
                 return false;
             }
-            limit = limit.min(visit(foot)).min(visit(Foot { edge: twin, ..foot }));
+            if twin == NONE {
+                return false;
+            }
+            limit =
+                limit.min(visit(projection)).min(visit(Projection { edge: twin, ..projection }));
             self.edge_to_parent(triangle_of(twin), target) == Some(twin)
         };
-        let mut tour_from = |root: u32| {
+        let mut traverse_from = |root: u32| {
             for first in edges_of(root) {
                 let mut edge = first;
-                'tour: loop {
+                'traverse: loop {
                     if descends(edge) {
                         edge = next(self.twin(edge));
                         continue;
                     }
+                    // Move to the next edge of this triangle, and climb to the parent after the
+                    // last one.
                     while edge != first {
                         edge = next(edge);
                         if self.edge_to_parent(triangle_of(edge), target) != Some(edge) {
-                            continue 'tour;
+                            continue 'traverse;
                         }
                         edge = self.twin(edge);
                     }
@@ -125,23 +139,24 @@ impl Mesh {
             }
         };
         let clamped = target.map(|x| x.clamp((-HULL).into(), HULL.into()) as i32);
-        if let Some(place) = self.locate(clamped) {
-            for edge in self.covering(place) {
-                tour_from(triangle_of(edge));
+        if let Some(location) = self.locate(clamped) {
+            for edge in self.covering(location) {
+                traverse_from(triangle_of(edge));
             }
         } else {
+            // The target is beyond the hull, so the roots are the hull triangles that face it.
             for middle in [[HULL, 0], [-HULL, 0], [0, HULL], [0, -HULL]] {
                 let triangle = self.walk(self.hints.get(self.hints.bucket(middle)), middle);
                 if self.edge_to_parent(triangle, target).is_none_or(|edge| self.twin(edge) == NONE)
                 {
-                    tour_from(triangle);
+                    traverse_from(triangle);
                 }
             }
         }
         beyond
     }
 
-    pub fn foot(&self, edge: u32, target: Target) -> Foot {
+    pub fn projection(&self, edge: u32, target: Target) -> Projection {
         // Both halves of an edge must give the same bits.
         let [a, b] = self.ends(edge);
         let [a, b] = [a.min(b), a.max(b)].map(|end| end.map(f64::from));
@@ -151,10 +166,11 @@ impl Mesh {
         let share = (projected / (along[0] * along[0] + along[1] * along[1])).clamp(0.0, 1.0);
         let point = [0, 1].map(|axis| a[axis] + along[axis] * share);
         let [x, y] = [0, 1].map(|axis| point[axis] - target[axis]);
-        Foot { edge, distance: (x * x + y * y).sqrt(), point }
+        Projection { edge, distance: (x * x + y * y).sqrt(), point }
     }
 
-    /// The edge of a triangle that faces a target and is nearest to it. `None` if it covers the target.
+    /// The edge of a triangle that faces a target and is nearest to it. `None` if it covers the
+    /// target.
     fn edge_to_parent(&self, triangle: u32, target: Target) -> Option<u32> {
         // The edge's direction, and the target as seen from the edge's start.
         let vectors = |edge: u32| {
@@ -166,15 +182,17 @@ impl Mesh {
             along[0] * toward[1] < along[1] * toward[0]
         };
         let facing = edges_of(triangle).into_iter().find(faces)?;
-        let Some(second) = [(next(facing), next(facing)), (previous(facing), facing)]
-            .into_iter()
-            .find_map(|(other, second)| faces(&other).then_some(second))
-        else {
+        let second = if faces(&next(facing)) {
+            next(facing)
+        } else if faces(&previous(facing)) {
+            facing
+        } else {
             return Some(facing);
         };
-        // Of two facing edges, the second is nearer only if the target is abreast of it.
+        // Of two facing edges, the second is nearer only if the target projects beyond their shared
+        // vertex.
         let [along, toward] = vectors(second);
-        let is_abreast = along[0] * toward[0] + along[1] * toward[1] > 0;
-        Some(if is_abreast { second } else { previous(second) })
+        let is_beyond_vertex = along[0] * toward[0] + along[1] * toward[1] > 0;
+        Some(if is_beyond_vertex { second } else { previous(second) })
     }
 }

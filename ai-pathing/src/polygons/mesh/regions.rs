@@ -1,14 +1,17 @@
-//! Connected regions, brought up to date by floods that advance in step.
+//! Connected components, updated by interleaved breadth-first flood fills (as in Even and Shiloach,
+//! "An on-line edge-deletion problem", 1981).
 //!
-//! A flood starts from each changed triangle, and floods that meet join. One that runs dry has found a
-//! whole region. When only one is still advancing, it need not go on: whatever it has not reached is
-//! connected to it. So an edit costs as much as the smaller of the regions that it splits or joins.
+//! A fill starts from each changed triangle, and fills that meet are united. A fill that runs out
+//! of triangles has found a whole region. When only one fill is still advancing it can stop, since
+//! whatever it has not reached is connected to it. So an edit costs as much as the smaller of the
+//! regions that it splits or joins.
 
 use super::{Mesh, NONE, edges_of, triangle_of};
 
+/// One fill, as a union-find element.
 #[derive(Clone, Copy, Debug)]
 struct Group {
-    /// The group that it has joined, or itself.
+    /// The group that it has been united with, or itself.
     leader: u32,
     /// Its triangles that are still to be expanded.
     waiting: u32,
@@ -16,7 +19,7 @@ struct Group {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Floods {
+pub(super) struct FloodFills {
     /// The triangles reached, in order. The seeds come first.
     reached: Vec<u32>,
     /// One for each seed.
@@ -25,15 +28,15 @@ pub(super) struct Floods {
     advancing: usize,
     expanded: usize,
     labelled: usize,
-    /// The region whose number the last flood keeps, and which it therefore need not cover.
+    /// The region whose number the last fill keeps, and which it therefore need not cover.
     kept: Option<u32>,
 }
 
-impl Floods {
-    /// Starts a flood from a changed free triangle.
+impl FloodFills {
+    /// Starts a fill from a changed free triangle.
     pub fn add(&mut self, mesh: &mut Mesh, triangle: u32) {
         let group = self.groups.len() as u32;
-        mesh.books[triangle as usize].group = group;
+        mesh.edit_data[triangle as usize].group = group;
         self.groups.push(Group { leader: group, waiting: 1, region: NONE });
         self.reached.push(triangle);
         self.advancing += 1;
@@ -42,7 +45,7 @@ impl Floods {
     /// Expands or labels one triangle. `None` when done.
     pub fn step(&mut self, mesh: &mut Mesh) -> Option<()> {
         if let Some(&triangle) = self.reached.get(self.expanded) {
-            let group = self.leader(mesh.books[triangle as usize].group);
+            let group = self.leader(mesh.edit_data[triangle as usize].group);
             let region_of = |&triangle: &u32| mesh.triangles[triangle as usize].region;
             if self.kept.is_none() && self.advancing == 1 && self.expanded >= self.groups.len() {
                 let regions = self.reached[self.expanded..].iter().map(region_of);
@@ -57,7 +60,7 @@ impl Floods {
         }
         let triangle = *self.reached.get(self.labelled)?;
         self.labelled += 1;
-        let group = std::mem::replace(&mut mesh.books[triangle as usize].group, NONE);
+        let group = std::mem::replace(&mut mesh.edit_data[triangle as usize].group, NONE);
         let leader = self.leader(group);
         let region = &mut self.groups[leader as usize].region;
         if *region == NONE {
@@ -72,7 +75,7 @@ impl Floods {
 
     fn expand(&mut self, mesh: &mut Mesh, triangle: u32, group: u32) {
         for entry in edges_of(triangle).map(|edge| mesh.across(edge)).into_iter().flatten() {
-            let neighbour = &mut mesh.books[triangle_of(entry) as usize];
+            let neighbour = &mut mesh.edit_data[triangle_of(entry) as usize];
             if neighbour.group == NONE {
                 neighbour.group = group;
                 self.reached.push(triangle_of(entry));

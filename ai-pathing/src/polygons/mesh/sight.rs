@@ -1,28 +1,41 @@
-//! What can be seen from a spot, by triangular expansion (Bungiu and others, 2014), and where a ray
-//! stops.
+//! Visibility by triangular expansion (Bungiu, Hemmer, Hershberger, Huang and Kröller, "Efficient
+//! computation of visibility polygons", 2014), and raycasts.
+//!
+//! A cone of vision passes from triangle to triangle. If the next triangle's far vertex lies inside
+//! the cone, that vertex is visible and the cone splits in two. A cone ends at a wall.
 
-use super::{Mesh, Place, WALL, edges_of, next, previous, triangle_of};
-use crate::polygons::exact::{Direction, Spot, cross, direction, distance, side};
+use super::{Location, Mesh, WALL, edges_of, next, previous, triangle_of};
+use crate::polygons::lattice::{Direction, LatticePoint, cross, direction, distance, orient};
 
-/// A half-edge to look through, between two rays from the eye. The rays themselves are left out: a
-/// corner hides what is exactly behind it, and a path goes on from that corner in a straight line.
+/// A cone of vision: a half-edge to look through, between two rays from the viewpoint. The rays
+/// themselves are excluded. A corner hides what is exactly behind it, and a path continues from
+/// that corner in a straight line.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::polygons) struct Window {
-    /// The half-edge, in the triangle nearer to the eye.
+pub(in crate::polygons) struct Cone {
+    /// The half-edge, in the triangle nearer to the viewpoint.
     pub edge: u32,
     pub right: Direction,
     pub left: Direction,
-    /// The triangles crossed since the window was made.
+    /// The number of triangles crossed since the cone was created or resumed.
     pub crossed: u32,
 }
 
-/// Is told what an eye sees, and says where it need not look.
-pub(in crate::polygons) trait Observer {
-    /// The vertex at the start of this half-edge is in sight.
+/// Where a ray stops.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::polygons) struct RayHit {
+    /// The half-edge that was hit.
+    pub wall: u32,
+    /// How far along the ray that is, from 0 to 1.
+    pub fraction: f64,
+}
+
+/// Receives the visible vertices, and prunes the cones that it does not need.
+pub(in crate::polygons) trait Visitor {
+    /// The vertex at the start of this half-edge is visible.
     fn see(&mut self, edge: u32);
 
-    /// Whether to go through a window into the next triangle.
-    fn enters(&mut self, window: &Window) -> bool;
+    /// Whether to follow a cone into the next triangle.
+    fn enters(&mut self, cone: &Cone) -> bool;
 
     /// Whether to look between two rays at all.
     fn wants(&self, _right: Direction, _left: Direction) -> bool {
@@ -31,102 +44,112 @@ pub(in crate::polygons) trait Observer {
 }
 
 impl Mesh {
-    /// Shows an observer the vertices of a triangle that covers the eye, starting from `first`, and
-    /// adds the windows that lead out of it.
+    /// Reports the vertices of a triangle that contains the viewpoint, starting from `first`, and
+    /// pushes the cones that lead out of it.
     #[inline]
-    pub fn look_within(
+    pub fn start_cones(
         &self,
-        eye: Spot,
+        viewpoint: LatticePoint,
         first: u32,
-        windows: &mut Vec<Window>,
-        observer: &mut impl Observer,
+        cones: &mut Vec<Cone>,
+        visitor: &mut impl Visitor,
     ) {
         for edge in [first, next(first), previous(first)] {
-            let [right, left] = self.ends(edge).map(|end| direction(eye, end));
+            let [right, left] = self.ends(edge).map(|end| direction(viewpoint, end));
             if right != [0, 0] {
-                observer.see(edge);
+                visitor.see(edge);
             }
             if cross(right, left) > 0 {
-                windows.push(Window { edge, right, left, crossed: 0 });
+                cones.push(Cone { edge, right, left, crossed: 0 });
             }
         }
     }
 
-    /// Follows every window, and those that it splits into, as far as the observer wishes.
+    /// Follows every cone, and the cones that it splits into, as far as the visitor wants.
     #[inline]
-    pub fn look_through(&self, eye: Spot, windows: &mut Vec<Window>, observer: &mut impl Observer) {
-        while let Some(mut window) = windows.pop() {
-            let mut wanted = observer.wants(window.right, window.left);
-            while wanted && self.depth(window.edge) != WALL && observer.enters(&window) {
-                // The next triangle is left by the edge on one side of its apex, or by both.
-                let entry = self.twin(window.edge);
+    pub fn expand_cones(
+        &self,
+        viewpoint: LatticePoint,
+        cones: &mut Vec<Cone>,
+        visitor: &mut impl Visitor,
+    ) {
+        while let Some(mut cone) = cones.pop() {
+            let mut wanted = visitor.wants(cone.right, cone.left);
+            while wanted && self.depth(cone.edge) != WALL && visitor.enters(&cone) {
+                // The cone leaves the next triangle by the edge on one side of its apex, or splits
+                // and leaves by both.
+                let entry = self.twin(cone.edge);
                 let left_exit = previous(entry);
-                let apex = direction(eye, self.spot(left_exit));
-                let past_right = cross(window.right, apex) > 0;
-                window.crossed += 1;
-                if past_right && cross(window.left, apex) < 0 {
-                    observer.see(left_exit);
+                let apex = direction(viewpoint, self.origin(left_exit));
+                let past_right = cross(cone.right, apex) > 0;
+                cone.crossed += 1;
+                if past_right && cross(cone.left, apex) < 0 {
+                    visitor.see(left_exit);
                     if self.depth(left_exit) != WALL {
-                        windows.push(Window { edge: left_exit, right: apex, ..window });
+                        cones.push(Cone { edge: left_exit, right: apex, ..cone });
                     }
-                    window.left = apex;
-                    wanted = observer.wants(window.right, apex);
+                    cone.left = apex;
+                    wanted = visitor.wants(cone.right, apex);
                 }
-                window.edge = if past_right { next(entry) } else { left_exit };
+                cone.edge = if past_right { next(entry) } else { left_exit };
             }
         }
     }
 
-    /// Follows the segment from a free place to a spot. Gives the wall that stops it and how far along
-    /// that is, or `None` if it arrives. Grazing a wall does not stop it.
+    /// Casts a ray from a free location to a point. Returns `None` if it arrives. Touching a wall
+    /// does not stop it.
     #[inline]
-    pub fn cast(&self, from: Place, to: Spot) -> Option<(u32, f64)> {
-        // From a point where obstacles touch, it may set out on either side.
-        let mut farthest: Option<(u32, f64)> = None;
+    pub fn cast(&self, from: Location, to: LatticePoint) -> Option<RayHit> {
+        // From a point where obstacles touch, the ray may start on either side.
+        let mut farthest: Option<RayHit> = None;
         for edge in self.free_triangles(from) {
-            let hit = self.cast_from(from.spot, triangle_of(edge), to)?;
-            farthest = farthest.filter(|best| best.1 >= hit.1).or(Some(hit));
+            let hit = self.cast_from(from.coords, triangle_of(edge), to)?;
+            farthest = farthest.filter(|best| best.fraction >= hit.fraction).or(Some(hit));
         }
         farthest
     }
 
-    /// [`cast`](Self::cast), setting out through one triangle that covers `from`.
-    fn cast_from(&self, from: Spot, mut triangle: u32, to: Spot) -> Option<(u32, f64)> {
+    /// [`cast`](Self::cast), starting in one triangle that contains `from`.
+    fn cast_from(&self, from: LatticePoint, mut triangle: u32, to: LatticePoint) -> Option<RayHit> {
         loop {
-            let ends = |edge: u32| (self.spot(edge), self.spot(next(edge)));
-            let leaves = |&edge: &u32| {
-                let (right, left) = ends(edge);
-                side(right, left, to) < 0 && side(from, to, right) <= 0 && side(from, to, left) >= 0
+            let is_exit = |&edge: &u32| {
+                let [right, left] = self.ends(edge);
+                orient(right, left, to) < 0
+                    && orient(from, to, right) <= 0
+                    && orient(from, to, left) >= 0
             };
-            let exit = edges_of(triangle).into_iter().find(leaves)?;
-            let (right, left) = ends(exit);
-            let Some(vertex) =
-                [exit, next(exit)].into_iter().find(|&edge| side(from, to, self.spot(edge)) == 0)
-            else {
+            // No exit means that this triangle contains `to`.
+            let exit = edges_of(triangle).into_iter().find(is_exit)?;
+            let starts_on_ray = |&edge: &u32| orient(from, to, self.origin(edge)) == 0;
+            let Some(vertex_edge) = [exit, next(exit)].into_iter().find(starts_on_ray) else {
                 if self.depth(exit) == WALL {
-                    let (before, after) =
-                        (side(right, left, from) as f64, side(right, left, to) as f64);
-                    return Some((exit, before / (before - after)));
+                    let [right, left] = self.ends(exit);
+                    let before = orient(right, left, from) as f64;
+                    let after = orient(right, left, to) as f64;
+                    return Some(RayHit { wall: exit, fraction: before / (before - after) });
                 }
                 triangle = triangle_of(self.twin(exit));
                 continue;
             };
-            // It leaves through a vertex, and goes on if a triangle of the same fan opens that way.
-            let at = self.spot(vertex);
-            let wall = self.fan_clockwise(vertex).last().unwrap_or(vertex);
-            let opens = |&edge: &u32| {
-                side(at, self.spot(next(edge)), to) >= 0
-                    && side(at, self.spot(previous(edge)), to) <= 0
+
+            // The ray leaves through a vertex. It continues if a triangle of the same fan opens in
+            // its direction.
+            let vertex = self.origin(vertex_edge);
+            let first_wall = self.fan_clockwise(vertex_edge).last().unwrap_or(vertex_edge);
+            let contains_ray = |&edge: &u32| {
+                orient(vertex, self.origin(next(edge)), to) >= 0
+                    && orient(vertex, self.origin(previous(edge)), to) <= 0
             };
-            match self.fan(wall).find(opens) {
-                Some(edge) => triangle = triangle_of(edge),
-                None => {
-                    let faces = side(at, self.spot(next(wall)), to) < 0;
-                    let wall =
-                        if faces { wall } else { previous(self.fan(wall).last().unwrap_or(wall)) };
-                    return Some((wall, distance(from, at) / distance(from, to)));
-                }
+            if let Some(edge) = self.fan(first_wall).find(contains_ray) {
+                triangle = triangle_of(edge);
+                continue;
             }
+            let wall = if orient(vertex, self.origin(next(first_wall)), to) < 0 {
+                first_wall
+            } else {
+                previous(self.fan(first_wall).last().unwrap_or(first_wall))
+            };
+            return Some(RayHit { wall, fraction: distance(from, vertex) / distance(from, to) });
         }
     }
 }

@@ -1,18 +1,23 @@
-//! One change to a mesh's walls, as small steps. A whole scene is built as one large change.
+//! Applying one change of walls to a mesh, in small steps. A whole scene is built as one large
+//! change.
+//!
+//! The triangulation is edited first. The derived data of the changed triangles is then recomputed
+//! in order: winding numbers, walls, corners, dead ends, regions and point-location hints.
 
 use super::dead_ends::DeadEnds;
 use super::delaunay::{Editor, PENDING};
 use super::locate::Hints;
-use super::regions::Floods;
+use super::regions::FloodFills;
 use super::{BLANK, Corner, Mesh, NONE, OPEN, WALL, edges_of, next, previous, slot, triangle_of};
 use crate::Error;
-use crate::polygons::exact::{Area, Spot, side};
+use crate::polygons::lattice::{Area, LatticePoint, orient};
 use crate::polygons::snap::WallChanges;
 
-/// The winding number of a triangle that is to be worked out again.
+/// The winding number of a triangle that must be recomputed.
 const UNKNOWN: i32 = i32::MIN;
-/// Vertices go in by rounds, each about four times the size of the last and in spatial order, which
-/// keeps both flips and walks few (the biased randomised order of Amenta, Choi and Rote).
+/// Vertices are inserted in rounds, each about four times the size of the last and in spatial
+/// order. That keeps both flips and walks short (the biased randomised insertion order of Amenta,
+/// Choi and Rote, 2003).
 const ROUNDS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,8 +26,8 @@ enum Stage {
     RemoveVertices,
     InsertVertices,
     InsertWalls,
-    DoubtWindings,
-    SpreadDoubt,
+    InvalidateWindings,
+    SpreadInvalidation,
     FindWindings,
     MarkWalls,
     FindCorners,
@@ -37,8 +42,8 @@ const STAGES: [Stage; 13] = [
     Stage::RemoveVertices,
     Stage::InsertVertices,
     Stage::InsertWalls,
-    Stage::DoubtWindings,
-    Stage::SpreadDoubt,
+    Stage::InvalidateWindings,
+    Stage::SpreadInvalidation,
     Stage::FindWindings,
     Stage::MarkWalls,
     Stage::FindCorners,
@@ -55,13 +60,13 @@ pub(in crate::polygons) struct Update {
     stage: usize,
     cursor: usize,
     editor: Editor,
-    /// Triangles whose winding number is in doubt.
-    doubted: Vec<u32>,
-    /// Half-edges of those whose twin's winding number is known.
-    shore: Vec<u32>,
+    /// The triangles whose winding number is unknown.
+    invalidated: Vec<u32>,
+    /// Their half-edges whose twin has a known winding number, from which the numbers propagate.
+    frontier: Vec<u32>,
     dead_ends: DeadEnds,
-    floods: Floods,
-    /// Holds every changed triangle.
+    fills: FloodFills,
+    /// The bounding box of the changed triangles.
     changed_area: Area,
     /// Every triangle in which anything that a search reads has changed. Some are listed twice.
     pub touched: Vec<u32>,
@@ -78,17 +83,18 @@ impl Update {
             stage: 0,
             cursor: 0,
             editor: Editor::new(mesh),
-            doubted: Vec::new(),
-            shore: Vec::new(),
+            invalidated: Vec::new(),
+            frontier: Vec::new(),
             dead_ends: DeadEnds::new(),
-            floods: Floods::default(),
+            fills: FloodFills::default(),
             changed_area: Area::EMPTY,
             touched: Vec::new(),
             failed: false,
         }
     }
 
-    /// Does a little of the work and says how much, or gives `None` when the mesh is whole again.
+    /// Does one piece of work and returns its cost. Returns `None` when the mesh is consistent
+    /// again.
     pub fn step(&mut self, mesh: &mut Mesh) -> Result<Option<u32>, Error> {
         /// Steps that only read and write a few numbers, for one unit of budget.
         const BATCH: usize = 4;
@@ -119,8 +125,8 @@ impl Update {
                 self.failed = self.editor.remove_wall(mesh, wall).is_none();
             }
             Stage::RemoveVertices => {
-                let spot = *self.changes.removed.as_flattened().get(cursor)?;
-                self.failed = self.editor.remove_unused_vertex(mesh, spot).is_none();
+                let coords = *self.changes.removed.as_flattened().get(cursor)?;
+                self.failed = self.editor.remove_unused_vertex(mesh, coords).is_none();
             }
             Stage::InsertVertices => {
                 let vertices = &self.changes.vertices;
@@ -135,10 +141,12 @@ impl Update {
                 self.failed = self.editor.insert_wall(mesh, wall).is_none();
                 self.editor.work += 1;
             }
-            Stage::DoubtWindings => self.doubt(mesh, dirty?),
-            Stage::SpreadDoubt => self.spread_doubt(mesh, *self.doubted.get(cursor)?),
+            Stage::InvalidateWindings => self.invalidate(mesh, dirty?),
+            Stage::SpreadInvalidation => {
+                self.spread_invalidation(mesh, *self.invalidated.get(cursor)?)
+            }
             Stage::FindWindings => {
-                let edge = self.shore.pop()?;
+                let edge = self.frontier.pop()?;
                 self.find_winding(mesh, edge);
             }
             Stage::MarkWalls => self.mark_walls(mesh, dirty?),
@@ -148,82 +156,89 @@ impl Update {
                 }
             }
             Stage::FindDeadEnds => self.dead_ends.step(mesh, &mut self.touched)?,
-            Stage::FindRegions => self.floods.step(mesh)?,
+            Stage::FindRegions => self.fills.step(mesh)?,
             Stage::RefreshHints => self.refresh_hint(mesh)?,
-            Stage::Clean => mesh.books[dirty? as usize].dirty = false,
+            Stage::Clean => mesh.edit_data[dirty? as usize].dirty = false,
         }
         Some(())
     }
 
-    fn doubt(&mut self, mesh: &mut Mesh, triangle: u32) {
-        let book = &mut mesh.books[triangle as usize];
-        if book.live {
-            book.winding = UNKNOWN;
-            self.doubted.push(triangle);
+    fn invalidate(&mut self, mesh: &mut Mesh, triangle: u32) {
+        let data = &mut mesh.edit_data[triangle as usize];
+        if data.live {
+            data.winding = UNKNOWN;
+            self.invalidated.push(triangle);
         }
     }
 
     /// An unchanged triangle keeps its winding number, unless it lies wholly in the edited area.
-    fn spread_doubt(&mut self, mesh: &mut Mesh, triangle: u32) {
+    fn spread_invalidation(&mut self, mesh: &mut Mesh, triangle: u32) {
         for edge in edges_of(triangle) {
             let neighbour = triangle_of(mesh.twin(edge));
-            match mesh.books.get(neighbour as usize) {
-                Some(book) if book.winding == UNKNOWN => {}
-                Some(_) if self.is_in_edited_area(mesh, neighbour) => self.doubt(mesh, neighbour),
-                _ => self.shore.push(edge),
+            match mesh.edit_data.get(neighbour as usize) {
+                Some(data) if data.winding == UNKNOWN => {}
+                Some(_) if self.is_in_edited_area(mesh, neighbour) => {
+                    self.invalidate(mesh, neighbour)
+                }
+                _ => self.frontier.push(edge),
             }
         }
     }
 
     fn is_in_edited_area(&self, mesh: &Mesh, triangle: u32) -> bool {
-        mesh.triangles[triangle as usize].spots.iter().all(|&spot| self.changes.area.contains(spot))
+        mesh.triangles[triangle as usize]
+            .vertices
+            .iter()
+            .all(|&coords| self.changes.area.contains(coords))
     }
 
     fn find_winding(&mut self, mesh: &mut Mesh, edge: u32) {
         let triangle = triangle_of(edge);
-        if mesh.books[triangle as usize].winding != UNKNOWN {
+        if mesh.edit_data[triangle as usize].winding != UNKNOWN {
             return;
         }
         let twin = mesh.twin(edge);
-        let winding = mesh.books.get(triangle_of(twin) as usize).map_or(0, |beyond| {
+        let winding = mesh.edit_data.get(triangle_of(twin) as usize).map_or(0, |beyond| {
             beyond.winding + mesh.outlines(edge) as i32 - mesh.outlines(twin) as i32
         });
-        mesh.books[triangle as usize].winding = winding;
+        mesh.edit_data[triangle as usize].winding = winding;
         if (winding > 0) != mesh.is_free(edge) {
             self.editor.touch(mesh, triangle);
         }
         let onward = [mesh.twin(next(edge)), mesh.twin(previous(edge))];
-        self.shore.extend(onward.into_iter().filter(|&twin| twin != NONE));
+        self.frontier.extend(onward.into_iter().filter(|&twin| twin != NONE));
     }
 
-    /// Says which edges of a changed triangle can be crossed, and hands it to the later stages.
+    /// Marks which edges of a changed triangle can be crossed, and queues the triangle for the
+    /// later stages.
     fn mark_walls(&mut self, mesh: &mut Mesh, triangle: u32) {
         self.touched.push(triangle);
-        let book = mesh.books[triangle as usize];
-        if !book.live {
+        let data = mesh.edit_data[triangle as usize];
+        if !data.live {
             mesh.triangles[triangle as usize] = BLANK;
             return;
         }
         for edge in edges_of(triangle) {
-            self.changed_area.include(mesh.spot(edge));
+            self.changed_area.include(mesh.origin(edge));
             let neighbour = triangle_of(mesh.twin(edge));
-            if mesh.books.get(neighbour as usize).is_some_and(|book| !book.dirty) {
+            if mesh.edit_data.get(neighbour as usize).is_some_and(|data| !data.dirty) {
                 self.touched.push(neighbour);
             }
         }
-        let is_free = book.winding > 0;
+        let is_free = data.winding > 0;
         let depths = edges_of(triangle)
             .map(|edge| if is_free && !mesh.is_constrained(edge) { OPEN } else { WALL });
         mesh.triangles[triangle as usize].depths = depths;
         if is_free {
             self.dead_ends.add(triangle);
-            self.floods.add(mesh, triangle);
+            self.fills.add(mesh, triangle);
         } else {
             mesh.triangles[triangle as usize].corners = [NONE; 3];
         }
     }
 
-    /// Works out whether a path can turn at the start of a half-edge, and tells its whole fan.
+    /// Decides whether a path can turn at the start of a half-edge, and stores the result in the
+    /// vertex's whole fan.
     fn find_corner(&mut self, mesh: &mut Mesh, edge: u32) {
         if mesh.corner_at(edge) != PENDING {
             return;
@@ -232,12 +247,12 @@ impl Update {
         let first = mesh.fan_clockwise(edge).last().unwrap_or(edge);
         let last = mesh.fan(edge).last().unwrap_or(edge);
         let corner = Corner {
-            at: mesh.spot(edge),
-            walls: [mesh.spot(next(first)), mesh.spot(previous(last))],
+            at: mesh.origin(edge),
+            walls: [mesh.origin(next(first)), mesh.origin(previous(last))],
             edges: [first, last],
         };
         let mut number = NONE;
-        if side(corner.at, corner.walls[0], corner.walls[1]) <= 0 {
+        if orient(corner.at, corner.walls[0], corner.walls[1]) <= 0 {
             number = mesh.spare_corners.pop().unwrap_or_else(|| {
                 mesh.corners.push(corner);
                 mesh.corners.len() as u32 - 1
@@ -248,7 +263,7 @@ impl Update {
         while let Some(edge) = member {
             let (triangle, index) = slot(edge);
             mesh.triangles[triangle].corners[index] = number;
-            if !mesh.books[triangle].dirty {
+            if !mesh.edit_data[triangle].dirty {
                 self.touched.push(triangle_of(edge));
             }
             member = mesh.across(previous(edge));
@@ -273,8 +288,8 @@ impl Update {
             return None;
         }
         let hint = mesh.hints.get(bucket);
-        if hint == 0 || mesh.books[hint as usize].dirty {
-            let centre: Spot = mesh.hints.centre(bucket);
+        if hint == 0 || mesh.edit_data[hint as usize].dirty {
+            let centre: LatticePoint = mesh.hints.centre(bucket);
             let triangle = self.editor.walk_to(mesh, centre);
             mesh.hints.set(bucket, triangle);
         }
@@ -282,7 +297,7 @@ impl Update {
     }
 }
 
-/// The round in which the vertex at a position of the list goes in.
+/// The round in which the vertex at this index is inserted.
 fn round_of(index: usize) -> usize {
     // Fibonacci hashing: each two leading zeros are a quarter as likely.
     let hash = (index as u32 + 1).wrapping_mul(0x9e37_79b9);

@@ -1,34 +1,38 @@
-//! A path query on a scene: find its ends in the mesh, and join them by hub labels or by a search.
+//! A path query on a scene: locate its ends in the mesh, and connect them by a straight line, by
+//! hub labels or by A*.
 
-mod explore;
+mod astar;
 mod heuristic;
 mod nearest;
-mod trail;
+mod path;
 
-use self::explore::{Explorer, Kind, Problem};
+use self::astar::{AStar, Kind, Problem};
 use self::heuristic::Heuristic;
 use self::nearest::Nearest;
-use self::trail::{Step, Trail};
-use super::exact::distance;
+use self::path::{PathBuffer, Step};
+use super::lattice::distance;
 use super::marks::Marks;
-use super::mesh::{Place, Window};
-use super::routes::Routes;
+use super::mesh::{Cone, Location};
+use super::visibility_graph::SceneLabels;
 use super::{Point, Scene};
-use crate::hubs::Route;
-use crate::outcome::Ending;
-use crate::{Explanation, Map, Outcome, Technique};
+use crate::hubs::{Access, LabelQuery};
+use crate::outcome::Status;
+use crate::{Explanation, Map, Outcome, Technique, unlimited};
 
-/// The options of one query.
+/// The settings of one query on a scene.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Settings {
-    /// If the goal is inside an obstacle, walled off or outside, lead to the nearest point of a wall
-    /// that can be reached, as [`Outcome::Partial`]. Of equally near points it takes the cheapest
-    /// to reach. Good for a player's click.
+    /// Whether to return a partial path if the goal is unreachable, inside an obstacle or outside
+    /// the boundary. Useful for a player's click. Default: `false`.
+    ///
+    /// The outcome is then [`Outcome::Partial`]. The path ends at the reachable point that is
+    /// nearest to the goal; of several such points, at the cheapest to reach.
+    #[doc(alias("partial path"))]
     pub or_nearest: bool,
 }
 
-/// All that a search means. The rest of its state follows from this and the scene.
+/// What a clone or a save keeps of a search. The rest of its state follows from this and the scene.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Query {
@@ -39,37 +43,52 @@ pub(super) struct Query {
     pub spent: u32,
 }
 
-/// A free place at which a path may end, and the point that it stands for.
+/// A free location at which a path can end, and the world point that the path reports for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Target {
-    place: Place,
+    location: Location,
     point: Point,
 }
 
-/// Tells whether what was worked out on one scene is good for another.
+/// Identifies a state of the scene, so that a search can detect edits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Version {
     layout: u64,
-    passages: u64,
+    link_edges: u64,
 }
 
-/// Where a query starts, and how a path to one of its targets counts.
+/// A query's endpoints, resolved on one version of the scene.
 #[derive(Clone, Copy, Debug)]
 struct Plan {
     version: Version,
-    start: Place,
-    ending: Ending<Point>,
-    /// Whether the explorer is at work on this plan.
-    exploring: bool,
+    start: Location,
+    /// The status of a path that reaches a target: `Found`, or `Partial` for substitute targets.
+    status: Status<Point>,
+    /// Whether the state of the A* search belongs to this plan.
+    is_searching: bool,
 }
 
-/// Scratch space for queries on any scene. Reuse it: once warm, a query allocates nothing.
+/// The state and scratch space of a search on any scene. Reuse it: once warm, a query allocates
+/// nothing.
 ///
-/// [`Scene::find_path`] is the short way to use it. [`begin`](Self::begin) and [`run`](Self::run)
-/// spread a query over frames, as on a grid.
+/// [`Scene::find_path`] runs a whole query at once. To time-slice a query over frames,
+/// [`begin`](Self::begin) it and then [`run`](Self::run) it until the outcome is final:
 ///
-/// A clone or a save holds only the query and the budget that it has used. Its next `run` repeats that
-/// work at no charge, and so goes on exactly as the original does.
+/// ```
+/// use ai_pathing::polygons::{Obstacle, Scene, SceneSettings, Search, Settings};
+///
+/// let yard = [[0.0, 0.0], [10.0, 0.0], [10.0, 10.0], [0.0, 10.0]];
+/// let shed = Obstacle::rectangle([4.0, 1.0], [6.0, 10.0]);
+/// let scene = Scene::new(yard, [shed], SceneSettings { prepare: false, ..Default::default() })?;
+/// let mut search = Search::new();
+/// search.begin([1.0, 5.0], [9.0, 5.0], Settings::default());
+/// while !search.run(&scene, &mut 1).is_final() {} // one call a frame
+/// assert_eq!(search.run(&scene, &mut 0).found().unwrap().cost, 12.0);
+/// # Ok::<(), ai_pathing::Error>(())
+/// ```
+///
+/// A clone or a save holds only the query and the budget that it has used. Its next `run` replays
+/// that work at no charge, and so continues exactly as the original does.
 #[derive(Debug, Default)]
 pub struct Search {
     pub(super) query: Query,
@@ -78,13 +97,14 @@ pub struct Search {
     earlier_targets: Vec<Target>,
     nearest: Nearest,
     heuristic: Heuristic,
-    explorer: Explorer,
-    /// For hub labels: the target of each of the goal's links in `route`, with that link.
-    exits: Vec<(usize, (u32, f64))>,
-    route: Route,
+    astar: AStar,
+    /// For hub labels: each access node of the goal's end, with the index of the target that it
+    /// leads to.
+    goal_accesses: Vec<(Access, usize)>,
+    label_query: LabelQuery,
     marks: Marks,
-    windows: Vec<Window>,
-    trail: Trail,
+    cones: Vec<Cone>,
+    path: PathBuffer,
     explanation: Option<Explanation>,
 }
 
@@ -95,7 +115,7 @@ impl Clone for Search {
 }
 
 impl Scene {
-    /// The shortest path between two points.
+    /// The shortest any-angle path between two points. [`Scene`] has an example.
     pub fn find_path<'s>(
         &self,
         start: impl Into<[f32; 2]>,
@@ -105,7 +125,7 @@ impl Scene {
         self.find_path_with(start, goal, Settings::default(), search)
     }
 
-    /// [`find_path`](Self::find_path) with options.
+    /// [`find_path`](Self::find_path) with [`Settings`].
     pub fn find_path_with<'s>(
         &self,
         start: impl Into<[f32; 2]>,
@@ -114,7 +134,7 @@ impl Scene {
         search: &'s mut Search,
     ) -> Outcome<'s, Point> {
         search.begin(start, goal, settings);
-        search.run(self, &mut crate::unlimited())
+        search.run(self, &mut unlimited())
     }
 }
 
@@ -138,12 +158,13 @@ impl Map for Scene {
 }
 
 impl Search {
-    /// Empty scratch space.
+    /// An empty search.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Drops the query in hand and takes a new one. No work is done until it is [run](Self::run).
+    /// Discards the current query and sets a new one. No work is done until [`run`](Self::run) is
+    /// called.
     pub fn begin(
         &mut self,
         start: impl Into<[f32; 2]>,
@@ -153,8 +174,8 @@ impl Search {
         self.begin_any(start, [goal], settings);
     }
 
-    /// [`begin`](Self::begin), for the path to whichever goal is nearest on foot. Goals that are not
-    /// free are passed over, unless all are.
+    /// Like [`begin`](Self::begin), for a multi-goal search: the path leads to whichever goal is
+    /// cheapest to reach. Goals that are not free are ignored, unless all of them are.
     pub fn begin_any(
         &mut self,
         start: impl Into<[f32; 2]>,
@@ -171,54 +192,66 @@ impl Search {
         self.explanation = None;
     }
 
-    /// Works on the query. A prepared scene answers at once and takes no budget. In another, a unit of
-    /// budget expands one corner or follows a view from it through a few triangles; 5,000 suit a frame.
+    /// Continues the query until it finishes or the budget reaches zero.
     ///
-    /// The scene may be edited between calls, and the search never loses its progress. If an edit
-    /// changed the part that was searched, this call first repeats that work at no charge.
+    /// One unit of budget expands one corner, or follows a cone of vision through a few triangles.
+    /// A budget of 5,000 suits a frame. A query that hub labels answer takes no budget.
+    ///
+    /// The scene may be edited between calls, and the search keeps its progress. If an edit changed
+    /// the part that was searched, this call first replays that work at no charge, which can take
+    /// as long as one whole query.
     pub fn run(&mut self, scene: &Scene, budget: &mut u32) -> Outcome<'_, Point> {
-        self.note(Technique::Inspection, "the start or the goal settles it");
+        self.record_explanation(Technique::Inspection, "the start or the goal decides the outcome");
         let plan = match self.plan(scene) {
             Ok(plan) => plan,
-            Err(ending) => return ending.with(&[], 0.0),
+            Err(status) => return status.with_points(&[], 0.0),
         };
-        let mesh = &scene.world.mesh;
-        let gap = |target: &Target| distance(plan.start.spot, target.place.spot);
-        let nearest = self.targets.iter().copied().min_by(|a, b| gap(a).total_cmp(&gap(b)));
-        let has_links = !scene.passages.list.is_empty();
-        self.trail.steps.clear();
+        let mesh = &scene.geometry.mesh;
+        let distance_to = |target: &Target| distance(plan.start.coords, target.location.coords);
+        let nearest =
+            self.targets.iter().copied().min_by(|a, b| distance_to(a).total_cmp(&distance_to(b)));
+        let has_links = !scene.link_edges.list.is_empty();
+        self.path.steps.clear();
+        // A straight line to the nearest target is optimal, unless a link might be cheaper.
         if let Some(target) = nearest
-            && (!has_links || gap(&target) <= self.heuristic.at(plan.start.spot))
-            && mesh.cast(plan.start, target.place.spot).is_none()
+            && (!has_links || distance_to(&target) <= self.heuristic.at(plan.start.coords))
+            && mesh.cast(plan.start, target.location.coords).is_none()
         {
-            self.note(Technique::Inspection, "the direct way is clear");
-            self.trail.steps.push(Step::Target(target.place.spot, target.point));
-            return self.finish(scene, plan.start, plan.ending);
+            self.record_explanation(Technique::Inspection, "the direct path is clear");
+            self.path.steps.push(Step::Target(target.location.coords, target.point));
+            return self.finish(scene, plan.start, plan.status);
         }
-        let ending = match &scene.routes {
-            Some(routes) if !has_links => self.look_up(scene, routes, plan),
-            _ => self.explore(scene, plan, budget),
+        let status = match &scene.labels {
+            Some(labels) if !has_links => self.look_up(scene, labels, plan),
+            _ => self.search(scene, plan, budget),
         };
-        self.finish(scene, plan.start, ending)
+        self.finish(scene, plan.start, status)
     }
 
-    /// Which technique was used and why, once the query has been run.
+    /// Which algorithm answered and why. `None` until the query has been run.
     pub fn explain(&self) -> Option<Explanation> {
         self.explanation
     }
 
-    fn note(&mut self, technique: Technique, reason: &'static str) {
+    fn record_explanation(&mut self, technique: Technique, reason: &'static str) {
         let expanded = if technique == Technique::AStar { self.query.spent } else { 0 };
         self.explanation = Some(Explanation { technique, reason, expanded });
     }
 
-    fn finish(&mut self, scene: &Scene, start: Place, ending: Ending<Point>) -> Outcome<'_, Point> {
-        ending.with_path(self.trail.path(scene, start.spot, self.query.start))
+    fn finish(
+        &mut self,
+        scene: &Scene,
+        start: Location,
+        status: Status<Point>,
+    ) -> Outcome<'_, Point> {
+        status.with_path(self.path.build(scene, start.coords, self.query.start))
     }
 
-    /// The plan for this scene, made anew after an edit.
-    fn plan(&mut self, scene: &Scene) -> Result<Plan, Ending<Point>> {
-        let version = Version { layout: scene.world.layout, passages: scene.passages.fingerprint };
+    /// The plan for the current scene. After an edit it is made again, and the A* state is kept if
+    /// the edit touched nothing that the search depends on.
+    fn plan(&mut self, scene: &Scene) -> Result<Plan, Status<Point>> {
+        let version =
+            Version { layout: scene.geometry.layout, link_edges: scene.link_edges.fingerprint };
         if let Some(plan) = self.plan.filter(|plan| plan.version == version) {
             return Ok(plan);
         }
@@ -226,139 +259,162 @@ impl Search {
         if earlier.is_some() {
             self.earlier_targets.clone_from(&self.targets);
         }
-        let (start, ending) = self.choose_targets(scene)?;
-        let exploring = earlier.is_some_and(|earlier| {
-            let touched = scene.world.touched_since(earlier.version.layout);
-            earlier.exploring
-                && earlier.version.passages == version.passages
+        let (start, status) = self.choose_targets(scene)?;
+        let is_searching = earlier.is_some_and(|earlier| {
+            let touched = scene.geometry.touched_since(earlier.version.layout);
+            earlier.is_searching
+                && earlier.version.link_edges == version.link_edges
                 && earlier.start == start
                 && self.earlier_targets == self.targets
-                && touched
-                    .is_some_and(|mut touched| !touched.any(|it| self.explorer.depends_on(it)))
+                && touched.is_some_and(|mut touched| !touched.any(|it| self.astar.depends_on(it)))
         });
-        self.heuristic
-            .aim(self.targets.iter().map(|target| target.place.spot), &scene.passages.list);
-        Ok(*self.plan.insert(Plan { version, start, ending, exploring }))
+        self.heuristic.prepare(
+            self.targets.iter().map(|target| target.location.coords),
+            &scene.link_edges.list,
+        );
+        Ok(*self.plan.insert(Plan { version, start, status, is_searching }))
     }
 
-    /// Fills `targets`, and gives the start's place and how a path to a target counts.
-    fn choose_targets(&mut self, scene: &Scene) -> Result<(Place, Ending<Point>), Ending<Point>> {
-        let world = &scene.world;
+    /// Fills `targets`. Returns the start's location and the status of a path to a target, or the
+    /// final status if there can be no path.
+    fn choose_targets(
+        &mut self,
+        scene: &Scene,
+    ) -> Result<(Location, Status<Point>), Status<Point>> {
+        let geometry = &scene.geometry;
         let Query { start, ref goals, settings, .. } = self.query;
         let is_inside = |point: &Point| scene.boundary.contains(*point);
-        let Some(start) = world.snapped_place(start) else {
+        let Some(start) = geometry.locate_snapped(start) else {
             return Err(if is_inside(&start) {
-                Ending::StartBlocked
+                Status::StartBlocked
             } else {
-                Ending::StartOutside
+                Status::StartOutside
             });
         };
         let targets = &mut self.targets;
         targets.clear();
-        targets.extend(
-            goals
-                .iter()
-                .filter_map(|&point| Some(Target { place: world.snapped_place(point)?, point })),
-        );
+        targets.extend(goals.iter().filter_map(|&point| {
+            Some(Target { location: geometry.locate_snapped(point)?, point })
+        }));
         let any_free = !targets.is_empty();
-        let ending = scene.passages.reachable(world, start, |is_reached| {
-            targets.retain(|target| world.mesh.regions(target.place).any(is_reached));
+        let status = scene.link_edges.reachable(geometry, start, |is_reached| {
+            targets.retain(|target| geometry.mesh.regions(target.location).any(is_reached));
             if targets.is_empty() && settings.or_nearest {
                 self.nearest.add_targets(scene, start, goals, is_reached, targets);
-                return Ending::Partial;
+                return Status::Partial;
             }
-            Ending::Found
+            Status::Found
         });
-        match () {
-            () if !targets.is_empty() => Ok((start, ending)),
-            () if any_free || goals.is_empty() => Err(Ending::Unreachable),
-            () if goals.iter().any(is_inside) => Err(Ending::GoalBlocked),
-            () => Err(Ending::GoalOutside),
+        if !targets.is_empty() {
+            Ok((start, status))
+        } else if any_free || goals.is_empty() {
+            Err(Status::Unreachable)
+        } else if goals.iter().any(is_inside) {
+            Err(Status::GoalBlocked)
+        } else {
+            Err(Status::GoalOutside)
         }
     }
 
-    /// Answers from hub labels, and leaves the path in `trail`.
-    fn look_up(&mut self, scene: &Scene, routes: &Routes, plan: Plan) -> Ending<Point> {
-        self.note(Technique::Index, "the scene's routes are prepared");
-        let mesh = &scene.world.mesh;
-        let Self { targets, route, exits, marks, windows, heuristic, .. } = self;
+    /// Answers from hub labels, and leaves the steps of the path in `path`.
+    fn look_up(&mut self, scene: &Scene, labels: &SceneLabels, plan: Plan) -> Status<Point> {
+        self.record_explanation(Technique::Index, "the scene is prepared");
+        let mesh = &scene.geometry.mesh;
+        let Self { targets, label_query: query, goal_accesses, marks, cones, heuristic, .. } = self;
         marks.clear(mesh);
-        for place in targets.iter().map(|target| target.place).chain([plan.start]) {
-            marks.open_way_out(mesh, place);
+        for location in targets.iter().map(|target| target.location).chain([plan.start]) {
+            marks.mark_exit_path(mesh, location);
         }
-        let [from, to] = &mut route.ends;
-        from.clear();
-        to.clear();
-        exits.clear();
-        routes.nodes.link(mesh, marks, plan.start, windows, from);
-        for (number, target) in targets.iter().enumerate() {
-            routes.nodes.link(mesh, marks, target.place, windows, to);
-            exits.extend(to[exits.len()..].iter().map(|&link| (number, link)));
+
+        // All the targets together form the goal's end of one query.
+        let [from_start, from_goal] = &mut query.ends;
+        from_start.clear();
+        from_goal.clear();
+        goal_accesses.clear();
+        labels.nodes.find_access_nodes(mesh, marks, plan.start, cones, from_start);
+        for (index, target) in targets.iter().enumerate() {
+            let first_new = from_goal.len();
+            labels.nodes.find_access_nodes(mesh, marks, target.location, cones, from_goal);
+            goal_accesses.extend(from_goal[first_new..].iter().map(|&access| (access, index)));
         }
-        let spot = |node: u32| routes.nodes.corners[node as usize].at;
-        routes.hubs.prune(route, |end, node| {
-            if end == 0 { heuristic.at(spot(node)) } else { distance(spot(node), plan.start.spot) }
+        let corner = |node: u32| labels.nodes.corners[node as usize].at;
+        labels.hubs.prune_access_nodes(query, |end, node| {
+            if end == 0 {
+                heuristic.at(corner(node))
+            } else {
+                distance(corner(node), plan.start.coords)
+            }
         });
-        let mut length = routes.hubs.route(route).unwrap_or(f64::INFINITY);
-        let last = route.nodes.last().filter(|_| length.is_finite());
-        let own_exits = exits.iter().filter(|(_, link)| Some(&link.0) == last);
-        let mut best = own_exits.min_by(|a, b| a.1.1.total_cmp(&b.1.1)).map(|exit| targets[exit.0]);
-        // The nearest target is hidden, but another may be in plain sight.
-        for &target in targets.iter().filter(|_| targets.len() > 1) {
-            let gap = distance(plan.start.spot, target.place.spot);
-            if gap <= length && mesh.cast(plan.start, target.place.spot).is_none() {
-                route.nodes.clear();
-                length = gap;
-                best = Some(target);
+        let mut length = labels.hubs.shortest_path(query).unwrap_or(f64::INFINITY);
+
+        // The path ends at the nearest target that its last corner sees.
+        let last_node = query.nodes.last().filter(|_| length.is_finite());
+        let mut best = goal_accesses
+            .iter()
+            .filter(|(access, _)| Some(&access.node) == last_node)
+            .min_by(|(a, _), (b, _)| a.cost.total_cmp(&b.cost))
+            .map(|&(_, index)| targets[index]);
+        // The caller found the nearest target hidden, but another may be directly visible.
+        if targets.len() > 1 {
+            for &target in targets.iter() {
+                let direct = distance(plan.start.coords, target.location.coords);
+                if direct <= length && mesh.cast(plan.start, target.location.coords).is_none() {
+                    query.nodes.clear();
+                    length = direct;
+                    best = Some(target);
+                }
             }
         }
-        let Some(target) = best else { return Ending::Unreachable };
-        self.trail.steps.extend(route.nodes.iter().map(|&node| Step::Corner(spot(node))));
-        self.trail.steps.push(Step::Target(target.place.spot, target.point));
-        plan.ending
+        let Some(target) = best else { return Status::Unreachable };
+        self.path.steps.extend(query.nodes.iter().map(|&node| Step::Corner(corner(node))));
+        self.path.steps.push(Step::Target(target.location.coords, target.point));
+        plan.status
     }
 
-    /// Searches within the budget, and leaves the best path so far in `trail`.
-    fn explore(&mut self, scene: &Scene, plan: Plan, budget: &mut u32) -> Ending<Point> {
+    /// Runs A* within the budget, and leaves the steps of the best path so far in `path`.
+    fn search(&mut self, scene: &Scene, plan: Plan, budget: &mut u32) -> Status<Point> {
         let problem = Problem {
-            mesh: &scene.world.mesh,
+            mesh: &scene.geometry.mesh,
             start: plan.start,
             targets: &self.targets,
-            passages: &scene.passages.list,
+            link_edges: &scene.link_edges.list,
             heuristic: &self.heuristic,
         };
-        let explorer = &mut self.explorer;
-        if !plan.exploring {
-            self.plan = Some(Plan { exploring: true, ..plan });
-            explorer.begin(problem);
-            explorer.run(problem, self.query.spent);
+        let astar = &mut self.astar;
+        if !plan.is_searching {
+            self.plan = Some(Plan { is_searching: true, ..plan });
+            astar.begin(problem);
+            // Replay the work of earlier slices, after an edit, a clone or a load.
+            astar.run(problem, self.query.spent);
         }
-        let spent = explorer.run(problem, *budget);
+        let spent = astar.run(problem, *budget);
         *budget -= spent;
         self.query.spent = self.query.spent.saturating_add(spent);
 
-        let steps = &mut self.trail.steps;
-        let (last, ending) = match explorer.arrival() {
-            _ if !explorer.is_finished() => (explorer.closest(), Ending::OutOfBudget),
-            None => (explorer.closest(), Ending::Unreachable),
-            Some(arrival) => {
-                let target = self.targets[arrival.target];
-                steps.push(Step::Target(target.place.spot, target.point));
-                (arrival.node, plan.ending)
-            }
+        let steps = &mut self.path.steps;
+        let mut last = astar.closest();
+        let status = if !astar.is_finished() {
+            Status::OutOfBudget
+        } else if let Some(solution) = astar.solution() {
+            let target = self.targets[solution.target];
+            steps.push(Step::Target(target.location.coords, target.point));
+            last = solution.node;
+            plan.status
+        } else {
+            Status::Unreachable
         };
-        steps.extend(explorer.ancestry(last).filter_map(|node| match node.kind {
+        steps.extend(astar.ancestors(last).filter_map(|node| match node.kind {
             Kind::Start => None,
             Kind::Corner(_) => Some(Step::Corner(node.at)),
-            Kind::Exit(passage) => Some(Step::Passage(passage as usize)),
+            Kind::LinkExit(edge) => Some(Step::LinkEdge(edge as usize)),
         }));
         steps.reverse();
         let reason = if scene.is_prepared() {
             "hub labels do not cover links"
         } else {
-            "no routes are prepared"
+            "the scene has no hub labels"
         };
-        self.note(Technique::AStar, reason);
-        ending
+        self.record_explanation(Technique::AStar, reason);
+        status
     }
 }

@@ -27,7 +27,7 @@ fn a_link_is_reported_in_the_path_and_can_be_switched() {
 }
 
 #[test]
-fn smoothing_keeps_a_teleporter_across_open_ground() {
+fn smoothing_keeps_a_teleporter_across_open_terrain() {
     let mut grid = Grid::new(30, 5).unwrap();
     grid.add_link(Link::one_way([1, 3], [28, 3], 0.0)).unwrap();
     let mut search = Search::new();

@@ -1,7 +1,7 @@
 //! Hierarchical search against Dijkstra, and repaired hierarchies against new ones.
 
 use ai_pathing::grid::{Hierarchy, Moves, Search, Settings};
-use ai_pathing::{Cell, Grid, Outcome, Technique};
+use ai_pathing::{Cell, Grid, Outcome, Technique, unlimited};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -54,7 +54,7 @@ proptest! {
         }
         let goals = goals.map(|goal| map.pick(goal));
         search.begin_any(start, goals, settings);
-        let path = search.run_with_hierarchy(&grid, &hierarchy, &mut ai_pathing::unlimited()).found();
+        let path = search.run_with_hierarchy(&grid, &hierarchy, &mut unlimited()).found();
         let end = path.map(|path| map.walk(path, start, size, &|_| 0.0));
         assert_eq!(end.is_some(), goals.iter().any(|goal| truth.contains_key(goal)));
     }
@@ -67,9 +67,13 @@ proptest! {
         let mut hierarchy = built(&grid, size);
         let before = (grid.clone(), hierarchy.clone());
         for edits in edits {
-            edits.into_iter().for_each(|edit| map.toggle(&mut grid, map.pick(edit)));
+            for edit in edits {
+                map.toggle(&mut grid, map.pick(edit));
+            }
             let link = grid.links().nth(edits[0] as usize % 4);
-            link.into_iter().for_each(|(id, _)| _ = grid.remove_link(id));
+            if let Some((id, _)) = link {
+                _ = grid.remove_link(id);
+            }
             hierarchy.update_within(&grid, &mut { slice });
         }
         hierarchy.update(&grid);
@@ -101,13 +105,15 @@ proptest! {
             if let Some(path) = outcome.path() {
                 map.walk(path, start, size, &|_| 0.0);
             }
-            edits.iter().for_each(|&edit| map.toggle(&mut grid, map.pick(edit)));
+            for &edit in edits.iter() {
+                map.toggle(&mut grid, map.pick(edit));
+            }
             // Now and then the hierarchy is left stale.
             if edits.len() % 5 != 1 {
                 hierarchy.update(&grid);
             }
         }
-        let path = search.run_with_hierarchy(&grid, &hierarchy, &mut ai_pathing::unlimited()).found();
+        let path = search.run_with_hierarchy(&grid, &hierarchy, &mut unlimited()).found();
         let end = path.map(|path| map.walk(path, start, size, &|_| 0.0));
         assert_eq!(end, map.dijkstra(start, size, &|_| 0.0).contains_key(&goal).then_some(goal));
     }

@@ -38,7 +38,7 @@ proptest! {
     #![proptest_config(crate::seeded(200))]
 
     #[test]
-    fn regions_are_what_can_be_reached(map in all_maps(), start: u32) {
+    fn regions_equal_reachability(map in all_maps(), start: u32) {
         agree_with_a_flood(&map, &map.grid(), map.pick(start));
     }
 
@@ -79,7 +79,9 @@ proptest! {
     ) {
         let mut grid = map.grid();
         for edits in edits {
-            edits.into_iter().for_each(|edit| map.toggle(&mut grid, map.pick(edit)));
+            for edit in edits {
+                map.toggle(&mut grid, map.pick(edit));
+            }
             let mut saved = reloaded(&grid);
             let mut left = [slice; 2];
             assert_eq!(grid.refresh_regions_within(&mut left[0]), saved.refresh_regions_within(&mut left[1]));
@@ -104,7 +106,7 @@ proptest! {
 }
 
 #[test]
-fn a_pen_is_seen_to_open_under_one_far_edit_a_tick() {
+fn an_opened_enclosure_is_detected_despite_a_distant_edit_every_tick() {
     let pen = |x: usize, y: usize| x.abs_diff(700).max(y.abs_diff(700)) == 2;
     let mut grid = Grid::from_fn(800, 800, |x, y| !pen(x, y)).unwrap();
     for tick in 0..20 {

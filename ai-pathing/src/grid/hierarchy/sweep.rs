@@ -1,16 +1,18 @@
-//! The cheapest ways within one cluster to several of its cells at once.
+//! Shortest paths within one cluster, to eight sources at once.
 //!
-//! This is the Bellman-Ford algorithm in raster order, also called fast sweeping. Every source has
-//! a lane of its own, and all lanes do the same arithmetic, which the compiler turns into SIMD.
+//! This is the Bellman-Ford algorithm in raster order, also called fast sweeping. It does more
+//! arithmetic than Dijkstra's algorithm, but has no queue and no branches. Each source has its own
+//! SIMD lane: all lanes do the same arithmetic, which the compiler vectorises.
 
-use super::layout::CLUSTER;
+use super::layout::CLUSTER_SIZE;
 use crate::grid::moves::STEPS;
 use crate::grid::{Area, Cell, Footprint, Moves};
 
-/// The sources of one flood.
+/// The number of sources that are solved together. Eight steps of four bits fill a `u32`.
 pub(super) const LANES: usize = 8;
-/// A cluster's side with a margin of one cell, and the cells of that square.
-const SIDE: usize = CLUSTER as usize + 3;
+/// The side of a cluster with both its borders and a margin of one cell, and the cells of that
+/// square.
+const SIDE: usize = CLUSTER_SIZE as usize + 3;
 pub(super) const CELLS: usize = SIDE * SIDE;
 /// What each of `STEPS` adds to an index.
 const OFFSETS: [isize; 8] = {
@@ -23,12 +25,12 @@ const OFFSETS: [isize; 8] = {
     offsets
 };
 
-/// In place of a step: the cell is the source, or has no way to it.
+/// Stored in place of a step: the cell is the source, or has no path to it.
 pub(super) const ARRIVED: u32 = 8;
-pub(super) const NO_WAY: u32 = 15;
+pub(super) const NO_PATH: u32 = 15;
 
 /// Each step multiplies the total by this, so that the total rises even where a cheap step after
-/// expensive ones would be lost in rounding. The ways therefore have no cycles.
+/// expensive ones would be lost in rounding. The step tables therefore have no cycles.
 const RISE: f32 = 1.0 + 2.0 * f32::EPSILON;
 /// Totals within this factor count as equal, as they may differ only by rounding.
 const TIE: f32 = 1.000_01;
@@ -36,7 +38,7 @@ const TIE: f32 = 1.000_01;
 type Lanes = [f32; LANES];
 
 /// For each cell, four bits a lane: the step toward that lane's source.
-pub(super) type Ways = [u32; CELLS];
+pub(super) type StepTable = [u32; CELLS];
 
 /// The index of a cell of a cluster or of its margin.
 #[inline]
@@ -44,13 +46,14 @@ pub(super) fn index(area: Area, cell: Cell) -> usize {
     (cell.y - area.min.y + 1) as usize * SIDE + (cell.x - area.min.x + 1) as usize
 }
 
-/// What each place in a cluster and its margin costs a unit; infinite where it does not fit.
-pub(super) struct Ground {
+/// The unit's cost at each position of a cluster and its margin. Infinite where the unit does not
+/// fit.
+pub(super) struct CostTable {
     pub area: Area,
     pub costs: [f32; CELLS],
 }
 
-impl Ground {
+impl CostTable {
     pub fn new(unit: Footprint<'_>, area: Area) -> Self {
         let mut costs = [f32::INFINITY; CELLS];
         for cell in area.grown(1).cells().filter(|&cell| unit.fits(cell)) {
@@ -65,11 +68,12 @@ impl Ground {
     }
 }
 
-pub(super) struct Flood {
+pub(super) struct Sweeper {
     area: Area,
     diagonals: bool,
-    /// What each of `STEPS` costs from each cell; infinite if it is not allowed.
-    prices: [[f32; 8]; CELLS],
+    /// The cost of each of `STEPS` from each cell. Infinite if the step is not allowed.
+    step_costs: [[f32; 8]; CELLS],
+    /// The cost from each cell to each source.
     totals: [Lanes; CELLS],
 }
 
@@ -79,28 +83,28 @@ fn lesser(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
-impl Flood {
-    pub fn new(ground: &Ground, moves: Moves) -> Self {
-        let area = ground.area;
-        let mut flood = Self {
+impl Sweeper {
+    pub fn new(terrain: &CostTable, moves: Moves) -> Self {
+        let area = terrain.area;
+        let mut sweeper = Self {
             area,
             diagonals: moves != Moves::Four,
-            prices: [[f32::INFINITY; 8]; CELLS],
+            step_costs: [[f32::INFINITY; 8]; CELLS],
             totals: [[f32::INFINITY; LANES]; CELLS],
         };
         // The margin's totals stay infinite, so a step into it is never taken.
         for at in area.cells().map(|cell| index(area, cell)) {
-            let around = OFFSETS.map(|offset| ground.costs[at.wrapping_add_signed(offset)]);
+            let around = OFFSETS.map(|offset| terrain.costs[at.wrapping_add_signed(offset)]);
             for step in 0..4 {
-                flood.prices[at][step] = 0.5 * (ground.costs[at] + around[step]);
+                sweeper.step_costs[at][step] = 0.5 * (terrain.costs[at] + around[step]);
                 let sides = [around[step], around[(step + 1) % 4]].map(f32::is_finite);
-                if flood.diagonals && moves.passes_between(sides[0], sides[1]) {
-                    let both = ground.costs[at] + around[step + 4];
-                    flood.prices[at][step + 4] = std::f32::consts::FRAC_1_SQRT_2 * both;
+                if sweeper.diagonals && moves.passes_between(sides[0], sides[1]) {
+                    let both = terrain.costs[at] + around[step + 4];
+                    sweeper.step_costs[at][step + 4] = std::f32::consts::FRAC_1_SQRT_2 * both;
                 }
             }
         }
-        flood
+        sweeper
     }
 
     /// The cost from a cell to the source of a lane.
@@ -108,8 +112,9 @@ impl Flood {
         self.totals[index(self.area, cell)][lane]
     }
 
-    /// Finds the ways to up to [`LANES`] sources, and returns the number of sweeps that it took.
-    pub fn run(&mut self, sources: impl Iterator<Item = Cell>, ways: &mut Ways) -> u32 {
+    /// Fills in the steps toward up to [`LANES`] sources, and returns the number of sweeps that
+    /// this took.
+    pub fn run(&mut self, sources: impl Iterator<Item = Cell>, table: &mut StepTable) -> u32 {
         self.totals.fill([f32::INFINITY; LANES]);
         for (lane, source) in sources.enumerate() {
             self.totals[index(self.area, source)][lane] = 0.0;
@@ -128,39 +133,42 @@ impl Flood {
                 break;
             }
         }
-        // Diagonals come last and so win ties, which gives ways with few corners.
-        match self.diagonals {
-            true => self.choose_ways([0, 1, 2, 3, 4, 5, 6, 7], ways),
-            false => self.choose_ways([0, 2, 1, 3], ways),
+        // Diagonals come last and so win ties, which gives paths with few corners.
+        if self.diagonals {
+            self.choose_steps([0, 1, 2, 3, 4, 5, 6, 7], table);
+        } else {
+            self.choose_steps([0, 2, 1, 3], table);
         }
         sweeps
     }
 
     /// Relaxes each row from the row before and from the west, and then from the east.
     fn sweep<const N: usize>(&mut self, downward: bool, steps: [usize; N]) -> bool {
-        let size = (self.area.max - self.area.min).map(|part| part.min(CLUSTER) as usize + 1);
+        let size = (self.area.max - self.area.min).map(|x| x.min(CLUSTER_SIZE) as usize + 1);
         let mut changed = [0; LANES];
         for row in 0..size.y {
             let first = (if downward { row + 1 } else { size.y - row }) * SIDE + 1;
             let mut west = [f32::INFINITY; LANES];
             for at in first..first + size.x {
-                let mut offer = west.map(|total| total + self.prices[at][2]);
+                let mut offer = west.map(|total| total + self.step_costs[at][2]);
                 for step in steps {
                     let there = &self.totals[at.wrapping_add_signed(OFFSETS[step])];
                     for lane in 0..LANES {
-                        offer[lane] = lesser(offer[lane], there[lane] + self.prices[at][step]);
+                        offer[lane] = lesser(offer[lane], there[lane] + self.step_costs[at][step]);
                     }
                 }
                 west = self.relax(at, offer, &mut changed);
             }
             let mut east = [f32::INFINITY; LANES];
             for at in (first..first + size.x).rev() {
-                east = self.relax(at, east.map(|total| total + self.prices[at][0]), &mut changed);
+                east =
+                    self.relax(at, east.map(|total| total + self.step_costs[at][0]), &mut changed);
             }
         }
         changed != [0; LANES]
     }
 
+    /// Lowers a cell's totals, and sets `changed` in each lane that improved by more than rounding.
     #[inline(always)]
     fn relax(&mut self, at: usize, offer: Lanes, changed: &mut [u32; LANES]) -> Lanes {
         let mut totals = self.totals[at];
@@ -172,22 +180,23 @@ impl Flood {
         totals
     }
 
-    /// Gives each cell a step that accounts for its total, and that leads to a lower one.
-    fn choose_ways<const N: usize>(&self, steps: [usize; N], ways: &mut Ways) {
-        ways.fill(u32::MAX);
+    /// Gives each cell a step that accounts for its total, and that leads to a lower total.
+    fn choose_steps<const N: usize>(&self, steps: [usize; N], table: &mut StepTable) {
+        table.fill(u32::MAX);
         for at in self.area.cells().map(|cell| index(self.area, cell)) {
             let here = self.totals[at];
-            let mut chosen = here.map(|total| if total == 0.0 { ARRIVED } else { NO_WAY });
+            let mut chosen = here.map(|total| if total == 0.0 { ARRIVED } else { NO_PATH });
             let limit = here.map(|total| lesser(total * TIE, f32::MAX));
             for step in steps {
                 let there = &self.totals[at.wrapping_add_signed(OFFSETS[step])];
-                let price = self.prices[at][step];
+                let step_cost = self.step_costs[at][step];
                 for lane in 0..LANES {
-                    let leads = (there[lane] + price <= limit[lane]) & (there[lane] < here[lane]);
+                    let leads =
+                        (there[lane] + step_cost <= limit[lane]) & (there[lane] < here[lane]);
                     chosen[lane] = if leads { step as u32 } else { chosen[lane] };
                 }
             }
-            ways[at] = chosen.iter().rev().fold(0, |packed, &step| packed << 4 | step);
+            table[at] = chosen.iter().rev().fold(0, |packed, &step| packed << 4 | step);
         }
     }
 }

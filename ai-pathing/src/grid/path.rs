@@ -1,12 +1,22 @@
-//! A grid path as corners and as cells.
+//! Grid paths: iterating over their cells, and assembling them from a search's nodes.
 
 use super::moves::step_between;
 use super::{Cell, Footprint, astar};
 use crate::{Crossing, LinkId, Path};
 
 impl<'a> Path<'a, Cell> {
-    /// Every cell of a path from a grid search, the start and the end included. A link's exit comes
-    /// straight after its entrance.
+    /// Every cell of a path from a grid search, including the start and the end. A link's exit
+    /// comes straight after its entrance.
+    ///
+    /// ```
+    /// use ai_pathing::grid::{Grid, Search};
+    ///
+    /// let mut search = Search::new();
+    /// let path = Grid::new(9, 9)?.find_path([0, 0], [4, 0], &mut search).found().unwrap();
+    /// assert_eq!(path.points.len(), 2);
+    /// assert_eq!(path.cells().count(), 5);
+    /// # Ok::<(), ai_pathing::Error>(())
+    /// ```
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<'a> {
         let legs = self.legs().flat_map(|Leg { from, to, link }| {
             let first = if link.is_some() { to } else { toward(from, to) };
@@ -34,13 +44,13 @@ pub(super) struct Leg {
     pub link: Option<LinkId>,
 }
 
-/// The next cell of a walk that takes its diagonal steps first.
+/// The next cell of a path that takes its diagonal steps first.
 #[inline]
 pub(super) fn toward(from: Cell, to: Cell) -> Cell {
     Cell::new(from.x + to.x.cmp(&from.x) as i32, from.y + to.y.cmp(&from.y) as i32)
 }
 
-/// Where a walk from `from` to `to` that takes its diagonal steps first turns straight.
+/// Where a path from `from` to `to` that takes its diagonal steps first turns straight.
 #[inline]
 pub(super) fn bend(from: Cell, to: Cell) -> Cell {
     let gap = to - from;
@@ -48,36 +58,38 @@ pub(super) fn bend(from: Cell, to: Cell) -> Cell {
     Cell::new(from.x + gap.x.signum() * diagonal, from.y + gap.y.signum() * diagonal)
 }
 
-/// A path that is being put together.
+/// A path under construction.
 #[derive(Debug, Default)]
-pub(super) struct Trail {
+pub(super) struct PathBuffer {
     pub corners: Vec<Cell>,
     pub crossings: Vec<Crossing>,
 }
 
-impl Trail {
+impl PathBuffer {
     pub fn clear(&mut self) {
         self.corners.clear();
         self.crossings.clear();
     }
 
-    pub fn path(&self, cost: f64) -> Path<'_, Cell> {
+    pub fn as_path(&self, cost: f64) -> Path<'_, Cell> {
         Path { points: &self.corners, cost, links: &self.crossings }
     }
 
     /// Adds a corner, or moves the last one if the path does not turn there.
     #[inline]
     pub fn walk_to(&mut self, next: Cell) {
-        let heading = |a: Cell, b: Cell| ((b.x - a.x).signum(), (b.y - a.y).signum());
+        let direction = |a: Cell, b: Cell| ((b.x - a.x).signum(), (b.y - a.y).signum());
         let since_link = self.crossings.last().map_or(0, |crossing| crossing.leg + 1);
         match &mut self.corners[since_link..] {
             [.., last] if *last == next => {}
-            [.., before, last] if heading(*before, *last) == heading(*last, next) => *last = next,
+            [.., before, last] if direction(*before, *last) == direction(*last, next) => {
+                *last = next
+            }
             _ => self.corners.push(next),
         }
     }
 
-    /// Adds a leg that crosses a link. The trail must not be empty.
+    /// Adds a leg that crosses a link. The path must not be empty.
     pub fn cross(&mut self, link: LinkId, exit: Cell) {
         self.crossings.push(Crossing { leg: self.corners.len() - 1, link });
         self.corners.push(exit);
@@ -91,18 +103,18 @@ impl Trail {
         }
     }
 
-    /// Cuts the trail off before the first leg that `unit` cannot take, and gives the cost of the
-    /// rest. The unit must fit at the start.
-    pub fn cut_where_blocked(
+    /// Truncates the path before the first leg that `unit` cannot take, and returns the cost of
+    /// what remains. The unit must fit at the start.
+    pub fn truncate_where_blocked(
         &mut self,
         unit: Footprint<'_>,
         extra: &mut impl FnMut(Cell) -> f32,
     ) -> f64 {
         let mut cost = 0.0;
         let mut legs = 0;
-        for leg in self.path(0.0).legs() {
-            let Some(price) = unit.price_of_leg(leg, extra) else { break };
-            cost += price;
+        for leg in self.as_path(0.0).legs() {
+            let Some(leg_cost) = unit.cost_of_leg(leg, extra) else { break };
+            cost += leg_cost;
             legs += 1;
         }
         self.corners.truncate(legs + 1);
@@ -112,17 +124,19 @@ impl Trail {
 }
 
 impl Footprint<'_> {
-    /// What a straight or diagonal leg, or a crossing, costs from a cell where the unit fits.
-    pub(super) fn price_of_leg(
+    /// The cost of a straight leg, a diagonal leg or a link crossing, or `None` if it is blocked.
+    /// The unit must fit at its start.
+    pub(super) fn cost_of_leg(
         &self,
         Leg { from, to, link }: Leg,
         extra: &mut impl FnMut(Cell) -> f32,
     ) -> Option<f64> {
         let mut cost = 0.0;
         if let Some(link) = link {
-            let hops = self.grid.links.leaving(from);
-            let hop = hops.iter().find(|hop| hop.link == link && hop.to == to && self.fits(to))?;
-            cost = hop.cost + f64::from(extra(to));
+            let edges = self.grid.links.leaving(from);
+            let edge =
+                edges.iter().find(|edge| edge.link == link && edge.to == to && self.fits(to))?;
+            cost = edge.cost + f64::from(extra(to));
         } else {
             let mut cell = from;
             while cell != to {

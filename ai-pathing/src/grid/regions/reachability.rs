@@ -1,8 +1,9 @@
-//! Which regions lead to which by way of links.
+//! Reachability between regions through links.
 //!
-//! Regions that lead to each other are grouped by Tarjan's algorithm for strongly connected
-//! components. It finishes a group after every group that the group leads to, so the transitive
-//! closure is built in the same pass.
+//! One-way links make this a directed graph. Tarjan's algorithm ("Depth-first search and linear
+//! graph algorithms", 1972) finds its strongly connected components, here called *groups*. It
+//! completes each group after every group that it leads to, so the transitive closure is built in
+//! the same pass.
 
 use super::NONE;
 
@@ -11,14 +12,15 @@ struct Node {
     region: u32,
     /// The next edge to follow.
     edge: u32,
-    /// When the search found it, and the earliest unfinished node that it leads back to.
+    /// Tarjan's index and low-link: when the search discovered the node, and the earliest
+    /// unfinished node that it leads back to.
     found: u32,
     low: u32,
     group: u32,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Linked {
+pub(super) struct Reachability {
     /// Pairs of different regions, sorted.
     edges: Vec<[u32; 2]>,
     /// The regions that have an edge, sorted.
@@ -27,13 +29,13 @@ pub(super) struct Linked {
     labels: Vec<u32>,
     /// For each group, a row with a bit for each group that it leads to.
     closure: Vec<u64>,
-    /// The search's own stack, and the nodes that have no group yet.
+    /// The stack of the depth-first search, and the nodes that have no group yet.
     path: Vec<usize>,
     ungrouped: Vec<usize>,
 }
 
-impl Linked {
-    /// The number that a region shares with all that it leads to and back from.
+impl Reachability {
+    /// The number that a region shares with every region in its group.
     #[inline]
     pub fn label(&self, region: u32) -> u32 {
         self.group(region).map_or(region, |group| self.labels[group])
@@ -54,7 +56,7 @@ impl Linked {
         regions.filter(move |&other| other != region && self.leads(region, other))
     }
 
-    /// Starts again from the regions at the entrance and the exit of each link.
+    /// Rebuilds the graph from the regions at the entrance and the exit of each link.
     pub fn update(&mut self, edges: impl Iterator<Item = [u32; 2]>) {
         self.edges.clear();
         self.edges.extend(edges.filter(|[from, to]| from != to));

@@ -1,4 +1,4 @@
-//! What one agent is bound for, and the path that it holds.
+//! One agent's goal and stored path.
 
 use nalgebra::Point2;
 
@@ -6,25 +6,40 @@ use super::Occasion;
 use crate::follow::Follower;
 use crate::{Cell, Crossing, Grid, LinkId, Path};
 
-/// The corners that an agent keeps. The rest of a longer path is asked for when it gets there.
+/// The waypoints that an agent stores. The rest of a longer path is requested when the agent
+/// reaches the last one.
 pub(super) const MAX_CORNERS: usize = 48;
 
-/// A set of cells that was given to [`Navigator::add_places`](super::Navigator::add_places).
+/// A handle to a set of goal cells, from [`Navigator::add_places`](super::Navigator::add_places).
+#[doc(alias("GoalSet"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Places(pub(super) u8);
 
-/// Where an agent is sent.
+/// An agent's destination.
+#[doc(alias("Destination", "Target"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Goal {
-    /// To a cell, by a path of its own.
+    /// A cell, reached by a path of the agent's own.
     Cell(Cell),
-    /// To a cell for which dozens are bound. They share a flow field if one is spare, and otherwise
-    /// each gets a path.
+    /// A cell that dozens of agents share. They follow one flow field if a spare field is free, and
+    /// otherwise each gets a path.
     Shared(Cell),
-    /// To whichever of some places is cheapest to reach, by their flow field.
+    /// Whichever of a set of cells is cheapest to reach, by that set's flow field.
     Nearest(Places),
+}
+
+impl Goal {
+    /// [`Goal::Cell`] from anything that converts into `[i32; 2]`, such as glam's `IVec2`.
+    pub fn cell(cell: impl Into<[i32; 2]>) -> Self {
+        Self::Cell(Cell::from(cell.into()))
+    }
+
+    /// [`Goal::Shared`] from anything that converts into `[i32; 2]`.
+    pub fn shared(cell: impl Into<[i32; 2]>) -> Self {
+        Self::Shared(Cell::from(cell.into()))
+    }
 }
 
 /// What an agent should do now.
@@ -34,43 +49,47 @@ pub enum Guidance {
     /// Nothing: it has no goal.
     #[default]
     Idle,
-    /// Stand still, as its path is being found or it is [at a link](super::Navigator::link).
+    /// Stand still: its path is being planned, or it is [at a link](super::Navigator::link).
     Waiting,
-    /// Walk straight toward this world point.
+    /// Move straight toward this steering target, in world units.
     Toward(Point2<f32>),
-    /// It is there. If it is pushed away it is led back, until it is stopped.
+    /// It has reached its goal. If it is pushed away, it is guided back until it is stopped.
     Arrived,
-    /// No way leads there. It sets out by itself when one opens.
+    /// The goal is unreachable, or the agent is inside a wall. It resumes by itself when a path
+    /// opens.
     CutOff,
 }
 
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Traveller {
+pub(super) struct Agent {
     pub goal: Option<Goal>,
+    /// The arrival radius, in cells.
     pub within: f32,
+    /// The flow field that it follows.
     pub field: Option<u8>,
     pub guidance: Guidance,
     /// The goal of its request, if it has one in the queue.
     pub asked: Option<Cell>,
     /// Why it last needed a path.
     pub occasion: Occasion,
-    /// The cell where it last looked about, if it has.
+    /// The cell where its guidance was last computed.
     pub cell: Option<Cell>,
     /// Whether its guidance may be out of date.
-    pub must_look: bool,
-    /// The link that it is waiting to be taken across, and the exit.
+    #[cfg_attr(feature = "serde", serde(rename = "must_look"))]
+    pub needs_update: bool,
+    /// The link at which it is waiting, and that link's exit.
     pub at_link: Option<(LinkId, Cell)>,
     pub route: Route,
 }
 
-/// The stage of a path that an agent holds. It is empty if the agent has none.
+/// The part of a path that an agent stores. Empty if the agent has no path.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Route {
     /// The goal that it was found for, or the one that the agent's field leads to.
     pub goal: Cell,
-    /// Cell centres, counted in cells so that they do not depend on where the grid is placed.
+    /// Cell centres, in cell units so that they do not depend on where the grid is placed.
     pub corners: Vec<Point2<f32>>,
     pub links: Vec<Crossing>,
     /// What each leg cost when it was last checked.
@@ -78,14 +97,14 @@ pub(super) struct Route {
     pub follower: Follower,
 }
 
-/// The middle of a cell, counted in cells.
-pub(super) fn middle(cell: Cell) -> Point2<f32> {
-    cell.map(|part| part as f32 + 0.5)
+/// The centre of a cell, in cell units.
+pub(super) fn centre_of(cell: Cell) -> Point2<f32> {
+    cell.map(|x| x as f32 + 0.5)
 }
 
-/// The cell whose middle this is.
+/// The cell that contains a point in cell units.
 pub(super) fn cell_of(middle: Point2<f32>) -> Cell {
-    middle.map(|part| part as i32)
+    middle.map(|x| x as i32)
 }
 
 impl Route {
@@ -105,17 +124,17 @@ impl Route {
         Path { points: &self.corners, cost: 0.0, links: &self.links }
     }
 
-    /// Takes the first stage of a path.
+    /// Stores the first [`MAX_CORNERS`] waypoints of a path.
     pub fn set(&mut self, grid: &Grid, path: Path<'_, Cell>, goal: Cell) {
         self.clear();
         self.goal = goal;
-        self.corners.extend(path.points.iter().take(MAX_CORNERS).map(|&cell| middle(cell)));
+        self.corners.extend(path.points.iter().take(MAX_CORNERS).map(|&cell| centre_of(cell)));
         self.links.extend(path.links.iter().filter(|crossing| crossing.leg + 1 < MAX_CORNERS));
         self.check(grid);
     }
 
-    /// Checks that the legs to come are open, and no more expensive than they were. Returns
-    /// whether they are, and how many steps it looked at.
+    /// Checks that the remaining legs are clear, and no more expensive than before. Returns whether
+    /// they are, and the number of steps examined.
     pub fn check(&mut self, grid: &Grid) -> (bool, u32) {
         self.costs.resize(self.corners.len().saturating_sub(1), f32::MAX);
         let mut steps = 0;
@@ -131,12 +150,11 @@ impl Route {
                 return (false, steps);
             }
             steps += (ends[1] - ends[0]).abs().max() as u32;
-            let cost = match grid.costs.is_plain() {
-                true => ((ends[1] - ends[0]).abs().max() + 1) as f32,
-                false => {
-                    let leg = Path { points: &ends, cost: 0.0, links: &[] };
-                    leg.cells().filter_map(|cell| grid.cost(cell)).sum()
-                }
+            let cost = if grid.costs.is_uniform() {
+                ((ends[1] - ends[0]).abs().max() + 1) as f32
+            } else {
+                let leg = Path { points: &ends, cost: 0.0, links: &[] };
+                leg.cells().filter_map(|cell| grid.cost(cell)).sum()
             };
             if std::mem::replace(&mut self.costs[leg], cost) < cost {
                 return (false, steps);
@@ -146,14 +164,14 @@ impl Route {
     }
 }
 
-impl Traveller {
-    /// Makes it idle, and keeps its memory.
+impl Agent {
+    /// Makes the agent idle, and keeps its memory.
     pub fn clear(&mut self) {
         self.route.clear();
         *self = Self { route: std::mem::take(&mut self.route), ..Self::default() };
     }
 
-    /// Gives up its path, so that it asks for another.
+    /// Discards the agent's path, so that it replans.
     pub fn lose_path(&mut self, occasion: Occasion) {
         self.route.clear();
         self.occasion = occasion;

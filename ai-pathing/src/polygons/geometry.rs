@@ -1,17 +1,18 @@
-//! Everything that is worked out from a scene's shapes: their outlines on the lattice, and the mesh.
+//! Everything that is derived from a scene's shapes: their outlines on the lattice, and the mesh.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::exact::{Area, Frame, Spot, distance, wide};
-use super::mesh::{Foot, Mesh, Place, Update};
+use super::lattice::{Area, Frame, LatticePoint, distance, to_f64};
+use super::mesh::{Location, Mesh, Projection, Update};
 use super::snap::{Outline, Snapper};
 use super::{Obstacle, Point, SceneSettings};
-use crate::Error;
+use crate::{Error, unlimited};
 
-/// The edits that are remembered, so that a search under way can tell quickly that they missed it.
+/// The number of edits that are logged, so that a running search can tell quickly that they did not
+/// affect it.
 const REMEMBERED_EDITS: usize = 32;
 
 #[derive(Clone, Debug)]
@@ -21,8 +22,8 @@ struct Edit {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct World {
-    /// The box round the boundary, in world units.
+pub(super) struct Geometry {
+    /// The boundary's bounding box, in world units.
     pub bounds: [[f64; 2]; 2],
     pub frame: Frame,
     pub mesh: Mesh,
@@ -31,12 +32,13 @@ pub(super) struct World {
     bends: usize,
     /// A hash of the outlines, in any order.
     pub fingerprint: u64,
-    /// A hash of the history. Two worlds that share it also number their triangles alike.
+    /// A hash of the sequence of edits. Two meshes with the same value also number their triangles
+    /// alike.
     pub layout: u64,
     edits: VecDeque<Edit>,
 }
 
-/// Brings a world's mesh in line with its outlines, in small steps.
+/// Brings the mesh up to date with the outlines, in small steps.
 #[derive(Clone, Debug)]
 pub(super) enum Meshing {
     Snapping(Box<Snapper>),
@@ -44,36 +46,38 @@ pub(super) enum Meshing {
 }
 
 impl Meshing {
-    /// For a world that has all its outlines and no mesh yet.
+    /// For a geometry that has all its outlines and no mesh yet.
     pub fn whole() -> Self {
         Self::Snapping(Box::new(Snapper::new(Area::ALL, 0)))
     }
 
-    /// Does a little of the work and says how much, or gives `None` when it is done.
-    pub fn step(&mut self, world: &mut World) -> Result<Option<u32>, Error> {
+    /// Does one piece of work and returns its cost. Returns `None` when the mesh is up to date.
+    pub fn step(&mut self, geometry: &mut Geometry) -> Result<Option<u32>, Error> {
         match self {
-            Self::Updating(update) => update.step(&mut world.mesh),
+            Self::Updating(update) => update.step(&mut geometry.mesh),
             Self::Snapping(snapper) => {
-                if let Some(work) = snapper.step(&mut world.outlines)? {
+                if let Some(work) = snapper.step(&mut geometry.outlines)? {
                     return Ok(Some(work));
                 }
-                world.bends = snapper.total_bends;
-                *self =
-                    Self::Updating(Box::new(Update::new(&mut world.mesh, snapper.take_changes())));
+                geometry.bends = snapper.total_bends;
+                *self = Self::Updating(Box::new(Update::new(
+                    &mut geometry.mesh,
+                    snapper.take_changes(),
+                )));
                 Ok(Some(1))
             }
         }
     }
 }
 
-impl World {
-    /// A world with only its boundary's outline, and no mesh yet.
+impl Geometry {
+    /// A geometry with only its boundary's outline, and no mesh yet.
     pub fn new(boundary: &Obstacle, settings: &SceneSettings) -> Self {
         // The frame depends on no obstacle, so that no edit moves the lattice.
         let bounds = boundary.bounds();
         let frame = Frame::new(bounds, settings.radius.into());
         let area = Area::around(frame.ring(&bounds));
-        let mut world = Self {
+        let mut geometry = Self {
             bounds,
             frame,
             mesh: Mesh::new(area, 0),
@@ -83,12 +87,12 @@ impl World {
             layout: frame.fingerprint(),
             edits: VecDeque::new(),
         };
-        world.push_outline(boundary.outline(true, settings, &frame));
-        world
+        geometry.push_outline(boundary.outline(true, settings, &frame));
+        geometry
     }
 
-    /// Adds an outline to a world whose mesh is still to be built.
-    pub fn push_outline(&mut self, ring: Vec<Spot>) {
+    /// Adds an outline before the mesh is built.
+    pub fn push_outline(&mut self, ring: Vec<LatticePoint>) {
         let outline = Outline::new(ring);
         let hash = hash_of(&outline);
         self.fingerprint = self.fingerprint.wrapping_add(hash);
@@ -97,7 +101,7 @@ impl World {
     }
 
     /// Adds an obstacle's outline at its position among the obstacles.
-    pub fn insert(&mut self, position: usize, ring: Vec<Spot>) -> Result<(), Error> {
+    pub fn insert(&mut self, position: usize, ring: Vec<LatticePoint>) -> Result<(), Error> {
         let outline = Outline::new(ring);
         let hash = hash_of(&outline);
         let snapper = Snapper::new(outline.area, self.bends);
@@ -134,7 +138,8 @@ impl World {
         Ok(())
     }
 
-    /// The triangles that have changed since the world had this layout, if that is remembered.
+    /// The triangles that have changed since the mesh had this layout, if the log goes back that
+    /// far.
     pub fn touched_since(&self, layout: u64) -> Option<impl Iterator<Item = u32> + '_> {
         let first = if layout == self.layout {
             self.edits.len()
@@ -144,53 +149,60 @@ impl World {
         Some(self.edits.range(first..).flat_map(|edit| edit.touched.iter().copied()))
     }
 
-    /// The free place for a point. One that is inside a wall by no more than rounding counts as on it.
+    /// Locates a point in free space. A point that is inside a wall by no more than rounding error
+    /// counts as on the wall.
     #[inline]
-    pub fn free_place(&self, point: Point) -> Option<Place> {
-        let place = self.mesh.locate(self.frame.spot(wide(point))?)?;
-        if self.mesh.free_triangles(place).next().is_some() {
-            return Some(place);
-        } else if self.mesh.is_clear_of_edges(place, self.frame.slack()) {
+    pub fn locate_free(&self, point: Point) -> Option<Location> {
+        let location = self.mesh.locate(self.frame.lattice_point(to_f64(point))?)?;
+        if self.mesh.free_triangles(location).next().is_some() {
+            return Some(location);
+        } else if self.mesh.is_clear_of_edges(location, self.frame.tolerance()) {
             return None;
         }
-        let target = place.spot.map(i64::from);
-        self.place_beside(self.mesh.nearest_wall(
+        let target = location.coords.map(i64::from);
+        self.locate_beside(self.mesh.nearest_wall(
             target,
-            self.frame.slack(),
-            &mut crate::unlimited(),
+            self.frame.tolerance(),
+            &mut unlimited(),
             |_| true,
         )?)
     }
 
-    /// [`free_place`](Self::free_place), but the vertex itself for a point that is one rounded to
-    /// `f32`, so that a path's own points see each other.
+    /// Like [`locate_free`](Self::locate_free), but a point that is a vertex rounded to `f32` snaps
+    /// to that vertex. Consecutive points of a path then have line of sight.
     #[inline]
-    pub fn snapped_place(&self, point: Point) -> Option<Place> {
-        let place = self.free_place(point)?;
-        if self.mesh.is_clear_of_edges(place, self.frame.slack()) {
-            return Some(place);
+    pub fn locate_snapped(&self, point: Point) -> Option<Location> {
+        let location = self.locate_free(point)?;
+        if self.mesh.is_clear_of_edges(location, self.frame.tolerance()) {
+            return Some(location);
         }
-        let mut nearest: Option<(f64, Spot)> = None;
-        self.mesh.walls_near(place.spot.map(i64::from), 2.0 * self.frame.slack(), |foot| {
-            let vertex = self.mesh.spot(foot.edge);
-            let candidate = (distance(vertex, place.spot), vertex);
-            if self.frame.point(vertex) == point && nearest.is_none_or(|best| candidate < best) {
-                nearest = Some(candidate);
-            }
-        });
-        nearest.map_or(Some(place), |(_, vertex)| self.mesh.locate(vertex))
+        let mut nearest: Option<(f64, LatticePoint)> = None;
+        self.mesh.walls_near(
+            location.coords.map(i64::from),
+            2.0 * self.frame.tolerance(),
+            |projection| {
+                let vertex = self.mesh.origin(projection.edge);
+                let candidate = (distance(vertex, location.coords), vertex);
+                if self.frame.world_point(vertex) == point
+                    && nearest.is_none_or(|best| candidate < best)
+                {
+                    nearest = Some(candidate);
+                }
+            },
+        );
+        nearest.map_or(Some(location), |(_, vertex)| self.mesh.locate(vertex))
     }
 
-    pub fn place_beside(&self, foot: Foot) -> Option<Place> {
-        self.mesh.locate(self.mesh.spot_beside(foot))
+    pub fn locate_beside(&self, projection: Projection) -> Option<Location> {
+        self.mesh.locate(self.mesh.free_coords_beside(projection))
     }
 
     pub fn memory(&self) -> usize {
         let corners: usize = self.outlines.iter().map(|outline| outline.ring.len()).sum();
         self.mesh.memory()
             + size_of_val(&self.outlines[..])
-            + corners * size_of::<Vec<Spot>>()
-            + (corners + self.bends) * size_of::<Spot>()
+            + corners * size_of::<Vec<LatticePoint>>()
+            + (corners + self.bends) * size_of::<LatticePoint>()
     }
 }
 
@@ -201,10 +213,10 @@ fn hash_of(outline: &Outline) -> u64 {
 
 /// A hash of a few words, in order.
 pub(super) fn mix(words: &[u64]) -> u64 {
-    let stir = |hash: u64, word: &u64| {
+    let combine = |hash: u64, word: &u64| {
         xxh3_64(&(u128::from(hash) << 64 | u128::from(*word)).to_le_bytes())
     };
-    words.iter().fold(0, stir)
+    words.iter().fold(0, combine)
 }
 
 #[cfg(test)]
@@ -215,42 +227,43 @@ mod tests {
 
     use super::*;
 
-    fn built(rings: &[Vec<Spot>]) -> World {
+    fn built(rings: &[Vec<LatticePoint>]) -> Geometry {
         let boundary = Obstacle::rectangle([-1.0, -1.0], [1.0, 1.0]);
-        let mut world = World::new(&boundary, &SceneSettings::default());
+        let mut geometry = Geometry::new(&boundary, &SceneSettings::default());
         for ring in rings {
-            world.push_outline(ring.clone());
+            geometry.push_outline(ring.clone());
         }
         let mut meshing = Meshing::whole();
-        while meshing.step(&mut world).unwrap().is_some() {}
-        world
+        while meshing.step(&mut geometry).unwrap().is_some() {}
+        geometry
     }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
-        /// At a scale of 1 nearly every side is bent; at the largest, rings reach past the boundary.
+        /// At a scale of 1 nearly every side is bent; at the largest, rings reach past the
+        /// boundary.
         #[test]
-        fn edits_leave_the_very_mesh_of_a_new_world(
+        fn an_edited_mesh_equals_a_new_one(
             edits in vec((vec([-9..10, -9..10], 3), any::<Option<prop::sample::Index>>()), 1..14),
             scale in prop::sample::select(vec![1, 3, 1000, 1 << 24]),
         ) {
-            let mut world = built(&[]);
+            let mut geometry = built(&[]);
             let mut rings = Vec::new();
             for (corners, removal) in edits {
-                let mut ring: Vec<Spot> = corners.iter().map(|corner| corner.map(|x| x * scale)).collect();
-                if super::super::exact::side(ring[0], ring[1], ring[2]) > 0 {
+                let mut ring: Vec<LatticePoint> = corners.iter().map(|corner| corner.map(|x| x * scale)).collect();
+                if super::super::lattice::orient(ring[0], ring[1], ring[2]) > 0 {
                     ring.reverse();
                 }
-                world.insert(0, ring.clone()).unwrap();
+                geometry.insert(0, ring.clone()).unwrap();
                 rings.insert(0, ring);
                 if let Some(position) = removal.filter(|index| index.index(5) % 2 == 0).map(|index| index.index(rings.len())) {
-                    world.remove(position).unwrap();
+                    geometry.remove(position).unwrap();
                     rings.remove(position);
                 }
                 let fresh = built(&rings);
-                assert_eq!(world.mesh.canonical(), fresh.mesh.canonical());
-                assert_eq!((world.fingerprint, world.bends), (fresh.fingerprint, fresh.bends));
+                assert_eq!(geometry.mesh.canonical(), fresh.mesh.canonical());
+                assert_eq!((geometry.fingerprint, geometry.bends), (fresh.fingerprint, fresh.bends));
             }
         }
     }
