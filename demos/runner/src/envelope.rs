@@ -21,6 +21,12 @@ pub(crate) fn seal(kind: &str, version: u32, value: &impl Serialize) -> Result<V
 
 /// Opens a file of this version or an earlier one, which `T` must also be able to read.
 pub(crate) fn open<T: DeserializeOwned>(kind: &str, version: u32, bytes: &[u8]) -> Result<T> {
+    let body = checked_body(kind, version, bytes)?;
+    crate::cbor::from_bytes(body).map_err(|cause| anyhow!("it is damaged: {cause}"))
+}
+
+/// The CBOR of a file, once its kind, version and checksum have been checked.
+fn checked_body<'a>(kind: &str, version: u32, bytes: &'a [u8]) -> Result<&'a [u8]> {
     let end = bytes.iter().take(200).position(|&byte| byte == b'\n').unwrap_or(0);
     let line = String::from_utf8_lossy(&bytes[..end]);
     let ["game-ai", found_kind, found_version, checksum] = line.split(' ').collect::<Vec<_>>()[..]
@@ -35,8 +41,5 @@ pub(crate) fn open<T: DeserializeOwned>(kind: &str, version: u32, bytes: &[u8]) 
     );
     let body = &bytes[end + 1..];
     ensure!(found > 0 && checksum == hash(body), "it is damaged or cut short");
-    ciborium::from_reader(body).map_err(|error| match error {
-        ciborium::de::Error::Semantic(_, cause) => anyhow!("it is damaged: {cause}"),
-        _ => anyhow!("it is damaged"),
-    })
+    Ok(body)
 }

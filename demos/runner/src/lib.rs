@@ -2,6 +2,7 @@
 //! hashes, stored records, the `sim` command, and what experiments of many runs need.
 
 mod assets;
+mod cbor;
 mod chart;
 mod clock;
 mod envelope;
@@ -28,7 +29,7 @@ pub use estimate::Estimate;
 pub use files::{TextFile, WatchedFile, check_writable, write_atomically};
 pub use options::Options;
 pub use parallel::in_parallel;
-pub use session::{Report, Session};
+pub use session::{Report, SaveFormat, Session};
 pub use settings::within;
 pub use sim::{Sim, play};
 pub use simulation::{Game, Outcome, Simulation};

@@ -22,6 +22,34 @@ pub struct Session<S: Simulation> {
     commands: Vec<S::Command>,
 }
 
+/// The functions that write and read a game's saves. See [`compile_saves!`](crate::compile_saves).
+#[derive(Debug)]
+pub struct SaveFormat<S: Simulation> {
+    write: fn(&Session<S>) -> Result<Vec<u8>>,
+    read: fn(&[u8]) -> Result<Session<S>>,
+}
+
+impl<S: Simulation> Default for SaveFormat<S> {
+    fn default() -> Self {
+        Self {
+            write: |session| envelope::seal(S::GAME.name, S::GAME.save_version, session),
+            read: |bytes| envelope::open(S::GAME.name, S::GAME.save_version, bytes),
+        }
+    }
+}
+
+/// Put this in a game's `impl Simulation`, so that its serialisers are compiled once, in its own crate.
+/// They are generic code, and every program and test that uses the game would otherwise compile a copy.
+#[macro_export]
+macro_rules! compile_saves {
+    () => {
+        #[inline(never)]
+        fn save_format() -> $crate::SaveFormat<Self> {
+            $crate::SaveFormat::default()
+        }
+    };
+}
+
 /// What `sim` prints.
 #[derive(Debug, Serialize)]
 pub struct Report<T> {
@@ -70,9 +98,6 @@ impl<S: Simulation> Session<S> {
     }
 
     /// A new game with no bot, with `sets` such as `ants=8` on top of the settings file.
-    ///
-    /// Inside a game's own crate, prefer this to [`open`](Self::open): each crate that can load a save
-    /// gets its own copy of the deserialisers, which adds to the web download.
     ///
     /// # Errors
     /// If a setting, an asset or the map is wrong.
@@ -166,12 +191,12 @@ impl<S: Simulation> Session<S> {
 
     /// The bytes of a save.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        envelope::seal(S::GAME.name, S::GAME.save_version, self)
+        (S::save_format().write)(self)
     }
 
     /// The game in a save's bytes.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let mut session: Self = envelope::open(S::GAME.name, S::GAME.save_version, bytes)?;
+        let mut session = (S::save_format().read)(bytes)?;
         session.sim.restore().context("it is damaged")?;
         Ok(session)
     }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Assets, TextFile};
+use crate::{Assets, SaveFormat, TextFile};
 
 /// The fixed facts of a game.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +49,11 @@ pub trait Simulation: Serialize + DeserializeOwned + 'static {
     type Bot: Serialize + DeserializeOwned;
     /// The figures that `sim` prints.
     type Stats: Serialize;
+
+    /// How saves are written and read. Override it with [`compile_saves!`](crate::compile_saves).
+    fn save_format() -> SaveFormat<Self> {
+        SaveFormat::default()
+    }
 
     /// A new game, on `map` if one was given.
     fn new(

@@ -162,6 +162,8 @@ impl Simulation for Colony {
     type Bot = Bot;
     type Stats = Stats;
 
+    runner::compile_saves!();
+
     fn new(seed: u64, settings: Settings, assets: &Assets, map: Option<&TextFile>) -> Result<Self> {
         ensure!(map.is_none(), "--map: this game reads no maps; each --seed makes a new one");
         Self::start(seed, settings, MoodRules::read(&assets.get(MOOD_FILE)?)?)

@@ -137,6 +137,8 @@ impl Simulation for Anthill {
     type Bot = ();
     type Stats = Stats;
 
+    runner::compile_saves!();
+
     fn new(seed: u64, settings: Settings, assets: &Assets, map: Option<&TextFile>) -> Result<Self> {
         settings.validate()?;
         let terrain =

@@ -172,6 +172,8 @@ impl Simulation for Ecosystem {
     type Bot = Bot;
     type Stats = Stats;
 
+    runner::compile_saves!();
+
     fn new(seed: u64, settings: Settings, assets: &Assets, map: Option<&TextFile>) -> Result<Self> {
         ensure!(
             map.is_none(),

@@ -148,6 +148,8 @@ impl Simulation for Shooter {
     type Bot = Bot;
     type Stats = Stats;
 
+    runner::compile_saves!();
+
     fn new(seed: u64, settings: Settings, assets: &Assets, map: Option<&TextFile>) -> Result<Self> {
         Self::start(
             seed,

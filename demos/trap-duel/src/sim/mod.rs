@@ -130,6 +130,8 @@ impl Simulation for Duel {
     type Bot = Bot;
     type Stats = Stats;
 
+    runner::compile_saves!();
+
     fn new(seed: u64, settings: Settings, assets: &Assets, map: Option<&TextFile>) -> Result<Self> {
         Self::start(seed, settings, Kit::read(assets)?, map.map(Map::read).transpose()?)
     }

@@ -110,6 +110,8 @@ impl Simulation for Colony {
     type Bot = Bot;
     type Stats = Stats;
 
+    runner::compile_saves!();
+
     fn new(seed: u64, settings: Settings, assets: &Assets, map: Option<&TextFile>) -> Result<Self> {
         let read = |file: &TextFile| {
             let grid = moving_ai::read_map(&file.name, &file.text)?;
