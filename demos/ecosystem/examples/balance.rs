@@ -140,15 +140,23 @@ fn overgrazing(runs: &[Run]) -> Option<&'static str> {
     (!holds).then_some("yield does not fall and recover")
 }
 
-fn selection(hunted: &[Run], unhunted: &[Run]) -> Option<&'static str> {
+fn selection(hunted: &[Run], unhunted: &[Run]) -> Vec<&'static str> {
     println!("\n| Grazers' trait at minute {GRAZING} | With predators | Without |\n|---|---|---|");
-    let [sight, speed, ..] = [0, 1, 2, 3].map(|at| {
+    let [sight, speed, space, _appetite] = [0, 1, 2, 3].map(|at| {
         let [with, without] = [hunted, unhunted].map(|runs| {
             let means = runs.iter().filter_map(|run| run[GRAZING as usize].grazer_traits);
             Estimate::of_mean(means.map(|traits| traits.values()[at].into()))
         });
         println!("| {} | {with:.2} | {without:.2} |", Traits::NAMES[at]);
-        !with.overlaps(&without)
+        [with, without]
     });
-    (!sight && !speed).then_some("predators move neither speed nor sight")
+    // Each claim has a direction, and holds only if the 95% intervals are apart in that direction.
+    let rises = |[with, without]: [Estimate; 2]| with.low > without.high;
+    let falls = |[with, without]: [Estimate; 2]| with.high < without.low;
+    let claims = [
+        (rises(sight), "predators do not select for longer sight"),
+        (rises(speed), "predators do not select for speed"),
+        (falls(space), "predators do not select for less personal space"),
+    ];
+    claims.into_iter().filter(|claim| !claim.0).map(|claim| claim.1).collect()
 }
