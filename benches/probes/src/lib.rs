@@ -43,7 +43,7 @@ fn game<S: Simulation>(bot: &str, set: &[&str], ticks: u64) -> Result<u64> {
     Ok(u64::from_str_radix(&session.report()?.hash, 16)?)
 }
 
-/// Stirs one more number into a hash.
+/// Mixes one more number into a hash.
 fn stir(hash: u64, bits: impl Into<u64>) -> u64 {
     (hash ^ bits.into()).wrapping_mul(0x100_0000_01b3).rotate_left(23)
 }

@@ -1,16 +1,20 @@
 //! Our crowd against `dodgy_2d`, given a cell-sorted grid, reused buffers and only near obstacles.
 //!
-//! The two choose different velocities by design, so what is checked is the quality of our runs.
+//! A crowd adds deadlock resolution to ORCA, so whole runs differ by design. They are held to limits
+//! on overlap, speed and arrival. The answers that are compared are those of ORCA itself, on random
+//! encounters.
 
 use std::borrow::Cow;
 use std::hint::black_box;
 use std::path::Path;
 
-use ai_steering::Point;
-use ai_steering::crowd::NEIGHBOURS;
+use ai_steering::crowd::{self, NEIGHBOURS, avoiding_velocity};
+use ai_steering::{Obstacles, Point};
 use anyhow::{Result, ensure};
 use benches::crowds::{DT, Scene, blocks, circle, rings};
 use dodgy_2d::{Agent, AvoidanceOptions, Obstacle, Vec2};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
 use runner::Stopwatch;
 
 use crate::nearest::Nearest;
@@ -100,6 +104,58 @@ fn time(scene: &Scene, steps: usize, mut step: impl FnMut(&mut [Point])) -> f64 
     watch.seconds() * 1e9 / (steps * positions.len()) as f64
 }
 
+/// Compares the velocity that each side chooses for an agent among one to six moving neighbours.
+fn compare_velocities(race: &mut Race) -> Result<()> {
+    const RADIUS: f32 = 1.5;
+    const HORIZON: f32 = 5.0;
+    const MAX_SPEED: f32 = 2.0;
+    // We plan with a safety margin of 5%, so the peer gets radii that include it.
+    const PLANNED_RADIUS: f32 = RADIUS * 1.05;
+
+    let mut rng = Pcg32::seed_from_u64(1);
+    let mut vector = |lengths: std::ops::Range<f32>| {
+        let (sin, cos) = libm::sincosf(rng.random_range(0.0..std::f32::consts::TAU));
+        Vec2::new(cos, sin) * rng.random_range(lengths)
+    };
+    let as_ours = |agent: &Agent| crowd::Agent {
+        velocity: agent.velocity.to_array().into(),
+        horizon: HORIZON,
+        ..crowd::Agent::new(agent.position.to_array(), RADIUS, MAX_SPEED)
+    };
+    let options = AvoidanceOptions {
+        obstacle_margin: 0.0,
+        time_horizon: HORIZON,
+        obstacle_time_horizon: 1.0,
+    };
+    let at = |position: Vec2, velocity: Vec2| Agent {
+        position,
+        velocity,
+        radius: PLANNED_RADIUS,
+        avoidance_responsibility: 1.0,
+    };
+    for encounter in 0..6_000 {
+        let agent = at(Vec2::ZERO, vector(0.0..1.0));
+        let preferred = vector(0.0..MAX_SPEED);
+        let neighbours: Vec<Cow<Agent>> = (0..=encounter % 6)
+            .map(|_| Cow::Owned(at(vector(4.0..15.0), vector(0.0..1.0))))
+            .collect();
+        let theirs =
+            agent.compute_avoiding_velocity(&neighbours, &[], preferred, MAX_SPEED, DT, &options);
+        let neighbours: Vec<crowd::Agent> = neighbours.iter().map(|other| as_ours(other)).collect();
+        let no_obstacles = Obstacles::default();
+        let ours = avoiding_velocity(
+            &as_ours(&agent),
+            preferred.to_array(),
+            &neighbours,
+            &no_obstacles,
+            DT,
+        );
+        let difference = Vec2::from_array(ours.into()).distance(theirs);
+        race.check("the difference in a velocity", difference.into(), 0.0, 1e-2)?;
+    }
+    Ok(())
+}
+
 pub fn crowd(_: Option<&Path>) -> Result<Race> {
     let mut race = Race::against("dodgy_2d");
     for (scene, passes, overlap) in [(circle(), 5, 0.05), (blocks(), 9, 0.05), (rings(), 2, 0.7)] {
@@ -124,7 +180,7 @@ pub fn crowd(_: Option<&Path>) -> Result<Race> {
         ensure!(quality.finished.is_some() || !must_finish, "{name} did not finish");
         ensure!(quality.overlap < overlap, "on {name} agents overlap by {}", quality.overlap);
         ensure!(quality.speed <= 1.3 && !quality.trespass, "on {name}: {quality:?}");
-        race.checked += scene.agents.len();
     }
+    compare_velocities(&mut race)?;
     Ok(race)
 }

@@ -26,22 +26,30 @@ struct Sums<'a, const D: usize, const MIXED: bool> {
     me: &'a BoidN<D>,
     heading: Vector<D>,
     edge_of_view: f32,
-    kin: f32,
+    neighbours: f32,
     offset: Vector<D>,
     velocity: Vector<D>,
     push: Vector<D>,
 }
 
-fn cut<const D: usize>(vector: Vector<D>, most: f32) -> Vector<D> {
+fn clamp_length<const D: usize>(vector: Vector<D>, max_length: f32) -> Vector<D> {
     let length = vector.dot(&vector).sqrt();
-    if length > most { vector * (most / length) } else { vector }
+    if length > max_length { vector * (max_length / length) } else { vector }
 }
 
 impl<'a, const D: usize, const MIXED: bool> Sums<'a, D, MIXED> {
     #[inline]
     fn new(me: &'a BoidN<D>, edge_of_view: f32) -> Self {
         let (heading, zero) = (me.velocity / me.velocity.dot(&me.velocity).sqrt(), Vector::zeros());
-        Self { me, heading, edge_of_view, kin: 0.0, offset: zero, velocity: zero, push: zero }
+        Self {
+            me,
+            heading,
+            edge_of_view,
+            neighbours: 0.0,
+            offset: zero,
+            velocity: zero,
+            push: zero,
+        }
     }
 
     #[inline]
@@ -58,7 +66,7 @@ impl<'a, const D: usize, const MIXED: bool> Sums<'a, D, MIXED> {
         if !MIXED
             || species as usize == me.species && ahead * ahead.abs() >= self.edge_of_view * square
         {
-            self.kin += 1.0;
+            self.neighbours += 1.0;
             self.offset += to;
             self.velocity += velocity;
         }
@@ -66,19 +74,21 @@ impl<'a, const D: usize, const MIXED: bool> Sums<'a, D, MIXED> {
 
     #[inline]
     fn moved(&self, settings: &SettingsN<D>) -> BoidN<D> {
-        let (me, kind, kin) = (self.me, &settings.species[self.me.species], self.kin.max(1.0));
-        let urge = self.push * (kind.separation / me.space)
-            + (self.velocity - me.velocity * self.kin) * (kind.alignment / (kin * me.max_speed))
-            + self.offset * (kind.cohesion / (kin * me.sight))
+        let (me, kind, neighbours) =
+            (self.me, &settings.species[self.me.species], self.neighbours.max(1.0));
+        let force = self.push * (kind.separation / me.space)
+            + (self.velocity - me.velocity * self.neighbours)
+                * (kind.alignment / (neighbours * me.max_speed))
+            + self.offset * (kind.cohesion / (neighbours * me.sight))
             + (self.heading - me.velocity / me.max_speed) * kind.cruise;
-        let change = cut(urge, 1.0) * (me.max_speed * kind.agility * DT);
-        let velocity = cut(me.velocity + change, me.max_speed);
+        let change = clamp_length(force, 1.0) * (me.max_speed * kind.agility * DT);
+        let velocity = clamp_length(me.velocity + change, me.max_speed);
         BoidN { position: me.position + velocity * DT, velocity, ..*me }
     }
 }
 
 /// One way to step a peer's boids.
-type Recipe<'a, const D: usize, const MIXED: bool> = fn(&mut Peer<'a, D, MIXED>) -> Result<()>;
+type PeerStep<'a, const D: usize, const MIXED: bool> = fn(&mut Peer<'a, D, MIXED>) -> Result<()>;
 
 /// The boids of a peer, and its index if that is kept between steps.
 struct Peer<'a, const D: usize, const MIXED: bool> {
@@ -184,26 +194,26 @@ fn race<const MIXED: bool>() -> Result<Race> {
     let mut race = Race::against("flat_spatial or kiddo");
     for (count, passes) in SIZES {
         let (settings, boids) = scene(count, MIXED);
-        let recipes: [(_, Recipe<2, MIXED>); 2] =
+        let peers: [(_, PeerStep<2, MIXED>); 2] =
             [("flat_spatial", Peer::flat_spatial), ("kiddo", Peer::kiddo)];
-        run(&mut race, &settings, &boids, passes, &recipes)?;
+        run(&mut race, &settings, &boids, passes, &peers)?;
     }
     Ok(race)
 }
 
-/// Checks every velocity after one step against each recipe, and races the fastest recipe.
+/// Checks every velocity after one step against each peer, and races the fastest peer.
 fn run<'a, const D: usize, const MIXED: bool>(
     race: &mut Race,
     settings: &'a SettingsN<D>,
     boids: &[BoidN<D>],
     passes: usize,
-    recipes: &[(&str, Recipe<'a, D, MIXED>)],
+    peers: &[(&str, PeerStep<'a, D, MIXED>)],
 ) -> Result<()> {
-    for (_, recipe) in recipes {
+    for (_, peer_step) in peers {
         let (mut ours, ids) = flock(settings, boids)?;
         let mut peer = Peer::new(settings, boids);
         ours.step(DT);
-        recipe(&mut peer)?;
+        peer_step(&mut peer)?;
         ensure!(ours.len() == peer.boids.len(), "boids were lost");
         for (boid, theirs) in ids.iter().filter_map(|&id| ours.get(id)).zip(&peer.boids) {
             let difference = f64::from((boid.velocity - theirs.velocity).norm());
@@ -211,7 +221,7 @@ fn run<'a, const D: usize, const MIXED: bool>(
         }
     }
     let mut our_best = f64::INFINITY;
-    let mut their_best = vec![f64::INFINITY; recipes.len()];
+    let mut their_best = vec![f64::INFINITY; peers.len()];
     for _ in 0..passes {
         let (mut ours, ids) = flock(settings, boids)?;
         let mut positions = Vec::new();
@@ -222,12 +232,12 @@ fn run<'a, const D: usize, const MIXED: bool>(
             black_box(&positions);
             Ok(())
         })?);
-        for (best, (_, recipe)) in their_best.iter_mut().zip(recipes) {
+        for (best, (_, peer_step)) in their_best.iter_mut().zip(peers) {
             let mut peer = Peer::new(settings, boids);
-            *best = best.min(time(|| recipe(black_box(&mut peer)))?);
+            *best = best.min(time(|| peer_step(black_box(&mut peer)))?);
         }
     }
-    for (best, (name, _)) in their_best.iter().zip(recipes) {
+    for (best, (name, _)) in their_best.iter().zip(peers) {
         eprintln!("  {name} takes {best:.0} ns");
     }
     let fastest = their_best.into_iter().fold(f64::INFINITY, f64::min);

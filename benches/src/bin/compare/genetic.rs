@@ -14,7 +14,7 @@ use crate::race::{Race, time};
 const PEER: &str = "genetic_algorithm 0.28";
 const EVALUATIONS: u64 = 50_000;
 /// The peer's scores are whole numbers, so a real one is counted in these.
-const GRAIN: f64 = 1e-9;
+const SCORE_UNIT: f64 = 1e-9;
 
 thread_local! {
     /// How often the peer has called its fitness function. It skips children that did not change.
@@ -33,8 +33,13 @@ impl Fitness for Sphere {
         _: &Self::Genotype,
     ) -> Option<FitnessValue> {
         CALLS.set(CALLS.get() + 1);
-        Some((self.0.cost(&chromosome.genes) / GRAIN) as FitnessValue)
+        Some((self.0.cost(&chromosome.genes) / SCORE_UNIT) as FitnessValue)
     }
+}
+
+/// The fitness of OneMax. Both sides call it, so both visit their genes one by one.
+fn count_ones(bits: impl Iterator<Item = bool>) -> u16 {
+    bits.map(u16::from).sum()
 }
 
 #[derive(Clone, Debug)]
@@ -49,35 +54,35 @@ impl Fitness for OneMax {
         _: &Self::Genotype,
     ) -> Option<FitnessValue> {
         CALLS.set(CALLS.get() + 1);
-        Some(chromosome.genes.iter().map(|&bit| u16::from(bit)).sum::<u16>() as FitnessValue)
+        Some(count_ones(chromosome.genes.iter().copied()) as FitnessValue)
     }
 }
 
-/// The peer's nanoseconds an evaluation at whichever size of brood suits it best, and a winner of
+/// The peer's nanoseconds an evaluation at whichever offspring rate suits it best, and a winner of
 /// its own with the score that it reports.
 fn peer<G: EvolveGenotype + SupportsGeneCrossover>(
     genotype: &G,
     fitness: &impl Fitness<Genotype = G>,
     ordering: FitnessOrdering,
 ) -> Result<(f64, Vec<G::Allele>, f64)> {
-    let run = |brood: &f32| {
+    let run = |rate: &f32| {
         CALLS.set(0);
         Evolve::builder()
             .with_genotype(genotype.clone())
             .with_target_population_size(100)
-            .with_max_generations((EVALUATIONS as f32 / (84.0 * brood)) as usize)
+            .with_max_generations((EVALUATIONS as f32 / (84.0 * rate)) as usize)
             .with_max_stale_generations(usize::MAX)
             .with_fitness(fitness.clone())
             .with_fitness_ordering(ordering)
             .with_select(SelectTournament::new(0.5, 0.02, 4))
-            .with_crossover(CrossoverUniform::new(*brood, 0.8))
+            .with_crossover(CrossoverUniform::new(*rate, 0.8))
             .with_mutate(MutateMultiGene::new(2, 0.2))
             .with_rng_seed_from_u64(1)
             .call()
             .map(|evolve| evolve.best_genes().zip(evolve.best_fitness_score()))
     };
     let (genes, score) = run(&0.7).map_err(|error| anyhow!("{error:?}"))?.context("no winner")?;
-    let times = [0.5, 0.7, 1.0].map(|brood| time(&[brood], run) / CALLS.get() as f64);
+    let times = [0.5, 0.7, 1.0].map(|rate| time(&[rate], run) / CALLS.get() as f64);
     Ok((times.into_iter().fold(f64::INFINITY, f64::min), genes, score as f64))
 }
 
@@ -96,9 +101,9 @@ pub fn sphere(_: Option<&Path>) -> Result<Race> {
         Search::new(ga.clone(), budget(EVALUATIONS, seed))?.run(|genes, _| problem.cost(genes))
     };
     let best = ours(&1)?;
-    race.check("its winner's score", problem.cost(&genes), score * GRAIN, 2.0 * GRAIN)?;
+    race.check("its winner's score", problem.cost(&genes), score * SCORE_UNIT, 2.0 * SCORE_UNIT)?;
     // A random point costs about 330, so both must have come nearly all the way.
-    race.check("the least cost", best.score, score * GRAIN, 1.0)?;
+    race.check("the least cost", best.score, score * SCORE_UNIT, 1.0)?;
     ensure!(best.score == problem.cost(&best.genome), "our winner does not have its score");
     race.record("sphere-30", time(&[1], ours) / EVALUATIONS as f64, peer_ns);
     Ok(race)
@@ -111,10 +116,11 @@ pub fn one_max(_: Option<&Path>) -> Result<Race> {
     let genotype = genotype.map_err(|error| anyhow!("{error:?}"))?;
     let (peer_ns, genes, score) = peer(&genotype, &OneMax, FitnessOrdering::Maximize)?;
     let ga = racing_bits(1000)?;
-    let ours = |&seed: &u64| {
+    let search = |seed: u64| {
         let settings = Settings { direction: Direction::Maximise, ..budget(EVALUATIONS, seed) };
-        Search::new(ga.clone(), settings)?.run(|bits, _| bits.count_ones().into())
+        Search::new(ga.clone(), settings)
     };
+    let ours = |&seed: &u64| search(seed)?.run(|bits, _| count_ones(bits.iter()).into());
     let best = ours(&1)?;
     race.check("its winner's score", BitString::from_iter(genes).count_ones().into(), score, 0.0)?;
     // A random row has 500 ones.
@@ -122,5 +128,8 @@ pub fn one_max(_: Option<&Path>) -> Result<Race> {
     let ones = best.genome.iter().filter(|&bit| bit).count();
     ensure!(best.score == ones as f64, "our winner does not have its score");
     race.record("onemax-1000", time(&[1], ours) / EVALUATIONS as f64, peer_ns);
+    let by_words = |&seed: &u64| search(seed)?.run(|bits, _| bits.count_ones().into());
+    let by_words_ns = time(&[1], by_words) / EVALUATIONS as f64;
+    eprintln!("    with `BitString::count_ones` as the fitness, we take {by_words_ns:.0} ns");
     Ok(race)
 }

@@ -98,7 +98,7 @@ fn searching(data: Option<&Path>, method: Method) -> Result<Race> {
     let (mut race, settings) = (Race::against(PEER), Settings { method, ..Settings::default() });
     for case in cases(data)? {
         let mut search = Search::new();
-        heat(&mut race, &case, |query| {
+        race_on_map(&mut race, &case, |query| {
             let outcome = case.grid.find_path_with(query.start, query.goal, settings, &mut search);
             std::hint::black_box(outcome).found().map(|path| path.cost)
         })?;
@@ -133,7 +133,7 @@ pub fn index(data: Option<&Path>) -> Result<Race> {
     for case in cases(data)? {
         let (building, mut search) = (Stopwatch::start(), Search::new());
         let (index, seconds) = (Index::new(&case.grid)?, building.seconds());
-        let ours_ns = heat(&mut race, &case, |query| {
+        let ours_ns = race_on_map(&mut race, &case, |query| {
             std::hint::black_box(index.find_path(&case.grid, query.start, query.goal, &mut search))
                 .found()
                 .map(|path| path.cost)
@@ -180,7 +180,7 @@ pub fn flow_field(data: Option<&Path>) -> Result<Race> {
 }
 
 /// Races `ours` against the peer's A* on about 100 of a map's queries, and gives our time.
-fn heat(
+fn race_on_map(
     race: &mut Race,
     case: &GridCase,
     mut ours: impl FnMut(&Scenario) -> Option<f64>,

@@ -7,6 +7,7 @@ mod evolution;
 mod flocks;
 mod fuzzy;
 mod genetic;
+mod graphs;
 mod grids;
 mod guards;
 mod machines;
@@ -34,6 +35,7 @@ const ROWS: &[Row] = &[
     ("grid-index", grids::index),
     ("grid-terrain", grids::terrain),
     ("grid-hpa", grids::hpa),
+    ("graph-index", graphs::index),
     ("flow-field", grids::flow_field),
     ("visibility-small", scenes::small),
     ("visibility-real", scenes::real),

@@ -10,12 +10,12 @@ pub struct Race {
     pub peer: &'static str,
     pub checked: usize,
     /// Our time and the peer's on each input, in nanoseconds an operation.
-    heats: Vec<[f64; 2]>,
+    times: Vec<[f64; 2]>,
 }
 
 impl Race {
     pub fn against(peer: &'static str) -> Self {
-        Self { peer, checked: 0, heats: Vec::new() }
+        Self { peer, checked: 0, times: Vec::new() }
     }
 
     /// Counts one answer, which must be within `tolerance` of the peer's.
@@ -29,12 +29,12 @@ impl Race {
     /// Records the two times on one input.
     pub fn record(&mut self, input: &str, ours: f64, theirs: f64) {
         eprintln!("  {input:<24}{:>9.1}×{ours:>14.1} ns{theirs:>16.1} ns", theirs / ours);
-        self.heats.push([ours, theirs]);
+        self.times.push([ours, theirs]);
     }
 
     /// The geometric means of our times and of the peer's.
     pub fn mean_times(&self) -> [f64; 2] {
-        [0, 1].map(|side| benches::geometric_mean(self.heats.iter().map(|heat| heat[side])))
+        [0, 1].map(|side| benches::geometric_mean(self.times.iter().map(|pair| pair[side])))
     }
 }
 
