@@ -47,23 +47,23 @@ pub enum Aim {
 
 /// What a button or its key does.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Deed {
+pub enum ButtonAction {
     Aim(Aim),
     Order(Order),
     Buy(Purchase),
 }
 
-/// Each button's key, label and deed.
-pub const BUTTONS: [(KeyCode, &str, Deed); 9] = [
-    (KeyCode::M, "Move", Deed::Aim(Aim::Move)),
-    (KeyCode::A, "Attack", Deed::Aim(Aim::Attack)),
-    (KeyCode::G, "Gather", Deed::Aim(Aim::Gather)),
-    (KeyCode::S, "Stop", Deed::Order(Order::Stop)),
-    (KeyCode::H, "Hold", Deed::Order(Order::Hold)),
-    (KeyCode::N, "New ant", Deed::Buy(Purchase::Ant)),
-    (KeyCode::T, "Attack +1", Deed::Buy(Purchase::Attack)),
-    (KeyCode::R, "Armour +1", Deed::Buy(Purchase::Armour)),
-    (KeyCode::E, "Speed +1", Deed::Buy(Purchase::Speed)),
+/// Each button's key, label and action.
+pub const BUTTONS: [(KeyCode, &str, ButtonAction); 9] = [
+    (KeyCode::M, "Move", ButtonAction::Aim(Aim::Move)),
+    (KeyCode::A, "Attack", ButtonAction::Aim(Aim::Attack)),
+    (KeyCode::G, "Gather", ButtonAction::Aim(Aim::Gather)),
+    (KeyCode::S, "Stop", ButtonAction::Order(Order::Stop)),
+    (KeyCode::H, "Hold", ButtonAction::Order(Order::Hold)),
+    (KeyCode::N, "New ant", ButtonAction::Buy(Purchase::Ant)),
+    (KeyCode::T, "Attack +1", ButtonAction::Buy(Purchase::Attack)),
+    (KeyCode::R, "Armour +1", ButtonAction::Buy(Purchase::Armour)),
+    (KeyCode::E, "Speed +1", ButtonAction::Buy(Purchase::Speed)),
 ];
 
 #[derive(Debug, Default)]
@@ -101,8 +101,8 @@ fn known_fields(world: &World) -> impl Iterator<Item = (Field, Vec2)> {
 
 impl Controls {
     pub fn keys(&mut self, world: &World) {
-        for (_, _, deed) in BUTTONS.into_iter().filter(|button| input::pressed(button.0)) {
-            self.act(deed, world);
+        for (_, _, action) in BUTTONS.into_iter().filter(|button| input::pressed(button.0)) {
+            self.act(action, world);
         }
         if input::pressed(KeyCode::I) {
             self.select_idle(world);
@@ -126,14 +126,14 @@ impl Controls {
         }
     }
 
-    pub fn act(&mut self, deed: Deed, world: &World) {
-        match deed {
+    pub fn act(&mut self, action: ButtonAction, world: &World) {
+        match action {
             _ if world.mode == Mode::Simulation => {}
-            Deed::Aim(aim) => {
+            ButtonAction::Aim(aim) => {
                 self.aim = Some(aim).filter(|_| !self.selection.own(world).is_empty())
             }
-            Deed::Order(order) => self.order(order, world),
-            Deed::Buy(purchase) => self.commands.push(Command::Buy(purchase)),
+            ButtonAction::Order(order) => self.order(order, world),
+            ButtonAction::Buy(purchase) => self.commands.push(Command::Buy(purchase)),
         }
     }
 

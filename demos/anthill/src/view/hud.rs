@@ -4,7 +4,7 @@ use macroquad::math::Vec2;
 use shell::egui::{self, Align2, Color32, Context, RichText, Ui};
 use shell::{Camera, Minimap, theme};
 
-use super::controls::{BUTTONS, Controls, Deed};
+use super::controls::{BUTTONS, ButtonAction, Controls};
 use super::world::{is_shown, known_hills};
 use super::{art, bounds, hints, selection};
 use crate::Anthill;
@@ -155,23 +155,23 @@ fn actions(world: &World, controls: &mut Controls, ui: &mut Ui) {
             ui.spacing_mut().item_spacing.x = 4.0;
             ui.spacing_mut().button_padding.x = 2.0;
             let width = (INSIDE + 4.0) / row.len() as f32 - 4.0;
-            for &(key, label, deed) in row {
-                let (enabled, price) = match deed {
-                    Deed::Buy(purchase) => {
+            for &(key, label, action) in row {
+                let (enabled, price) = match action {
+                    ButtonAction::Buy(purchase) => {
                         let [food, water] = world.teams[0].price(purchase);
                         (world.can_buy(0, purchase), format!("\n{food} food, {water} water"))
                     }
                     _ => (commanding, String::new()),
                 };
                 let text = RichText::new(format!("{label} ({key:?}){price}")).size(11.5);
-                let button =
-                    egui::Button::new(text).selected(controls.aim.map(Deed::Aim) == Some(deed));
+                let button = egui::Button::new(text)
+                    .selected(controls.aim.map(ButtonAction::Aim) == Some(action));
                 if ui
                     .add_enabled_ui(enabled, |ui| ui.add_sized([width, 26.0], button))
                     .inner
                     .clicked()
                 {
-                    controls.act(deed, world);
+                    controls.act(action, world);
                 }
             }
         });

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::geometry::in_disc;
 use super::{Ecosystem, Ground, Kind, Settings};
 
-/// The tick at which a bot does its deed: five minutes in.
+/// The tick at which a bot acts: five minutes in.
 pub const DEED_TICK: u64 = 5 * 60 * 30;
 
 /// What can be painted.

@@ -11,7 +11,7 @@ use super::{Activity, Animal, DT, Ecosystem, Kind, Settings, Target};
 
 /// An animal's greatest acceleration, in top speeds a second.
 pub const AGILITY: f32 = 3.0;
-/// The kin that an animal must see to heed their heading by half, by kind.
+/// The number of visible neighbours at which alignment has half its weight, for each species.
 const QUORUM: [f32; 2] = [45.0, 1.0];
 /// Paces, as shares of top speed.
 const AMBLE: f32 = 0.28;
@@ -61,14 +61,14 @@ impl Ecosystem {
     pub fn explain_forces(&self, id: Id) -> Option<[(&'static str, Vector); 6]> {
         let (aim, me) = (self.aim(self.animal(id)?), self.flock.get(id)?);
         let (will, avoidance) = self.will(&self.flock, aim, &me);
-        let urges = self.flock.explain_with(id, will)?;
+        let forces = self.flock.explain_with(id, will)?;
         Some([
-            ("separation", urges.separation),
-            ("alignment", urges.alignment),
-            ("cohesion", urges.cohesion),
+            ("separation", forces.separation),
+            ("alignment", forces.alignment),
+            ("cohesion", forces.cohesion),
             ("avoidance", avoidance),
-            ("survival", urges.survival + urges.rivals),
-            ("pace", urges.cruise),
+            ("survival", forces.survival + forces.rivals),
+            ("pace", forces.cruise),
         ])
     }
 

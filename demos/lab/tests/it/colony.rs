@@ -54,9 +54,9 @@ fn under_the_foreman_every_unit_delivers_and_warm_ticks_allocate_nothing() {
 
 #[test]
 fn a_unit_walled_in_says_so_and_carries_on_when_freed() {
-    for laden in [false, true] {
+    for carrying in [false, true] {
         let mut session = start("units=1 size=96");
-        while session.sim().units[0].state.laden != laden {
+        while session.sim().units[0].state.carrying != carrying {
             session.tick(&[]);
         }
         let pen = Area::round(cell(&session, 0), 1).sides();
@@ -64,8 +64,8 @@ fn a_unit_walled_in_says_so_and_carries_on_when_freed() {
         run(&mut session, 3);
         let (stats, story) = (session.sim().stats(), session.sim().story(0).unwrap());
         assert_eq!((stats.walled_in, stats.deliveries), (1, 0));
-        let why = if laden { story.navigation.to_string() } else { story.choice.to_string() };
-        assert!(why.contains(if laden { "no path leads" } else { "CutOff is true" }), "{why}");
+        let why = if carrying { story.navigation.to_string() } else { story.choice.to_string() };
+        assert!(why.contains(if carrying { "no path leads" } else { "CutOff is true" }), "{why}");
         session.tick(&pen.map(Command::Clear));
         run(&mut session, 70);
         let stats = session.sim().stats();

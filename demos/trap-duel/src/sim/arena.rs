@@ -47,7 +47,7 @@ impl Arena {
         };
         let places = map.tiles().map(|tile| (!map.is_marked(tile)).then(|| place(tile))).collect();
         let mut arena = Self { grid: map.grid()?, places, blows: Vec::new(), map };
-        arena.mend();
+        arena.repair();
         Ok(arena)
     }
 
@@ -96,7 +96,7 @@ impl Arena {
     }
 
     /// Puts every wall back.
-    pub(super) fn mend(&mut self) {
+    pub(super) fn repair(&mut self) {
         self.blows = self.map.tiles().map(|tile| self.map.at(tile).1.blows()).collect();
     }
 }

@@ -16,7 +16,7 @@ pub enum Habit {
     Tokens,
     /// All in a row, once its hand is full.
     Hoarder,
-    /// At the feet of the foe, whom it runs at whenever it is armed or close.
+    /// At the feet of the enemy, whom it runs at whenever it is armed or close.
     Rusher,
     /// With the same chance at every step.
     Random,
@@ -55,11 +55,12 @@ impl Bot {
     pub fn act(&mut self, seen: &Percepts<'_>) -> Order {
         let lay = self.moved && self.wants_to_lay(seen);
         let rusher = self.habit == Habit::Rusher;
-        let order = if seen.foe_in_reach() && (rusher || seen.me.body.health >= seen.foe.health) {
+        let order = if seen.enemy_in_reach() && (rusher || seen.me.body.health >= seen.enemy.health)
+        {
             Order { strike: true, ..Order::default() }
         } else {
             let rushing = rusher && (seen.gap() <= 4 || !seen.me.hand.is_empty());
-            self.plan(seen, rushing && seen.foe.doing != Doing::Down);
+            self.plan(seen, rushing && seen.enemy.doing != Doing::Down);
             self.route.follow(seen).unwrap_or_default()
         };
         self.moved = order.walk.is_some() && !order.strike;
@@ -84,7 +85,7 @@ impl Bot {
         let changed = std::mem::replace(&mut self.tokens, tokens.len() as u32) != self.tokens;
         let goal = self.route.goal();
         if rushing {
-            self.route.plan(seen, [seen.foe.tile], |_| 0.0);
+            self.route.plan(seen, [seen.enemy.tile], |_| 0.0);
         } else if tokens.len() > 0 {
             if changed || !tokens.clone().any(|tile| Some(tile) == goal) {
                 self.route.plan(seen, tokens, |_| 0.0);

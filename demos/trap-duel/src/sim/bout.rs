@@ -92,14 +92,14 @@ impl Bout {
     #[inline]
     pub fn percepts(&self, side: usize) -> Percepts<'_> {
         let Self { settings, arena, tokens, events, .. } = self;
-        let (me, foe, clock) = (&self.fighters[side], &self.fighters[1 - side], self.clock);
-        let revealed = if self.resting { &foe.traps[..] } else { &[] };
-        Percepts { settings, arena, tokens, side, me, foe: &foe.body, revealed, events, clock }
+        let (me, enemy, clock) = (&self.fighters[side], &self.fighters[1 - side], self.clock);
+        let revealed = if self.resting { &enemy.traps[..] } else { &[] };
+        Percepts { settings, arena, tokens, side, me, enemy: &enemy.body, revealed, events, clock }
     }
 
     /// Puts the walls, the tokens and both sides back for a new round.
     pub fn begin_round(&mut self) {
-        self.arena.mend();
+        self.arena.repair();
         for (fighter, start) in self.fighters.iter_mut().zip(self.arena.map().starts()) {
             *fighter = Fighter::at(start, fighter.tally);
         }
@@ -139,11 +139,11 @@ impl Bout {
         }
     }
 
-    /// Lays, turns and strikes as ordered. Gives the damage to the foe, if it was hit.
+    /// Lays, turns and strikes as ordered. Gives the damage to the enemy, if it was hit.
     fn obey(&mut self, side: usize, order: Order) -> Option<u32> {
         let seen = self.percepts(side);
         let lays = order.lay && !seen.me.hand.is_empty() && seen.may_lay_at(seen.here());
-        let hits = order.strike && seen.foe_in_reach();
+        let hits = order.strike && seen.enemy_in_reach();
         let Fighter { body, hand, traps, tally } = &mut self.fighters[side];
         if lays {
             let (tile, kind) = (body.tile, hand.remove(0));
@@ -187,7 +187,7 @@ impl Bout {
 
     fn arrive(&mut self, side: usize) {
         let [first, second] = &mut self.fighters;
-        let (me, foe) = if side == 0 { (first, second) } else { (second, first) };
+        let (me, enemy) = if side == 0 { (first, second) } else { (second, first) };
         let (tile, body) = (me.body.tile, &mut me.body);
         self.events.push(Event::Stepped(side, tile));
         if let Some(index) = self.tokens.iter().position(|token| token.0 == tile) {
@@ -201,9 +201,9 @@ impl Bout {
             me.tally.tokens += 1;
             self.events.push(Event::Took(side, kind, tile));
         }
-        if let Some(trap) = foe.traps.iter_mut().find(|trap| !trap.sprung && trap.tile == tile) {
+        if let Some(trap) = enemy.traps.iter_mut().find(|trap| !trap.sprung && trap.tile == tile) {
             trap.sprung = true;
-            foe.body.points += self.settings.catch_points;
+            enemy.body.points += self.settings.catch_points;
             me.tally.traps_hit += 1;
             self.events.push(Event::Caught(side, trap.kind, tile));
             if trap.kind == Token::Snare {

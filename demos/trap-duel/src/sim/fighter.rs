@@ -76,7 +76,7 @@ pub struct Order {
     pub lay: bool,
     /// Face this way and, unless striking, take a step.
     pub walk: Option<Way>,
-    /// Strike the foe if it is in reach, or else the wall ahead.
+    /// Strike the enemy if it is in reach, or else the wall ahead.
     pub strike: bool,
 }
 
@@ -133,13 +133,13 @@ pub struct Trap {
 pub struct Tally {
     /// Traps and snares laid.
     pub traps_laid: u32,
-    /// The foe's traps and snares stepped on.
+    /// The enemy's traps and snares stepped on.
     pub traps_hit: u32,
     /// Tokens taken.
     pub tokens: u32,
-    /// Strikes that landed on the foe.
+    /// Strikes that landed on the enemy.
     pub attacks: u32,
-    /// Times that it knocked the foe out.
+    /// Times that it knocked the enemy out.
     pub knockouts: u32,
     /// Walls broken.
     pub walls: u32,

@@ -6,7 +6,7 @@ use super::fighter::{Body, Doing, Fighter, Token, Trap};
 use super::map::{Tile, distance};
 use super::settings::{Settings, ticks};
 
-/// What a player would see on the screen. It has no way to the foe's hand or hidden traps.
+/// What a player would see on the screen. It has no way to the enemy's hand or hidden traps.
 #[derive(Clone, Copy, Debug)]
 pub struct Percepts<'a> {
     /// The rules in force.
@@ -19,9 +19,9 @@ pub struct Percepts<'a> {
     pub side: usize,
     /// Itself, with its own hand and traps.
     pub me: &'a Fighter,
-    /// What shows of the foe.
-    pub foe: &'a Body,
-    /// The foe's traps once the round is over, when both sides are shown them. Until then, none.
+    /// What shows of the enemy.
+    pub enemy: &'a Body,
+    /// The enemy's traps once the round is over, when both sides are shown them. Until then, none.
     pub revealed: &'a [Trap],
     /// What both sides saw happen in the last tick.
     pub events: &'a [Event],
@@ -35,14 +35,14 @@ impl Percepts<'_> {
         self.me.body.tile
     }
 
-    /// The steps to the foe, walls aside.
+    /// The steps to the enemy, walls aside.
     pub fn gap(&self) -> i32 {
-        distance(self.here(), self.foe.tile)
+        distance(self.here(), self.enemy.tile)
     }
 
     /// Whether a strike would land.
-    pub fn foe_in_reach(&self) -> bool {
-        self.foe.doing != Doing::Down && self.arena.reaches(self.here(), self.foe.tile)
+    pub fn enemy_in_reach(&self) -> bool {
+        self.enemy.doing != Doing::Down && self.arena.reaches(self.here(), self.enemy.tile)
     }
 
     /// Whether it could lay a trap on a tile, if it stood there with one.

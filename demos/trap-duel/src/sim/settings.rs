@@ -13,9 +13,9 @@ pub const TICKS: u32 = 30;
 pub enum Wits {
     /// It gives no thought to hidden traps.
     Blind,
-    /// It suspects the tiles that its foe crosses while armed.
+    /// It suspects the tiles that its enemy crosses while armed.
     Suspicious,
-    /// It also learns its foe's habits.
+    /// It also learns its enemy's habits.
     Learning,
 }
 

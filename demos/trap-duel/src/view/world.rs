@@ -84,8 +84,8 @@ pub fn draw(game: &Duel, frame: &Frame, camera: &Camera, art: &Art, effects: &Ef
     (places[0].x, places[1].x) = (places[0].x - crowding, places[1].x + crowding);
     let first = usize::from(places[1].y < places[0].y);
     for side in [first, 1 - first] {
-        let (body, foe) = (&bout.fighters[side].body, &bout.fighters[1 - side].body);
-        let aim = match bout.arena.reaches(body.tile, foe.tile) {
+        let (body, enemy) = (&bout.fighters[side].body, &bout.fighters[1 - side].body);
+        let aim = match bout.arena.reaches(body.tile, enemy.tile) {
             true => (places[1 - side] - places[side]).normalize_or(Vec2::X),
             false => IVec2::from(body.facing.from([0, 0])).as_vec2(),
         };

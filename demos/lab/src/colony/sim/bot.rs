@@ -49,9 +49,9 @@ impl Bot {
                 commands.extend(doorway.map(Command::Build));
             }
             30 => {
-                let roomy =
+                let in_the_open =
                     everyone.map(cell_of).find(|&cell| map::has_room(world.grid(), cell, 4));
-                *pen = roomy.map(|cell| Area::round(cell, 2));
+                *pen = in_the_open.map(|cell| Area::round(cell, 2));
                 commands.extend(pen.iter().flat_map(|pen| pen.sides()).map(Command::Build));
             }
             40 => commands.extend(everyone.clone().map(march(muster, everyone.end))),

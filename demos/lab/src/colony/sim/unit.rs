@@ -45,8 +45,9 @@ pub struct State {
     /// From 0 to 1: its dislike of throngs.
     pub temper: f32,
     /// Whether it carries a gem.
-    pub laden: bool,
-    /// Whether it can reach no depot when laden, or no mine when not.
+    #[serde(rename = "laden")]
+    pub carrying: bool,
+    /// Whether it can reach no depot when carrying, or no mine when not.
     pub walled_in: bool,
     /// The depot that it is making for, if it has given up on the nearest.
     pub detour: Option<Cell>,
@@ -68,14 +69,14 @@ impl State {
 impl Unit {
     pub(super) fn new(body: AgentId, fatigue: f32) -> Self {
         let (zeal, [delay, temper, since_delivery, timer]) = (1.0, [0.0; 4]);
-        let (laden, walled_in, deliveries) = (false, false, 0);
+        let (carrying, walled_in, deliveries) = (false, false, 0);
         let state = State {
             body,
             fatigue,
             delay,
             zeal,
             temper,
-            laden,
+            carrying,
             walled_in,
             detour: None,
             deliveries,
@@ -107,12 +108,12 @@ impl<'a> Outlook<'a> {
         let cell = world.grid().cell_at(position);
         let region = world.navigation.region(me.body, position);
         let near = Self { world, cell, me, running, reach: NEARBY, region };
-        if me.laden || near.has_a_mine() { near } else { Self { reach: i32::MAX / 2, ..near } }
+        if me.carrying || near.has_a_mine() { near } else { Self { reach: i32::MAX / 2, ..near } }
     }
 
     /// Whether it is cut off from all work.
     pub fn is_walled_in(&self) -> bool {
-        if self.me.laden {
+        if self.me.carrying {
             self.world.depots.iter().all(|&depot| self.world.is_cut_off(self.me.body, depot))
         } else {
             !self.has_a_mine()
@@ -155,7 +156,7 @@ impl utility::Handler<Job, Input, Guard> for Outlook<'_> {
 
     fn check(&self, guard: Guard, mine: Option<u32>) -> bool {
         match guard {
-            Guard::Laden => self.me.laden,
+            Guard::Laden => self.me.carrying,
             Guard::Diverted => self.me.detour.is_some(),
             Guard::CutOff => mine.is_some_and(|mine| self.is_cut_off(mine)),
         }

@@ -104,12 +104,12 @@ impl Handler<Task> for Worker<'_> {
                     return Status::Failure;
                 };
                 mine.stock -= 1.0;
-                self.me.laden = true;
+                self.me.carrying = true;
                 Status::Success
             }
-            Task::Unload if self.me.laden => {
+            Task::Unload if self.me.carrying => {
                 self.me.deliveries = self.me.deliveries.saturating_add(1);
-                (self.me.laden, self.me.detour, self.me.since_delivery) = (false, None, 0.0);
+                (self.me.carrying, self.me.detour, self.me.since_delivery) = (false, None, 0.0);
                 Status::Success
             }
             Task::Doze => {

@@ -133,11 +133,11 @@ impl View for ColonyView {
     fn new(colony: &Colony, assets: &Assets, _: &mut Speaker) -> Result<Self> {
         colony.profile.clock.set(Some(get_time));
         let depots = colony.world.depots.iter().map(|&depot| xy(centre(depot)));
-        let throng = |depot: &Vec2| {
+        let crowd_size = |depot: &Vec2| {
             let places = colony.world.navigation.iter().map(|(_, position)| xy(position));
             places.filter(|place| place.distance(*depot) < 22.0).count()
         };
-        let centre = depots.max_by_key(throng).unwrap_or_default();
+        let centre = depots.max_by_key(crowd_size).unwrap_or_default();
         Ok(Self {
             art: Art::load(assets)?,
             camera: Camera { centre, height: 56.0 },

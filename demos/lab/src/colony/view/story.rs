@@ -15,10 +15,10 @@ pub fn show(ui: &mut Ui, colony: &Colony, number: u32, story: &Story, selected: 
     ui.spacing_mut().item_spacing.y = 3.0;
     let others = if selected > 1 { format!(", and {} more", selected - 1) } else { String::new() };
     ui.label(theme::bold(format!("Unit {number}{others}"), 18.0).color(BLUE));
-    let load = if unit.state.laden { "Carries a gem" } else { "Carries nothing" };
+    let load = if unit.state.carrying { "Carries a gem" } else { "Carries nothing" };
     ui.label(format!("{load}; has delivered {}", unit.state.deliveries));
     if unit.state.walled_in {
-        let site = if unit.state.laden { "depot" } else { "mine" };
+        let site = if unit.state.carrying { "depot" } else { "mine" };
         ui.colored_label(RED, format!("Walled in: no way leads to any {site}."));
     }
     heading(ui, "Mood", "ai-fuzzy");

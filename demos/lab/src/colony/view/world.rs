@@ -159,7 +159,7 @@ impl ColonyView {
                 sprite.draw(at, size, facing, ink(colour(unit), 1.0));
             }
         }
-        for &(_, at, facing, _) in seen.iter().filter(|seen| seen.0.state.laden) {
+        for &(_, at, facing, _) in seen.iter().filter(|seen| seen.0.state.carrying) {
             art.gem.draw(at - facing * 0.12, 0.45 * size, facing, WHITE);
         }
     }

@@ -24,7 +24,7 @@ pub struct Risks {
     pub daring: f32,
     /// It plans again when the traps expected on its route have grown by this much.
     pub nerve: f32,
-    /// The foe is near within this many steps.
+    /// The enemy is near within this many steps.
     pub wariness: f32,
     /// It is weak under this much health.
     pub weakness: f32,

@@ -17,7 +17,7 @@ use crate::sim::{Event, Map, Order, Percepts, STEP_TICKS, TICKS, Tile, Wits};
 pub struct Mind {
     /// Its character.
     pub genome: Genome,
-    /// What it has made of the foe.
+    /// What it has made of the enemy.
     pub watch: Watch,
     /// What it is doing, and how it came to that.
     pub decision: Decision,
@@ -29,7 +29,7 @@ pub struct Mind {
     accepted: f32,
     /// The tick at which it decides again, if nothing makes it do so sooner.
     until: u32,
-    /// Whether the foe was near, and in reach, when it last looked.
+    /// Whether the enemy was near, and in reach, when it last looked.
     threat: [bool; 2],
     rng: Pcg32,
     #[serde(skip)]
@@ -37,7 +37,7 @@ pub struct Mind {
 }
 
 impl Mind {
-    /// A mind that knows nothing of its foe.
+    /// A mind that knows nothing of its enemy.
     pub fn new(seed: u64, genome: Genome, wits: Wits, map: &Map) -> Result<Self> {
         Ok(Self {
             genome,
@@ -74,7 +74,7 @@ impl Mind {
     /// What it does now. Call it whenever its body is ready.
     pub fn act(&mut self, seen: &Percepts<'_>) -> Order {
         let outlook = Outlook { seen, watch: &self.watch, risks: &self.genome.risks };
-        let threat = [outlook.foe_near(), seen.foe_in_reach()];
+        let threat = [outlook.enemy_near(), seen.enemy_in_reach()];
         let before = std::mem::replace(&mut self.threat, threat);
         let pouncing = matches!(self.decision.action(), State::Chase | State::Ambush);
         let startled = !pouncing && (threat[0] && !before[0] || threat[1] && !before[1]);
@@ -134,7 +134,7 @@ impl Mind {
     /// The next order of the action in hand, or `None` if that is over.
     fn pursue(&mut self, seen: &Percepts<'_>) -> Option<Order> {
         let action = self.decision.action();
-        let pounce = matches!(action, State::Chase | State::Ambush) && seen.foe_in_reach();
+        let pounce = matches!(action, State::Chase | State::Ambush) && seen.enemy_in_reach();
         if pounce || action == State::Strike {
             self.until = 0;
             return Some(Order { strike: true, ..Order::default() });

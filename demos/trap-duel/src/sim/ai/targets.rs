@@ -20,20 +20,20 @@ pub(super) struct Outlook<'a> {
 }
 
 impl Outlook<'_> {
-    /// Whether the foe is near. One that is known to attack at this time of a round is near sooner.
-    pub fn foe_near(&self) -> bool {
+    /// Whether the enemy is near. One that is known to attack at this time of a round is near sooner.
+    pub fn enemy_near(&self) -> bool {
         let (habits, beyond) = (&self.watch.habits, self.seen.gap() as f32 - self.risks.wariness);
         let menace =
             || habits.frequency(Tactic::Attacks, None).value * habits.season(2, self.seen.time());
-        self.seen.foe.doing != Doing::Down && (beyond <= 0.0 || beyond <= 1.0 && menace() > 0.6)
+        self.seen.enemy.doing != Doing::Down && (beyond <= 0.0 || beyond <= 1.0 && menace() > 0.6)
     }
 
     /// The guards that hold.
     pub fn facts(&self) -> impl Iterator<Item = Guard> {
         let (me, tokens) = (self.seen.me, self.seen.tokens);
         Guard::ALL.iter().copied().filter(move |guard| match guard {
-            Guard::FoeInReach => self.seen.foe_in_reach(),
-            Guard::FoeNear => self.foe_near(),
+            Guard::FoeInReach => self.seen.enemy_in_reach(),
+            Guard::FoeNear => self.enemy_near(),
             Guard::Weak => (me.body.health as f32) < self.risks.weakness,
             Guard::Armed => !me.hand.is_empty(),
             Guard::AnyToken => !tokens.is_empty(),
@@ -43,17 +43,17 @@ impl Outlook<'_> {
         })
     }
 
-    /// The tokens that are no farther off than they are from the foe.
+    /// The tokens that are no farther off than they are from the enemy.
     fn winnable(&self) -> impl Iterator<Item = (Tile, Token)> {
-        let (here, foe) = (self.seen.here(), self.seen.foe.tile);
+        let (here, enemy) = (self.seen.here(), self.seen.enemy.tile);
         let tokens = self.seen.tokens.iter().copied();
-        tokens.filter(move |token| distance(here, token.0) <= distance(foe, token.0))
+        tokens.filter(move |token| distance(here, token.0) <= distance(enemy, token.0))
     }
 
     /// Adds the tiles at any of which an action can be carried out.
     pub fn goals(&self, action: State, goals: &mut Vec<Tile>, rng: &mut impl Rng) {
         let (seen, spots) = (self.seen, self.seen.arena.map().spots());
-        let (here, foe) = (seen.here(), seen.foe.tile);
+        let (here, enemy) = (seen.here(), seen.enemy.tile);
         let tokens = |arms: &'static [bool]| {
             seen.tokens.iter().filter(|token| arms.contains(&token.1.arms())).map(|token| token.0)
         };
@@ -68,10 +68,10 @@ impl Outlook<'_> {
             State::Strengthen => goals.extend(tokens(&[false])),
             State::Contest => {
                 let Watch { habits, lesson, .. } = self.watch;
-                // The busier the foe is with tokens at this time, the more its nearness counts.
+                // The busier the enemy is with tokens at this time, the more its nearness counts.
                 let haste = habits.season(1, seen.time());
                 let wanted = self.winnable().map(|(tile, kind)| {
-                    let far = 2.0 + haste * distance(foe, tile) as f32;
+                    let far = 2.0 + haste * distance(enemy, tile) as f32;
                     (tile, habits.appetite(lesson, tile, kind) / far)
                 });
                 goals.extend(wanted.max_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0));
@@ -79,9 +79,9 @@ impl Outlook<'_> {
             State::LayHere => goals.extend(seen.may_lay_at(here).then_some(here)),
             State::LayAtDoor => goals.extend(places(Place::Doorway)),
             State::LayByToken => goals.extend(places(Place::BesideToken)),
-            State::Chase => goals.push(foe),
+            State::Chase => goals.push(enemy),
             State::Flee => {
-                let lead = |&&spot: &&Tile| 2 * distance(foe, spot) - distance(here, spot);
+                let lead = |&&spot: &&Tile| 2 * distance(enemy, spot) - distance(here, spot);
                 goals.extend(spots.iter().filter(|&&spot| spot != here).max_by_key(lead));
             }
             State::Camp => {

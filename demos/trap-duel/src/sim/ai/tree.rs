@@ -16,13 +16,13 @@ ai_fsm::names! {
     pub enum State {
         /// The root.
         Think,
-        /// The foe is far.
+        /// The enemy is far.
         Calm,
-        /// The foe is near.
+        /// The enemy is near.
         Wary,
-        /// The foe is in reach.
+        /// The enemy is in reach.
         Melee,
-        /// The foe is near, and health is low.
+        /// The enemy is near, and health is low.
         Hurt,
         /// Going for some token.
         Gather,
@@ -38,7 +38,7 @@ ai_fsm::names! {
         Arm,
         /// Take power or a heart.
         Strengthen,
-        /// Beat the foe to the token that it is likeliest to want.
+        /// Beat the enemy to the token that it is likeliest to want.
         Contest,
         /// Lay a trap on the spot.
         LayHere,
@@ -48,11 +48,11 @@ ai_fsm::names! {
         LayByToken,
         /// Strike once.
         Strike,
-        /// Run at the foe, and strike.
+        /// Run at the enemy, and strike.
         Chase,
-        /// Stand, and strike if the foe comes by.
+        /// Stand, and strike if the enemy comes by.
         Ambush,
-        /// Run from the foe.
+        /// Run from the enemy.
         Flee,
         /// Go to the middle of the token spots.
         Camp,
@@ -67,7 +67,7 @@ ai_fsm::names! {
     pub enum Guard {
         /// A strike would land.
         FoeInReach,
-        /// The foe is within [`Risks::wariness`](super::Risks::wariness).
+        /// The enemy is within [`Risks::wariness`](super::Risks::wariness).
         FoeNear,
         /// Health is under [`Risks::weakness`](super::Risks::weakness).
         Weak,
@@ -79,7 +79,7 @@ ai_fsm::names! {
         ArmsToken,
         /// One of them is power or a heart.
         StrengthToken,
-        /// One of them is no farther off than it is from the foe.
+        /// One of them is no farther off than it is from the enemy.
         CanContest,
     }
 }

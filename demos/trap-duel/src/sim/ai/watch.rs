@@ -1,4 +1,4 @@
-//! Watching the foe through a round: where its traps may lie, and afterwards where they did.
+//! Watching the enemy through a round: where its traps may lie, and afterwards where they did.
 
 use ai_learning::places::{Pocket, Suspicion};
 use anyhow::{Result, ensure};
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::habits::{Chance, Habits, Lesson, Moment, Odds, Tactic};
 use crate::sim::{Event, MAX_HAND, Map, Percepts, Tile, Token, Trap, Wits};
 
-/// One of the foe's steps.
+/// One of the enemy's steps.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Step {
     tile: Tile,
@@ -25,16 +25,16 @@ impl Step {
     }
 }
 
-/// What the AI has made of the foe.
+/// What the AI has made of the enemy.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Watch {
     /// How much it makes of what it sees.
     pub wits: Wits,
     /// The traps that it expects on each tile.
     pub suspicion: Suspicion,
-    /// How many it believes the foe holds.
+    /// How many it believes the enemy holds.
     pub pocket: Pocket,
-    /// What it knows of the foe from earlier rounds.
+    /// What it knows of the enemy from earlier rounds.
     pub habits: Habits,
     /// What each round of this match taught it.
     pub lessons: Vec<Lesson>,
@@ -85,13 +85,13 @@ impl Watch {
         Ok(())
     }
 
-    /// Puts on a tile the chance that the foe lays a trap there.
+    /// Puts on a tile the chance that the enemy lays a trap there.
     fn follow(&mut self, tile: Tile, seen: &Percepts<'_>) -> Result<()> {
         let since_arming = self.trail.last().map_or(u8::MAX, |s| s.since_arming.saturating_add(1));
         let (tick, time, close) = (seen.clock, seen.time(), seen.gap() <= 2);
         let step = Step { tile, tick, time, close, since_arming };
         self.trail.push(step);
-        if seen.foe_in_reach() {
+        if seen.enemy_in_reach() {
             self.lesson.tactics.push((Tactic::Attacks, false));
         }
         let Some(place) = seen.arena.place(tile) else { return Ok(()) };
@@ -124,7 +124,7 @@ impl Watch {
         self.lesson.tokens.push((tile, seen.time()));
     }
 
-    /// Walks the foe's trail again, now that its traps are shown, to see which chances it took.
+    /// Walks the enemy's trail again, now that its traps are shown, to see which chances it took.
     fn review(&mut self, seen: &Percepts<'_>) -> Result<()> {
         let blank = Lesson { map: self.lesson.map, ..Lesson::default() };
         let mut lesson = std::mem::replace(&mut self.lesson, blank);
