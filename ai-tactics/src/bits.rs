@@ -24,6 +24,29 @@ pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Transposes 32 × 32 bits by exchanging the off-diagonal quarters of ever smaller squares (Henry
+/// Warren, Hacker's Delight, section 7-3).
+#[inline(always)]
+fn transpose(block: &mut [u32; 32]) {
+    /// `mask` has the lower `HALF` columns of each square.
+    #[inline(always)]
+    fn exchange<const HALF: usize>(block: &mut [u32; 32], mask: u32) {
+        for square in block.chunks_exact_mut(2 * HALF) {
+            let (upper, lower) = square.split_at_mut(HALF);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let difference = (*upper >> HALF ^ *lower) & mask;
+                *lower ^= difference;
+                *upper ^= difference << HALF;
+            }
+        }
+    }
+    exchange::<16>(block, 0x0000_ffff);
+    exchange::<8>(block, 0x00ff_00ff);
+    exchange::<4>(block, 0x0f0f_0f0f);
+    exchange::<2>(block, 0x3333_3333);
+    exchange::<1>(block, 0x5555_5555);
+}
+
 impl BitMatrix {
     pub fn new(columns: usize, rows: usize) -> Self {
         let mut matrix = Self::default();
@@ -104,28 +127,27 @@ impl BitMatrix {
     }
 
     /// Becomes the transpose of `other`, a square matrix with `side` rows.
-    ///
-    /// The work is proportional to the number of runs of set bits, which is small for a field of
-    /// view: each run toggles a bit at its two ends, and a running XOR down the rows fills it in.
     pub fn transpose_from(&mut self, other: &Self, side: usize) {
-        self.reset(side, side + 1);
-        for column in 0..side {
-            let mut carry = 0;
-            for (index, &word) in other.row(column).iter().enumerate() {
-                for bit in set_bits(word ^ (word << 1 | carry)) {
-                    self.toggle(column, index * 64 + bit);
+        self.reset(side, side);
+        for top in (0..side).step_by(32) {
+            for left in (0..side).step_by(32) {
+                let mut block = [0; 32];
+                let mut any = 0;
+                let source = &other.words[top * other.stride + left / 64..];
+                for (row, bits) in block.iter_mut().enumerate().take(side - top) {
+                    *bits = (source[row * other.stride] >> (left % 64)) as u32;
+                    any |= *bits;
                 }
-                carry = word >> 63;
+                if any == 0 {
+                    continue;
+                }
+                transpose(&mut block);
+                let destination = &mut self.words[left * self.stride + top / 64..];
+                for (row, &bits) in block.iter().enumerate().take(side - left) {
+                    destination[row * self.stride] |= u64::from(bits) << (top % 64);
+                }
             }
         }
-        for first in 0..self.stride - 1 {
-            let mut running = 0;
-            for word in self.words[first..].iter_mut().step_by(self.stride) {
-                running ^= *word;
-                *word = running;
-            }
-        }
-        self.words.truncate(self.stride * side);
     }
 
     /// The bits as bytes, row by row, with each row padded to a whole byte.

@@ -1,5 +1,7 @@
 //! Field of view on a grid by symmetric shadowcasting.
 
+use std::hint::select_unpredictable;
+
 use crate::Grid;
 use crate::bits::{BitMatrix, low_bits};
 use crate::geometry::{dot, normalized};
@@ -9,7 +11,7 @@ use crate::saved::Scratch;
 const ONE: i64 = 1 << 32;
 const HALF: i64 = ONE / 2;
 /// A slope times a depth is a multiple of 1 / (2 × some depth), so it is either exactly on a cell's
-/// edge or centre, or at least 2⁻¹⁴ from it. Its rounding error is under 2⁻¹⁹. A margin between the
+/// edge or centre, or at least 2⁻¹⁴ from it. Its rounding error is under 2⁻¹⁸. A margin between the
 /// two decides every tie as exact fractions would.
 const MARGIN: i64 = ONE >> 16;
 
@@ -47,25 +49,36 @@ pub struct FieldOfView {
 struct Buffers {
     /// What is visible in the east and west quadrants, whose rows are the grid's columns.
     transposed: BitMatrix,
-    pending: Vec<Sector>,
-    /// For each depth, the furthest column within the radius.
-    half_widths: Vec<i32>,
-    /// The radius that `half_widths` is for.
-    radius: i32,
+    queue: Vec<Sector>,
+    /// By depth, up to the radius.
+    rows: Vec<Row>,
 }
 
-/// A lit wedge of a quadrant, from the row at `depth` outwards.
+/// What depends only on the radius and a row's depth.
+#[derive(Clone, Copy)]
+struct Row {
+    /// The furthest column within the radius.
+    half_width: i32,
+    /// 2⁴⁷ / depth, which replaces a division. It has 16 more bits than a slope needs.
+    reciprocal: i64,
+}
+
+impl Row {
+    /// The slope of the lower edge of the cell at `column`.
+    #[inline(always)]
+    fn edge_slope(self, column: i32) -> i64 {
+        (i64::from(2 * column - 1) * self.reciprocal) >> 16
+    }
+}
+
+/// A lit wedge of a quadrant, from one row outwards.
 #[derive(Clone, Copy)]
 struct Sector {
     depth: i32,
+    /// −1 or 1, for the quadrant on the lower or the higher side of the viewer.
+    direction: i32,
     start: i64,
     end: i64,
-}
-
-/// The slope of the lower edge of the cell at `column`, in the row at `depth`.
-#[inline(always)]
-fn edge_slope(column: i32, depth: i32) -> i64 {
-    i64::from(2 * column - 1) * HALF / i64::from(depth)
 }
 
 impl FieldOfView {
@@ -101,24 +114,26 @@ impl FieldOfView {
         self.corner = viewer.map(|coordinate| (coordinate - radius).max(0));
         self.side = (2 * radius + 1).min(longest) as usize;
 
-        let Buffers { transposed, pending, half_widths, radius: table_radius } = &mut *self.scratch;
-        if *table_radius != radius || half_widths.is_empty() {
-            *table_radius = radius;
-            half_widths.clear();
-            half_widths.extend((0..=radius).map(|depth| (radius * radius - depth * depth).isqrt()));
+        let Buffers { transposed, queue, rows } = &mut *self.scratch;
+        if rows.len() != radius as usize + 1 {
+            rows.clear();
+            rows.extend((0..=radius).map(|depth| Row {
+                half_width: (radius * radius - depth * depth).isqrt(),
+                reciprocal: (1 << 47) / i64::from(depth.max(1)),
+            }));
         }
         let quadrants = |axis: usize| Quadrants {
             walls: &grid.walls[axis],
             size: [size[axis], size[1 - axis]],
             viewer: [viewer[axis], viewer[1 - axis]],
             corner: [self.corner[axis], self.corner[1 - axis]],
-            half_widths,
+            rows,
             seals_diagonals: self.seals_diagonals,
         };
         transposed.reset(self.side, self.side);
-        quadrants(1).scan(pending, transposed);
+        quadrants(1).scan(queue, transposed);
         self.visible.transpose_from(transposed, self.side);
-        quadrants(0).scan(pending, &mut self.visible);
+        quadrants(0).scan(queue, &mut self.visible);
         let [x, y] = [0, 1].map(|axis| (viewer[axis] - self.corner[axis]) as usize);
         self.visible.insert(x, y, 1);
     }
@@ -176,95 +191,115 @@ struct Quadrants<'a> {
     size: [i32; 2],
     viewer: [i32; 2],
     corner: [i32; 2],
-    half_widths: &'a [i32],
+    rows: &'a [Row],
     seals_diagonals: bool,
 }
 
 impl Quadrants<'_> {
-    fn scan(&self, pending: &mut Vec<Sector>, visible: &mut BitMatrix) {
-        let radius = self.half_widths.len() as i32 - 1;
-        for (direction, rows) in [(-1, self.viewer[1]), (1, self.size[1] - 1 - self.viewer[1])] {
-            let mut next = Some(Sector { depth: 1, start: -ONE, end: ONE });
-            while let Some(sector) = next {
-                self.follow(sector, direction, radius.min(rows), pending, visible);
-                next = pending.pop();
+    /// Lights the sectors breadth first, one row at a time. Neighbours in the queue do not depend on
+    /// each other, so the processor overlaps them.
+    fn scan(&self, queue: &mut Vec<Sector>, visible: &mut BitMatrix) {
+        /// Finished sectors are dropped in batches of this many.
+        const BATCH: usize = 4096;
+
+        queue.clear();
+        queue.extend([-1, 1].map(|direction| Sector {
+            depth: 1,
+            direction,
+            start: -ONE,
+            end: ONE,
+        }));
+        let mut next = 0;
+        while let Some(&sector) = queue.get(next) {
+            let mut sector = sector;
+            while self.light(&mut sector, queue, visible) {
+                sector.depth += 1;
+            }
+            next += 1;
+            if next == BATCH {
+                queue.drain(..BATCH);
+                next = 0;
             }
         }
     }
 
-    /// Lights a sector row by row until it is blocked. Where walls split the sector, this continues
-    /// with the last part and leaves the others in `pending`.
+    /// Lights a sector's first row, and queues what is left of the sector behind that row. Returns
+    /// true instead if the row is wide and has no wall, since the next row is then likely to have none.
     #[inline(always)]
-    fn follow(
-        &self,
-        sector: Sector,
-        direction: i32,
-        last_depth: i32,
-        pending: &mut Vec<Sector>,
-        visible: &mut BitMatrix,
-    ) {
-        let Sector { mut start, mut end, .. } = sector;
-        for depth in sector.depth..last_depth + 1 {
-            let low = start * i64::from(depth);
-            let high = end * i64::from(depth);
+    fn light(&self, sector: &mut Sector, queue: &mut Vec<Sector>, visible: &mut BitMatrix) -> bool {
+        let Sector { depth, direction, start, end } = *sector;
+        let row = self.viewer[1] + direction * depth;
+        let Some(&table) =
+            self.rows.get(depth as usize).filter(|_| (0..self.size[1]).contains(&row))
+        else {
+            return false;
+        };
+        let low = start * i64::from(depth);
+        let high = end * i64::from(depth);
 
-            // The columns that the sector touches, within the radius and the grid.
-            let half_width = self.half_widths[depth as usize];
-            let first = (((low + HALF + MARGIN) >> 32) as i32).max(-half_width.min(self.viewer[0]));
-            let mut last = (((high + HALF - MARGIN) >> 32) as i32)
-                .min(half_width.min(self.size[0] - 1 - self.viewer[0]));
-            if first > last {
-                return;
-            }
-            if last - first >= 64 {
-                // Too wide for one word: split the sector at a cell's edge.
-                last = first + 47;
-                let split = edge_slope(last + 1, depth);
-                pending.push(Sector { depth, start: split, end });
-                end = split;
-            }
-            let touched = low_bits((last - first + 1) as usize);
-            let column = self.viewer[0] + first;
-            let row = self.viewer[1] + direction * depth;
-            let walls = self.walls.read(column as usize, row as usize) & touched;
-            let mut open = touched & !walls;
-            if self.seals_diagonals {
-                open &= !self.behind_diagonal_gaps(first, row, direction);
-            }
+        // The columns that the sector touches, within the radius and the grid.
+        let first =
+            (((low + HALF + MARGIN) >> 32) as i32).max(-table.half_width.min(self.viewer[0]));
+        let mut last = (((high + HALF - MARGIN) >> 32) as i32)
+            .min(table.half_width.min(self.size[0] - 1 - self.viewer[0]));
+        if first > last {
+            return false;
+        }
+        if last - first >= 64 {
+            // Too wide for one word: split the sector at a cell's edge.
+            last = first + 47;
+            let split = table.edge_slope(last + 1);
+            queue.push(Sector { start: split, ..*sector });
+            sector.end = split;
+        }
+        let touched = low_bits((last - first + 1) as usize);
+        let column = self.viewer[0] + first;
+        let walls = self.walls.read(column as usize, row as usize) & touched;
+        let mut open = touched & !walls;
+        if self.seals_diagonals {
+            open &= !self.behind_diagonal_gaps(first, row, direction);
+        }
 
-            // Only the cell at each end can be touched without having its centre lit.
-            let misses_first = i64::from(first) * ONE < low - MARGIN;
-            let misses_last = i64::from(last) * ONE > high + MARGIN;
-            let missed = u64::from(misses_first) | u64::from(misses_last) << (last - first);
-            visible.insert(
-                (column - self.corner[0]) as usize,
-                (row - self.corner[1]) as usize,
-                walls | open & !missed,
-            );
-            if open == touched {
-                continue;
-            }
+        // Only the cell at each end can be touched without having its centre lit.
+        let misses_first = i64::from(first) * ONE < low - MARGIN;
+        let misses_last = i64::from(last) * ONE > high + MARGIN;
+        let missed = u64::from(misses_first) | u64::from(misses_last) << (last - first);
+        visible.insert(
+            (column - self.corner[0]) as usize,
+            (row - self.corner[1]) as usize,
+            walls | open & !missed,
+        );
+
+        if (open == touched) & (last - first >= 4) {
+            return true;
+        }
+
+        // Each run of open cells is a sector of the next row. Among scattered walls the branches here
+        // would be unpredictable, so a sector is pushed even for no run, and then taken off again.
+        loop {
+            let run_start = open.trailing_zeros() as i32;
+            // Adding the lowest set bit carries through the run and clears it.
+            let carried = open.wrapping_add(open & open.wrapping_neg());
+            let run_end = carried.trailing_zeros() as i32;
+            let length = queue.len() + usize::from(open != 0);
+            queue.push(Sector {
+                depth: depth + 1,
+                direction,
+                start: select_unpredictable(
+                    run_start == 0,
+                    start,
+                    table.edge_slope(first + run_start),
+                ),
+                end: select_unpredictable(
+                    first + run_end > last,
+                    sector.end,
+                    table.edge_slope(first + run_end),
+                ),
+            });
+            queue.truncate(length);
+            open &= carried;
             if open == 0 {
-                return;
-            }
-
-            // Each run of open cells is a sector of the next row.
-            loop {
-                let run_start = open.trailing_zeros() as i32;
-                // Adding the lowest set bit carries through the run and clears it.
-                let carried = open.wrapping_add(1 << run_start);
-                let run_end = carried.trailing_zeros() as i32;
-                open &= carried;
-                if run_start > 0 {
-                    start = edge_slope(first + run_start, depth);
-                }
-                let run_slope =
-                    if first + run_end > last { end } else { edge_slope(first + run_end, depth) };
-                if open == 0 {
-                    end = run_slope;
-                    break;
-                }
-                pending.push(Sector { depth: depth + 1, start, end: run_slope });
+                return false;
             }
         }
     }

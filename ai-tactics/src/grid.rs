@@ -212,22 +212,18 @@ impl Grid {
         /// One cell in 32.32 fixed point.
         const ONE: f32 = (1u64 << 32) as f32;
 
-        let mut from = self.layout.to_cells(from);
-        let mut to = self.layout.to_cells(to);
-        if !self.layout.covers(from) || !self.layout.covers(to) {
+        let ends = [self.layout.to_cells(from), self.layout.to_cells(to)];
+        if !(self.layout.covers(ends[0]) & self.layout.covers(ends[1])) {
             return false;
         }
-        // A steep segment crosses fewer rows of the transposed grid.
-        let is_steep = (to[1] - from[1]).abs() > (to[0] - from[0]).abs();
-        let walls = &self.walls[usize::from(is_steep)];
-        if is_steep {
-            from.swap(0, 1);
-            to.swap(0, 1);
-        }
-        // Always walking towards higher rows makes the rounding the same in both directions.
-        if from[1] > to[1] {
-            std::mem::swap(&mut from, &mut to);
-        }
+        // A steep segment crosses fewer rows of the transposed grid. Always walking towards higher rows
+        // makes the rounding the same in both directions. Indexing avoids two unpredictable branches.
+        let major = usize::from((ends[1][1] - ends[0][1]).abs() > (ends[1][0] - ends[0][0]).abs());
+        let minor = 1 - major;
+        let lower = usize::from(ends[0][minor] > ends[1][minor]);
+        let from = [ends[lower][major], ends[lower][minor]];
+        let to = [ends[1 - lower][major], ends[1 - lower][minor]];
+        let walls = &self.walls[major];
         let first_row = from[1] as i32;
         let last_row = to[1] as i32;
         let last_column = to[0] as i32 as usize;

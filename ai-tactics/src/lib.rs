@@ -15,6 +15,7 @@ pub mod perception;
 mod places;
 mod point_index;
 mod polygon;
+mod precompiled;
 pub mod query;
 mod saved;
 mod space;

@@ -2,9 +2,9 @@
 
 use crate::distances::MinQueue;
 use crate::error::{FRACTION, NON_NEGATIVE, POSITIVE, check, check_size, time_step};
-use crate::perception::View;
+use crate::perception::{EventKind, Id, Level, Perception, Sense, View};
 use crate::saved::{Scratch, versioned};
-use crate::{Claims, Distances, Error, Peak, Point, Space};
+use crate::{Claims, Distances, Error, MAX_COORDINATE, Peak, Point, Space};
 
 /// The weight that a place gets when the front reaches it. Weights are integers, so their total can
 /// be kept up to date exactly.
@@ -13,12 +13,15 @@ const FULL_WEIGHT: u32 = 1 << 20;
 const UNIT_PRIOR: f32 = 256.0;
 /// The seconds of game time in one spreading step. A fixed step makes the result independent of the
 /// tick rate.
-const STEP_SECONDS: f32 = 0.25;
-/// A place counts as watched for this many steps after it was cleared, so the game need not clear on
+const STEP_SECONDS: f32 = 1.0 / 32.0;
+/// Each step diffuses one of this many slices of the places, so that no frame does all the work. A
+/// sweep of every slice takes a quarter of a second.
+const SLICES: u8 = 8;
+/// A place counts as watched for this many sweeps after it was cleared, so the game need not clear on
 /// every tick.
-const WATCHED_STEPS: u8 = 2;
+const WATCHED_SWEEPS: u8 = 3;
 /// The most steps that one call runs. Any further time is carried over to the next call.
-const MAX_STEPS_PER_CALL: u32 = 256;
+const MAX_STEPS_PER_CALL: u32 = 2048;
 
 /// How the target of an [`OccupancyMap`] is assumed to move, and how searchers choose places.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,13 +91,7 @@ pub struct OccupancyMap {
     total: u128,
     /// The places that the front is approaching, by distance. It may hold stale entries.
     front: MinQueue,
-    scratch: Scratch<Buffers>,
-}
-
-#[derive(Default)]
-struct Buffers {
-    weights: Vec<u32>,
-    distances: Distances,
+    scratch: Scratch<Distances>,
 }
 
 #[derive(Clone, Debug)]
@@ -106,6 +103,8 @@ struct State {
     travelled: f32,
     /// Game time that is not yet a whole step.
     seconds_owed: f32,
+    /// The slice that the next step diffuses.
+    slice: u8,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -114,7 +113,7 @@ struct Place {
     front: Front,
     weight: u32,
     prior: u16,
-    /// The number of steps for which the place still counts as watched.
+    /// The number of sweeps for which the place still counts as watched.
     watched: u8,
 }
 
@@ -150,7 +149,7 @@ impl OccupancyMap {
     ) -> Result<Self, Error> {
         let place = Place { front: Front::Far, weight: 0, prior: UNIT_PRIOR as u16, watched: 0 };
         let places = vec![place; space.place_count()];
-        Self::load(State { settings, places, travelled: 0.0, seconds_owed: 0.0 })
+        Self::load(State { settings, places, travelled: 0.0, seconds_owed: 0.0, slice: 0 })
     }
 
     /// The settings.
@@ -214,29 +213,69 @@ impl OccupancyMap {
         }
         self.state.travelled = 0.0;
         self.state.seconds_owed = 0.0;
+        self.state.slice = 0;
         self.total = 0;
         self.front.clear();
     }
 
-    /// Lets `dt` seconds pass. The work is done four times a game second, whatever the tick rate. One
+    /// Lets `dt` seconds pass. Each place is updated four times a game second, whatever the tick rate. One
     /// call covers at most 64 seconds, and carries the rest over to the next.
     pub fn spread<const D: usize>(&mut self, space: &impl Space<D>, dt: f32) {
         if !self.is_searching(space) {
             return;
         }
-        self.state.seconds_owed = time_step(self.state.seconds_owed + time_step(dt));
+        self.state.seconds_owed = (self.state.seconds_owed + time_step(dt)).min(MAX_COORDINATE);
         // The margin stops the rounding of many small ticks from delaying a step.
         let steps =
-            ((self.state.seconds_owed / STEP_SECONDS + 1e-3) as u32).min(MAX_STEPS_PER_CALL);
+            ((self.state.seconds_owed / STEP_SECONDS + 1e-2) as u32).min(MAX_STEPS_PER_CALL);
         for _ in 0..steps {
-            self.state.seconds_owed = (self.state.seconds_owed - STEP_SECONDS).max(0.0);
+            self.state.seconds_owed -= STEP_SECONDS;
             self.diffuse(space);
             self.state.travelled += self.state.settings.speed * STEP_SECONDS;
             self.advance_front(space);
-            for place in &mut self.state.places {
-                place.watched = place.watched.saturating_sub(1);
-            }
         }
+    }
+
+    /// Follows a team's search for `target`, and then calls [`spread`](Self::spread). Call it once after
+    /// each step of `perception`.
+    ///
+    /// A search starts where an alert observer loses sight of the target, or where one perceives the
+    /// target in another way. Any later glimpse or noise of the target moves the search there. The
+    /// search ends when no observer remembers the target. Only the observers on `team` count.
+    pub fn track<const D: usize>(
+        &mut self,
+        space: &impl Space<D>,
+        perception: &Perception<D>,
+        team: u8,
+        target: Id,
+        dt: f32,
+    ) {
+        let is_on_team = |id: Id| perception.get(id).is_some_and(|agent| agent.team == team);
+        let mut start = None;
+        let mut may_be_over = perception.get(target).is_none();
+        for event in perception.events() {
+            if event.target != Some(target) || !is_on_team(event.observer) {
+                continue;
+            }
+            let memory = perception.memory(event.observer, target);
+            let is_alert = memory.is_some_and(|memory| memory.level == Level::Alert);
+            let is_sign = match event.kind {
+                // A report is older than what its sender has already given the search.
+                EventKind::Sensed(Sense::Report) => is_alert && self.is_empty(),
+                EventKind::Lost | EventKind::Sensed(_) => is_alert || !self.is_empty(),
+                _ => false,
+            };
+            start = is_sign.then_some(event.position).or(start);
+            may_be_over |= event.kind == EventKind::Forgotten;
+        }
+        let remembers = |(id, _)| is_on_team(id) && perception.memory(id, target).is_some();
+        if may_be_over && !self.is_empty() && !perception.agents().any(remembers) {
+            self.clear();
+        } else if let Some(start) = start {
+            // A sign from inside a wall leaves the search as it was.
+            _ = self.reset(space, start);
+        }
+        self.spread(space, dt);
     }
 
     fn is_searching<const D: usize>(&self, space: &impl Space<D>) -> bool {
@@ -280,42 +319,51 @@ impl OccupancyMap {
         }
     }
 
-    /// Moves a share of each place's weight to its neighbours that are not watched.
+    /// Moves weight from the places of one slice to their lighter neighbours that are not watched.
     fn diffuse<const D: usize>(&mut self, space: &impl Space<D>) {
-        let State { settings, places, travelled, .. } = &mut self.state;
-        let stride = settings.wander * settings.speed * STEP_SECONDS;
-        let weights = &mut self.scratch.weights;
-        weights.clear();
-        weights.extend(places.iter().map(|place| place.weight));
-        for (index, &weight) in weights.iter().enumerate().filter(|(_, weight)| **weight > 0) {
-            space.visit_neighbours(index, |next, length| match places[next].front {
-                // Both directions of an edge move the same fraction, so an even spread stays even.
-                Front::Passed if places[next].watched == 0 && stride > 0.0 => {
-                    let share = (weight as f32 * (stride / length).min(1.0) / 16.0) as u32;
-                    let share = share.min(places[index].weight);
-                    places[index].weight -= share;
-                    places[next].weight = places[next].weight.saturating_add(share);
-                }
-                // The edge was closed when the front passed, and has been opened since.
-                Front::Far => {
-                    let distance = *travelled + length;
-                    places[next].front = Front::Approaching { distance, slipped: false };
-                    self.front.push(distance, next);
-                }
-                _ => {}
-            });
-            // Nobody can look at a place that has been closed, so it must not keep any probability.
-            if !space.is_place_open(index) {
-                places[index].weight = 0;
+        let State { settings, places, travelled, slice, .. } = &mut self.state;
+        let stride = settings.wander * settings.speed * STEP_SECONDS * f32::from(SLICES);
+        let slice_length = places.len().div_ceil(SLICES.into());
+        let first = usize::from(*slice) * slice_length;
+        *slice = (*slice + 1) % SLICES;
+        for index in first..places.len().min(first + slice_length) {
+            places[index].watched = places[index].watched.saturating_sub(1);
+            let mut weight = places[index].weight;
+            if weight == 0 {
+                continue;
             }
+            space.visit_neighbours(index, |next_index, length| {
+                let next = &mut places[next_index];
+                match next.front {
+                    Front::Passed if next.weight < weight && next.watched == 0 && stride > 0.0 => {
+                        // At most a sixteenth for each edge keeps eight neighbours from overshooting.
+                        let share = ((weight - next.weight) as f32 * (stride / length).min(1.0)
+                            / 16.0) as u32;
+                        weight -= share;
+                        next.weight += share;
+                        self.total += u128::from(share) * u128::from(next.prior);
+                    }
+                    // The edge was closed when the front passed, and has been opened since.
+                    Front::Far => {
+                        let distance = *travelled + length;
+                        next.front = Front::Approaching { distance, slipped: false };
+                        self.front.push(distance, next_index);
+                    }
+                    _ => {}
+                }
+            });
+            let place = &mut places[index];
+            self.total -= u128::from(place.mass());
+            // Nobody can look at a place that has been closed, so it must not keep any probability.
+            place.weight = if space.is_place_open(index) { weight } else { 0 };
+            self.total += u128::from(place.mass());
         }
-        self.total = places.iter().map(|place| u128::from(place.mass())).sum();
     }
 
     /// Rules out the places within `radius` of `centre` for which `is_seen` is true.
     ///
-    /// To save ray casts, `is_seen` is not called for a place that was cleared in the current quarter
-    /// of a second.
+    /// To save ray casts, `is_seen` is not called for a place that has been cleared since its last
+    /// update, which is at most a quarter of a second ago.
     pub fn clear_where<const D: usize>(
         &mut self,
         space: &impl Space<D>,
@@ -328,10 +376,10 @@ impl OccupancyMap {
         }
         space.visit_within(centre.into().into(), radius, &mut |index, position| {
             let place = &mut self.state.places[index];
-            if place.watched < WATCHED_STEPS && is_seen(position) {
+            if place.watched < WATCHED_SWEEPS && is_seen(position) {
                 self.total -= u128::from(place.mass());
                 place.weight = 0;
-                place.watched = WATCHED_STEPS;
+                place.watched = WATCHED_SWEEPS;
             }
         });
         self.advance_front(space);
@@ -414,7 +462,7 @@ impl OccupancyMap {
         let highest = self.highest_mass() as f32;
         let mut best = None;
         let mut best_score = 0.0;
-        self.scratch.distances.explore(space, start, f32::MAX, |place, distance| {
+        self.scratch.explore(space, start, f32::MAX, |place, distance| {
             let discount = half_distance / (half_distance + distance);
             let score = self.state.places[place].mass() as f32 * discount;
             let is_free = |position| claims.is_free(owner, position, claim_radius);
@@ -437,7 +485,8 @@ impl OccupancyMap {
     fn load(state: State) -> Result<Self, Error> {
         state.settings.validate()?;
         check("the front's distance", state.travelled, 0.0..=f32::MAX)?;
-        check("an occupancy map's time", state.seconds_owed, NON_NEGATIVE)?;
+        check("an occupancy map's time", state.seconds_owed, -STEP_SECONDS..=MAX_COORDINATE)?;
+        check("an occupancy map's slice", state.slice.into(), 0.0..=f32::from(SLICES - 1))?;
         let mut front = MinQueue::default();
         for (index, place) in state.places.iter().enumerate() {
             let is_consistent =

@@ -58,6 +58,19 @@ fn typical_spacing<const D: usize>(points: &[Point<D>]) -> f32 {
     median.clamp(*POSITIVE.start(), MAX_COORDINATE)
 }
 
+impl<const D: usize> Default for Places<D> {
+    /// A graph with no places.
+    fn default() -> Self {
+        Self {
+            points: Vec::new(),
+            is_open: Vec::new(),
+            edges: Vec::new(),
+            index: PointIndex::default(),
+            spacing: 1.0,
+        }
+    }
+}
+
 impl<const D: usize> Places<D> {
     /// The largest number of places.
     pub const MAX_PLACES: usize = 1 << 22;

@@ -109,8 +109,7 @@ impl<const D: usize> Perception<D> {
     pub fn explain(&self, observer: Id, target: Id) -> Option<Explanation<D>> {
         let view = self.view(observer)?;
         let body = self.get(target)?;
-        let contacts = &self.state.slot(observer)?.contacts;
-        let contact = contacts.iter().find(|contact| contact.target == target.index);
+        let contact = self.state.contact(observer.index, target.index);
         let clear = contact.map_or(0, |contact| contact.clear);
         let offset = difference(body.centre(), view.eye);
         let square = dot(offset, offset);

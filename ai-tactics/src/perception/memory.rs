@@ -1,7 +1,4 @@
-//! What an observer remembers, and the events that report changes to it.
-//!
-//! The awareness and confidence of a target that is out of sight are functions of the time since it
-//! was perceived. Such a memory therefore costs nothing on a step, until its next event is due.
+//! What an observer remembers of one target, and the events that report changes to it.
 
 use super::{Id, Sense, Senses};
 use crate::geometry::{array, offset, sum};
@@ -18,6 +15,11 @@ impl Clock {
     #[inline]
     pub fn after(self, seconds: f32) -> Self {
         Self(self.0.saturating_add((f64::from(seconds) * 1e9 + 0.5) as u64))
+    }
+
+    /// `None` if that is before the start of the game.
+    pub fn before(self, seconds: f32) -> Option<Self> {
+        self.0.checked_sub(Self(0).after(seconds).0).map(Self)
     }
 
     #[inline]
@@ -65,10 +67,11 @@ pub struct Memory<const D: usize> {
     pub sense: Sense,
 }
 
-/// A stimulus that no agent is known to have caused.
+/// Something to investigate, from [`Perception::disturbance`](super::Perception::disturbance) or
+/// [`Perception::lead`](super::Perception::lead).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Disturbance<const D: usize> {
-    /// Where the stimulus came from.
+    /// Where it was perceived.
     pub position: Point<D>,
     /// The sense that perceived it.
     pub sense: Sense,
@@ -108,7 +111,7 @@ pub enum EventKind {
         /// The level now.
         to: Level,
     },
-    /// A stimulus or an ally's report was perceived.
+    /// A stimulus was perceived, or a report reached an observer that was not yet alert.
     Sensed(Sense),
 }
 
@@ -144,15 +147,13 @@ pub(super) struct Record<const D: usize> {
     /// The awareness at `awareness_time`. It decays from then on while the target is out of sight.
     pub awareness: f32,
     pub awareness_time: Clock,
-    /// When allies can next be told of this target.
-    pub next_report: Clock,
     pub level: Level,
     pub visible: bool,
     pub sense: Sense,
 }
 
 impl<const D: usize> Record<D> {
-    fn new(target: Id, position: Point<D>, sense: Sense, time: Clock) -> Self {
+    pub fn new(target: Id, position: Point<D>, sense: Sense, time: Clock) -> Self {
         Self {
             target,
             position,
@@ -160,7 +161,6 @@ impl<const D: usize> Record<D> {
             time,
             awareness: 0.0,
             awareness_time: time,
-            next_report: Clock::default(),
             level: Level::Unaware,
             visible: false,
             sense,
@@ -179,7 +179,7 @@ impl<const D: usize> Record<D> {
     }
 
     /// Applies the decay up to `time` to the stored awareness.
-    fn settle(&mut self, senses: &Senses, time: Clock) {
+    pub fn settle(&mut self, senses: &Senses, time: Clock) {
         self.awareness = self.awareness_at(senses, time);
         self.awareness_time = time;
     }
@@ -203,7 +203,7 @@ impl<const D: usize> Record<D> {
     }
 
     #[inline]
-    fn set_level(&mut self, observer: Id, to: Level, events: &mut Vec<Event<D>>) {
+    pub fn set_level(&mut self, observer: Id, to: Level, events: &mut Vec<Event<D>>) {
         if to != self.level {
             events.push(self.event(observer, EventKind::LevelChanged { from: self.level, to }));
             self.level = to;
@@ -246,15 +246,8 @@ impl<const D: usize> Record<D> {
         self.sense = Sense::Sight;
     }
 
-    /// Marks the target as in sight from `time` on.
-    pub fn gain(&mut self, observer: Id, senses: &Senses, time: Clock, events: &mut Vec<Event<D>>) {
-        self.settle(senses, time);
-        self.visible = true;
-        events.push(self.event(observer, EventKind::Gained));
-    }
-
     /// When the decaying awareness falls out of `level`.
-    fn level_ends(&self, senses: &Senses, level: Level) -> Clock {
+    pub fn level_ends(&self, senses: &Senses, level: Level) -> Clock {
         let threshold = match level {
             Level::Alert => senses.calm_at,
             Level::Suspicious => 0.0,
@@ -264,154 +257,16 @@ impl<const D: usize> Record<D> {
     }
 
     /// When the next event is due, for a target that is out of sight.
-    fn next_due(&self, senses: &Senses) -> Clock {
+    pub fn next_due(&self, senses: &Senses) -> Clock {
         self.level_ends(senses, self.level).min(self.time.after(senses.memory_time))
     }
 
     /// Reports every change that ends this memory.
-    fn end(mut self, observer: Id, events: &mut Vec<Event<D>>) {
+    pub fn end(mut self, observer: Id, events: &mut Vec<Event<D>>) {
         if self.visible {
             events.push(self.event(observer, EventKind::Lost));
         }
         self.set_level(observer, Level::Unaware, events);
         events.push(self.event(observer, EventKind::Forgotten));
-    }
-}
-
-/// The stored form of a [`Disturbance`].
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Trace<const D: usize> {
-    pub position: Point<D>,
-    pub sense: Sense,
-    pub time: Clock,
-}
-
-/// Everything that one observer remembers.
-#[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Mind<const D: usize> {
-    /// In order of the targets' slots.
-    pub records: Vec<Record<D>>,
-    pub trace: Option<Trace<D>>,
-    /// No memory has an event due before this time.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    next_due: Clock,
-}
-
-impl<const D: usize> Mind<D> {
-    /// The index of the record of the target in a slot, or the index at which to insert one.
-    #[inline]
-    pub fn search(&self, target: u32) -> Result<usize, usize> {
-        self.records.binary_search_by_key(&target, |record| record.target.index)
-    }
-
-    pub fn record(&self, target: Id) -> Option<&Record<D>> {
-        let record = &self.records[self.search(target.index).ok()?];
-        (record.target == target).then_some(record)
-    }
-
-    /// The index of a target's record, which is created if there is none.
-    pub fn remember(&mut self, target: Id, position: Point<D>, sense: Sense, time: Clock) -> usize {
-        self.search(target.index).unwrap_or_else(|index| {
-            self.records.insert(index, Record::new(target, position, sense, time));
-            index
-        })
-    }
-
-    /// Marks the target in a slot as out of sight from `time` on.
-    pub fn lose(
-        &mut self,
-        observer: Id,
-        senses: &Senses,
-        target: u32,
-        time: Clock,
-        events: &mut Vec<Event<D>>,
-    ) {
-        let Ok(index) = self.search(target) else { return };
-        let record = &mut self.records[index];
-        if record.visible {
-            record.settle(senses, time);
-            record.visible = false;
-            events.push(record.event(observer, EventKind::Lost));
-            self.next_due = self.next_due.min(record.next_due(senses));
-        }
-    }
-
-    pub fn inform(
-        &mut self,
-        observer: Id,
-        senses: &Senses,
-        now: Clock,
-        percept: Percept<D>,
-        events: &mut Vec<Event<D>>,
-    ) {
-        let Percept { target, sense, position, velocity, time, awareness } = percept;
-        let index = self.remember(target, position, sense, time);
-        let record = &mut self.records[index];
-        // Sight is better than any other sense, and old news does not replace newer knowledge.
-        if !record.visible && time >= record.time {
-            *record = Record { position, velocity, time, sense, ..*record };
-        }
-        events.push(Event { position, ..record.event(observer, EventKind::Sensed(sense)) });
-        record.settle(senses, now);
-        record.raise(observer, senses, awareness, events);
-        self.next_due = self.next_due.min(record.next_due(senses));
-    }
-
-    /// Lowers the levels and drops the memories whose time has come.
-    #[inline]
-    pub fn fade(&mut self, observer: Id, senses: &Senses, now: Clock, events: &mut Vec<Event<D>>) {
-        if now < self.next_due {
-            return;
-        }
-        self.next_due = Clock::NEVER;
-        self.records.retain_mut(|record| {
-            if record.visible {
-                return true;
-            }
-            if now >= record.time.after(senses.memory_time) {
-                record.end(observer, events);
-                return false;
-            }
-            for (level, below) in
-                [(Level::Alert, Level::Suspicious), (Level::Suspicious, Level::Unaware)]
-            {
-                if record.level == level && now >= record.level_ends(senses, level) {
-                    record.set_level(observer, below, events);
-                }
-            }
-            self.next_due = self.next_due.min(record.next_due(senses));
-            true
-        });
-    }
-
-    /// Applies the decay so far at the old rate, so that new senses do not make awareness jump.
-    pub fn change_senses(&mut self, old: &Senses, now: Clock) {
-        for record in &mut self.records {
-            record.settle(old, now);
-        }
-        self.next_due = now;
-    }
-
-    pub fn forget(&mut self, observer: Id, target: Id, events: &mut Vec<Event<D>>) {
-        if let Ok(index) = self.search(target.index)
-            && self.records[index].target == target
-        {
-            self.records.remove(index).end(observer, events);
-        }
-    }
-
-    pub fn forget_all(&mut self, observer: Id, events: &mut Vec<Event<D>>) {
-        for record in self.records.drain(..) {
-            record.end(observer, events);
-        }
-        self.trace = None;
-    }
-
-    pub fn disturbance(&self, senses: &Senses, now: Clock) -> Option<Disturbance<D>> {
-        let Trace { position, sense, time } = self.trace?;
-        let age = now.seconds_since(time);
-        (age < senses.memory_time).then_some(Disturbance { position, sense, age })
     }
 }

@@ -26,8 +26,10 @@
 //! ```
 
 mod agent;
+mod contacts;
 mod explain;
 mod memory;
+mod mind;
 #[cfg(feature = "serde")]
 mod saved;
 mod senses;
@@ -40,13 +42,18 @@ pub use self::memory::{Disturbance, Event, EventKind, Level, Memory};
 pub use self::senses::{Senses, View};
 pub use self::stimulus::{Sense, Stimulus};
 
-use self::memory::{Clock, Mind, Percept};
-use self::sight::{Contact, Sight};
+use self::contacts::Contact;
+use self::memory::{Clock, Percept};
+use self::mind::Mind;
+use self::sight::Sight;
 use self::stimulus::Report;
 use crate::error::{check, check_coordinates, check_limit, require, time_step};
 use crate::geometry::{distance, normalized};
 use crate::saved::Scratch;
-use crate::{Error, Point};
+use crate::{Error, Point, Vector, precompiled};
+
+type LineOfSight<'a, const D: usize> = dyn FnMut(Point<D>, Point<D>) -> bool + 'a;
+type PathDistance<'a, const D: usize> = dyn FnMut(Point<D>, Point<D>, f32) -> Option<f32> + 'a;
 
 /// The largest number of agents in one [`Perception`].
 pub const MAX_AGENTS: usize = 1 << 22;
@@ -78,8 +85,13 @@ pub struct Perception<const D: usize> {
 struct State<const D: usize> {
     now: Clock,
     slots: Vec<Slot<D>>,
+    /// In order of [`Contact::key`].
+    contacts: Vec<Contact>,
     /// The empty slots. The last is reused first.
     free: Vec<u32>,
+    /// The slots emptied since the last step, which observers may still refer to. The next step clears
+    /// them from every observer in one pass, and then frees them.
+    removed: Vec<u32>,
     stimuli: Vec<Stimulus<D>>,
     /// Sightings on their way to allies, in the order that they were made.
     reports: Vec<Report<D>>,
@@ -94,8 +106,6 @@ struct State<const D: usize> {
 struct Slot<const D: usize> {
     generation: u32,
     agent: Option<Agent<D>>,
-    /// The targets in the agent's vision cone, hidden or not, in order of their slots.
-    contacts: Vec<Contact>,
     mind: Mind<D>,
 }
 
@@ -107,6 +117,16 @@ impl<const D: usize> State<D> {
 
     fn agent(&self, id: Id) -> Option<&Agent<D>> {
         self.slot(id)?.agent.as_ref()
+    }
+
+    fn contact(&self, observer: u32, target: u32) -> Option<&Contact> {
+        let key = Contact { observer, target, ..Contact::default() }.key();
+        Some(&self.contacts[self.contacts.binary_search_by_key(&key, Contact::key).ok()?])
+    }
+
+    /// Whether a remembered target has not been removed.
+    fn is_current(&self, target: Id) -> bool {
+        self.removed.is_empty() || self.slot(target).is_some()
     }
 
     /// Gives an observer a percept other than sight. Does nothing if either agent is gone.
@@ -137,12 +157,7 @@ impl<const D: usize> Perception<D> {
         let index = free.pop().map_or(slots.len(), |index| index as usize);
         if index == slots.len() {
             check_limit("agents", index + 1, MAX_AGENTS)?;
-            slots.push(Slot {
-                generation: 0,
-                agent: None,
-                contacts: Vec::new(),
-                mind: Mind::default(),
-            });
+            slots.push(Slot { generation: 0, agent: None, mind: Mind::default() });
         }
         slots[index].agent = Some(agent);
         Ok(Id::new(index, slots[index].generation))
@@ -151,20 +166,11 @@ impl<const D: usize> Perception<D> {
     /// Removes an agent. Every observer forgets it at once, and the next step reports that.
     pub fn remove(&mut self, id: Id) -> Option<Agent<D>> {
         self.state.slot(id)?;
-        let State { slots, free, events, .. } = &mut self.state;
-        for (index, slot) in slots.iter_mut().enumerate() {
-            slot.mind.forget(Id::new(index, slot.generation), id, events);
-            if let Ok(contact) =
-                slot.contacts.binary_search_by_key(&id.index, |contact| contact.target)
-            {
-                slot.contacts.remove(contact);
-            }
-        }
-        let slot = &mut slots[id.index()];
+        let slot = &mut self.state.slots[id.index()];
         slot.generation = slot.generation.wrapping_add(1);
-        slot.contacts.clear();
+
         slot.mind = Mind::default();
-        free.push(id.index);
+        self.state.removed.push(id.index);
         slot.agent.take()
     }
 
@@ -183,7 +189,7 @@ impl<const D: usize> Perception<D> {
 
     /// The number of agents.
     pub fn len(&self) -> usize {
-        self.state.slots.len() - self.state.free.len()
+        self.state.slots.len() - self.state.free.len() - self.state.removed.len()
     }
 
     /// Whether there are no agents.
@@ -236,7 +242,29 @@ impl<const D: usize> Perception<D> {
         Ok(())
     }
 
-    /// Changes any fields of an agent, such as its samples when it crouches or its senses after a hot
+    /// Sets an agent's [`samples`](Agent::samples), as when it crouches. This is cheap to call on every
+    /// tick.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownAgent`], [`Error::Limit`] past [`MAX_SAMPLES`], and [`Error::Number`] if a
+    /// coordinate is out of range.
+    pub fn set_samples(
+        &mut self,
+        id: Id,
+        offsets: &[impl Into<[f32; D]> + Copy],
+    ) -> Result<(), Error> {
+        check_limit("samples on an agent", offsets.len(), MAX_SAMPLES)?;
+        for &offset in offsets {
+            check_coordinates("an agent's sample", &offset.into())?;
+        }
+        let samples = &mut self.agent_mut(id)?.samples;
+        samples.clear();
+        samples.extend(offsets.iter().map(|&offset| Vector::from(offset.into())));
+        Ok(())
+    }
+
+    /// Changes any fields of an agent, such as its team, or its senses after a hot
     /// reload. The agent keeps its memories, unless its senses are taken away.
     ///
     /// # Errors
@@ -255,8 +283,8 @@ impl<const D: usize> Perception<D> {
         match (slot.agent.as_ref().and_then(|old| old.senses), agent.senses) {
             (Some(old), Some(new)) if old != new => slot.mind.change_senses(&old, *now),
             (Some(_), None) => {
-                slot.mind.forget_all(id, events);
-                slot.contacts.clear();
+                slot.mind.forget_where(id, |_| true, events);
+                slot.mind.trace = None;
             }
             _ => {}
         }
@@ -297,13 +325,33 @@ impl<const D: usize> Perception<D> {
         Ok(())
     }
 
+    /// Does what [`tell`](Self::tell) does for every observer that notices the target's team.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownAgent`], or [`Error::Number`] if a coordinate is out of range.
+    pub fn tell_all(&mut self, target: Id, position: impl Into<[f32; D]>) -> Result<(), Error> {
+        let position = position.into();
+        check_coordinates("a reported position", &position)?;
+        let team = self.agent_mut(target)?.team;
+        let percept = Percept::new(target, Sense::Report, position.into(), self.state.now, 1.0);
+        for index in 0..self.state.slots.len() {
+            let slot = &self.state.slots[index];
+            if slot.agent.as_ref().is_some_and(|agent| agent.notices.contains(team)) {
+                self.state.inform(Id::new(index, slot.generation), percept);
+            }
+        }
+        Ok(())
+    }
+
     /// Erases an observer's memory of a target, if it has one.
     pub fn forget(&mut self, observer: Id, target: Id) {
-        if self.state.slot(observer).is_some() {
-            self.state.slots[observer.index()].mind.forget(
+        if self.memory(observer, target).is_some() {
+            let State { slots, events, .. } = &mut self.state;
+            slots[observer.index()].mind.forget_where(
                 observer,
-                target,
-                &mut self.state.events,
+                |slot| slot == target.index,
+                events,
             );
         }
     }
@@ -334,15 +382,24 @@ impl<const D: usize> Perception<D> {
         mut line_of_sight: impl FnMut(Point<D>, Point<D>) -> bool,
         mut path_distance: impl FnMut(Point<D>, Point<D>, f32) -> Option<f32>,
     ) -> StepReport {
-        self.advance(time_step(dt), budget, &mut line_of_sight, &mut path_distance)
+        type Advance<const D: usize> = fn(
+            &mut Perception<D>,
+            f32,
+            &mut u32,
+            &mut LineOfSight<'_, D>,
+            &mut PathDistance<'_, D>,
+        ) -> StepReport;
+        static ADVANCE: (Advance<2>, Advance<3>) = (Perception::advance, Perception::advance);
+        let advance = precompiled::select::<Advance<D>, D>(&ADVANCE);
+        advance(self, time_step(dt), budget, &mut line_of_sight, &mut path_distance)
     }
 
     fn advance(
         &mut self,
         dt: f32,
         budget: &mut u32,
-        line_of_sight: &mut dyn FnMut(Point<D>, Point<D>) -> bool,
-        path_distance: &mut dyn FnMut(Point<D>, Point<D>, f32) -> Option<f32>,
+        line_of_sight: &mut LineOfSight<'_, D>,
+        path_distance: &mut PathDistance<'_, D>,
     ) -> StepReport {
         let state = &mut self.state;
         state.events.drain(..state.published);
@@ -361,15 +418,17 @@ impl<const D: usize> Perception<D> {
     pub fn memory(&self, observer: Id, target: Id) -> Option<Memory<D>> {
         let slot = self.state.slot(observer)?;
         let senses = slot.agent.as_ref()?.senses.as_ref()?;
-        Some(slot.mind.record(target)?.recall(senses, self.state.now))
+        let record = slot.mind.record(target).filter(|_| self.state.is_current(target))?;
+        Some(record.recall(senses, self.state.now))
     }
 
-    /// All of an observer's memories, in a fixed order.
+    /// All of an observer's memories, with the targets in sight first.
     pub fn memories(&self, observer: Id) -> impl Iterator<Item = Memory<D>> {
         let slot = self.state.slot(observer);
         let parts = slot.and_then(|slot| Some((&slot.mind, slot.agent.as_ref()?.senses.as_ref()?)));
         parts.into_iter().flat_map(|(mind, senses)| {
-            mind.records.iter().map(|record| record.recall(senses, self.state.now))
+            let current = mind.records.iter().filter(|record| self.state.is_current(record.target));
+            current.map(|record| record.recall(senses, self.state.now))
         })
     }
 
@@ -393,13 +452,30 @@ impl<const D: usize> Perception<D> {
     /// It lasts until it is cleared, or for the observer's [`memory_time`](Senses::memory_time).
     pub fn disturbance(&self, observer: Id) -> Option<Disturbance<D>> {
         let slot = self.state.slot(observer)?;
-        slot.mind.disturbance(slot.agent.as_ref()?.senses.as_ref()?, self.state.now)
+        slot.mind.trace?.recall(slot.agent.as_ref()?.senses.as_ref()?, self.state.now)
     }
 
     /// Clears an observer's [`disturbance`](Self::disturbance), once it has been investigated.
     pub fn clear_disturbance(&mut self, observer: Id) {
         if self.state.slot(observer).is_some() {
             self.state.slots[observer.index()].mind.trace = None;
+        }
+    }
+
+    /// The newest thing that an observer has to investigate: its [`disturbance`](Self::disturbance), or
+    /// the last known position of a target to which it is suspicious or alert.
+    pub fn lead(&self, observer: Id) -> Option<Disturbance<D>> {
+        let slot = self.state.slot(observer)?;
+        let senses = slot.agent.as_ref()?.senses.as_ref()?;
+        slot.mind.lead(senses, self.state.now, |target| self.state.is_current(target))
+    }
+
+    /// Stops what an observer perceived at least `min_age` seconds ago from being its
+    /// [`lead`](Self::lead). Pass 0 for everything so far. Memories and awareness are not changed.
+    pub fn dismiss_leads(&mut self, observer: Id, min_age: f32) {
+        if self.state.slot(observer).is_some() {
+            let dismissed = &mut self.state.slots[observer.index()].mind.dismissed_until;
+            *dismissed = self.state.now.before(time_step(min_age)).max(*dismissed);
         }
     }
 

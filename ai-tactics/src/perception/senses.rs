@@ -179,7 +179,34 @@ pub(super) struct Limits {
     pub proximity_squared: f32,
 }
 
+/// Where a point is in relation to an eye.
+#[derive(Clone, Copy)]
+pub(super) struct Bearing {
+    /// The squared distance.
+    pub square: f32,
+    /// The squared distance along the axes that count in angles.
+    flat_square: f32,
+    /// The distance ahead, times its own magnitude.
+    alignment: f32,
+}
+
 impl Limits {
+    #[inline(always)]
+    fn include_centrally(&self, bearing: Bearing) -> bool {
+        let Bearing { square, flat_square, alignment } = bearing;
+        (square <= self.range_squared) & (alignment >= self.cone * flat_square)
+            | (square <= self.proximity_squared)
+    }
+
+    /// Whether a point is in the cone or in peripheral vision. `contacts.rs` has a SIMD version.
+    #[inline(always)]
+    pub fn include(&self, bearing: Bearing) -> bool {
+        let Bearing { square, flat_square, alignment } = bearing;
+        let is_peripheral = (square <= self.peripheral_range_squared)
+            & (alignment >= self.peripheral_cone * flat_square);
+        self.include_centrally(bearing) | is_peripheral
+    }
+
     /// The limits for gaining a target, and the wider ones for keeping it.
     pub fn of(senses: &Senses) -> [Self; 2] {
         let margins = [(1.0, 0.0), (1.0 + senses.lose_range_margin, senses.lose_angle_margin)];
@@ -226,8 +253,6 @@ pub struct View<const D: usize> {
 /// A point that is within an observer's limits of vision.
 #[derive(Clone, Copy)]
 pub(super) struct Glimpse {
-    /// The distance as a fraction of the range, at most 1.
-    pub remoteness: f32,
     /// The awareness a second that a fully visible target there causes.
     pub rate: f32,
     pub is_peripheral: bool,
@@ -279,26 +304,29 @@ impl<const D: usize> View<D> {
         self.glimpse(point.into(), in_sight).map(|glimpse| glimpse.rate)
     }
 
-    /// `sight.rs` has a SIMD version of this test, with the same arithmetic.
+    #[inline(always)]
+    pub(super) fn bearing(&self, point: [f32; D]) -> Bearing {
+        let offset = difference(point, self.eye);
+        let flat_offset = std::array::from_fn(|axis| offset[axis] * self.angle_axes[axis]);
+        let ahead = dot(offset, self.facing);
+        Bearing {
+            square: dot(offset, offset),
+            flat_square: dot(offset, flat_offset),
+            alignment: ahead * ahead.abs(),
+        }
+    }
+
     #[inline(always)]
     pub(super) fn glimpse(&self, point: [f32; D], in_sight: bool) -> Option<Glimpse> {
-        let limits = &self.limits[usize::from(in_sight)];
-        let offset = difference(point, self.eye);
-        let square = dot(offset, offset);
-        let flat_square =
-            dot(offset, std::array::from_fn(|axis| offset[axis] * self.angle_axes[axis]));
-        let ahead = dot(offset, self.facing);
-        let alignment = ahead * ahead.abs();
-        let is_central = (square <= limits.range_squared)
-            & (alignment >= limits.cone * flat_square)
-            | (square <= limits.proximity_squared);
-        let is_peripheral = (square <= limits.peripheral_range_squared)
-            & (alignment >= limits.peripheral_cone * flat_square);
-        (is_central | is_peripheral).then(|| {
-            let remoteness = (square.sqrt() / self.range).min(1.0);
+        let bearing = self.bearing(point);
+        self.limits[usize::from(in_sight)].include(bearing).then(|| {
+            // The margins keep a target in sight, but do not widen the cone into peripheral vision.
+            let is_central = self.limits[0].include_centrally(bearing)
+                | !self.limits[0].include(bearing) & self.limits[1].include_centrally(bearing);
+            let remoteness = (bearing.square.sqrt() / self.range).min(1.0);
             let zone_rate = if is_central { 1.0 } else { self.peripheral_rate };
             let rate = self.near_rate * zone_rate * (1.0 - (1.0 - self.far_rate) * remoteness);
-            Glimpse { remoteness, rate, is_peripheral: !is_central }
+            Glimpse { rate, is_peripheral: !is_central }
         })
     }
 }

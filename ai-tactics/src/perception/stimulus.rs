@@ -1,7 +1,8 @@
 //! Noises, damage, the game's own stimuli, and reports between allies.
 
-use super::memory::{Clock, Percept, Trace};
-use super::{Agent, Event, EventKind, Id, Senses, State, Teams};
+use super::memory::{Clock, Percept};
+use super::mind::Trace;
+use super::{Agent, Event, EventKind, Id, Level, PathDistance, Senses, State};
 use crate::error::{FRACTION, NON_NEGATIVE, check, check_coordinates, check_limit};
 use crate::geometry::{array, distance};
 use crate::point_index::PointIndex;
@@ -161,8 +162,6 @@ impl<const D: usize> Listeners<D> {
     }
 }
 
-type PathDistance<'a, const D: usize> = dyn FnMut(Point<D>, Point<D>, f32) -> Option<f32> + 'a;
-
 /// Delivers every stimulus, and the reports that are due.
 pub(super) fn deliver<const D: usize>(
     state: &mut State<D>,
@@ -183,12 +182,14 @@ pub(super) fn deliver<const D: usize>(
         deliver_stimulus(state, state.stimuli[index], listeners, path_distance);
     }
     state.stimuli.clear();
-    for index in 0..state.reports.len() {
-        if state.reports[index].due <= now {
-            deliver_report(state, state.reports[index], listeners, path_distance);
+    let mut reports = std::mem::take(&mut state.reports);
+    for batch in reports.chunk_by(|a, b| a.sender == b.sender && a.due == b.due) {
+        if batch[0].due <= now {
+            deliver_reports(state, batch, listeners, path_distance);
         }
     }
-    state.reports.retain(|report| report.due > now);
+    reports.retain(|report| report.due > now);
+    state.reports = reports;
 }
 
 /// The id, the agent and the senses of the observer in a slot.
@@ -240,32 +241,40 @@ fn perceive<const D: usize>(state: &mut State<D>, observer: Id, stimulus: &Stimu
     state.events.push(Event { observer, target: None, position, kind: EventKind::Sensed(sense) });
 }
 
-/// A sender that was removed during the delay tells nobody.
-fn deliver_report<const D: usize>(
+/// Delivers reports from one sender. A sender that was removed during the delay tells nobody.
+fn deliver_reports<const D: usize>(
     state: &mut State<D>,
-    report: Report<D>,
+    batch: &[Report<D>],
     listeners: &mut Listeners<D>,
     path_distance: &mut PathDistance<'_, D>,
 ) {
-    let Some(sender) = state.agent(report.sender) else { return };
-    let Some(target_team) = state.agent(report.percept.target).map(|target| target.team) else {
+    let sender = batch[0].sender;
+    let Some(&Agent { position: origin, allies, senses: Some(senses), .. }) = state.agent(sender)
+    else {
         return;
     };
-    let origin = sender.position;
-    let allies: Teams = sender.allies;
-    let range = sender.senses.map_or(0.0, |senses| senses.share_range);
+    let range = senses.share_range;
     for &index in listeners.near(origin, range) {
-        let Some((id, ally, _)) = observer_in(state, index) else { continue };
-        // An ally that is alert and sees the target has nothing to learn, which saves a path search.
-        let record = state.slots[id.index()].mind.record(report.percept.target);
-        let knows = record.is_some_and(|record| record.visible && record.awareness >= 1.0);
-        if id != report.sender
-            && allies.contains(ally.team)
-            && ally.notices.contains(target_team)
-            && !knows
-            && path_distance(origin, ally.position, range).is_some_and(|path| path <= range)
-        {
-            state.inform(id, report.percept);
+        let Some((id, &Agent { position, team, notices, .. }, _)) = observer_in(state, index)
+        else {
+            continue;
+        };
+        if id == sender || !allies.contains(team) {
+            continue;
+        }
+        let mut is_in_earshot = None;
+        for Report { percept, .. } in batch {
+            let is_noticed =
+                state.agent(percept.target).is_some_and(|target| notices.contains(target.team));
+            // An alert ally with knowledge as recent as the report has nothing to learn.
+            let knows = state.slots[id.index()].mind.record(percept.target).is_some_and(|record| {
+                record.level == Level::Alert && (record.visible || record.time >= percept.time)
+            });
+            let find_path =
+                || path_distance(origin, position, range).is_some_and(|path| path <= range);
+            if is_noticed && !knows && *is_in_earshot.get_or_insert_with(find_path) {
+                state.inform(id, *percept);
+            }
         }
     }
 }

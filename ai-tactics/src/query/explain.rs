@@ -5,7 +5,7 @@ use std::fmt;
 use super::context::{Missing, World};
 use super::search::{is_valid, random_index};
 use super::{Context, Outcome, Query, Rejection, Search, Spot};
-use crate::Point;
+use crate::{Point, precompiled};
 
 /// One test at one candidate.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,8 +62,12 @@ impl Query {
         V: FnMut(&str, Point<D>) -> Option<f32>,
         J: FnMut(Point<D>) -> Option<Point<D>>,
     {
+        type Evaluate<const D: usize> =
+            fn(&Query, &mut World<'_, D>, &mut Vec<Row<D>>) -> Outcome<D>;
+        static EVALUATE: (Evaluate<2>, Evaluate<3>) = (Query::evaluate_all, Query::evaluate_all);
         let mut rows = Vec::new();
-        let outcome = self.evaluate_all(&mut context.world(), &mut rows);
+        let outcome =
+            precompiled::select::<Evaluate<D>, D>(&EVALUATE)(self, &mut context.world(), &mut rows);
         Explanation { query: self.clone(), rows, outcome }
     }
 

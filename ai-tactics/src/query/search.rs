@@ -11,7 +11,7 @@ use super::{Context, Query};
 use crate::error::check_coordinates;
 use crate::geometry::array;
 use crate::saved::{Scratch, versioned};
-use crate::{Point, unlimited};
+use crate::{Point, precompiled, unlimited};
 
 /// A position that a query chose.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -191,7 +191,9 @@ impl<const D: usize> Search<D> {
 
     /// Generates the candidates of a query, and abandons any query in progress.
     pub fn start<L, P, V, J>(&mut self, query: &Query, context: &Context<'_, D, L, P, V, J>) {
-        self.generate(query, context.scene());
+        type Generate<const D: usize> = fn(&mut Search<D>, &Query, &Scene<'_, D>);
+        static GENERATE: (Generate<2>, Generate<3>) = (Search::generate, Search::generate);
+        precompiled::select::<Generate<D>, D>(&GENERATE)(self, query, context.scene());
     }
 
     pub(super) fn generate(&mut self, query: &Query, scene: &Scene<'_, D>) {
@@ -235,7 +237,10 @@ impl<const D: usize> Search<D> {
         V: FnMut(&str, Point<D>) -> Option<f32>,
         J: FnMut(Point<D>) -> Option<Point<D>>,
     {
-        self.advance(&mut context.world(), budget)
+        type Advance<const D: usize> =
+            fn(&mut Search<D>, &mut World<'_, D>, &mut u32) -> Outcome<D>;
+        static ADVANCE: (Advance<2>, Advance<3>) = (Search::advance, Search::advance);
+        precompiled::select::<Advance<D>, D>(&ADVANCE)(self, &mut context.world(), budget)
     }
 
     /// The outcome of the last call.
