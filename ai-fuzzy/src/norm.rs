@@ -4,6 +4,10 @@ use std::fmt;
 
 use crate::names::keywords;
 
+/// The nilpotent norms jump where two degrees add up to 1, as those of neighbouring sets do. A sum
+/// this close to 1 counts as 1, so that rounding does not decide the result.
+pub(crate) const SUM_TOLERANCE: f64 = 1e-12;
+
 /// `f64::min` without its care for NaN, which degrees never are. This is one instruction.
 #[inline(always)]
 pub(crate) fn least(a: f64, b: f64) -> f64 {
@@ -74,8 +78,12 @@ impl TNorm {
             Self::DrasticProduct => only_if(most(a, b) >= 1.0, least(a, b)),
             Self::EinsteinProduct => only_if(a * b > 0.0, a * b / (2.0 - (a + b - a * b))),
             Self::HamacherProduct => only_if(a * b > 0.0, a * b / (a + b - a * b)),
-            Self::NilpotentMinimum => only_if(a + b > 1.0, least(a, b)),
+            Self::NilpotentMinimum => only_if(a + b > 1.0 + SUM_TOLERANCE, least(a, b)),
         }
+    }
+
+    pub(crate) fn is_discontinuous(self) -> bool {
+        matches!(self, Self::DrasticProduct | Self::NilpotentMinimum)
     }
 
     /// The OR that De Morgan's law pairs with this AND.
@@ -85,6 +93,11 @@ impl TNorm {
 }
 
 impl SNorm {
+    /// These norms give 1 or the maximum, and only the two highest degrees decide which.
+    pub(crate) fn is_discontinuous(self) -> bool {
+        matches!(self, Self::DrasticSum | Self::NilpotentMaximum)
+    }
+
     /// `a` OR `b`.
     #[inline(always)]
     pub fn apply(self, a: f64, b: f64) -> f64 {
@@ -99,7 +112,7 @@ impl SNorm {
             Self::HamacherSum => {
                 one_unless(a * b < 1.0, a + b * (1.0 - a) * (1.0 - a) / (1.0 - a * b))
             }
-            Self::NilpotentMaximum => one_unless(a + b < 1.0, most(a, b)),
+            Self::NilpotentMaximum => one_unless(a + b < 1.0 - SUM_TOLERANCE, most(a, b)),
             Self::UnboundedSum => a + b,
         }
     }

@@ -3,7 +3,7 @@
 
 use super::knots::{FUNCTION_CELLS, complete};
 use super::measure::{Piece, SAME};
-use super::{Aggregate, Workspace};
+use super::{Aggregate, Layer, Workspace};
 use crate::membership::Values;
 use crate::norm::most;
 
@@ -21,16 +21,19 @@ const MAX_PIECES: usize = 1 << 15;
 /// The equal cells that are added to the landmarks of shapes.
 const CELLS: u32 = 32;
 
-struct Tracer<'a, F> {
-    height: F,
-    /// The greatest height at any landmark.
-    scale: f64,
-    for_area: bool,
-    pieces: &'a mut Vec<Piece>,
+/// Approximates the function `height` by straight pieces.
+pub(super) struct Tracer<'a, F> {
+    pub height: F,
+    /// About the greatest height, to which the tolerances are relative.
+    pub scale: f64,
+    /// Whether the pieces must have the right areas. Otherwise they must have the right heights.
+    pub for_area: bool,
+    pub pieces: &'a mut Vec<Piece>,
 }
 
 impl<F: Fn(f64) -> f64> Tracer<'_, F> {
-    fn follow(&mut self, Piece { x, y }: Piece, depth: u32) {
+    /// Adds the pieces between the two ends of a chord that has been halved `depth` times.
+    pub fn follow(&mut self, Piece { x, y }: Piece, depth: u32) {
         let middle = x[0].midpoint(x[1]);
         let height = (self.height)(middle);
         let halves = |height: f64| {
@@ -63,6 +66,29 @@ impl<F: Fn(f64) -> f64> Tracer<'_, F> {
     }
 }
 
+/// Lists the layers that affect the aggregate, with their levels, in order of set.
+pub(super) fn list_fired(aggregate: &Aggregate, levels: &[f64], fired: &mut Vec<(Layer, f64)>) {
+    fired.clear();
+    for (&layer, &level) in aggregate.layers.iter().zip(levels) {
+        if level > 0.0 {
+            fired.push((layer, level));
+        }
+    }
+    let kind = |layer: Layer| (layer.set, layer.implication as u8);
+    fired.sort_unstable_by_key(|&(layer, level)| (kind(layer), level.to_bits()));
+    if aggregate.aggregation.is_discontinuous() {
+        // Only the two highest layers of one kind can matter.
+        let mut kept = 0;
+        for index in 0..fired.len() {
+            if fired.get(index + 2).is_none_or(|later| kind(later.0) != kind(fired[index].0)) {
+                fired[kept] = fired[index];
+                kept += 1;
+            }
+        }
+        fired.truncate(kept);
+    }
+}
+
 /// Leaves the pieces and spikes of the shape in the workspace. With `for_area` the pieces have the
 /// right areas, and without it the right heights.
 pub(super) fn trace(
@@ -76,17 +102,11 @@ pub(super) fn trace(
     pieces.clear();
     spikes.clear();
     marks.clear();
-    fired.clear();
-    fired.extend(
-        aggregate.layers.iter().copied().zip(levels.iter().copied()).filter(|layer| layer.1 > 0.0),
-    );
+    list_fired(aggregate, levels, fired);
     if fired.is_empty() {
         return;
     }
-    // Layers of one set are brought together, so that its degree is worked out once.
-    fired.sort_unstable_by_key(|(layer, level)| {
-        (layer.set, layer.implication as u8, level.to_bits())
-    });
+    // The layers of one set share the evaluation of its degree.
     let by_set = || {
         fired.chunk_by(|a, b| a.0.set == b.0.set).map(|run| (&aggregate.sets[run[0].0.set], run))
     };

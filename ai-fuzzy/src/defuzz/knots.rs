@@ -133,6 +133,23 @@ pub(super) fn for_chords(
     })
 }
 
+/// Knots between which every set is close to the parabola through its ends and its middle.
+pub(super) fn for_parabolas(aggregate: &Aggregate, room: &mut usize) -> Option<Vec<f64>> {
+    /// The most that a set of height 1 may bend in a cell. A Gaussian is then within 0.0001 of its
+    /// parabola.
+    const MAX_BEND: f64 = 1.5e-3;
+    let sets: Vec<&Membership> = aggregate.used_sets().map(|(_, set)| set).collect();
+    // A parabola is three `f64`s, and the limit counts `f32`s.
+    let per_knot = (6 * aggregate.sets.len()).max(1);
+    let marks = landmarks(&sets, aggregate.range, 32);
+    let knots = refine(&sets, &marks, *room / per_knot, |_, cell| {
+        // A weak rule cuts a set near its foot, so the tolerance tightens there.
+        cell.bend() > MAX_BEND * cell.top().max(1e-6).sqrt()
+    })?;
+    *room -= knots.len() * per_knot;
+    Some(knots)
+}
+
 /// A set's area divided by its height.
 fn mean_width(set: &Membership, range: [f64; 2], most: usize) -> Option<f64> {
     let knots = for_chords(set, range, 0.03, most)?;

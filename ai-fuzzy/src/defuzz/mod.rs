@@ -8,12 +8,14 @@
 //! | [`alpha_cut`] | the maxima, when the aggregation is the maximum |
 //! | [`closed_form`] | the centroid of straight-edged sets under the usual norms |
 //! | [`outline`] | other measures of straight-edged sets |
+//! | [`jumps`] | curves under the drastic and nilpotent norms |
 //! | [`quadrature`] | the centroid and bisector of curves |
 //! | [`peak_search`] | the maxima of a sum of curves |
 
 mod adaptive;
 mod alpha_cut;
 mod closed_form;
+mod jumps;
 pub(crate) mod karnik_mendel;
 mod knots;
 mod measure;
@@ -28,6 +30,7 @@ use fearless_simd::Level;
 
 use self::alpha_cut::AlphaCuts;
 use self::closed_form::ClosedForm;
+use self::jumps::Jumps;
 use self::measure::Piece;
 use self::outline::Outline;
 use self::peak_search::PeakSearch;
@@ -61,6 +64,7 @@ pub(crate) struct Aggregate {
 pub(crate) struct Workspace {
     pub simd: Level,
     lines: Vec<outline::Active>,
+    curves: Vec<jumps::ActiveCurve>,
     cuts: Vec<f64>,
     /// The shape, in order of `x`.
     pieces: Vec<Piece>,
@@ -80,6 +84,7 @@ impl Default for Workspace {
         Self {
             simd: Level::new(),
             lines: Vec::new(),
+            curves: Vec::new(),
             cuts: Vec::new(),
             pieces: Vec::new(),
             spikes: Vec::new(),
@@ -96,6 +101,7 @@ impl Default for Workspace {
 enum Method {
     AlphaCuts(AlphaCuts),
     Outline(Outline, Option<ClosedForm>),
+    Jumps(Jumps),
     Quadrature(Quadrature),
     PeakSearch(PeakSearch),
     Adaptive,
@@ -120,21 +126,21 @@ impl Method {
         if !by_area && aggregate.aggregation == SNorm::Maximum {
             return AlphaCuts::new(aggregate, room).map(Self::AlphaCuts);
         }
-        // These norms jump from one value to another, at places that no table can foresee.
-        if matches!(aggregate.aggregation, SNorm::DrasticSum | SNorm::NilpotentMaximum)
-            || aggregate.implies_by(&[TNorm::DrasticProduct, TNorm::NilpotentMinimum])
-        {
-            return None;
-        }
+        let has_jumps = aggregate.aggregation.is_discontinuous()
+            || aggregate.layers.iter().any(|layer| layer.implication.is_discontinuous());
         let is_centroid = defuzzifier == Defuzzifier::Centroid;
+        // Where lines are bent, an outline still gives the centroid, unless the curves then jump.
+        let fits_centroid = is_centroid && !aggregate.aggregation.is_discontinuous();
         if aggregate.used_sets().all(|(_, set)| set.is_straight())
-            && (is_centroid || aggregate.keeps_lines_straight())
+            && (fits_centroid || aggregate.keeps_lines_straight())
         {
             let outline = Outline::new(aggregate, room)?;
             let closed_form = is_centroid.then(|| ClosedForm::new(aggregate, &outline)).flatten();
             return Some(Self::Outline(outline, closed_form));
         }
-        if by_area {
+        if has_jumps {
+            Jumps::new(aggregate, defuzzifier, room).map(Self::Jumps)
+        } else if by_area {
             Quadrature::new(aggregate, room).map(Self::Quadrature)
         } else {
             PeakSearch::new(aggregate, room).map(Self::PeakSearch)
@@ -175,6 +181,7 @@ impl Integrator {
                 outline.trace(levels, workspace);
                 Some(measure::measure(*defuzzifier, workspace))
             }
+            Method::Jumps(jumps) => jumps.measure(aggregate, *defuzzifier, levels, workspace),
             Method::Quadrature(rule) => rule.measure(aggregate, *defuzzifier, levels, workspace),
             Method::PeakSearch(search) => {
                 search.measure(aggregate, *defuzzifier, levels, workspace)
@@ -191,6 +198,7 @@ impl Integrator {
     fn trace(&self, levels: &[f64], values: Values<'_>, workspace: &mut Workspace) {
         match &self.method {
             Method::Outline(outline, _) => outline.trace(levels, workspace),
+            Method::Jumps(jumps) if jumps.trace(&self.aggregate, levels, workspace) => {}
             Method::Quadrature(rule) if rule.trace(&self.aggregate, levels, workspace) => {}
             _ => adaptive::trace(&self.aggregate, true, levels, values, workspace),
         }
@@ -232,13 +240,9 @@ impl Aggregate {
 
     /// Whether the norms make a shape of straight lines from sets of straight lines.
     fn keeps_lines_straight(&self) -> bool {
-        use SNorm::{BoundedSum, Maximum, NormalizedSum, UnboundedSum};
-        matches!(self.aggregation, Maximum | UnboundedSum | BoundedSum | NormalizedSum)
-            && self.implies_only_by(&[
-                TNorm::Minimum,
-                TNorm::AlgebraicProduct,
-                TNorm::BoundedDifference,
-            ])
+        use SNorm::{AlgebraicSum, EinsteinSum, HamacherSum};
+        !matches!(self.aggregation, AlgebraicSum | EinsteinSum | HamacherSum)
+            && !self.implies_by(&[TNorm::EinsteinProduct, TNorm::HamacherProduct])
     }
 
     /// One set by itself, unchanged at level 1.

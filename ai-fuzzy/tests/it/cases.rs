@@ -2,7 +2,7 @@
 
 use ai_fuzzy::Defuzzifier::{self, *};
 use ai_fuzzy::Shape::{self, *};
-use ai_fuzzy::{Engine, Error, Model, SNorm};
+use ai_fuzzy::{Engine, Error, Model, SNorm, TNorm};
 
 use crate::{EVERYTHING, assert_near, outputs};
 
@@ -75,6 +75,45 @@ fn a_norm_that_bends_straight_edges_is_still_exact() {
     let mut model = concluded(Centroid, &[Ramp(0.0, 30.0)], &[(0, 1.0), (0, 1.0)]);
     model.outputs[0].aggregation = Some(SNorm::AlgebraicSum);
     assert_eq!(value(model), Some(18.75));
+}
+
+#[test]
+fn drastic_and_nilpotent_norms_of_straight_edges_are_exact() {
+    let sets = [Triangle(0.0, 8.0, 16.0), Triangle(8.0, 16.0, 32.0)];
+    let centroid = |implication, aggregation, rules: &[(usize, f32)]| {
+        let mut model = concluded(Centroid, &sets, rules);
+        model.outputs[0].variable.range = [0.0, 32.0];
+        model.blocks[0].implication = implication;
+        model.outputs[0].aggregation = Some(aggregation);
+        value(model)
+    };
+    // A rectangle where the degree is above 0.75: from 14 to 20.
+    assert_eq!(centroid(TNorm::NilpotentMinimum, SNorm::Maximum, &[(1, 0.25)]), Some(17.0));
+    // Only the two peaks are left, and they weigh 3 to 1.
+    let rules = [(0, 0.75), (1, 0.25)];
+    assert_eq!(centroid(TNorm::DrasticProduct, SNorm::Maximum, &rules), Some(10.0));
+    // The facing flanks add up to exactly 1, which makes the trapezoid 0, 8, 16, 32.
+    for aggregation in [SNorm::NilpotentMaximum, SNorm::DrasticSum] {
+        assert_eq!(centroid(TNorm::Minimum, aggregation, &[(0, 1.0), (1, 1.0)]), Some(14.4));
+    }
+}
+
+#[test]
+fn a_singleton_on_top_of_another_set_is_the_maximum_of_their_sum() {
+    let sets = [Triangle(0.0, 8.0, 16.0), Shape::singleton(6.0)];
+    let mut model = concluded(MeanOfMaximum, &sets, &[(0, 1.0), (1, 0.5)]);
+    model.outputs[0].aggregation = Some(SNorm::UnboundedSum);
+    assert_eq!(value(model), Some(6.0));
+}
+
+#[test]
+fn rounding_does_not_decide_a_nilpotent_norm() {
+    for step in 1..100 {
+        let falling = Ramp(7.0, 0.0).degree(f64::from(step) * 0.07);
+        let rising = Ramp(0.0, 7.0).degree(f64::from(step) * 0.07);
+        assert_eq!(TNorm::NilpotentMinimum.apply(falling, rising), 0.0);
+        assert_eq!(SNorm::NilpotentMaximum.apply(falling, rising), 1.0);
+    }
 }
 
 #[test]

@@ -164,4 +164,21 @@ proptest! {
     ) {
         check(&sets, &rules, and, or);
     }
+
+    #[test]
+    fn every_shape_agrees_with_sampling_under_discontinuous_norms(
+        sets in vec(shapes(), 3),
+        rules in vec((0..3usize, strengths()), 1..7),
+        norms in select(&[
+            (TNorm::NilpotentMinimum, SNorm::Maximum),
+            (TNorm::NilpotentMinimum, SNorm::NilpotentMaximum),
+            (TNorm::NilpotentMinimum, SNorm::AlgebraicSum),
+            (TNorm::Minimum, SNorm::NilpotentMaximum),
+            (TNorm::HamacherProduct, SNorm::NilpotentMaximum),
+            (TNorm::AlgebraicProduct, SNorm::DrasticSum),
+            (TNorm::DrasticProduct, SNorm::DrasticSum),
+        ][..]),
+    ) {
+        check(&sets, &rules, norms.0, norms.1);
+    }
 }
