@@ -11,6 +11,8 @@ use crate::term::{Op, Trigger};
 
 /// What filing a belief counts as: about as long as this many units of a proof.
 const BELIEF_WORK: u64 = 12;
+/// Removing one belief shifts its table. After this many, `.abolish` rebuilds the table instead.
+const MAX_SINGLE_REMOVALS: usize = 128;
 
 impl Agent<'_> {
     /// Adds a belief or annotates a known one. Returns the subject of the event, if anything is
@@ -135,13 +137,35 @@ impl Agent<'_> {
         };
         for table in tables {
             let mut from = (table, 0);
+            let mut removals = 0;
             while let Some(place) = self.first_match(pattern, from) {
                 self.env.undo(mark);
+                if removals == MAX_SINGLE_REMOVALS {
+                    self.abolish_in_one_pass(pattern, place);
+                    break;
+                }
                 if let Some(removed) = self.remove_belief(place) {
                     self.raise(Trigger::Removed, removed, Origin::Outside);
                 }
+                removals += 1;
                 from = place;
             }
+        }
+    }
+
+    /// Removes the matching beliefs of one table, from `start` on.
+    #[cold]
+    fn abolish_in_one_pass(&mut self, pattern: &Term, (table, mut start): Place) {
+        let mark = self.env.mark();
+        let mut places = Vec::new();
+        while let Some((_, place)) = self.first_match(pattern, (table, start)) {
+            self.env.undo(mark);
+            places.push(place);
+            start = place + 1;
+        }
+        self.env.spend(2 * self.mind.beliefs.tables[table].entries().len() as u64);
+        for removed in self.mind.beliefs.remove_all(table, &places) {
+            self.raise(Trigger::Removed, removed, Origin::Outside);
         }
     }
 

@@ -119,6 +119,17 @@ impl Beliefs {
     #[inline]
     pub fn remove(&mut self, (table, place): Place) -> Option<Literal> {
         let removed = self.tables[table].remove(place)?;
+        Some(self.account_for_removal(removed))
+    }
+
+    /// Removes the entries of one table at `places`, which ascend. Returns them in order.
+    pub fn remove_all(&mut self, table: usize, places: &[usize]) -> Vec<Literal> {
+        let removed = self.tables[table].remove_all(places);
+        removed.into_iter().map(|belief| self.account_for_removal(belief)).collect()
+    }
+
+    #[inline]
+    fn account_for_removal(&mut self, removed: Belief) -> Literal {
         if removed.rule != FACT
             && let Some(body) = self.learned.get_mut(removed.rule.wrapping_sub(LEARNED) as usize)
         {
@@ -127,7 +138,7 @@ impl Beliefs {
         self.has_all_percepts &= !removed.literal.is_from(&Term::PERCEPT);
         self.count -= 1;
         self.size -= removed.literal.size();
-        Some(removed.literal)
+        removed.literal
     }
 
     /// Takes annotations from a belief, which goes with its last source.

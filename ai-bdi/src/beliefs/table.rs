@@ -217,6 +217,21 @@ impl Table {
         index.insert(belief, last);
     }
 
+    /// Removes the entries at `places`, which ascend, in one pass. Returns them in order.
+    pub(super) fn remove_all(&mut self, places: &[usize]) -> Vec<Belief> {
+        let old = std::mem::replace(self, Self::new(self.key));
+        let mut places = places.iter().peekable();
+        let mut removed = Vec::new();
+        for (place, belief) in old.entries.into_iter().enumerate() {
+            if places.next_if_eq(&&place).is_some() {
+                removed.push(belief);
+            } else {
+                self.insert(belief, true);
+            }
+        }
+        removed
+    }
+
     #[inline]
     pub(super) fn remove(&mut self, place: usize) -> Option<Belief> {
         // Percepts go in the order in which they came, which is from the back.

@@ -90,6 +90,17 @@ fn a_full_mailbox_fails_the_senders_step() {
 }
 
 #[test]
+fn abolishing_half_of_a_full_table_stays_within_the_default_limit_of_work() {
+    let script = "!g. +!g <- for (.range(I,1,40000)) { +b(I,I mod 2) }; .abolish(b(_,1));
+        .count(b(_,_),All); .count(b(_,0),Even); ?b(20000,X); ?b(First,_); .print(All,Even,X,First).";
+    let mut society = cast(Settings::default(), &[script]);
+    let mut world = crate::toy::World::default();
+    while society.step(&mut world, 10_000) > 0 {}
+    assert_eq!(world.faults, []);
+    assert_eq!(world.printed, ["a: 2000020000040000"]);
+}
+
+#[test]
 fn long_lists_need_no_stack() {
     let script = "upto(N,N,[]). upto(M,N,[M|T]) :- M < N & upto(M + 1,N,T). !g.
         +!g <- ?upto(0,50000,L); .reverse(L,R); .sort(R,S); S = L; +kept(S); .print(math.sum(S)).";
