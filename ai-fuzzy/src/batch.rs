@@ -7,13 +7,14 @@ use fearless_simd::{Level, Simd, dispatch};
 use crate::kernel::Kernel;
 use crate::{Engine, Error, Evaluator, InputId, OutputId};
 
-/// The agents that are evaluated side by side.
+/// The number of agents that are evaluated together, one in each SIMD lane.
 const LANES: usize = 16;
 /// The most values in a batch: agents times variables.
 const MAX_VALUES: usize = 1 << 28;
 
-/// An engine with inputs and outputs for many agents, at four bytes a variable each. It runs on the
-/// widest SIMD instructions that the processor has, and gives the same bits as an [`Evaluator`].
+/// Evaluates an [`Engine`] for many agents at once. It stores four bytes for each agent and variable.
+/// It uses the widest SIMD instructions that the processor has, and its results are bit for bit those
+/// of an [`Evaluator`].
 ///
 /// ```
 /// use ai_fuzzy::{Model, Shape};
@@ -30,6 +31,7 @@ const MAX_VALUES: usize = 1 << 28;
 /// assert!(batch.get_all(engine.output("fear")?).eq([Some(0.0), Some(2.0), Some(8.0)]));
 /// # Ok::<(), ai_fuzzy::Error>(())
 /// ```
+#[doc(alias = "SIMD")]
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub(crate) engine: Engine,
@@ -41,7 +43,12 @@ pub struct Batch {
 }
 
 impl Engine {
-    /// A batch of `agents`, each as a new [`Evaluator`] is. Agents times variables is at most 2²⁸.
+    /// Creates a batch of `agents` agents, each in the state of a new [`Evaluator`]. [`Batch`] has an
+    /// example.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooManyAgents`] if agents times variables exceeds 2²⁸.
     pub fn batch(&self, agents: usize) -> Result<Batch, Error> {
         let columns = vec![Vec::new(); self.model().variables().count()];
         let kernel = Kernel::new(self.program());
@@ -52,21 +59,25 @@ impl Engine {
 }
 
 impl Batch {
-    /// The engine that it runs.
+    /// The engine that is evaluated.
     pub fn engine(&self) -> &Engine {
         &self.engine
     }
 
-    /// How many agents it has.
+    /// The number of agents.
     pub fn agents(&self) -> usize {
         self.columns[0].len()
     }
 
-    /// Adds new agents at the end, or drops the last ones.
+    /// Sets the number of agents, by adding new agents at the end or removing the last ones.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooManyAgents`] if agents times variables exceeds 2²⁸.
     pub fn resize(&mut self, agents: usize) -> Result<(), Error> {
         let limit = MAX_VALUES / self.columns.len();
         if agents > limit {
-            return Err(Error::Agent { agent: agents, limit });
+            return Err(Error::TooManyAgents { requested: agents, limit });
         }
         let initial = &self.engine.program().initial;
         for (column, &value) in self.columns.iter_mut().zip(initial) {
@@ -75,7 +86,11 @@ impl Batch {
         Ok(())
     }
 
-    /// Removes an agent, and gives its number to the last one.
+    /// Removes an agent. The last agent takes its index, as in [`Vec::swap_remove`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Agent`] if `agent` is out of range.
     pub fn swap_remove(&mut self, agent: usize) -> Result<(), Error> {
         self.check(agent)?;
         for column in &mut self.columns {
@@ -84,23 +99,35 @@ impl Batch {
         Ok(())
     }
 
-    /// Sets one agent's input, as [`Evaluator::set`] does.
+    /// Sets one agent's input.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Agent`] if `agent` is out of range, and the errors of [`Evaluator::set`].
     #[inline]
     pub fn set(&mut self, agent: usize, input: InputId, value: f32) -> Result<(), Error> {
         let slot = self.check(agent).and(self.engine.input_slot(input))?;
-        self.columns[slot][agent] = self.engine.admit(slot, value)?;
+        self.columns[slot][agent] = self.engine.validate_input(slot, value)?;
         Ok(())
     }
 
-    /// Sets an input for every agent. If one value is refused, none is set.
+    /// Sets an input for every agent. If any value is refused, none is set.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Count`] unless there is one value for each agent, and the errors of
+    /// [`Evaluator::set`].
     pub fn set_all(&mut self, input: InputId, values: &[f32]) -> Result<(), Error> {
         let slot = self.engine.input_slot(input)?;
         Error::check_count("values", self.agents(), values.len())?;
         let variable = &self.engine.model().inputs[slot];
         let [low, high] =
             if variable.clamp { variable.range } else { [f32::NEG_INFINITY, f32::INFINITY] };
+        // Unlike `all`, a fold has no early exit, and so compiles to SIMD instructions.
         if !values.iter().fold(true, |all, value| all & value.is_finite()) {
-            values.iter().try_for_each(|&value| self.engine.admit(slot, value).map(drop))?;
+            for &value in values {
+                self.engine.validate_input(slot, value)?;
+            }
         }
         for (old, new) in self.columns[slot].iter_mut().zip(values) {
             *old = new.clamp(low, high) + 0.0;
@@ -108,12 +135,13 @@ impl Batch {
         Ok(())
     }
 
-    /// Works out every output for every agent.
+    /// Runs the inference for every agent.
     pub fn evaluate(&mut self) {
         self.evaluate_on(self.kernel.workspace.simd);
     }
 
-    /// One agent's output, as [`Evaluator::get`] gives it. `None` too if there is no such agent.
+    /// One agent's output, as [`Evaluator::get`] gives it. Also returns `None` if `agent` is out of
+    /// range.
     #[inline]
     pub fn get(&self, agent: usize, output: OutputId) -> Option<f32> {
         self.columns[self.engine.output_slot(output)?]
@@ -122,13 +150,17 @@ impl Batch {
             .filter(|value| !value.is_nan())
     }
 
-    /// An output for each agent in turn.
+    /// An output for each agent, in order of index.
     pub fn get_all(&self, output: OutputId) -> impl ExactSizeIterator<Item = Option<f32>> + '_ {
         let column = self.engine.output_slot(output).map_or(&[][..], |slot| &self.columns[slot]);
         (0..self.agents()).map(|agent| column.get(agent).copied().filter(|value| !value.is_nan()))
     }
 
-    /// An evaluator that is in one agent's state, to [explain](Evaluator::explain) it.
+    /// Copies one agent's values into an evaluator, which can [explain](Evaluator::explain) them.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Agent`] if `agent` is out of range.
     pub fn evaluator(&self, agent: usize) -> Result<Evaluator, Error> {
         self.check(agent)?;
         let mut evaluator = self.engine.evaluator();
@@ -138,7 +170,12 @@ impl Batch {
         Ok(evaluator)
     }
 
-    /// Changes to another engine, as after a reload. Variables of the same name keep their values.
+    /// Hot reload: replaces the engine, as [`Evaluator::switch_to`] does.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooManyAgents`] if agents times the new engine's variables exceeds 2²⁸.
+    #[doc(alias = "hot reload")]
     pub fn switch_to(&mut self, engine: &Engine) -> Result<(), Error> {
         let old = std::mem::replace(self, engine.batch(self.agents())?);
         let inputs: Vec<InputId> = engine.inputs().collect();

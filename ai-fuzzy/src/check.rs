@@ -1,4 +1,7 @@
-//! Looking for holes in an engine that is otherwise sound.
+//! Completeness and consistency checks of a rule base.
+//!
+//! The checks search the input space by branch and bound. Inputs are assigned one at a time, and interval
+//! arithmetic bounds each rule's strength over the inputs that are still free.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -6,7 +9,7 @@ use std::fmt;
 use crate::rule::Rule;
 use crate::{Engine, SNorm, TNorm, Variable};
 
-/// Something in an engine that is probably a mistake.
+/// A probable mistake in a valid engine, as reported by [`Engine::check`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Finding {
@@ -14,7 +17,7 @@ pub enum Finding {
     Uncovered {
         /// The input.
         input: String,
-        /// The ends of the stretch.
+        /// The ends of the uncovered interval.
         values: [f32; 2],
     },
     /// For some inputs, no rule fires for an output.
@@ -34,7 +37,7 @@ pub enum Finding {
         /// The construct, how it was read, and how another tool reads it.
         note: String,
     },
-    /// The budget ran out, so there may be more.
+    /// The budget ran out, so there may be further findings.
     Unfinished,
 }
 
@@ -62,10 +65,10 @@ impl fmt::Display for Finding {
     }
 }
 
-/// The ends of the range, every landmark of the sets, and a value between each two.
+/// The ends of the range, every breakpoint of the sets, and a value between each two.
 fn probes(input: &Variable) -> Vec<f32> {
     let [low, high] = input.extent();
-    let marks = input.sets.iter().flat_map(|set| set.shape.landmarks()).map(|mark| mark as f32);
+    let marks = input.sets.iter().flat_map(|set| set.shape.breakpoints()).map(|mark| mark as f32);
     let mut marks: Vec<f32> =
         marks.filter(|mark| (low..high).contains(mark)).chain([low, high]).collect();
     marks.sort_by(f32::total_cmp);
@@ -73,7 +76,16 @@ fn probes(input: &Variable) -> Vec<f32> {
     marks.windows(2).flat_map(|pair| [pair[0], pair[0].midpoint(pair[1])]).chain([high]).collect()
 }
 
-/// A search through the inputs' probes, which prunes by the bounds of what is not yet chosen.
+/// What a search looks for.
+#[derive(Clone, Copy, PartialEq)]
+enum Sought {
+    /// Inputs at which none of the rules fires.
+    Gap,
+    /// Inputs at which one of the rules may fire.
+    Firing,
+}
+
+/// A branch-and-bound search through the combinations of the inputs' probes.
 struct Checker<'a> {
     engine: &'a Engine,
     probes: Vec<Vec<f32>>,
@@ -102,97 +114,124 @@ impl Checker<'_> {
         rule.condition.bounds(and, or, &degree).map(|bound| bound * f64::from(rule.weight))
     }
 
-    /// Whether there are values for `inputs` at which `rules` all are silent, or for `silent` false
-    /// at which one may fire. They are left in `chosen`.
-    fn search(&mut self, rules: &[&Rule], inputs: &[usize], silent: bool) -> bool {
+    /// Whether some values of `inputs` give what is `sought`. Those values are left in `chosen`.
+    fn search(&mut self, rules: &[&Rule], inputs: &[usize], sought: Sought) -> bool {
         if *self.budget == 0 {
             return false;
         }
         *self.budget = self.budget.saturating_sub(rules.len() as u32);
         let mut undecided = Vec::new();
         for &rule in rules {
-            match self.strength(rule, !silent) {
-                [least, _] if least > 0.0 => return !silent,
-                [_, most] if most > 0.0 => undecided.push(rule),
-                _ => {}
+            let [lower, upper] = self.strength(rule, sought == Sought::Firing);
+            if lower > 0.0 {
+                return sought == Sought::Firing;
+            }
+            if upper > 0.0 {
+                undecided.push(rule);
             }
         }
-        let Some((&input, rest)) = inputs.split_first().filter(|_| !undecided.is_empty()) else {
-            return undecided.is_empty() == silent;
-        };
-        let found = (0..self.probes[input].len()).any(|probe| {
+        if undecided.is_empty() {
+            return sought == Sought::Gap;
+        }
+        let Some((&input, rest)) = inputs.split_first() else { return sought == Sought::Firing };
+        for probe in 0..self.probes[input].len() {
             self.chosen[input] = Some(self.probes[input][probe]);
-            self.search(&undecided, rest, silent)
-        });
-        self.chosen[input] = self.chosen[input].filter(|_| found);
-        found
+            if self.search(&undecided, rest, sought) {
+                return true;
+            }
+        }
+        self.chosen[input] = None;
+        false
     }
 
-    fn start(&mut self, rules: &[&Rule], silent: bool) -> bool {
+    fn start(&mut self, rules: &[&Rule], sought: Sought) -> bool {
         self.chosen.fill(None);
-        let used =
-            rules.iter().flat_map(|rule| rule.condition.claims()).map(|claim| claim.variable);
         let mut mentions = vec![0; self.chosen.len()];
-        used.filter(|&variable| variable < self.chosen.len())
-            .for_each(|input| mentions[input] += 1);
-        // The input that most rules ask about settles the most.
+        for proposition in rules.iter().flat_map(|rule| rule.condition.propositions()) {
+            if let Some(count) = mentions.get_mut(proposition.variable) {
+                *count += 1;
+            }
+        }
+        // The input that most rules mention prunes the most.
         let mut inputs: Vec<usize> =
             (0..mentions.len()).filter(|&input| mentions[input] > 0).collect();
         inputs.sort_by_key(|&input| std::cmp::Reverse(mentions[input]));
-        self.search(rules, &inputs, silent)
+        self.search(rules, &inputs, sought)
     }
 }
 
+/// The intervals of an input that no set covers.
+fn uncovered(input: &Variable, probes: &[f32]) -> Vec<Finding> {
+    let is_uncovered = |x: f32| input.sets.iter().all(|set| set.degree(x.into()) == 0.0);
+    let indices: Vec<usize> =
+        (0..probes.len()).filter(|&index| is_uncovered(probes[index])).collect();
+    let mut findings = Vec::new();
+    for run in indices.chunk_by(|a, b| a + 1 == *b) {
+        // A probe with an odd index stands for the whole interval between its neighbours.
+        let values = [probes[run[0] / 2 * 2], probes[run[run.len() - 1].next_multiple_of(2)]];
+        findings.push(Finding::Uncovered { input: input.name.clone(), values });
+    }
+    findings
+}
+
 impl Engine {
-    /// Looks for values that no set covers, inputs for which no rule fires, and rules that never can.
-    /// It also names the constructs of the engine's file on which tools disagree.
-    /// A unit of budget is one look at one rule, and a million is plenty for most engines.
+    /// Looks for input values that no set covers, combinations of inputs for which no rule fires, and
+    /// rules that can never fire. It also reports the constructs of the engine's file that other
+    /// tools read differently.
     ///
-    /// It tries every corner of every set and a value between each two. A condition on an output or
-    /// on a set that depends on inputs is given the benefit of the doubt, and so is an activation method.
+    /// `budget` is counted down by one for each evaluation of a rule. A million is enough for most
+    /// engines; see also [`unlimited`](crate::unlimited). If it runs out, the last finding is
+    /// [`Finding::Unfinished`].
+    ///
+    /// The check tries every breakpoint of every set, and one value between each two. It assumes that
+    /// a condition on an output or on a parametric set can hold, and ignores activation methods.
+    ///
+    /// ```
+    /// use ai_fuzzy::{Finding, Model, Shape::{Constant, Ramp}};
+    ///
+    /// let engine = Model::new("guard")
+    ///     .input("noise", 0.0..=9.0, [("loud", Ramp(4.0, 9.0))])
+    ///     .output("alarm", 0.0..=1.0, [("on", Constant(1.0))])
+    ///     .rule("if noise is loud then alarm is on")
+    ///     .build()?;
+    /// let findings = engine.check(&mut 1_000_000);
+    /// assert_eq!(findings[0], Finding::Uncovered { input: "noise".into(), values: [0.0, 4.0] });
+    /// # Ok::<(), ai_fuzzy::Error>(())
+    /// ```
+    #[doc(alias = "lint", alias = "completeness")]
     pub fn check(&self, budget: &mut u32) -> Vec<Finding> {
-        let (model, parsed) = (self.model(), self.parsed());
+        let model = self.model();
+        let parsed = self.parsed();
         let probes: Vec<Vec<f32>> = model.inputs.iter().map(probes).collect();
         let mut findings = self.notes().to_vec();
         for ((input, probes), sets) in model.inputs.iter().zip(&probes).zip(&parsed.sets) {
-            let bare = |x: &f32| input.sets.iter().all(|set| set.degree((*x).into()) == 0.0);
             if !input.sets.is_empty() && sets.iter().all(|set| set.shape().is_some()) {
-                // The odd probes stand for the whole stretch between their neighbours.
-                let numbered: Vec<(usize, bool)> = probes.iter().map(bare).enumerate().collect();
-                for run in numbered.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1) {
-                    let values = [
-                        probes[run[0].0 / 2 * 2],
-                        probes[run[run.len() - 1].0.next_multiple_of(2)],
-                    ];
-                    findings.push(Finding::Uncovered { input: input.name.clone(), values });
-                }
+                findings.extend(uncovered(input, probes));
             }
         }
 
         let rules = || parsed.rules.iter().filter(|rule| model.blocks[rule.block].enabled);
-        let concluded =
-            rules().flat_map(|rule| rule.firings(1.0)).map(|firing| (firing.0, firing.1)).collect();
+        let conclusions = rules().flat_map(|rule| rule.firings(1.0));
+        let concluded = conclusions.map(|firing| (firing.variable, firing.set)).collect();
         let mut checker =
             Checker { engine: self, chosen: vec![None; probes.len()], probes, concluded, budget };
-        for (variable, output) in
-            (model.inputs.len()..).zip(&model.outputs).filter(|(_, output)| output.variable.enabled)
-        {
+        for (variable, output) in (model.inputs.len()..).zip(&model.outputs) {
             let own: Vec<&Rule> = rules().filter(|rule| rule.concludes(variable)).collect();
-            if checker.start(&own, true) {
-                let example = model
-                    .inputs
-                    .iter()
-                    .zip(&checker.chosen)
-                    .filter_map(|(input, x)| Some((input.name.clone(), (*x)?)));
-                findings.push(Finding::Gap {
-                    output: output.variable.name.clone(),
-                    example: example.collect(),
-                });
+            if output.variable.enabled && checker.start(&own, Sought::Gap) {
+                let chosen = model.inputs.iter().zip(&checker.chosen);
+                let example = chosen.filter_map(|(input, x)| Some((input.name.clone(), (*x)?)));
+                let output = output.variable.name.clone();
+                findings.push(Finding::Gap { output, example: example.collect() });
             }
         }
-        let dead = rules().filter(|&rule| !checker.start(&[rule], false) && *checker.budget > 0);
-        findings.extend(dead.map(|rule| Finding::NeverFires(rule.text(model))));
-        findings.extend((*budget == 0).then_some(Finding::Unfinished));
+        for rule in rules() {
+            if !checker.start(&[rule], Sought::Firing) && *checker.budget > 0 {
+                findings.push(Finding::NeverFires(rule.text(model)));
+            }
+        }
+        if *budget == 0 {
+            findings.push(Finding::Unfinished);
+        }
         findings
     }
 }

@@ -12,12 +12,13 @@ struct Handle {
     name: u64,
 }
 
-/// A handle to an input. It also works on any other engine that has an input of that name, so it
-/// outlives a reload.
+/// A handle to an input, from [`Engine::input`]. It also works on any other engine that has an input
+/// of the same name, so it stays valid across a hot reload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InputId(Handle);
 
-/// A handle to an output. Like an [`InputId`], it outlives a reload.
+/// A handle to an output, from [`Engine::output`]. Like an [`InputId`], it stays valid across a hot
+/// reload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OutputId(Handle);
 
@@ -28,16 +29,36 @@ struct Compiled {
     program: Program,
     /// The hash of each variable's name.
     hashes: Vec<u64>,
-    /// What the reader of its file had to say.
+    /// The ambiguous constructs that the file reader found.
     notes: Vec<Finding>,
 }
 
-/// A fuzzy system that is known to be sound. It never changes, and a clone shares it.
+/// A validated and compiled fuzzy inference system (FIS). It is immutable, and cloning it only copies
+/// a reference-counted pointer.
 ///
-/// Make one with [`Model::build`] or [`Engine::read`], and run it through an
-/// [`Evaluator`](crate::Evaluator) or a [`Batch`](crate::Batch).
+/// Inference has three steps. *Fuzzification* finds each input's degree of membership in its sets.
+/// Each rule then combines those degrees into a firing strength, and the *implication* clips or
+/// scales the rule's output set by that strength. Finally the implied sets are *aggregated*, and
+/// *defuzzification* turns the result into one number. That is the method of Mamdani and Assilian, "An
+/// experiment in linguistic synthesis with a fuzzy logic controller" (1975). In that of Takagi and
+/// Sugeno, "Fuzzy identification of systems and its applications to modeling and control" (1985), each
+/// rule concludes a value instead of a set, and the output is their weighted average.
+///
+/// Create an engine with [`Model::build`] or [`Engine::read`], and run it through an
+/// [`Evaluator`](crate::Evaluator) or a [`Batch`](crate::Batch). The [crate's page](crate) has an
+/// example.
+#[doc(alias = "FIS", alias = "fuzzy controller", alias = "Mamdani", alias = "Sugeno")]
 #[derive(Clone, Debug)]
 pub struct Engine(Arc<Compiled>);
+
+/// FNV-1a. `to_fll` writes a hyphen as an underscore, and a handle must survive that.
+fn hash_name(name: &str) -> u64 {
+    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+    for byte in name.to_lowercase().replace('-', "_").bytes() {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    }
+    hash
+}
 
 impl Engine {
     pub(crate) fn compile(mut model: Model, notes: Vec<Finding>) -> Result<Self, Fault> {
@@ -46,26 +67,21 @@ impl Engine {
         for (old, new) in model.blocks.iter_mut().flat_map(|block| &mut block.rules).zip(texts) {
             *old = new;
         }
-        // FNV-1a. `to_fll` writes a hyphen as an underscore, and a handle must survive that.
-        let hash = |name: &str| {
-            name.to_lowercase()
-                .replace('-', "_")
-                .bytes()
-                .fold(0xcbf2_9ce4_8422_2325, |h: u64, b| {
-                    (h ^ u64::from(b)).wrapping_mul(0x100_0000_01b3)
-                })
-        };
-        let hashes = model.names().map(hash).collect();
+        let hashes = model.names().map(hash_name).collect();
         Ok(Self(Arc::new(Compiled { model, parsed, program, hashes, notes })))
     }
 
-    /// What it was built from, with its rules in their standard spelling.
+    /// The model that the engine was built from, with its rules in their standard spelling.
     #[inline]
     pub fn model(&self) -> &Model {
         &self.0.model
     }
 
-    /// The input of this name. Letter case, spaces, hyphens and underscores need not match.
+    /// Looks up an input by name. Letter case, spaces, hyphens and underscores need not match.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unknown`] if there is no such input.
     pub fn input(&self, name: &str) -> Result<InputId, Error> {
         let inputs = self.model().names().take(self.model().inputs.len());
         names::find(name, "an input", inputs)
@@ -73,7 +89,11 @@ impl Engine {
             .map_err(|message| self.unknown(name, "an output, not an input", message))
     }
 
-    /// The output of this name, matched as for [`input`](Self::input).
+    /// Looks up an output by name, in the same way as [`input`](Self::input).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unknown`] if there is no such output.
     pub fn output(&self, name: &str) -> Result<OutputId, Error> {
         let first = self.model().inputs.len();
         names::find(name, "an output", self.model().names().skip(first))
@@ -110,32 +130,32 @@ impl Engine {
         &self.0.notes
     }
 
-    /// An input's number among the variables.
+    /// An input's index among the variables.
     #[inline]
     pub(crate) fn input_slot(&self, input: InputId) -> Result<usize, Error> {
         self.find(input.0).filter(|&slot| slot < self.model().inputs.len()).ok_or(Error::Handle)
     }
 
-    /// An output's number among the variables.
+    /// An output's index among the variables.
     #[inline]
     pub(crate) fn output_slot(&self, output: OutputId) -> Option<usize> {
         self.find(output.0).filter(|&slot| slot >= self.model().inputs.len())
     }
 
-    /// `value` as the input in `slot` takes it: clamped if it should be, and finite.
+    /// Validates a value for the input in `slot`, and clamps it if the input is clamped.
     #[inline]
-    pub(crate) fn admit(&self, slot: usize, value: f32) -> Result<f32, Error> {
+    pub(crate) fn validate_input(&self, slot: usize, value: f32) -> Result<f32, Error> {
         let input = &self.model().inputs[slot];
-        let admitted =
-            if input.clamp { value.clamp(input.range[0], input.range[1]) } else { value };
-        if admitted.is_finite() {
-            Ok(admitted + 0.0)
+        let valid = if input.clamp { value.clamp(input.range[0], input.range[1]) } else { value };
+        if valid.is_finite() {
+            // Adding 0 turns −0 into 0.
+            Ok(valid + 0.0)
         } else {
             Err(Error::Number { name: input.name.clone(), value })
         }
     }
 
-    /// Each variable that `old` shares with this engine: its number there, and here.
+    /// The variables that `old` shares with this engine, each as its index in `old` and its index here.
     pub(crate) fn shared_with<'a>(
         &'a self,
         old: &'a Self,

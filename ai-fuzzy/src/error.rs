@@ -1,6 +1,6 @@
-//! What can be wrong with a model, a file or an input.
+//! The errors of building, reading and evaluating an engine.
 
-/// Data that was refused where it entered. A refused call changes nothing.
+/// The reason that a model, a name or a value was refused. A call that returns an error changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -12,18 +12,18 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
-    /// A name that the engine does not have. The text suggests the nearest.
+    /// The engine has no variable of this name. The message suggests the nearest name.
     #[error("{0}")]
     Unknown(String),
-    /// A handle from another engine, for a name that this one does not have.
+    /// A handle comes from another engine, and this engine has no variable of that name and kind.
     #[error("the handle is for a variable that this engine does not have")]
     Handle,
-    /// An input that is NaN, or infinite and not clamped.
+    /// An input value is NaN, or is infinite while the input is not clamped.
     #[error("the input `{name}` cannot be {value}")]
     Number {
-        /// The input.
+        /// The input's name.
         name: String,
-        /// What it was given.
+        /// The value that was refused.
         value: f32,
     },
     /// A slice of the wrong length.
@@ -31,20 +31,28 @@ pub enum Error {
     Count {
         /// What the slice holds.
         what: &'static str,
-        /// How many there should be.
+        /// The required length.
         expected: usize,
-        /// How many there were.
+        /// The actual length.
         found: usize,
     },
     /// The parts of an engine that fuzzylite cannot read, or would evaluate differently.
     #[error("fuzzylite 6 cannot express: {}", .0.join("; "))]
     Inexpressible(Vec<String>),
-    /// An agent that a batch does not have, or a batch that is too large.
-    #[error("agent {agent} is past the limit of {limit} agents")]
+    /// An agent index is out of range for a batch.
+    #[error("the batch has no agent {agent}: it has {limit} agents, numbered from 0")]
     Agent {
-        /// The agent asked for.
+        /// The index that was given.
         agent: usize,
-        /// How many there are, or can be.
+        /// The number of agents in the batch.
+        limit: usize,
+    },
+    /// A batch would hold more than 2²⁸ values, counting one for each agent and variable.
+    #[error("a batch of this engine can have at most {limit} agents, not {requested}")]
+    TooManyAgents {
+        /// The number of agents that was requested.
+        requested: usize,
+        /// The maximum for this engine.
         limit: usize,
     },
 }
@@ -55,25 +63,25 @@ impl Error {
         expected: usize,
         found: usize,
     ) -> Result<(), Self> {
-        (expected == found).then_some(()).ok_or(Self::Count { what, expected, found })
+        if expected == found { Ok(()) } else { Err(Self::Count { what, expected, found }) }
     }
 }
 
-/// A mistake in a text file. Prints as `file:line:column: cause`.
+/// An error in a rule file. It prints as `file:line:column: cause`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{file}:{line}:{column}: {cause}")]
 pub struct ParseError {
-    /// The name that the reader was given.
+    /// The file name that was passed to the reader.
     pub file: String,
-    /// Counted from 1.
+    /// The line, counted from 1.
     pub line: usize,
-    /// In characters, counted from 1.
+    /// The column in characters, counted from 1.
     pub column: usize,
     /// What is wrong there.
     pub cause: String,
 }
 
-/// A mistake at a byte offset in some text.
+/// A syntax error: its byte offset in some text, and its cause.
 pub(crate) type Mistake = (usize, String);
 
 /// Where `part`, which is a slice of `whole`, begins in it.

@@ -3,11 +3,13 @@
 use crate::kernel::Kernel;
 use crate::{Engine, Error, InputId, OutputId};
 
-/// An engine with inputs, outputs and room to work. Once warm, it allocates nothing.
+/// Evaluates an [`Engine`] for one agent at a time. It holds the input values, the output values and
+/// scratch space, and allocates nothing after the first few calls. The [crate's page](crate) has an
+/// example.
 ///
 /// A result depends only on the inputs, so one evaluator can serve many agents in turn. The exception
-/// is an output that [holds](crate::Output::hold) its value: then give each agent its own, or use a
-/// [`Batch`](crate::Batch).
+/// is an output that [holds](crate::Output::hold) its previous value: then give each agent its own
+/// evaluator, or use a [`Batch`](crate::Batch).
 #[derive(Clone, Debug)]
 pub struct Evaluator {
     pub(crate) engine: Engine,
@@ -15,40 +17,66 @@ pub struct Evaluator {
 }
 
 impl Engine {
-    /// An evaluator whose inputs are in the middle of their ranges, and whose outputs have no value.
+    /// Creates an evaluator. Each variable starts at its [initial value](crate::Variable::initial): by
+    /// default the inputs are in the middle of their ranges, and the outputs have no value.
     pub fn evaluator(&self) -> Evaluator {
         Evaluator { engine: self.clone(), kernel: Kernel::new(self.program()) }
     }
 }
 
 impl Evaluator {
-    /// The engine that it runs.
+    /// The engine that is evaluated.
     pub fn engine(&self) -> &Engine {
         &self.engine
     }
 
-    /// Sets an input. NaN is refused, and so is infinity unless the input is clamped.
+    /// Sets the crisp value of an input.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::Number`] if `value` is NaN, or is infinite and the input is not clamped.
+    /// - [`Error::Handle`] if this engine has no input of the handle's name.
     #[inline]
     pub fn set(&mut self, input: InputId, value: f32) -> Result<(), Error> {
         let slot = self.engine.input_slot(input)?;
-        self.kernel.slots[slot] = [self.engine.admit(slot, value)?.into()];
+        self.kernel.slots[slot] = [self.engine.validate_input(slot, value)?.into()];
         Ok(())
     }
 
-    /// Fires the rules, and works out every output.
+    /// Runs the inference: fuzzifies the inputs, fires the rules, and defuzzifies every output.
+    #[doc(alias = "infer", alias = "process", alias = "defuzzify")]
     pub fn evaluate(&mut self) {
         self.kernel.run(self.engine.program());
     }
 
-    /// An output of the last evaluation. `None` means that no rule fired, or that a function gave
-    /// NaN, and that the output has no default and nothing held. It is never NaN.
+    /// The crisp value of an output after the last evaluation. It is never NaN.
+    ///
+    /// Returns `None` if no rule fired or a function gave NaN, and the output has neither a default
+    /// nor a held value. Also returns `None` if this engine has no output of the handle's name.
     #[inline]
     pub fn get(&self, output: OutputId) -> Option<f32> {
         let [value] = self.kernel.slots[self.engine.output_slot(output)?];
         (!value.is_nan()).then_some(value as f32)
     }
 
-    /// Changes to another engine, as after a reload. Variables of the same name keep their values.
+    /// Hot reload: replaces the engine. Variables with the same name keep their values, and handles
+    /// stay valid.
+    ///
+    /// ```
+    /// use ai_fuzzy::{Model, Shape::{Constant, Ramp}};
+    ///
+    /// let model = Model::new("guard")
+    ///     .input("noise", 0.0..=1.0, [("loud", Ramp(0.0, 1.0))])
+    ///     .output("alarm", 0.0..=9.0, [("low", Constant(2.0)), ("high", Constant(9.0))]);
+    /// let old = model.clone().rule("if noise is loud then alarm is low").build()?;
+    /// let alarm = old.output("alarm")?;
+    /// let mut guard = old.evaluator();
+    /// guard.switch_to(&model.rule("if noise is loud then alarm is high").build()?);
+    /// guard.evaluate();
+    /// assert_eq!(guard.get(alarm), Some(9.0));
+    /// # Ok::<(), ai_fuzzy::Error>(())
+    /// ```
+    #[doc(alias = "hot reload")]
     pub fn switch_to(&mut self, engine: &Engine) {
         let old = std::mem::replace(self, engine.evaluator());
         for (from, to) in engine.shared_with(&old.engine) {
@@ -58,11 +86,13 @@ impl Evaluator {
 
     /// Gives a variable a value that this or another engine once had for it.
     pub(crate) fn restore(&mut self, slot: usize, value: f32) {
-        let admitted = if slot < self.engine.model().inputs.len() {
-            self.engine.admit(slot, value).ok()
+        let valid = if slot < self.engine.model().inputs.len() {
+            self.engine.validate_input(slot, value).ok()
         } else {
             Some(value)
         };
-        admitted.into_iter().for_each(|value| self.kernel.slots[slot] = [value.into()]);
+        if let Some(value) = valid {
+            self.kernel.slots[slot] = [value.into()];
+        }
     }
 }

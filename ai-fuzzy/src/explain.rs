@@ -1,10 +1,11 @@
-//! The account of a result, worked out plainly from the rules as they were written.
+//! Explanations. They are computed directly from the rules as written, independently of the compiled
+//! program, and so also serve as the reference that the kernel is tested against.
 
 use std::fmt;
 
 use crate::compile::Method;
 use crate::membership::Membership;
-use crate::rule::Rule;
+use crate::rule::{Conclusion, Rule};
 use crate::{Activation, Engine, Evaluator};
 
 /// A variable's value, and the degree of each of its sets in the model's order.
@@ -12,8 +13,8 @@ use crate::{Activation, Engine, Evaluator};
 pub struct Reading {
     /// `None` for an output that has no value.
     pub value: Option<f32>,
-    /// For an input, how far the value belongs to each set. For an output, how strongly the rules
-    /// together conclude each.
+    /// For an input, the value's degree of membership in each set. For an output, the aggregated
+    /// strength with which the rules conclude each set.
     pub degrees: Vec<f32>,
     /// With type-2 sets a degree is an interval, and these are the lower ends. Without, they equal
     /// [`degrees`](Self::degrees).
@@ -23,7 +24,8 @@ pub struct Reading {
     pub interval: Option<[f32; 2]>,
 }
 
-/// Why an engine gives what it gives. It prints as a short report of whatever is not zero.
+/// The intermediate results of an evaluation: each set's degree and each rule's firing strength. It
+/// prints as a short report of those that are not zero. Get one from [`Evaluator::explain`].
 #[derive(Clone, Debug)]
 pub struct Explanation {
     /// The engine, whose [model](Engine::model) has the names.
@@ -38,74 +40,104 @@ pub struct Explanation {
     pub lower_strengths: Vec<f64>,
 }
 
-/// Each conclusion of a rule that has this strength: its variable, its set and its level.
+/// The conclusions that a rule of this strength draws.
 fn conclusions<'a>(
     engine: &Engine,
     rule: &'a Rule,
     strength: f64,
-) -> impl Iterator<Item = (usize, usize, f64)> + 'a {
+) -> impl Iterator<Item = Conclusion> + 'a {
     let block = &engine.model().blocks[rule.block];
     let fires = block.enabled && (strength > 0.0 || block.activation == Activation::General);
     rule.firings(strength).filter(move |_| fires)
 }
 
-/// The lower and upper degree of every set, by variable, and the same of every rule's strength.
-fn infer(engine: &Engine, value: &dyn Fn(usize) -> f64) -> (Vec<Vec<[f64; 2]>>, Vec<[f64; 2]>) {
+/// The result of inference. Each pair is a lower and an upper end, which differ only for type-2 sets.
+struct Inference {
+    /// By variable and set.
+    degrees: Vec<Vec<[f64; 2]>>,
+    /// By rule.
+    strengths: Vec<[f64; 2]>,
+}
+
+/// Fuzzifies the inputs and fires the rules. `value` gives a variable's value by index.
+fn infer(engine: &Engine, value: &dyn Fn(usize) -> f64) -> Inference {
     let model = engine.model();
     let parsed = engine.parsed();
-    let mut degrees: Vec<Vec<[f64; 2]>> =
-        parsed.sets.iter().map(|sets| vec![[0.0; 2]; sets.len()]).collect();
+    let mut inference = Inference {
+        degrees: parsed.sets.iter().map(|sets| vec![[0.0; 2]; sets.len()]).collect(),
+        strengths: vec![[0.0; 2]; parsed.rules.len()],
+    };
     for (input, _) in model.inputs.iter().enumerate().filter(|(_, input)| input.enabled) {
-        for (degree, set) in degrees[input].iter_mut().zip(&parsed.sets[input]) {
+        for (degree, set) in inference.degrees[input].iter_mut().zip(&parsed.sets[input]) {
             *degree = [set.lower().as_ref().unwrap_or(set), set]
                 .map(|set| set.degree(value(input), value));
         }
     }
-    let mut strengths = vec![[0.0; 2]; parsed.rules.len()];
-    for &variable in &parsed.order {
-        let output = &model.outputs[variable - model.inputs.len()];
+    for &variable in parsed.order.iter().filter(|&&variable| model.variable(variable).enabled) {
         let mut first = 0;
         for group in parsed.rules.chunk_by(|a, b| a.fires_with(b, model)) {
-            let strengths = &mut strengths[first..first + group.len()];
+            let is_enabled = model.blocks[group[0].block].enabled;
+            if is_enabled && group.iter().any(|rule| rule.concludes(variable)) {
+                inference.fire(engine, group, first, variable);
+            }
             first += group.len();
-            let block = &model.blocks[group[0].block];
-            if !block.enabled
-                || !output.variable.enabled
-                || !group.iter().any(|rule| rule.concludes(variable))
-            {
-                continue;
-            }
-            for (rule, strength) in group.iter().zip(&mut *strengths) {
-                let bounds = rule.condition.bounds(block.and, block.or, &|v, set| degrees[v][set]);
-                *strength = bounds.map(|bound| bound * f64::from(rule.weight));
-            }
-            for end in 0..2 {
-                let mut chosen: Vec<f64> = strengths.iter().map(|strength| strength[end]).collect();
-                block.activation.apply(&mut chosen, &mut Vec::new());
-                for ((rule, strength), chosen) in group.iter().zip(&mut *strengths).zip(chosen) {
-                    strength[end] = chosen;
-                    for (_, set, level) in
-                        conclusions(engine, rule, chosen).filter(|c| c.0 == variable)
-                    {
-                        let degree = &mut degrees[variable][set][end];
-                        *degree = output.aggregator().apply(*degree, level);
+        }
+    }
+    inference
+}
+
+impl Inference {
+    /// Fires rules that an activation method compares, starting with rule number `first`, and
+    /// aggregates their conclusions about the output `variable`.
+    fn fire(&mut self, engine: &Engine, group: &[Rule], first: usize, variable: usize) {
+        let model = engine.model();
+        let block = &model.blocks[group[0].block];
+        let aggregation = model.outputs[variable - model.inputs.len()].aggregation_norm();
+        let strengths = &mut self.strengths[first..first + group.len()];
+        for (rule, strength) in group.iter().zip(&mut *strengths) {
+            let degree_of = |variable: usize, set: usize| self.degrees[variable][set];
+            let bounds = rule.condition.bounds(block.and, block.or, &degree_of);
+            *strength = bounds.map(|bound| bound * f64::from(rule.weight));
+        }
+        for end in 0..2 {
+            let mut activated: Vec<f64> = strengths.iter().map(|strength| strength[end]).collect();
+            block.activation.apply(&mut activated, &mut Vec::new());
+            for (index, rule) in group.iter().enumerate() {
+                strengths[index][end] = activated[index];
+                for firing in conclusions(engine, rule, activated[index]) {
+                    if firing.variable == variable {
+                        let degree = &mut self.degrees[variable][firing.set][end];
+                        *degree = aggregation.apply(*degree, firing.level);
                     }
                 }
             }
         }
     }
-    (degrees, strengths)
 }
 
 impl Evaluator {
-    /// Accounts for the outputs that the present inputs give. It changes nothing, and an evaluation
-    /// that is not explained pays nothing for it.
+    /// Explains the outputs that the current inputs give. It does not change the evaluator, and
+    /// evaluations that are not explained cost nothing extra.
+    ///
+    /// ```
+    /// use ai_fuzzy::{Model, Shape::{Constant, Ramp}};
+    ///
+    /// let engine = Model::new("guard")
+    ///     .input("noise", 0.0..=8.0, [("loud", Ramp(0.0, 8.0))])
+    ///     .output("alarm", 0.0..=1.0, [("on", Constant(1.0))])
+    ///     .rule("if noise is loud then alarm is on")
+    ///     .build()?;
+    /// let mut guard = engine.evaluator();
+    /// guard.set(engine.input("noise")?, 2.0)?;
+    /// assert!(guard.explain().rules().eq([("if noise is loud then alarm is on", 0.25)]));
+    /// # Ok::<(), ai_fuzzy::Error>(())
+    /// ```
     pub fn explain(&self) -> Explanation {
         let engine = &self.engine;
         let mut fresh = self.clone();
         fresh.evaluate();
         let value = |slot: usize| fresh.kernel.slots[slot][0];
-        let (degrees, strengths) = infer(engine, &value);
+        let Inference { degrees, strengths } = infer(engine, &value);
         let read = |(variable, degrees): (usize, &Vec<[f64; 2]>)| Reading {
             value: Some(value(variable) as f32).filter(|value| !value.is_nan()),
             degrees: degrees.iter().map(|degree| degree[1] as f32).collect(),
@@ -136,13 +168,14 @@ impl Explanation {
         texts.map(String::as_str).zip(self.strengths.iter().copied())
     }
 
-    /// The height at `x` of the shape that the rules give to an output, which is numbered as in
-    /// [`outputs`](Self::outputs). This is what the centroid is taken of. Values add no height.
+    /// The degree of `x` in an output's aggregated set, which is the set that is defuzzified. `output`
+    /// is an index into [`outputs`](Self::outputs). Takagi-Sugeno values do not contribute.
     pub fn height(&self, output: usize, x: f64) -> f64 {
         self.aggregate(output, x, &self.strengths, 1)
     }
 
-    /// With type-2 sets, the lower edge of that shape. Without, it equals [`height`](Self::height).
+    /// With type-2 sets, the lower degree of `x` in the aggregated set. Otherwise it equals
+    /// [`height`](Self::height).
     pub fn lower_height(&self, output: usize, x: f64) -> f64 {
         self.aggregate(output, x, &self.lower_strengths, 0)
     }
@@ -182,11 +215,11 @@ impl Explanation {
         };
         let mut height = 0.0;
         for (rule, &strength) in self.engine.parsed().rules.iter().zip(strengths) {
-            for (variable, set, level) in conclusions(&self.engine, rule, strength) {
+            for Conclusion { variable, set, level } in conclusions(&self.engine, rule, strength) {
                 if level > 0.0 && variable == model.inputs.len() + output {
                     let degree = self.membership(variable, set, x)[end];
                     let implied = model.blocks[rule.block].implication.apply(level, degree);
-                    height = own.aggregator().apply(height, implied);
+                    height = own.aggregation_norm().apply(height, implied);
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Running a program, for `N` agents side by side.
+//! The interpreter of a compiled program, for `N` agents in SIMD lanes.
 //!
 //! A slot holds one number for each agent, and every loop over them compiles to SIMD instructions.
 //! One agent is the case `N = 1`, so a batch and a single call give the same bits.
@@ -6,11 +6,11 @@
 use std::ops::Range;
 
 use crate::compile::{
-    Consequents, Curve, Firing, FlatRule, Join, Method, Program, Selection, Stage, Term, Value,
+    Consequents, Curve, Firing, FlatRule, Method, Operation, Program, Selection, Stage, Term, Value,
 };
 use crate::defuzz::{Workspace, karnik_mendel};
 use crate::lanes::{from_fn, is_zero, map, zip};
-use crate::norm::{Hedge, least, most};
+use crate::norm::{Hedge, max, min};
 use crate::{SNorm, Set, TNorm};
 
 /// The memory that an evaluation works in.
@@ -55,19 +55,19 @@ impl<const N: usize, const W: usize> Lanes<'_, N, W> {
         if let [only] = live {
             // With so few rules, a mispredicted branch would cost more than it saves.
             let mut live = u64::MAX;
-            for silencer in &program.silencers {
-                live &= !(silencer.words[0]
-                    & u64::from(is_zero(&self.get(silencer.slot))).wrapping_neg());
+            for mask in &program.skip_masks {
+                // All ones if the degree is zero, and otherwise all zeros.
+                let applies = u64::from(is_zero(&self.get(mask.slot))).wrapping_neg();
+                live &= !(mask.words[0] & applies);
             }
             *only = live;
             return;
         }
         live.fill(u64::MAX);
-        for silencer in &program.silencers {
-            if is_zero(&self.get(silencer.slot)) {
-                for (word, silenced) in live[silencer.first_word..].iter_mut().zip(&silencer.words)
-                {
-                    *word &= !silenced;
+        for mask in &program.skip_masks {
+            if is_zero(&self.get(mask.slot)) {
+                for (word, skipped) in live[mask.first_word..].iter_mut().zip(&mask.words) {
+                    *word &= !skipped;
                 }
             }
         }
@@ -81,6 +81,7 @@ impl<const N: usize, const W: usize> Lanes<'_, N, W> {
                 program.rules[..rules.end].get(word * 64 + live.trailing_zeros() as usize)
                 && live != 0
             {
+                // Clears the lowest set bit.
                 live &= live - 1;
                 // The commonest kinds of rule have paths of their own, on which they stay in registers.
                 use {
@@ -89,21 +90,21 @@ impl<const N: usize, const W: usize> Lanes<'_, N, W> {
                 };
                 let sum = |a: f64, b: f64| a + b;
                 match (&rule.join, rule.only_firing) {
-                    (Join::And(Minimum, parts), Some((level, Maximum))) => {
-                        self.merge(level, self.fold(program, parts, least), rule.weight, most);
+                    (Operation::And(Minimum, parts), Some((level, Maximum))) => {
+                        self.merge(level, self.fold(program, parts, min), rule.weight, max);
                     }
-                    (Join::And(Minimum, parts), Some((level, UnboundedSum))) => {
-                        self.merge(level, self.fold(program, parts, least), rule.weight, sum);
+                    (Operation::And(Minimum, parts), Some((level, UnboundedSum))) => {
+                        self.merge(level, self.fold(program, parts, min), rule.weight, sum);
                     }
-                    (Join::And(AlgebraicProduct, parts), Some((level, Maximum))) => {
+                    (Operation::And(AlgebraicProduct, parts), Some((level, Maximum))) => {
                         self.merge(
                             level,
                             self.fold(program, parts, |a, b| a * b),
                             rule.weight,
-                            most,
+                            max,
                         );
                     }
-                    (Join::And(AlgebraicProduct, parts), Some((level, UnboundedSum))) => {
+                    (Operation::And(AlgebraicProduct, parts), Some((level, UnboundedSum))) => {
                         self.merge(
                             level,
                             self.fold(program, parts, |a, b| a * b),
@@ -117,7 +118,7 @@ impl<const N: usize, const W: usize> Lanes<'_, N, W> {
                         }
                         let strength =
                             map(self.join(program, &rule.join), |degree| degree * rule.weight);
-                        self.raise(&program.firings[rule.firings.clone()], strength);
+                        self.aggregate_into(&program.firings[rule.firings.clone()], strength);
                     }
                 }
             }
@@ -139,14 +140,14 @@ impl<const N: usize, const W: usize> Lanes<'_, N, W> {
     }
 
     #[inline(always)]
-    fn raise(&mut self, firings: &[Firing], mut strength: [f64; W]) {
+    fn aggregate_into(&mut self, firings: &[Firing], mut strength: [f64; W]) {
         for firing in firings {
             if !firing.hedges.is_empty() {
                 strength = hedge(&firing.hedges, strength);
             }
             let level = self.get(firing.level);
             let raised = match firing.merge {
-                SNorm::Maximum => zip(level, &strength, most),
+                SNorm::Maximum => zip(level, &strength, max),
                 SNorm::UnboundedSum => zip(level, &strength, |a, b| a + b),
                 norm => zip(level, &strength, |a, b| norm.apply(a, b)),
             };
@@ -156,14 +157,16 @@ impl<const N: usize, const W: usize> Lanes<'_, N, W> {
 
     /// The usual norms get loops of their own, so that no choice is left inside the loop.
     #[inline(always)]
-    fn join(&self, program: &Program, join: &Join) -> [f64; W] {
+    fn join(&self, program: &Program, join: &Operation) -> [f64; W] {
         match join {
-            Join::And(TNorm::Minimum, parts) => self.fold(program, parts, least),
-            Join::And(TNorm::AlgebraicProduct, parts) => self.fold(program, parts, |a, b| a * b),
-            Join::And(norm, parts) => self.fold(program, parts, |a, b| norm.apply(a, b)),
-            Join::Or(SNorm::Maximum, parts) => self.fold(program, parts, most),
-            Join::Or(norm, parts) => self.fold(program, parts, |a, b| norm.apply(a, b)),
-            Join::Hedged(hedges, slot) => hedge(hedges, self.get(*slot)),
+            Operation::And(TNorm::Minimum, parts) => self.fold(program, parts, min),
+            Operation::And(TNorm::AlgebraicProduct, parts) => {
+                self.fold(program, parts, |a, b| a * b)
+            }
+            Operation::And(norm, parts) => self.fold(program, parts, |a, b| norm.apply(a, b)),
+            Operation::Or(SNorm::Maximum, parts) => self.fold(program, parts, max),
+            Operation::Or(norm, parts) => self.fold(program, parts, |a, b| norm.apply(a, b)),
+            Operation::Hedged(hedges, slot) => hedge(hedges, self.get(*slot)),
         }
     }
 
@@ -186,12 +189,12 @@ impl<const N: usize, const W: usize> Lanes<'_, N, W> {
 /// The [`wide_cost`] of a rule that has a path of its own, as measured.
 const CHEAP_RULE: usize = 2;
 
-/// For how many single agents a rule can be fired in the time that it takes for all `N` together.
+/// The cost of firing a rule for all `N` lanes, as a multiple of firing it for one agent.
 fn wide_cost<const N: usize>(program: &Program, rule: &FlatRule) -> usize {
-    let is_simd = |join: &Join| match join {
-        Join::And(norm, _) => matches!(norm, TNorm::Minimum | TNorm::AlgebraicProduct),
-        Join::Or(norm, _) => *norm == SNorm::Maximum,
-        Join::Hedged(hedges, _) => hedges[..] == [Hedge::Not],
+    let is_simd = |join: &Operation| match join {
+        Operation::And(norm, _) => matches!(norm, TNorm::Minimum | TNorm::AlgebraicProduct),
+        Operation::Or(norm, _) => *norm == SNorm::Maximum,
+        Operation::Hedged(hedges, _) => hedges[..] == [Hedge::Not],
     };
     let merges_by_simd = |firing: &Firing| {
         firing.hedges.is_empty() && matches!(firing.merge, SNorm::Maximum | SNorm::UnboundedSum)
@@ -200,7 +203,7 @@ fn wide_cost<const N: usize>(program: &Program, rule: &FlatRule) -> usize {
         program.steps[rule.steps.clone()].iter().map(|step| &step.0).chain([&rule.join]);
     if !joins.all(is_simd) || !program.firings[rule.firings.clone()].iter().all(merges_by_simd) {
         N
-    } else if rule.only_firing.is_some() && matches!(rule.join, Join::And(..)) {
+    } else if rule.only_firing.is_some() && matches!(rule.join, Operation::And(..)) {
         CHEAP_RULE
     } else {
         2 * CHEAP_RULE
@@ -224,15 +227,13 @@ fn tsukamoto(set: &Set, strength: f64, [low, high]: [f64; 2]) -> f64 {
 
 impl<const N: usize> Kernel<N> {
     pub fn new(program: &Program) -> Self {
+        // A single agent has no choice to make, so it need not look at every rule.
+        let rules = if N == 1 { &[][..] } else { &program.rules };
+        let total_cost: usize = rules.iter().map(|rule| wide_cost::<N>(program, rule)).sum();
         Self {
             slots: program.initial.iter().map(|&value| [value; N]).collect(),
             live: vec![0; program.rules.len().div_ceil(64)],
-            wide_cost: (program
-                .rules
-                .iter()
-                .map(|rule| wide_cost::<N>(program, rule))
-                .sum::<usize>())
-            .div_ceil(program.rules.len().max(1)),
+            wide_cost: total_cost.div_ceil(program.rules.len().max(1)),
             levels: Vec::new(),
             values: Vec::new(),
             order: Vec::new(),
@@ -258,7 +259,7 @@ impl<const N: usize> Kernel<N> {
             for selection in &stage.selections {
                 self.select(program, selection);
             }
-            self.conclude(stage);
+            self.defuzzify(stage);
         }
     }
 
@@ -319,16 +320,16 @@ impl<const N: usize> Kernel<N> {
             let mut agent = Lanes::<N, 1> { slots: &mut self.slots, first };
             for (&strength, firings) in self.levels.iter().zip(&selection.firings) {
                 if strength > 0.0 {
-                    agent.raise(&program.firings[firings.clone()], [strength]);
+                    agent.aggregate_into(&program.firings[firings.clone()], [strength]);
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn conclude(&mut self, stage: &Stage) {
+    fn defuzzify(&mut self, stage: &Stage) {
         let values = match &stage.method {
-            Method::Weighted { terms, average } => self.weigh(terms, *average),
+            Method::Weighted { terms, average } => self.weighted_sum(terms, *average),
             Method::Grouped { levels, values, aggregation } => {
                 from_fn(|lane| self.group(levels, values, *aggregation, lane))
             }
@@ -340,7 +341,7 @@ impl<const N: usize> Kernel<N> {
                 }),
             },
             Method::Type2 { levels, consequents, interval } => from_fn(|lane| {
-                let [left, right] = self.reduce(levels, consequents, lane);
+                let [left, right] = self.type_reduce(levels, consequents, lane);
                 self.slots[*interval][lane] = left;
                 self.slots[*interval + 1][lane] = right;
                 left.midpoint(right)
@@ -350,7 +351,7 @@ impl<const N: usize> Kernel<N> {
             let fallback = if stage.hold && !previous.is_nan() { previous } else { stage.default };
             let value = if value.is_nan() { fallback } else { value };
             // Rounded here, so that a held value is just what a save keeps. Adding 0 drops a sign on 0.
-            f64::from(least(most(value, stage.clamp[0]), stage.clamp[1]) as f32) + 0.0
+            f64::from(min(max(value, stage.clamp[0]), stage.clamp[1]) as f32) + 0.0
         });
     }
 
@@ -362,6 +363,7 @@ impl<const N: usize> Kernel<N> {
         }
     }
 
+    /// The average of maxima of one agent, where equal Takagi-Sugeno values are aggregated first.
     fn group(
         &mut self,
         levels: &Range<usize>,
@@ -388,7 +390,7 @@ impl<const N: usize> Kernel<N> {
     }
 
     /// The ends of one agent's type-reduced set.
-    fn reduce(
+    fn type_reduce(
         &mut self,
         levels: &Range<usize>,
         consequents: &Consequents,
@@ -408,8 +410,9 @@ impl<const N: usize> Kernel<N> {
         }
     }
 
+    /// The weighted sum or average of the terms, or NaN if no rule fired.
     #[inline(always)]
-    fn weigh(&self, terms: &[Term], average: bool) -> [f64; N] {
+    fn weighted_sum(&self, terms: &[Term], average: bool) -> [f64; N] {
         let mut sum = [0.0; N];
         let mut total = [0.0; N];
         for term in terms {

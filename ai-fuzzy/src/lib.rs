@@ -37,3 +37,17 @@ pub use model::{Defuzzifier, Model, Output, RuleBlock, Set, Variable};
 pub use norm::{SNorm, TNorm};
 pub use shape::{Footprint, Lower, Shape};
 pub use tuning::Parameter;
+
+/// A budget that no realistic engine uses up. Pass it as `&mut unlimited()` to let
+/// [`Engine::check`] finish. The check's work can grow exponentially with the number of inputs, so
+/// give a smaller budget to rule files that you do not trust.
+///
+/// ```
+/// let engine = ai_fuzzy::Model::new("empty").output("alarm", 0.0..=1.0, []).build()?;
+/// let findings = engine.check(&mut ai_fuzzy::unlimited());
+/// assert_eq!(findings[0].to_string(), "no rule ever fires for `alarm`");
+/// # Ok::<(), ai_fuzzy::Error>(())
+/// ```
+pub fn unlimited() -> u32 {
+    u32::MAX
+}

@@ -1,8 +1,8 @@
 //! A set's membership function with its names resolved, ready to be evaluated.
 
 use crate::formula::Formula;
-use crate::norm::{least, most};
-use crate::shape::{Maker, through_points};
+use crate::norm::{max, min};
+use crate::shape::{Constructor, through_points};
 use crate::{Set, Shape};
 
 /// The most numbers of a shape that takes some from variables. They are gathered on the stack.
@@ -28,7 +28,7 @@ pub(crate) enum Membership {
 #[derive(Clone, Debug)]
 pub(crate) struct Parametric {
     /// `None` for a list of points.
-    pub maker: Option<Maker>,
+    pub constructor: Option<Constructor>,
     pub numbers: Vec<f32>,
     /// A position in `numbers`, and the input that replaces the number there.
     pub inputs: Vec<(usize, usize)>,
@@ -54,11 +54,11 @@ impl Membership {
         match self {
             Self::Shape(set) => set.degree(x),
             Self::Lower(set) => set.lower_degree(x),
-            Self::Function(formula) => least(1.0, most(0.0, formula.value(x, values))),
+            Self::Function(formula) => min(1.0, max(0.0, formula.value(x, values))),
             Self::Parametric(shape) => shape.with_numbers(values, |numbers| {
-                let degree = match shape.maker {
+                let degree = match shape.constructor {
                     Some(make) => make(numbers).degree(x),
-                    None => least(1.0, most(0.0, through_points(numbers.as_chunks().0, x))),
+                    None => min(1.0, max(0.0, through_points(numbers.as_chunks().0, x))),
                 };
                 degree * f64::from(shape.height)
             }),
@@ -94,16 +94,18 @@ impl Membership {
         self.shape().is_some_and(Shape::is_straight)
     }
 
-    /// Adds its [landmarks](Shape::landmarks). A function's are not known, but its edges and peaks
+    /// Adds its [breakpoints](Shape::breakpoints). A function's are not known, but its edges and peaks
     /// tend to lie at the numbers that it mentions.
-    pub fn add_landmarks(&self, values: Values<'_>, marks: &mut Vec<f64>) {
+    pub fn add_breakpoints(&self, values: Values<'_>, marks: &mut Vec<f64>) {
         match self {
-            Self::Shape(set) | Self::Lower(set) => set.shape.add_landmarks(marks),
+            Self::Shape(set) | Self::Lower(set) => set.shape.add_breakpoints(marks),
             Self::Function(formula) => marks.extend(formula.operands(values).flat_map(|x| [x, -x])),
-            Self::Parametric(shape) => shape.with_numbers(values, |numbers| match shape.maker {
-                Some(make) => make(numbers).add_landmarks(marks),
-                None => marks.extend(numbers.iter().step_by(2).map(|&x| f64::from(x))),
-            }),
+            Self::Parametric(shape) => {
+                shape.with_numbers(values, |numbers| match shape.constructor {
+                    Some(make) => make(numbers).add_breakpoints(marks),
+                    None => marks.extend(numbers.iter().step_by(2).map(|&x| f64::from(x))),
+                })
+            }
         }
     }
 
@@ -112,10 +114,12 @@ impl Membership {
         match self {
             Self::Shape(set) | Self::Lower(set) => set.shape.natural_range(),
             Self::Function(_) => None,
-            Self::Parametric(shape) => shape.with_numbers(values, |numbers| match shape.maker {
-                Some(make) => make(numbers).natural_range(),
-                None => Some([numbers[0], numbers[numbers.len() - 2]].map(f64::from)),
-            }),
+            Self::Parametric(shape) => {
+                shape.with_numbers(values, |numbers| match shape.constructor {
+                    Some(make) => make(numbers).natural_range(),
+                    None => Some([numbers[0], numbers[numbers.len() - 2]].map(f64::from)),
+                })
+            }
         }
     }
 }

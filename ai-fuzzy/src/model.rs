@@ -1,18 +1,19 @@
-//! An engine as plain data. Code builds one, and every file format lowers to one.
+//! The definition of an engine as plain data. Code builds one, and every file format is read into one.
 
 use std::ops::RangeInclusive;
 
 use crate::names::keywords;
 use crate::{Activation, Engine, Error, SNorm, Shape, TNorm};
 
-/// A named fuzzy set, such as *close* for a distance.
+/// A named fuzzy set (linguistic term), such as *close* for a distance.
+#[doc(alias = "term", alias = "fuzzy set")]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Set {
-    /// What rules call it.
+    /// The name that rules use.
     pub name: String,
-    /// Its membership function.
+    /// The membership function.
     pub shape: Shape,
-    /// A factor on every degree, from 0 to 1. Nearly always 1.
+    /// A factor on every degree of membership. From 0 to 1; 1 by default.
     pub height: f32,
 }
 
@@ -22,7 +23,7 @@ impl Set {
         Self { name: name.into(), shape, height: 1.0 }
     }
 
-    /// The degree of `x`; for a type-2 set, the upper degree.
+    /// The degree of membership of `x`. For a type-2 set, the upper degree.
     #[inline]
     pub fn degree(&self, x: f64) -> f64 {
         self.shape.degree(x) * f64::from(self.height)
@@ -34,23 +35,25 @@ impl Set {
     }
 }
 
-/// A quantity with its sets: an input, or the common part of an [`Output`].
+/// A linguistic variable: a quantity with its fuzzy sets. It is an input, or part of an [`Output`].
+#[doc(alias = "linguistic variable")]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
-    /// What rules call it. A name has no spaces, brackets, commas or `#`.
+    /// The name that rules use. It cannot contain spaces, round brackets, commas or `#`.
     pub name: String,
-    /// A line for people.
+    /// A one-line description. It does not affect the results.
     pub description: String,
-    /// Its lowest and highest value.
+    /// The minimum and maximum, in the variable's own unit (the universe of discourse).
     pub range: [f32; 2],
-    /// Whether a value outside the range counts as the nearer end.
+    /// Whether values are clamped to the range. [`Variable::new`] sets this to true.
+    #[doc(alias = "lock-range")]
     pub clamp: bool,
-    /// A disabled input belongs to no set, and a disabled output has no value.
+    /// A disabled input has degree 0 in every set, and a disabled output has no value. True by default.
     pub enabled: bool,
-    /// Its value in a new evaluator. By default an input starts in the middle of its range, and an
-    /// output has no value.
+    /// The value in a new evaluator. With `None`, the default, an input starts in the middle of its
+    /// range, and an output has no value.
     pub initial: Option<f32>,
-    /// Its sets.
+    /// The fuzzy sets.
     pub sets: Vec<Set>,
 }
 
@@ -79,9 +82,11 @@ impl Variable {
         Self { clamp: false, ..Self::new(name, f32::NEG_INFINITY..=f32::INFINITY, []) }
     }
 
-    /// The range, with an infinite end replaced by where the sets end. It suits plots and sliders.
+    /// The range, with an infinite end replaced by the sets' outermost breakpoint. Use it for plots and
+    /// sliders.
     pub fn extent(&self) -> [f32; 2] {
-        let marks = self.sets.iter().flat_map(|set| set.shape.landmarks()).map(|mark| mark as f32);
+        let marks =
+            self.sets.iter().flat_map(|set| set.shape.breakpoints()).map(|mark| mark as f32);
         let marks: Vec<f32> = marks.chain(self.range).filter(|mark| mark.is_finite()).collect();
         let end = |end: f32, pick: fn(f32, f32) -> f32, otherwise: f32| {
             if end.is_finite() {
@@ -99,28 +104,35 @@ impl Variable {
 }
 
 keywords! {
-    /// How the conclusions about an output become one number.
+    /// The defuzzification method: how the rules' conclusions about an output become one crisp value.
+    /// For a comparison, see Van Leekwijck and Kerre, "Defuzzification: criteria and
+    /// classification" (1999).
     pub enum Defuzzifier {
-        /// The centre of area of the aggregated shape. It is smooth, and the usual choice.
+        /// The centre of gravity of the aggregated set. It is smooth, and the usual choice.
+        #[doc(alias = "COG", alias = "centre of gravity")]
         #[default]
         Centroid,
-        /// The value that halves that area.
+        /// The value that divides the area of the aggregated set in half.
         Bisector,
-        /// The lowest value at which the aggregated shape is highest.
+        /// The smallest value at which the aggregated set is highest.
+        #[doc(alias = "SOM")]
         SmallestOfMaximum,
-        /// The mean of the values at which it is highest.
+        /// The mean of the values at which the aggregated set is highest.
+        #[doc(alias = "MOM")]
         MeanOfMaximum,
-        /// The highest such value.
+        /// The largest value at which the aggregated set is highest.
+        #[doc(alias = "LOM")]
         LargestOfMaximum,
         /// The middle of each set's top, or its Takagi-Sugeno value, weighted by the set's aggregated
         /// strength. It is cheap, and near the centroid. With linear or function shapes, the sets
         /// whose values coincide are aggregated as one.
+        #[doc(alias = "MaxAv")]
         AverageOfMaxima,
         /// Each rule's value weighted by its strength, with no aggregation. The value is a
         /// constant, linear or function shape (Takagi-Sugeno), or the point at which a rising or
         /// falling set has that strength (Tsukamoto).
         WeightedAverage,
-        /// The same, not divided by the sum of the strengths.
+        /// The weighted average without the division by the sum of the strengths.
         WeightedSum,
     }
 }
@@ -140,23 +152,28 @@ impl Defuzzifier {
     }
 }
 
-/// A quantity that rules conclude.
+/// An output variable, with its aggregation and defuzzification methods.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Output {
-    /// Its name, range and sets.
+    /// The name, range and sets.
     pub variable: Variable,
-    /// How conclusions add up. `None` is the maximum, or under a weighted defuzzifier the sum.
+    /// The operator that combines the rules' conclusions. `None`, the default, means the maximum, or
+    /// the sum under a weighted defuzzifier.
+    #[doc(alias = "accumulation")]
     pub aggregation: Option<SNorm>,
-    /// How they become a number.
+    /// The defuzzification method. See [`Output::new`] for the default.
     pub defuzzifier: Defuzzifier,
-    /// Its value when no rule fires.
+    /// The value when no rule fires, in the variable's unit. `None` by default.
     pub default: Option<f32>,
-    /// Whether it keeps its previous value when no rule fires, ahead of the default.
+    /// Whether the output keeps its previous value when no rule fires. This takes precedence over
+    /// `default`. False by default.
+    #[doc(alias = "lock-previous")]
     pub hold: bool,
 }
 
 impl Output {
-    /// An output with no default, by the centroid or, if its shapes are values, the weighted average.
+    /// An output with no default value. It is defuzzified by the centroid, or by the weighted average if
+    /// any of its shapes is a Takagi-Sugeno value.
     pub fn new(variable: Variable) -> Self {
         let sugeno = variable.sets.iter().any(|set| set.shape.is_sugeno());
         let defuzzifier = if sugeno { Defuzzifier::WeightedAverage } else { Defuzzifier::Centroid };
@@ -167,11 +184,11 @@ impl Output {
     pub(crate) fn groups_values(&self) -> bool {
         let changes = |set: &Set| matches!(set.shape, Shape::Function(_) | Shape::Linear(_));
         self.defuzzifier == Defuzzifier::AverageOfMaxima
-            && self.aggregator() != SNorm::UnboundedSum
+            && self.aggregation_norm() != SNorm::UnboundedSum
             && self.variable.sets.iter().any(changes)
     }
 
-    pub(crate) fn aggregator(&self) -> SNorm {
+    pub(crate) fn aggregation_norm(&self) -> SNorm {
         self.aggregation.unwrap_or(if self.defuzzifier.is_weighted() {
             SNorm::UnboundedSum
         } else {
@@ -180,22 +197,24 @@ impl Output {
     }
 }
 
-/// Rules that share their operators.
+/// A group of rules that share their operators and their activation method.
+#[doc(alias = "rule base")]
 #[derive(Clone, Debug, PartialEq)]
 pub struct RuleBlock {
-    /// A name for people.
+    /// A name for error messages and files. Empty by default.
     pub name: String,
-    /// A line for people.
+    /// A one-line description. It does not affect the results.
     pub description: String,
-    /// The rules of a disabled block never fire.
+    /// The rules of a disabled block never fire. True by default.
     pub enabled: bool,
-    /// What `and` means.
+    /// The conjunction operator, for `and`. The minimum by default.
     pub and: TNorm,
-    /// What `or` means.
+    /// The disjunction operator, for `or`. The maximum by default.
     pub or: SNorm,
-    /// How a rule's strength shapes the set that it concludes.
+    /// The implication operator, which applies a rule's strength to the set that it concludes. The
+    /// minimum by default, which clips the set.
     pub implication: TNorm,
-    /// Which of the rules fire.
+    /// Which of the rules fire. All of them by default.
     pub activation: Activation,
     /// The rules, such as `if a is very x and (b is y or b is not z) then c is w with 0.5`.
     pub rules: Vec<String>,
@@ -216,23 +235,25 @@ impl Default for RuleBlock {
     }
 }
 
-/// An engine before it is checked. The methods are a short way to fill in the fields.
+/// The definition of a fuzzy inference system, before validation. Use the builder methods or fill in
+/// the fields, and then call [`build`](Self::build). The [crate's page](crate) has an example.
+#[doc(alias = "builder")]
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
-    /// A name for people.
+    /// The engine's name. It does not affect the results.
     pub name: String,
-    /// A line for people.
+    /// A one-line description. It does not affect the results.
     pub description: String,
-    /// What it is told.
+    /// The input variables.
     pub inputs: Vec<Variable>,
-    /// What it concludes. Rules and functions may use outputs, in any order that has no cycle.
+    /// The output variables. Rules and functions can read outputs, in any order that has no cycle.
     pub outputs: Vec<Output>,
-    /// Its rules.
+    /// The rule blocks.
     pub blocks: Vec<RuleBlock>,
 }
 
 impl Model {
-    /// A model with nothing in it.
+    /// An empty model.
     pub fn new(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
@@ -270,7 +291,8 @@ impl Model {
         self
     }
 
-    /// Starts a block of rules with these operators. Without one, all are minimum and maximum.
+    /// Starts a new rule block with these operators. The default block uses the minimum for `and` and
+    /// for implication, and the maximum for `or`.
     #[must_use]
     pub fn operators(mut self, and: TNorm, or: SNorm, implication: TNorm) -> Self {
         self.blocks.push(RuleBlock { and, or, implication, ..RuleBlock::default() });
@@ -294,9 +316,10 @@ impl Model {
         self
     }
 
-    /// Checks and compiles it.
+    /// Validates and compiles the model.
     ///
     /// # Errors
+    ///
     /// [`Error::Invalid`], which names the first variable, set or rule that is wrong.
     pub fn build(self) -> Result<Engine, Error> {
         Engine::compile(self, Vec::new()).map_err(|fault| fault.error)

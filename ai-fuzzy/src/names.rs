@@ -1,11 +1,11 @@
-//! Finding things by the names that people type.
+//! Looking up names as people type them, with suggestions for misspellings.
 
 /// Whether a character can be part of a name in a rule.
 pub(crate) fn is_name_char(c: char) -> bool {
     !(c.is_whitespace() || c.is_control() || "(),#".contains(c))
 }
 
-fn essence(name: &str) -> impl Iterator<Item = char> + '_ {
+fn normalised(name: &str) -> impl Iterator<Item = char> + '_ {
     name.chars().filter(|c| !"_- ".contains(*c)).flat_map(char::to_lowercase)
 }
 
@@ -16,7 +16,7 @@ pub(crate) fn position<'a>(
     names: impl Iterator<Item = &'a str> + Clone,
 ) -> Option<usize> {
     names.clone().position(|name| name == word).or_else(|| {
-        let mut alike = names.enumerate().filter(|(_, name)| essence(name).eq(essence(word)));
+        let mut alike = names.enumerate().filter(|(_, name)| normalised(name).eq(normalised(word)));
         alike.next().filter(|_| alike.next().is_none()).map(|(index, _)| index)
     })
 }
@@ -35,7 +35,7 @@ pub(crate) fn find<'a>(
 }
 
 pub(crate) fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let short = |name: &str| essence(name).take(60).collect::<String>();
+    let short = |name: &str| normalised(name).take(60).collect::<String>();
     let word = short(word);
     // A name that was only cut short is nearer than any other.
     names.min_by_key(|name| {
@@ -43,7 +43,7 @@ pub(crate) fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> O
     })
 }
 
-/// The keyword that `word` is a slip of the fingers away from.
+/// The keyword of which `word` is probably a misspelling.
 pub(crate) fn near_miss<'a>(word: &str, keywords: &[&'a str]) -> Option<&'a str> {
     let word: String = word.chars().take(60).flat_map(char::to_uppercase).collect();
     let distances = keywords.iter().map(|&keyword| (strsim::osa_distance(&word, keyword), keyword));

@@ -1,4 +1,5 @@
-//! The ways to combine degrees: AND, OR and hedges.
+//! Triangular norms (fuzzy AND), conorms (fuzzy OR) and hedges. See Klement, Mesiar and Pap,
+//! *Triangular Norms* (2000).
 
 use std::fmt;
 
@@ -10,25 +11,27 @@ pub(crate) const SUM_TOLERANCE: f64 = 1e-12;
 
 /// `f64::min` without its care for NaN, which degrees never are. This is one instruction.
 #[inline(always)]
-pub(crate) fn least(a: f64, b: f64) -> f64 {
+pub(crate) fn min(a: f64, b: f64) -> f64 {
     if b < a { b } else { a }
 }
 
-/// See [`least`].
+/// See [`min`].
 #[inline(always)]
-pub(crate) fn most(a: f64, b: f64) -> f64 {
+pub(crate) fn max(a: f64, b: f64) -> f64 {
     if b > a { b } else { a }
 }
 
 keywords! {
-    /// A fuzzy AND, which also serves as implication: how a rule's strength shapes its conclusion.
+    /// A t-norm: a fuzzy AND. It also serves as the implication, which applies a rule's strength to
+    /// the set that the rule concludes.
+    #[doc(alias = "conjunction", alias = "implication")]
     pub enum TNorm {
-        /// min(a, b). As implication, it cuts the top off the set.
+        /// min(a, b). As implication, it clips the set.
         #[default]
         Minimum,
         /// ab. As implication, it scales the set.
         AlgebraicProduct,
-        /// max(0, a + b − 1).
+        /// max(0, a + b − 1), the Łukasiewicz t-norm.
         BoundedDifference,
         /// min(a, b) if either is 1, and else 0.
         DrasticProduct,
@@ -42,12 +45,15 @@ keywords! {
 }
 
 keywords! {
-    /// A fuzzy OR, which also serves as aggregation: how the conclusions of rules add up.
+    /// An s-norm (t-conorm): a fuzzy OR. It also serves as the aggregation, which combines the
+    /// conclusions of rules.
+    #[doc(alias = "disjunction", alias = "t-conorm", alias = "aggregation")]
     pub enum SNorm {
         /// max(a, b).
         #[default]
         Maximum,
-        /// a + b − ab.
+        /// a + b − ab, the probabilistic sum.
+        #[doc(alias = "probor")]
         AlgebraicSum,
         /// min(1, a + b).
         BoundedSum,
@@ -72,13 +78,13 @@ impl TNorm {
     pub fn apply(self, a: f64, b: f64) -> f64 {
         let only_if = |holds: bool, value: f64| if holds { value } else { 0.0 };
         match self {
-            Self::Minimum => least(a, b),
+            Self::Minimum => min(a, b),
             Self::AlgebraicProduct => a * b,
-            Self::BoundedDifference => only_if(a * b > 0.0, most(0.0, a + b - 1.0)),
-            Self::DrasticProduct => only_if(most(a, b) >= 1.0, least(a, b)),
+            Self::BoundedDifference => only_if(a * b > 0.0, max(0.0, a + b - 1.0)),
+            Self::DrasticProduct => only_if(max(a, b) >= 1.0, min(a, b)),
             Self::EinsteinProduct => only_if(a * b > 0.0, a * b / (2.0 - (a + b - a * b))),
             Self::HamacherProduct => only_if(a * b > 0.0, a * b / (a + b - a * b)),
-            Self::NilpotentMinimum => only_if(a + b > 1.0 + SUM_TOLERANCE, least(a, b)),
+            Self::NilpotentMinimum => only_if(a + b > 1.0 + SUM_TOLERANCE, min(a, b)),
         }
     }
 
@@ -88,6 +94,7 @@ impl TNorm {
 
     /// The OR that De Morgan's law pairs with this AND.
     pub fn dual(self) -> SNorm {
+        // The two enums list their variants in matching order.
         SNorm::ALL[self as usize].1
     }
 }
@@ -103,22 +110,22 @@ impl SNorm {
     pub fn apply(self, a: f64, b: f64) -> f64 {
         let one_unless = |holds: bool, value: f64| if holds { value } else { 1.0 };
         match self {
-            Self::Maximum => most(a, b),
+            Self::Maximum => max(a, b),
             Self::AlgebraicSum => a + b - a * b,
-            Self::BoundedSum | Self::NormalizedSum => least(1.0, a + b),
-            Self::DrasticSum => one_unless(least(a, b) == 0.0, most(a, b)),
+            Self::BoundedSum | Self::NormalizedSum => min(1.0, a + b),
+            Self::DrasticSum => one_unless(min(a, b) == 0.0, max(a, b)),
             Self::EinsteinSum => (a + b) / (1.0 + a * b),
             // Rearranged, because the usual form loses all its digits near 1.
             Self::HamacherSum => {
                 one_unless(a * b < 1.0, a + b * (1.0 - a) * (1.0 - a) / (1.0 - a * b))
             }
-            Self::NilpotentMaximum => one_unless(a + b < 1.0 - SUM_TOLERANCE, most(a, b)),
+            Self::NilpotentMaximum => one_unless(a + b < 1.0 - SUM_TOLERANCE, max(a, b)),
             Self::UnboundedSum => a + b,
         }
     }
 }
 
-/// A word that bends a degree.
+/// A linguistic hedge: a word that modifies a degree of membership.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Hedge {
     Not,
@@ -146,7 +153,7 @@ impl Hedge {
 
     #[inline]
     pub fn apply(self, degree: f64) -> f64 {
-        let x = least(most(0.0, degree), 1.0);
+        let x = min(max(0.0, degree), 1.0);
         match self {
             Self::Not => 1.0 - x,
             Self::Very => x * x,

@@ -1,4 +1,4 @@
-//! Rules: their text, and the tree that it stands for.
+//! The syntax tree of a rule, and its parser and printer.
 
 use crate::error::{DECIMAL_COMMA, Mistake, offset_in};
 use crate::names::{self, is_name_char};
@@ -10,7 +10,7 @@ pub(crate) const MAX_NESTING: usize = 64;
 
 /// `variable is hedges set`. Variables are numbered inputs first.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Claim {
+pub(crate) struct Proposition {
     pub variable: usize,
     pub hedges: Vec<Hedge>,
     /// `None` is `any`, which is always true.
@@ -19,7 +19,7 @@ pub(crate) struct Claim {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Condition {
-    Is(Claim),
+    Is(Proposition),
     Not(Box<Condition>),
     And(Vec<Condition>),
     Or(Vec<Condition>),
@@ -29,15 +29,23 @@ pub(crate) enum Condition {
 pub(crate) struct Rule {
     pub block: usize,
     pub condition: Condition,
-    /// Each has a set. As in fuzzylite, a hedge here bends the rule's strength, for this
+    /// Each has a set. As in fuzzylite, a hedge here modifies the rule's strength, for this
     /// conclusion and those after it.
-    pub conclusions: Vec<Claim>,
+    pub conclusions: Vec<Proposition>,
     pub weight: f32,
 }
 
+/// The level to which a rule activates one set of an output.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conclusion {
+    pub variable: usize,
+    pub set: usize,
+    pub level: f64,
+}
+
 impl Condition {
-    /// The least and the most that it can be, given the same for each variable's sets. This is the
-    /// plain definition of what a condition means; the kernel is tested against it.
+    /// The lower and upper bound of the condition's degree, given the bounds `of` each variable's sets.
+    /// This is the plain definition of what a condition means; the kernel is tested against it.
     pub fn bounds(
         &self,
         and: TNorm,
@@ -48,25 +56,28 @@ impl Condition {
             let parts = parts.iter().map(|part| part.bounds(and, or, of));
             parts.reduce(|a, b| [norm(a[0], b[0]), norm(a[1], b[1])]).unwrap_or_default()
         };
-        let bend = |hedges: &[Hedge], bounds: [f64; 2]| {
+        let apply_hedges = |hedges: &[Hedge], bounds: [f64; 2]| {
             let [a, b] = bounds.map(|degree| Hedge::apply_all(hedges, degree));
             [a.min(b), a.max(b)]
         };
         match self {
-            Self::Is(claim) => {
-                bend(&claim.hedges, claim.set.map_or([1.0; 2], |set| of(claim.variable, set)))
-            }
-            Self::Not(inner) => bend(&[Hedge::Not], inner.bounds(and, or, of)),
+            Self::Is(proposition) => apply_hedges(
+                &proposition.hedges,
+                proposition.set.map_or([1.0; 2], |set| of(proposition.variable, set)),
+            ),
+            Self::Not(inner) => apply_hedges(&[Hedge::Not], inner.bounds(and, or, of)),
             Self::And(parts) => join(parts, &|a, b| and.apply(a, b)),
             Self::Or(parts) => join(parts, &|a, b| or.apply(a, b)),
         }
     }
 
-    pub fn claims(&self) -> Vec<&Claim> {
+    pub fn propositions(&self) -> Vec<&Proposition> {
         match self {
-            Self::Is(claim) => vec![claim],
-            Self::Not(inner) => inner.claims(),
-            Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::claims).collect(),
+            Self::Is(proposition) => vec![proposition],
+            Self::Not(inner) => inner.propositions(),
+            Self::And(parts) | Self::Or(parts) => {
+                parts.iter().flat_map(Self::propositions).collect()
+            }
         }
     }
 
@@ -76,7 +87,7 @@ impl Condition {
             parts.iter().map(|part| part.text(model, bracketed)).collect::<Vec<_>>().join(word)
         };
         let text = match self {
-            Self::Is(claim) => claim.text(model),
+            Self::Is(proposition) => proposition.text(model),
             Self::Not(inner) => format!("not {}", inner.text(model, Self::is_list)),
             Self::And(parts) => join(parts, " and ", Self::is_list),
             Self::Or(parts) => join(parts, " or ", |part| matches!(part, Self::Or(_))),
@@ -89,7 +100,7 @@ impl Condition {
     }
 }
 
-impl Claim {
+impl Proposition {
     pub fn text(&self, model: &Model) -> String {
         let variable = model.variable(self.variable);
         let hedges: String = self.hedges.iter().map(|hedge| format!("{hedge} ")).collect();
@@ -105,7 +116,7 @@ impl Rule {
     pub fn parse(text: &str, block: usize, model: &Model) -> Result<Self, Mistake> {
         let mut parser = Parser { text, rest: text, model };
         parser.expect("if")?;
-        let condition = parser.any_of(0)?;
+        let condition = parser.disjunction(0)?;
         parser.expect("then")?;
         let mut conclusions = vec![parser.conclusion()?];
         while parser.eat("and") || parser.eat(",") {
@@ -120,7 +131,7 @@ impl Rule {
 
     pub fn text(&self, model: &Model) -> String {
         let conclusions: Vec<String> =
-            self.conclusions.iter().map(|claim| claim.text(model)).collect();
+            self.conclusions.iter().map(|proposition| proposition.text(model)).collect();
         let weight =
             if self.weight == 1.0 { String::new() } else { format!(" with {}", self.weight) };
         format!(
@@ -136,14 +147,18 @@ impl Rule {
     }
 
     pub fn concludes(&self, variable: usize) -> bool {
-        self.conclusions.iter().any(|claim| claim.variable == variable)
+        self.conclusions.iter().any(|proposition| proposition.variable == variable)
     }
 
-    /// Each conclusion's variable and set, with how strongly a rule of this `strength` draws it.
-    pub fn firings(&self, strength: f64) -> impl Iterator<Item = (usize, usize, f64)> + '_ {
-        self.conclusions.iter().scan(strength, |strength, claim| {
-            *strength = Hedge::apply_all(&claim.hedges, *strength);
-            Some((claim.variable, claim.set?, *strength))
+    /// The conclusions that the rule draws at this firing strength.
+    pub fn firings(&self, strength: f64) -> impl Iterator<Item = Conclusion> + '_ {
+        self.conclusions.iter().scan(strength, |strength, proposition| {
+            *strength = Hedge::apply_all(&proposition.hedges, *strength);
+            Some(Conclusion {
+                variable: proposition.variable,
+                set: proposition.set?,
+                level: *strength,
+            })
         })
     }
 }
@@ -160,8 +175,8 @@ impl<'a> Parser<'a> {
     fn next(&mut self) -> &'a str {
         let rest = self.rest.trim_start();
         let name = rest.find(|c| !is_name_char(c)).unwrap_or(rest.len());
-        let word;
-        (word, self.rest) = rest.split_at(name.max(rest.chars().next().map_or(0, char::len_utf8)));
+        let (word, rest) = rest.split_at(name.max(rest.chars().next().map_or(0, char::len_utf8)));
+        self.rest = rest;
         word
     }
 
@@ -187,7 +202,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn any_of(&mut self, depth: usize) -> Result<Condition, Mistake> {
+    fn disjunction(&mut self, depth: usize) -> Result<Condition, Mistake> {
         self.list("or", Condition::Or, |parser| {
             parser.list("and", Condition::And, |parser| parser.part(depth))
         })
@@ -213,24 +228,24 @@ impl<'a> Parser<'a> {
             );
         }
         if self.eat("(") {
-            let inner = self.any_of(depth + 1)?;
+            let inner = self.disjunction(depth + 1)?;
             return self.expect(")").map(|()| inner);
         }
         let mut ahead = *self;
         if !ahead.eat("not") || ahead.peek().eq_ignore_ascii_case("is") {
-            return self.claim().map(Condition::Is);
+            return self.proposition().map(Condition::Is);
         }
         *self = ahead;
         Ok(match self.part(depth + 1)? {
-            Condition::Is(mut claim) if claim.hedges.len() < MAX_NESTING => {
-                claim.hedges.insert(0, Hedge::Not);
-                Condition::Is(claim)
+            Condition::Is(mut proposition) if proposition.hedges.len() < MAX_NESTING => {
+                proposition.hedges.insert(0, Hedge::Not);
+                Condition::Is(proposition)
             }
             other => Condition::Not(other.into()),
         })
     }
 
-    fn claim(&mut self) -> Result<Claim, Mistake> {
+    fn proposition(&mut self) -> Result<Proposition, Mistake> {
         let word = self.next();
         if word.is_empty() {
             return Err(self.mistake(word, "the rule ends where a variable is expected"));
@@ -238,7 +253,8 @@ impl<'a> Parser<'a> {
         let variable = names::find(word, "a variable", self.model.names())
             .map_err(|cause| self.mistake(word, cause))?;
         self.expect("is")?;
-        let (owner, mut hedges) = (self.model.variable(variable), Vec::new());
+        let owner = self.model.variable(variable);
+        let mut hedges = Vec::new();
         loop {
             let word = self.next();
             let set = names::position(word, owner.set_names());
@@ -251,7 +267,7 @@ impl<'a> Parser<'a> {
                 }
                 Some(hedge) if set.is_none() || !last => hedges.push(hedge),
                 _ if set.is_some() || word.eq_ignore_ascii_case("any") => {
-                    return Ok(Claim { variable, hedges, set });
+                    return Ok(Proposition { variable, hedges, set });
                 }
                 _ => {
                     let cause =
@@ -262,19 +278,20 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn conclusion(&mut self) -> Result<Claim, Mistake> {
+    fn conclusion(&mut self) -> Result<Proposition, Mistake> {
         let bracketed = self.eat("(");
-        let (word, claim) = (self.peek(), self.claim()?);
-        if claim.variable < self.model.inputs.len() {
+        let word = self.peek();
+        let proposition = self.proposition()?;
+        if proposition.variable < self.model.inputs.len() {
             return Err(
                 self.mistake(word, format!("`{word}` is an input, so no rule can conclude it"))
             );
-        } else if claim.set.is_none() {
+        } else if proposition.set.is_none() {
             return Err(self.mistake(word, "a conclusion needs a set, not `any`"));
         } else if bracketed {
             self.expect(")")?;
         }
-        Ok(claim)
+        Ok(proposition)
     }
 
     fn weight(&mut self) -> Result<f32, Mistake> {

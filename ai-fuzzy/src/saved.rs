@@ -109,8 +109,8 @@ impl<'de> Deserialize<'de> for Batch {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let SavedValues::V1 { engine, values } = SavedValues::deserialize(deserializer)?;
         let agents = values.values().next().map_or(0, Vec::len);
-        let (mut batch, mut inputs) =
-            (engine.batch(agents).map_err(D::Error::custom)?, engine.inputs());
+        let mut batch = engine.batch(agents).map_err(D::Error::custom)?;
+        let mut inputs = engine.inputs();
         for (slot, name) in engine.model().names().enumerate() {
             let column = values.get(name).filter(|column| column.len() == agents);
             let column = column

@@ -1,15 +1,15 @@
-//! An engine's numbers as a flat list, for an optimiser.
+//! An engine's numbers as a flat list of parameters, for an optimiser.
 
 use crate::{Engine, Error, Lower, Shape};
 
-/// One number that can be tuned.
+/// A tunable number of an engine. See [`Engine::parameters`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
-    /// What it is, such as `distance.close[2]` or `rule 4`.
+    /// A readable name, such as `distance.close[2]` or `rule 4`.
     pub name: String,
-    /// Its present value.
+    /// The current value.
     pub value: f32,
-    /// A sensible stretch in which to search. It includes the present value.
+    /// Suggested bounds for a search. They include the current value.
     pub range: [f32; 2],
 }
 
@@ -63,13 +63,13 @@ fn add_parameters(shape: &Shape, name: &str, extent: [f32; 2], parameters: &mut 
 }
 
 /// Replaces the numbers that [`add_parameters`] lists, and puts corners back in order.
-fn retune(shape: &mut Shape, values: &mut impl Iterator<Item = f32>) {
+fn replace_numbers(shape: &mut Shape, values: &mut impl Iterator<Item = f32>) {
     match shape {
         Shape::Parametric(..) | Shape::Function(_) => {}
         Shape::Type2(footprint) => {
-            retune(&mut footprint.upper, values);
+            replace_numbers(&mut footprint.upper, values);
             match &mut footprint.lower {
-                Lower::Shape(lower) => retune(lower, values),
+                Lower::Shape(lower) => replace_numbers(lower, values),
                 Lower::Lag(lags) => *lags = lags.map(|old| values.next().unwrap_or(old)),
             }
             footprint.scale = values.next().unwrap_or(footprint.scale);
@@ -92,8 +92,8 @@ fn retune(shape: &mut Shape, values: &mut impl Iterator<Item = f32>) {
 }
 
 impl Engine {
-    /// The finite numbers of every shape, inputs first, and then every rule's weight. A function,
-    /// and a shape that takes numbers from inputs, has none.
+    /// The tunable numbers: the finite numbers of every membership function, inputs first, and then
+    /// every rule's weight. Functions and parametric shapes contribute none.
     pub fn parameters(&self) -> Vec<Parameter> {
         let mut parameters = Vec::new();
         for variable in self.model().variables() {
@@ -116,20 +116,34 @@ impl Engine {
         parameters
     }
 
-    /// Just the values of the [`parameters`](Self::parameters).
+    /// The current values of the [`parameters`](Self::parameters).
     pub fn values(&self) -> Vec<f32> {
         self.parameters().into_iter().map(|parameter| parameter.value).collect()
     }
 
-    /// The same engine with other [`values`](Self::values). Corners that have crossed are put back
-    /// in order, so an optimiser need not know about them.
+    /// A copy of the engine with other parameter [`values`](Self::values). Corners that have crossed are
+    /// sorted again, so an optimiser needs no constraints between them.
+    ///
+    /// ```
+    /// use ai_fuzzy::{Model, Shape::Triangle};
+    ///
+    /// let engine = Model::new("").output("speed", 0.0..=9.0, [("slow", Triangle(0.0, 2.0, 4.0))]).build()?;
+    /// let tuned = engine.with_values(&[0.0, 5.0, 4.0])?;
+    /// assert_eq!(tuned.values(), [0.0, 4.0, 5.0]);
+    /// # Ok::<(), ai_fuzzy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::Count`] if the slice has the wrong length.
+    /// - [`Error::Invalid`] if a value makes a set or a rule invalid, as NaN or a zero width does.
     pub fn with_values(&self, values: &[f32]) -> Result<Self, Error> {
         Error::check_count("values", self.parameters().len(), values.len())?;
         let mut model = self.model().clone();
         let mut values = values.iter().copied();
         let outputs = model.outputs.iter_mut().map(|output| &mut output.variable);
         for set in model.inputs.iter_mut().chain(outputs).flat_map(|variable| &mut variable.sets) {
-            retune(&mut set.shape, &mut values);
+            replace_numbers(&mut set.shape, &mut values);
         }
         let texts = model.blocks.iter_mut().flat_map(|block| &mut block.rules);
         for ((text, rule), weight) in texts.zip(&self.parsed().rules).zip(values) {

@@ -98,7 +98,9 @@ fn summarise(engine: &Engine, out: &mut impl Write) -> Result<()> {
         )?;
     }
     let findings = engine.check(&mut 5_000_000);
-    findings.iter().try_for_each(|finding| writeln!(out, "note: {finding}"))?;
+    for finding in &findings {
+        writeln!(out, "note: {finding}")?;
+    }
     if findings.is_empty() {
         writeln!(out, "no gaps, and every rule can fire")?;
     }
@@ -106,16 +108,20 @@ fn summarise(engine: &Engine, out: &mut impl Write) -> Result<()> {
 }
 
 fn evaluate(engine: &Engine, rows: &[Vec<f32>], out: &mut impl Write) -> Result<()> {
-    let (inputs, outputs): (Vec<InputId>, Vec<OutputId>) =
-        (engine.inputs().collect(), engine.outputs().collect());
+    let inputs: Vec<InputId> = engine.inputs().collect();
+    let outputs: Vec<OutputId> = engine.outputs().collect();
     let mut results = Vec::with_capacity(rows.len() * outputs.len());
     // Short tables are run again, from a fresh start each time, until the clock has enough to go on.
-    let (started, mut best) = (Instant::now(), f64::INFINITY);
+    let started = Instant::now();
+    let mut best = f64::INFINITY;
     while best.is_infinite() || started.elapsed().as_millis() < 20 {
-        let (mut evaluator, pass) = (engine.evaluator(), Instant::now());
+        let mut evaluator = engine.evaluator();
+        let pass = Instant::now();
         results.clear();
         for row in black_box(rows) {
-            inputs.iter().zip(row).try_for_each(|(&input, &value)| evaluator.set(input, value))?;
+            for (&input, &value) in inputs.iter().zip(row) {
+                evaluator.set(input, value)?;
+            }
             evaluator.evaluate();
             results.extend(outputs.iter().map(|&output| evaluator.get(output)));
         }

@@ -1,4 +1,4 @@
-//! Laying a checked model out as a [`Program`].
+//! Lowering: compiling a validated model into a [`Program`].
 //!
 //! An engine with type-2 sets has each rule and level twice: once for the upper end of its interval
 //! and once for the lower. Every norm and hedge is monotonic, and only NOT exchanges the two ends.
@@ -9,11 +9,11 @@ use std::ops::Range;
 use super::*;
 use crate::defuzz::{self, Aggregate, Integrator, Layer};
 use crate::norm::Hedge;
-use crate::rule::{Claim, Condition};
+use crate::rule::{Condition, Proposition};
 use crate::{Activation, Defuzzifier, Output, RuleBlock, SNorm, Shape, TNorm, Variable};
 
-/// The most words that the silencers may hold: 32 MiB. They only save time, so more are left out.
-const MAX_SILENCER_WORDS: usize = 1 << 22;
+/// The most words that the skip masks may hold: 32 MiB. They only save time, so more are left out.
+const MAX_SKIP_MASK_WORDS: usize = 1 << 22;
 
 /// An end of an interval of degrees. A type-1 engine has only the upper end.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +44,7 @@ struct Lowering<'a> {
     /// The compiled rules that need each input degree to be above 0, by the degree's slot.
     dependents: BTreeMap<usize, Vec<usize>>,
     /// How many more numbers the outputs' tables may hold.
-    room: usize,
+    capacity: usize,
 }
 
 fn initial_input(input: &Variable) -> f64 {
@@ -69,7 +69,7 @@ pub(super) fn lower(model: &Model, parsed: &Parsed) -> Program {
         degrees: BTreeMap::new(),
         targets: BTreeMap::new(),
         dependents: BTreeMap::new(),
-        room: defuzz::MAX_TABLE,
+        capacity: defuzz::MAX_TABLE,
     };
     lowering.inputs();
 
@@ -98,7 +98,7 @@ pub(super) fn lower(model: &Model, parsed: &Parsed) -> Program {
             clamp: if variable.clamp { variable.range.map(f64::from) } else { unbounded },
         });
     }
-    lowering.silencers();
+    lowering.skip_masks();
     lowering.program
 }
 
@@ -151,13 +151,13 @@ impl Lowering<'_> {
 
     /// Gives a slot to each set of an output that a condition reads.
     fn output_degrees(&mut self) {
-        for claim in self.parsed.rules.iter().flat_map(|rule| rule.condition.claims()) {
+        for proposition in self.parsed.rules.iter().flat_map(|rule| rule.condition.propositions()) {
             for &end in self.ends {
-                if let Some(set) = claim.set
-                    && !self.degrees.contains_key(&(claim.variable, set, end))
+                if let Some(set) = proposition.set
+                    && !self.degrees.contains_key(&(proposition.variable, set, end))
                 {
                     let slot = self.slots(1).start;
-                    self.degrees.insert((claim.variable, set, end), slot);
+                    self.degrees.insert((proposition.variable, set, end), slot);
                 }
             }
         }
@@ -182,24 +182,26 @@ impl Lowering<'_> {
     /// Gives an output its layers and their levels. Conclusions about one set share a layer wherever
     /// merging them first gives the same answer.
     fn layers(&mut self, variable: usize, output: &Output) -> (Vec<Layer>, Range<usize>) {
-        let aggregator = output.aggregator();
+        let aggregation_norm = output.aggregation_norm();
         let mut layers = Vec::new();
         let mut shared = BTreeMap::new();
         let mut conclusions = Vec::new();
         for (number, rule) in self.parsed.rules.iter().enumerate() {
             let own = rule.conclusions.iter().enumerate();
-            for (position, claim) in own.filter(|(_, claim)| claim.variable == variable) {
-                let set = claim.set.unwrap_or(0);
+            for (position, proposition) in
+                own.filter(|(_, proposition)| proposition.variable == variable)
+            {
+                let set = proposition.set.unwrap_or(0);
                 let implication = self.model.blocks[rule.block].implication;
                 let shape = &output.variable.sets[set].shape;
-                let (merge, kind) = match (output.defuzzifier, aggregator, implication) {
+                let (merge, kind) = match (output.defuzzifier, aggregation_norm, implication) {
                     (Defuzzifier::WeightedAverage | Defuzzifier::WeightedSum, ..) => {
                         let is_value = shape.is_sugeno() || shape.point().is_some();
                         (is_value.then_some(SNorm::UnboundedSum), 0)
                     }
-                    (Defuzzifier::AverageOfMaxima, ..) => (Some(aggregator), 0),
+                    (Defuzzifier::AverageOfMaxima, ..) => (Some(aggregation_norm), 0),
                     (_, SNorm::Maximum, _) | (_, SNorm::UnboundedSum, TNorm::AlgebraicProduct) => {
-                        (Some(aggregator), implication as u8)
+                        (Some(aggregation_norm), implication as u8)
                     }
                     _ => (None, 0),
                 };
@@ -238,23 +240,24 @@ impl Lowering<'_> {
             } else {
                 let both = [upper.clone(), upper.lower()];
                 Consequents::Sets(
-                    both.map(|sets| Integrator::for_type_reduction(sets, &mut self.room)).into(),
+                    both.map(|sets| Integrator::for_type_reduction(sets, &mut self.capacity))
+                        .into(),
                 )
             };
             return Method::Type2 { levels, consequents, interval: self.slots(2).start };
         }
         let mut terms = if defuzzifier.takes_values() {
             terms(self)
-        } else if let Some(masses) = upper.as_masses(defuzzifier, &mut self.room) {
+        } else if let Some(masses) = upper.as_masses(defuzzifier, &mut self.capacity) {
             let term = |(level, (mass, value))| Term { level, mass, value: Value::Constant(value) };
             levels.clone().zip(masses).map(term).collect()
         } else {
-            let integrator = Integrator::new(upper, defuzzifier, &mut self.room);
+            let integrator = Integrator::new(upper, defuzzifier, &mut self.capacity);
             return Method::Shaped { levels, integrator };
         };
         if output.groups_values() {
             let values = terms.into_iter().map(|term| term.value).collect();
-            return Method::Grouped { levels, values, aggregation: output.aggregator() };
+            return Method::Grouped { levels, values, aggregation: output.aggregation_norm() };
         }
         terms.retain(|term| term.mass > 0.0);
         Method::Weighted { terms, average: defuzzifier != Defuzzifier::WeightedSum }
@@ -273,7 +276,7 @@ impl Lowering<'_> {
             (.., Some(point)) => Value::Constant(point.into()),
             _ if output.defuzzifier.is_weighted() => Value::Inverse(set.clone(), aggregate.range),
             _ => {
-                let middle = aggregate.middle_of_top(number, &mut self.room);
+                let middle = aggregate.middle_of_top(number, &mut self.capacity);
                 return (f64::from(!middle.is_nan()), Value::Constant(middle));
             }
         };
@@ -284,9 +287,9 @@ impl Lowering<'_> {
         if strengths.is_empty() {
             for &end in self.ends {
                 let firings = self.firings(rules.start, end);
-                let revived =
-                    self.parsed.rules[rules.start].firings(0.0).any(|firing| firing.2 > 0.0);
-                self.rule(rules.start, end, firings, !revived);
+                let fires_at_zero =
+                    self.parsed.rules[rules.start].firings(0.0).any(|firing| firing.level > 0.0);
+                self.rule(rules.start, end, firings, !fires_at_zero);
             }
             return None;
         }
@@ -303,16 +306,20 @@ impl Lowering<'_> {
     fn firings(&mut self, number: usize, end: End) -> Range<usize> {
         let firings = &mut self.program.firings;
         let first = firings.len();
-        for (position, claim) in self.parsed.rules[number].conclusions.iter().enumerate() {
-            let output = &self.model.outputs[claim.variable - self.model.inputs.len()];
+        for (position, proposition) in self.parsed.rules[number].conclusions.iter().enumerate() {
+            let output = &self.model.outputs[proposition.variable - self.model.inputs.len()];
             if output.variable.enabled {
                 let Target { upper, lower, merge } = self.targets[&(number, position)];
                 let level = if end == End::Upper { upper } else { lower };
-                firings.push(Firing { hedges: claim.hedges.clone(), level, merge });
+                firings.push(Firing { hedges: proposition.hedges.clone(), level, merge });
                 if let Some(&level) =
-                    self.degrees.get(&(claim.variable, claim.set.unwrap_or(0), end))
+                    self.degrees.get(&(proposition.variable, proposition.set.unwrap_or(0), end))
                 {
-                    firings.push(Firing { hedges: Vec::new(), level, merge: output.aggregator() });
+                    firings.push(Firing {
+                        hedges: Vec::new(),
+                        level,
+                        merge: output.aggregation_norm(),
+                    });
                 }
             }
         }
@@ -325,7 +332,7 @@ impl Lowering<'_> {
         let first_step = self.program.steps.len();
         let join = self.join(&rule.condition, &self.model.blocks[rule.block], end);
         // Every AND is 0 if one of its parts is.
-        if skippable && let Join::And(_, operands) = &join {
+        if skippable && let Operation::And(_, operands) = &join {
             for &slot in &self.program.operands[operands.clone()] {
                 if (slot as usize) < self.program.levels.start {
                     self.dependents
@@ -351,22 +358,22 @@ impl Lowering<'_> {
         });
     }
 
-    fn silencers(&mut self) {
-        let mut room = MAX_SILENCER_WORDS;
+    fn skip_masks(&mut self) {
+        let mut capacity = MAX_SKIP_MASK_WORDS;
         for (&slot, rules) in &self.dependents {
             let first_word = rules[0] / 64;
             let length = rules[rules.len() - 1] / 64 + 1 - first_word;
-            let Some(left) = room.checked_sub(length) else { return };
-            room = left;
+            let Some(left) = capacity.checked_sub(length) else { return };
+            capacity = left;
             let mut words = vec![0; length];
             for rule in rules {
                 words[rule / 64 - first_word] |= 1 << (rule % 64);
             }
-            self.program.silencers.push(Silencer { slot, first_word, words });
+            self.program.skip_masks.push(SkipMask { slot, first_word, words });
         }
     }
 
-    fn join(&mut self, condition: &Condition, block: &RuleBlock, end: End) -> Join {
+    fn join(&mut self, condition: &Condition, block: &RuleBlock, end: End) -> Operation {
         let mut operands = |parts: &[Condition]| {
             let slots: Vec<u32> =
                 parts.iter().map(|part| self.operand(part, block, end) as u32).collect();
@@ -374,18 +381,18 @@ impl Lowering<'_> {
             self.program.operands.len() - parts.len()..self.program.operands.len()
         };
         match condition {
-            Condition::And(parts) => Join::And(block.and, operands(parts)),
-            Condition::Or(parts) => Join::Or(block.or, operands(parts)),
-            Condition::Is(claim) if claim.hedges.is_empty() => {
-                Join::And(TNorm::Minimum, operands(std::slice::from_ref(condition)))
+            Condition::And(parts) => Operation::And(block.and, operands(parts)),
+            Condition::Or(parts) => Operation::Or(block.or, operands(parts)),
+            Condition::Is(proposition) if proposition.hedges.is_empty() => {
+                Operation::And(TNorm::Minimum, operands(std::slice::from_ref(condition)))
             }
-            Condition::Is(claim) => {
-                let negations = claim.hedges.iter().filter(|&&hedge| hedge == Hedge::Not);
+            Condition::Is(proposition) => {
+                let negations = proposition.hedges.iter().filter(|&&hedge| hedge == Hedge::Not);
                 let end = negations.fold(end, |end, _| self.opposite(end));
-                Join::Hedged(claim.hedges.clone(), self.degree(claim, end))
+                Operation::Hedged(proposition.hedges.clone(), self.degree(proposition, end))
             }
             Condition::Not(inner) => {
-                Join::Hedged(vec![Hedge::Not], self.operand(inner, block, self.opposite(end)))
+                Operation::Hedged(vec![Hedge::Not], self.operand(inner, block, self.opposite(end)))
             }
         }
     }
@@ -395,10 +402,10 @@ impl Lowering<'_> {
     }
 
     fn operand(&mut self, condition: &Condition, block: &RuleBlock, end: End) -> usize {
-        if let Condition::Is(claim) = condition
-            && claim.hedges.is_empty()
+        if let Condition::Is(proposition) = condition
+            && proposition.hedges.is_empty()
         {
-            return self.degree(claim, end);
+            return self.degree(proposition, end);
         }
         let join = self.join(condition, block, end);
         let slot = self.slots(1).start;
@@ -406,10 +413,10 @@ impl Lowering<'_> {
         slot
     }
 
-    fn degree(&self, claim: &Claim, end: End) -> usize {
-        let enabled = self.model.variable(claim.variable).enabled;
-        claim.set.map_or(self.zero + 1, |set| {
-            if enabled { self.degrees[&(claim.variable, set, end)] } else { self.zero }
+    fn degree(&self, proposition: &Proposition, end: End) -> usize {
+        let enabled = self.model.variable(proposition.variable).enabled;
+        proposition.set.map_or(self.zero + 1, |set| {
+            if enabled { self.degrees[&(proposition.variable, set, end)] } else { self.zero }
         })
     }
 }

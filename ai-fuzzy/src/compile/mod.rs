@@ -1,4 +1,4 @@
-//! From a model to a program: checking it, and laying its rules out flat.
+//! The compiler: it validates a model, and lowers its rules to a flat program.
 
 mod lower;
 mod program;
@@ -13,8 +13,12 @@ use crate::{Error, Model};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Place {
     Engine,
-    /// An input if false, or an output if true; which one; and perhaps one of its sets.
-    Variable(bool, usize, Option<usize>),
+    /// An input or an output, by its index among those, and perhaps one of its sets.
+    Variable {
+        is_output: bool,
+        index: usize,
+        set: Option<usize>,
+    },
     Block(usize),
     /// A block, and a rule in it.
     Rule(usize, usize),
@@ -32,13 +36,13 @@ impl Place {
     /// A variable by its number among all of them, or one of its sets.
     pub fn of(model: &Model, variable: usize, set: Option<usize>) -> Self {
         let output = variable.checked_sub(model.inputs.len());
-        Self::Variable(output.is_some(), output.unwrap_or(variable), set)
+        Self::Variable { is_output: output.is_some(), index: output.unwrap_or(variable), set }
     }
 
     pub fn fault(self, model: &Model, offset: usize, cause: impl Into<String>) -> Fault {
         let item = match self {
             Self::Engine => "the engine".into(),
-            Self::Variable(output, index, set) => {
+            Self::Variable { is_output: output, index, set } => {
                 let variable = model.variable(index + if output { model.inputs.len() } else { 0 });
                 let set = set
                     .map(|set| format!("set `{:.60}` of ", variable.sets[set].name))

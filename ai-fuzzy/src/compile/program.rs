@@ -17,7 +17,7 @@ pub(crate) struct Program {
     /// What each slot holds before the first evaluation.
     pub initial: Vec<f64>,
     pub degrees: Vec<Degree>,
-    pub silencers: Vec<Silencer>,
+    pub skip_masks: Vec<SkipMask>,
     pub levels: Range<usize>,
     pub rules: Vec<FlatRule>,
     /// The slots that joins read, and what rules then do, in runs that they point into.
@@ -42,9 +42,9 @@ pub(crate) enum Curve {
     Other(Membership),
 }
 
-/// The rules that cannot fire while the degree in `slot` is 0, as part of a bit set.
+/// The rules that can be skipped while the degree in `slot` is 0, as a slice of a bit set of all rules.
 #[derive(Debug)]
-pub(crate) struct Silencer {
+pub(crate) struct SkipMask {
     pub slot: usize,
     pub first_word: usize,
     pub words: Vec<u64>,
@@ -59,27 +59,29 @@ pub(crate) struct Selection {
     pub firings: Vec<Range<usize>>,
 }
 
+/// An operator of a condition, with its operands as a range of [`Program::operands`] or as one slot.
 #[derive(Clone, Debug)]
-pub(crate) enum Join {
+pub(crate) enum Operation {
     And(TNorm, Range<usize>),
     Or(SNorm, Range<usize>),
     Hedged(Vec<Hedge>, usize),
 }
 
 /// A part of a condition, and the slot that takes its value.
-pub(crate) type Step = (Join, usize);
+pub(crate) type Step = (Operation, usize);
 
 #[derive(Debug)]
 pub(crate) struct FlatRule {
     pub steps: Range<usize>,
-    pub join: Join,
+    pub join: Operation,
     pub weight: f64,
     pub firings: Range<usize>,
     /// The level that it raises and how, if it has no steps and just one firing, with no hedge.
     pub only_firing: Option<(usize, SNorm)>,
 }
 
-/// Bends the rule's strength by the hedges, and raises a level by it.
+/// One conclusion of a rule: it applies the hedges to the rule's strength, and aggregates the result
+/// into the slot `level`.
 #[derive(Debug)]
 pub(crate) struct Firing {
     pub hedges: Vec<Hedge>,

@@ -107,8 +107,13 @@ fn resolve(set: &Set, output: Option<&Output>, model: &Model) -> Result<Membersh
             let numbers = shape.to_numbers().1;
             at_most(numbers.len(), MAX_PARAMETRIC_NUMBERS, "numbers")
                 .map_err(|cause| (0, cause))?;
-            let maker = shape.maker();
-            Ok(Membership::Parametric(Parametric { maker, numbers, inputs, height: set.height }))
+            let constructor = shape.constructor();
+            Ok(Membership::Parametric(Parametric {
+                constructor,
+                numbers,
+                inputs,
+                height: set.height,
+            }))
         }
         &Shape::Constant(value) if output.is_some() => {
             Ok(Membership::Shape(Set { shape: Shape::singleton(value), ..set.clone() }))
@@ -140,7 +145,7 @@ fn check_type_2(model: &Model, rules: &[Rule]) -> Result<(), Fault> {
             return Err(Place::Block(index).fault(model, 0, cause));
         }
         for (number, rule) in rules.by_ref().take(block.rules.len()).enumerate() {
-            if rule.conclusions.iter().any(|claim| claim.hedges.contains(&Hedge::Not)) {
+            if rule.conclusions.iter().any(|proposition| proposition.hedges.contains(&Hedge::Not)) {
                 let cause = "with type-2 sets, a conclusion cannot have `not`";
                 return Err(Place::Rule(index, number).fault(model, 0, cause));
             }
@@ -230,10 +235,10 @@ fn order_outputs(
     let mut needs: Vec<BTreeSet<usize>> =
         sets.iter().map(|sets| sets.iter().flat_map(Membership::variables).collect()).collect();
     for group in rules.chunk_by(|a, b| a.fires_with(b, model)) {
-        let claims = group.iter().flat_map(|rule| rule.condition.claims());
-        let used: BTreeSet<usize> = claims.map(|claim| claim.variable).collect();
+        let propositions = group.iter().flat_map(|rule| rule.condition.propositions());
+        let used: BTreeSet<usize> = propositions.map(|proposition| proposition.variable).collect();
         let conclusions = group.iter().flat_map(|rule| &rule.conclusions);
-        for output in conclusions.map(|claim| claim.variable).collect::<BTreeSet<_>>() {
+        for output in conclusions.map(|proposition| proposition.variable).collect::<BTreeSet<_>>() {
             needs[output].extend(&used);
         }
     }

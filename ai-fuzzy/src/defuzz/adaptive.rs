@@ -1,24 +1,25 @@
-//! Following any shape with straight pieces, by evaluating its definition and halving each piece
-//! that strays from it. Nothing is prepared, so the sets may change from one call to the next.
+//! Adaptive subdivision: approximates any aggregate by straight pieces, by evaluating its definition
+//! and halving each piece that deviates from it. Nothing is precomputed, so the sets can change from
+//! one call to the next.
 
 use super::knots::{FUNCTION_CELLS, complete};
 use super::measure::{Piece, SAME};
 use super::{Aggregate, Layer, Workspace};
 use crate::membership::Values;
-use crate::norm::most;
+use crate::norm::max;
 
-/// A piece is halved if its middle strays by more than this share of the shape's height.
+/// A piece is halved if its middle deviates by more than this share of the shape's height.
 const TOLERANCE: f64 = 1e-4;
 /// The same where only areas matter, and Simpson's rule corrects each piece.
 const AREA_TOLERANCE: f64 = 2e-3;
 /// A piece is also halved if it rises by more than this share of the height.
 const STEEP: f64 = 0.1;
-/// The cells between landmarks are halved at most this many times, which places a jump to within
+/// The cells between breakpoints are halved at most this many times, which places a jump to within
 /// a millionth of the range.
 const MAX_DEPTH: u32 = 15;
 /// Halving stops at this many pieces, which only a function that oscillates wildly reaches.
 const MAX_PIECES: usize = 1 << 15;
-/// The equal cells that are added to the landmarks of shapes.
+/// The equal cells that are added to the breakpoints of shapes.
 const CELLS: u32 = 32;
 
 /// Approximates the function `height` by straight pieces.
@@ -44,21 +45,21 @@ impl<F: Fn(f64) -> f64> Tracer<'_, F> {
         };
         let bend = height - y[0].midpoint(y[1]);
         // The tolerance tightens on low ground, which can be wide enough to outweigh a narrow peak.
-        let scale = self.scale.sqrt() * most(height, most(y[0], y[1])).sqrt();
+        let scale = self.scale.sqrt() * max(height, max(y[0], y[1])).sqrt();
         let tolerance = scale * if self.for_area { AREA_TOLERANCE } else { TOLERANCE };
         // A symmetric curve has no bend in its middle, and a bend can hide a jump, so a steep piece
         // is halved whatever its bend.
         let steep = (y[1] - y[0]).abs() > if depth == 0 { tolerance } else { STEEP * self.scale };
         let is_top = |height: f64| height >= self.scale * (1.0 - SAME);
         let leaves_top = !self.for_area && is_top(y[0]) != is_top(y[1]);
-        let strays = bend.abs() > tolerance || steep || leaves_top;
-        if strays && depth < MAX_DEPTH && self.pieces.len() < MAX_PIECES {
+        let deviates = bend.abs() > tolerance || steep || leaves_top;
+        if deviates && depth < MAX_DEPTH && self.pieces.len() < MAX_PIECES {
             for half in halves(height) {
                 self.follow(half, depth + 1);
             }
         } else {
             self.pieces.extend(halves(if self.for_area {
-                most(0.0, height + bend / 3.0)
+                max(0.0, height + bend / 3.0)
             } else {
                 height
             }));
@@ -112,7 +113,7 @@ pub(super) fn trace(
     };
     let mut cells = CELLS;
     for (set, _) in by_set() {
-        set.add_landmarks(values, marks);
+        set.add_breakpoints(values, marks);
         if matches!(set, crate::membership::Membership::Function(_)) {
             cells = FUNCTION_CELLS;
         }
@@ -137,7 +138,7 @@ pub(super) fn trace(
         height
     };
     spikes.extend(marks.iter().map(|&x| [x, height(x)]));
-    let scale = spikes.iter().fold(0.0, |scale, spike| most(scale, spike[1]));
+    let scale = spikes.iter().fold(0.0, |scale, spike| max(scale, spike[1]));
     let mut tracer = Tracer { height, scale, for_area, pieces };
     for pair in spikes.windows(2) {
         let x = [pair[0][0], pair[1][0]];

@@ -8,7 +8,7 @@ use super::knots::{for_chords, limit};
 use super::measure::{SAME, between, of_tops};
 use super::{Aggregate, Workspace};
 use crate::membership::{Membership, NO_VALUES};
-use crate::norm::most;
+use crate::norm::max;
 use crate::{Defuzzifier, TNorm};
 
 /// How far a curve may stray from its chords.
@@ -26,9 +26,9 @@ struct Polyline {
 pub(super) struct AlphaCuts(Vec<Polyline>);
 
 impl Polyline {
-    fn new(set: &Membership, range: [f64; 2], room: &mut usize) -> Option<Self> {
-        let knots = for_chords(set, range, TOLERANCE, *room / 2)?;
-        *room -= 2 * knots.len();
+    fn new(set: &Membership, range: [f64; 2], capacity: &mut usize) -> Option<Self> {
+        let knots = for_chords(set, range, TOLERANCE, *capacity / 2)?;
+        *capacity -= 2 * knots.len();
         let mut points = Vec::new();
         for x in knots {
             points.extend((x > range[0]).then(|| [x, limit(set, x, x.next_down())]));
@@ -50,7 +50,7 @@ impl Polyline {
         for run in runs.iter_mut().filter(|run| run[0][1] > run[run.len() - 1][1]) {
             run.reverse();
         }
-        Some(Self { runs, peak: points.iter().fold(0.0, |peak, point| most(peak, point[1])) })
+        Some(Self { runs, peak: points.iter().fold(0.0, |peak, point| max(peak, point[1])) })
     }
 
     /// Adds the intervals on which the degree is at least `threshold`.
@@ -68,10 +68,10 @@ impl Polyline {
 }
 
 impl AlphaCuts {
-    pub fn new(aggregate: &Aggregate, room: &mut usize) -> Option<Self> {
+    pub fn new(aggregate: &Aggregate, capacity: &mut usize) -> Option<Self> {
         let mut sets = vec![Polyline::default(); aggregate.sets.len()];
         for (index, set) in aggregate.used_sets() {
-            sets[index] = Polyline::new(set, aggregate.range, room)?;
+            sets[index] = Polyline::new(set, aggregate.range, capacity)?;
         }
         Some(Self(sets))
     }
@@ -86,7 +86,7 @@ impl AlphaCuts {
         let layers = aggregate.layers.iter().zip(levels);
         let heights = layers
             .map(|(layer, &level)| (layer, layer.implication.apply(level, self.0[layer.set].peak)));
-        let top = heights.clone().fold(0.0, |top, (_, height)| most(top, height));
+        let top = heights.clone().fold(0.0, |top, (_, height)| max(top, height));
         workspace.tops.clear();
         for (layer, height) in
             heights.filter(|&(_, height)| height > 0.0 && height >= top * (1.0 - SAME))
@@ -95,7 +95,7 @@ impl AlphaCuts {
             // These norms flatten the top of a set. Under the others it keeps its own top.
             let clips = matches!(layer.implication, TNorm::Minimum | TNorm::NilpotentMinimum);
             let threshold = match layer.implication {
-                TNorm::NilpotentMinimum if height < set.peak => most(height, 1.0 - height),
+                TNorm::NilpotentMinimum if height < set.peak => max(height, 1.0 - height),
                 _ if clips => height,
                 _ => set.peak,
             };

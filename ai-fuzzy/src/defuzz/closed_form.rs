@@ -11,7 +11,7 @@ use super::Aggregate;
 use super::measure::{Piece, between};
 use super::outline::{Line, Outline};
 use crate::lanes::{is_zero, zip};
-use crate::norm::{least, most};
+use crate::norm::{max, min};
 use crate::{SNorm, TNorm};
 
 /// With more sets than this over one value, the regions are so many that an outline is faster.
@@ -67,8 +67,8 @@ impl Edge {
     /// The area that is under both the edge and `level`, and its moment.
     #[inline(always)]
     fn moments(&self, level: f64) -> [f64; 2] {
-        let base = least(level, self.base);
-        let risen = least(level - base, self.rise);
+        let base = min(level, self.base);
+        let risen = min(level - base, self.rise);
         let t = risen * self.inverse_rise;
         let area = self.width * (base + risen * (1.0 - 0.5 * t));
         let lean = self.width * (0.5 * base + risen * (0.5 - t * t * (1.0 / 6.0)));
@@ -83,11 +83,11 @@ impl Pair {
         let b = [self.lines[1].y[0] * levels[1], self.lines[1].y[1] * levels[1]];
         let gaps = [(a[0] - b[0]).abs(), (a[1] - b[1]).abs()];
         // Where the lines do not cross, any point will do to split the interval.
-        let t = gaps[0] / most(f64::MIN_POSITIVE, gaps[0] + gaps[1]);
+        let t = gaps[0] / max(f64::MIN_POSITIVE, gaps[0] + gaps[1]);
         let x = self.x[0] + (self.x[1] - self.x[0]) * t;
-        let y = most(a[0] + (a[1] - a[0]) * t, b[0] + (b[1] - b[0]) * t);
-        let left = Piece { x: [self.x[0], x], y: [most(a[0], b[0]), y] }.moments();
-        let right = Piece { x: [x, self.x[1]], y: [y, most(a[1], b[1])] }.moments();
+        let y = max(a[0] + (a[1] - a[0]) * t, b[0] + (b[1] - b[0]) * t);
+        let left = Piece { x: [self.x[0], x], y: [max(a[0], b[0]), y] }.moments();
+        let right = Piece { x: [x, self.x[1]], y: [y, max(a[1], b[1])] }.moments();
         [left[0] + right[0], left[1] + right[1]]
     }
 }
@@ -167,7 +167,7 @@ impl ClosedForm {
                 for region in regions {
                     let mut level = levels[region.layers[0]];
                     for &layer in &region.layers[1..] {
-                        level = zip(level, &levels[layer], most);
+                        level = zip(level, &levels[layer], max);
                     }
                     if is_zero(&level) {
                         continue;

@@ -1,6 +1,6 @@
 //! Choosing the values at which an output's sets are tabulated.
 //!
-//! The range is cut at every landmark, and each cell is then halved for as long as some set asks.
+//! The range is cut at every breakpoint, and each cell is then halved for as long as some set asks.
 
 use super::Aggregate;
 use crate::TNorm;
@@ -12,13 +12,14 @@ const JUMP: f64 = 1e-6;
 const FINEST: f64 = 1e-9;
 /// Refining adds at most this many knots, which only a function that oscillates wildly asks for.
 const MAX_ADDED_KNOTS: usize = 1 << 17;
-/// A function has no reliable landmarks, so it is first sampled in this many equal cells.
+/// A function has no reliable breakpoints, so it is first sampled in this many equal cells.
 pub(super) const FUNCTION_CELLS: u32 = 256;
 /// A degree below this cannot be seen beside the weakest shape that a table is used for.
 const INVISIBLE: f64 = 1e-15;
 
 /// One set in one cell.
 pub(super) struct Cell {
+    pub start: f64,
     pub width: f64,
     /// Its degree at the left end, in the middle and at the right end.
     pub degrees: [f64; 3],
@@ -31,11 +32,11 @@ impl Cell {
             set.degree(a.midpoint(b), NO_VALUES),
             limit(set, b, b.next_down()),
         ];
-        Self { width: b - a, degrees }
+        Self { start: a, width: b - a, degrees }
     }
 
     /// How far the middle is from the chord.
-    fn bend(&self) -> f64 {
+    pub fn bend(&self) -> f64 {
         (self.degrees[1] - self.degrees[0].midpoint(self.degrees[2])).abs()
     }
 
@@ -67,11 +68,11 @@ pub(super) fn complete(marks: &mut Vec<f64>, [low, high]: [f64; 2], cells: u32) 
     marks.dedup();
 }
 
-/// The landmarks of `sets`, and the ends of at least `cells` equal cells.
-pub(super) fn landmarks(sets: &[&Membership], range: [f64; 2], mut cells: u32) -> Vec<f64> {
+/// The breakpoints of `sets`, and the ends of at least `cells` equal cells.
+pub(super) fn breakpoints(sets: &[&Membership], range: [f64; 2], mut cells: u32) -> Vec<f64> {
     let mut marks = Vec::new();
     for set in sets {
-        set.add_landmarks(NO_VALUES, &mut marks);
+        set.add_breakpoints(NO_VALUES, &mut marks);
         if set.shape().is_none() {
             cells = cells.max(FUNCTION_CELLS);
         }
@@ -81,17 +82,17 @@ pub(super) fn landmarks(sets: &[&Membership], range: [f64; 2], mut cells: u32) -
 }
 
 /// Halves cells until no set, given by its position in `sets`, is `too_coarse` in any. `None` if
-/// that takes more than `most` knots.
+/// that takes more than `max_knots` knots.
 fn refine(
     sets: &[&Membership],
     marks: &[f64],
-    most: usize,
+    max_knots: usize,
     too_coarse: impl Fn(usize, &Cell) -> bool,
 ) -> Option<Vec<f64>> {
-    if marks.len() > most {
+    if marks.len() > max_knots {
         return None;
     }
-    let most = most.min(marks.len() + MAX_ADDED_KNOTS);
+    let max_knots = max_knots.min(marks.len() + MAX_ADDED_KNOTS);
     let finest = FINEST * (marks[marks.len() - 1] - marks[0]);
     let mut knots = vec![marks[0]];
     let mut waiting: Vec<([f64; 2], Vec<usize>)> = Vec::new();
@@ -105,7 +106,7 @@ fn refine(
                 waiting
                     .extend([([a.midpoint(b), b], asking.clone()), ([a, a.midpoint(b)], asking)]);
             }
-            if knots.len() > most {
+            if knots.len() > max_knots {
                 return None;
             }
         }
@@ -118,41 +119,40 @@ pub(super) fn for_chords(
     set: &Membership,
     range: [f64; 2],
     tolerance: f64,
-    most: usize,
+    max_knots: usize,
 ) -> Option<Vec<f64>> {
-    let mut marks = landmarks(&[set], range, if set.is_straight() { 1 } else { 32 });
+    let mut marks = breakpoints(&[set], range, if set.is_straight() { 1 } else { 32 });
     if !set.is_straight() {
         // A flank that is symmetric about its middle has no bend there, so every cell is halved once.
         let middles: Vec<f64> = marks.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect();
         marks.extend(middles);
         complete(&mut marks, range, 1);
     }
-    refine(&[set], &marks, most, |_, cell| {
+    refine(&[set], &marks, max_knots, |_, cell| {
         // A weak rule cuts a set near its foot, so the tolerance tightens there.
         !set.is_straight() && cell.bend() > tolerance * cell.top().max(1e-8).sqrt()
     })
 }
 
-/// Knots between which every set is close to the parabola through its ends and its middle.
-pub(super) fn for_parabolas(aggregate: &Aggregate, room: &mut usize) -> Option<Vec<f64>> {
-    /// The most that a set of height 1 may bend in a cell. A Gaussian is then within 0.0001 of its
-    /// parabola.
-    const MAX_BEND: f64 = 1.5e-3;
+/// Knots between which no set is `too_coarse`, for a table with a parabola for each cell and set.
+pub(super) fn for_parabolas(
+    aggregate: &Aggregate,
+    capacity: &mut usize,
+    too_coarse: impl Fn(&Membership, &Cell) -> bool,
+) -> Option<Vec<f64>> {
     let sets: Vec<&Membership> = aggregate.used_sets().map(|(_, set)| set).collect();
-    // A parabola is three `f64`s, and the limit counts `f32`s.
+    // A parabola is three `f64`s, and the capacity counts `f32`s.
     let per_knot = (6 * aggregate.sets.len()).max(1);
-    let marks = landmarks(&sets, aggregate.range, 32);
-    let knots = refine(&sets, &marks, *room / per_knot, |_, cell| {
-        // A weak rule cuts a set near its foot, so the tolerance tightens there.
-        cell.bend() > MAX_BEND * cell.top().max(1e-6).sqrt()
-    })?;
-    *room -= knots.len() * per_knot;
+    let marks = breakpoints(&sets, aggregate.range, 32);
+    let knots =
+        refine(&sets, &marks, *capacity / per_knot, |set, cell| too_coarse(sets[set], cell))?;
+    *capacity -= knots.len() * per_knot;
     Some(knots)
 }
 
 /// A set's area divided by its height.
-fn mean_width(set: &Membership, range: [f64; 2], most: usize) -> Option<f64> {
-    let knots = for_chords(set, range, 0.03, most)?;
+fn mean_width(set: &Membership, range: [f64; 2], max_knots: usize) -> Option<f64> {
+    let knots = for_chords(set, range, 0.03, max_knots)?;
     let cells = knots.windows(2).map(|pair| Cell::new(set, [pair[0], pair[1]]));
     let (area, top) = cells.fold((0.0, f64::MIN_POSITIVE), |(area, top), cell| {
         (area + cell.width * cell.degrees[1], cell.top().max(top))
@@ -170,7 +170,7 @@ pub(super) fn for_cuts(
     aggregate: &Aggregate,
     max_bend: f64,
     numbers_per_knot: usize,
-    room: &mut usize,
+    capacity: &mut usize,
 ) -> Option<Vec<f64>> {
     /// 2% of this is the largest relative error of a set's area.
     const TOLERANCE: f64 = 3e-3;
@@ -179,17 +179,17 @@ pub(super) fn for_cuts(
         TOLERANCE / if aggregate.implies_by(&[TNorm::BoundedDifference]) { 8.0 } else { 1.0 };
     let sets: Vec<&Membership> = aggregate.used_sets().map(|(_, set)| set).collect();
     let per_knot = (sets.len() * numbers_per_knot).max(1);
-    let most = *room / per_knot;
-    let widths = sets.iter().map(|set| mean_width(set, aggregate.range, most));
+    let max_knots = *capacity / per_knot;
+    let widths = sets.iter().map(|set| mean_width(set, aggregate.range, max_knots));
     let widths: Vec<f64> = widths.collect::<Option<_>>()?;
-    let knots = refine(&sets, &landmarks(&sets, aggregate.range, 16), most, |set, cell| {
+    let knots = refine(&sets, &breakpoints(&sets, aggregate.range, 16), max_knots, |set, cell| {
         let [left, middle, right] = cell.degrees;
         let rise = (middle - left).abs() + (right - middle).abs();
         let top = cell.top();
         // A set that is cut lower is wider, by about this factor for a Gaussian.
         let widening = 1.0 - 0.5 * libm::log10(top);
         // The rule is less accurate at a steep foot, such as an ellipse's, and far less at a jump
-        // that no landmark marks. They bend by about a fifth and a half of their rise.
+        // that no breakpoint marks. They bend by about a fifth and a half of their rise.
         let strictness = match cell.bend() / rise {
             0.3.. => 64.0,
             0.15.. => 4.0,
@@ -198,6 +198,6 @@ pub(super) fn for_cuts(
         let allowed = tolerance * top * widths[set] * widening;
         top > INVISIBLE && (cell.width * rise * strictness > allowed || cell.bend() > max_bend)
     })?;
-    *room -= knots.len() * per_knot;
+    *capacity -= knots.len() * per_knot;
     Some(knots)
 }

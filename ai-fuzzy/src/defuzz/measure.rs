@@ -106,7 +106,7 @@ pub(super) fn find_tops(
 ) {
     let heights =
         pieces.iter().flat_map(|piece| piece.y).chain(spikes.iter().map(|spike| spike[1]));
-    let threshold = heights.fold(0.0, crate::norm::most) * (1.0 - tolerance);
+    let threshold = heights.fold(0.0, crate::norm::max) * (1.0 - tolerance);
     let is_top = |height: f64| height > 0.0 && height >= threshold;
     tops.clear();
     for &Piece { x, y } in pieces {

@@ -1,4 +1,8 @@
-//! Defuzzifiers that measure the shape which the rules give to an output.
+//! Defuzzification of Mamdani outputs.
+//!
+//! A *layer* is an output set with an implication operator, and its *level* is the strength to which
+//! the rules activate it. The *aggregate* combines the implied layers with the output's s-norm, and a
+//! defuzzifier measures that. A *spike* is a point of the aggregate that has height but no area.
 //!
 //! [`adaptive`] follows the definition, and can measure any shape. The other methods are faster,
 //! and [`Integrator::new`] chooses the first that applies:
@@ -8,14 +12,14 @@
 //! | [`alpha_cut`] | the maxima, when the aggregation is the maximum |
 //! | [`closed_form`] | the centroid of straight-edged sets under the usual norms |
 //! | [`outline`] | other measures of straight-edged sets |
-//! | [`jumps`] | curves under the drastic and nilpotent norms |
+//! | [`discontinuous`] | curves under the drastic and nilpotent norms |
 //! | [`quadrature`] | the centroid and bisector of curves |
 //! | [`peak_search`] | the maxima of a sum of curves |
 
 mod adaptive;
 mod alpha_cut;
 mod closed_form;
-mod jumps;
+mod discontinuous;
 pub(crate) mod karnik_mendel;
 mod knots;
 mod measure;
@@ -30,7 +34,7 @@ use fearless_simd::Level;
 
 use self::alpha_cut::AlphaCuts;
 use self::closed_form::ClosedForm;
-use self::jumps::Jumps;
+use self::discontinuous::Discontinuous;
 use self::measure::Piece;
 use self::outline::Outline;
 use self::peak_search::PeakSearch;
@@ -64,7 +68,7 @@ pub(crate) struct Aggregate {
 pub(crate) struct Workspace {
     pub simd: Level,
     lines: Vec<outline::Active>,
-    curves: Vec<jumps::ActiveCurve>,
+    curves: Vec<discontinuous::ActiveCurve>,
     cuts: Vec<f64>,
     /// The shape, in order of `x`.
     pieces: Vec<Piece>,
@@ -101,7 +105,7 @@ impl Default for Workspace {
 enum Method {
     AlphaCuts(AlphaCuts),
     Outline(Outline, Option<ClosedForm>),
-    Jumps(Jumps),
+    Discontinuous(Discontinuous),
     Quadrature(Quadrature),
     PeakSearch(PeakSearch),
     Adaptive,
@@ -116,15 +120,19 @@ pub(crate) struct Integrator {
 }
 
 impl Method {
-    /// `None` if no fast method applies, or if its tables would not fit in `room`.
-    fn choose(aggregate: &Aggregate, defuzzifier: Defuzzifier, room: &mut usize) -> Option<Self> {
+    /// `None` if no fast method applies, or if its tables would not fit in `capacity`.
+    fn choose(
+        aggregate: &Aggregate,
+        defuzzifier: Defuzzifier,
+        capacity: &mut usize,
+    ) -> Option<Self> {
         let moves = aggregate.used_sets().any(|(_, set)| !set.variables().is_empty());
         if moves || aggregate.range.iter().any(|end| end.is_infinite()) {
             return None;
         }
         let by_area = defuzzifier.measures_area();
         if !by_area && aggregate.aggregation == SNorm::Maximum {
-            return AlphaCuts::new(aggregate, room).map(Self::AlphaCuts);
+            return AlphaCuts::new(aggregate, capacity).map(Self::AlphaCuts);
         }
         let has_jumps = aggregate.aggregation.is_discontinuous()
             || aggregate.layers.iter().any(|layer| layer.implication.is_discontinuous());
@@ -134,16 +142,16 @@ impl Method {
         if aggregate.used_sets().all(|(_, set)| set.is_straight())
             && (fits_centroid || aggregate.keeps_lines_straight())
         {
-            let outline = Outline::new(aggregate, room)?;
+            let outline = Outline::new(aggregate, capacity)?;
             let closed_form = is_centroid.then(|| ClosedForm::new(aggregate, &outline)).flatten();
             return Some(Self::Outline(outline, closed_form));
         }
         if has_jumps {
-            Jumps::new(aggregate, defuzzifier, room).map(Self::Jumps)
+            Discontinuous::new(aggregate, defuzzifier, capacity).map(Self::Discontinuous)
         } else if by_area {
-            Quadrature::new(aggregate, room).map(Self::Quadrature)
+            Quadrature::new(aggregate, capacity).map(Self::Quadrature)
         } else {
-            PeakSearch::new(aggregate, room).map(Self::PeakSearch)
+            PeakSearch::new(aggregate, capacity).map(Self::PeakSearch)
         }
     }
 }
@@ -151,13 +159,13 @@ impl Method {
 impl Integrator {
     /// For type reduction, which also needs the area on each side of any value. An outline that
     /// the norms bend does not give that.
-    pub fn for_type_reduction(aggregate: Aggregate, room: &mut usize) -> Self {
-        Self::new(aggregate, Defuzzifier::Bisector, room)
+    pub fn for_type_reduction(aggregate: Aggregate, capacity: &mut usize) -> Self {
+        Self::new(aggregate, Defuzzifier::Bisector, capacity)
     }
 
-    /// Takes the size of its tables from `room`.
-    pub fn new(aggregate: Aggregate, defuzzifier: Defuzzifier, room: &mut usize) -> Self {
-        let method = Method::choose(&aggregate, defuzzifier, room).unwrap_or(Method::Adaptive);
+    /// Takes the size of its tables from `capacity`.
+    pub fn new(aggregate: Aggregate, defuzzifier: Defuzzifier, capacity: &mut usize) -> Self {
+        let method = Method::choose(&aggregate, defuzzifier, capacity).unwrap_or(Method::Adaptive);
         Self { aggregate, defuzzifier, method }
     }
 
@@ -181,7 +189,9 @@ impl Integrator {
                 outline.trace(levels, workspace);
                 Some(measure::measure(*defuzzifier, workspace))
             }
-            Method::Jumps(jumps) => jumps.measure(aggregate, *defuzzifier, levels, workspace),
+            Method::Discontinuous(table) => {
+                table.measure(aggregate, *defuzzifier, levels, workspace)
+            }
             Method::Quadrature(rule) => rule.measure(aggregate, *defuzzifier, levels, workspace),
             Method::PeakSearch(search) => {
                 search.measure(aggregate, *defuzzifier, levels, workspace)
@@ -198,7 +208,7 @@ impl Integrator {
     fn trace(&self, levels: &[f64], values: Values<'_>, workspace: &mut Workspace) {
         match &self.method {
             Method::Outline(outline, _) => outline.trace(levels, workspace),
-            Method::Jumps(jumps) if jumps.trace(&self.aggregate, levels, workspace) => {}
+            Method::Discontinuous(table) if table.trace(&self.aggregate, levels, workspace) => {}
             Method::Quadrature(rule) if rule.trace(&self.aggregate, levels, workspace) => {}
             _ => adaptive::trace(&self.aggregate, true, levels, values, workspace),
         }
@@ -213,7 +223,7 @@ impl Aggregate {
         Self {
             sets: sets.into(),
             layers,
-            aggregation: output.aggregator(),
+            aggregation: output.aggregation_norm(),
             range: range.map(f64::from),
         }
     }
@@ -256,14 +266,18 @@ impl Aggregate {
     }
 
     /// The mean of maximum of one set, or NaN if the set is 0 throughout the range.
-    pub fn middle_of_top(&self, set: usize, room: &mut usize) -> f64 {
-        let integrator = Integrator::new(self.alone(set), Defuzzifier::MeanOfMaximum, room);
+    pub fn middle_of_top(&self, set: usize, capacity: &mut usize) -> f64 {
+        let integrator = Integrator::new(self.alone(set), Defuzzifier::MeanOfMaximum, capacity);
         integrator.value(&[1.0], NO_VALUES, &mut Workspace::default())
     }
 
     /// The area and the centroid of each layer's set, if the output is just the mean of those
     /// centroids weighted by area and level. That holds for the centroid of a sum of scaled sets.
-    pub fn as_masses(&self, defuzzifier: Defuzzifier, room: &mut usize) -> Option<Vec<(f64, f64)>> {
+    pub fn as_masses(
+        &self,
+        defuzzifier: Defuzzifier,
+        capacity: &mut usize,
+    ) -> Option<Vec<(f64, f64)>> {
         let applies = defuzzifier == Defuzzifier::Centroid
             && self.aggregation == SNorm::UnboundedSum
             && self.implies_only_by(&[TNorm::AlgebraicProduct])
@@ -274,7 +288,7 @@ impl Aggregate {
         let mut workspace = Workspace::default();
         let mut masses = Vec::new();
         for layer in &self.layers {
-            Integrator::new(self.alone(layer.set), defuzzifier, room).trace(
+            Integrator::new(self.alone(layer.set), defuzzifier, capacity).trace(
                 &[1.0],
                 NO_VALUES,
                 &mut workspace,

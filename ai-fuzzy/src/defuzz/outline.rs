@@ -7,11 +7,11 @@
 
 use std::ops::Range;
 
-use super::knots::{Cell, is_spike, landmarks};
+use super::knots::{Cell, breakpoints, is_spike};
 use super::measure::{Piece, between};
 use super::{Aggregate, Layer, Workspace};
 use crate::membership::NO_VALUES;
-use crate::norm::{SUM_TOLERANCE, least, most};
+use crate::norm::{SUM_TOLERANCE, max, min};
 use crate::{SNorm, TNorm};
 
 /// A bent piece is halved until that changes its area and moment by less than this share.
@@ -65,7 +65,7 @@ impl Active {
         if self.at(t[0].midpoint(t[1])) == 0.0 {
             return [0.0; 2];
         }
-        t.map(|t| least(self.level, between(self.line.y, t)))
+        t.map(|t| min(self.level, between(self.line.y, t)))
     }
 
     /// Adds the positions, from 0 to 1 across the span, at which the implication has a kink or a jump.
@@ -90,10 +90,10 @@ impl Active {
 }
 
 impl Outline {
-    pub fn new(aggregate: &Aggregate, room: &mut usize) -> Option<Self> {
+    pub fn new(aggregate: &Aggregate, capacity: &mut usize) -> Option<Self> {
         let sets: Vec<_> = aggregate.used_sets().map(|(_, set)| set).collect();
-        let knots = landmarks(&sets, aggregate.range, 1);
-        *room = room.checked_sub(knots.len().checked_mul(aggregate.layers.len())?)?;
+        let knots = breakpoints(&sets, aggregate.range, 1);
+        *capacity = capacity.checked_sub(knots.len().checked_mul(aggregate.layers.len())?)?;
         let mut outline = Self {
             spans: Vec::new(),
             lines: Vec::new(),
@@ -252,7 +252,7 @@ fn join_by_maximum(lines: &[Active], x: [f64; 2], pieces: &mut Vec<Piece>) {
         let mut next = None;
         for line in lines.iter().filter(|line| line.ends[1] > top[1]) {
             let lead = top[0] - line.ends[0];
-            let crossing = most(from, lead / (lead + line.ends[1] - top[1]));
+            let crossing = max(from, lead / (lead + line.ends[1] - top[1]));
             if crossing < to {
                 to = crossing;
                 next = Some(line.ends);
@@ -276,7 +276,7 @@ fn join_by_nilpotent_maximum(lines: &mut [Active], x: [f64; 2], pieces: &mut Vec
     let mut to = 1.0;
     for (index, line) in lines.iter().enumerate() {
         // In a pair that adds up to 1, the higher line is at least a half.
-        if 2.0 * most(line.ends[0], line.ends[1]) < ONE {
+        if 2.0 * max(line.ends[0], line.ends[1]) < ONE {
             continue;
         }
         for (other_index, other) in lines.iter().enumerate() {
@@ -286,8 +286,8 @@ fn join_by_nilpotent_maximum(lines: &mut [Active], x: [f64; 2], pieces: &mut Vec
             let crossing = || (ONE - sum[0]) / (sum[1] - sum[0]);
             match sum.map(|sum| sum >= ONE) {
                 [true, true] => to = 0.0,
-                [true, false] => from = most(from, crossing()),
-                [false, true] => to = least(to, crossing()),
+                [true, false] => from = max(from, crossing()),
+                [false, true] => to = min(to, crossing()),
                 [false, false] => {}
             }
         }

@@ -34,8 +34,8 @@ pub(super) struct PeakSearch {
 
 impl PeakSearch {
     /// `None` also if a set has a spike, which cells cannot hold.
-    pub fn new(aggregate: &Aggregate, room: &mut usize) -> Option<Self> {
-        let knots = for_cuts(aggregate, MAX_BEND, 5, room)?;
+    pub fn new(aggregate: &Aggregate, capacity: &mut usize) -> Option<Self> {
+        let knots = for_cuts(aggregate, MAX_BEND, 5, capacity)?;
         let count = aggregate.sets.len();
         let mut search = Self {
             knots,

@@ -40,8 +40,8 @@ fn total<S: Simd>(block: f32x16<S>) -> f64 {
 }
 
 impl Quadrature {
-    pub fn new(aggregate: &Aggregate, room: &mut usize) -> Option<Self> {
-        let knots = for_cuts(aggregate, f64::INFINITY, 2, room)?;
+    pub fn new(aggregate: &Aggregate, capacity: &mut usize) -> Option<Self> {
+        let knots = for_cuts(aggregate, f64::INFINITY, 2, capacity)?;
         let unit = aggregate.range[1] - aggregate.range[0];
         let offset = 0.5 / 3f64.sqrt();
         let cells = || knots.windows(2).map(|pair| [pair[0], pair[1]]);

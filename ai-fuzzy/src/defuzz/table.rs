@@ -7,7 +7,7 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
 use super::{Aggregate, Layer};
-use crate::norm::{least, most};
+use crate::norm::{max, min};
 use crate::{SNorm, TNorm};
 
 pub(super) const BLOCK: usize = 16;
@@ -78,12 +78,12 @@ pub(super) fn select(
     for (layer, level) in aggregate.layers.iter().zip(levels) {
         let peak = sizes[layer.set].peak;
         let height = match layer.implication {
-            TNorm::BoundedDifference => most(0.0, level + peak - 1.0 - LOWEST_TIP),
+            TNorm::BoundedDifference => max(0.0, level + peak - 1.0 - LOWEST_TIP),
             // No other implication that tables are used for gives much less than the product.
-            _ => least(*level, 1.0) * peak,
+            _ => min(*level, 1.0) * peak,
         };
-        highest = most(highest, height);
-        largest = most(largest, height * sizes[layer.set].width);
+        highest = max(highest, height);
+        largest = max(largest, height * sizes[layer.set].width);
     }
     fired.clear();
     for (&layer, &level) in aggregate.layers.iter().zip(levels) {

@@ -317,12 +317,16 @@ fn variable(
     variable.range = numbers(draft, range)?
         .try_into()
         .map_err(|_| draft.mistake(range, "a range is two numbers"))?;
-    draft.locate(Place::Variable(output, index, None), range, false);
+    draft.locate(Place::Variable { is_output: output, index, set: None }, range, false);
     variable.enabled = section.keyword(draft, "Enabled", FLAGS)? != Some(false);
     variable.clamp = section.keyword(draft, "LockRange", FLAGS)? == Some(true);
     for text in texts {
         let (name, shape) = set(draft, text, variable.range[1])?;
-        draft.locate(Place::Variable(output, index, Some(variable.sets.len())), text, false);
+        draft.locate(
+            Place::Variable { is_output: output, index, set: Some(variable.sets.len()) },
+            text,
+            false,
+        );
         variable.sets.push(Set::new(usable(name, variable.set_names()), shape));
     }
     section.confirm(draft, "NumMFs", variable.sets.len())?;
@@ -391,13 +395,14 @@ fn set<'a>(
 }
 
 /// The set and hedges of an index. A minus is NOT, and in Octave `2.30` is set 2 to the power 3.
-fn claim(
+fn proposition(
     draft: &Draft<'_>,
     word: &str,
     variable: &Variable,
 ) -> Result<Option<(usize, Vec<Hedge>)>, Mistake> {
     let number = draft.number(word)?;
-    let (set, power) = (number.abs() as usize, (number.abs().fract() * 100.0).round() / 10.0);
+    let set = number.abs() as usize;
+    let power = (number.abs().fract() * 100.0).round() / 10.0;
     if set > variable.sets.len() || number.is_nan() {
         return Err(draft.mistake(word, format!("`{}` has no set {word}", variable.name)));
     }
@@ -442,7 +447,8 @@ fn rules(draft: &mut Draft<'_>, row: &str) -> Result<Vec<String>, Mistake> {
     let mut conclusions = Vec::new();
     let mut hedged = false;
     for (index, word) in words[..count].iter().enumerate() {
-        let Some((mut set, mut hedges)) = claim(draft, word, draft.model.variable(index))? else {
+        let Some((mut set, mut hedges)) = proposition(draft, word, draft.model.variable(index))?
+        else {
             continue;
         };
         let output = index.checked_sub(inputs).map(|output| &mut draft.model.outputs[output]);
@@ -453,7 +459,7 @@ fn rules(draft: &mut Draft<'_>, row: &str) -> Result<Vec<String>, Mistake> {
         }
         hedged |= index >= inputs && !hedges.is_empty();
         let text =
-            crate::rule::Claim { variable: index, hedges, set: Some(set) }.text(&draft.model);
+            crate::rule::Proposition { variable: index, hedges, set: Some(set) }.text(&draft.model);
         if index < inputs { conditions.push(text) } else { conclusions.push(text) }
     }
     if conditions.is_empty() || conclusions.is_empty() {
@@ -466,7 +472,7 @@ fn rules(draft: &mut Draft<'_>, row: &str) -> Result<Vec<String>, Mistake> {
         .collect())
 }
 
-/// On a Mamdani output a hedge bends the set and not the rule's strength, so it becomes a set of its
+/// On a Mamdani output a hedge modifies the set and not the rule's strength, so it becomes a set of its
 /// own. That is exact for NOT on straight edges, and else follows the curve through 512 points.
 fn bent_copy(variable: &mut Variable, set: usize, hedges: &[Hedge]) -> usize {
     let original = &variable.sets[set];
@@ -476,7 +482,7 @@ fn bent_copy(variable: &mut Variable, set: usize, hedges: &[Hedge]) -> usize {
     }
     let [low, high] = variable.extent();
     let mut xs: Vec<f32> =
-        original.shape.landmarks().into_iter().map(|x| x as f32).chain([low, high]).collect();
+        original.shape.breakpoints().into_iter().map(|x| x as f32).chain([low, high]).collect();
     if !original.shape.is_straight() || hedges != [Hedge::Not] {
         xs.extend((1..512).map(|step| low + (high - low) * step as f32 / 512.0));
     }

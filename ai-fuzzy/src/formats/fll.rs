@@ -82,7 +82,10 @@ fn note_defuzzifiers(draft: &mut Draft<'_>) {
         } else {
             continue;
         };
-        draft.notes.push((draft.places[&Place::Variable(true, index, None)].0, note.into()));
+        draft.notes.push((
+            draft.places[&Place::Variable { is_output: true, index, set: None }].0,
+            note.into(),
+        ));
     }
 }
 
@@ -90,7 +93,7 @@ fn note_defuzzifiers(draft: &mut Draft<'_>) {
 fn note_aggregated_weights(draft: &mut Draft<'_>) {
     let model = &draft.model;
     let differs = |output: &Output| {
-        output.defuzzifier.is_weighted() && output.aggregator() != SNorm::UnboundedSum
+        output.defuzzifier.is_weighted() && output.aggregation_norm() != SNorm::UnboundedSum
     };
     if !model.outputs.iter().any(differs) {
         return;
@@ -103,12 +106,15 @@ fn note_aggregated_weights(draft: &mut Draft<'_>) {
     let mut concluded = BTreeSet::new();
     let repeated = rules
         .flat_map(|rule| rule.conclusions)
-        .filter(|claim| !concluded.insert((claim.variable, claim.set)));
+        .filter(|proposition| !concluded.insert((proposition.variable, proposition.set)));
     let outputs: BTreeSet<usize> =
-        repeated.map(|claim| claim.variable - model.inputs.len()).collect();
+        repeated.map(|proposition| proposition.variable - model.inputs.len()).collect();
     for output in outputs.into_iter().filter(|&output| differs(&model.outputs[output])) {
         let note = "a weighted defuzzifier counts every rule, as in fuzzylite 6; pyfuzzylite 8 first aggregates the rules for each set";
-        draft.notes.push((draft.places[&Place::Variable(true, output, None)].0, note.into()));
+        draft.notes.push((
+            draft.places[&Place::Variable { is_output: true, index: output, set: None }].0,
+            note.into(),
+        ));
     }
 }
 
@@ -120,7 +126,8 @@ fn read_into(draft: &mut Draft<'_>) -> Result<(), Mistake> {
     {
         let (word, value) =
             line.split_once(':').ok_or_else(|| draft.mistake(line, "expected `key: value`"))?;
-        let (word, value) = (word.trim(), value.trim());
+        let word = word.trim();
+        let value = value.trim();
         let keys = SECTIONS.iter().map(|section| section.0).chain(section.keys().iter().copied());
         let index = names::find(word, "a key of this section", keys)
             .map_err(|cause| draft.mistake(word, cause))?;
@@ -166,11 +173,19 @@ fn open(draft: &mut Draft<'_>, section: Section, name: &str) -> Result<(), Mista
             draft.model.name = name.into();
         }
         Section::Input => {
-            draft.locate(Place::Variable(false, draft.model.inputs.len(), None), name, false);
+            draft.locate(
+                Place::Variable { is_output: false, index: draft.model.inputs.len(), set: None },
+                name,
+                false,
+            );
             draft.model.inputs.push(Variable::bare(name));
         }
         Section::Output => {
-            draft.locate(Place::Variable(true, draft.model.outputs.len(), None), name, false);
+            draft.locate(
+                Place::Variable { is_output: true, index: draft.model.outputs.len(), set: None },
+                name,
+                false,
+            );
             draft.model.outputs.push(Output::new(Variable::bare(name)));
         }
         Section::Rules => {
@@ -312,7 +327,7 @@ fn variable_key(
                 shape_from_words(draft, kind, &rest.split_whitespace().collect::<Vec<_>>())?
             };
             draft.locate(
-                Place::Variable(output, index, Some(variable.sets.len())),
+                Place::Variable { is_output: output, index, set: Some(variable.sets.len()) },
                 if is_function { rest } else { name },
                 is_function,
             );

@@ -96,7 +96,9 @@ fn shape_from_words(
     for (position, &word) in words.iter().enumerate() {
         let is_name = word.starts_with(|c: char| c.is_alphabetic() || c == '_')
             && word.parse::<f32>().is_err();
-        inputs.extend(is_name.then(|| (position, word.to_owned())));
+        if is_name {
+            inputs.push((position, word.to_owned()));
+        }
         numbers.push(if is_name { 0.0 } else { draft.number(word)? });
     }
     let (shape, height) =
@@ -163,12 +165,32 @@ impl Format {
 }
 
 impl Engine {
-    /// Reads the text of a rule file: MATLAB's if `file` ends in `.fis`, IEC 61131-7 if in `.fcl`, and
-    /// else FLL. Nothing is opened; `file` is also the name that an error gives. Of several function
-    /// blocks it gives the first; see [`read_all`](Self::read_all).
+    /// Reads the text of a rule file. The format is MATLAB's if `file` ends in `.fis`, IEC 61131-7 if it
+    /// ends in `.fcl`, and otherwise fuzzylite's FLL. No file is opened: `file` only selects the format
+    /// and appears in errors. If there are several function blocks, this returns the first; see
+    /// [`read_all`](Self::read_all).
+    ///
+    /// ```
+    /// let text = "Engine: guard
+    /// InputVariable: noise
+    ///   range: 0 1
+    ///   term: loud Ramp 0 1
+    /// OutputVariable: alarm
+    ///   range: 0 6
+    ///   defuzzifier: Centroid
+    ///   term: high Triangle 2 4 6
+    /// RuleBlock:
+    ///   rule: if noise is loud then alarm is high";
+    /// let engine = ai_fuzzy::Engine::read("guard.fll", text)?;
+    /// let mut guard = engine.evaluator();
+    /// guard.evaluate();
+    /// assert_eq!(guard.get(engine.output("alarm")?), Some(4.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
-    /// The first mistake, with its line, column and cause.
+    ///
+    /// A [`ParseError`] with the line, column and cause of the first error, or for a text over 32 MiB.
     pub fn read(file: &str, text: &str) -> Result<Self, ParseError> {
         Format::of(file).read(file, text)
     }
@@ -181,7 +203,9 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// Also the first byte that is not UTF-8. No other encoding is guessed.
+    ///
+    /// As for [`read`](Self::read), and for the first byte that is not UTF-8. No other encoding is
+    /// guessed.
     pub fn read_bytes(file: &str, bytes: &[u8]) -> Result<Self, ParseError> {
         Self::read(file, decode(file, bytes)?)
     }
@@ -198,6 +222,7 @@ impl Engine {
     /// ```
     ///
     /// # Errors
+    ///
     /// As for [`read_bytes`](Self::read_bytes).
     pub fn read_all(file: &str, bytes: &[u8]) -> Result<Vec<Self>, ParseError> {
         Format::of(file).read_all(file, decode(file, bytes)?)
@@ -206,6 +231,7 @@ impl Engine {
     /// Reads fuzzylite's FLL format, which [`to_fll`](Self::to_fll) writes.
     ///
     /// # Errors
+    ///
     /// As for [`read`](Self::read).
     pub fn from_fll(file: &str, text: &str) -> Result<Self, ParseError> {
         Format::Fll.read(file, text)
@@ -214,6 +240,7 @@ impl Engine {
     /// Reads the `.fis` format of MATLAB and Octave.
     ///
     /// # Errors
+    ///
     /// As for [`read`](Self::read).
     pub fn from_fis(file: &str, text: &str) -> Result<Self, ParseError> {
         Format::Fis.read(file, text)
@@ -222,6 +249,7 @@ impl Engine {
     /// Reads the Fuzzy Control Language of IEC 61131-7, with jFuzzyLogic's and fuzzylite's additions.
     ///
     /// # Errors
+    ///
     /// As for [`read`](Self::read).
     pub fn from_fcl(file: &str, text: &str) -> Result<Self, ParseError> {
         Format::Fcl.read(file, text)

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::formula::{self, Formula};
 use crate::membership::Membership;
 use crate::norm::Hedge;
-use crate::rule::{Claim, Condition, Rule};
+use crate::rule::{Condition, Proposition, Rule};
 use crate::{
     Activation, Defuzzifier, Engine, Model, Output, RuleBlock, SNorm, Set, Shape, Variable,
 };
@@ -89,9 +89,9 @@ fn plain_hedges(hedges: &[Hedge]) -> Vec<Hedge> {
     hedges.iter().flat_map(spell).collect()
 }
 
-fn plain_claim(claim: &Claim, negated: bool) -> Claim {
-    let hedges = negated.then_some(Hedge::Not).into_iter().chain(plain_hedges(&claim.hedges));
-    Claim { hedges: hedges.collect(), ..claim.clone() }
+fn plain_claim(proposition: &Proposition, negated: bool) -> Proposition {
+    let hedges = negated.then_some(Hedge::Not).into_iter().chain(plain_hedges(&proposition.hedges));
+    Proposition { hedges: hedges.collect(), ..proposition.clone() }
 }
 
 /// The condition, or its negation, with each `not` moved onto a set by De Morgan's laws if `dual`.
@@ -100,7 +100,7 @@ fn plain_condition(condition: &Condition, negated: bool, dual: bool) -> Conditio
         parts.iter().map(|part| plain_condition(part, negated, dual)).collect()
     };
     match (condition, negated) {
-        (Condition::Is(claim), _) => Condition::Is(plain_claim(claim, negated)),
+        (Condition::Is(proposition), _) => Condition::Is(plain_claim(proposition, negated)),
         (Condition::Not(inner), _) if dual => plain_condition(inner, !negated, dual),
         (Condition::Not(inner), _) => Condition::Not(plain_condition(inner, false, dual).into()),
         (Condition::And(parts), false) | (Condition::Or(parts), true) => {
@@ -234,22 +234,24 @@ impl Rewriter<'_> {
     fn average_by_weights(&mut self, index: usize) -> Option<()> {
         let variable = self.model.inputs.len() + index;
         let mut output = self.model.outputs[index].clone();
-        let aggregation = output.aggregator();
+        let aggregation = output.aggregation_norm();
         let memberships = &self.engine.parsed().sets[variable];
         let aggregate = crate::defuzz::Aggregate::new(&output, memberships, Vec::new());
-        let mut room = crate::defuzz::MAX_TABLE;
+        let mut capacity = crate::defuzz::MAX_TABLE;
         for (number, set) in
             output.variable.sets.iter_mut().enumerate().filter(|(_, set)| !set.shape.is_sugeno())
         {
             let middle =
-                Some(aggregate.middle_of_top(number, &mut room)).filter(|x| !x.is_nan())?;
+                Some(aggregate.middle_of_top(number, &mut capacity)).filter(|x| !x.is_nan())?;
             *set = Set::new(&set.name, Shape::Constant(middle as f32));
         }
 
         let mut by_set: BTreeMap<Option<usize>, Vec<&Rule>> = BTreeMap::new();
         for rule in self.rules.iter().filter(|rule| self.model.blocks[rule.block].enabled) {
-            for claim in rule.conclusions.iter().filter(|claim| claim.variable == variable) {
-                by_set.entry(claim.set).or_default().push(rule);
+            for proposition in
+                rule.conclusions.iter().filter(|proposition| proposition.variable == variable)
+            {
+                by_set.entry(proposition.set).or_default().push(rule);
             }
         }
         if output.groups_values() && by_set.len() > 1 {
@@ -267,7 +269,7 @@ impl Rewriter<'_> {
                     && (weight == 1.0 || aggregation == SNorm::Maximum)
                     && (own.or == aggregation
                         || !contains(&rule.condition, |part| matches!(part, Condition::Or(_))))
-                    && rule.conclusions.iter().all(|claim| claim.hedges.is_empty())
+                    && rule.conclusions.iter().all(|proposition| proposition.hedges.is_empty())
             };
             rules.iter().all(can_join).then_some(())?;
             let same_operators =
@@ -276,13 +278,14 @@ impl Rewriter<'_> {
             blocks.extend((block == blocks.len()).then_some(wanted));
             let condition =
                 Condition::Or(rules.iter().map(|rule| rule.condition.clone()).collect());
-            let conclusions = vec![Claim { variable, hedges: Vec::new(), set }];
+            let conclusions = vec![Proposition { variable, hedges: Vec::new(), set }];
             joined.push(Rule { block, condition, conclusions, weight });
         }
         let replaced: BTreeSet<Option<usize>> = by_set.into_keys().collect();
         for rule in self.rules.iter_mut().filter(|rule| blocks[rule.block].enabled) {
-            rule.conclusions
-                .retain(|claim| claim.variable != variable || !replaced.contains(&claim.set));
+            rule.conclusions.retain(|proposition| {
+                proposition.variable != variable || !replaced.contains(&proposition.set)
+            });
         }
         self.rules.retain(|rule| !rule.conclusions.is_empty());
         self.rules.extend(joined);
@@ -295,11 +298,14 @@ impl Rewriter<'_> {
         for rule in &mut self.rules {
             let block = &self.model.blocks[rule.block];
             rule.condition = plain_condition(&rule.condition, false, block.and.dual() == block.or);
-            rule.conclusions =
-                rule.conclusions.iter().map(|claim| plain_claim(claim, false)).collect();
-            let claims = rule.condition.claims().into_iter().chain(&rule.conclusions);
-            let power = claims
-                .flat_map(|claim| &claim.hedges)
+            rule.conclusions = rule
+                .conclusions
+                .iter()
+                .map(|proposition| plain_claim(proposition, false))
+                .collect();
+            let propositions = rule.condition.propositions().into_iter().chain(&rule.conclusions);
+            let power = propositions
+                .flat_map(|proposition| &proposition.hedges)
                 .find(|hedge| matches!(hedge, Hedge::Power(_)));
             let obstacle = if let Some(power) = power {
                 format!("the hedge `{power}`")
@@ -307,7 +313,7 @@ impl Rewriter<'_> {
                 "`not` before a bracket, under an AND and an OR that are not a De Morgan pair,"
                     .into()
             } else if block.activation == Activation::General
-                && rule.firings(0.0).any(|firing| firing.2 > 0.0)
+                && rule.firings(0.0).any(|firing| firing.level > 0.0)
             {
                 "`not` in a conclusion, which it skips when the rule has no strength,".into()
             } else {
@@ -323,10 +329,12 @@ impl Rewriter<'_> {
         let first_too_early = |rules: &[Rule]| {
             let mut read = BTreeSet::new();
             rules.iter().find_map(|rule| {
-                read.extend(rule.condition.claims().iter().map(|claim| claim.variable));
+                read.extend(
+                    rule.condition.propositions().iter().map(|proposition| proposition.variable),
+                );
                 rule.conclusions
                     .iter()
-                    .map(|claim| claim.variable)
+                    .map(|proposition| proposition.variable)
                     .find(|output| read.contains(output))
             })
         };

@@ -69,8 +69,8 @@ pub(crate) fn write_fll(model: &Model, resolution: fn(&Output) -> u32) -> String
             Defuzzifier::WeightedAverage | Defuzzifier::WeightedSum => {
                 (output.aggregation, " Automatic".into())
             }
-            Defuzzifier::AverageOfMaxima => (Some(output.aggregator()), String::new()),
-            _ => (Some(output.aggregator()), format!(" {}", resolution(output))),
+            Defuzzifier::AverageOfMaxima => (Some(output.aggregation_norm()), String::new()),
+            _ => (Some(output.aggregation_norm()), format!(" {}", resolution(output))),
         };
         let more = [
             format!(
@@ -142,6 +142,7 @@ impl Engine {
     /// ```
     ///
     /// # Errors
+    ///
     /// [`Error::Inexpressible`], with each part that fuzzylite cannot read or would evaluate differently.
     pub fn try_to_fll(&self) -> Result<String, Error> {
         let Portable { model, obstacles } = Portable::of(self);

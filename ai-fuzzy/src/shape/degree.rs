@@ -1,9 +1,9 @@
-//! The arithmetic of shapes: degrees, inverses and landmarks.
+//! The arithmetic of shapes: degrees, inverses and breakpoints.
 
 use std::f64::consts::TAU;
 
 use super::{Lower, Shape};
-use crate::norm::{least, most};
+use crate::norm::{max, min};
 
 /// Any set with at most two straight flanks, in a form that needs no division and no branch.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +18,7 @@ impl Trapezoid {
         let [a, mut b, mut c, d] = corners.map(f64::from);
         // A flank that is infinitely long is level.
         (b, c) = (if a.is_finite() { b } else { a }, if d.is_finite() { c } else { d });
-        let slope = |run: f64| 1.0 / most(f64::MIN_POSITIVE, run);
+        let slope = |run: f64| 1.0 / max(f64::MIN_POSITIVE, run);
         Self { corners: [a, b, c, d], rise: slope(b - a), fall: slope(d - c) }
     }
 
@@ -27,7 +27,7 @@ impl Trapezoid {
         let [a, b, c, d] = self.corners;
         let left = if x < b { (x - a) * self.rise } else { 1.0 };
         let right = if x > c { (d - x) * self.fall } else { 1.0 };
-        most(0.0, least(1.0, least(left, right)))
+        max(0.0, min(1.0, min(left, right)))
     }
 }
 
@@ -46,7 +46,7 @@ fn smooth(x: f64, zero: f64, one: f64) -> f64 {
     if x >= one {
         return 1.0;
     }
-    let t = most(0.0, (x - zero) / (one - zero));
+    let t = max(0.0, (x - zero) / (one - zero));
     if t <= 0.5 { 2.0 * t * t } else { 1.0 - 2.0 * (1.0 - t) * (1.0 - t) }
 }
 
@@ -66,7 +66,7 @@ fn power(mut base: f64, exponent: f64) -> f64 {
 
 /// The height of the unit circle at a distance `inset` from its edge, and 1 past its centre.
 fn circle(inset: f64) -> f64 {
-    let inset = least(1.0, most(0.0, inset));
+    let inset = min(1.0, max(0.0, inset));
     (inset * (2.0 - inset)).sqrt()
 }
 
@@ -78,7 +78,7 @@ pub(crate) fn through_points(points: &[[f32; 2]], x: f64) -> f64 {
         (Some([x0, y0]), Some([x1, y1])) => y0 + (y1 - y0) * (x - x0) / (x1 - x0),
         (one, other) => one.or(other).map_or(0.0, |point| point[1]),
     };
-    here.map(|point| f64::from(point[1])).reduce(most).unwrap_or_else(between)
+    here.map(|point| f64::from(point[1])).reduce(max).unwrap_or_else(between)
 }
 
 impl Shape {
@@ -90,7 +90,7 @@ impl Shape {
             Self::Discrete(ref points) => through_points(points, x),
             Self::Gaussian(mean, deviation) => gaussian(x, mean, deviation),
             Self::GaussianProduct(a, left, b, right) => {
-                gaussian(least(x, a.into()), a, left) * gaussian(most(x, b.into()), b, right)
+                gaussian(min(x, a.into()), a, left) * gaussian(max(x, b.into()), b, right)
             }
             Self::Bell(centre, width, slope) => {
                 1.0 / (1.0 + power(((x - wide(centre)) / wide(width)).abs(), 2.0 * wide(slope)))
@@ -106,24 +106,24 @@ impl Shape {
                 smooth(x, wide(a), wide(b)) * smooth(-x, -wide(d), -wide(c))
             }
             Self::Cosine(centre, width) => {
-                0.5 + 0.5 * libm::cos(TAU * least(0.5, ((x - wide(centre)) / wide(width)).abs()))
+                0.5 + 0.5 * libm::cos(TAU * min(0.5, ((x - wide(centre)) / wide(width)).abs()))
             }
             Self::Spike(centre, width) => {
                 libm::exp(-(10.0 * (x - wide(centre)) / wide(width)).abs())
             }
             Self::Concave(half, end) => {
-                1.0 / (1.0 + most(0.0, (wide(end) - x) / (wide(end) - wide(half))))
+                1.0 / (1.0 + max(0.0, (wide(end) - x) / (wide(end) - wide(half))))
             }
             Self::Arc(zero, one) => circle((x - wide(zero)) / (wide(one) - wide(zero))),
             Self::SemiEllipse(a, b) => {
                 let across = (x - wide(a)) / (wide(b) - wide(a));
-                circle(2.0 * least(across, 1.0 - across))
+                circle(2.0 * min(across, 1.0 - across))
             }
             Self::Type2(ref footprint) => footprint.upper.degree(x),
             Self::Constant(degree) => degree.into(),
             _ => self.trapezoid().map_or(0.0, |trapezoid| trapezoid.degree(x)),
         };
-        least(1.0, most(0.0, degree))
+        min(1.0, max(0.0, degree))
     }
 
     pub(crate) fn trapezoid(&self) -> Option<Trapezoid> {
@@ -165,7 +165,7 @@ impl Shape {
     /// The value whose degree is `degree`, if the shape only rises or only falls. Tsukamoto rules
     /// conclude this. A sigmoid never reaches 1, so there the answer is infinite.
     pub(crate) fn inverse(&self, degree: f64) -> Option<f64> {
-        let degree = least(degree, 1.0);
+        let degree = min(degree, 1.0);
         let between = |zero: f64, one: f64, t: f64| zero + (one - zero) * t;
         let eased =
             if degree <= 0.5 { (0.5 * degree).sqrt() } else { 1.0 - (0.5 - 0.5 * degree).sqrt() };
@@ -188,15 +188,15 @@ impl Shape {
     }
 
     /// Every corner, and for a curve enough other values that no feature lies unseen between two.
-    pub(crate) fn landmarks(&self) -> Vec<f64> {
+    pub(crate) fn breakpoints(&self) -> Vec<f64> {
         let mut marks = Vec::new();
-        self.add_landmarks(&mut marks);
+        self.add_breakpoints(&mut marks);
         marks.retain(|mark| mark.is_finite());
         marks
     }
 
-    /// Adds the [landmarks](Self::landmarks), some of which may be infinite.
-    pub(crate) fn add_landmarks(&self, marks: &mut Vec<f64>) {
+    /// Adds the [breakpoints](Self::breakpoints), some of which may be infinite.
+    pub(crate) fn add_breakpoints(&self, marks: &mut Vec<f64>) {
         let mut around = |centre: f32, scale: f32| {
             let steps = [-8.0, -4.0, -2.0, -1.0, 0.0, 1.0, 2.0, 4.0, 8.0];
             marks.extend(steps.map(|step| f64::from(centre) + step * f64::from(scale)));
@@ -224,7 +224,7 @@ impl Shape {
             }
             Self::PiShape(a, b, c, d) => marks.extend([a, b, c, d].map(f64::from)),
             Self::Constant(value) => marks.push(value.into()),
-            Self::Type2(ref footprint) => footprint.add_landmarks(marks),
+            Self::Type2(ref footprint) => footprint.add_breakpoints(marks),
             _ => marks.extend(self.trapezoid().iter().flat_map(|trapezoid| trapezoid.corners)),
         }
     }
@@ -253,7 +253,7 @@ impl Shape {
                 [a.into(), b.into()]
             }
             _ => {
-                let marks = self.landmarks().into_iter();
+                let marks = self.breakpoints().into_iter();
                 [marks.clone().reduce(f64::min)?, marks.reduce(f64::max)?]
             }
         };

@@ -5,7 +5,7 @@
 //! "Interval type-2 fuzzy logic systems: theory and design" (2000).
 
 use super::Shape;
-use crate::norm::{least, most};
+use crate::norm::{max, min};
 
 /// The two membership functions of an interval type-2 set.
 #[derive(Clone, Debug, PartialEq)]
@@ -85,7 +85,7 @@ impl Shape {
 impl Footprint {
     fn lower_degree(&self, x: f64) -> f64 {
         let upper = self.upper.degree(x);
-        least(upper, most(0.0, self.unbounded_lower(x, upper)))
+        min(upper, max(0.0, self.unbounded_lower(x, upper)))
     }
 
     /// The lower function before it is bounded by 0 and by the upper function.
@@ -96,18 +96,18 @@ impl Footprint {
             Lower::Lag([left, right]) => {
                 let rising = left == right || x < self.upper.peak().into();
                 let lag = f64::from(if rising { *left } else { *right });
-                (upper - lag) / most(f64::MIN_POSITIVE, 1.0 - lag)
+                (upper - lag) / max(f64::MIN_POSITIVE, 1.0 - lag)
             }
         };
         degree * f64::from(self.scale)
     }
 
-    /// Adds the landmarks of both functions, and the corners where the lower one meets a bound.
-    pub(super) fn add_landmarks(&self, marks: &mut Vec<f64>) {
+    /// Adds the breakpoints of both functions, and the corners where the lower one meets a bound.
+    pub(super) fn add_breakpoints(&self, marks: &mut Vec<f64>) {
         let first = marks.len();
-        self.upper.add_landmarks(marks);
+        self.upper.add_breakpoints(marks);
         match &self.lower {
-            Lower::Shape(shape) => shape.add_landmarks(marks),
+            Lower::Shape(shape) => shape.add_breakpoints(marks),
             Lower::Lag(_) => marks.push(self.upper.peak().into()),
         }
         marks[first..].sort_unstable_by(f64::total_cmp);

@@ -1,4 +1,4 @@
-//! The shapes of fuzzy sets: what they are called, and which numbers make sense.
+//! Membership functions: their kinds, their names in files, and their validation.
 
 mod degree;
 mod footprint;
@@ -9,32 +9,35 @@ pub use footprint::{Footprint, Lower};
 use crate::names;
 
 /// A set's membership function, or what a Takagi-Sugeno rule concludes. The numbers are in the
-/// order in which an FLL file gives them.
+/// order in which an FLL file gives them. Positions and widths are in the variable's own unit.
+#[doc(alias = "membership function", alias = "MF")]
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     /// Left foot, peak and right foot. Corners may coincide, and are 1 where they do.
     Triangle(f32, f32, f32),
     /// Left foot, the two ends of the top, and right foot. A foot may be infinite.
     Trapezoid(f32, f32, f32, f32),
-    /// 0 at the first number and 1 at the second, in either order, and level beyond them.
+    /// A linear ramp: 0 at the first number and 1 at the second, in either order, and constant beyond them.
     Ramp(f32, f32),
     /// 1 from the first number to the second, ends included.
     Rectangle(f32, f32),
-    /// 1 from the first number on, toward the second, which is usually infinite.
+    /// A step: 1 from the first number on, in the direction of the second, which is usually infinite.
     Binary(f32, f32),
-    /// Straight lines through `[x, degree]` points in order, and level beyond the ends.
+    /// Piecewise linear through `[x, degree]` points in order of `x`, and constant beyond the ends.
     Discrete(Vec<[f32; 2]>),
     /// Mean and standard deviation.
     Gaussian(f32, f32),
-    /// Mean and deviation of the left flank, and then of the right; level between the means.
+    /// A two-sided Gaussian: the mean and deviation of the left side, and then those of the right. It is 1
+    /// between the means.
     GaussianProduct(f32, f32, f32, f32),
-    /// Centre, the distance at which it is ½, and steepness: 2 is round and 8 is square.
+    /// A generalised bell: its centre, the distance from there at which the degree is ½, and its
+    /// steepness, where 2 is round and 8 is nearly square.
     Bell(f32, f32, f32),
-    /// Where it is ½, and steepness; negative falls.
+    /// A logistic curve: the point at which the degree is ½, and the slope. A negative slope falls.
     Sigmoid(f32, f32),
     /// The difference of two sigmoids: left centre, its steepness, right steepness, right centre.
     SigmoidDifference(f32, f32, f32, f32),
-    /// Their product, with the numbers in the same order.
+    /// The product of two sigmoids, with the numbers in the order of `SigmoidDifference`.
     SigmoidProduct(f32, f32, f32, f32),
     /// A smooth rise from the first number to the second.
     SShape(f32, f32),
@@ -42,15 +45,16 @@ pub enum Shape {
     ZShape(f32, f32),
     /// A trapezoid with smooth flanks.
     PiShape(f32, f32, f32, f32),
-    /// One wave: centre and whole width.
+    /// One period of a raised cosine: its centre and its whole width.
     Cosine(f32, f32),
     /// A sharp peak: centre and width.
     Spike(f32, f32),
     /// A hyperbola that is ½ at the first number, and 1 from the second on.
     Concave(f32, f32),
-    /// For an output: this value.
+    /// For an output: a zero-order Takagi-Sugeno value.
     Constant(f32),
-    /// For an output: a factor for each input in order, and then a constant.
+    /// For an output: a first-order Takagi-Sugeno value, as a coefficient for each input in order, and
+    /// then a constant.
     Linear(Vec<f32>),
     /// A formula. For an input, or an output whose defuzzifier measures a shape, it is the degree
     /// of the value `x`, limited to 0 to 1. For any other output it is a value, worked out from the
@@ -69,10 +73,10 @@ pub enum Shape {
 }
 
 /// Makes a shape from at least as many numbers as it needs.
-pub(crate) type Maker = fn(&[f32]) -> Shape;
+pub(crate) type Constructor = fn(&[f32]) -> Shape;
 
-/// The shapes with a fixed count of numbers: name, count and maker.
-const FIXED: [(&str, usize, Maker); 20] = [
+/// The shapes with a fixed count of numbers: name, count and constructor.
+const FIXED: [(&str, usize, Constructor); 20] = [
     ("Triangle", 3, |n| Shape::Triangle(n[0], n[1], n[2])),
     ("Trapezoid", 4, |n| Shape::Trapezoid(n[0], n[1], n[2], n[3])),
     ("Ramp", 2, |n| Shape::Ramp(n[0], n[1])),
@@ -96,7 +100,7 @@ const FIXED: [(&str, usize, Maker); 20] = [
 ];
 
 impl Shape {
-    /// 1 up to `full`, and falling to 0 at `zero`.
+    /// A left shoulder: 1 up to `full`, and falling to 0 at `zero`.
     ///
     /// ```
     /// use ai_fuzzy::Shape;
@@ -109,12 +113,12 @@ impl Shape {
         Self::Trapezoid(f32::NEG_INFINITY, f32::NEG_INFINITY, full, zero)
     }
 
-    /// Rising from 0 at `zero`, and 1 from `full` on.
+    /// A right shoulder: rising from 0 at `zero`, and 1 from `full` on.
     pub fn right_shoulder(zero: f32, full: f32) -> Self {
         Self::Trapezoid(zero, full, f32::INFINITY, f32::INFINITY)
     }
 
-    /// 1 at one value, and 0 at every other.
+    /// A singleton: 1 at one value, and 0 at every other.
     pub fn singleton(at: f32) -> Self {
         Self::Triangle(at, at, at)
     }
@@ -140,7 +144,7 @@ impl Shape {
     }
 
     /// What makes a shape of this kind, if the kind has a fixed count of numbers.
-    pub(crate) fn maker(&self) -> Option<Maker> {
+    pub(crate) fn constructor(&self) -> Option<Constructor> {
         let kind = self.to_numbers().0;
         FIXED.iter().find(|fixed| fixed.0 == kind).map(|fixed| fixed.2)
     }

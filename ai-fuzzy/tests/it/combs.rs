@@ -105,7 +105,7 @@ proptest! {
 }
 
 #[test]
-fn the_fit_admits_that_it_cannot_do_exclusive_or() {
+fn a_combs_fit_of_exclusive_or_reports_a_large_error() {
     let xor = matrix(|row, column| f32::from((row == 0) != (column == 0)));
     let fit = xor.fit_combs(xor.output("y").unwrap(), 2000).unwrap();
     let at_worst =

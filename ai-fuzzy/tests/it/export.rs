@@ -72,7 +72,7 @@ fn what_fuzzylite_spells_differently_is_rewritten_with_the_same_values() {
 }
 
 #[test]
-fn what_fuzzylite_cannot_express_is_told_and_still_read_back() {
+fn what_fuzzylite_cannot_express_is_reported_and_still_read_back() {
     let unpaired = model().operators(TNorm::AlgebraicProduct, SNorm::Maximum, TNorm::Minimum);
     for (engine, expected) in [
         (fault("type2.fis"), "is a type-2 set"),

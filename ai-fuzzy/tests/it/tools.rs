@@ -101,7 +101,7 @@ fn a_save_keeps_held_values_and_version_1_opens() {
 }
 
 #[test]
-fn results_repeat_exactly_and_a_warm_call_allocates_nothing() {
+fn results_are_deterministic_and_a_warm_call_allocates_nothing() {
     let engine = Engine::read("e", EVERYTHING).unwrap();
     let (mut evaluator, mut batch, mut hash) =
         (engine.evaluator(), engine.batch(40).unwrap(), 0u32);
@@ -126,7 +126,7 @@ fn results_repeat_exactly_and_a_warm_call_allocates_nothing() {
 }
 
 #[test]
-fn everything_fits_an_ecs() {
+fn public_types_are_clone_send_and_sync() {
     fn fits<T: Clone + std::fmt::Debug + Send + Sync + 'static>() {}
     fits::<(Engine, ai_fuzzy::Model, ai_fuzzy::InputId, ai_fuzzy::OutputId)>();
     fits::<(ai_fuzzy::Evaluator, ai_fuzzy::Batch, ai_fuzzy::Explanation, ai_fuzzy::Error)>();
@@ -164,7 +164,7 @@ fn work_on((engine, mut evaluator, mut batch): (Engine, Evaluator, Batch)) -> Ve
 }
 
 #[test]
-fn json_and_postcard_saves_go_on_exactly_and_version_1_keeps_its_bytes() {
+fn json_and_postcard_saves_resume_exactly_and_version_1_keeps_its_bytes() {
     let expected = work_on(at_work());
     assert_eq!(work_on(reloaded(&at_work())), expected);
     let bytes = include_bytes!("../fixtures/evaluators-v1.postcard");

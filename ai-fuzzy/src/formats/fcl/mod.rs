@@ -110,7 +110,7 @@ fn declare<'a, 'b>(
         } else {
             model.inputs.push(variable)
         }
-        draft.locate(Place::Variable(is_output, index, None), name, false);
+        draft.locate(Place::Variable { is_output, index, set: None }, name, false);
     }
     Ok(variables.into_iter().map(|variable| variable.1).collect())
 }
@@ -218,13 +218,18 @@ fn rule_block(
             if has_and_after_or(text) {
                 draft.note(text, "AND is taken before OR, as the standard says; jFuzzyLogic takes them from left to right, so add brackets");
             }
-            if rule.condition.claims().iter().any(|claim| claim.variable >= inputs) {
+            if rule
+                .condition
+                .propositions()
+                .iter()
+                .any(|proposition| proposition.variable >= inputs)
+            {
                 draft.note(text, "a condition on an output reads how strongly other rules conclude that set; jFuzzyLogic reads the output's default or previous value");
             }
         }
         let Some((norm, word)) = aggregation else { continue };
-        for claim in &rule.conclusions {
-            let output = &mut draft.model.outputs[claim.variable - inputs];
+        for proposition in &rule.conclusions {
+            let output = &mut draft.model.outputs[proposition.variable - inputs];
             if output.aggregation.replace(norm).is_some_and(|other| other != norm) {
                 let cause =
                     format!("`{}` is given two different accumulations", output.variable.name);

@@ -9,8 +9,8 @@ use super::alpha_cut::AlphaCuts;
 use super::knots::{Cell, for_parabolas, is_spike};
 use super::measure::{Piece, measure};
 use super::{Aggregate, Layer, Workspace};
-use crate::membership::NO_VALUES;
-use crate::norm::{least, most};
+use crate::membership::{Membership, NO_VALUES};
+use crate::norm::{max, min};
 use crate::{Defuzzifier, SNorm, TNorm};
 
 /// If no level reaches this, the sets are cut in their far tails, where the cells are too wide.
@@ -22,6 +22,11 @@ const NEGLIGIBLE: f64 = 1e-7;
 const INSET: f64 = 1e-4;
 /// The cells are about as narrow as those of the adaptive method after this many halvings.
 const INITIAL_DEPTH: u32 = 3;
+/// How far a set of height 1 may deviate from its parabola.
+const MAX_ERROR: f64 = 5e-5;
+/// How far it may deviate from its chord. A jump can hide between samples only where two sets add
+/// up to within about this of 1.
+const MAX_BEND: f64 = 2e-3;
 
 /// A set in one cell, as the control points of a quadratic Bézier curve. They are all from 0 to 1,
 /// so the curve is 0 or 1 inside the cell only if it is that throughout, as the drastic norms need.
@@ -44,8 +49,24 @@ impl Parabola {
     }
 
     fn upper_bound(self) -> f64 {
-        most(self.0[0], most(self.0[1], self.0[2]))
+        max(self.0[0], max(self.0[1], self.0[2]))
     }
+}
+
+/// Whether a cell must be halved for its parabola to stand for `set`.
+fn is_too_coarse(aggregate: &Aggregate, set: &Membership, cell: &Cell) -> bool {
+    let parabola = Parabola::new(cell);
+    let degree_at = |t: f64| set.degree(cell.start + t * cell.width, NO_VALUES);
+    // A weak rule cuts a set near its foot, so the tolerances tighten there.
+    let scale = cell.top().max(1e-6).sqrt();
+    let deviates = |t: f64| (degree_at(t) - parabola.at(t)).abs() > MAX_ERROR * scale;
+    // The drastic sum jumps where a set ends, which for a tail is where its degree underflows.
+    let ends_inside = || (degree_at(INSET) == 0.0) != (degree_at(1.0 - INSET) == 0.0);
+    let is_narrow = cell.width < 1e-5 * (aggregate.range[1] - aggregate.range[0]);
+    let must_find_end = aggregate.aggregation == SNorm::DrasticSum && !is_narrow;
+    cell.bend() > MAX_BEND * scale
+        || [0.25, 0.75].into_iter().any(deviates)
+        || (must_find_end && ends_inside())
 }
 
 /// A fired layer that matters in the current cell.
@@ -57,7 +78,7 @@ pub(super) struct ActiveCurve {
 }
 
 #[derive(Debug)]
-pub(super) struct Jumps {
+pub(super) struct Discontinuous {
     knots: Vec<f64>,
     /// By cell, and then by set.
     parabolas: Vec<Parabola>,
@@ -67,16 +88,21 @@ pub(super) struct Jumps {
     alpha_cuts: Option<AlphaCuts>,
 }
 
-impl Jumps {
-    pub fn new(aggregate: &Aggregate, defuzzifier: Defuzzifier, room: &mut usize) -> Option<Self> {
+impl Discontinuous {
+    pub fn new(
+        aggregate: &Aggregate,
+        defuzzifier: Defuzzifier,
+        capacity: &mut usize,
+    ) -> Option<Self> {
         let mut alpha_cuts = None;
         if !defuzzifier.measures_area() {
             if !aggregate.aggregation.is_discontinuous() {
                 return None;
             }
-            alpha_cuts = Some(AlphaCuts::new(aggregate, room)?);
+            alpha_cuts = Some(AlphaCuts::new(aggregate, capacity)?);
         }
-        let knots = for_parabolas(aggregate, room)?;
+        let too_coarse = |set: &Membership, cell: &Cell| is_too_coarse(aggregate, set, cell);
+        let knots = for_parabolas(aggregate, capacity, too_coarse)?;
         let set_count = aggregate.sets.len();
         let used: Vec<_> = aggregate.used_sets().collect();
         let mut parabolas = vec![Parabola::default(); (knots.len() - 1) * set_count];
@@ -124,7 +150,7 @@ impl Jumps {
         let Workspace { fired, curves, pieces, spikes, .. } = workspace;
         let aggregation = aggregate.aggregation;
         list_fired(aggregate, levels, fired);
-        let highest_level = least(1.0, fired.iter().fold(0.0, |top, layer| most(top, layer.1)));
+        let highest_level = min(1.0, fired.iter().fold(0.0, |top, layer| max(top, layer.1)));
         if highest_level < FAINTEST_LEVEL {
             return false;
         }
