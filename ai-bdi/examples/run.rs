@@ -47,17 +47,24 @@ fn run(options: &Options) -> Result<()> {
         let program = Program::parse_including(&file, &text, &[], toy::read_beside)?;
         society.add(&name.to_string_lossy(), &program)?;
     }
-    let (mut world, mut out) = (toy::World::default(), std::io::stdout().lock());
+    let mut world = toy::World::default();
+    let mut out = std::io::stdout().lock();
     for _ in 0..options.rounds.unwrap_or(u64::MAX) {
-        let goes_on = world.round(&mut society);
-        world.printed.drain(..).try_for_each(|line| writeln!(out, "{line}"))?;
-        world.faults.drain(..).for_each(|fault| eprintln!("{fault}"));
-        if !goes_on {
+        let continues = world.round(&mut society);
+        for line in world.printed.drain(..) {
+            writeln!(out, "{line}")?;
+        }
+        for fault in world.faults.drain(..) {
+            eprintln!("{fault}");
+        }
+        if !continues {
             break;
         }
     }
     for agent in society.agents().filter(|_| options.explain) {
-        society.explain(agent).into_iter().try_for_each(|mind| writeln!(out, "{mind}"))?;
+        if let Some(explanation) = society.explain(agent) {
+            writeln!(out, "{explanation}")?;
+        }
     }
     Ok(())
 }

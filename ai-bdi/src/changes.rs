@@ -12,7 +12,8 @@ impl Society {
         for change in std::mem::take(&mut self.post.changes) {
             match change {
                 Change::Create { name, program, creator, is_clone } => {
-                    let model = if is_clone { self.mind(creator).map(knowledge_of) } else { None };
+                    let model =
+                        if is_clone { self.mind(creator).map(copy_knowledge) } else { None };
                     if let Err(error) = self.create(&name, &program, model) {
                         host.fault(creator, &creation_failure(error, &name, &program));
                     }
@@ -39,7 +40,7 @@ impl Society {
         model: Option<Mind>,
     ) -> Result<AgentId, Error> {
         match model {
-            Some(mind) => self.enrol(name, program, mind, |_, _| Ok(())),
+            Some(mind) => self.register(name, program, mind, |_, _| Ok(())),
             None => self.add(name, program),
         }
     }
@@ -56,7 +57,7 @@ impl Society {
 }
 
 /// A mind with the same beliefs and plans, and nothing to do.
-fn knowledge_of(model: &Mind) -> Mind {
+fn copy_knowledge(model: &Mind) -> Mind {
     let extras = model.extras.as_ref().map(|extras| Extras {
         library: extras.library.clone(),
         collections: extras.collections.clone(),

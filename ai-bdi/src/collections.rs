@@ -9,7 +9,7 @@ use crate::term::{CollectionKind, Op};
 /// Collections that are smaller than this in all are not worth a sweep.
 const LEAST_SWEEP: u64 = 1024;
 
-/// Each term in it stands alone.
+/// Each term in it is self-contained.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Collection {

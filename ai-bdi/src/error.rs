@@ -1,57 +1,58 @@
-//! What can be wrong with a call, a file or a running plan.
+//! The errors of calls and source files, and the failures of running plans.
 
 use std::fmt;
 
-/// Data that was refused where it entered. A refused call changes nothing.
+/// The reason that a call was refused. A call that returns an error changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A setting outside its range.
+    /// A setting is out of range.
     #[error("`{name}` must be {rule}, not {value}")]
     Number {
         /// The field of [`Settings`](crate::Settings).
         name: &'static str,
-        /// What it was given.
+        /// The value that was refused.
         value: u32,
-        /// What it may be.
+        /// The valid range, in words.
         rule: &'static str,
     },
-    /// A name, a term or a word that cannot be used where it was given.
+    /// A name or a term is not valid where it was used.
     #[error("`{item}` {cause}")]
     Invalid {
-        /// It, or its start.
+        /// The name or term, shortened if it is long.
         item: String,
         /// What is wrong with it.
         cause: &'static str,
     },
-    /// An id of an agent that has been removed.
-    #[error("there is no such agent")]
+    /// The agent has been removed, or its id comes from another society.
+    #[error("there is no such agent: it has been removed, or belongs to another society")]
     NoAgent,
-    /// The named agent has too much unread mail.
+    /// The named agent's mailbox has reached [`Settings::mailbox`](crate::Settings::mailbox) or
+    /// [`Settings::memory`](crate::Settings::memory).
     #[error("the mailbox of `{0}` is full")]
     MailboxFull(String),
-    /// An initial belief or goal that cannot be worked out, or that passes a limit.
+    /// An initial belief or goal cannot be evaluated, or exceeds a limit.
     #[error("{0}")]
     Start(Box<Failure>),
-    /// More of something than the limit allows.
+    /// A count exceeds a fixed limit.
     #[error("there are more than {limit} {what}")]
     Limit {
         /// What was counted.
         what: &'static str,
-        /// How many there can be.
+        /// The largest valid count.
         limit: usize,
     },
 }
 
-/// A mistake in a text file. Prints as `file:line:column: cause`.
+/// An error in a source file. It prints as `file:line:column: cause`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{file}:{line}:{column}: {cause}")]
 pub struct ParseError {
-    /// The name that the reader was given.
+    /// The file name that was passed to the parser.
     pub file: String,
-    /// Counted from 1.
+    /// The line, counted from 1.
     pub line: usize,
-    /// In characters, counted from 1.
+    /// The column in characters, counted from 1.
     pub column: usize,
     /// What is wrong there.
     pub cause: String,
@@ -61,9 +62,9 @@ pub struct ParseError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Failure {
-    /// The word that a failure plan sees as `error(E)`, such as `no_applicable`.
+    /// The error id, which a failure plan sees as `error(E)`, such as `no_applicable`.
     pub error: String,
-    /// The cause, for people.
+    /// A readable description of the cause.
     pub message: String,
     /// The program's file.
     pub file: String,
@@ -131,9 +132,10 @@ impl Fault {
     /// An argument of `action` that is not what it must be.
     #[cold]
     pub fn wrong(action: &str, needs: &str, found: &crate::Term) -> Box<Self> {
-        let found = match found.is_var() {
-            true => "a variable with no value".into(),
-            false => format!("`{}`", found.brief()),
+        let found = if found.is_var() {
+            "a variable with no value".into()
+        } else {
+            format!("`{}`", found.brief())
         };
         Self::new("wrong_arguments", format!("`{action}` needs {needs}, not {found}"))
     }

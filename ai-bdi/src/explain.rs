@@ -1,4 +1,4 @@
-//! What an agent believes, wants and does, and why. Built only when it is asked for.
+//! Explanations: an agent's beliefs, events and intentions as data. They are built only on request.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -9,16 +9,18 @@ use crate::intention::{Awaited, Event, Frame, Intention, Origin, State};
 use crate::shared::Shared;
 use crate::{AgentId, Counts, Failure, Message, Society, Term};
 
-/// An agent's mind. Prints as a page for an inspector.
+/// A snapshot of an agent's mental state, from [`Society::explain`]. It prints as a page for an
+/// inspector.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
     /// The agent's name.
     pub name: String,
-    /// With their annotations, by name and then in the order in which they are tried.
+    /// The beliefs with their annotations, sorted by name, and then in the order in which queries try
+    /// them.
     pub beliefs: Vec<Term>,
-    /// Those not yet handled, such as `+!gather`; the next first.
+    /// The queued events, such as `+!gather`, starting with the next.
     pub events: Vec<String>,
-    /// What it is doing.
+    /// The current intentions.
     pub intentions: Vec<IntentionReport>,
     /// The messages not yet read.
     pub mailbox: Vec<Message>,
@@ -28,38 +30,39 @@ pub struct Explanation {
     pub last_failure: Option<Failure>,
 }
 
-/// One thing that an agent is doing.
+/// An intention: a stack of running plans.
 #[derive(Clone, Debug, PartialEq)]
 pub struct IntentionReport {
-    /// Such as `ready`, `doing crawl(1,2)` or `waiting until 1200 ms`.
+    /// The intention's status, such as `ready`, `doing crawl(1,2)` or `waiting until 1200 ms`.
     pub state: String,
-    /// Outermost first.
+    /// The running plans, outermost first.
     pub stack: Vec<PlanReport>,
 }
 
-/// A running plan, and why it was chosen: it was the first whose trigger and context held.
+/// A running plan, and why it was selected: it was the first applicable plan, which means that its
+/// trigger matched and its context was true.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlanReport {
-    /// The event that it handles, such as `+!gather(food)`.
+    /// The event that the plan handles, such as `+!gather(food)`.
     pub trigger: String,
-    /// The name after its `@`.
+    /// The plan's label, which follows `@` in the source.
     pub label: Option<String>,
-    /// Its program's file.
+    /// The file that contains the plan.
     pub file: String,
-    /// The line of its trigger.
+    /// The line of the plan's trigger.
     pub line: usize,
-    /// As written; empty if it has none.
+    /// The plan's context as written, or empty if it has none.
     pub context: String,
-    /// The step that it is at, as written; empty after the last.
+    /// The current step as written, or empty after the last step.
     pub step: String,
-    /// Its variables that have values.
+    /// The plan's bound variables, with their values.
     pub bindings: Vec<(String, Term)>,
-    /// The lines of the earlier plans for the event, which did not apply.
+    /// The lines of the earlier relevant plans, which were not applicable.
     pub passed_over: Vec<usize>,
 }
 
 impl Society {
-    /// What an agent has done so far. All zero for one that has been removed.
+    /// An agent's activity counters. They are all zero for an agent that has been removed.
     pub fn counts(&self, agent: AgentId) -> Counts {
         self.mind(agent).map(|mind| mind.counts).unwrap_or_default()
     }
@@ -76,9 +79,25 @@ impl Society {
         self.mind(agent).into_iter().flat_map(|mind| &mind.history)
     }
 
-    /// Looks into a living agent.
+    /// Reports an agent's beliefs, events, intentions, mailbox and last failure. Returns `None` if the
+    /// agent has been removed.
+    ///
+    /// ```
+    /// use ai_bdi::{Program, Settings, Society};
+    ///
+    /// let text = "!rest.\n+!rest : tired <- sleep.\n+!rest <- .wait(500).";
+    /// let mut society = Society::new(1, Settings::default())?;
+    /// let agent = society.add("a", &Program::parse("a.asl", text)?)?;
+    /// society.step(&mut (), 10);
+    /// let intention = &society.explain(agent).unwrap().intentions[0];
+    /// assert_eq!(intention.state, "waiting until 500 ms");
+    /// assert_eq!(intention.stack[0].passed_over, [2]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "inspect", alias = "mind inspector")]
     pub fn explain(&self, agent: AgentId) -> Option<Explanation> {
-        let (mind, name) = (self.mind(agent)?, self.post.name(agent)?);
+        let mind = self.mind(agent)?;
+        let name = self.post.name(agent)?;
         let mut beliefs: Vec<Term> = self.beliefs(agent).collect();
         beliefs.sort_by(|a, b| a.name().cmp(b.name()));
         let site =
@@ -184,11 +203,11 @@ impl Display for PlanReport {
         if !self.context.is_empty() {
             write!(f, ", as {}", self.context)?;
         }
-        for (place, (name, value)) in self.bindings.iter().enumerate() {
-            write!(f, ", {}{name} = {}", if place == 0 { "with " } else { "" }, value.brief())?;
+        for (position, (name, value)) in self.bindings.iter().enumerate() {
+            write!(f, ", {}{name} = {}", if position == 0 { "with " } else { "" }, value.brief())?;
         }
-        for (place, line) in self.passed_over.iter().enumerate() {
-            write!(f, "{}{line}", if place == 0 { "; not by line " } else { ", " })?;
+        for (position, line) in self.passed_over.iter().enumerate() {
+            write!(f, "{}{line}", if position == 0 { "; not by line " } else { ", " })?;
         }
         if self.step.is_empty() { Ok(()) } else { write!(f, "; at {}", self.step) }
     }
@@ -197,7 +216,10 @@ impl Display for PlanReport {
 impl Display for IntentionReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(&self.state)?;
-        self.stack.iter().try_for_each(|plan| write!(f, "\n    {plan}"))
+        for plan in &self.stack {
+            write!(f, "\n    {plan}")?;
+        }
+        Ok(())
     }
 }
 
@@ -207,7 +229,10 @@ impl Display for Explanation {
             if !items.is_empty() {
                 write!(f, "\n{title}:")?;
             }
-            items.iter().try_for_each(|item| write!(f, "\n  {item}"))
+            for item in items {
+                write!(f, "\n  {item}")?;
+            }
+            Ok(())
         }
         f.write_str(&self.name)?;
         section(f, "beliefs", &self.beliefs)?;

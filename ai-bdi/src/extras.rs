@@ -25,7 +25,7 @@ pub(crate) struct Extras {
     /// The questions that its own `+!kqml_received` plans were given and have not answered: the
     /// asker and the ticket of each.
     pub unanswered: Vec<(Term, u64)>,
-    /// A fork has ended, or lost a branch, since the forks were last tidied.
+    /// A fork has ended, or lost a branch, since the forks were last cleaned up.
     pub forks_changed: bool,
     pub sleep: Sleep,
 }
@@ -47,8 +47,12 @@ impl Extras {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Site {
-    /// The condition of the waiting intention at this place, before or after the cycle's step.
-    Condition { place: u32, after_step: bool },
+    /// The condition of the waiting intention at this position, before or after the cycle's step.
+    Condition {
+        #[cfg_attr(feature = "serde", serde(rename = "place"))]
+        position: u32,
+        after_step: bool,
+    },
     /// The first event in the queue, at the context of this one of its candidate plans.
     Event { candidate: u32 },
     /// The step of the first intention in the queue.
@@ -62,7 +66,7 @@ pub(crate) struct LearnedPlan(pub Arc<Plan>);
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum PlanId {
-    /// A place among the plans of the agent's program.
+    /// A position among the plans of the agent's program.
     Own(u32),
     Learned(LearnedPlan),
 }

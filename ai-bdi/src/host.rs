@@ -1,10 +1,11 @@
-//! What the game provides: actions, internal actions, and somewhere to print.
+//! The agents' environment: the actions, internal actions and output that the game provides.
 
 use std::fmt;
 
 use crate::{Error, Failure, Performative, Source, Term};
 
-/// Names an agent. The id of a removed agent names no other.
+/// Identifies an agent in a [`Society`](crate::Society). Ids have generations, so the id of a removed
+/// agent never refers to a later one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct AgentId {
@@ -13,13 +14,13 @@ pub struct AgentId {
 }
 
 impl AgentId {
-    /// A small number for the host's own tables. A later agent takes over that of a removed one.
+    /// A small index for the host's own tables. The index of a removed agent is reused by a later one.
     pub fn index(self) -> usize {
         self.slot as usize
     }
 }
 
-/// Names one run of an action, for [`Society::finish`](crate::Society::finish).
+/// Identifies one execution of an action, for [`Society::finish`](crate::Society::finish).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ActionId {
@@ -28,21 +29,21 @@ pub struct ActionId {
 }
 
 impl ActionId {
-    /// Who asked for it.
+    /// The agent that started the action.
     pub fn agent(self) -> AgentId {
         self.agent
     }
 }
 
-/// How an action stands when [`Host::act`] returns.
+/// The status of an action when [`Host::act`] returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
-    /// The plan goes on in the next cycle.
+    /// The action succeeded. The plan continues in the next cycle.
     Done,
-    /// The plan fails with `error(action_failed)`.
+    /// The action failed. The plan fails with `error(action_failed)`.
     Failed,
-    /// The intention waits for [`Society::finish`](crate::Society::finish). The agent's other
-    /// intentions go on.
+    /// The action takes time. Its intention waits for [`Society::finish`](crate::Society::finish),
+    /// while the agent's other intentions continue.
     Running,
 }
 
@@ -58,27 +59,37 @@ pub enum Request<'a> {
     Stop,
 }
 
-/// The world that agents act in. `()` is a host in which every action succeeds and every request is
-/// permitted.
+/// The environment in which agents act, which the game implements. Every method has a default. `()` is
+/// a host in which every action succeeds and every request is permitted.
+///
+/// The [crate's page](crate) has an example with actions, and [`Call`] has one with an internal action.
+#[doc(alias = "environment")]
 #[allow(unused_variables)]
 pub trait Host {
-    /// Begins an action, such as `crawl(3,4)`: a step with no point in its name.
+    /// Starts an environment action, such as `crawl(3,4)`: a plan step whose name has no dot. By
+    /// default every action succeeds at once.
     fn act(&mut self, agent: AgentId, action: &Term, id: ActionId) -> Outcome {
         Outcome::Done
     }
 
-    /// Runs one of the internal actions named to
-    /// [`Program::parse_with`](crate::Program::parse_with), and says whether it holds. It takes no
-    /// time, so contexts and rules can call it too. An `Err` is a mistake in the script.
+    /// Runs one of the internal actions that were declared to
+    /// [`Program::parse_with`](crate::Program::parse_with), and returns whether it succeeds. An internal
+    /// action takes no game time, so plan contexts and rules can call it too.
+    ///
+    /// # Errors
+    ///
+    /// Return a message if the script has misused the action. The step then fails with
+    /// `wrong_arguments`.
     fn internal(&mut self, call: &mut Call<'_>) -> Result<bool, String> {
         Ok(false)
     }
 
-    /// Shows a `.print`.
+    /// Receives the text of a `.print`. By default the text is discarded.
     fn print(&mut self, agent: &str, text: &str) {}
 
-    /// Hears that an intention has died of a failure that no plan handled, or that the agent met a
-    /// limit. Its other intentions go on.
+    /// Called when a failure that no plan handled has ended an intention, or when the agent has reached
+    /// a limit. The agent's other intentions continue. By default the report is only counted in
+    /// [`Counts::faults`](crate::Counts::faults), so implement this to see errors in scripts.
     fn fault(&mut self, agent: AgentId, failure: &Failure) {}
 
     /// Decides whether a script may create or remove an agent, or stop them all. If not, its step
@@ -94,7 +105,8 @@ pub trait Host {
     ///
     /// # Errors
     ///
-    /// Why the file cannot be had, which fails the script's step. The default has no files.
+    /// Return a message if the file cannot be read. The script's step then fails. The default always
+    /// returns an error.
     fn load(&mut self, path: &str, from: &str) -> Result<Source, String> {
         Err("the host does not implement `Host::load`".into())
     }
@@ -115,7 +127,26 @@ pub(crate) trait Caller {
     fn send(&mut self, to: AgentId, kind: Performative, content: Term) -> Result<(), Error>;
 }
 
-/// A call of one of the host's internal actions.
+/// A call of one of the host's internal actions, as passed to [`Host::internal`].
+///
+/// ```
+/// use ai_bdi::{Call, Host, Program, Settings, Society};
+///
+/// struct World;
+/// impl Host for World {
+///     fn internal(&mut self, call: &mut Call<'_>) -> Result<bool, String> {
+///         let distance = (call.number(0)? - call.number(1)?).abs();
+///         Ok(call.unify(2, distance))
+///     }
+/// }
+/// let text = "!g. +!g : world.distance(2,9,D) <- +gap(D).";
+/// let program = Program::parse_with("a.asl", text, &["world.distance"])?;
+/// let mut society = Society::new(1, Settings::default())?;
+/// let agent = society.add("a", &program)?;
+/// society.step(&mut World, 10);
+/// assert_eq!(society.beliefs(agent).next().unwrap().to_string(), "gap(7)[source(self)]");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Call<'a> {
     pub(crate) caller: &'a mut dyn Caller,
     pub(crate) name: &'a Term,
@@ -124,23 +155,23 @@ pub struct Call<'a> {
 }
 
 impl Call<'_> {
-    /// Who calls.
+    /// The calling agent.
     pub fn agent(&self) -> AgentId {
         self.caller.id()
     }
 
-    /// Such as `world.distance`.
+    /// The action's name, such as `world.distance`.
     pub fn name(&self) -> &str {
         self.name.name()
     }
 
-    /// The place of the name among those given to
+    /// The index of the name in the list that was given to
     /// [`Program::parse_with`](crate::Program::parse_with).
     pub fn index(&self) -> usize {
         self.index
     }
 
-    /// The arguments, with the values that their variables had at the call.
+    /// The arguments, with the bindings that their variables had at the call.
     pub fn args(&self) -> &[Term] {
         self.args
     }
@@ -154,23 +185,32 @@ impl Call<'_> {
         format!("argument {} of `{}` must be {kind}, but {found}", index + 1, self.name())
     }
 
-    /// An argument that must be a finite number, counted from 0.
+    /// The argument at `index`, counted from 0, as a number.
+    ///
+    /// # Errors
+    ///
+    /// A message for the script's author if the argument is missing or is not a finite number.
     pub fn number(&self, index: usize) -> Result<f64, String> {
         let value = self.args.get(index).and_then(Term::as_number);
         value.filter(|value| value.is_finite()).ok_or_else(|| self.wrong(index, "a number"))
     }
 
-    /// An argument that must be an atom or a string, counted from 0.
+    /// The text of the argument at `index`, counted from 0.
+    ///
+    /// # Errors
+    ///
+    /// A message for the script's author if the argument is missing or is not an atom or a string.
     pub fn text(&self, index: usize) -> Result<&str, String> {
         self.args.get(index).and_then(Term::as_text).ok_or_else(|| self.wrong(index, "a name"))
     }
 
-    /// Hands a result back through an argument. False if it has another value or is missing.
+    /// Unifies the argument at `index` with `value`, which is how an action returns a result. Returns
+    /// false if they do not unify, or if the argument is missing.
     pub fn unify(&mut self, index: usize, value: impl Into<Term>) -> bool {
         self.args.get(index).is_some_and(|arg| self.caller.answer(arg, &value.into()))
     }
 
-    /// The living agent with this name.
+    /// Looks up an agent by name.
     pub fn find(&self, name: &str) -> Option<AgentId> {
         self.caller.find(name)
     }
@@ -181,6 +221,10 @@ impl Call<'_> {
     }
 
     /// Sends a message from the calling agent.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Society::send`](crate::Society::send).
     pub fn send(
         &mut self,
         to: AgentId,

@@ -25,13 +25,13 @@ pub(crate) struct Intention {
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum State {
-    /// The place is unused.
+    /// The position is unused.
     #[default]
     Free,
     Ready,
     /// Its event is in the queue.
     Deciding,
-    /// `result` is how the action ended, until the agent hears of it.
+    /// `result` is how the action ended, until the agent handles that.
     Acting {
         action: Term,
         ticket: u64,
@@ -122,7 +122,7 @@ pub(crate) struct Frame {
     pub slots: Slots,
     /// The list of values that goes back to the caller, in the goal's variables.
     pub answer: Term,
-    /// The list of this plan's variables that the subgoal in hand will give values to.
+    /// The list of this plan's variables that the subgoal in progress will give values to.
     pub outputs: Term,
     /// Outermost first.
     pub loops: Vec<Loop>,
@@ -168,7 +168,7 @@ pub(crate) struct Event {
 pub(crate) enum Origin {
     /// Its plan begins a new intention.
     Outside,
-    /// Its plan goes on top of this intention.
+    /// Its plan continues top of this intention.
     Call(u32),
     /// Its plan takes the place of the top one, which failed.
     Failure(u32),

@@ -20,7 +20,6 @@ mod parse;
 mod plan;
 mod post;
 mod program;
-mod running;
 #[cfg(feature = "serde")]
 mod saved;
 mod settings;
@@ -39,3 +38,20 @@ pub use program::{Program, Source};
 pub use settings::Settings;
 pub use society::Society;
 pub use term::Term;
+
+/// A budget that does not run out in practice, for the cycles or the work of [`Society::run`] and
+/// [`Society::run_within`]. Pass it as `&mut unlimited()`. A script that never sleeps then keeps
+/// the call busy for minutes, so give a real budget to scripts that you do not trust.
+///
+/// ```
+/// use ai_bdi::{Program, Settings, Society, unlimited};
+///
+/// let mut society = Society::new(1, Settings::default())?;
+/// let agent = society.add("a", &Program::parse("a.asl", "!g. +!g <- walk; walk; walk.")?)?;
+/// society.run(agent, &mut (), &mut unlimited());
+/// assert_eq!(society.counts(agent).actions, 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn unlimited() -> u32 {
+    u32::MAX
+}

@@ -3,7 +3,8 @@
 use crate::Term;
 use crate::term::{MAX_DEPTH, MAX_SIZE, Op};
 
-/// An atom or a structure that stands alone: its variables are its own, counted from 0.
+/// A self-contained atom or structure. *Self-contained* means that its variables are numbered from 0,
+/// and do not refer to the bindings of any plan or proof.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Literal {
@@ -66,26 +67,26 @@ impl Literal {
         Self::of(term.bare(), &union(term.annots(), more.into_iter()), vars)
     }
 
-    /// What was heard from `sender`. The sources that it had become annotations of the new one.
+    /// A literal that was received from `sender`. Its earlier sources become annotations of the new one.
     #[inline]
-    pub fn heard(term: Term, vars: u32, sender: Term) -> Self {
+    pub fn received(term: Term, vars: u32, sender: Term) -> Self {
         if term.annots().is_nil() {
             Self { term, packed: sender, vars }
         } else {
-            Self::passed_on(&term, vars, &sender)
+            Self::forwarded(&term, vars, &sender)
         }
     }
 
-    /// [`Self::heard`], with the annotation `signal`.
+    /// [`Self::received`], with the annotation `signal`.
     pub fn signalled(term: Term, vars: u32, sender: Term) -> Self {
         let signal = Term::atom("signal");
         if !term.annots().is_nil() {
-            return Self::heard(term.annotated(signal), vars, sender);
+            return Self::received(term.annotated(signal), vars, sender);
         }
         Self { term, packed: Term::cons(signal, Term::cons(source(&sender), Term::NIL)), vars }
     }
 
-    pub fn passed_on(term: &Term, vars: u32, sender: &Term) -> Self {
+    pub fn forwarded(term: &Term, vars: u32, sender: &Term) -> Self {
         let sender = source(sender).with_annots(only(term.annots(), Term::is_source));
         let others = only(term.annots(), |annot| !annot.is_source());
         Self::of(term.bare(), &union(&others, [sender].into_iter()), vars)
@@ -115,7 +116,8 @@ impl Literal {
     /// Whether it is within the limits of a term, once it is joined to its annotations.
     #[inline]
     pub fn fits(&self) -> bool {
-        let (term, annots) = (self.term.extent(), self.packed.extent());
+        let term = self.term.extent();
+        let annots = self.packed.extent();
         u64::from(term.size) + u64::from(annots.size) + 2 <= MAX_SIZE.into()
             && annots.depth < MAX_DEPTH
             && term.depth <= MAX_DEPTH

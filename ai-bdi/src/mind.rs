@@ -1,4 +1,4 @@
-//! The state of one agent, and the queues through which its intentions move.
+//! The mental state of one agent: its beliefs, events and intentions, and the queues that schedule them.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -12,7 +12,7 @@ use crate::{Failure, Message, Term};
 /// The times at which agents must wake, with their slots.
 pub(crate) type Timers = BTreeSet<(u64, u32)>;
 
-/// What an agent has done since it was added.
+/// An agent's activity counters, since it was added.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Counts {
@@ -31,7 +31,7 @@ pub struct Counts {
     pub faults: u64,
 }
 
-/// Intentions are named by their places in `intentions`.
+/// Intentions are named by their positions in `intentions`.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Mind {
@@ -54,8 +54,9 @@ pub(crate) struct Mind {
     pub waiting: Vec<u32>,
     /// The atomic intention that keeps the others from running. It is not in `ready`.
     pub exclusive: Option<u32>,
-    /// Something has happened since the conditions that are waited for were tested.
-    pub stirred: bool,
+    /// An event or a percept has arrived since the conditions of `.wait` were last tested.
+    #[cfg_attr(feature = "serde", serde(rename = "stirred"))]
+    pub must_check_waits: bool,
     /// Events that the waiting intentions have yet to see.
     pub raised: Vec<(Trigger, Literal)>,
     pub paused: bool,
@@ -115,13 +116,13 @@ impl Mind {
     /// Whether a cycle would do anything, mail apart.
     #[inline(always)]
     pub fn has_work(&self, now: u64) -> bool {
-        let can_go_on = match self.exclusive {
+        let can_continue = match self.exclusive {
             None => !self.events.is_empty() || !self.ready.is_empty(),
             Some(id) => matches!(self.get(id).state, State::Ready | State::Deciding),
         };
-        can_go_on
+        can_continue
             || self.has_percepts
-            || self.stirred
+            || self.must_check_waits
             || !self.finished.is_empty()
             || self.alarm.is_some_and(|alarm| alarm <= now)
     }

@@ -59,7 +59,7 @@ impl Draft {
         }
     }
 
-    /// The plan that a plan term or an event term stands for. The term must stand alone. Variables
+    /// The plan that a plan term or an event term stands for. The term must be self-contained. Variables
     /// past the end of `names` are named by number.
     pub fn from_term(term: &Term, mut names: Vec<String>, file: &str, line: u32) -> Option<Self> {
         let event = if term.op() == Op::Plan { &term.args()[1] } else { term };
@@ -116,7 +116,7 @@ pub(crate) struct Plan {
     pub head: Term,
     pub context: Option<Term>,
     pub context_text: Range<usize>,
-    /// Saves refer to steps by place, so the order in which they are compiled must not change.
+    /// Saves refer to steps by position, so the order in which they are compiled must not change.
     pub steps: Vec<Step>,
     pub first: u32,
     /// Of the variables, by slot.

@@ -1,4 +1,5 @@
-//! Names, mailboxes and who is awake: all that one agent can touch of another.
+//! Communication between agents: names, mailboxes, the directory facilitator, and the set of agents
+//! that are awake. This is all that one agent can access of another.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt;
@@ -9,28 +10,30 @@ use rustc_hash::FxHashMap;
 use crate::term::{Op, Repr, word};
 use crate::{AgentId, Error, Program, Settings, Term};
 
-/// What a message is for.
+/// The performative (speech act) of a message, as in KQML: what the sender wants the receiver to do
+/// with the content.
+#[doc(alias = "illocutionary force", alias = "KQML")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Performative {
     /// Adds a belief whose source is the sender.
     Tell,
-    /// Takes the sender's word for a belief back.
+    /// Removes the sender as a source of a belief. The belief is removed with its last source.
     Untell,
     /// Raises the event of a new belief, but adds none.
     Signal,
-    /// Gives a goal.
+    /// Delegates an achievement goal.
     Achieve,
-    /// Drops a goal.
+    /// Drops an achievement goal.
     Unachieve,
-    /// Asks for the first answer.
+    /// Asks for the first solution of a query.
     AskOne,
-    /// Asks for every answer.
+    /// Asks for every solution of a query.
     AskAll,
-    /// Gives a plan, or a list of plans, each as a term or as a string.
+    /// Adds a plan, or a list of plans, each as a term or as a string.
     TellHow,
-    /// Takes back the plan with this label.
+    /// Removes the sender as a source of the plan with this label.
     UntellHow,
     /// Asks for the plans for a trigger.
     AskHow,
@@ -57,10 +60,10 @@ impl Performative {
     pub(crate) fn of(name: &Term) -> Option<Self> {
         const WORDS: [u64; PERFORMATIVES.len()] = {
             let mut words = [0; PERFORMATIVES.len()];
-            let mut place = 0;
-            while place < words.len() {
-                words[place] = word(PERFORMATIVES[place].1);
-                place += 1;
+            let mut position = 0;
+            while position < words.len() {
+                words[position] = word(PERFORMATIVES[position].1);
+                position += 1;
             }
             words
         };
@@ -135,9 +138,9 @@ pub struct Message {
     pub from: Term,
     /// The receiver's name.
     pub to: Term,
-    /// What it is for.
+    /// The kind of message.
     pub performative: Performative,
-    /// What it says.
+    /// The content.
     pub content: Term,
     /// When it was sent, in virtual milliseconds.
     pub time: u64,
@@ -166,7 +169,8 @@ pub(crate) struct Mail {
 
 impl Mail {
     pub fn message(&self, to: &Term) -> Message {
-        let (from, content) = (self.source.clone(), self.content.clone());
+        let from = self.source.clone();
+        let content = self.content.clone();
         Message { from, to: to.clone(), performative: self.performative, content, time: self.time }
     }
 
@@ -249,6 +253,22 @@ pub(crate) struct Directory {
     pub subscribers: BTreeSet<(Term, Term)>,
 }
 
+impl Directory {
+    /// Removes every entry of an agent. It visits each service once, however many agents offer it.
+    pub fn remove_agent(&mut self, name: &Term) {
+        for entries in [&mut self.providers, &mut self.subscribers] {
+            let mut next = entries.first().map(|entry| entry.0.clone());
+            while let Some(service) = next {
+                // Services are strings, and appending a NUL gives the least string after this one.
+                let after = Term::string(&format!("{}\0", service.as_text().unwrap_or_default()));
+                entries.remove(&(service.clone(), name.clone()));
+                let later = entries.range((after, Term::NIL)..).next();
+                next = later.map(|entry| entry.0.clone()).filter(|later| *later > service);
+            }
+        }
+    }
+}
+
 /// A change to the society that the host has permitted, and that is made after the agents' turns.
 #[derive(Clone, Debug)]
 pub(crate) enum Change {
@@ -269,7 +289,7 @@ pub(crate) enum Change {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Post {
+pub(crate) struct Messaging {
     pub directory: Directory,
     pub changes: Vec<Change>,
     pub addresses: Vec<Address>,
@@ -277,9 +297,11 @@ pub(crate) struct Post {
     pub slots: FxHashMap<Term, u32>,
     /// A bit for each slot that may have something to do.
     awake: Vec<u64>,
+    /// No slot below this is free. It only shortens the search for one, and is not saved.
+    pub first_free: usize,
 }
 
-impl Post {
+impl Messaging {
     pub fn id(&self, slot: u32) -> AgentId {
         AgentId { slot, generation: self.addresses[slot as usize].generation }
     }
@@ -358,12 +380,12 @@ impl Post {
     /// The first slot from `slot` on that may have something to do.
     #[inline]
     pub fn next_awake(&self, slot: u32) -> Option<u32> {
-        let (mut index, mut mask) = (slot / 64, u64::MAX << (slot % 64));
-        loop {
-            match self.awake.get(index as usize)? & mask {
-                0 => (index, mask) = (index + 1, u64::MAX),
-                word => return Some(index * 64 + word.trailing_zeros()),
-            }
+        let mut index = slot / 64;
+        let mut word = self.awake.get(index as usize)? & (u64::MAX << (slot % 64));
+        while word == 0 {
+            index += 1;
+            word = *self.awake.get(index as usize)?;
         }
+        Some(index * 64 + word.trailing_zeros())
     }
 }

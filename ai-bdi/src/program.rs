@@ -11,29 +11,38 @@ use crate::{ParseError, Term};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Source {
-    /// The name for messages. The files that this one includes are asked for with it.
+    /// The file's name. It appears in errors, and is passed to the loader with each file that this one
+    /// includes.
     pub file: String,
     /// The contents.
     pub text: String,
 }
 
-/// An AgentSpeak file, checked and compiled. A clone shares it.
+/// A compiled AgentSpeak program: initial beliefs, rules, initial goals and a plan library. It is
+/// immutable, and cloning it only copies a reference-counted pointer.
+#[doc(alias = "script", alias = "plan library", alias = "asl")]
 #[derive(Clone)]
 pub struct Program(pub(crate) Arc<Code>);
 
 impl Program {
-    /// Compiles `text`. `file` is only for messages.
+    /// Compiles `text`. No file is opened: `file` only appears in errors.
+    ///
+    /// ```
+    /// let error = ai_bdi::Program::parse("ant.asl", "!eat.\n+!eat <- bite(").unwrap_err();
+    /// assert_eq!((error.file.as_str(), error.line), ("ant.asl", 2));
+    /// ```
     ///
     /// # Errors
     ///
-    /// The first mistake in the text, or the first feature that is not supported.
+    /// A [`ParseError`] for the first syntax error or unsupported feature, or for a text over 4 MiB.
     pub fn parse(file: &str, text: &str) -> Result<Self, ParseError> {
         Self::parse_with(file, text, &[])
     }
 
-    /// Compiles a program that may call the host's own internal actions, which go to
-    /// [`Host::internal`](crate::Host::internal). Each name has a point in it, as in
-    /// `world.distance`. Calling any other is a mistake here, and not when the step is reached.
+    /// Compiles a program that can call the host's own internal actions, which are run by
+    /// [`Host::internal`](crate::Host::internal). Each name in `internal` contains a dot, as in
+    /// `world.distance`. A call of any other name is a compile error. [`Call`](crate::Call) has an
+    /// example.
     ///
     /// # Errors
     ///
@@ -74,12 +83,12 @@ impl Program {
         Ok(Self(Arc::new(code)))
     }
 
-    /// The name that it was compiled under.
+    /// The file name that the program was compiled with.
     pub fn file(&self) -> &str {
         &self.0.source.file
     }
 
-    /// The text that it was compiled from.
+    /// The source text.
     pub fn source(&self) -> &str {
         &self.0.source.text
     }
@@ -93,7 +102,8 @@ impl Program {
 /// Programs are equal if they were compiled from the same names, texts and internal actions.
 impl PartialEq for Program {
     fn eq(&self, other: &Self) -> bool {
-        let (a, b) = (&self.0, &other.0);
+        let a = &self.0;
+        let b = &other.0;
         Arc::ptr_eq(a, b)
             || (a.source == b.source && a.included == b.included && a.internal == b.internal)
     }
@@ -169,11 +179,12 @@ impl Code {
         self.observes_itself |= plan.trigger == Trigger::GoalState
             || ["jag_sleeping", "jag_awaking"].contains(&plan.head.name());
         if let Some(key) = plan.head.key() {
-            let place = named.binary_search_by_key(&key, |entry| entry.0).unwrap_or_else(|place| {
-                named.insert(place, (key, any.clone()));
-                place
-            });
-            named[place].1.push(id);
+            let position =
+                named.binary_search_by_key(&key, |entry| entry.0).unwrap_or_else(|position| {
+                    named.insert(position, (key, any.clone()));
+                    position
+                });
+            named[position].1.push(id);
         } else {
             for entry in named {
                 entry.1.push(id);
@@ -188,10 +199,10 @@ impl Code {
     pub fn candidates(&self, trigger: Trigger, subject: &Term) -> &[u32] {
         let Index { named, any } = &self.index[trigger as usize];
         let key = subject.key().unwrap_or_default();
-        let place = match named.len() {
+        let position = match named.len() {
             0..=8 => named.iter().position(|entry| entry.0 == key),
             _ => named.binary_search_by_key(&key, |entry| entry.0).ok(),
         };
-        place.map_or(any, |place| &named[place].1)
+        position.map_or(any, |position| &named[position].1)
     }
 }

@@ -2,31 +2,32 @@
 
 use crate::Error;
 
-/// Limits for each agent. A step that would pass one fails, and the host hears of it through
-/// [`Host::fault`](crate::Host::fault). Each can be from 1 to 100,000,000.
+/// The resource limits of each agent. A step that would exceed one fails, and is reported to
+/// [`Host::fault`](crate::Host::fault). Each limit can be from 1 to 100,000,000.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Settings {
-    /// Units of work to choose a plan, or to take a step, after which an endless proof fails. The
-    /// work is spread over as many calls as [`step_within`](crate::Society::step_within) needs.
-    /// Default 2,000,000.
+    /// The maximum units of work for selecting one plan or executing one step, which is what ends an
+    /// infinite proof. The work can be spread over many calls of
+    /// [`step_within`](crate::Society::step_within), which defines the unit. 2,000,000 by default.
     pub work: u32,
-    /// Unread messages. Default 1,024.
+    /// The maximum number of unread messages. 1,024 by default.
     pub mailbox: u32,
-    /// Events not yet handled. Default 10,000.
+    /// The maximum number of queued events. 10,000 by default.
     pub events: u32,
-    /// Intentions at once. Default 10,000.
+    /// The maximum number of simultaneous intentions. 10,000 by default.
     pub intentions: u32,
-    /// Plans on the stack of one intention. A tail call adds none. Default 20,000.
+    /// The maximum number of plans on one intention's stack. A tail call adds none. 20,000 by default.
     pub stack: u32,
-    /// Beliefs and rules, and also plans once the agent adds any. Default 50,000.
+    /// The maximum number of beliefs and rules. It also limits the number of plans, once the agent adds
+    /// any. 50,000 by default.
     pub beliefs: u32,
-    /// Parts of terms (16 to 150 bytes each) in the beliefs, in the mailbox, in the intentions
-    /// with their events, in the plans, and in the sets, maps and queues: each may hold this many.
-    /// Default 4,000,000.
+    /// The maximum number of term nodes ("parts", 16 to 150 bytes each). It applies separately to the
+    /// beliefs, the mailbox, the intentions with their events, the plans, and the collections.
+    /// 4,000,000 by default.
     pub memory: u32,
-    /// How many of the messages sent and read to keep for [`explain`](crate::Society::explain),
-    /// from 0 to 1,000. Default 0.
+    /// The number of sent and received messages to keep for [`explain`](crate::Society::explain). From
+    /// 0 to 1,000; 0 by default.
     pub history: u32,
 }
 
@@ -47,9 +48,8 @@ impl Default for Settings {
 
 impl Settings {
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let within = |name, value, holds, rule| match holds {
-            true => Ok(()),
-            false => Err(Error::Number { name, value, rule }),
+        let within = |name, value, is_valid, rule| {
+            if is_valid { Ok(()) } else { Err(Error::Number { name, value, rule }) }
         };
         for (name, value) in [
             ("work", self.work),

@@ -19,7 +19,7 @@ impl Agent<'_> {
 
     /// Lets the waiting intentions know of an event.
     fn announce(&mut self, trigger: Trigger, subject: &Literal) {
-        self.mind.stirred = true;
+        self.mind.must_check_waits = true;
         if self.awaits(trigger) {
             self.mind.raised.push((trigger, subject.clone()));
         }
@@ -33,7 +33,7 @@ impl Agent<'_> {
             && !self.may_observe_itself()
             && match origin {
                 Origin::Call(id) => !self.mind.get(id).is_atomic(),
-                _ => self.room_for_event().is_ok(),
+                _ => self.check_event_limit().is_ok(),
             };
         if !is_plain {
             return self.raise(trigger, Literal { term, packed, vars: 0 }, origin);
@@ -59,7 +59,7 @@ impl Agent<'_> {
             if trigger.is_notification() && !self.has_plan_for(trigger, &subject.term) {
                 return;
             }
-            if let Err(fault) = self.room_for_event() {
+            if let Err(fault) = self.check_event_limit() {
                 return self.report_lost(&fault, trigger, &subject);
             }
         }
@@ -81,11 +81,12 @@ impl Agent<'_> {
     }
 
     #[inline]
-    pub fn room_for_event(&self) -> Fallible<()> {
+    pub fn check_event_limit(&self) -> Fallible<()> {
         let limit = self.shared.settings.events;
-        match self.mind.events.len() + self.mind.held.len() < limit as usize {
-            true => Ok(()),
-            false => Err(Fault::limit(limit, "events")),
+        if self.mind.events.len() + self.mind.held.len() < limit as usize {
+            Ok(())
+        } else {
+            Err(Fault::limit(limit, "events"))
         }
     }
 
@@ -106,15 +107,18 @@ impl Agent<'_> {
             .annotated(Term::structure("reason", [reason]));
         let subject =
             Literal::of(goal.term.clone(), &union(&goal.annots(), [state].into_iter()), goal.vars);
-        if let Err(fault) = self.room_for_event() {
+        if let Err(fault) = self.check_event_limit() {
             return self.report_lost(&fault, Trigger::GoalState, goal);
         }
         self.announce(Trigger::GoalState, &subject);
         self.charge(subject.size());
         let events = &mut self.mind.events;
-        let place = events.iter().take_while(|event| event.trigger == Trigger::GoalState).count();
-        events
-            .insert(place, Event { trigger: Trigger::GoalState, subject, origin: Origin::Outside });
+        let position =
+            events.iter().take_while(|event| event.trigger == Trigger::GoalState).count();
+        events.insert(
+            position,
+            Event { trigger: Trigger::GoalState, subject, origin: Origin::Outside },
+        );
     }
 
     /// Raises the states, innermost goal first, for the goals of an intention from a depth on.

@@ -14,7 +14,7 @@ impl Agent<'_> {
         trigger.failed().filter(|failed| self.has_plan_for(*failed, &goal.term))
     }
 
-    /// The place of the nearest plan of an intention whose failure is handled.
+    /// The position of the nearest plan of an intention whose failure is handled.
     fn nearest_handled(&self, id: u32) -> Option<usize> {
         // A deep stack mostly repeats one goal, which need be looked up only once.
         let mut unhandled = None;
@@ -26,7 +26,7 @@ impl Agent<'_> {
     }
 
     /// Whether a failure in the intention would reach a failure plan, or leave other branches of a
-    /// `|||` fork to go on.
+    /// `|||` fork to continue.
     fn is_handled(&mut self, mut id: u32) -> bool {
         while self.nearest_handled(id).is_none() {
             match self.mind.fork_of(id) {
@@ -37,7 +37,7 @@ impl Agent<'_> {
         true
     }
 
-    /// The goal with the annotations that say why it failed. `code` stands alone.
+    /// The goal with the annotations that say why it failed. `code` is self-contained.
     pub fn with_error(
         &mut self,
         goal: &Literal,
@@ -68,11 +68,11 @@ impl Agent<'_> {
     pub fn fail(&mut self, id: u32, fault: &Fault) {
         let is_handled = self.is_handled(id);
         self.report_at_step(id, fault, !is_handled);
-        self.fail_on_purpose(id, fault);
+        self.fail_silently(id, fault);
     }
 
     /// [`Self::fail`], where the script asked for it and the host need not know.
-    pub fn fail_on_purpose(&mut self, id: u32, fault: &Fault) {
+    pub fn fail_silently(&mut self, id: u32, fault: &Fault) {
         let step = self.mind.get(id).frames.last().and_then(|top| self.shared.step(top));
         let is_fork = |kind| matches!(kind, StepKind::ForkAll | StepKind::ForkAny);
         let term =
@@ -89,9 +89,9 @@ impl Agent<'_> {
     /// Drops the plans above the nearest that has a handler, or the whole intention. The failure of
     /// a fork's branch passes on to the plan that forked.
     fn unwind(&mut self, mut id: u32, fault: &Fault, location: &Location, code: &Term) {
-        let place = loop {
-            if let Some(place) = self.nearest_handled(id) {
-                break place;
+        let position = loop {
+            if let Some(position) = self.nearest_handled(id) {
+                break position;
             }
             self.goals_changed(id, 0, &["failed", "finished"], fault.error);
             match self.mind.fork_of(id) {
@@ -103,11 +103,11 @@ impl Agent<'_> {
                 _ => return self.abandon(id),
             }
         };
-        self.goals_changed(id, place + 1, &["failed", "finished"], fault.error);
+        self.goals_changed(id, position + 1, &["failed", "finished"], fault.error);
         let intention = self.mind.get_mut(id);
-        intention.frames[place].atomic = intention.is_atomic();
-        intention.frames.truncate(place + 1);
-        let frame = &mut intention.frames[place];
+        intention.frames[position].atomic = intention.is_atomic();
+        intention.frames.truncate(position + 1);
+        let frame = &mut intention.frames[position];
         frame.set_deadline(None);
         let trigger = frame.trigger.failed().unwrap_or(frame.trigger);
         let goal = frame.goal.clone();
@@ -148,7 +148,7 @@ impl Agent<'_> {
     /// Ends an intention whose failure plans did not apply, and reports the failure that they were
     /// for.
     #[cold]
-    pub fn fail_for_good(&mut self, event: &Event) {
+    pub fn fail_unhandled(&mut self, event: &Event) {
         let annotation = |name| Term::find_annotation(&event.subject.packed, name);
         let text = |name| annotation(name).and_then(Term::as_text).unwrap_or("unknown");
         let message =

@@ -11,10 +11,10 @@ impl Agent<'_> {
     /// Begins a branch at each of the steps in the list `starts`.
     pub fn fork(&mut self, id: u32, starts: &Term, needs_all: bool) -> Fallible<()> {
         let count = starts.items().count();
-        self.room_for_intentions(count)?;
+        self.check_intention_limit(count)?;
         let ticket = self.new_ticket();
         let Some(top) = self.mind.get(id).frames.last() else { return Ok(()) };
-        // A branch is not a goal of its own: `.intend` and failure plans pass over its first frame.
+        // A branch is not a goal of its own: `.intend` and failure plans skip its first frame.
         let mut model =
             Frame { trigger: Trigger::Added, answer: Term::NIL, loops: Vec::new(), ..top.clone() };
         model.set_deadline(None);
@@ -55,7 +55,7 @@ impl Agent<'_> {
                     agent.env.undo(mark);
                 }
             }
-            agent.env.settle(kept);
+            agent.env.keep_solution(kept);
             Ok(())
         });
         if let Err(fault) = merged {
@@ -70,7 +70,7 @@ impl Agent<'_> {
     }
 
     /// Drops the branches whose fork is over, and the forks that can no longer join.
-    pub fn tidy_forks(&mut self) {
+    pub fn clean_up_forks(&mut self) {
         while self
             .mind
             .extras

@@ -1,6 +1,6 @@
 //! Dropping, ending, suspending and resuming goals, in whichever intentions they are.
 //!
-//! A pattern stands alone, and its annotations are in its term.
+//! A pattern is self-contained, and its annotations are in its term.
 
 use super::Agent;
 use crate::bindings::{Bindings, Renamer};
@@ -20,8 +20,8 @@ fn is_match(env: &mut Bindings, pattern: &Literal, goal: &Literal) -> bool {
 }
 
 impl Agent<'_> {
-    /// The place of an intention's outermost plan for a matching goal.
-    fn place_of_goal(&mut self, id: u32, pattern: &Literal) -> Option<usize> {
+    /// The position of an intention's outermost plan for a matching goal.
+    fn position_of_goal(&mut self, id: u32, pattern: &Literal) -> Option<usize> {
         let mut frames = self.mind.get(id).frames.iter();
         frames.position(|frame| frame.is_goal() && is_match(self.env, pattern, &frame.goal))
     }
@@ -29,7 +29,7 @@ impl Agent<'_> {
     /// The intentions that work on a matching goal, in ascending order.
     pub fn intentions_for(&mut self, pattern: &Literal) -> Vec<u32> {
         let all = 0..self.mind.intentions.len() as u32;
-        all.filter(|id| self.place_of_goal(*id, pattern).is_some()).collect()
+        all.filter(|id| self.position_of_goal(*id, pattern).is_some()).collect()
     }
 
     /// The intentions with the branches of their forks, and theirs in turn, in ascending order.
@@ -136,10 +136,10 @@ impl Agent<'_> {
         self.mind.get_mut(id).frames.truncate(depth);
     }
 
-    /// Fails the goal of the plan at a place in an intention.
-    pub fn fail_plan(&mut self, id: u32, place: usize, fault: &Fault, on_purpose: bool) {
-        self.cut_back(id, place + 1, "dropped");
-        if on_purpose { self.fail_on_purpose(id, fault) } else { self.fail(id, fault) }
+    /// Fails the goal of the plan at a position in an intention.
+    pub fn fail_plan(&mut self, id: u32, position: usize, fault: &Fault, on_purpose: bool) {
+        self.cut_back(id, position + 1, "dropped");
+        if on_purpose { self.fail_silently(id, fault) } else { self.fail(id, fault) }
     }
 
     /// `.succeed_goal`, or `.fail_goal` if there is a fault. Returns the intentions that had a plan
@@ -150,15 +150,15 @@ impl Agent<'_> {
             self.mind.withdraw(*id);
         }
         let desires = self.take_desires(pattern, true);
-        let places: Vec<Option<usize>> =
-            found.iter().map(|id| self.place_of_goal(*id, pattern)).collect();
-        for (id, place) in found.iter().copied().zip(places) {
-            match (place, fault) {
-                (Some(place), Some(fault)) => self.fail_plan(id, place, fault, true),
-                (Some(place), None) => {
-                    self.cut_back(id, place, "achieved");
+        let positions: Vec<Option<usize>> =
+            found.iter().map(|id| self.position_of_goal(*id, pattern)).collect();
+        for (id, position) in found.iter().copied().zip(positions) {
+            match (position, fault) {
+                (Some(position), Some(fault)) => self.fail_plan(id, position, fault, true),
+                (Some(position), None) => {
+                    self.cut_back(id, position, "achieved");
                     self.advance(id);
-                    self.go_on(id);
+                    self.continue_from(id);
                 }
                 // The work ran out, which the caller reports.
                 (None, _) => self.drop_intention(id),
@@ -188,7 +188,7 @@ impl Agent<'_> {
         match (fault, self.handler(event.trigger, &event.subject), owner) {
             (None, _, Some(id)) => {
                 self.advance(id);
-                self.go_on(id);
+                self.continue_from(id);
             }
             (Some(fault), Some(failed), _) => {
                 let goal = self.with_error(
@@ -199,7 +199,7 @@ impl Agent<'_> {
                 );
                 self.raise(failed, goal, event.origin);
             }
-            (Some(fault), None, Some(id)) => self.fail_on_purpose(id, fault),
+            (Some(fault), None, Some(id)) => self.fail_silently(id, fault),
             _ => {}
         }
     }

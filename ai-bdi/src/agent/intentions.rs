@@ -8,20 +8,22 @@ use crate::plan::END;
 
 impl Agent<'_> {
     #[inline]
-    pub fn room_for_intentions(&self, more: usize) -> Fallible<()> {
+    pub fn check_intention_limit(&self, more: usize) -> Fallible<()> {
         let limit = self.shared.settings.intentions;
-        match self.mind.intentions.len() - self.mind.free.len() + more <= limit as usize {
-            true => Ok(()),
-            false => Err(Fault::limit(limit, "intentions")),
+        if self.mind.intentions.len() - self.mind.free.len() + more <= limit as usize {
+            Ok(())
+        } else {
+            Err(Fault::limit(limit, "intentions"))
         }
     }
 
     #[inline]
-    pub fn room_on_stack(&self, id: u32) -> Fallible<()> {
+    pub fn check_stack_limit(&self, id: u32) -> Fallible<()> {
         let limit = self.shared.settings.stack;
-        match self.mind.get(id).frames.len() < limit as usize {
-            true => Ok(()),
-            false => Err(Fault::limit(limit, "plans in one intention")),
+        if self.mind.get(id).frames.len() < limit as usize {
+            Ok(())
+        } else {
+            Err(Fault::limit(limit, "plans in one intention"))
         }
     }
 

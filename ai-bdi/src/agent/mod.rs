@@ -25,13 +25,13 @@ use crate::bindings::{Bindings, Slots};
 use crate::error::{Fallible, Fault};
 use crate::literal::Literal;
 use crate::mind::Mind;
-use crate::post::Post;
+use crate::post::Messaging;
 use crate::program::Code;
 use crate::shared::Shared;
 use crate::term::{MAX_SIZE, Op, mix};
 use crate::{Host, Term};
 
-/// Memory that is kept warm between cycles. It holds no state.
+/// Memory that is reused between cycles. It holds no state.
 #[derive(Debug, Default)]
 pub(crate) struct Buffers {
     pub env: Bindings,
@@ -44,7 +44,7 @@ pub(crate) struct Agent<'a> {
     pub mind: &'a mut Mind,
     /// The agent's slot.
     pub me: u32,
-    pub post: &'a mut Post,
+    pub post: &'a mut Messaging,
     pub shared: &'a Shared,
     /// The program whose plans and rules the agent now uses.
     pub code: &'a Code,
@@ -65,7 +65,7 @@ impl<'a> Agent<'a> {
     pub fn new(
         mind: &'a mut Mind,
         me: u32,
-        post: &'a mut Post,
+        post: &'a mut Messaging,
         shared: &'a Shared,
         buffers: &'a mut Buffers,
         host: Option<&'a mut dyn Host>,
@@ -90,7 +90,7 @@ impl<'a> Agent<'a> {
 
     /// Moves on to another agent.
     #[inline]
-    pub fn turn_to(&mut self, mind: &'a mut Mind, me: u32) {
+    pub fn switch_to(&mut self, mind: &'a mut Mind, me: u32) {
         self.code = &self.shared.programs[mind.program as usize].0;
         self.mind = mind;
         self.me = me;
@@ -146,8 +146,8 @@ impl<'a> Agent<'a> {
         frame.map_or(&[], |frame| &self.shared.plan(frame).names)
     }
 
-    /// A goal or a belief that stands alone, with `source(self)` unless it has a source.
-    pub fn sourced(&mut self, term: Term, vars: u32) -> Fallible<Literal> {
+    /// A self-contained goal or belief, with `source(self)` unless it has a source.
+    pub fn with_source(&mut self, term: Term, vars: u32) -> Fallible<Literal> {
         self.env.check()?;
         if term.key().is_none() {
             return Err(Fault::not_literal(&term));
@@ -160,7 +160,7 @@ impl<'a> Agent<'a> {
     pub fn literal(&mut self, term: &Term) -> Fallible<Literal> {
         let term = self.env.export(term);
         let vars = term.var_count();
-        self.sourced(term, vars)
+        self.with_source(term, vars)
     }
 
     /// A number from 0 to 1. Each agent has its own stream, which the others cannot disturb.
@@ -186,7 +186,7 @@ impl<'a> Agent<'a> {
         let collection = self.mind.extras.as_ref().and_then(|extras| extras.collections.get(term));
         let replaced = match collection.map(|collection| (collection.kind(), collection.items())) {
             Some((kind, items)) => {
-                let items = self.env.fitting(Term::list(items));
+                let items = self.env.within_limits(Term::list(items));
                 let items = self.env.import(&items);
                 Term::operator(Op::Contents(kind), [self.replace_handles(&items)])
             }
@@ -196,6 +196,6 @@ impl<'a> Agent<'a> {
             }
         };
         self.env.leave(2);
-        self.env.fitting(replaced)
+        self.env.within_limits(replaced)
     }
 }

@@ -21,15 +21,16 @@ impl PlanId {
     #[inline]
     pub(crate) fn get<'p>(&'p self, code: &'p Code) -> &'p Plan {
         match self {
-            Self::Own(place) => &code.plans[*place as usize],
+            Self::Own(position) => &code.plans[*position as usize],
             Self::Learned(plan) => &plan.0,
         }
     }
 }
 
 fn own_entries(code: &Code) -> impl Iterator<Item = LibraryEntry> {
-    let places = 0..code.plans.len() as u32;
-    places.map(|place| LibraryEntry { plan: PlanId::Own(place), sources: vec![Term::SELF] })
+    let positions = 0..code.plans.len() as u32;
+    positions
+        .map(|position| LibraryEntry { plan: PlanId::Own(position), sources: vec![Term::SELF] })
 }
 
 impl Agent<'_> {
@@ -54,8 +55,8 @@ impl Agent<'_> {
     pub fn candidates(&self, trigger: Trigger, subject: &Term) -> Vec<PlanId> {
         let is_for = |id: &PlanId| id.get(self.code).is_for(trigger, subject);
         let Some(library) = self.changed_library() else {
-            let places = self.code.candidates(trigger, subject).iter();
-            return places.map(|place| PlanId::Own(*place)).filter(is_for).collect();
+            let positions = self.code.candidates(trigger, subject).iter();
+            return positions.map(|position| PlanId::Own(*position)).filter(is_for).collect();
         };
         self.env.spend(library.len() as u64 / 8);
         library.iter().map(|entry| &entry.plan).filter(|id| is_for(id)).cloned().collect()
@@ -68,7 +69,7 @@ impl Agent<'_> {
         match self.changed_library() {
             Some(library) => library.iter().any(|entry| is_for(entry.plan.get(self.code))),
             None => (self.code.candidates(trigger, subject).iter())
-                .any(|place| is_for(&self.code.plans[*place as usize])),
+                .any(|position| is_for(&self.code.plans[*position as usize])),
         }
     }
 
@@ -96,7 +97,7 @@ impl Agent<'_> {
         }
     }
 
-    /// A plan as a term that stands alone, with its sources in its label.
+    /// A plan as a self-contained term, with its sources in its label.
     pub fn plan_term(&self, entry: &LibraryEntry) -> Term {
         let plan = entry.plan.get(self.code);
         let label = plan

@@ -2,7 +2,7 @@
 
 use super::Agent;
 use crate::Term;
-use crate::bindings::{Renamer, shorten};
+use crate::bindings::{Renamer, truncate_slots};
 use crate::error::Fallible;
 use crate::literal::only;
 use crate::plan::END;
@@ -11,7 +11,7 @@ use crate::term::Repr;
 impl Agent<'_> {
     /// Returns from the plans that have ended, and queues the intention if any is left.
     #[inline]
-    pub fn go_on(&mut self, id: u32) {
+    pub fn continue_from(&mut self, id: u32) {
         // As in Jason, the step that follows an atomic plan is the very next.
         let atomic = self.mind.get(id).is_atomic();
         while let Some(top) = self.mind.get(id).frames.last() {
@@ -29,7 +29,7 @@ impl Agent<'_> {
             self.env.retire(std::mem::replace(&mut frames[below].goal.term, Term::NIL));
             let slots = &mut frames[below].slots;
             if self.spare_slots.len() < 64 && slots.capacity() <= 32 {
-                shorten(slots, 0);
+                truncate_slots(slots, 0);
                 self.spare_slots.push(std::mem::take(slots));
             }
             frames.truncate(below);
@@ -56,9 +56,9 @@ impl Agent<'_> {
             caller.slots.resize(names.end() as usize, None);
             for (output, value) in caller.outputs.items().zip(answer.items()) {
                 if let Repr::Var(slot) = output.0
-                    && let Some(place) = caller.slots.get_mut(slot as usize)
+                    && let Some(position) = caller.slots.get_mut(slot as usize)
                 {
-                    *place = Some(value.clone());
+                    *position = Some(value.clone());
                 }
             }
         } else if let Some(value) = answer.items().next()

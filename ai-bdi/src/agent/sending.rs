@@ -9,7 +9,7 @@ use crate::term::Trigger;
 use crate::{AgentId, Error, Performative, Term};
 
 impl Agent<'_> {
-    /// A message from this agent that belongs to no question. The content must stand alone.
+    /// A message from this agent that belongs to no question. The content must be self-contained.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn mail(&self, performative: Performative, content: Term) -> Mail {
         let vars = if content.is_ground() { 0 } else { content.var_count() };

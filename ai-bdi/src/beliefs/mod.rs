@@ -1,4 +1,4 @@
-//! What an agent believes, filed by name and arity.
+//! The belief base, with one table for each name and arity.
 
 mod table;
 
@@ -7,12 +7,12 @@ pub(crate) use table::{ANY, Belief, FACT, MAX_INDEXED_SIZE, Table, index_key};
 use crate::Term;
 use crate::literal::{Literal, has, only, union};
 
-/// Added to a place in [`Beliefs::learned`] to give a [`Belief::rule`].
+/// Added to a position in [`Beliefs::learned`] to give a [`Belief::rule`].
 pub(crate) const LEARNED: u32 = 1 << 31;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Beliefs {
-    /// Sorted by key. Only an addition moves them, so a query can hold a place.
+    /// Sorted by key. Only an addition moves them, so a query can hold a position.
     pub tables: Vec<Table>,
     /// Those of the tables, apart so that a search touches little memory.
     keys: Vec<u64>,
@@ -22,12 +22,12 @@ pub(crate) struct Beliefs {
     pub count: u32,
     /// The sum of the sizes of the terms.
     pub size: u64,
-    /// The bodies of the rules that were added at run time. An empty list marks a free place.
+    /// The bodies of the rules that were added at run time. An empty list marks a free position.
     pub learned: Vec<Term>,
 }
 
-/// A table and a place in it.
-pub(crate) type Place = (usize, usize);
+/// A table and a position in it.
+pub(crate) type Position = (usize, usize);
 
 #[inline]
 pub(crate) fn short_hash(term: &Term) -> u32 {
@@ -44,8 +44,8 @@ impl Beliefs {
     }
 
     #[inline]
-    pub fn at(&self, (table, place): Place) -> &Belief {
-        &self.tables[table].entries()[place]
+    pub fn at(&self, (table, position): Position) -> &Belief {
+        &self.tables[table].entries()[position]
     }
 
     /// The body of a rule that was added at run time.
@@ -57,12 +57,12 @@ impl Beliefs {
     /// Adds a rule that is not part of the agent's program.
     pub fn learn(&mut self, head: Literal, body: Term, last: bool) {
         self.size += body.size();
-        let place = self.learned.iter().position(Term::is_nil).unwrap_or(self.learned.len());
-        match self.learned.get_mut(place) {
+        let position = self.learned.iter().position(Term::is_nil).unwrap_or(self.learned.len());
+        match self.learned.get_mut(position) {
             Some(free) => *free = body,
             None => self.learned.push(body),
         }
-        self.insert(head, 0, LEARNED + place as u32, last);
+        self.insert(head, 0, LEARNED + position as u32, last);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Belief> {
@@ -71,7 +71,7 @@ impl Beliefs {
 
     /// The plain belief that is `term`, whatever its annotations.
     #[inline]
-    pub fn find(&self, term: &Term, hash: u32) -> Option<Place> {
+    pub fn find(&self, term: &Term, hash: u32) -> Option<Position> {
         let table = self.table(term.key()?)?;
         Some((table, self.tables[table].find(term, hash)?))
     }
@@ -86,10 +86,10 @@ impl Beliefs {
                 self.tables.retain(|table| !table.entries().is_empty());
                 self.keys = self.tables.iter().map(|table| table.key).collect();
             }
-            let place = self.tables.partition_point(|table| table.key < key);
-            self.keys.insert(place, key);
-            self.tables.insert(place, Table::new(key));
-            place
+            let position = self.tables.partition_point(|table| table.key < key);
+            self.keys.insert(position, key);
+            self.tables.insert(position, Table::new(key));
+            position
         });
         self.count += 1;
         self.size += literal.size();
@@ -98,8 +98,8 @@ impl Beliefs {
 
     /// Adds annotations to a belief, and returns those that are new. One that would grow past the
     /// limit of a term takes none.
-    pub fn annotate(&mut self, (table, place): Place, more: &Literal) -> Term {
-        let known = self.tables[table].literal_mut(place);
+    pub fn annotate(&mut self, (table, position): Position, more: &Literal) -> Term {
+        let known = self.tables[table].literal_mut(position);
         if known.packed == more.packed {
             return Term::NIL;
         }
@@ -117,14 +117,14 @@ impl Beliefs {
     }
 
     #[inline]
-    pub fn remove(&mut self, (table, place): Place) -> Option<Literal> {
-        let removed = self.tables[table].remove(place)?;
+    pub fn remove(&mut self, (table, position): Position) -> Option<Literal> {
+        let removed = self.tables[table].remove(position)?;
         Some(self.account_for_removal(removed))
     }
 
-    /// Removes the entries of one table at `places`, which ascend. Returns them in order.
-    pub fn remove_all(&mut self, table: usize, places: &[usize]) -> Vec<Literal> {
-        let removed = self.tables[table].remove_all(places);
+    /// Removes the entries of one table at `positions`, which ascend. Returns them in order.
+    pub fn remove_all(&mut self, table: usize, positions: &[usize]) -> Vec<Literal> {
+        let removed = self.tables[table].remove_all(positions);
         removed.into_iter().map(|belief| self.account_for_removal(belief)).collect()
     }
 
@@ -142,8 +142,8 @@ impl Beliefs {
     }
 
     /// Takes annotations from a belief, which goes with its last source.
-    pub fn strip(&mut self, (table, place): Place, gone: impl Fn(&Term) -> bool) {
-        let known = self.tables[table].literal_mut(place);
+    pub fn strip(&mut self, (table, position): Position, gone: impl Fn(&Term) -> bool) {
+        let known = self.tables[table].literal_mut(position);
         self.has_all_percepts = false;
         let left = only(&known.annots(), |annot| !gone(annot));
         if left.items().any(Term::is_source) {
@@ -151,16 +151,16 @@ impl Beliefs {
             *known = Literal::of(known.term.clone(), &left, known.vars);
             self.size += known.size();
         } else {
-            self.remove((table, place));
+            self.remove((table, position));
         }
     }
 
     /// Removes the rules of the agent's program.
     pub fn forget_rules(&mut self) {
         for table in 0..self.tables.len() {
-            for place in (0..self.tables[table].entries().len()).rev() {
-                if self.at((table, place)).rule < LEARNED {
-                    self.remove((table, place));
+            for position in (0..self.tables[table].entries().len()).rev() {
+                if self.at((table, position)).rule < LEARNED {
+                    self.remove((table, position));
                 }
             }
         }

@@ -33,7 +33,7 @@ pub(crate) fn index_key(digest: u64) -> u32 {
 #[derive(Clone, Debug)]
 pub(crate) struct Belief {
     pub literal: Literal,
-    /// Its place among the clauses of the agent's program; see also [`super::LEARNED`].
+    /// Its position among the clauses of the agent's program; see also [`super::LEARNED`].
     pub rule: u32,
     hash: u32,
     first: u32,
@@ -101,11 +101,11 @@ impl Buckets {
     }
 }
 
-/// An entry's place changes as others come and go, so the maps hold its rank: a number that ascends
+/// An entry's position changes as others come and go, so the maps hold its rank: a number that ascends
 /// through the table and never changes.
 #[derive(Clone, Debug, Default)]
 struct Index {
-    /// By place.
+    /// By position.
     ranks: VecDeque<i64>,
     by_first: Buckets,
     by_hash: Buckets,
@@ -126,7 +126,7 @@ impl Index {
     }
 
     #[inline]
-    fn place_of(&self, rank: i64) -> usize {
+    fn position_of(&self, rank: i64) -> usize {
         // Exact unless an earlier entry has been removed.
         let guess = (rank - self.ranks[0]) as usize;
         if self.ranks.get(guess) == Some(&rank) {
@@ -138,7 +138,7 @@ impl Index {
     fn next_match(&self, from: usize, first: u32) -> Option<usize> {
         let least = *self.ranks.get(from)?;
         let ranks = [first, ANY].map(|key| self.by_first.next(key, least));
-        ranks.into_iter().flatten().min().map(|rank| self.place_of(rank))
+        ranks.into_iter().flatten().min().map(|rank| self.position_of(rank))
     }
 }
 
@@ -161,11 +161,11 @@ impl Table {
     }
 
     /// For changing annotations, on which no hash depends.
-    pub(super) fn literal_mut(&mut self, place: usize) -> &mut Literal {
-        &mut self.entries[place].literal
+    pub(super) fn literal_mut(&mut self, position: usize) -> &mut Literal {
+        &mut self.entries[position].literal
     }
 
-    /// The first place from `from` on whose entry may match a goal with this first argument.
+    /// The first position from `from` on whose entry may match a goal with this first argument.
     #[inline(always)]
     pub fn next_match(&self, from: usize, first: u32) -> Option<usize> {
         if first == ANY {
@@ -179,10 +179,11 @@ impl Table {
 
     #[inline]
     fn scan(&self, from: usize, first: u32) -> Option<usize> {
-        (from..self.entries.len()).find(|place| [first, ANY].contains(&self.entries[*place].first))
+        (from..self.entries.len())
+            .find(|position| [first, ANY].contains(&self.entries[*position].first))
     }
 
-    /// The place of the plain belief that is `term`, whatever its annotations.
+    /// The position of the plain belief that is `term`, whatever its annotations.
     #[inline]
     pub(super) fn find(&self, term: &Term, hash: u32) -> Option<usize> {
         let is_same = |belief: &Belief| {
@@ -190,12 +191,12 @@ impl Table {
         };
         let Some(index) = &self.index else {
             // From the back, where the percepts that go first are.
-            return (0..self.entries.len()).rfind(|place| is_same(&self.entries[*place]));
+            return (0..self.entries.len()).rfind(|position| is_same(&self.entries[*position]));
         };
         let first = index.by_hash.next(hash, i64::MIN);
         std::iter::successors(first, |rank| index.by_hash.next(hash, rank + 1))
-            .map(|rank| index.place_of(rank))
-            .find(|place| is_same(&self.entries[*place]))
+            .map(|rank| index.position_of(rank))
+            .find(|position| is_same(&self.entries[*position]))
     }
 
     #[inline]
@@ -217,13 +218,13 @@ impl Table {
         index.insert(belief, last);
     }
 
-    /// Removes the entries at `places`, which ascend, in one pass. Returns them in order.
-    pub(super) fn remove_all(&mut self, places: &[usize]) -> Vec<Belief> {
+    /// Removes the entries at `positions`, which ascend, in one pass. Returns them in order.
+    pub(super) fn remove_all(&mut self, positions: &[usize]) -> Vec<Belief> {
         let old = std::mem::replace(self, Self::new(self.key));
-        let mut places = places.iter().peekable();
+        let mut positions = positions.iter().peekable();
         let mut removed = Vec::new();
-        for (place, belief) in old.entries.into_iter().enumerate() {
-            if places.next_if_eq(&&place).is_some() {
+        for (position, belief) in old.entries.into_iter().enumerate() {
+            if positions.next_if_eq(&&position).is_some() {
                 removed.push(belief);
             } else {
                 self.insert(belief, true);
@@ -233,12 +234,13 @@ impl Table {
     }
 
     #[inline]
-    pub(super) fn remove(&mut self, place: usize) -> Option<Belief> {
+    pub(super) fn remove(&mut self, position: usize) -> Option<Belief> {
         // Percepts go in the order in which they came, which is from the back.
-        let is_last = place + 1 == self.entries.len();
-        let removed = if is_last { self.entries.pop_back() } else { self.entries.remove(place) }?;
+        let is_last = position + 1 == self.entries.len();
+        let removed =
+            if is_last { self.entries.pop_back() } else { self.entries.remove(position) }?;
         if let Some(index) = &mut self.index {
-            let rank = index.ranks.remove(place)?;
+            let rank = index.ranks.remove(position)?;
             index.by_first.remove(removed.first, rank);
             index.by_hash.remove(removed.hash, rank);
             if self.entries.len() < SCAN_BELOW {

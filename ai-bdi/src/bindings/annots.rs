@@ -9,7 +9,7 @@ use crate::literal::{Literal, sole_source};
 use crate::term::{Op, Repr};
 
 /// Whether two annotations of a query ask for the same thing, as in `[source(A),source(B)]`.
-fn are_twins(a: &Term, b: &Term) -> bool {
+fn are_duplicates(a: &Term, b: &Term) -> bool {
     let is_open = |term: &Term| !term.is_ground() && term.args().iter().all(Term::is_var);
     is_open(a) && is_open(b) && a.key() == b.key()
 }
@@ -37,8 +37,8 @@ impl Bindings {
                 self.undo(mark);
                 self.spend(1) && self.unify(annot, base, item, open_base)
             });
-            if let Some(place) = found {
-                unused.remove(place);
+            if let Some(position) = found {
+                unused.remove(position);
             } else {
                 self.undo(mark);
                 rest.push(annot.clone());
@@ -48,7 +48,7 @@ impl Bindings {
     }
 
     /// Matches a query or a trigger with a belief or an event. The annotations may match in several
-    /// ways, of which the first `skip` are passed over.
+    /// ways, of which the first `skip` are skipped.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn matches(
         &mut self,
@@ -108,7 +108,8 @@ impl Bindings {
             if wanted.is_nil() {
                 return skip.checked_sub(1).map(|fewer| *skip = fewer).is_none();
             }
-            let rest = annots.0.items().enumerate().filter(|(place, _)| !used.contains(place));
+            let rest =
+                annots.0.items().enumerate().filter(|(position, _)| !used.contains(position));
             let rest = Term::list(rest.map(|(_, annot)| annot.clone()));
             return *skip == 0
                 && self.spend(rest.size())
@@ -117,18 +118,20 @@ impl Bindings {
         if !self.enter(2) {
             return false;
         }
-        let (mark, mut found) = (self.mark(), false);
-        let twin_follows = cell.tail.items().next().is_some_and(|next| are_twins(&cell.head, next));
-        for (place, annot) in annots.0.items().enumerate() {
+        let mark = self.mark();
+        let mut found = false;
+        let twin_follows =
+            cell.tail.items().next().is_some_and(|next| are_duplicates(&cell.head, next));
+        for (position, annot) in annots.0.items().enumerate() {
             if !self.spend(1) || found {
                 break;
             }
-            if place >= from
-                && !used.contains(&place)
+            if position >= from
+                && !used.contains(&position)
                 && self.unify(&cell.head, base, annot, annots.1)
             {
-                used.push(place);
-                let from = if twin_follows { place } else { 0 };
+                used.push(position);
+                let from = if twin_follows { position } else { 0 };
                 found = self.assign((&cell.tail, base), annots, used, from, skip);
                 used.pop();
             }

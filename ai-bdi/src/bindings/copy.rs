@@ -1,4 +1,4 @@
-//! Terms with the values of their variables put in.
+//! Terms with the values of their variables substituted.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use super::{Bindings, Slots};
 use crate::Term;
 use crate::term::{Args, Extent, Node, Op, Repr};
 
-/// New numbers for the free variables of a term that moves to other slots.
+/// New numbers for the unbound variables of a term that moves to other slots.
 pub(crate) struct Renamer {
     /// Slots below this keep their numbers.
     keep: u32,
@@ -34,22 +34,22 @@ impl Renamer {
         if slot < self.keep {
             return slot;
         }
-        let place = self.seen.iter().position(|seen| *seen == slot).unwrap_or_else(|| {
+        let position = self.seen.iter().position(|seen| *seen == slot).unwrap_or_else(|| {
             self.seen.push(slot);
             self.seen.len() - 1
         });
-        self.first + place as u32
+        self.first + position as u32
     }
 }
 
 impl Bindings {
-    /// The term with base 0, its values put in, and its operators worked out where they can be.
+    /// The term with base 0, its bindings substituted, and its operators evaluated where they can be.
     #[inline]
     pub fn apply(&mut self, term: &Term, base: u32) -> Term {
         self.copy(term, base, &mut Renamer::new(u32::MAX, 0))
     }
 
-    /// The term with its values put in, made to stand alone.
+    /// The term with its bindings substituted, made self-contained.
     pub fn export(&mut self, term: &Term) -> Term {
         self.copy(term, 0, &mut Renamer::new(0, 0))
     }
@@ -58,7 +58,7 @@ impl Bindings {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn copy(&mut self, term: &Term, base: u32, names: &mut Renamer) -> Term {
         let scalar = match &term.0 {
-            Repr::Var(slot) => self.walk(base, *slot).ok().and_then(Term::scalar),
+            Repr::Var(slot) => self.dereference(base, *slot).ok().and_then(Term::scalar),
             Repr::Node(node) if node.op.is_expression() => {
                 let value = self.number(term, base);
                 (!value.is_nan() && self.spend(term.size() / 4)).then(|| value.into())
@@ -70,7 +70,7 @@ impl Bindings {
 
     fn copy_any(&mut self, term: &Term, base: u32, names: &mut Renamer) -> Term {
         match &term.0 {
-            Repr::Var(slot) => match self.walk(base, *slot) {
+            Repr::Var(slot) => match self.dereference(base, *slot) {
                 Ok(value) if value.extent().is_constant() => value.clone(),
                 Ok(value) => self.copy_parts(&value.clone(), 0, names),
                 Err(free) => {
@@ -92,7 +92,7 @@ impl Bindings {
             None => self.copy_list(term, base, names),
         };
         self.leave(1);
-        self.fitting(copy)
+        self.within_limits(copy)
     }
 
     /// [`Self::copy`], into the memory of a goal that has ended if there is one.
@@ -122,9 +122,11 @@ impl Bindings {
             if copy.name != node.name {
                 copy.name = node.name.clone();
             }
-            (copy.key, copy.negated, copy.extent) = (node.key, node.negated, extent);
+            copy.key = node.key;
+            copy.negated = node.negated;
+            copy.extent = extent;
             let copy = Term(Repr::Node(spare));
-            return if extent.fits() { copy } else { self.fitting(copy) };
+            return if extent.fits() { copy } else { self.within_limits(copy) };
         }
         self.copy(term, base, names)
     }
@@ -147,12 +149,11 @@ impl Bindings {
         for arg in &node.args {
             args.push(self.copy(arg, base, names));
         }
-        let annots = match node.annots.extent().is_constant() {
-            true => node.annots.clone(),
-            false => {
-                let annots = self.copy(&node.annots, base, names);
-                self.merged(&annots, &Term::NIL)
-            }
+        let annots = if node.annots.extent().is_constant() {
+            node.annots.clone()
+        } else {
+            let annots = self.copy(&node.annots, base, names);
+            self.merged(&annots, &Term::NIL)
         };
         self.rebuild(node, args, annots)
     }
@@ -192,14 +193,15 @@ impl Bindings {
     /// Loops along the tail, so that a long list needs no stack.
     #[inline(never)]
     fn copy_list(&mut self, list: &Term, mut base: u32, names: &mut Renamer) -> Term {
-        let (mut items, mut rest) = (Args::new(), list.clone());
+        let mut items = Args::new();
+        let mut rest = list.clone();
         while self.spend(1) {
             rest = match &rest.0 {
                 Repr::Cons(cell) if !cell.extent.is_constant() => {
                     items.push(self.copy(&cell.head, base, names));
                     cell.tail.clone()
                 }
-                Repr::Var(slot) => match self.walk(base, *slot) {
+                Repr::Var(slot) => match self.dereference(base, *slot) {
                     Ok(value) => {
                         base = 0;
                         value.clone()
@@ -217,7 +219,7 @@ impl Bindings {
         self.snapshot_apart(kept, 0)
     }
 
-    /// [`Self::snapshot`], with `gap` free slots after those that are kept.
+    /// [`Self::snapshot`], with `gap` unbound slots after those that are kept.
     pub fn snapshot_apart(&mut self, kept: u32, gap: u32) -> Slots {
         let mut names = Renamer::new(kept, kept + gap);
         let mut slots = Slots::with_capacity(kept as usize);
@@ -232,7 +234,7 @@ impl Bindings {
 
     /// Drops the slots past `kept` that a query needed, keeping what it found.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn settle(&mut self, kept: u32) {
+    pub fn keep_solution(&mut self, kept: u32) {
         if self.slots.len() > kept as usize {
             self.shrink(kept);
         }
@@ -242,7 +244,7 @@ impl Bindings {
         self.trail.clear();
         let own = &self.slots[..kept as usize];
         if own.iter().flatten().all(Term::is_ground) {
-            super::shorten(&mut self.slots, kept as usize);
+            super::truncate_slots(&mut self.slots, kept as usize);
         } else {
             self.slots = self.snapshot(kept);
         }

@@ -17,7 +17,7 @@ impl Bindings {
         digest.map_or(ANY, index_key)
     }
 
-    /// What [`Term::digest`] gives once the values are put in, if that takes at most `room` parts.
+    /// What [`Term::digest`] gives once the bindings are substituted, if that takes at most `room` parts.
     fn digest(&self, term: &Term, base: u32, room: &mut u64) -> Option<u64> {
         let base_of_value = if term.is_var() { 0 } else { base };
         let value = self.peek(term, base).ok()?;

@@ -1,7 +1,8 @@
-//! The values of variables, and the work that may still be spent.
+//! Variable bindings with a trail for backtracking, and the fuel that limits work.
 //!
-//! A term in a program or a belief counts its variables from 0, and travels with the `base` slot
-//! at which they were placed, so using it copies nothing. A value in a slot has base 0.
+//! As in Prolog's structure sharing (Boyer and Moore, 1972), a term in a program or a belief numbers its
+//! variables from 0, and is paired with the `base` slot at which they were allocated, so using it copies
+//! nothing. A value in a slot has base 0.
 
 mod annots;
 mod copy;
@@ -32,7 +33,7 @@ pub(crate) struct Bindings {
     trail: Vec<u32>,
     fuel: Cell<i64>,
     /// The fuel that there was at the last refuelling.
-    tank: u32,
+    fuel_at_refuel: u32,
     /// The most work that one operation may take, pauses included.
     limit: u32,
     /// The work that is left of the agent's turn, as of the last refuelling.
@@ -62,9 +63,11 @@ pub(crate) struct Suspended {
 
 /// `truncate`, without a call for each number and short atom.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn shorten(slots: &mut Slots, length: usize) {
+pub(crate) fn truncate_slots(slots: &mut Slots, length: usize) {
     while slots.len() > length {
-        slots.pop().flatten().into_iter().for_each(Term::discard);
+        if let Some(Some(term)) = slots.pop() {
+            term.discard();
+        }
     }
 }
 
@@ -75,8 +78,8 @@ impl Bindings {
         if self.fault.is_some() {
             self.take_fault();
         }
-        let spent = i64::from(self.tank) - self.fuel.replace(work.into()).max(0);
-        self.tank = work;
+        let spent = i64::from(self.fuel_at_refuel) - self.fuel.replace(work.into()).max(0);
+        self.fuel_at_refuel = work;
         self.limit = work;
         self.turn -= spent;
         spent as u64
@@ -98,7 +101,7 @@ impl Bindings {
     /// The fuel at which the agent's turn is used up.
     #[inline]
     pub fn fuel_at_end_of_turn(&self) -> i64 {
-        i64::from(self.tank) - self.turn
+        i64::from(self.fuel_at_refuel) - self.turn
     }
 
     /// The slots as they were at `mark`.
@@ -112,7 +115,7 @@ impl Bindings {
         slots
     }
 
-    /// Sets the bindings aside, puts `slots` in their place, and stops the work in hand.
+    /// Sets the bindings aside, puts `slots` in their place, and stops the work in progress.
     pub fn suspend(&mut self, slots: Slots) -> Suspended {
         let fuel = self.fuel.get().max(0) as u32;
         self.stop(Fault::new(Fault::PAUSED, ""));
@@ -120,16 +123,16 @@ impl Bindings {
         Suspended { slots, trail: std::mem::take(&mut self.trail), fuel }
     }
 
-    /// Takes up suspended bindings again, and returns the slots that they replace.
+    /// Restores suspended bindings again, and returns the slots that they replace.
     pub fn resume(&mut self, suspended: Suspended) -> Slots {
         let fuel = suspended.fuel.min(self.limit);
-        self.tank = fuel;
+        self.fuel_at_refuel = fuel;
         self.fuel.set(fuel.into());
         self.trail = suspended.trail;
         std::mem::replace(&mut self.slots, suspended.slots)
     }
 
-    /// A term that stands alone, with new slots for its variables.
+    /// A self-contained term, with new slots for its variables.
     pub fn import(&mut self, term: &Term) -> Term {
         if term.is_ground() {
             return term.clone();
@@ -142,27 +145,27 @@ impl Bindings {
     #[inline]
     pub fn spend(&self, work: u64) -> bool {
         self.fuel.set(self.fuel.get() - work as i64);
-        self.is_sound()
+        self.can_continue()
     }
 
     #[inline]
-    pub fn is_sound(&self) -> bool {
+    pub fn can_continue(&self) -> bool {
         self.fuel.get() >= 0
     }
 
-    /// Stops the work in hand. The first fault stands.
+    /// Stops the work in progress. The first fault stands.
     #[cold]
     pub fn stop(&mut self, fault: Box<Fault>) {
-        if self.is_sound() {
+        if self.can_continue() {
             self.fault = Some(fault);
             self.fuel.set(self.fuel.get() - STOP);
         }
     }
 
-    /// Takes the fault, if there is one. Work can then go on, unless it has run out.
+    /// Takes the fault, if there is one. Work can then continue, unless it has run out.
     #[inline]
     pub fn check(&mut self) -> Fallible<()> {
-        if self.is_sound() { Ok(()) } else { Err(self.take_fault()) }
+        if self.can_continue() { Ok(()) } else { Err(self.take_fault()) }
     }
 
     #[cold]
@@ -189,13 +192,14 @@ impl Bindings {
 
     /// The term, if it is within the limits.
     #[inline]
-    pub fn fitting(&mut self, term: Term) -> Term {
+    pub fn within_limits(&mut self, term: Term) -> Term {
         if term.extent().fits() {
             return term;
         }
-        self.stop(match term.extent().depth > MAX_DEPTH {
-            true => Fault::limit(MAX_DEPTH, "levels in a term"),
-            false => Fault::limit(MAX_SIZE, "parts in a term"),
+        self.stop(if term.extent().depth > MAX_DEPTH {
+            Fault::limit(MAX_DEPTH, "levels in a term")
+        } else {
+            Fault::limit(MAX_SIZE, "parts in a term")
         });
         Term::NIL
     }
@@ -213,10 +217,10 @@ impl Bindings {
             }
         }
         self.trail.truncate(mark.trail as usize);
-        shorten(&mut self.slots, mark.slots as usize);
+        truncate_slots(&mut self.slots, mark.slots as usize);
     }
 
-    /// Adds free slots, and returns the first.
+    /// Adds unbound slots, and returns the first.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reserve(&mut self, count: u32) -> u32 {
         let base = self.slots.len();
@@ -243,23 +247,23 @@ impl Bindings {
     #[inline]
     pub fn clear(&mut self) {
         self.trail.clear();
-        shorten(&mut self.slots, 0);
+        truncate_slots(&mut self.slots, 0);
     }
 
-    /// The value of a slot, or the free slot that it leads to. Only a damaged save can name a slot
+    /// The value of a slot, or the unbound slot that it leads to. Only a damaged save can name a slot
     /// that does not exist, and that slot is then always free.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn walk(&self, base: u32, offset: u64) -> Result<&Term, u32> {
+    fn dereference(&self, base: u32, offset: u64) -> Result<&Term, u32> {
         let slot = base.wrapping_add(offset as u32);
         match self.slots.get(slot as usize) {
             None | Some(None) => Err(slot),
-            Some(Some(Term(Repr::Var(next)))) => self.walk_on(*next as u32),
+            Some(Some(Term(Repr::Var(next)))) => self.dereference_slot(*next as u32),
             Some(Some(value)) => Ok(value),
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn walk_on(&self, mut slot: u32) -> Result<&Term, u32> {
+    fn dereference_slot(&self, mut slot: u32) -> Result<&Term, u32> {
         loop {
             match self.slots.get(slot as usize).and_then(Option::as_ref) {
                 Some(Term(Repr::Var(next))) if self.spend(1) => slot = *next as u32,
@@ -272,8 +276,8 @@ impl Bindings {
     /// The slot is free, so there is nothing to drop.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn set(&mut self, slot: u32, value: Term) {
-        if let Some(place) = self.slots.get_mut(slot as usize) {
-            std::mem::forget(place.replace(value));
+        if let Some(position) = self.slots.get_mut(slot as usize) {
+            std::mem::forget(position.replace(value));
         }
         self.trail.push(slot);
     }

@@ -30,7 +30,7 @@ fn calculate(op: Arithmetic, left: f64, right: f64) -> f64 {
     }
 }
 
-/// [`calculate`], without a call for the commonest operators.
+/// [`calculate`], without a call for the most common operators.
 #[inline(always)]
 fn combine(op: Arithmetic, left: f64, right: f64) -> f64 {
     match op {
@@ -43,7 +43,7 @@ fn combine(op: Arithmetic, left: f64, right: f64) -> f64 {
 
 impl Bindings {
     /// The value of operators over numbers, without building a term. NaN for anything else, which
-    /// [`Self::apply`] then works out or refuses.
+    /// [`Self::apply`] then evaluates or refuses.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn number(&self, term: &Term, base: u32) -> f64 {
         let Repr::Node(node) = &term.0 else { return self.leaf(term, base) };
@@ -60,7 +60,7 @@ impl Bindings {
     fn leaf(&self, term: &Term, base: u32) -> f64 {
         match &term.0 {
             Repr::Number(bits) => f64::from_bits(*bits),
-            Repr::Var(slot) => match self.walk(base, *slot) {
+            Repr::Var(slot) => match self.dereference(base, *slot) {
                 Ok(Term(Repr::Number(bits))) => f64::from_bits(*bits),
                 _ => f64::NAN,
             },

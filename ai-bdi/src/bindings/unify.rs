@@ -44,13 +44,13 @@ impl Bindings {
         self.spend(args.len() as u64 / 4)
     }
 
-    /// The term or the value of the variable, or the free slot that it leads to.
+    /// The term or the value of the variable, or the unbound slot that it leads to.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn peek<'t>(&'t self, term: &'t Term, base: u32) -> Result<&'t Term, u32> {
-        if let Repr::Var(slot) = term.0 { self.walk(base, slot) } else { Ok(term) }
+        if let Repr::Var(slot) = term.0 { self.dereference(base, slot) } else { Ok(term) }
     }
 
-    /// [`Self::unify`], without its short cut for numbers and atoms.
+    /// [`Self::unify`], without its fast path for numbers and atoms.
     #[inline(never)]
     fn unify_any(&mut self, a: &Term, a_base: u32, b: &Term, b_base: u32) -> bool {
         match (self.peek(a, a_base), self.peek(b, b_base)) {
@@ -58,8 +58,8 @@ impl Bindings {
             (Err(free), _) => self.bind(free, b, b_base),
             (_, Err(free)) => self.bind(free, a, a_base),
             (Ok(left), Ok(right)) => {
-                let (left, right) =
-                    (a.is_var().then(|| left.clone()), b.is_var().then(|| right.clone()));
+                let left = a.is_var().then(|| left.clone());
+                let right = b.is_var().then(|| right.clone());
                 let (a, a_base) = left.as_ref().map_or((a, a_base), |value| (value, 0));
                 let (b, b_base) = right.as_ref().map_or((b, b_base), |value| (value, 0));
                 self.unify_parts(a, a_base, b, b_base)
@@ -82,7 +82,7 @@ impl Bindings {
             return false;
         }
         self.set(free, value);
-        self.is_sound()
+        self.can_continue()
     }
 
     /// Neither is a variable.
@@ -96,7 +96,8 @@ impl Bindings {
         }
         let is_pending = |term: &Term| term.is_pattern() || term.op().is_expression();
         let unified = if is_pending(a) || is_pending(b) {
-            let (a, b) = (self.apply(a, a_base), self.apply(b, b_base));
+            let a = self.apply(a, a_base);
+            let b = self.apply(b, b_base);
             match (a.op(), b.op()) {
                 (Op::Scoped, _) | (_, Op::Scoped) => self.unify_scoped(&a, &b),
                 (Op::Marked, _) => self.unify_marked(&a, &b) && self.unify_annots((&a, 0), (&b, 0)),
@@ -112,7 +113,7 @@ impl Bindings {
             self.unify_bare((a, a_base), (b, b_base)) && self.unify_annots((a, a_base), (b, b_base))
         };
         self.leave(1);
-        unified && self.is_sound()
+        unified && self.can_continue()
     }
 
     fn unify_lists(&mut self, mut a: &Term, a_base: u32, mut b: &Term, b_base: u32) -> bool {
@@ -120,15 +121,16 @@ impl Bindings {
             if !(self.spend(1) && self.unify(&left.head, a_base, &right.head, b_base)) {
                 return false;
             }
-            (a, b) = (&left.tail, &right.tail);
+            a = &left.tail;
+            b = &right.tail;
         }
         match (&a.0, &b.0) {
-            (Repr::Var(slot), Repr::Cons(_)) if self.walk(a_base, *slot).is_ok() => {
-                // The list may go on through many variables: gather it, and loop again.
+            (Repr::Var(slot), Repr::Cons(_)) if self.dereference(a_base, *slot).is_ok() => {
+                // The list may continue through many variables: gather it, and loop again.
                 let whole = self.apply(a, a_base);
                 self.unify(&whole, 0, b, b_base)
             }
-            (Repr::Cons(_), Repr::Var(slot)) if self.walk(b_base, *slot).is_ok() => {
+            (Repr::Cons(_), Repr::Var(slot)) if self.dereference(b_base, *slot).is_ok() => {
                 let whole = self.apply(b, b_base);
                 self.unify(a, a_base, &whole, 0)
             }
@@ -172,7 +174,7 @@ impl Bindings {
         false
     }
 
-    /// The free variable of `X[a]` or `~X` takes the other term without those marks.
+    /// The unbound variable of `X[a]` or `~X` takes the other term without those marks.
     fn unify_marked(&mut self, marked: &Term, other: &Term) -> bool {
         let negated = other.is_negated() && !marked.is_negated();
         let bare = match other.as_node() {
@@ -190,7 +192,8 @@ impl Bindings {
         let is_atom = |node: &Node| node.args.is_empty() && !node.negated && node.op == Op::Plain;
         match (&a.0, &b.0) {
             (Repr::Node(a), Repr::Node(b)) => {
-                let (left, right) = (&a.args[..], &b.args[..]);
+                let left = &a.args[..];
+                let right = &b.args[..];
                 if !a.is_like(b) || (left.len() > 4 && !self.spend(left.len() as u64 / 4)) {
                     return false;
                 }

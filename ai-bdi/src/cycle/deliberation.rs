@@ -1,4 +1,7 @@
-//! Choosing a plan for an event, and beginning it.
+//! Deliberation: selecting a plan for an event, and pushing it onto an intention.
+//!
+//! A plan is *relevant* if its trigger unifies with the event, and *applicable* if its context also
+//! follows from the beliefs. The first applicable plan in source order is selected.
 
 use std::fmt::Write;
 
@@ -15,7 +18,7 @@ use crate::solver::Solver;
 use crate::term::Trigger;
 
 /// Why no plan was chosen.
-enum Refusal {
+enum NoPlan {
     /// None applies.
     None,
     /// The first fault that a context met.
@@ -34,8 +37,8 @@ pub(super) fn deliberate(agent: &mut Agent<'_>, solver: &mut Solver, mut first: 
             None => mind.events.pop_front(),
             Some(id) if matches!(mind.get(id).state, State::Deciding) => {
                 mind.exclusive = None;
-                let place = mind.events.iter().rposition(|event| event.intention() == Some(id));
-                place.and_then(|place| mind.events.remove(place))
+                let position = mind.events.iter().rposition(|event| event.intention() == Some(id));
+                position.and_then(|position| mind.events.remove(position))
             }
             Some(_) => None,
         };
@@ -68,10 +71,10 @@ fn handle(
     }
     let code = agent.code;
     let candidates = code.candidates(event.trigger, &event.subject.term);
-    let plans = candidates.iter().map(|place| &code.plans[*place as usize]);
+    let plans = candidates.iter().map(|position| &code.plans[*position as usize]);
     match choose(agent, solver, &event, plans, first) {
         Ok((chosen, plan)) => adopt(agent, event, plan, PlanId::Own(candidates[chosen as usize])),
-        Err(refusal) => go_without(agent, event, refusal),
+        Err(refusal) => handle_without_plan(agent, event, refusal),
     }
 }
 
@@ -87,7 +90,7 @@ fn handle_with_library(
     let candidates = agent.candidates(event.trigger, &event.subject.term);
     match choose(agent, solver, &event, candidates.iter().map(|id| id.get(code)), first) {
         Ok((chosen, plan)) => adopt(agent, event, plan, candidates[chosen as usize].clone()),
-        Err(refusal) => go_without(agent, event, refusal),
+        Err(refusal) => handle_without_plan(agent, event, refusal),
     }
 }
 
@@ -99,8 +102,8 @@ fn choose<'p>(
     event: &Event,
     plans: impl Iterator<Item = &'p Plan>,
     first: u32,
-) -> Result<(u32, &'p Plan), Refusal> {
-    let mut refusal = Refusal::None;
+) -> Result<(u32, &'p Plan), NoPlan> {
+    let mut refusal = NoPlan::None;
     let introspects = agent.code.introspects || agent.mind.extras.is_some();
     for (candidate, plan) in (first..).zip(plans.skip(first as usize)) {
         let own = plan.names.len() as u32;
@@ -118,19 +121,19 @@ fn choose<'p>(
                 agent.choosing = None;
             }
         }
-        agent.env.settle(all);
+        agent.env.keep_solution(all);
         agent.env.spend(1);
         match agent.env.check() {
             Ok(()) if applies => return Ok((candidate, plan)),
             Ok(()) => {}
-            Err(fault) if fault.is_pause() => return Err(Refusal::Paused(candidate)),
+            Err(fault) if fault.is_pause() => return Err(NoPlan::Paused(candidate)),
             Err(fault) if fault.error == Fault::LIMIT => {
-                return Err(Refusal::Fault(fault, Location::of(plan)));
+                return Err(NoPlan::Fault(fault, Location::of(plan)));
             }
             Err(fault) => {
                 agent.report(&fault, &Location::of(plan), event.trigger, &event.subject, false);
-                if matches!(refusal, Refusal::None) {
-                    refusal = Refusal::Fault(fault, Location::of(plan));
+                if matches!(refusal, NoPlan::None) {
+                    refusal = NoPlan::Fault(fault, Location::of(plan));
                 }
             }
         }
@@ -143,12 +146,12 @@ fn choose<'p>(
 fn adopt(agent: &mut Agent<'_>, event: Event, plan: &Plan, id: PlanId) -> Result<bool, Site> {
     let is_tail_call = matches!(event.origin, Origin::Call(id) if is_tail_call(agent, id, &event));
     let room = match event.origin {
-        Origin::Call(id) if !is_tail_call => agent.room_on_stack(id),
-        Origin::Outside => agent.room_for_intentions(1),
+        Origin::Call(id) if !is_tail_call => agent.check_stack_limit(id),
+        Origin::Outside => agent.check_intention_limit(1),
         _ => Ok(()),
     };
     if let Err(fault) = room {
-        return go_without(agent, event, Refusal::Fault(fault, Location::of(plan)));
+        return handle_without_plan(agent, event, NoPlan::Fault(fault, Location::of(plan)));
     }
     begin(agent, event, plan, id, is_tail_call);
     Ok(true)
@@ -156,26 +159,26 @@ fn adopt(agent: &mut Agent<'_>, event: Event, plan: &Plan, id: PlanId) -> Result
 
 /// An event for which no plan began is a failure, unless it is a notification or a message.
 #[inline(never)]
-fn go_without(agent: &mut Agent<'_>, event: Event, refusal: Refusal) -> Result<bool, Site> {
+fn handle_without_plan(agent: &mut Agent<'_>, event: Event, refusal: NoPlan) -> Result<bool, Site> {
     agent.env.clear();
     match refusal {
-        Refusal::Paused(candidate) => {
+        NoPlan::Paused(candidate) => {
             agent.mind.events.push_front(event);
             return Err(Site::Event { candidate });
         }
-        Refusal::Fault(fault, location) => {
+        NoPlan::Fault(fault, location) => {
             agent.refuel();
             agent.fail_event(&event, &fault, &location);
         }
-        Refusal::None
+        NoPlan::None
             if event.trigger.is_notification() || mail::handle_by_default(agent, &event) =>
         {
             let Some(id) = event.intention() else { return Ok(!event.trigger.is_notification()) };
             agent.advance(id);
             agent.mind.make_ready(id, agent.mind.get(id).is_atomic());
         }
-        Refusal::None if event.trigger.is_failure() => agent.fail_for_good(&event),
-        Refusal::None => {
+        NoPlan::None if event.trigger.is_failure() => agent.fail_unhandled(&event),
+        NoPlan::None => {
             let candidates = agent.candidates(event.trigger, &event.subject.term);
             let location = event.intention().and_then(|id| agent.location(id));
             let location = location.unwrap_or_else(|| first_mention(agent, &event, &candidates));
@@ -199,14 +202,14 @@ fn why_no_plan(agent: &mut Agent<'_>, event: &Event, candidates: &[PlanId]) -> B
         return Fault::new("no_relevant", "no plan has that name and number of arguments");
     }
     let mut message = String::from("no plan applies");
-    for (place, id) in candidates.iter().take(8).enumerate() {
+    for (position, id) in candidates.iter().take(8).enumerate() {
         let plan = id.get(agent.code);
         let own = plan.names.len() as u32;
         agent.env.reserve(own + event.subject.vars);
         let matches = agent.env.matches((&plan.head, 0), &event.subject, own, 0);
         agent.env.clear();
         let cause = if matches { "context is false" } else { "trigger does not match" };
-        let separator = if place == 0 { ":" } else { "," };
+        let separator = if position == 0 { ":" } else { "," };
         let _ = write!(message, "{separator} on line {} the {cause}", plan.line);
     }
     agent.refuel();
@@ -227,7 +230,7 @@ fn is_tail_call(agent: &Agent<'_>, id: u32, event: &Event) -> bool {
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn begin(agent: &mut Agent<'_>, event: Event, plan: &Plan, plan_id: PlanId, is_tail_call: bool) {
     let program = agent.mind.program;
-    let place = if let PlanId::Own(place) = plan_id { place } else { 0 };
+    let position = if let PlanId::Own(position) = plan_id { position } else { 0 };
     let id = event.intention().unwrap_or_else(|| agent.mind.new_intention());
     let Event { trigger, subject: mut goal, origin } = event;
     if is_tail_call {
@@ -245,7 +248,7 @@ fn begin(agent: &mut Agent<'_>, event: Event, plan: &Plan, plan_id: PlanId, is_t
             top.atomic =
                 plan.atomic || inherits || below.last().is_some_and(|caller| caller.atomic);
             top.program = program;
-            top.plan = place;
+            top.plan = position;
             top.step = plan.first;
             top.trigger = trigger;
             top.goal.vars = goal.vars;
@@ -274,7 +277,7 @@ fn begin(agent: &mut Agent<'_>, event: Event, plan: &Plan, plan_id: PlanId, is_t
             }
             intention.frames.push(Frame {
                 program,
-                plan: place,
+                plan: position,
                 step: plan.first,
                 trigger,
                 goal,

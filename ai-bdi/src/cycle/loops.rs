@@ -9,7 +9,7 @@ use crate::plan::Step;
 use crate::solver::{Context, Solutions, Solver, Values};
 use crate::term::{Op, Repr, StepKind};
 
-/// Begins the next round of the loop at a step, if there is one. Returns the step to go on from.
+/// Begins the next round of the loop at a step, if there is one. Returns the step to continue from.
 pub(super) fn repeat(
     agent: &mut Agent<'_>,
     solver: &mut Solver,

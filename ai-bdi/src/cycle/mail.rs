@@ -40,15 +40,15 @@ fn read_any(agent: &mut Agent<'_>, mail: Mail) {
 }
 
 fn read_answer(agent: &mut Agent<'_>, mail: &Mail) {
-    let sourced = |term: &Term| match term.key() {
-        Some(_) => Literal::heard(term.clone(), 0, mail.source.clone()).whole(),
+    let with_source = |term: &Term| match term.key() {
+        Some(_) => Literal::received(term.clone(), 0, mail.source.clone()).whole(),
         None => term.clone(),
     };
     let answer = match mail.performative {
-        Performative::Custom => return waits::give_up_question(agent, mail.ticket, &mail.source),
+        Performative::Custom => return waits::fail_question(agent, mail.ticket, &mail.source),
         Performative::Untell => Term::FALSE,
-        _ if mail.content.is_list() => Term::list(mail.content.items().map(sourced)),
-        _ => sourced(&mail.content),
+        _ if mail.content.is_list() => Term::list(mail.content.items().map(with_source)),
+        _ => with_source(&mail.content),
     };
     waits::take_answer(agent, mail.ticket, answer);
 }
@@ -114,8 +114,10 @@ fn handle(agent: &mut Agent<'_>, mail: &Mail) {
 }
 
 fn handle_item(agent: &mut Agent<'_>, mail: &Mail, content: &Term) -> Fallible<()> {
-    let fitting = |literal: Literal| Some(literal).filter(Literal::fits).ok_or_else(too_large);
-    let heard = |content: Term| fitting(Literal::heard(content, mail.vars, mail.source.clone()));
+    let within_limits =
+        |literal: Literal| Some(literal).filter(Literal::fits).ok_or_else(too_large);
+    let received =
+        |content: Term| within_limits(Literal::received(content, mail.vars, mail.source.clone()));
     match mail.performative {
         Performative::Custom => {
             return Err(Fault::new("no_relevant", "the agent has no `+!kqml_received` plan"));
@@ -126,18 +128,18 @@ fn handle_item(agent: &mut Agent<'_>, mail: &Mail, content: &Term) -> Fallible<(
         Performative::Tell if content.op() == Op::Rule => return handle_code(agent, mail, content),
         _ if content.key().is_none() => {}
         Performative::Achieve => {
-            agent.raise(Trigger::Achieve, heard(content.clone())?, Origin::Outside)
+            agent.raise(Trigger::Achieve, received(content.clone())?, Origin::Outside)
         }
         Performative::Signal => {
             let signal =
-                fitting(Literal::signalled(content.clone(), mail.vars, mail.source.clone()))?;
+                within_limits(Literal::signalled(content.clone(), mail.vars, mail.source.clone()))?;
             agent.raise(Trigger::Added, signal, Origin::Outside);
         }
         Performative::Tell => {
-            let belief = heard(content.clone())?;
+            let belief = received(content.clone())?;
             agent.env.spend(belief.size());
             agent.env.check()?;
-            if let Some(added) = agent.believe(belief, false)? {
+            if let Some(added) = agent.add_belief(belief, false)? {
                 agent.raise(Trigger::Added, added, Origin::Outside);
             }
         }
@@ -162,7 +164,7 @@ fn handle_code(agent: &mut Agent<'_>, mail: &Mail, content: &Term) -> Fallible<(
         }
         Performative::AskHow => tell_plans(agent, mail, content),
         _ => {
-            let head = Literal::heard(content.args()[0].clone(), 0, mail.source.clone()).whole();
+            let head = Literal::received(content.args()[0].clone(), 0, mail.source.clone()).whole();
             agent.add_rule(&content.with_args([head, content.args()[1].clone()]), false)
         }
     };
@@ -177,7 +179,7 @@ fn tell_plans(agent: &mut Agent<'_>, mail: &Mail, trigger: &Term) -> Fallible<()
     for entry in event.as_ref().map(|event| agent.relevant_plans(event)).unwrap_or_default() {
         plans.push(agent.env.import(&entry.plan.get(agent.code).term));
     }
-    let plans = agent.env.fitting(Term::list(plans));
+    let plans = agent.env.within_limits(Term::list(plans));
     let plans = agent.env.export(&plans);
     let question = Literal::new(Term::atom("askHow"), 0, mail.source.clone());
     let asker = Asker { source: mail.source.clone(), ticket: mail.ticket, question };

@@ -25,7 +25,7 @@ use crate::solver::Solver;
 const CYCLE_WORK: i64 = 6;
 
 /// An overrun up to this is forgiven: a proof does a little work before it pauses, whatever is left.
-const LEAST_DEBT: u32 = 512;
+const MIN_DEBT: u32 = 512;
 
 /// `Err` if a proof has paused.
 type Stage = Result<(), Site>;
@@ -50,7 +50,7 @@ pub(crate) fn run(
         cycle(agent, solver);
     };
     // An action such as `.sort` cannot pause. If one took a whole further turn, later turns pay.
-    if agent.env.turn < -i64::from(work.max(LEAST_DEBT)) && is_awake {
+    if agent.env.turn < -i64::from(work.max(MIN_DEBT)) && is_awake {
         agent.mind.extras_mut().debt = u32::try_from(-agent.env.turn).unwrap_or(u32::MAX);
     }
     agent.post.set_awake(agent.me, is_awake);
@@ -67,7 +67,7 @@ fn cycle(agent: &mut Agent<'_>, solver: &mut Solver) {
         if !pay_debt(agent) {
             return;
         }
-        resumed = take_up(agent, solver);
+        resumed = resume_or_run_timers(agent, solver);
     }
     let outcome = stages(agent, solver, resumed);
     agent.refuel();
@@ -97,12 +97,12 @@ fn pay_debt(agent: &mut Agent<'_>) -> bool {
 
 /// Hands a paused proof to the solver and returns its site, or else runs the timers that are due.
 #[cold]
-fn take_up(agent: &mut Agent<'_>, solver: &mut Solver) -> Option<Site> {
+fn resume_or_run_timers(agent: &mut Agent<'_>, solver: &mut Solver) -> Option<Site> {
     let (site, proof) = agent.mind.extras_mut().paused.take().unzip();
     solver.resuming = proof;
     if site.is_none() {
         timers::run_due(agent);
-        agent.tidy_forks();
+        agent.clean_up_forks();
         timers::note_waking(agent);
     }
     site
@@ -110,7 +110,7 @@ fn take_up(agent: &mut Agent<'_>, solver: &mut Solver) -> Option<Site> {
 
 #[cold]
 fn finish(agent: &mut Agent<'_>) {
-    agent.tidy_forks();
+    agent.clean_up_forks();
     memory::sweep_collections(agent);
     timers::note_sleeping(agent);
     agent.refuel();
@@ -123,18 +123,19 @@ fn stages(agent: &mut Agent<'_>, solver: &mut Solver, resumed: Option<Site>) -> 
     match resumed {
         None => {
             if agent.mind.has_percepts {
-                agent.take_percepts();
+                agent.update_percepts();
             }
             if let Some(mail) = agent.post.collect(agent.me) {
                 mail::read(agent, mail);
             }
-            if agent.mind.stirred || agent.mind.alarm.is_some_and(|alarm| alarm <= agent.shared.now)
+            if agent.mind.must_check_waits
+                || agent.mind.alarm.is_some_and(|alarm| alarm <= agent.shared.now)
             {
                 waits::end_waits(agent, solver, 0, false)?;
             }
         }
-        Some(Site::Condition { place, after_step }) => {
-            waits::end_waits(agent, solver, place, after_step)?;
+        Some(Site::Condition { position, after_step }) => {
+            waits::end_waits(agent, solver, position, after_step)?;
             if after_step {
                 return Ok(());
             }
@@ -158,7 +159,7 @@ fn stages(agent: &mut Agent<'_>, solver: &mut Solver, resumed: Option<Site>) -> 
     if let Some(id) = next {
         steps::take_step(agent, solver, id)?;
     }
-    if agent.mind.stirred {
+    if agent.mind.must_check_waits {
         waits::end_waits(agent, solver, 0, true)?;
     }
     Ok(())
@@ -169,6 +170,6 @@ fn stages(agent: &mut Agent<'_>, solver: &mut Solver, resumed: Option<Site>) -> 
 fn query(agent: &mut Agent<'_>, solver: &mut Solver, formula: &crate::Term) -> bool {
     let kept = agent.env.mark().slots;
     let holds = solver.holds(agent, formula);
-    agent.env.settle(kept);
+    agent.env.keep_solution(kept);
     holds
 }

@@ -19,14 +19,14 @@ pub(super) fn serve(
 ) -> Result<Option<Event>, Site> {
     let Origin::Request(performative, ticket) = event.origin else { return Ok(Some(event)) };
     let request = &event.subject;
-    let question = Literal::heard(request.term.clone(), request.vars, request.packed.clone());
+    let question = Literal::received(request.term.clone(), request.vars, request.packed.clone());
     let asker = Asker { source: request.packed.clone(), ticket, question };
     agent.env.reserve(request.vars);
     let outcome = match performative {
         _ if !asker.question.fits() => {
             Err(Fault::new(Fault::LIMIT, "the message nests too deeply"))
         }
-        Performative::Untell => agent.disbelieve(&asker.question.whole()).map(|removed| {
+        Performative::Untell => agent.delete_belief(&asker.question.whole()).map(|removed| {
             if let Some(removed) = removed {
                 agent.raise(Trigger::Removed, removed, Origin::Outside);
             }
@@ -74,7 +74,7 @@ fn answer(
         let all = Term::var(agent.env.reserve(1));
         let search =
             Term::operator(Op::Aggregate(Aggregate::FindAll), [query.clone(), query, all.clone()]);
-        let search = agent.env.fitting(search);
+        let search = agent.env.within_limits(search);
         solver.holds(agent, &search);
         Some(Term::list(agent.env.export(&all).items().map(told)))
     } else {
@@ -85,7 +85,7 @@ fn answer(
         agent.reply(asker, answer);
         return Ok(None);
     }
-    agent.room_for_intentions(1)?;
+    agent.check_intention_limit(1)?;
     let id = agent.mind.new_intention();
     let intention = agent.mind.get_mut(id);
     intention.asker = Some(Box::new(asker.clone()));

@@ -25,7 +25,7 @@ pub(crate) fn start(
         adopt(agent, solver, clause, index, false)?;
     }
     // An agent with nothing to do still needs a cycle in which to fall asleep.
-    agent.mind.stirred |= agent.code.observes_itself;
+    agent.mind.must_check_waits |= agent.code.observes_itself;
     post_goals(agent, solver)
 }
 
@@ -51,13 +51,13 @@ pub(crate) fn change_from(
             adopt(agent, solver, clause, index, true)?;
         }
     }
-    agent.mind.stirred |= !agent.mind.waiting.is_empty();
+    agent.mind.must_check_waits |= !agent.mind.waiting.is_empty();
     Ok(())
 }
 
 fn post_goals(agent: &mut Agent<'_>, solver: &mut Solver) -> Result<(), Error> {
     for clause in &agent.code.goals {
-        let goal = agent.room_for_event().and_then(|()| evaluate(agent, solver, clause));
+        let goal = agent.check_event_limit().and_then(|()| evaluate(agent, solver, clause));
         let goal = goal.map_err(|fault| refusal(*fault, Trigger::Achieve, clause))?;
         agent.raise(Trigger::Achieve, goal, Origin::Outside);
     }
@@ -84,14 +84,14 @@ fn adopt(
     let adopted = if clause.body.is_some() {
         let head = Literal::new(clause.head.clone(), clause.vars, Term::SELF);
         agent
-            .room_for_belief(&head, true)
+            .check_belief_limits(&head, true)
             .map(|()| agent.mind.beliefs.insert(head, 0, index as u32, last))
     } else {
         evaluate(agent, solver, clause).and_then(|belief| {
             if agent.has_plan_for(Trigger::Added, &belief.term) {
-                agent.room_for_event()?;
+                agent.check_event_limit()?;
             }
-            if let Some(added) = agent.believe(belief, last)? {
+            if let Some(added) = agent.add_belief(belief, last)? {
                 agent.raise(Trigger::Added, added, Origin::Outside);
             }
             Ok(())

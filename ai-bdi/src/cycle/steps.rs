@@ -19,7 +19,7 @@ type Control = fn(&mut Agent<'_>, u32, Option<&Literal>) -> Continues;
 
 /// What becomes of the intention after its step.
 enum Flow {
-    /// It goes on from this step.
+    /// It continues from this step.
     To(u32),
     /// It has raised an event, and waits for the plan.
     Called,
@@ -38,18 +38,18 @@ pub(super) fn take_step(agent: &mut Agent<'_>, solver: &mut Solver, id: u32) -> 
     let plan =
         learned.as_deref().unwrap_or_else(|| agent.shared.program_plan(top.program, top.plan));
     let Some(step) = plan.steps.get(index as usize) else {
-        agent.go_on(id);
+        agent.continue_from(id);
         return Ok(());
     };
     agent.running = Some(id);
     solver.may_pause = true;
-    // The two commonest steps are spared the cost of a `Flow`.
+    // The two most common steps are spared the cost of a `Flow`.
     let outcome = match step.kind {
         StepKind::Achieve => {
             agent.within(id, |agent| subgoal(agent, solver, id, Trigger::Achieve, &step.term))
         }
         StepKind::Do if step.term.op() == stdlib::SEND && !step.term.extent().calls => {
-            match agent.within(id, |agent| send_quickly(agent, step.term.args())) {
+            match agent.within(id, |agent| try_send_fast(agent, step.term.args())) {
                 Ok(true) => {
                     jump(agent, id, step.next);
                     Ok(())
@@ -80,12 +80,12 @@ fn jump(agent: &mut Agent<'_>, id: u32, step: u32) {
     if let Some(top) = agent.mind.get_mut(id).frames.last_mut() {
         top.step = step;
     }
-    agent.go_on(id);
+    agent.continue_from(id);
 }
 
 /// What `.send` does for a literal and one receiver. False for any other message.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn send_quickly(agent: &mut Agent<'_>, args: &[Term]) -> Fallible<bool> {
+fn try_send_fast(agent: &mut Agent<'_>, args: &[Term]) -> Fallible<bool> {
     let [to, kind, content] = args else { return Ok(false) };
     let performative = agent.env.peek(kind, 0).ok().and_then(Performative::of);
     let slot = agent.env.peek(to, 0).ok().and_then(|name| agent.post.look_up(name));
@@ -155,7 +155,7 @@ fn execute(
             Err(refusal(agent, "test_goal_failed", &goal, "has no answer"))
         }
         StepKind::Spawn => {
-            agent.room_for_event()?;
+            agent.check_event_limit()?;
             let goal = solver.resolve(agent, term);
             let goal = agent.literal(&goal)?;
             agent.raise(Trigger::Achieve, goal, Origin::Outside);
@@ -189,14 +189,14 @@ fn change(
         Op::Plan | Op::Event(_) if !removes => agent.add_plan(&term, &Term::SELF, !last)?,
         Op::Rule => agent.add_rule(&term, last)?,
         _ if removes => {
-            return Ok(agent.disbelieve(&term)?.map(|belief| (Trigger::Removed, belief)));
+            return Ok(agent.delete_belief(&term)?.map(|belief| (Trigger::Removed, belief)));
         }
         _ => {
             let belief = agent.literal(&term)?;
             if kind == StepKind::Replace {
                 agent.remove_replaced(&belief);
             }
-            return Ok(agent.believe(belief, last)?.map(|belief| (Trigger::Added, belief)));
+            return Ok(agent.add_belief(belief, last)?.map(|belief| (Trigger::Added, belief)));
         }
     }
     Ok(None)
@@ -217,11 +217,11 @@ fn subgoal(
     } else {
         agent.env.copy_goal(term, 0, &mut names)
     };
-    if goal.is_simple() && goal.is_ground() && agent.env.is_sound() {
+    if goal.is_simple() && goal.is_ground() && agent.env.can_continue() {
         agent.raise_goal(trigger, goal, Term::SELF, Origin::Call(id));
         return Ok(());
     }
-    let goal = agent.sourced(goal, names.end())?;
+    let goal = agent.with_source(goal, names.end())?;
     agent.call_plan(id, trigger, goal, &names.seen);
     Ok(())
 }
@@ -290,12 +290,12 @@ fn internal_action(
         Some(Run::Formula(run)) => {
             let holds =
                 run(&mut Invocation { agent, call, args }).map(|found| found.take_first(agent));
-            agent.env.settle(kept);
+            agent.env.keep_solution(kept);
             holds?
         }
         Some(Run::Step(run)) => {
             let Some(wait) = run(&mut Invocation { agent, call, args })? else {
-                agent.env.settle(kept);
+                agent.env.keep_solution(kept);
                 return Ok(next);
             };
             if !matches!(&wait.on, Awaited::Condition(condition) if query(agent, solver, condition))
@@ -326,7 +326,7 @@ fn control(agent: &mut Agent<'_>, id: u32, run: Control, goal: Option<&Literal>)
         if agent.mind.get(id).suspended {
             agent.mind.make_ready(id, false)
         } else {
-            agent.go_on(id)
+            agent.continue_from(id)
         }
     }
     Ok(())
@@ -335,7 +335,7 @@ fn control(agent: &mut Agent<'_>, id: u32, run: Control, goal: Option<&Literal>)
 /// Runs a body as a plan of its own, which hands its bindings back as a subgoal does.
 #[cold]
 fn begin_body(agent: &mut Agent<'_>, id: u32, body: &Term, outputs: &[u32]) -> Fallible<()> {
-    agent.room_on_stack(id)?;
+    agent.check_stack_limit(id)?;
     let location = agent.location(id).unwrap_or_else(|| agent.no_location());
     let steps = match body.op() {
         Op::Event(trigger) => {
@@ -349,7 +349,7 @@ fn begin_body(agent: &mut Agent<'_>, id: u32, body: &Term, outputs: &[u32]) -> F
     let draft = Draft::new(Trigger::Added, head.clone(), location.source, location.line);
     let plan = Draft { body: steps, names: vec!["_".into(); outputs.len()], ..draft }.compile();
     agent.env.spend(body.size());
-    agent.env.fitting(plan.term.clone());
+    agent.env.within_limits(plan.term.clone());
     agent.env.check()?;
     let program = agent.mind.program;
     let intention = agent.mind.get_mut(id);
@@ -397,7 +397,7 @@ fn act(agent: &mut Agent<'_>, id: u32, action: Term) {
     agent.goals_changed(id, 0, &["waiting"], "action");
 }
 
-/// Goes on with an intention whose action has ended.
+/// Continues an intention whose action has ended.
 pub(super) fn end_action(agent: &mut Agent<'_>, id: u32) {
     agent.mind.exclusive.take_if(|holder| *holder == id);
     match std::mem::replace(&mut agent.mind.get_mut(id).state, State::Ready) {
@@ -407,7 +407,7 @@ pub(super) fn end_action(agent: &mut Agent<'_>, id: u32) {
         _ => {
             agent.goals_changed(id, 0, &["executing"], "action_executed");
             agent.advance(id);
-            agent.go_on(id);
+            agent.continue_from(id);
         }
     }
 }

@@ -36,8 +36,8 @@ fn fail_late_goals(agent: &mut Agent<'_>) {
     let fault = Fault::new("deadline_reached", "the goal's `hard_deadline` has passed");
     let is_late = |frame: &Frame| frame.deadline().is_some_and(|time| time <= agent.shared.now);
     for id in 0..agent.mind.intentions.len() as u32 {
-        if let Some(place) = agent.mind.get(id).frames.iter().position(is_late) {
-            agent.fail_plan(id, place, &fault, false);
+        if let Some(position) = agent.mind.get(id).frames.iter().position(is_late) {
+            agent.fail_plan(id, position, &fault, false);
         }
     }
     let frames = agent.mind.intentions.iter().flat_map(|intention| &intention.frames);
@@ -69,7 +69,7 @@ pub(super) fn note_waking(agent: &mut Agent<'_>) {
         return;
     }
     if agent.mind.has_percepts {
-        agent.take_percepts();
+        agent.update_percepts();
     }
     if is_busy(agent) {
         agent.mind.extras_mut().sleep = Sleep::Awake;

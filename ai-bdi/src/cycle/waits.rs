@@ -18,8 +18,9 @@ pub(super) fn end_waits(
     from: u32,
     after_step: bool,
 ) -> Stage {
-    if std::mem::take(&mut agent.mind.stirred) {
-        test_waits(agent, solver, from).map_err(|place| Site::Condition { place, after_step })?;
+    if std::mem::take(&mut agent.mind.must_check_waits) {
+        test_waits(agent, solver, from)
+            .map_err(|position| Site::Condition { position, after_step })?;
     }
     // Of thousands that are due at once, some wake in the next cycles.
     let mut work = 0;
@@ -40,12 +41,12 @@ pub(super) fn end_waits(
     Ok(())
 }
 
-/// `Err` is the place of the intention whose condition has paused.
-fn test_waits(agent: &mut Agent<'_>, solver: &mut Solver, mut place: u32) -> Result<(), u32> {
+/// `Err` is the position of the intention whose condition has paused.
+fn test_waits(agent: &mut Agent<'_>, solver: &mut Solver, mut position: u32) -> Result<(), u32> {
     let mut raised = std::mem::take(&mut agent.mind.raised);
     let mut tests_conditions = true;
     agent.env.turn -= agent.mind.waiting.len() as i64 / 4;
-    while let Some(&id) = agent.mind.waiting.get(place as usize) {
+    while let Some(&id) = agent.mind.waiting.get(position as usize) {
         let outcome = match agent.mind.get(id).wait().map(|wait| &wait.on) {
             Some(Awaited::Condition(condition)) if tests_conditions => {
                 let condition = condition.clone();
@@ -63,19 +64,19 @@ fn test_waits(agent: &mut Agent<'_>, solver: &mut Solver, mut place: u32) -> Res
             _ => Ok(false),
         };
         match outcome {
-            Ok(false) => place += 1,
+            Ok(false) => position += 1,
             Ok(true) => wake(agent, id, None),
             Err(fault) if fault.is_pause() => {
                 raised.append(&mut agent.mind.raised);
                 agent.mind.raised = raised;
-                agent.mind.stirred = true;
-                return Err(place);
+                agent.mind.must_check_waits = true;
+                return Err(position);
             }
             Err(fault) => {
                 agent.mind.withdraw(id);
                 agent.fail(id, &fault);
                 // The other conditions are tested in the next cycle, so that one cycle stays short.
-                agent.mind.stirred = true;
+                agent.mind.must_check_waits = true;
                 tests_conditions = false;
             }
         }
@@ -94,7 +95,7 @@ fn is_awaited(env: &mut Bindings, pattern: &Term, event: &Literal) -> bool {
     let base = env.reserve(event.vars);
     let matches = env.spend(1) && env.matches((pattern, 0), event, base, 0);
     if matches {
-        env.settle(mark.slots)
+        env.keep_solution(mark.slots)
     } else {
         env.undo(mark)
     }
@@ -127,7 +128,7 @@ fn wake(agent: &mut Agent<'_>, id: u32, answer: Option<Term>) {
     if let Some((result, value)) = result {
         let may_differ = answer.is_none_or(|answer| answer == Term::atom("timeout"));
         let outcome = agent.within(id, |agent| {
-            let value = agent.env.fitting(value);
+            let value = agent.env.within_limits(value);
             if agent.env.unify(&result, 0, &value, 0) || may_differ {
                 return Ok(());
             }
@@ -153,7 +154,7 @@ fn asking(agent: &Agent<'_>, question: u64) -> Option<u32> {
 pub(super) fn take_answer(agent: &mut Agent<'_>, question: u64, answer: Term) {
     let Some(id) = asking(agent, question) else { return };
     let placed = agent.within(id, |agent| {
-        let answer = agent.env.fitting(answer);
+        let answer = agent.env.within_limits(answer);
         Ok(agent.env.import(&answer))
     });
     let answer = match placed {
@@ -177,7 +178,7 @@ pub(super) fn take_answer(agent: &mut Agent<'_>, question: u64, answer: Term) {
 }
 
 /// Fails a question whose receiver has been removed. One with a timeout runs out as usual.
-pub(super) fn give_up_question(agent: &mut Agent<'_>, question: u64, receiver: &Term) {
+pub(super) fn fail_question(agent: &mut Agent<'_>, question: u64, receiver: &Term) {
     let has_no_timeout =
         |id: &u32| agent.mind.get(*id).wait().is_some_and(|wait| wait.until.is_none());
     if let Some(id) = asking(agent, question).filter(has_no_timeout) {

@@ -59,7 +59,7 @@ impl Parser<'_> {
             } else if kind == StepKind::If && self.sees("elif") {
                 continue;
             }
-            return self.fitting(Term::operator(Op::Step(kind), args));
+            return self.within_limits(Term::operator(Op::Step(kind), args));
         }
     }
 
@@ -81,7 +81,7 @@ impl Parser<'_> {
             branches.push(Term::operator(Op::Body, branch(self)?));
         }
         self.spans.insert(first_span, self.span(start));
-        Ok(vec![self.fitting(Term::operator(Op::Step(kind), branches))?])
+        Ok(vec![self.within_limits(Term::operator(Op::Step(kind), branches))?])
     }
 
     /// One step, or steps in parentheses.

@@ -159,6 +159,6 @@ impl Parser<'_> {
             draft.body = self.block()?;
         }
         draft.spans = self.spans.split_off(first_span);
-        self.fitting(draft.to_term()).map(|_| draft)
+        self.within_limits(draft.to_term()).map(|_| draft)
     }
 }

@@ -1,4 +1,4 @@
-//! Text into words, numbers, strings and signs.
+//! The lexer: it splits text into words, numbers, strings and punctuation.
 
 use super::Mistake;
 
@@ -50,7 +50,7 @@ fn number_length(bytes: &[u8]) -> usize {
     end
 }
 
-/// A word goes on over a point that a name follows, as in `math.abs`.
+/// A word continues over a point that a name follows, as in `math.abs`.
 fn word_length(bytes: &[u8]) -> usize {
     let mut end = skip(bytes, 0, is_name_byte);
     while bytes.get(end) == Some(&b'.') && bytes.get(end + 1).is_some_and(is_name_byte) {
@@ -109,7 +109,9 @@ pub(super) fn line_ends(text: &str, from: usize, to: usize) -> usize {
 
 /// All the tokens, the last of which is [`Kind::End`].
 pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Mistake> {
-    let (mut tokens, mut at, mut line) = (Vec::new(), 0, 1);
+    let mut tokens = Vec::new();
+    let mut at = 0;
+    let mut line = 1;
     while let Some(first) = text[at..].chars().next() {
         let (kind, length) = next(&text[at..], first).map_err(|cause| (at, cause))?;
         tokens.extend(kind.map(|kind| Token { kind, text: &text[at..at + length], at, line }));
@@ -126,7 +128,8 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Mistake> {
 
 /// The text of a string token.
 pub(super) fn unquote(token: &str) -> String {
-    let (mut text, mut letters) = (String::new(), token[1..token.len() - 1].chars());
+    let mut text = String::new();
+    let mut letters = token[1..token.len() - 1].chars();
     while let Some(letter) = letters.next() {
         match if letter == '\\' { letters.next() } else { None } {
             None => text.push(letter),

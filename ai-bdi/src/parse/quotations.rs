@@ -22,7 +22,7 @@ impl Parser<'_> {
         // Its steps are not steps of the plan that it is written in.
         self.spans.truncate(first_span);
         self.expect("}")?;
-        self.fitting(term)
+        self.within_limits(term)
     }
 
     fn holds_any(&self, signs: &[&str]) -> bool {

@@ -8,12 +8,13 @@ use crate::{Term, stdlib};
 const KEYWORDS: [&str; 8] = ["not", "div", "mod", "if", "elif", "else", "for", "while"];
 
 impl Parser<'_> {
-    pub(super) fn fitting(&self, term: Term) -> Parsed<Term> {
-        match term.extent().fits() {
-            true => Ok(term),
-            false => self.mistake(format!(
+    pub(super) fn within_limits(&self, term: Term) -> Parsed<Term> {
+        if term.extent().fits() {
+            Ok(term)
+        } else {
+            self.mistake(format!(
                 "this term nests deeper than {MAX_DEPTH} or has more than 1,000,000 parts"
-            )),
+            ))
         }
     }
 
@@ -28,12 +29,19 @@ impl Parser<'_> {
             let at = self.tokens[self.next - 1].at;
             return Err((at, format!("`{name}` needs numbers, and `{arg}` is not one")));
         }
-        self.fitting(Term::node(Term::atom(name), op, false, args.into_iter().collect(), Term::NIL))
+        self.within_limits(Term::node(
+            Term::atom(name),
+            op,
+            false,
+            args.into_iter().collect(),
+            Term::NIL,
+        ))
     }
 
     /// Operands joined by a sign that groups to the right.
     fn chain(&mut self, sign: &str, operand: fn(&mut Self) -> Parsed<Term>) -> Parsed<Term> {
-        let (mut earlier, mut last) = (Vec::new(), operand(self)?);
+        let mut earlier = Vec::new();
+        let mut last = operand(self)?;
         while self.eat(sign) {
             earlier.push(std::mem::replace(&mut last, operand(self)?));
         }
@@ -56,9 +64,12 @@ impl Parser<'_> {
         let sign = self.take().text;
         let right = self.sum()?;
         // Operands are data, so they do not take the namespace of the code around them.
-        let operands = [left, right].map(|operand| match operand.namespace() == self.namespace {
-            true => operand.in_namespace(DEFAULT_NAMESPACE),
-            false => operand,
+        let operands = [left, right].map(|operand| {
+            if operand.namespace() == self.namespace {
+                operand.in_namespace(DEFAULT_NAMESPACE)
+            } else {
+                operand
+            }
         });
         self.operator(sign, operands)
     }
@@ -67,7 +78,8 @@ impl Parser<'_> {
     fn fold(&mut self, signs: &[&str], operand: fn(&mut Self) -> Parsed<Term>) -> Parsed<Term> {
         let mut left = operand(self)?;
         while signs.contains(&self.peek().text) {
-            let (sign, right) = (self.take().text, operand(self)?);
+            let sign = self.take().text;
+            let right = operand(self)?;
             left = self.operator(sign, [left, right])?;
         }
         Ok(left)
@@ -85,7 +97,7 @@ impl Parser<'_> {
             (Kind::Number, _) => Ok(self.take().text.parse().unwrap_or(f64::NAN).into()),
             (Kind::String, _) => {
                 let text = Term::string(&unquote(self.take().text));
-                self.fitting(text)
+                self.within_limits(text)
             }
             (_, "+" | "-") => {
                 self.take();
@@ -118,7 +130,8 @@ impl Parser<'_> {
 
     pub(super) fn list(&mut self, sorted: bool) -> Parsed<Term> {
         self.expect("[")?;
-        let (mut items, mut tail) = (Vec::new(), Term::NIL);
+        let mut items = Vec::new();
+        let mut tail = Term::NIL;
         while !self.sees("]") && !self.sees("|") && (items.is_empty() || self.eat(",")) {
             items.push(self.chain("&", Self::negation)?);
         }
@@ -131,9 +144,10 @@ impl Parser<'_> {
         if !self.eat("]") {
             return self.expected("`,` or `]`");
         }
-        self.fitting(match sorted {
-            true => Term::set_onto(items.into_iter(), tail),
-            false => Term::list_onto(items.into_iter(), tail),
+        self.within_limits(if sorted {
+            Term::set_onto(items.into_iter(), tail)
+        } else {
+            Term::list_onto(items.into_iter(), tail)
         })
     }
 
@@ -178,7 +192,7 @@ impl Parser<'_> {
         let annots =
             if self.sees("[") { self.as_data(|parser| parser.list(true))? } else { Term::NIL };
         let term = self.assemble(token, negated, args, annots, begins_step)?;
-        self.fitting(match prefix {
+        self.within_limits(match prefix {
             Some(namespace) => Term::scoped(namespace, term),
             None if ["true", "false", "self", "this_ns"].contains(&token.text) => term,
             None => term.in_namespace(&self.namespace),

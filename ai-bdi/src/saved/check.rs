@@ -1,4 +1,4 @@
-//! What the interpreter takes for granted of an agent, tested once when it is loaded.
+//! The invariants that the interpreter assumes of an agent. They are validated once, when it is loaded.
 
 use crate::Term;
 use crate::beliefs::{Belief, Beliefs, FACT};
@@ -10,8 +10,8 @@ use crate::mind::Mind;
 use crate::plan::END;
 use crate::post::Mail;
 use crate::program::Code;
-use crate::running::check_percepts;
 use crate::shared::Shared;
+use crate::society::check_percepts;
 use crate::term::MAX_SIZE;
 
 /// The error says what is damaged.
@@ -142,8 +142,7 @@ fn queues_agree(mind: &Mind) -> bool {
 /// A paused proof is not checked here: the solver treats a slot or a task that is missing as free or
 /// as failed, so a damaged proof gives a wrong answer at worst.
 fn are_extras(extras: &Extras, code: &Code) -> bool {
-    let has_plan =
-        |id: &PlanId| !matches!(id, PlanId::Own(place) if *place as usize >= code.plans.len());
+    let has_plan = |id: &PlanId| !matches!(id, PlanId::Own(position) if *position as usize >= code.plans.len());
     let is_timer =
         |timer: &Timer| !matches!(timer, Timer::Event(_, subject) if !is_literal(subject));
     extras.library.iter().flatten().all(|entry| has_plan(&entry.plan))

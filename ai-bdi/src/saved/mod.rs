@@ -36,9 +36,10 @@ impl Serialize for Program {
         let source = self.source();
         let internal = self.0.internal_names();
         let included: Vec<Source> = self.included().cloned().collect();
-        match included.is_empty() {
-            true => SavedProgram::V1 { file, source, internal },
-            false => SavedProgram::V2 { file, source, internal, included },
+        if included.is_empty() {
+            SavedProgram::V1 { file, source, internal }
+        } else {
+            SavedProgram::V2 { file, source, internal, included }
         }
         .serialize(serializer)
     }
@@ -207,12 +208,10 @@ impl Serialize for Society {
         };
         let directory = &self.post.directory;
         let extras: Vec<_> = self.minds.iter().enumerate().filter_map(SavedExtras::of).collect();
-        match extras.is_empty()
-            && directory.providers.is_empty()
-            && directory.subscribers.is_empty()
-        {
-            true => SavedSociety::V1(base),
-            false => SavedSociety::V2 { base, directory: Cow::Borrowed(directory), extras },
+        if extras.is_empty() && directory.providers.is_empty() && directory.subscribers.is_empty() {
+            SavedSociety::V1(base)
+        } else {
+            SavedSociety::V2 { base, directory: Cow::Borrowed(directory), extras }
         }
         .serialize(serializer)
     }

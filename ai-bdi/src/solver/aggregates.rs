@@ -26,7 +26,7 @@ pub(super) struct Collector {
     found: Vec<Term>,
 }
 
-/// The places of a call's formula and of its result among its arguments.
+/// The positions of a call's formula and of its result among its arguments.
 pub(super) fn formula_and_result(op: Op) -> (usize, usize) {
     match op {
         Op::Not | Op::Aggregate(Aggregate::Count) => (0, 1),
@@ -100,6 +100,6 @@ impl Collector {
                 value?
             }
         };
-        Some(env.fitting(result))
+        Some(env.within_limits(result))
     }
 }

@@ -22,7 +22,7 @@ impl<'e, 'c, C: Context<'c>> Evaluator<'e, C> {
         Self { context, queries: Vec::new() }
     }
 
-    /// The term with its values put in, and its arithmetic and functions evaluated.
+    /// The term with its bindings substituted, and its arithmetic and functions evaluated.
     #[inline]
     pub fn resolve(&mut self, term: &Term, base: u32) -> Term {
         let applied = self.context.env().apply(term, base);
@@ -44,14 +44,15 @@ impl<'e, 'c, C: Context<'c>> Evaluator<'e, C> {
     pub fn before(self, goal: Term) -> Option<Term> {
         let has_queries = self.has_queries();
         let join = |rest, query| Term::operator(Op::And, [query, rest]);
-        has_queries.then(|| self.context.env().fitting(self.queries.into_iter().rfold(goal, join)))
+        has_queries
+            .then(|| self.context.env().within_limits(self.queries.into_iter().rfold(goal, join)))
     }
 
     fn new_variable(&mut self) -> Term {
         Term::var(self.context.env().reserve(1))
     }
 
-    /// Replaces the functions in a term that has had its values put in.
+    /// Replaces the functions in a term that has had its bindings substituted.
     pub fn functions(&mut self, term: &Term) -> Term {
         if !term.extent().calls || !self.context.env().enter(2) {
             return term.clone();
@@ -77,7 +78,7 @@ impl<'e, 'c, C: Context<'c>> Evaluator<'e, C> {
             }
         };
         self.context.env().leave(2);
-        self.context.env().fitting(result)
+        self.context.env().within_limits(result)
     }
 
     #[inline(never)]

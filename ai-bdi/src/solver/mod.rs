@@ -32,7 +32,7 @@ use crate::term::{Node, Op};
 
 /// The work that a proof may do before it pauses, however little is left of the turn. Short proofs,
 /// which are nearly all, thus never pay for a pause.
-const LEAST_SLICE: i64 = 256;
+const MIN_SLICE: i64 = 256;
 
 /// What the solver needs of an agent.
 pub(crate) trait Context<'c> {
@@ -78,7 +78,7 @@ pub(crate) struct Proof {
 /// Holds the memory that proofs reuse.
 ///
 /// To resume a proof, put it in `resuming` and repeat the operation that began it: the first proof
-/// that the operation asks for then goes on from where it paused.
+/// that the operation asks for then continues from where it paused.
 #[derive(Debug, Default)]
 pub(crate) struct Solver {
     stacks: Stacks<'static>,
@@ -96,7 +96,7 @@ impl Solver {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn holds<'c>(&mut self, context: &mut impl Context<'c>, goal: &Term) -> bool {
         if let Op::Relation(relation) = goal.op()
-            && let Some(holds) = relations::quickly(context.env(), relation, goal, 0)
+            && let Some(holds) = relations::try_fast_path(context.env(), relation, goal, 0)
         {
             return holds;
         }
@@ -109,7 +109,7 @@ impl Solver {
         std::mem::take(&mut self.state.solutions)
     }
 
-    /// The term with its values put in, and its arithmetic and functions evaluated.
+    /// The term with its bindings substituted, and its arithmetic and functions evaluated.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn resolve<'c>(&mut self, context: &mut impl Context<'c>, term: &Term) -> Term {
         let applied = context.env().apply(term, 0);
@@ -132,7 +132,7 @@ impl Solver {
     #[inline(never)]
     fn solve<'c>(&mut self, context: &mut impl Context<'c>, goal: &Term, all: bool) -> bool {
         let env = context.env();
-        if !env.is_sound() {
+        if !env.can_continue() {
             return false;
         }
         let may_pause = std::mem::take(&mut self.may_pause);
@@ -145,9 +145,10 @@ impl Solver {
             goals = proof.goals;
             start = proof.start;
         }
-        let pause_at = match may_pause {
-            true => env.fuel_at_end_of_turn().min(env.fuel() - LEAST_SLICE).max(0),
-            false => 0,
+        let pause_at = if may_pause {
+            env.fuel_at_end_of_turn().min(env.fuel() - MIN_SLICE).max(0)
+        } else {
+            0
         };
         let mut prover = Prover {
             clauses: context.clauses(),

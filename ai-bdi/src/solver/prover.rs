@@ -63,7 +63,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
             let env = self.context.env();
             env.spend(1);
             if env.fuel() < self.pause_at {
-                if !env.is_sound() {
+                if !env.can_continue() {
                     return Outcome::Failed;
                 }
                 // The proof resumes by backtracking to this point.
@@ -137,7 +137,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
             (Alternative::Beliefs(table, at), Some(goal)) => {
                 self.try_beliefs(task, (goal, task.base), table, at)
             }
-            (Alternative::Beliefs(table, at), None) => self.try_beliefs_slowly(task, table, at),
+            (Alternative::Beliefs(table, at), None) => self.try_beliefs_in_general(task, table, at),
             (Alternative::Tables(first), _) => self.try_tables(task, first),
             (Alternative::Values, _) => match self.state.values.pop() {
                 Some(values) => self.try_values(task, values),
@@ -147,7 +147,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
         }
     }
 
-    /// The commonest goals, as they stand in a program. [`Self::prove_any`] would do the same.
+    /// The most common goals, as they stand in a program. [`Self::prove_any`] would do the same.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn prove(&mut self, task: Task<'p>) -> Task<'p> {
         let Task { code: Some(mut goal), base, mut next } = task else {
@@ -158,7 +158,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
                 (Op::And, [left, right]) => {
                     if let Op::Relation(relation) = left.op()
                         && let Some(holds) =
-                            relations::quickly(self.context.env(), relation, left, base)
+                            relations::try_fast_path(self.context.env(), relation, left, base)
                     {
                         if !holds {
                             return Task::FAILED;
@@ -170,7 +170,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
                     }
                 }
                 (Op::Relation(relation), _) => {
-                    match relations::quickly(self.context.env(), relation, goal, base) {
+                    match relations::try_fast_path(self.context.env(), relation, goal, base) {
                         Some(holds) => return Task::done_if(holds, next),
                         None => break,
                     }
@@ -230,7 +230,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
             let formula = evaluator.before(goal.with_args(args));
             return self.task(Cow::Owned(formula.unwrap_or(Term::FALSE)), 0, next);
         }
-        if !self.context.env().is_sound() {
+        if !self.context.env().can_continue() {
             return Task::FAILED;
         }
         if let Op::Relation(relation) = goal.op() {
@@ -273,8 +273,11 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
                 [value.clone(), template.shifted(base)],
             );
             let formula = Term::operator(Op::And, [formula.shifted(base), last]);
-            let call =
-                self.context.env().fitting(call.with_args([value, formula, result.shifted(base)]));
+            let call = self.context.env().within_limits(call.with_args([
+                value,
+                formula,
+                result.shifted(base),
+            ]));
             return self.task(Cow::Owned(call), 0, task.next);
         }
         self.push_choice(task, Alternative::Exhausted);
@@ -313,7 +316,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
             return Task::done_if(env.unify(result, base, &value, 0), task.next);
         }
         let goal = Term::operator(Op::Relation(Relation::Unify), [result.shifted(base), value]);
-        let goal = env.fitting(goal);
+        let goal = env.within_limits(goal);
         self.task(Cow::Owned(goal), 0, task.next)
     }
 
@@ -327,7 +330,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
             _ => None,
         };
         table.map_or(Task::FAILED, |table| {
-            self.try_beliefs_slowly(task, table as u32, Cursor::START)
+            self.try_beliefs_in_general(task, table as u32, Cursor::START)
         })
     }
 
@@ -336,16 +339,16 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
     fn try_tables(&mut self, task: Task<'p>, first: u32) -> Task<'p> {
         let tables = (0..).zip(&self.context.env_and_beliefs().1.tables).skip(first as usize);
         let mut filled =
-            tables.filter(|(_, table)| !table.entries().is_empty()).map(|(place, _)| place);
+            tables.filter(|(_, table)| !table.entries().is_empty()).map(|(position, _)| position);
         let Some(table) = filled.next() else { return Task::FAILED };
         if let Some(following) = filled.next() {
             self.push_choice(task, Alternative::Tables(following));
         }
-        self.try_beliefs_slowly(task, table, Cursor::START)
+        self.try_beliefs_in_general(task, table, Cursor::START)
     }
 
     #[inline(never)]
-    fn try_beliefs_slowly(&mut self, task: Task<'p>, table: u32, at: Cursor) -> Task<'p> {
+    fn try_beliefs_in_general(&mut self, task: Task<'p>, table: u32, at: Cursor) -> Task<'p> {
         let (goal, base) = self.goal(task);
         self.try_beliefs(task, (&goal, base), table, at)
     }
@@ -369,16 +372,16 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
         } else {
             ANY
         };
-        let alternative = |place: usize, skip| {
+        let alternative = |position: usize, skip| {
             Alternative::Beliefs(
                 table_place,
-                Cursor { place: place as u32, skip, is_unindexed: first == ANY },
+                Cursor { position: position as u32, skip, is_unindexed: first == ANY },
             )
         };
         let mut skip = at.skip;
-        let mut candidate = table.next_match(at.place as usize, first);
-        while let Some(place) = candidate {
-            let belief = &table.entries()[place];
+        let mut candidate = table.next_match(at.position as usize, first);
+        while let Some(position) = candidate {
+            let belief = &table.entries()[position];
             let rule =
                 if belief.rule == FACT { None } else { self.clauses.get(belief.rule as usize) };
             env.spend(1);
@@ -388,20 +391,20 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
                 env.reserve(belief.literal.vars);
                 env.matches(goal, &belief.literal, base, skip)
             };
-            candidate = table.next_match(place + 1, first);
+            candidate = table.next_match(position + 1, first);
             if !matches {
                 env.undo(mark);
                 skip = 0;
                 if env.fuel() < self.pause_at {
                     // The main loop pauses or stops, and a resumed proof backtracks to here.
-                    self.stacks.push_choice(task, alternative(place + 1, 0), mark);
+                    self.stacks.push_choice(task, alternative(position + 1, 0), mark);
                     break;
                 }
                 continue;
             }
             // Annotations may match in several ways.
             if !belief.literal.packed.is_atom() && !goal.0.annots().is_nil() {
-                self.stacks.push_choice(task, alternative(place, skip.saturating_add(1)), mark);
+                self.stacks.push_choice(task, alternative(position, skip.saturating_add(1)), mark);
             } else if let Some(following) = candidate {
                 self.stacks.push_choice(task, alternative(following, 0), mark);
             }

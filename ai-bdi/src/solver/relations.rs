@@ -22,7 +22,7 @@ fn accepts(relation: Relation, order: Ordering) -> bool {
 /// Decides a comparison of numbers, an equality of atoms, or a unification without functions, without building a term.
 /// Any other relation gives `None`, and is for [`holds`].
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn quickly(
+pub(super) fn try_fast_path(
     env: &mut Bindings,
     relation: Relation,
     formula: &Term,
@@ -44,7 +44,7 @@ pub(super) fn quickly(
 #[inline(never)]
 fn unifies(env: &mut Bindings, left: &Term, right: &Term, base: u32) -> bool {
     let mark = env.mark();
-    let unified = env.unify(left, base, right, base) && env.is_sound();
+    let unified = env.unify(left, base, right, base) && env.can_continue();
     if !unified {
         env.undo(mark);
     }
@@ -76,7 +76,8 @@ fn relates_parts(env: &mut Bindings, whole: &Term, parts: &Term) -> bool {
         let name = with_sign_of(whole, Term::atom(whole.functor()));
         let args = Term::list(whole.args().iter().cloned());
         let all = [Term::atom(whole.namespace()), name, args, whole.annots().clone()];
-        let all = env.fitting(Term::list(all.into_iter().skip(usize::from(given.len() == 3))));
+        let all =
+            env.within_limits(Term::list(all.into_iter().skip(usize::from(given.len() == 3))));
         return unifies(env, &all, parts, 0);
     }
     let built = match given[..] {
@@ -90,7 +91,7 @@ fn relates_parts(env: &mut Bindings, whole: &Term, parts: &Term) -> bool {
         [] => None,
     };
     built.is_some_and(|built| {
-        let built = env.fitting(built);
+        let built = env.within_limits(built);
         unifies(env, whole, &built, 0)
     })
 }
@@ -105,7 +106,8 @@ fn build_literal(name: &Term, lists: &[&Term]) -> Option<Term> {
     if text.len() > 255 || lists.iter().any(|list| !list.end().is_nil()) {
         return None;
     }
-    let items = |place: usize| lists.get(place).into_iter().flat_map(|list| list.items().cloned());
+    let items =
+        |position: usize| lists.get(position).into_iter().flat_map(|list| list.items().cloned());
     let bare = Term::structure(text, items(0));
     if !bare.extent().fits() {
         return Some(bare);

@@ -15,7 +15,7 @@ pub(super) const PROVED: u32 = u32::MAX;
 /// In [`Task::next`]: the innermost negation or aggregate has a solution.
 pub(super) const COLLECT: u32 = u32::MAX - 1;
 
-/// A goal, and the place of the task that follows it.
+/// A goal, and the position of the task that follows it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Task<'p> {
     /// None for a goal that was made as the program ran. It is kept in the slot `base`, which
@@ -55,18 +55,19 @@ impl Task<'_> {
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Cursor {
-    pub place: u32,
+    #[cfg_attr(feature = "serde", serde(rename = "place"))]
+    pub position: u32,
     pub skip: u32,
     /// The goal's first argument is known to have no key.
     pub is_unindexed: bool,
 }
 
 impl Cursor {
-    pub const START: Self = Self { place: 0, skip: 0, is_unindexed: false };
+    pub const START: Self = Self { position: 0, skip: 0, is_unindexed: false };
 }
 
-/// What is left to try at a choice point. `T` names a table of beliefs: by place while the proof
-/// runs, and by key while it is paused, as places do not survive a save.
+/// What is left to try at a choice point. `T` names a table of beliefs: by position while the proof
+/// runs, and by key while it is paused, as positions do not survive a save.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Alternative<T> {
@@ -93,7 +94,7 @@ pub(super) struct Choice<'p> {
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct FrozenTask {
-    /// A place among the paused proof's goals.
+    /// A position among the paused proof's goals.
     code: Option<u32>,
     base: u32,
     next: u32,
@@ -101,7 +102,7 @@ struct FrozenTask {
 
 impl FrozenTask {
     fn thaw(self, goals: &[Term]) -> Task<'_> {
-        let code = self.code.and_then(|place| goals.get(place as usize));
+        let code = self.code.and_then(|position| goals.get(position as usize));
         Task { code, base: self.base, next: self.next }
     }
 }
@@ -183,14 +184,14 @@ impl<'p> Stacks<'p> {
         (frozen.choices.len() + self.choices.len()) as u32
     }
 
-    /// Returns the task's place.
+    /// Returns the task's position.
     #[inline(always)]
     pub fn push_task(&mut self, task: Task<'p>) -> u32 {
         self.tasks.push(task);
         self.task_count() - 1
     }
 
-    /// The task at a place. The last is taken off, unless a choice point will come back to it.
+    /// The task at a position. The last is taken off, unless a choice point will come back to it.
     #[inline(always)]
     pub fn take_task(&mut self, index: u32, frozen: &Frozen, goals: &'p [Term]) -> Task<'p> {
         let Some(&task) = self.tasks.get(index.wrapping_sub(self.floor) as usize) else {

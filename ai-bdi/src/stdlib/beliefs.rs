@@ -43,7 +43,7 @@ fn assert(call: &mut Invocation<'_, '_>, last: bool) -> Outcome {
         return call.agent.add_rule(term, last).map(|()| None);
     }
     let belief = call.agent.literal(term)?;
-    if let Some(added) = call.agent.believe(belief, last)? {
+    if let Some(added) = call.agent.add_belief(belief, last)? {
         call.agent.raise(Trigger::Added, added, Origin::Outside);
     }
     Ok(None)

@@ -143,9 +143,9 @@ fn insert(call: &mut Invocation<'_, '_>, items: &[Term]) -> Answer {
         Collection::Queue(queue) => queue.extend(items),
         Collection::PriorityQueue(queue) => {
             for item in items {
-                let place = queue.partition_point(|other| *other <= item);
-                moved += place.min(queue.len() - place) as u64;
-                queue.insert(place, item);
+                let position = queue.partition_point(|other| *other <= item);
+                moved += position.min(queue.len() - position) as u64;
+                queue.insert(position, item);
             }
         }
         Collection::Map(_) => {}

@@ -8,7 +8,7 @@ use crate::intention::{Awaited, Origin, State};
 use crate::literal::{Literal, source, union};
 use crate::term::Op;
 
-/// Whether the intention that called a control action goes on to its next step.
+/// Whether the intention that called a control action continues to its next step.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Continues {
     Yes,
@@ -22,7 +22,7 @@ impl Continues {
     }
 }
 
-/// An action's first argument, as a pattern for goals that stands alone.
+/// An action's first argument, as a self-contained pattern for goals.
 pub(crate) fn goal_pattern(call: &mut Invocation<'_, '_>) -> Fallible<Literal> {
     let goal = call.arg(0, "a goal", |goal| goal.key().is_some() || goal.is_pattern())?;
     let term = call.agent.env.export(goal);
@@ -128,7 +128,7 @@ fn stack(agent: &mut Agent<'_>, id: u32) -> Term {
         let event = Term::operator(Op::Event(frame.trigger), [goal]);
         let described = agent
             .env
-            .fitting(Term::structure("im", [label, event, plan.rest(frame.step), bindings]));
+            .within_limits(Term::structure("im", [label, event, plan.rest(frame.step), bindings]));
         plans.push(agent.env.import(&described));
     }
     Term::list(plans)
@@ -184,7 +184,7 @@ pub(super) fn signal(call: &mut Invocation<'_, '_>) -> Answer {
         subject = subject.annotated(Term::atom("signal"));
     }
     let subject = call.agent.literal(&subject)?;
-    call.agent.room_for_event()?;
+    call.agent.check_event_limit()?;
     call.agent.raise(trigger, subject, Origin::Outside);
     holds(true)
 }

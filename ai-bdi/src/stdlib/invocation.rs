@@ -112,8 +112,8 @@ impl<'i> Invocation<'i, '_> {
     /// Unifies an argument with a result.
     pub(super) fn unify(&mut self, index: usize, result: Term) -> bool {
         let env = &mut *self.agent.env;
-        let result = env.fitting(result);
-        env.is_sound() && env.unify(&self.args[index], 0, &result, 0)
+        let result = env.within_limits(result);
+        env.can_continue() && env.unify(&self.args[index], 0, &result, 0)
     }
 
     /// One solution, in which the last argument is the result.
@@ -132,6 +132,6 @@ impl<'i> Invocation<'i, '_> {
             self.spend(1 + result.size())?;
             kept.push(result);
         }
-        Ok(Solutions::Each(pattern, Values::Items(self.agent.env.fitting(Term::list(kept)))))
+        Ok(Solutions::Each(pattern, Values::Items(self.agent.env.within_limits(Term::list(kept)))))
     }
 }

@@ -57,9 +57,10 @@ pub(super) fn empty(call: &mut Invocation<'_, '_>) -> Answer {
 }
 
 pub(super) fn member(call: &mut Invocation<'_, '_>) -> Answer {
-    match call.args[1].is_list() {
-        true => Ok(Solutions::Each(call.args[0].clone(), Values::Items(call.args[1].clone()))),
-        false => collections::member(call),
+    if call.args[1].is_list() {
+        Ok(Solutions::Each(call.args[0].clone(), Values::Items(call.args[1].clone())))
+    } else {
+        collections::member(call)
     }
 }
 
@@ -68,14 +69,14 @@ pub(super) fn nth(call: &mut Invocation<'_, '_>) -> Answer {
     if call.args[0].is_var() {
         let items = (0_u32..).zip(elements_of(call, 1)?);
         let pattern = Term::cons(call.args[0].clone(), call.args[2].clone());
-        return call.each(pattern, items.map(|(place, item)| Term::cons(place.into(), item)));
+        return call.each(pattern, items.map(|(position, item)| Term::cons(position.into(), item)));
     }
     let index = call.integer(0)?;
-    let place = usize::try_from(index).unwrap_or(usize::MAX);
-    call.spend(sequence.size().min(place as u64) / 8)?;
+    let position = usize::try_from(index).unwrap_or(usize::MAX);
+    call.spend(sequence.size().min(position as u64) / 8)?;
     let found = match sequence.as_string() {
-        Some(text) => text.chars().nth(place).map(|letter| Term::string(&letter.to_string())),
-        None => sequence.items().nth(place).cloned(),
+        Some(text) => text.chars().nth(position).map(|letter| Term::string(&letter.to_string())),
+        None => sequence.items().nth(position).cloned(),
     };
     let missing = || Fault::new("unknown", format!("`{}` has no item {index}", sequence.brief()));
     call.give(found.ok_or_else(missing)?)
@@ -108,7 +109,7 @@ pub(super) fn delete(call: &mut Invocation<'_, '_>) -> Answer {
     call.spend_on_arguments()?;
     let unwanted = &call.args[0];
     if unwanted.as_number().is_some() || call.args.len() == 4 {
-        return delete_places(call);
+        return delete_positions(call);
     }
     if let Some(pattern) = unwanted.as_string().filter(|_| !call.args[1].is_list()) {
         let whole = call.text(1)?;
@@ -127,8 +128,8 @@ pub(super) fn delete(call: &mut Invocation<'_, '_>) -> Answer {
     call.give(kept)
 }
 
-/// `.delete(Place,Sequence,Result)` and `.delete(From,To,Sequence,Result)`.
-fn delete_places(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.delete(Position,Sequence,Result)` and `.delete(From,To,Sequence,Result)`.
+fn delete_positions(call: &mut Invocation<'_, '_>) -> Answer {
     let index = call.last() - 1;
     let sequence = call.sequence(index)?;
     let start = call.integer(0)?;
@@ -138,7 +139,7 @@ fn delete_places(call: &mut Invocation<'_, '_>) -> Answer {
     if sequence.as_string().is_some() && (start < 0 || end > items.len() as i64) {
         return call.give(sequence.clone());
     }
-    let kept = (0..).zip(&items).filter(|(place, _)| !(start..end).contains(place));
+    let kept = (0..).zip(&items).filter(|(position, _)| !(start..end).contains(position));
     call.give(assemble(sequence, kept.map(|(_, item)| item)))
 }
 
@@ -168,8 +169,8 @@ pub(super) fn sort(call: &mut Invocation<'_, '_>) -> Answer {
 /// A Fisher-Yates shuffle.
 pub(super) fn shuffle(call: &mut Invocation<'_, '_>) -> Answer {
     let mut items = items(call, 0)?;
-    for place in (1..items.len()).rev() {
-        items.swap(place, (call.agent.random() * (place + 1) as f64) as usize);
+    for position in (1..items.len()).rev() {
+        items.swap(position, (call.agent.random() * (position + 1) as f64) as usize);
     }
     call.give(Term::list(items))
 }

@@ -20,7 +20,7 @@ fn compose(call: &mut Invocation<'_, '_>, kind: usize) -> Fallible<Mail> {
     Ok(match Performative::of(word) {
         Some(performative) => call.agent.mail(performative, content),
         None => {
-            let content = call.agent.env.fitting(Term::structure(word.name(), [content]));
+            let content = call.agent.env.within_limits(Term::structure(word.name(), [content]));
             call.agent.mail(Performative::Custom, content)
         }
     })
@@ -120,17 +120,18 @@ fn listed(entries: &BTreeSet<(Term, Term)>, service: &Term) -> Vec<Term> {
     from.take_while(|entry| entry.0 == *service).map(|entry| entry.1.clone()).collect()
 }
 
-fn room_in_directory(call: &Invocation<'_, '_>) -> Fallible<()> {
+fn check_directory_limit(call: &Invocation<'_, '_>) -> Fallible<()> {
     let post = &call.agent.post;
     let limit = call.agent.shared.settings.beliefs as usize + 16 * post.slots.len();
-    match post.directory.providers.len() + post.directory.subscribers.len() < limit {
-        true => Ok(()),
-        false => Err(Fault::limit(limit, "entries in the directory facilitator")),
+    if post.directory.providers.len() + post.directory.subscribers.len() < limit {
+        Ok(())
+    } else {
+        Err(Fault::limit(limit, "entries in the directory facilitator"))
     }
 }
 
 /// Tells each subscriber `provider(Name,"service")` for each provider.
-fn introduce(
+fn notify_subscribers(
     call: &mut Invocation<'_, '_>,
     service: &Term,
     providers: &[Term],
@@ -156,10 +157,10 @@ fn introduce(
 pub(super) fn df_register(call: &mut Invocation<'_, '_>) -> Answer {
     let service = service(call)?;
     let name = call.agent.name();
-    room_in_directory(call)?;
+    check_directory_limit(call)?;
     call.agent.post.directory.providers.insert((service.clone(), name.clone()));
     let subscribers = listed(&call.agent.post.directory.subscribers, &service);
-    introduce(call, &service, &[name], &subscribers)
+    notify_subscribers(call, &service, &[name], &subscribers)
 }
 
 pub(super) fn df_deregister(call: &mut Invocation<'_, '_>) -> Answer {
@@ -178,8 +179,8 @@ pub(super) fn df_search(call: &mut Invocation<'_, '_>) -> Answer {
 pub(super) fn df_subscribe(call: &mut Invocation<'_, '_>) -> Answer {
     let service = service(call)?;
     let name = call.agent.name();
-    room_in_directory(call)?;
+    check_directory_limit(call)?;
     call.agent.post.directory.subscribers.insert((service.clone(), name.clone()));
     let providers = listed(&call.agent.post.directory.providers, &service);
-    introduce(call, &service, &providers, &[name])
+    notify_subscribers(call, &service, &providers, &[name])
 }

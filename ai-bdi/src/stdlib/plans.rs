@@ -25,7 +25,7 @@ fn source<'i>(call: &Invocation<'i, '_>) -> Fallible<&'i Term> {
 /// `.add_plan(Plans[,Source[,begin]])`.
 pub(super) fn add_plan(call: &mut Invocation<'_, '_>) -> Outcome {
     let source = source(call)?;
-    let first = call.args.get(2).is_some_and(|place| place.as_text() == Some("begin"));
+    let first = call.args.get(2).is_some_and(|position| position.as_text() == Some("begin"));
     for plan in one_or_many(call) {
         call.agent.add_plan(&plan, source, first)?;
     }
@@ -128,7 +128,7 @@ pub(super) fn include(call: &mut Invocation<'_, '_>) -> Outcome {
             continue;
         }
         let belief = call.agent.literal(&term)?;
-        if let Some(added) = call.agent.believe(belief, false)? {
+        if let Some(added) = call.agent.add_belief(belief, false)? {
             call.agent.raise(Trigger::Added, added, Origin::Outside);
         }
     }

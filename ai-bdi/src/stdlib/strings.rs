@@ -97,9 +97,10 @@ fn format_field(
             let value = if number? < 0.0 { number?.next_down() } else { number?.next_up() };
             let value = if digits < 10 && number?.fract() != 0.0 { value } else { number? };
             let zeros = if flags.contains('0') { width } else { 0 };
-            match flags.contains('+') {
-                true => format!("{value:+0zeros$.digits$}"),
-                false => format!("{value:0zeros$.digits$}"),
+            if flags.contains('+') {
+                format!("{value:+0zeros$.digits$}")
+            } else {
+                format!("{value:0zeros$.digits$}")
             }
         }
         _ => return None,
@@ -108,7 +109,7 @@ fn format_field(
 }
 
 pub(super) fn substring(call: &mut Invocation<'_, '_>) -> Answer {
-    // With a start and a free variable it cuts, and the variable may be first or second.
+    // With a start and a unbound variable it cuts, and the variable may be first or second.
     if call.args.get(2).is_some_and(|start| start.as_number().is_some())
         && let Some(result) = call.args[..2].iter().position(Term::is_var)
     {
@@ -126,7 +127,7 @@ pub(super) fn substring(call: &mut Invocation<'_, '_>) -> Answer {
     let starts = (0_u32..)
         .zip(whole.char_indices())
         .filter(|(_, (byte, _))| whole[*byte..].starts_with(&part));
-    // The end is the place of the last letter.
+    // The end is the position of the last letter.
     let spans = starts.map(|(start, _)| {
         Term::list([start.into(), f64::from(start) + length - 1.0].into_iter().take(count))
     });

@@ -88,7 +88,7 @@ pub(super) fn add_annotation(call: &mut Invocation<'_, '_>) -> Answer {
 
 pub(super) fn add_nested_source(call: &mut Invocation<'_, '_>) -> Answer {
     let source = &call.args[1];
-    give_changed(call, &|literal| Literal::passed_on(literal, 0, source).whole())
+    give_changed(call, &|literal| Literal::forwarded(literal, 0, source).whole())
 }
 
 pub(super) fn remove_sources(call: &mut Invocation<'_, '_>) -> Answer {

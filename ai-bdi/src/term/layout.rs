@@ -40,7 +40,7 @@ pub(crate) struct Extent {
     pub open: bool,
     /// It holds an expression.
     pub lazy: bool,
-    /// It holds a function, which may need more than bindings to work out.
+    /// It holds a function, which may need more than bindings to evaluate.
     pub calls: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The values of the language.
+//! Terms: the values of the language, as in logic programming.
 
 mod display;
 mod layout;
@@ -36,15 +36,16 @@ use crate::{Error, ParseError};
 pub struct Term(pub(crate) Repr);
 
 impl Term {
-    /// A bare name. One of up to eight bytes needs no allocation.
+    /// An atom: a name without arguments. An atom of up to eight bytes needs no allocation.
     #[inline]
     pub fn atom(name: &str) -> Self {
         Self(name::pack(name).map_or_else(|| Repr::Long(Text::new(name)), Repr::Short))
     }
 
-    /// A number. The language has one kind, which prints without a point when it is whole.
+    /// A number. All numbers are `f64`, and a whole number prints without a decimal point.
     #[inline]
     pub fn number(value: f64) -> Self {
+        // Equal numbers must have equal bits, so every NaN becomes this one, and −0 becomes 0.
         Self(Repr::Number(if value.is_nan() { 0x7ff8 << 48 } else { (value + 0.0).to_bits() }))
     }
 
@@ -91,7 +92,17 @@ impl Term {
         self.with_annots(Self::set_onto(annots, self.annots().end().clone()))
     }
 
-    /// Reads one term, such as `pos(3,4)[source(scout)]`. Arithmetic is not worked out.
+    /// Parses one term. Arithmetic in it is not evaluated.
+    ///
+    /// ```
+    /// let term = ai_bdi::Term::parse("pos(3,4)[source(scout)]")?;
+    /// assert_eq!((term.name(), term.args().len(), term.annotations().count()), ("pos", 2, 1));
+    /// # Ok::<(), ai_bdi::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// A [`ParseError`] if the text is not exactly one term.
     pub fn parse(text: &str) -> Result<Self, ParseError> {
         crate::parse::term(text, &[])
     }
@@ -119,12 +130,12 @@ impl Term {
         self.annots().items()
     }
 
-    /// Whether it is written with `~`.
+    /// Whether the term has strong negation, written `~`.
     pub fn is_negated(&self) -> bool {
         self.as_node().is_some_and(|node| node.negated)
     }
 
-    /// Whether it holds no variable.
+    /// Whether the term is ground, which means that it contains no variable.
     #[inline]
     pub fn is_ground(&self) -> bool {
         !self.extent().open
@@ -158,7 +169,7 @@ impl Term {
         } else if self.key().is_none() {
             Err(self.refuse("is not an atom or a structure"))
         } else if self.extent().lazy {
-            Err(self.refuse("holds arithmetic that has not been worked out"))
+            Err(self.refuse("contains arithmetic that has not been evaluated"))
         } else {
             Ok(())
         }

@@ -18,7 +18,8 @@ impl Text {
     }
 }
 
-/// Folds a word into a hash, the same way on every platform.
+/// Folds a word into a hash, the same way on every platform. The factor is 2⁶⁴ divided by the golden
+/// ratio (Fibonacci hashing).
 #[inline]
 pub(crate) const fn mix(hash: u64, word: u64) -> u64 {
     (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
@@ -27,7 +28,8 @@ pub(crate) const fn mix(hash: u64, word: u64) -> u64 {
 /// The bytes of a name as they lie in memory, padded with zeros, if there are eight or fewer.
 #[inline]
 pub(crate) const fn pack(name: &str) -> Option<u64> {
-    let (mut rest, mut word) = (name.as_bytes(), 0);
+    let mut rest = name.as_bytes();
+    let mut word = 0;
     if rest.len() > 8 {
         return None;
     }
@@ -35,7 +37,8 @@ pub(crate) const fn pack(name: &str) -> Option<u64> {
         if *last == 0 {
             return None;
         }
-        (rest, word) = (earlier, word << 8 | *last as u64);
+        rest = earlier;
+        word = word << 8 | *last as u64;
     }
     Some(u64::to_le(word))
 }
@@ -65,7 +68,7 @@ impl Term {
     pub(crate) const SELF: Self = Self(Repr::Short(word("self")));
     pub(crate) const PERCEPT: Self = Self(Repr::Short(word("percept")));
 
-    /// What beliefs and plans with this name are filed under. A collision only costs a failed
+    /// What beliefs and plans with this name are indexed under. A collision only costs a failed
     /// match.
     #[inline]
     pub(super) fn key_with(&self, arity: usize, negated: bool) -> u64 {

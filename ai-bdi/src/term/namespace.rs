@@ -1,5 +1,5 @@
 //! Namespaces. A literal in a namespace has the name `namespace::functor`, so beliefs and plans are
-//! filed and matched as fast as those in the default namespace.
+//! indexed and matched as fast as those in the default namespace.
 
 use super::{Op, Term};
 

@@ -212,7 +212,7 @@ impl Term {
         if let Repr::Text(text) = &self.0 { Some(&text.text) } else { None }
     }
 
-    /// What an atom or a plain structure is filed under.
+    /// What an atom or a plain structure is indexed under.
     #[inline]
     pub(crate) fn key(&self) -> Option<u64> {
         match &self.0 {

@@ -51,7 +51,9 @@ fn flatten<'a>(term: &'a Term, parts: &mut Vec<Part<&'a str>>) {
             }
         }
         Repr::Node(node) => {
-            node.args.iter().for_each(|arg| flatten(arg, parts));
+            for arg in &node.args {
+                flatten(arg, parts);
+            }
             let part = if node.op == Op::Plain { Part::Of } else { Part::Op };
             parts.push(part(node.name.name(), node.args.len() as u32));
             parts.extend(node.negated.then_some(Part::Not));

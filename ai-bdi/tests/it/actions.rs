@@ -92,7 +92,7 @@ fn abolish_raises_an_event_for_each_belief_and_spares_rules() {
 }
 
 #[test]
-fn summaries_pass_over_what_is_not_a_number() {
+fn list_statistics_skip_items_that_are_not_numbers() {
     body(
         "",
         ".print([math.sum([1,a,2]),math.average([1,a,2]),math.average([]),math.min([a,3])])",

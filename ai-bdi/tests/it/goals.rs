@@ -3,7 +3,7 @@
 use crate::{body, prints, run};
 
 #[test]
-fn a_failure_plan_that_fails_passes_to_the_next_one_out() {
+fn a_failure_plan_that_fails_propagates_to_the_outer_goal() {
     body("+!h <- .fail. -!h <- .print(inner); bad.", "!h; .print(no)", "inner / action_failed");
     body("+?t <- .fail. -?t <- .print(untested).", "?t; .print(on)", "untested / on");
 }
@@ -55,7 +55,7 @@ fn a_goal_without_a_plan_yet_is_desired_but_not_intended() {
 }
 
 #[test]
-fn a_suspended_intention_stands_still_even_when_its_wait_ends() {
+fn a_suspended_intention_does_not_run_even_when_its_wait_ends() {
     let plans = "+!nap <- .wait(10); .print(woke).";
     body(
         plans,
@@ -68,7 +68,7 @@ fn a_suspended_intention_stands_still_even_when_its_wait_ends() {
 }
 
 #[test]
-fn waiting_on_a_condition_that_holds_goes_straight_on() {
+fn waiting_on_a_true_condition_does_not_block() {
     body("n(1).", "T = system.time; .wait(n(X)); .print(X,\" \",system.time - T)", "1 2");
 }
 

@@ -75,7 +75,7 @@ fn an_action_of_a_dropped_goal_is_no_longer_awaited() {
 }
 
 #[test]
-fn internal_actions_answer_send_and_complain() {
+fn internal_actions_bind_results_send_messages_and_report_errors() {
     let (_, _, game) = alone(
         "!g. +!g : game.double(4,X) & not game.double(1,3) <- game.shout(ant,n(X));\ngame.double(far,_). +n(X) <- .print(X).",
     );
@@ -89,7 +89,7 @@ fn internal_actions_answer_send_and_complain() {
 }
 
 #[test]
-fn it_says_why_a_plan_was_chosen_or_none_was() {
+fn the_explanation_says_why_a_plan_was_selected_or_none_was() {
     let text = "!go(3).\n+!go(1).\n+!go(N) : lost.\n@near +!go(N) : home(N,Y) <- !!eat(2); walk(N,\n Y).\n+!eat(1).\n+!eat(_) : hungry.";
     let (mut society, ant, _) = alone(text);
     society.send("queen", ant, Performative::Tell, Term::atom("rain")).unwrap();
@@ -138,7 +138,7 @@ fn a_new_program_takes_over_at_the_next_goal_and_keeps_the_beliefs() {
 }
 
 #[test]
-fn a_message_to_a_dead_agent_fails_and_its_id_names_nobody() {
+fn a_message_to_a_removed_agent_fails_and_its_id_is_stale() {
     let mut society = cast(
         Settings::default(),
         &["!g. +!g <- .send(b,tell,x). -!g[error(E)] <- .print(E).", "!g. +!g <- .wait(99)."],
@@ -156,7 +156,7 @@ fn a_message_to_a_dead_agent_fails_and_its_id_names_nobody() {
 }
 
 #[test]
-fn a_budget_is_counted_down_and_a_paused_agent_stands_still() {
+fn a_budget_is_counted_down_and_a_paused_agent_does_not_run() {
     let (mut society, ant, mut game) = alone("!g. +!g <- !g.");
     let mut budget = 7;
     society.run(ant, &mut game, &mut budget);
@@ -196,7 +196,7 @@ fn bad_input_is_refused_by_name_and_changes_nothing() {
 }
 
 #[test]
-fn everything_fits_an_ecs() {
+fn public_types_are_clone_send_and_sync() {
     fn fits<T: Clone + Send + Sync + 'static>() {}
     let _ = (fits::<Society>, fits::<Program>, fits::<Term>, fits::<AgentId>);
     assert_eq!(size_of::<Term>(), 16);

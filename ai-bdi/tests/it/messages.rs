@@ -13,7 +13,7 @@ fn a_list_is_told_item_by_item_and_keeps_earlier_sources() {
 }
 
 #[test]
-fn untell_takes_back_only_the_senders_word() {
+fn untell_removes_only_the_sender_as_a_source() {
     let teller = "!g. +!g <- .send(b,tell,n(1)); .send(b,untell,n(_)); .send(b,achieve,show).";
     prints(&[teller, "n(1). +!show : n(1)[|A] <- .print(A)."], "[source(self)]");
 }

@@ -110,7 +110,7 @@ fn a_deadline_fails_only_the_goal_that_is_late() {
 }
 
 #[test]
-fn an_agent_hears_that_it_sleeps_and_wakes() {
+fn sleeping_and_waking_raise_events() {
     let sleeper =
         "+jag_sleeping <- .print(off); .print(zz). +jag_awaking <- .print(on). +hi <- .print(hi).";
     prints(&[sleeper, "!g. +!g <- .wait(20); .send(a,tell,hi)."], "off / zz / on / hi / off / zz");

@@ -25,7 +25,7 @@ fn a_save_at_every_cycle_changes_nothing() {
 }
 
 #[test]
-fn a_version_1_save_goes_on_as_if_it_had_not_been_made() {
+fn a_version_1_save_resumes_exactly() {
     let mut fresh = market();
     play(&mut fresh, 100, false);
     let mut loaded: Society = serde_json::from_str(VERSION_1).unwrap();
@@ -70,7 +70,7 @@ fn guild() -> Society {
 const VERSION_2: &str = include_str!("../fixtures/society-v2.json");
 
 #[test]
-fn a_version_2_save_goes_on_as_if_it_had_not_been_made() {
+fn a_version_2_save_resumes_exactly() {
     assert!(VERSION_2.contains("\"collectors\":[{") && VERSION_2.contains("Join"));
     let from_json: Society = serde_json::from_str(VERSION_2).unwrap();
     let from_postcard =
@@ -121,7 +121,7 @@ fn damage(save: &str, rounds: u32) {
 }
 
 #[test]
-fn a_version_1_postcard_save_keeps_its_bytes_and_goes_on() {
+fn a_version_1_postcard_save_keeps_its_bytes_and_resumes() {
     let bytes = include_bytes!("../fixtures/society-v1.postcard");
     let (mut loaded, parts): (Society, Parts) = postcard::from_bytes(bytes).unwrap();
     assert_eq!(postcard::to_stdvec(&(&loaded, parts)).unwrap(), bytes);
