@@ -18,7 +18,7 @@ fn small() -> Settings {
     }
 }
 
-/// The script must meet a limit on its second line, while another agent goes on. The stack is the
+/// The script must meet a limit on its second line, while another agent continues. The stack is the
 /// size of wasm's.
 #[track_caller]
 fn stops(settings: Settings, script: &str, words: &str) {

@@ -115,7 +115,7 @@ type Agents = (
     Order,
 );
 
-/// The agents of the JSON fixture, which are known to go on rightly.
+/// The agents of the JSON fixture, which are known to resume correctly.
 fn agents() -> Agents {
     let (status, order) = (Status::Running, Order::Interrupt);
     (

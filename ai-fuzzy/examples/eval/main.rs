@@ -111,7 +111,7 @@ fn evaluate(engine: &Engine, rows: &[Vec<f32>], out: &mut impl Write) -> Result<
     let inputs: Vec<InputId> = engine.inputs().collect();
     let outputs: Vec<OutputId> = engine.outputs().collect();
     let mut results = Vec::with_capacity(rows.len() * outputs.len());
-    // Short tables are run again, from a fresh start each time, until the clock has enough to go on.
+    // Short tables are run again, from a fresh start each time, until the timing is reliable.
     let started = Instant::now();
     let mut best = f64::INFINITY;
     while best.is_infinite() || started.elapsed().as_millis() < 20 {

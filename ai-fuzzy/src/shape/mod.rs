@@ -57,7 +57,7 @@ pub enum Shape {
     /// then a constant.
     Linear(Vec<f32>),
     /// A formula. For an input, or an output whose defuzzifier measures a shape, it is the degree
-    /// of the value `x`, limited to 0 to 1. For any other output it is a value, worked out from the
+    /// of the value `x`, limited to 0 to 1. For any other output it is a value, computed from the
     /// inputs and the other outputs, such as `sin(speed) / 2`.
     Function(String),
     /// A quarter ellipse: 0 at the first number and 1 from the second on, in either order.
