@@ -1,12 +1,13 @@
 //! Grid paths: iterating over their cells, and assembling them from a search's nodes.
 
 use super::moves::step_between;
+use super::sight::cells_on_line;
 use super::{Cell, Footprint, astar};
 use crate::{Crossing, LinkId, Path};
 
 impl<'a> Path<'a, Cell> {
-    /// Every cell of a path from a grid search, including the start and the end. A link's exit
-    /// comes straight after its entrance.
+    /// Every cell that a path passes through, smoothed or not, including the start and the end. A
+    /// link's exit comes straight after its entrance.
     ///
     /// ```
     /// use ai_pathing::grid::{Grid, Search};
@@ -19,9 +20,9 @@ impl<'a> Path<'a, Cell> {
     /// ```
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<'a> {
         let legs = self.legs().flat_map(|Leg { from, to, link }| {
-            let first = if link.is_some() { to } else { toward(from, to) };
-            let next = move |&cell: &Cell| (cell != to).then(|| toward(cell, to));
-            std::iter::successors((from != to).then_some(first), next)
+            let walked =
+                if link.is_some() { cells_on_line(to, to) } else { cells_on_line(from, to) };
+            link.map(|_| to).into_iter().chain(walked)
         });
         self.points.first().copied().into_iter().chain(legs)
     }

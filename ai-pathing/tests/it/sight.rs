@@ -180,3 +180,17 @@ fn extreme_rays_terminate() {
         assert!(grid.raycast([wild, 0.5], [0.5, 0.5]).is_some());
     }
 }
+
+#[test]
+fn the_cells_of_a_smoothed_path_follow_its_line() {
+    // A route that took its diagonal steps first would pass through this wall.
+    let grid = Grid::from_fn(20, 10, |x, y| (x, y) != (5, 5)).unwrap();
+    let points = [[1, 1].into(), [18, 6].into()];
+    assert!(grid.path_holds(&points));
+    let path = ai_pathing::Path::<ai_pathing::Cell> { points: &points, cost: 0.0, links: &[] };
+    for cell in path.cells() {
+        let on_line = 1.0 + f64::from(cell.x - 1) * 5.0 / 17.0;
+        assert!(grid.is_open(cell) && (f64::from(cell.y) - on_line).abs() < 1.0, "{cell}");
+    }
+    assert_eq!(path.cells().last(), Some(points[1]));
+}
