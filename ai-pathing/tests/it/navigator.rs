@@ -165,6 +165,22 @@ fn a_shared_goal_gets_paths_while_no_field_is_spare() {
 }
 
 #[test]
+fn places_of_another_navigator_do_not_alias_a_spare_field() {
+    let mut grid = Grid::new(9, 9).unwrap();
+    let settings = NavigatorSettings { spare_fields: 0, ..Default::default() };
+    let mut other = Navigator::new(&grid, 0, settings).unwrap();
+    let foreign = other.add_places(&grid, [[0, 0]]).unwrap();
+
+    let mut navigator = Navigator::new(&grid, 2, Default::default()).unwrap();
+    navigator.send(0, Goal::shared([8, 8]), 0.0);
+    navigator.send(1, Goal::Nearest(foreign), 0.0);
+    assert_eq!(navigator.set_places(foreign, [[1, 1]]), Err(ai_pathing::Error::UnknownPlaces));
+    navigator.work(&mut grid, &mut 20_000);
+    assert_eq!(navigator.reaches(&grid, [4, 4], Goal::Nearest(foreign)), Some(false));
+    assert_eq!(navigator.guide(&grid, 1, [4.5, 4.5]), Guidance::CutOff);
+}
+
+#[test]
 fn the_first_edits_allocate_nothing() {
     let mut walk = two_doors();
     walk.run(1, 100);

@@ -200,7 +200,8 @@ impl Navigator {
         places: Places,
         cells: impl IntoIterator<Item = impl Into<[i32; 2]>>,
     ) -> Result<(), Error> {
-        let field = self.fields.get_mut(usize::from(places.0)).ok_or(Error::UnknownPlaces)?;
+        let number = self.field_of(places).ok_or(Error::UnknownPlaces)?;
+        let field = &mut self.fields[usize::from(number)];
         field.flow.set_goals(cells)?;
         field.complete = false;
         Ok(())
@@ -240,7 +241,7 @@ impl Navigator {
         let field = match goal {
             Goal::Shared(cell) if can_join || !is_moving => self.assign_spare_field(cell),
             Goal::Cell(_) | Goal::Shared(_) => None,
-            Goal::Nearest(places) => Some(places.0).filter(|&n| usize::from(n) < self.fields.len()),
+            Goal::Nearest(places) => self.field_of(places),
         };
         if field.is_some() || matches!(goal, Goal::Nearest(_)) {
             self.stop(agent);
@@ -288,11 +289,20 @@ impl Navigator {
         let from = from.into();
         match goal {
             Goal::Cell(cell) | Goal::Shared(cell) => grid.reaches(from, cell),
-            Goal::Nearest(places) => match self.fields.get(usize::from(places.0)) {
-                Some(field) => field.is_current(grid).then(|| field.flow.cost(from).is_some()),
-                None => Some(false),
-            },
+            Goal::Nearest(places) => {
+                let Some(number) = self.field_of(places) else { return Some(false) };
+                let field = &self.fields[usize::from(number)];
+                field.is_current(grid).then(|| field.flow.cost(from).is_some())
+            }
         }
+    }
+
+    /// The number of the field of a set of places. A handle from another navigator may name a spare
+    /// field, or none.
+    fn field_of(&self, places: Places) -> Option<u8> {
+        let is_own =
+            places.0 >= self.settings.spare_fields && usize::from(places.0) < self.fields.len();
+        is_own.then_some(places.0)
     }
 
     /// Returns the spare field that leads to `goal`, or else retargets one that has no followers.
