@@ -85,13 +85,16 @@ impl<const D: usize> Waypoints<D> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Invalid`] if a point is not finite. [`Error::Limit`] if there are more than 20,000
-    /// points.
+    /// [`Error::Number`] if `reach` is negative or NaN. [`Error::Invalid`] if a point is not
+    /// finite. [`Error::Limit`] if there are more than 20,000 points.
     pub fn linked_by_sight(
         points: impl IntoIterator<Item = impl Into<[f32; D]>>,
         reach: f32,
         mut visible: impl FnMut(Point<f32, D>, Point<f32, D>) -> bool,
     ) -> Result<Self, Error> {
+        if reach < 0.0 || reach.is_nan() {
+            return Err(Error::Number { name: "reach", value: reach, rule: "0 or more" });
+        }
         let points: Vec<Point<f32, D>> =
             points.into_iter().map(|point| point.into().into()).collect();
         check_limit("waypoints linked by sight", points.len(), MAX_LINKED)?;

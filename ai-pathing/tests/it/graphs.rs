@@ -146,3 +146,11 @@ fn an_index_built_in_slices_equals_a_whole_one_and_knows_an_edited_graph() {
     let filtered = Index::new(&open, |edge| *edge.weight()).unwrap();
     assert_eq!(filtered.find_path(3, 3, &mut IndexSearch::default()).found().unwrap().cost, 0.0);
 }
+
+#[test]
+fn an_invalid_reach_is_refused() {
+    for reach in [f32::NAN, -1.0] {
+        let error = Waypoints::linked_by_sight([[0.0, 0.0], [1.0, 0.0]], reach, |_, _| true);
+        assert!(error.unwrap_err().to_string().starts_with("reach"));
+    }
+}
