@@ -62,14 +62,14 @@ impl<const D: usize> Waypoints<D> {
             }
             graph.add_node(Point::from(point));
         }
+        let mut waypoints = Self { graph };
         for (a, b) in links {
-            if a.max(b) >= graph.node_count() {
+            if a.max(b) >= waypoints.graph.node_count() {
                 return Err(refuse(a.max(b), "is linked to, but does not exist"));
             }
-            let [a, b] = [a, b].map(NodeIndex::new);
-            graph.add_edge(a, b, distance(graph[a], graph[b]));
+            waypoints.link(a, b);
         }
-        Ok(Self { graph })
+        Ok(waypoints)
     }
 
     /// A points-of-visibility graph: it links every two waypoints that are at most `reach` world
@@ -98,11 +98,35 @@ impl<const D: usize> Waypoints<D> {
         let points: Vec<Point<f32, D>> =
             points.into_iter().map(|point| point.into().into()).collect();
         check_limit("waypoints linked by sight", points.len(), MAX_LINKED)?;
-        let pairs = (0..points.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
-        let links = pairs.filter(|&(a, b)| {
-            distance(points[a], points[b]) <= reach.into() && visible(points[a], points[b])
-        });
-        Self::new(points.iter().copied(), links)
+        let mut waypoints = Self::new(points.iter().copied(), [])?;
+
+        // Sweep and prune: only points whose x is within reach need a distance test.
+        let reach = f64::from(reach);
+        let x = |number: usize| points[number].iter().next().map_or(0.0, |&x| f64::from(x));
+        let mut by_x: Vec<usize> = (0..points.len()).collect();
+        by_x.sort_unstable_by(|&a, &b| x(a).total_cmp(&x(b)));
+        let mut near: Vec<usize> = Vec::new();
+        for (b, &point) in points.iter().enumerate() {
+            let first = by_x.partition_point(|&a| x(b) - x(a) > reach);
+            let end = by_x.partition_point(|&a| x(a) - x(b) <= reach);
+            near.clear();
+            near.extend(
+                by_x[first..end].iter().filter(|&&a| a < b && distance(points[a], point) <= reach),
+            );
+            // The order of the edges decides between paths of equal length.
+            near.sort_unstable();
+            for &a in &near {
+                if visible(points[a], point) {
+                    waypoints.link(a, b);
+                }
+            }
+        }
+        Ok(waypoints)
+    }
+
+    fn link(&mut self, a: usize, b: usize) {
+        let [a, b] = [a, b].map(NodeIndex::new);
+        self.graph.add_edge(a, b, distance(self.graph[a], self.graph[b]));
     }
 
     /// The petgraph graph, for drawing or for building an [`Index`](super::Index).

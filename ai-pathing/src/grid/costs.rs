@@ -35,6 +35,22 @@ impl Costs {
         f32::from_bits(self.cells.get(index).copied().unwrap_or(0) ^ ONE)
     }
 
+    /// The highest cost in a square of `size` cells whose first cell is `index`, on a grid of this
+    /// `width`. The grid must have terrain costs.
+    pub fn max_in_square(&self, index: usize, size: usize, width: usize) -> f32 {
+        // Positive floats order as their bits do, and the compiler vectorises a maximum of signed
+        // integers but not of floats.
+        let mut highest = 0;
+        for row in 0..size {
+            // Only a damaged save can place a unit beyond the last row.
+            let first = index + row * width;
+            for &bits in self.cells.get(first..first + size).unwrap_or_default() {
+                highest = i32::max(highest, (bits ^ ONE) as i32);
+            }
+        }
+        f32::from_bits(highest as u32)
+    }
+
     /// Sets one of `count` cells to a valid cost.
     pub fn set(&mut self, index: usize, cost: f32, count: usize) {
         let old = self.get(index);

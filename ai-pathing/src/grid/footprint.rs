@@ -44,12 +44,12 @@ impl Footprint<'_> {
     /// The highest terrain cost under the unit, which must be on the map.
     #[inline]
     pub(super) fn cost(&self, cell: Cell) -> f64 {
-        let at = |x: i32, y: i32| self.grid.costs.get(self.grid.node_of(Cell::new(x, y)) as usize);
-        if self.size == 1 || self.grid.costs.is_uniform() {
-            return at(cell.x, cell.y).into();
+        let costs = &self.grid.costs;
+        let node = self.grid.node_of(cell) as usize;
+        if self.size == 1 || costs.is_uniform() {
+            return costs.get(node).into();
         }
-        let row = |y: i32| (cell.x..cell.x + self.size).map(move |x| at(x, y));
-        (cell.y..cell.y + self.size).flat_map(row).fold(0.0, f32::max).into()
+        costs.max_in_square(node, self.size as usize, self.grid.width()).into()
     }
 
     /// A bit for each of `STEPS` that the unit can take from a cell of the map.

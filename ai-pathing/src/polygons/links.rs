@@ -48,8 +48,8 @@ pub(super) struct LinkEdges {
     pub fingerprint: u64,
     /// The regions that a link edge leads from or to, sorted.
     regions: Vec<u32>,
-    /// The edges between those regions, as indices into `regions`, sorted.
-    arcs: Vec<[usize; 2]>,
+    /// The entrance and exit region of each link edge that joins two regions, sorted.
+    arcs: Vec<[u32; 2]>,
 }
 
 impl Links {
@@ -87,36 +87,35 @@ fn check_link(id: LinkId, link: &Link<Point>) -> Result<(), Error> {
 impl LinkEdges {
     pub fn new(links: &Links, geometry: &Geometry) -> Self {
         let mut link_edges = Self::default();
-        let mut joined = Vec::new();
-        for &Entry { id, link, .. } in links.entries.iter().filter(|entry| entry.enabled) {
-            let Some(from) = geometry.locate_snapped(link.from) else { continue };
-            let Some(to) = geometry.locate_snapped(link.to) else { continue };
-            let cost = f64::from(link.cost) * geometry.frame.scale;
-            let forward =
-                LinkEdge { id, points: [link.from, link.to], locations: [from, to], cost };
-            let back = LinkEdge { points: [link.to, link.from], locations: [to, from], ..forward };
-            for edge in [forward].into_iter().chain(link.two_way.then_some(back)) {
-                let [[a, b], [c, d]] = edge.points.map(|point| to_f64(point).map(f64::to_bits));
-                let words = [link_edges.fingerprint, id.0.into(), a, b, c, d, cost.to_bits()];
-                link_edges.fingerprint = mix(&words);
-                link_edges.list.push(edge);
-                for entrance in geometry.mesh.regions(edge.locations[0]) {
-                    joined.extend(
-                        geometry.mesh.regions(edge.locations[1]).map(|exit| [entrance, exit]),
-                    );
+        for entry in links.entries.iter().filter(|entry| entry.enabled) {
+            link_edges.push(entry.id, entry.link, geometry);
+        }
+        link_edges
+    }
+
+    /// Adds an enabled link, unless an end is blocked. Links must be added in the order of their
+    /// ids.
+    fn push(&mut self, id: LinkId, link: Link<Point>, geometry: &Geometry) {
+        let Some(from) = geometry.locate_snapped(link.from) else { return };
+        let Some(to) = geometry.locate_snapped(link.to) else { return };
+        let cost = f64::from(link.cost) * geometry.frame.scale;
+        let forward = LinkEdge { id, points: [link.from, link.to], locations: [from, to], cost };
+        let back = LinkEdge { points: [link.to, link.from], locations: [to, from], ..forward };
+        for edge in [forward].into_iter().chain(link.two_way.then_some(back)) {
+            let [[x1, y1], [x2, y2]] = edge.points.map(|point| to_f64(point).map(f64::to_bits));
+            self.fingerprint =
+                mix(&[self.fingerprint, id.0.into(), x1, y1, x2, y2, cost.to_bits()]);
+            self.list.push(edge);
+            for entrance in geometry.mesh.regions(edge.locations[0]) {
+                for exit in
+                    geometry.mesh.regions(edge.locations[1]).filter(|&exit| exit != entrance)
+                {
+                    insert_sorted(&mut self.arcs, [entrance, exit]);
+                    insert_sorted(&mut self.regions, entrance);
+                    insert_sorted(&mut self.regions, exit);
                 }
             }
         }
-        joined.retain(|[entrance, exit]| entrance != exit);
-        joined.sort_unstable();
-        joined.dedup();
-        let mut regions = joined.concat();
-        regions.sort_unstable();
-        regions.dedup();
-        let position = |region: u32| regions.partition_point(|&other| other < region);
-        link_edges.arcs = joined.iter().map(|arc| arc.map(position)).collect();
-        link_edges.regions = regions;
-        link_edges
     }
 
     /// Calls `with`, passing it a test of whether a region is reachable from a location, on foot or
@@ -150,15 +149,23 @@ impl LinkEdges {
         while let Some(word) = waiting.iter().position(|&word| word != 0) {
             let index = 64 * word + waiting[word].trailing_zeros() as usize;
             waiting[word] &= waiting[word] - 1;
-            let first = self.arcs.partition_point(|arc| arc[0] < index);
-            for arc in self.arcs[first..].iter().take_while(|arc| arc[0] == index) {
-                reach(waiting, arc[1]);
+            let region = self.regions[index];
+            let first = self.arcs.partition_point(|arc| arc[0] < region);
+            for arc in self.arcs[first..].iter().take_while(|arc| arc[0] == region) {
+                reach(waiting, self.regions.partition_point(|&other| other < arc[1]));
             }
         }
         with(&|region| {
             let is_reached = |index: usize| reached[index / 64] >> (index % 64) & 1 == 1;
             is_own(region) || self.regions.binary_search(&region).is_ok_and(is_reached)
         })
+    }
+}
+
+/// Adds an item to a sorted list, unless it is there.
+fn insert_sorted<T: Ord>(list: &mut Vec<T>, item: T) {
+    if let Err(index) = list.binary_search(&item) {
+        list.insert(index, item);
     }
 }
 
@@ -193,7 +200,7 @@ impl Scene {
         let links = Arc::make_mut(&mut self.links);
         links.next_id = next_id;
         links.entries.push(Entry { id, link, enabled: true });
-        self.refresh_link_edges();
+        Arc::make_mut(&mut self.link_edges).push(id, link, &self.geometry);
         Ok(id)
     }
 

@@ -154,3 +154,26 @@ fn an_invalid_reach_is_refused() {
         assert!(error.unwrap_err().to_string().starts_with("reach"));
     }
 }
+
+#[test]
+fn linking_by_sight_equals_testing_every_pair() {
+    let points: Vec<[f32; 2]> =
+        (0..90u16).map(|i| [i * 7 % 11, i * 5 % 13].map(f32::from)).collect();
+    for reach in [0.0, 1.0, 5.0, f32::INFINITY] {
+        let mut expected = Vec::new();
+        for (b, to) in points.iter().enumerate() {
+            for (a, from) in points[..b].iter().enumerate() {
+                let [dx, dy] = [from[0] - to[0], from[1] - to[1]];
+                if dx * dx + dy * dy <= reach * reach && from[1] != 3.0 {
+                    expected.push((a, b));
+                }
+            }
+        }
+        let linked =
+            Waypoints::linked_by_sight(points.clone(), reach, |from, _| from.y != 3.0).unwrap();
+        let edges = linked.graph().raw_edges().iter();
+        let found: Vec<_> =
+            edges.map(|edge| (edge.source().index(), edge.target().index())).collect();
+        assert_eq!(found, expected);
+    }
+}

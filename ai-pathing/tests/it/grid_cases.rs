@@ -140,3 +140,20 @@ fn cells_and_world_points_convert() {
     assert!(!grid.contains(grid.cell_at([f32::NAN, 21.0])));
     assert!(!grid.contains(grid.cell_at([f32::NEG_INFINITY, 21.0])));
 }
+
+#[test]
+fn many_blocked_goals_give_a_partial_path_without_searching_the_whole_map() {
+    let mut grid = Grid::from_fn(200, 200, |x, y| x != 100 || y >= 40).unwrap();
+    let goals = (0..30).map(|y| [100, y]);
+    let mut search = Search::new();
+    for is_stale in [false, true] {
+        grid.set_open([199, 199], !is_stale).unwrap();
+        search.begin_any(
+            [90, 7],
+            goals.clone(),
+            Settings { or_nearest: true, ..Settings::default() },
+        );
+        let Outcome::Partial(path) = search.run(&grid, &mut 1_000) else { panic!("not finished") };
+        assert_eq!(path.points, [[90, 7].into(), [99, 7].into()]);
+    }
+}

@@ -81,6 +81,8 @@ impl Index {
     /// [`Error::Save`] if the cache is damaged, has another version, or was built for another grid;
     /// build a new index then. Otherwise as for [`new`](Self::new).
     pub fn from_bytes(bytes: &[u8], grid: &Grid) -> Result<Self, Error> {
+        // Refuse a stale cache before the work of rebuilding the graph.
+        HubLabels::check_cache(bytes, grid.fingerprint())?;
         let mut graph = GraphBuilder::new(grid)?;
         while !graph.work(&mut unlimited())? {}
         let node_count = graph.index.cells.len();

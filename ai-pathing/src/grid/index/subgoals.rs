@@ -22,25 +22,10 @@ pub(super) fn for_each_adjacent(
     grid: &Grid,
     masked: &Grid,
     from: Cell,
-    mut found: impl FnMut(Cell, f64),
+    found: impl FnMut(Cell, f64),
 ) -> u32 {
-    // Scans straight from `cell`, and reports the subgoal that ends the scan if it is within
-    // `limit` cells. Returns the clearance: the free cells, up to `limit`.
-    let scan = |cell: Cell,
-                cost: f64,
-                direction: usize,
-                limit: i32,
-                found: &mut dyn FnMut(Cell, f64)| {
-        let bits = &masked.bit_grids[direction];
-        let [dx, dy] = STEPS[direction];
-        let position = bits.position(cell);
-        let length = bits.open.distance_to(position + 1, false) as i32 + 1;
-        if length <= limit && grid.bit_grids[direction].open.get(position + length as usize) {
-            found(Cell::new(cell.x + dx * length, cell.y + dy * length), cost + f64::from(length));
-        }
-        limit.min(length - 1)
-    };
-    let clearances = [0, 1, 2, 3].map(|direction| scan(from, 0.0, direction, i32::MAX, &mut found));
+    let mut scanner = Scanner { grid, masked, found };
+    let clearances = [0, 1, 2, 3].map(|direction| scanner.scan(from, 0.0, direction, i32::MAX));
     let unit = grid.footprint(1);
     let mut steps = 0;
     for diagonal in 4..8 {
@@ -54,15 +39,38 @@ pub(super) fn for_each_adjacent(
             cost += DIAGONAL;
             steps += 1;
             if !masked.is_open(cell) {
-                found(cell, cost);
+                (scanner.found)(cell, cost);
                 break;
             }
             for side in 0..2 {
                 if limits[side] > 0 {
-                    limits[side] = scan(cell, cost, directions[side], limits[side], &mut found);
+                    limits[side] = scanner.scan(cell, cost, directions[side], limits[side]);
                 }
             }
         }
     }
     steps
+}
+
+struct Scanner<'a, F> {
+    grid: &'a Grid,
+    masked: &'a Grid,
+    found: F,
+}
+
+impl<F: FnMut(Cell, f64)> Scanner<'_, F> {
+    /// Scans straight from `cell`, and reports the subgoal that ends the scan if it is within
+    /// `limit` cells. Returns the clearance: the number of free cells, up to `limit`.
+    #[inline(always)]
+    fn scan(&mut self, cell: Cell, cost: f64, direction: usize, limit: i32) -> i32 {
+        let bits = &self.masked.bit_grids[direction];
+        let position = bits.position(cell);
+        let length = bits.open.distance_to(position + 1, false) as i32 + 1;
+        if length <= limit && self.grid.bit_grids[direction].open.get(position + length as usize) {
+            let [dx, dy] = STEPS[direction];
+            let subgoal = Cell::new(cell.x + dx * length, cell.y + dy * length);
+            (self.found)(subgoal, cost + f64::from(length));
+        }
+        limit.min(length - 1)
+    }
 }

@@ -298,7 +298,7 @@ impl Search {
         }
         let usable = self.query.goals.iter().filter(|&&goal| self.query.may_reach(grid, goal));
         self.targets.extend(usable);
-        if self.targets.is_empty() && settings.or_nearest && self.query.goals.len() <= FEW_GOALS {
+        if self.targets.is_empty() && settings.or_nearest {
             self.choose_substitutes(unit);
         }
         goals::sort(&mut self.targets);

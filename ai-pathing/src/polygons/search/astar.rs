@@ -408,7 +408,7 @@ impl Expansion<'_> {
 
     /// Tests the corner at the start of `edge`. It is enough to compare costs at the cone's point
     /// that is farthest from that corner, which is on `far_ray`.
-    #[inline]
+    #[inline(always)]
     fn is_dominated_by(&self, cone: &Cone, edge: u32, far_ray: Direction) -> bool {
         let mesh = self.problem.mesh;
         let corner = mesh.corner_at(edge);
