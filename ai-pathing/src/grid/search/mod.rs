@@ -228,6 +228,10 @@ impl Search {
     /// Like [`begin`](Self::begin), for a multi-goal search: the path leads to whichever goal is
     /// cheapest to reach. Goals in walls or off the map are ignored, unless all of them are.
     ///
+    /// With more than 16 usable goals the heuristic is only the distance to their bounding box, so
+    /// a long path is much slower to find. If many queries share those goals, use a
+    /// [`FlowField`](super::FlowField).
+    ///
     /// ```
     /// use ai_pathing::grid::{Grid, Search, Settings};
     ///
