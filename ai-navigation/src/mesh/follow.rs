@@ -13,10 +13,12 @@ use crate::Point;
 use crate::geometry::{distance, flat, shifted};
 use crate::ground::{Heading, Start};
 
-/// How far outside a corner an agent aims, in radii, the first that is in sight. A shortest path
-/// touches the edge of the mesh, so an agent that aimed at the corner itself would stop on it before
+/// How far outside a corner an agent aims, in radii; the first that works is used. A shortest
+/// path touches the edge of the mesh, so an agent that aimed at the corner itself would stop on it before
 /// it could see the next.
 const CORNER_MARGINS: [f32; 2] = [0.75, 0.2];
+/// An agent within this many radii of an aim point or a leg is on it. The crowd stops it nearer.
+const REACHED: f32 = 0.2;
 /// The most corners that one look-ahead passes, which bounds its cost.
 const MAX_SKIPPED: usize = 4;
 
@@ -55,15 +57,12 @@ impl MeshGround<'_> {
         for _ in 0..MAX_SKIPPED {
             let [corner, after, ..] = stretch.points[stretch.next..] else { break };
             // Where areas have costs, a corner may be a detour to cheap ground, and must be visited.
-            let may_skip = !self.layer.has_costs
-                || distance(position, corner) < self.spacing()
-                || (flat(position) - flat(corner)).dot(&(flat(after) - flat(corner))) > 0.0
-                    && self.is_in_sight(position, corner)
-                    && distance(position, corner) < 3.0 * self.spacing();
+            let may_skip =
+                !self.layer.has_costs || distance(position, corner) < 2.0 * self.spacing();
             if !may_skip || !self.is_in_sight(position, after) {
                 break;
             }
-            pass_corner(follower, stretch.next);
+            *follower = Follower::at_leg(stretch.next);
             stretch.next += 1;
             is_in_sight = true;
         }
@@ -87,17 +86,20 @@ impl MeshGround<'_> {
         // The first term points away from the inside of the turn. The second takes the agent past the
         // corner even if the turn is slight.
         let outward = unit(unit(incoming - outgoing) + outgoing * 0.5);
-        let aims = CORNER_MARGINS.map(|margin| shifted(corner, outward * (margin * self.radius)));
-        if let Some(&aim) = aims.iter().find(|&&aim| self.is_in_sight(position, aim)) {
-            return Heading::Toward(aim);
+        // An aim point is of use only if it leads on: a second obstacle may hide the next corner.
+        let aim_with = |margin: f32| {
+            let aim = shifted(corner, outward * (margin * self.radius));
+            let end = self.walk_to(position, flat(aim))?;
+            (self.is_same_storey(end, corner) && self.is_in_sight(end, after)).then_some(end)
+        };
+        let aim = CORNER_MARGINS.into_iter().find_map(aim_with);
+        // Rounding can hide the next corner from an agent that is as good as there.
+        if distance(flat(position), flat(aim.unwrap_or(corner))) < REACHED * self.radius {
+            *follower = Follower::at_leg(stretch.next);
+            return Heading::Toward(shifted(position, outgoing * self.radius));
         }
-        // The passage is too narrow for a margin, so the agent slides along its walls.
-        if distance(position, corner) < CORNER_MARGINS[1] * self.radius {
-            pass_corner(follower, stretch.next);
-            return Heading::Toward(shifted(corner, outgoing * self.radius));
-        }
-        if is_in_sight || self.is_in_sight(position, corner) {
-            return Heading::Toward(aims[1]);
+        if aim.is_some() || is_in_sight || self.is_in_sight(position, corner) {
+            return Heading::Toward(aim.unwrap_or(corner));
         }
         self.rejoin(&stretch, *follower, position)
     }
@@ -108,7 +110,7 @@ impl MeshGround<'_> {
         let ahead =
             nearest + (stretch.points[stretch.next] - nearest).cap_magnitude(self.spacing());
         let gap = distance(position, nearest);
-        if gap < CORNER_MARGINS[1] * self.radius && distance(nearest, ahead) > 0.0 {
+        if gap < REACHED * self.radius && distance(nearest, ahead) > 0.0 {
             // It is on the leg, and the ray has only grazed an edge.
             return Heading::Toward(ahead);
         }
@@ -165,9 +167,4 @@ impl MeshGround<'_> {
             }
         }
     }
-}
-
-/// Moves a follower on to the leg that starts at `corner`, which is not the first.
-fn pass_corner(follower: &mut Follower, corner: usize) {
-    follower.cross(Crossing { leg: corner - 1, link: crate::LinkId::from_number(0) });
 }
