@@ -2,8 +2,8 @@
 
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
-use bevy_ecs::world::DeferredWorld;
 use bevy_ecs::system::SystemParam;
+use bevy_ecs::world::DeferredWorld;
 use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
 

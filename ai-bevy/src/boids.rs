@@ -176,7 +176,7 @@ fn move_boids<const D: usize>(
     let plane = *plane;
     let FlockWorld { flock, roster } = world.into_inner();
     rejections.begin_tick();
-    roster.pair(present, &mut newcomers, |member, is_present| {
+    roster.pair(present, &mut newcomers, |Entry { member, .. }, is_present| {
         if !is_present {
             flock.remove(member.id);
         }

@@ -60,6 +60,10 @@ pub enum Meaning {
     Sighting,
     /// The line from an observer to the last known position of a target that it does not see.
     LastKnownPosition,
+    /// The line from a target's last known position to its predicted position.
+    Prediction,
+    /// The line from an observer to a noise whose source it does not know.
+    Disturbance,
 }
 
 pub(crate) fn clear_shapes(mut entities: Query<&mut DebugShapes>) {

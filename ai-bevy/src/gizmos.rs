@@ -43,6 +43,7 @@ fn colour(meaning: Meaning) -> Srgba {
         Meaning::OpenPassage => css::LIME,
         Meaning::ClosedPassage | Meaning::Sighting => css::RED,
         Meaning::Perception => css::YELLOW,
-        Meaning::LastKnownPosition => css::ORANGE,
+        Meaning::LastKnownPosition | Meaning::Prediction => css::ORANGE,
+        Meaning::Disturbance => css::PINK,
     }
 }

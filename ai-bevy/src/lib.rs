@@ -19,8 +19,10 @@ mod plugin;
 mod pose;
 mod rejected;
 mod roster;
-#[cfg(any(feature = "fsm", feature = "fuzzy"))]
+#[cfg(any(feature = "fsm", feature = "fuzzy", feature = "tactics"))]
 pub mod rules;
+#[cfg(feature = "tactics")]
+pub mod senses;
 mod snapshot;
 mod stable_id;
 
@@ -32,6 +34,8 @@ pub use ai_fuzzy;
 pub use ai_navigation;
 #[cfg(feature = "steering")]
 pub use ai_steering;
+#[cfg(feature = "tactics")]
+pub use ai_tactics;
 #[cfg(any(feature = "fsm", feature = "fuzzy"))]
 pub use brain::{Brain, Definition};
 #[cfg(feature = "fsm")]
@@ -50,6 +54,8 @@ pub use stable_id::{NextStableId, StableId};
 pub mod prelude {
     #[cfg(feature = "navigation")]
     pub use ai_navigation::Status as NavStatus;
+    #[cfg(feature = "tactics")]
+    pub use ai_tactics::perception::{Level as AlertLevel, Senses};
 
     #[cfg(feature = "gizmos")]
     pub use crate::AiGizmosPlugin;
@@ -61,8 +67,15 @@ pub mod prelude {
     pub use crate::navigation::{
         Arrived, Destination, NavAgent, NavMessage, NavMessageKind, NavTarget, NavWorld,
     };
-    #[cfg(any(feature = "fsm", feature = "fuzzy"))]
+    #[cfg(any(feature = "fsm", feature = "fuzzy", feature = "tactics"))]
     pub use crate::rules::{RuleError, Rules, RulesPlugin};
+    #[cfg(all(feature = "tactics", feature = "navigation"))]
+    pub use crate::senses::NavWalls;
+    #[cfg(feature = "tactics")]
+    pub use crate::senses::{
+        LineOfSight, Memories, NoWalls, Perceivable, Perceiver, PerceptionWorld, PositionQuery,
+        SenseMessage, SensesFile, SensesPlugin, Sighted, Stimuli, Stimulus,
+    };
     pub use crate::{
         AgentVelocity, AiPlugin, AiSystems, DebugShapes, FaceMovement, GroundPlane, MovedByPhysics,
         Rejected, Snapshot, SnapshotApp, StableId,

@@ -40,6 +40,28 @@ impl<M> Default for Roster<M> {
 #[derive(Debug, Default)]
 pub(crate) struct Newcomers(Vec<(StableId, Entity)>);
 
+/// Finds the entry of the agent in a manager's slot, because events name agents and not entities.
+#[derive(Debug, Default)]
+pub(crate) struct BySlot(Vec<usize>);
+
+impl BySlot {
+    /// Call it after [`Roster::pair`], which drops members whose slots are out of range.
+    pub fn refill<M>(&mut self, roster: &Roster<M>, slot: impl Fn(&M) -> usize) {
+        for (index, entry) in roster.entries.iter().enumerate() {
+            let slot = slot(&entry.member);
+            if self.0.len() <= slot {
+                self.0.resize(slot + 1, 0);
+            }
+            self.0[slot] = index;
+        }
+    }
+
+    /// An index into the entries. It is stale if the slot has no entry, so compare the ids.
+    pub fn index(&self, slot: usize) -> Option<usize> {
+        self.0.get(slot).copied()
+    }
+}
+
 impl<M> Roster<M> {
     /// Pairs the members with the `present` entities, and lists the other entities in `newcomers`.
     ///
@@ -49,7 +71,7 @@ impl<M> Roster<M> {
         &mut self,
         present: impl IntoIterator<Item = (Entity, &'a StableId)>,
         Newcomers(list): &mut Newcomers,
-        mut keep: impl FnMut(&M, bool) -> bool,
+        mut keep: impl FnMut(&Entry<M>, bool) -> bool,
     ) {
         list.clear();
         list.extend(present.into_iter().map(|(entity, &id)| (id, entity)));
@@ -62,7 +84,7 @@ impl<M> Roster<M> {
                 next += 1;
             }
             let found = list.get_mut(next).filter(|(id, _)| *id == entry.id);
-            let is_kept = keep(&entry.member, found.is_some());
+            let is_kept = keep(entry, found.is_some());
             let Some((_, entity)) = found.filter(|_| is_kept) else { return false };
             entry.entity = std::mem::replace(entity, Entity::PLACEHOLDER);
             true

@@ -9,7 +9,8 @@
 //! | `ai_fsm`: `tree::Tree`, `finite::Machine`, `goap::Planner`, `htn::Planner` | RON | a [`Brain`](crate::Brain) |
 //! | `ai_fuzzy::Engine` | FLL, `.fis` or `.fcl` | a [`Brain`](crate::Brain) |
 //! | `ai_fsm`: `utility::Chooser`, `fuzzy::Machine`, `tasks::Playbook` | RON | `Assets<Rules<_>>` |
-//! | `ai_tactics`: a position query | RON | `Assets<Rules<_>>` |
+//! | `ai_tactics::query::Query` | RON | `Assets<Rules<PositionQuery>>` |
+//! | `ai_tactics::perception::Senses` | RON | a `SensesFile` |
 //!
 //! The loader is chosen by the type of the handle, so a file can have any extension.
 
@@ -118,7 +119,12 @@ macro_rules! convert_parse_error {
     ($parse_error:ty) => {
         impl From<$parse_error> for RuleError {
             fn from(error: $parse_error) -> Self {
-                Self { file: error.file, line: error.line, column: error.column, cause: error.cause }
+                Self {
+                    file: error.file,
+                    line: error.line,
+                    column: error.column,
+                    cause: error.cause,
+                }
             }
         }
     };
@@ -128,6 +134,8 @@ macro_rules! convert_parse_error {
 convert_parse_error!(ai_fsm::ParseError);
 #[cfg(feature = "fuzzy")]
 convert_parse_error!(ai_fuzzy::ParseError);
+#[cfg(feature = "tactics")]
+convert_parse_error!(ai_tactics::ParseError);
 
 /// Registers `Rules<D>` as an asset, and runs the [`Brain`](crate::Brain)s that use it. Add it after
 /// Bevy's `AssetPlugin`, once for each type of definition. [`Brain`](crate::Brain) has an example.

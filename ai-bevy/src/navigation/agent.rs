@@ -70,7 +70,7 @@ impl NavAgent {
             avoidance: self.avoidance,
             manual_links: self.manual_links,
             link_speed: self.link_speed, //3D
-            height: self.height, //3D
+            height: self.height,         //3D
             ..defaults
         }
     }

@@ -9,7 +9,7 @@ use bevy_time::{Fixed, Time};
 use super::{Arrived, Destination, NavAgent, NavMessage, NavMessageKind, NavTarget, NavWorld};
 use crate::bodies::{Bodies, Movement};
 use crate::rejected::Rejections;
-use crate::roster::{Entry, Newcomers, Roster};
+use crate::roster::{BySlot, Entry, Newcomers, Roster};
 use crate::{GroundPlane, StableId};
 
 /// The components as the last tick left them. Any difference is a change that the game has made.
@@ -41,8 +41,7 @@ pub(super) struct Agents<'w, 's> {
     messages: MessageWriter<'w, NavMessage>,
     rejections: Rejections<'w, 's>,
     newcomers: Local<'s, Newcomers>,
-    /// The index in the roster of the agent in each slot.
-    by_slot: Local<'s, Vec<usize>>,
+    by_slot: Local<'s, BySlot>,
 }
 
 pub(super) fn move_agents<const D: usize>(
@@ -81,7 +80,7 @@ impl Agents<'_, '_> {
         navigation: &mut Navigation<D>,
         roster: &mut Roster<Member<D>>,
     ) {
-        roster.pair(self.ids, &mut self.newcomers, |member, is_present| {
+        roster.pair(self.ids, &mut self.newcomers, |Entry { member, .. }, is_present| {
             if !is_present {
                 navigation.remove(member.id);
             }
@@ -220,18 +219,12 @@ impl Agents<'_, '_> {
         if navigation.events().is_empty() {
             return;
         }
-        for (index, entry) in roster.entries().iter().enumerate() {
-            let slot = entry.member.id.slot();
-            if self.by_slot.len() <= slot {
-                self.by_slot.resize(slot + 1, 0);
-            }
-            self.by_slot[slot] = index;
-        }
+        self.by_slot.refill(roster, |member| member.id.slot());
 
         let plane = super::plane_of::<D>(*self.plane);
         for event in navigation.events() {
-            let index = self.by_slot.get(event.agent().slot());
-            let entry = index.and_then(|&index| roster.entries_mut().get_mut(index));
+            let index = self.by_slot.index(event.agent().slot());
+            let entry = index.and_then(|index| roster.entries_mut().get_mut(index));
             // An agent that the game has added directly has no entity.
             let Some(entry) = entry.filter(|entry| entry.member.id == event.agent()) else {
                 continue;
@@ -298,7 +291,12 @@ impl Agents<'_, '_> {
 }
 
 impl<const D: usize> Member<D> {
-    fn read_rotation(&mut self, navigation: &mut Navigation<D>, plane: GroundPlane, rotation: Quat) {
+    fn read_rotation(
+        &mut self,
+        navigation: &mut Navigation<D>,
+        plane: GroundPlane,
+        rotation: Quat,
+    ) {
         // An entity that looks straight up or down has no facing, and its agent keeps the old one.
         _ = navigation.set_facing(self.id, plane.project::<D>(rotation * plane.forward()));
         if let Some(facing) = navigation.facing(self.id) {

@@ -37,7 +37,8 @@ fn both_flocks_move_exactly_as_without_the_plugin() {
 #[test]
 fn the_game_can_move_push_change_and_despawn_a_boid() {
     let mut game = Game::new(AiPlugin::xy());
-    let boid = game.spawn(Vec3::ZERO, (Boid2d::new(6.0, 5.0), AgentVelocity(Vec3::X), FaceMovement));
+    let boid =
+        game.spawn(Vec3::ZERO, (Boid2d::new(6.0, 5.0), AgentVelocity(Vec3::X), FaceMovement));
     game.run(10);
     game.edit::<Transform>(boid).translation = vec3(50.0, 50.0, 1.0);
     game.run(1);

@@ -7,4 +7,5 @@ mod game;
 mod navigation;
 mod order;
 mod rules;
+mod senses;
 mod snapshots;

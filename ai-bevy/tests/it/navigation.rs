@@ -107,7 +107,10 @@ fn the_games_changes_to_a_transform_are_kept() {
     game.run(80);
     assert_eq!(game.status(entity), NavStatus::Arrived);
     let end = game.get::<Transform>(entity);
-    assert_eq!((end.translation.z, end.scale, end.rotation), (2.0, changed.scale, changed.rotation));
+    assert_eq!(
+        (end.translation.z, end.scale, end.rotation),
+        (2.0, changed.scale, changed.rotation)
+    );
 }
 
 #[test]
@@ -181,7 +184,8 @@ fn physics_gets_a_velocity_and_keeps_the_transform() {
 
 #[test]
 fn links_move_agents_with_and_without_physics() {
-    for (has_physics, manual_links) in [(false, false), (true, false), (false, true), (true, true)] {
+    for (has_physics, manual_links) in [(false, false), (true, false), (false, true), (true, true)]
+    {
         let mut game = Game::new(AiPlugin::xy());
         game.add_physics();
         let map = Grid::from_fn(20, 20, |x, _| x != 10).unwrap();
@@ -387,8 +391,6 @@ fn debug_shapes_show_the_route_in_world_space() {
     let centre = game.position(entity);
     let body = DebugShape::Circle { meaning: Meaning::Body, centre, radius: 0.4 };
     assert_eq!(shapes.iter().filter(|&&shape| shape == body).count(), 1);
-    let ends_route = |shape: &DebugShape| {
-        matches!(*shape, DebugShape::Line { meaning: Meaning::Route, to, .. } if to == goal.with_y(1.0))
-    };
+    let ends_route = |shape: &DebugShape| matches!(*shape, DebugShape::Line { meaning: Meaning::Route, to, .. } if to == goal.with_y(1.0));
     assert_eq!(shapes.iter().filter(|shape| ends_route(shape)).count(), 1);
 }

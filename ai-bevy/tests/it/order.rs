@@ -42,7 +42,7 @@ pub fn village() -> (Game, Handle<Rules<Errands>>) {
 
 pub fn populate(game: &mut Game, rules: &Handle<Rules<Errands>>, number: u32) -> Entity {
     let position = vec3((5 + number % 5) as f32, (14 + number / 5 % 5) as f32, 0.0);
-    if number % 3 == 0 {
+    if number.is_multiple_of(3) {
         return game.spawn(position, (Boid2d::new(4.0, 2.0), FaceMovement));
     }
     game.spawn(position, (NavAgent::new(0.4, 4.0), FaceMovement, Brain::new(rules.clone())))

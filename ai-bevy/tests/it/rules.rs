@@ -111,7 +111,8 @@ fn files_with_one_extension_load_as_different_types() {
     let needs = ("needs.ron", &b"(actions: [(name: Rest, base: 0.25)])"[..]);
     let mut editor = Editor::new(RulesPlugin::default(), &[("miner.ron", b"Do(Dig)"), needs]);
     editor.game.0.add_plugins(RulesPlugin::<Needs>::default());
-    let handle: Handle<Rules<Needs>> = editor.game.world().resource::<AssetServer>().load("needs.ron");
+    let handle: Handle<Rules<Needs>> =
+        editor.game.world().resource::<AssetServer>().load("needs.ron");
     assert_eq!(editor.next_calls(), ["start Dig"]);
     editor.game.run_until(|game| {
         let assets = game.world().resource::<Assets<Rules<Needs>>>();

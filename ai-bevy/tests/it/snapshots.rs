@@ -116,7 +116,8 @@ fn load(save: Save) -> Game {
     let (mut game, rules) = village();
     game.0.insert_resource(save.next_id).insert_resource(save.nav).insert_resource(save.flock);
     for saved in save.entities.into_iter().rev() {
-        let transform = Transform::from_translation(saved.translation).with_rotation(saved.rotation);
+        let transform =
+            Transform::from_translation(saved.translation).with_rotation(saved.rotation);
         let mut entity = game.world().spawn((saved.id, transform, saved.velocity, FaceMovement));
         if let Some(boid) = saved.boid {
             entity.insert(boid);

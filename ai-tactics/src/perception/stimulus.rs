@@ -97,7 +97,12 @@ impl<const D: usize> Stimulus<D> {
         Self { through_walls: true, ..self }
     }
 
-    pub(super) fn validate(&self) -> Result<(), Error> {
+    /// Checks every field, as [`Perception::emit`](super::Perception::emit) does.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Number`] or [`Error::Limit`] if a field is out of range.
+    pub fn validate(&self) -> Result<(), Error> {
         check_coordinates("a stimulus's position", self.position.coords.as_slice())?;
         check("a stimulus's radius", self.radius, NON_NEGATIVE)?;
         if let Sense::Custom(kind) = self.sense {
