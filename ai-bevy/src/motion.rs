@@ -16,7 +16,7 @@ pub struct AgentVelocity(pub Vec3);
 /// [`AgentVelocity`] to its body in [`AiSystems::React`](crate::AiSystems::React).
 ///
 /// The agent is wherever its `Transform` says. The plugin moves it only when it crosses a link by
-/// itself. Agents with and without this marker can share a world.
+/// itself. An idle agent that is nudged walks back to where it stood. Agents with and without this marker can share a world.
 ///
 /// ```
 /// use ai_bevy::{AgentVelocity, MovedByPhysics};

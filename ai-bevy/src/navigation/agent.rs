@@ -69,8 +69,8 @@ impl NavAgent {
             profile: self.profile,
             avoidance: self.avoidance,
             manual_links: self.manual_links,
-            link_speed: self.link_speed, //3D
-            height: self.height,         //3D
+            link_speed: self.link_speed,
+            height: self.height,
             ..defaults
         }
     }

@@ -13,7 +13,7 @@ mod messages;
 mod shapes;
 mod tick;
 
-use ai_navigation::{AgentId, Error, Map, Navigation};
+use ai_navigation::{AgentId, Error, IntoMap, Navigation};
 use bevy_app::{App, FixedUpdate};
 use bevy_ecs::prelude::*;
 
@@ -45,7 +45,7 @@ impl<const D: usize> NavWorld<D> {
     /// # Errors
     ///
     /// Those of [`Navigation::new`].
-    pub fn new(map: impl Into<Map<D>>) -> Result<Self, Error> {
+    pub fn new(map: impl IntoMap<D>) -> Result<Self, Error> {
         Navigation::new(map).map(Self::from)
     }
 
@@ -72,11 +72,19 @@ pub(crate) fn build(app: &mut App) {
         .add_message::<NavMessage>()
         .snapshot_component::<NavAgent>()
         .snapshot_component::<Destination>();
-    add_world::<2>(app);
+
+    let movement = tick::move_agents::<2>.run_if(has_no_mesh);
+    let shapes = shapes::add_shapes::<2>.run_if(has_no_mesh);
+    #[cfg(feature = "navmesh")]
+    let movement = (movement, tick::move_agents::<3>).chain();
+    #[cfg(feature = "navmesh")]
+    let shapes = (shapes, shapes::add_shapes::<3>).chain();
+    app.add_systems(FixedUpdate, movement.in_set(Step::MoveAgents))
+        .add_systems(FixedUpdate, shapes.in_set(Step::AgentShapes))
+        .snapshot_resource::<NavWorld<2>>()
+        .snapshot_resource::<NavWorld<3>>();
 }
 
-fn add_world<const D: usize>(app: &mut App) {
-    let movement = tick::move_agents::<D>.in_set(Step::MoveAgents);
-    let shapes = shapes::add_shapes::<D>.in_set(Step::AgentShapes);
-    app.add_systems(FixedUpdate, (movement, shapes)).snapshot_resource::<NavWorld<D>>();
+fn has_no_mesh(mesh: Option<Res<NavWorld<3>>>) -> bool {
+    mesh.is_none()
 }

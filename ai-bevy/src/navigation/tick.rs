@@ -132,7 +132,13 @@ impl Agents<'_, '_> {
             }
         }
         if feet != expected {
-            self.rejections.check(entity, navigation.set_position(member.id, feet));
+            // Physics also reports the agent's own steps, so it must not move its resting place.
+            let result = if body.has_physics {
+                navigation.set_position(member.id, feet)
+            } else {
+                navigation.displace(member.id, feet)
+            };
+            self.rejections.check(entity, result);
         }
         if body.faces_movement && body.pose.rotation != member.rotation {
             member.read_rotation(navigation, plane, body.pose.rotation);

@@ -4,8 +4,10 @@
 mod boids;
 mod brains;
 mod game;
+mod mesh;
 mod navigation;
 mod order;
 mod rules;
+mod saves;
 mod senses;
 mod snapshots;

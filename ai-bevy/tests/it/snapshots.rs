@@ -1,8 +1,5 @@
-use ai_bevy::{NextStableId, TreeState};
-use serde::{Deserialize, Serialize};
-
 use crate::game::*;
-use crate::order::{Errands, populate, village};
+use crate::order::{populate, village};
 
 fn find(game: &mut Game, id: StableId) -> Entity {
     let mut query = game.world().query::<(Entity, &StableId)>();
@@ -69,79 +66,4 @@ fn restoring_brings_back_parents_and_the_games_own_types() {
     assert!(rider.contains::<Sprite>() && !rider.contains::<NavAgent>());
     assert!(game.world().get_entity(horse).is_err());
     assert_eq!(game.world().resource::<Score>().0, 1);
-}
-
-/// What a game would put in its save file.
-#[derive(Serialize, Deserialize)]
-struct Save {
-    next_id: NextStableId,
-    nav: NavWorld,
-    flock: Flock2d,
-    entities: Vec<SavedEntity>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct SavedEntity {
-    id: StableId,
-    translation: Vec3,
-    rotation: Quat,
-    velocity: AgentVelocity,
-    boid: Option<Boid2d>,
-    villager: Option<(NavAgent, Destination, TreeState)>,
-}
-
-fn save(game: &mut Game) -> Save {
-    let world = game.world();
-    let mut query = world.query_filtered::<EntityRef, With<StableId>>();
-    let entities = query.iter(world).map(|entity| SavedEntity {
-        id: *entity.get().unwrap(),
-        translation: entity.get::<Transform>().unwrap().translation,
-        rotation: entity.get::<Transform>().unwrap().rotation,
-        velocity: *entity.get().unwrap(),
-        boid: entity.get().copied(),
-        villager: entity.get::<Brain<Errands>>().map(|brain| {
-            let destination = entity.get::<Destination>().unwrap().clone();
-            (*entity.get().unwrap(), destination, brain.state().unwrap().clone())
-        }),
-    });
-    Save {
-        next_id: *world.resource(),
-        nav: world.resource::<NavWorld>().clone(),
-        flock: world.resource::<Flock2d>().clone(),
-        entities: entities.collect(),
-    }
-}
-
-fn load(save: Save) -> Game {
-    let (mut game, rules) = village();
-    game.0.insert_resource(save.next_id).insert_resource(save.nav).insert_resource(save.flock);
-    for saved in save.entities.into_iter().rev() {
-        let transform =
-            Transform::from_translation(saved.translation).with_rotation(saved.rotation);
-        let mut entity = game.world().spawn((saved.id, transform, saved.velocity, FaceMovement));
-        if let Some(boid) = saved.boid {
-            entity.insert(boid);
-        }
-        if let Some((agent, destination, state)) = saved.villager {
-            entity.insert((agent, destination, Brain::resume(rules.clone(), state)));
-        }
-    }
-    game
-}
-
-#[test]
-fn a_save_goes_on_in_another_app_as_if_it_had_not_been_made() {
-    let (mut game, rules) = village();
-    for number in 0..12 {
-        populate(&mut game, &rules, number);
-    }
-    game.run(40);
-    let json = serde_json::to_string(&save(&mut game)).unwrap();
-    let bytes = postcard::to_stdvec(&save(&mut game)).unwrap();
-    game.run(100);
-    for save in [serde_json::from_str(&json).unwrap(), postcard::from_bytes(&bytes).unwrap()] {
-        let mut loaded = load(save);
-        loaded.run(100);
-        assert_eq!(loaded.poses(), game.poses());
-    }
 }
