@@ -25,6 +25,8 @@ cargo clippy --quiet "${bevy[@]}" --no-default-features -- -D warnings
 for feature in $(sed -n '/^\[features\]/,/^\[dep/s/^\([a-z-]*\) = .*/\1/p' ai-bevy/Cargo.toml); do
     [ "$feature" != default ] || continue
     grep -q "^| \`$feature\`" ai-bevy/README.md || fail "the README of ai-bevy does not list the feature $feature"
+    # The gizmos take minutes to check again, and use no other feature.
+    [ "$feature" != gizmos ] || continue
     cargo clippy --quiet "${bevy[@]}" --no-default-features --features "$feature" -- -D warnings
 done
 
@@ -35,8 +37,7 @@ for crate in ai-*/; do
     [ "$crate" = ai-bevy/ ] || patches+=(--config "patch.crates-io.${crate%/}.path=\"$PWD/$crate\"")
 done
 outside=$(mktemp -d)
-trap 'rm -rf "$outside"' EXIT
-# Unused patches would be written into the lock file.
+# Cargo notes the unused patches in the lock file, so that file is put back afterwards.
 cp ai-bevy/Cargo.lock "$outside/Cargo.lock"
 trap 'cp "$outside/Cargo.lock" ai-bevy/Cargo.lock; rm -rf "$outside"' EXIT
 cargo "${patches[@]}" package --quiet "${bevy[@]}" --allow-dirty --no-verify --target-dir "$outside"

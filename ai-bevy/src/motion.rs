@@ -15,8 +15,9 @@ pub struct AgentVelocity(pub Vec3);
 /// Leaves an agent's translation to a physics engine or a character controller. Copy its
 /// [`AgentVelocity`] to its body in [`AiSystems::React`](crate::AiSystems::React).
 ///
-/// The agent is wherever its `Transform` says. The plugin moves it only when it crosses a link by
-/// itself. An idle agent that is nudged walks back to where it stood. Agents with and without this marker can share a world.
+/// The agent is wherever its `Transform` says, and the plugin moves it only across links. A
+/// navigating agent's velocity is level, so following the floor is left to the engine. An idle agent
+/// that is nudged walks back to where it stood. Agents with and without this marker can share a world.
 ///
 /// ```
 /// use ai_bevy::{AgentVelocity, MovedByPhysics};

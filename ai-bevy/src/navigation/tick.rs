@@ -131,7 +131,11 @@ impl Agents<'_, '_> {
                 member.settings = *settings;
             }
         }
-        if feet != expected {
+        // Gravity must not pull a body off a ladder, but the game can still teleport that body.
+        let is_held = body.has_physics
+            && member.is_carried(navigation)
+            && body.pose.position.distance(member.position) < member.settings.radius;
+        if feet != expected && !is_held {
             // Physics also reports the agent's own steps, so it must not move its resting place.
             let result = if body.has_physics {
                 navigation.set_position(member.id, feet)
@@ -276,8 +280,15 @@ impl Agents<'_, '_> {
             destination.status = status;
         }
 
-        let is_on_link = status == Status::AtLink && !member.settings.manual_links;
-        let is_placed = !body.has_physics || member.has_crossed || is_on_link;
+        let is_carried = member.is_carried(navigation);
+        let is_placed = !body.has_physics || member.has_crossed || is_carried;
+        let velocity = plane.lift::<D>(navigation.velocity(member.id)?.into(), 0.0);
+        let velocity = match (body.has_physics, is_carried) {
+            (false, _) => velocity,
+            (true, false) => plane.to_world(plane.to_map(velocity), 0.0),
+            // The body has been moved already, and must not be moved twice.
+            (true, true) => Vec3::ZERO,
+        };
         let feet: [f32; D] = navigation.position(member.id)?.into();
         let position = member.settings.translation(plane, feet, plane.height(body.pose.position));
         let facing = plane.lift::<D>(navigation.facing(member.id)?.into(), 0.0);
@@ -285,7 +296,7 @@ impl Agents<'_, '_> {
         let movement = Movement {
             position: is_placed.then_some(position),
             rotation: if has_turned { plane.facing(facing) } else { None },
-            velocity: plane.lift::<D>(navigation.velocity(member.id)?.into(), 0.0),
+            velocity,
         };
         let pose = self.bodies.apply(entity, movement)?;
         member.position = pose.position;
@@ -297,6 +308,11 @@ impl Agents<'_, '_> {
 }
 
 impl<const D: usize> Member<D> {
+    /// Whether the agent is being moved along a link at its link speed.
+    fn is_carried(&self, navigation: &Navigation<D>) -> bool {
+        !self.settings.manual_links && navigation.status(self.id) == Some(Status::AtLink)
+    }
+
     fn read_rotation(
         &mut self,
         navigation: &mut Navigation<D>,

@@ -25,6 +25,15 @@ fn house() -> Game {
     game
 }
 
+/// The part of a physics engine that keeps a capsule on the slope.
+fn stand_on_ramp(mut body: Single<&mut Transform, With<MovedByPhysics>>) {
+    let Vec3 { x, y, z } = body.translation;
+    let slope = 0.9 + ((x - 2.0) * 0.375).clamp(0.0, 3.0);
+    if z < 3.0 && (slope - y).abs() < 0.5 {
+        body.translation.y = slope;
+    }
+}
+
 #[test]
 fn an_agent_climbs_to_a_target_overhead() {
     for has_physics in [false, true] {
@@ -34,6 +43,7 @@ fn an_agent_climbs_to_a_target_overhead() {
         let entity = game.spawn(DOWNSTAIRS + 0.9 * Vec3::Y, bundle);
         if has_physics {
             game.world().entity_mut(entity).insert(MovedByPhysics);
+            game.0.add_systems(FixedLast, stand_on_ramp);
         }
         for _ in 0..300 {
             let before = game.position(entity);
@@ -68,6 +78,12 @@ fn a_ladder_carries_a_physics_body_and_a_rollback_repeats_the_climb() {
     game.world().resource_mut::<NavWorld<3>>().navigation.add_link(ladder).unwrap();
     let agent = NavAgent { link_speed: Some(1.5), ..NavAgent::new(0.3, 4.0) };
     let entity = game.spawn(DOWNSTAIRS, (agent, Destination::new(UPSTAIRS), MovedByPhysics));
+    let gravity = |mut body: Single<&mut Transform, With<MovedByPhysics>>| {
+        if (0.2..2.8).contains(&body.translation.y) {
+            body.translation.y -= 0.05;
+        }
+    };
+    game.0.add_systems(FixedLast, gravity);
     game.run(48);
     assert_eq!(game.status(entity), NavStatus::AtLink);
     assert_near(game.position(entity), vec3(14.0, 1.5, 6.0), 0.5);
