@@ -28,7 +28,7 @@ fn time(mut work: impl FnMut()) -> Duration {
 }
 
 /// An app with `count` entities, three units apart on a square, after its first ticks.
-fn app<B: Bundle>(count: u32, bundle: impl Fn(u32, Vec3) -> B) -> Result<App> {
+fn app<B: Bundle>(count: usize, bundle: impl Fn(usize, Vec3) -> B) -> Result<App> {
     let side = count.isqrt() + 1;
     let mut app = App::new();
     app.add_plugins((TimePlugin, AiPlugin::xy(), SensesPlugin::<NoWalls>::default()));
@@ -44,7 +44,7 @@ fn app<B: Bundle>(count: u32, bundle: impl Fn(u32, Vec3) -> B) -> Result<App> {
     Ok(app)
 }
 
-fn compare<R: Resource + Clone>(name: &str, count: u32, mut app: App, step: impl Fn(&mut R)) {
+fn compare<R: Resource + Clone>(name: &str, count: usize, mut app: App, step: impl Fn(&mut R)) {
     let world = app.world_mut();
     let mut manager = world.resource::<R>().clone();
     let alone = time(|| step(&mut manager));
@@ -53,7 +53,7 @@ fn compare<R: Resource + Clone>(name: &str, count: u32, mut app: App, step: impl
     let take = time(|| drop(Snapshot::take(world)));
     let restore = time(|| drop(snapshot.restore(world)));
     let [alone, plugin, take, restore] =
-        [alone, plugin, take, restore].map(|time| time.as_nanos() / u128::from(count));
+        [alone, plugin, take, restore].map(|time| time.as_nanos() / count as u128);
     println!("{name:<10} {count:>7} {alone:>7} {plugin:>7} {take:>8} {restore:>7}");
 }
 
