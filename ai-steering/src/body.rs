@@ -1,44 +1,63 @@
-//! The point mass that behaviours steer.
+//! The point-mass vehicle model that steering behaviours act on (Reynolds, 1999).
 
 use crate::error::{finite, not_negative, positive, require};
 use crate::vector::{limit, step_seconds, substeps, unit};
 use crate::{Error, Point, Vector};
 
-/// A force acts for at most this many reaction times. It was worked out for one, so this bounds the
-/// overshoot when a step is suddenly long. It covers a step of 0.25 s at the default response.
+/// A force acts for at most this many reaction times. Behaviours compute a force for one reaction
+/// time, so this bounds the overshoot when a step is unexpectedly long. It covers a step of 0.25 s
+/// at the default response.
 const MAX_REACTIONS: f32 = 2.5;
-/// The share of [`Body::long_step`] that is left after a shorter step. Forgetting slowly keeps a
+/// The fraction of [`Body::long_step`] that remains after a shorter step. A slow decay keeps the
 /// body stable when long and short steps alternate.
 const LONG_STEP_KEPT: f32 = 0.9;
 
-/// A point of unit mass with limits, so that a force is an acceleration.
+/// A point mass with a maximum speed and a maximum force. The mass is 1, so a force is an
+/// acceleration.
 ///
-/// Behaviours read a body and return a force. Add up the forces, and either [`apply`](Self::apply)
-/// the sum or hand it to your own physics.
+/// A steering behaviour reads a body and returns a force. Blend the forces, then
+/// [`apply`](Self::apply) the result or pass it to your own physics.
+///
+/// ```
+/// use ai_steering::{Body, behaviour::seek};
+///
+/// let mut body = Body::new([0.0, 0.0], 3.0);
+/// for _ in 0..60 {
+///     body.apply(seek(&body, [100.0, 0.0]), 1.0 / 30.0);
+/// }
+/// assert!((body.velocity.x - 3.0).abs() < 0.01);
+/// ```
+#[doc(alias = "Steerable", alias = "Kinematic", alias = "point mass")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body<const D: usize = 2> {
-    /// Where it is.
+    /// The position, in world units.
     pub position: Point<D>,
-    /// In units a second.
+    /// The velocity, in units per second.
     pub velocity: Vector<D>,
-    /// Its top speed, in units a second.
+    /// The maximum speed, in units per second. Zero or more.
     pub max_speed: f32,
-    /// The strongest force that it can use, in units a second squared. Four times the top speed is
-    /// nimble, and once the top speed is a heavy vehicle.
+    /// The maximum steering force, in units per second squared. Zero or more. The default is 4 ×
+    /// `max_speed`, which is agile; 1 × `max_speed` suits a heavy vehicle.
+    #[doc(alias = "max_acceleration")]
     pub max_force: f32,
-    /// The seconds in which it tries to make up a difference in velocity. 0.1 is brisk and 0.5 is
-    /// lazy. In longer steps it uses the step instead: see [`reaction_time`](Self::reaction_time).
+    /// The time in which the body tries to reach a desired velocity, in seconds. Above zero. The
+    /// default of 0.1 is quick, and 0.5 is sluggish. See also
+    /// [`reaction_time`](Self::reaction_time).
+    #[doc(alias = "time_to_target")]
     pub response: f32,
-    /// The length of recent steps if they were longer than `response`, or else 0.
-    /// [`accelerate`](Self::accelerate) keeps it up to date. With physics of your own, or to make
-    /// even the first long step exact, set it to the length of your step.
+    /// The length of recent time steps if they were longer than `response`, in seconds. Otherwise
+    /// 0, which is the default.
+    ///
+    /// [`accelerate`](Self::accelerate) maintains this field. Set it to your time step if you use
+    /// your own physics, or to make the first long step exact.
     pub long_step: f32,
 }
 
 impl<const D: usize> Body<D> {
-    /// A nimble body at rest.
+    /// Creates a body at rest, with the default force and response.
     pub fn new(position: impl Into<[f32; D]>, max_speed: f32) -> Self {
-        let (position, velocity) = (position.into().into(), Vector::zeros());
+        let position = position.into().into();
+        let velocity = Vector::zeros();
         Self {
             position,
             velocity,
@@ -49,14 +68,14 @@ impl<const D: usize> Body<D> {
         }
     }
 
-    /// Checks a body before it is used.
+    /// Checks every field. Call it where a body is built from outside data.
     ///
     /// # Errors
-    /// Names the first field that is NaN or out of range; behaviours give such a body no force.
-    /// It is also an error to be so far from zero that `f32` is too coarse for the body to move.
+    /// [`Error::Number`] names the first field that is NaN or out of range. A position is out of
+    /// range if it is so far from the origin that `f32` cannot represent one step's motion.
     pub fn validate(&self) -> Result<(), Error> {
         self.validate_fields()?;
-        // There, a 60th of a second at top speed is only two to four steps of `f32`.
+        // At this distance, 1/60 s at maximum speed is only two to four units in the last place.
         let furthest = self.max_speed / (120.0 * f32::EPSILON);
         for &x in self.position.iter() {
             let can_move = self.max_speed == 0.0 || x.abs() <= furthest;
@@ -75,31 +94,32 @@ impl<const D: usize> Body<D> {
         positive("response", self.response)
     }
 
-    /// The direction in which it moves, or zero at rest.
+    /// The unit vector along the velocity, or zero if the body is at rest.
     #[inline]
     pub fn heading(&self) -> Vector<D> {
         unit(self.velocity)
     }
 
-    /// The seconds in which behaviours plan to make up a difference in velocity: `response`, or the
-    /// length of a step if that is longer. Planning for less than a step would overshoot.
+    /// The time in which behaviours plan to reach the desired velocity: `response`, or the time
+    /// step if that is longer. Planning for less than one step would overshoot.
     #[inline]
     pub fn reaction_time(&self) -> f32 {
         if self.long_step > self.response { self.long_step } else { self.response }
     }
 
-    /// The force that brings its velocity to `wanted`. Most behaviours end in this.
+    /// The steering force that changes the velocity to `desired`, limited to `max_force`. Use this
+    /// to write a behaviour of your own.
     #[inline]
-    pub fn steer_to(&self, wanted: impl Into<[f32; D]>) -> Vector<D> {
-        let wanted = limit(Vector::from(wanted.into()), self.max_speed);
-        limit((wanted - self.velocity) / self.reaction_time(), self.max_force)
+    pub fn steer_to(&self, desired: impl Into<[f32; D]>) -> Vector<D> {
+        let desired = limit(Vector::from(desired.into()), self.max_speed);
+        limit((desired - self.velocity) / self.reaction_time(), self.max_force)
     }
 
-    /// Changes the velocity by a force, within the limits, and leaves the moving to the caller.
+    /// Changes the velocity by `force` for `dt` seconds, within the limits. Does not move the body.
     ///
-    /// The force acts for the whole step, unless the step is suddenly over 2.5 times the
-    /// [`reaction_time`](Self::reaction_time); use [`advance`](Self::advance) for such a step. A
-    /// force that is not finite is ignored.
+    /// The force acts for the whole step, up to 2.5 times the
+    /// [`reaction_time`](Self::reaction_time). Use [`advance`](Self::advance) if a step can
+    /// suddenly be longer than that. A force that is not finite counts as zero.
     #[inline]
     pub fn accelerate(&mut self, force: impl Into<[f32; D]>, dt: f32) {
         let force = limit(Vector::from(force.into()), self.max_force);
@@ -112,16 +132,19 @@ impl<const D: usize> Body<D> {
         }
     }
 
-    /// [Accelerates](Self::accelerate), and then moves for `dt` seconds.
+    /// [Accelerates](Self::accelerate) the body, then moves it for `dt` seconds (semi-implicit
+    /// Euler integration).
+    #[doc(alias = "integrate")]
     #[inline]
     pub fn apply(&mut self, force: impl Into<[f32; D]>, dt: f32) {
         self.accelerate(force, dt);
         self.position += self.velocity * step_seconds(dt);
     }
 
-    /// Moves for a step of any length. The step is cut into parts no longer than `response`, and
-    /// `steer` is asked for the force in each. There are at most 4,096 parts, which always add up
-    /// to `dt`.
+    /// Moves the body for a time step of any length.
+    ///
+    /// The step is divided into substeps no longer than `response`, and `steer` is called for the
+    /// force in each. Beyond 4,096 substeps they get longer, so they always add up to `dt`.
     ///
     /// ```
     /// use ai_steering::{Body, behaviour::arrive};

@@ -1,58 +1,58 @@
-//! What can be wrong with the data that is given to this crate.
+//! The crate's error type, and the range checks that produce it.
 
-/// Data that was refused where it entered. A refused call changes nothing.
+/// Invalid input. A call that returns an error changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A number that cannot be used, with the name of its field.
+    /// A number is NaN or out of range.
     #[error("{name} is {value}, but must be {rule}")]
     Number {
-        /// The field.
+        /// The name of the field or argument.
         name: &'static str,
-        /// What it was given.
+        /// The value that was given.
         value: f32,
-        /// What it may be.
+        /// The allowed range.
         rule: &'static str,
     },
-    /// One of a list of points is NaN or infinite.
+    /// The point at this index in a list is NaN or infinite.
     #[error("point {0} is not finite")]
     Point(usize),
-    /// More of something than is allowed.
+    /// A size limit was exceeded.
     #[error("there can be at most {limit} {what}")]
     Limit {
-        /// What there is too much of.
+        /// The kind of item.
         what: &'static str,
-        /// How much there may be.
+        /// The maximum number of items.
         limit: usize,
     },
-    /// An id of something that has been removed.
+    /// The id's agent or boid has been removed, or the id comes from another crowd or flock.
     #[error("{0} is not there")]
     Gone(crate::Id),
-    /// A number that picks from a list, and is past its end.
+    /// An index is out of range.
     #[error("there is no {what} {index}: there are {count}")]
     Index {
-        /// What the list holds.
+        /// The kind of item in the list.
         what: &'static str,
-        /// The number that was given.
+        /// The index that was given.
         index: usize,
         /// The length of the list.
         count: usize,
     },
-    /// Fewer of something than are needed.
+    /// Too few items were given.
     #[error("there must be at least {least} {what}")]
     TooFew {
-        /// What is lacking.
+        /// The kind of item.
         what: &'static str,
-        /// How many are needed.
+        /// The minimum number of items.
         least: usize,
     },
-    /// A save that contradicts itself.
+    /// A save is inconsistent.
     #[error("cannot load: {0}")]
     Save(&'static str),
 }
 
 /// The largest coordinate in a flock, a crowd or an obstacle. Squares of distances stay finite.
-pub(crate) const WORLD: f32 = 1e12;
+pub(crate) const MAX_COORDINATE: f32 = 1e12;
 
 pub(crate) fn require(
     holds: bool,
@@ -64,7 +64,10 @@ pub(crate) fn require(
 }
 
 pub(crate) fn finite(name: &'static str, values: &[f32]) -> Result<(), Error> {
-    values.iter().try_for_each(|&value| require(value.is_finite(), name, value, "finite"))
+    for &value in values {
+        require(value.is_finite(), name, value, "finite")?;
+    }
+    Ok(())
 }
 
 pub(crate) fn positive(name: &'static str, value: f32) -> Result<(), Error> {
@@ -83,15 +86,18 @@ pub(crate) fn at_least(what: &'static str, count: usize, least: usize) -> Result
     (count >= least).then_some(()).ok_or(Error::TooFew { what, least })
 }
 
-pub(crate) fn listed(what: &'static str, index: usize, count: usize) -> Result<(), Error> {
+pub(crate) fn valid_index(what: &'static str, index: usize, count: usize) -> Result<(), Error> {
     (index < count).then_some(()).ok_or(Error::Index { what, index, count })
 }
 
 pub(crate) fn in_world(name: &'static str, values: &[f32]) -> Result<(), Error> {
-    values.iter().try_for_each(|&x| require(x.abs() <= WORLD, name, x, "within 1e12 of zero"))
+    for &value in values {
+        require(value.abs() <= MAX_COORDINATE, name, value, "within 1e12 of zero")?;
+    }
+    Ok(())
 }
 
-/// A length, speed or time that can be multiplied by a few others and stay finite.
+/// Checks a length, speed or time. The range keeps products of a few such values finite.
 pub(crate) fn size(name: &'static str, value: f32) -> Result<(), Error> {
     require((1e-6..=1e6).contains(&value), name, value, "from 1e-6 to 1e6")
 }

@@ -1,7 +1,10 @@
-//! Formations: a pattern of slots, and who takes which.
+//! Formation motion: slot patterns, and optimal slot assignment.
 //!
-//! Steer an anchor, which may be a leader or an unseen body, and give each member
-//! [`offset_pursuit`](crate::behaviour::offset_pursuit) of its slot.
+//! A formation is a pattern of slots around an anchor, which is a leader or an invisible body.
+//! Steer the anchor, and steer each member to its slot with
+//! [`offset_pursuit`](crate::behaviour::offset_pursuit). [`Assignment`] decides which member takes
+//! which slot by the Hungarian algorithm (Kuhn, 1955), so that members rarely cross each other's
+//! paths.
 //!
 //! ```
 //! use ai_steering::formation::{Assignment, Pattern};
@@ -20,11 +23,11 @@ use crate::error::{at_least, at_most, finite};
 use crate::vector::at_angle;
 use crate::{Error, Point, Vector};
 
-/// The most slots in one assignment, which takes time up to the cube of their number.
+/// The maximum number of slots in one assignment. The time is cubic in this number at worst.
 pub const MAX_SLOTS: usize = 256;
 
-/// A shape in the plane, for any number of members. For another shape, or for 3D, give
-/// [`Assignment`] points of your own.
+/// A 2D formation pattern for any number of members. For another pattern, or for 3D, pass your own
+/// slots to [`Assignment`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Pattern {
@@ -32,18 +35,20 @@ pub enum Pattern {
     Line,
     /// One behind another.
     Column,
-    /// A V with its point forward.
+    /// A V that points forward.
     Wedge,
-    /// A ring round the anchor.
+    /// A ring around the anchor.
     Circle,
-    /// Ranks that make as near a square as they can.
+    /// Rows that form a square, as nearly as possible.
     Block,
 }
 
 impl Pattern {
-    /// The places of `count` members at least `spacing` apart, for an anchor that looks along
-    /// `heading`. The anchor is at the middle of the front, or of the circle. A spacing that is not
-    /// finite counts as 0.
+    /// The positions of `count` slots, at least `spacing` apart, for an anchor that faces along
+    /// `heading`.
+    ///
+    /// The anchor is at the middle of the front row, or at the centre of a circle. A spacing that
+    /// is not finite counts as 0.
     pub fn slots(
         self,
         count: usize,
@@ -51,7 +56,8 @@ impl Pattern {
         anchor: impl Into<[f32; 2]>,
         heading: impl Into<[f32; 2]>,
     ) -> impl Iterator<Item = Point> {
-        let (anchor, heading) = (Point::from(anchor.into()), heading.into());
+        let anchor = Point::from(anchor.into());
+        let heading = heading.into();
         let spacing = if spacing.is_finite() { spacing } else { 0.0 };
         (0..count).map(move |slot| {
             let offset = self.offset(slot, count) * spacing;
@@ -59,9 +65,9 @@ impl Pattern {
         })
     }
 
-    /// Ahead and to the left, in spacings.
+    /// A slot's offset as (forward, left), in units of the spacing.
     fn offset(self, slot: usize, count: usize) -> Vector {
-        let across = |place: usize, of: usize| place as f32 - 0.5 * (of - 1) as f32;
+        let across = |position: usize, of: usize| position as f32 - 0.5 * (of - 1) as f32;
         match self {
             Self::Line => [0.0, across(slot, count)].into(),
             Self::Column => [-(slot as f32), 0.0].into(),
@@ -82,29 +88,41 @@ impl Pattern {
     }
 }
 
-/// Matches members to slots by the Hungarian method. Keep it, and it allocates nothing once warm.
+/// Assigns members to slots by the Hungarian algorithm. Reuse one value to avoid allocation.
+///
+/// See the [module's example](self).
+#[doc(alias = "Hungarian", alias = "slot assignment")]
 #[derive(Clone, Debug, Default)]
 pub struct Assignment {
-    taken: Vec<usize>,
-    /// What each member has bid so far.
-    bids: Vec<f64>,
+    /// The slot of each member.
+    assigned: Vec<usize>,
+    /// Each member's dual variable.
+    potentials: Vec<f64>,
     slots: Vec<Slot>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Slot {
-    holder: Option<usize>,
-    price: f64,
-    /// In one search: the cheapest way found to this slot, and the slot before it on that way.
+    /// The member that is assigned to this slot.
+    occupant: Option<usize>,
+    /// The slot's dual variable.
+    potential: f64,
+    /// In one search: the least reduced cost of reaching this slot.
     cost: f64,
-    before: Option<usize>,
+    /// In one search: the previous slot on the cheapest augmenting path.
+    previous: Option<usize>,
     reached: bool,
 }
 
 impl Assignment {
-    /// Each member's slot, such that the sum of the squared distances is least. That keeps the
-    /// members in their order, however far away the slots are, so they seldom get in each other's
-    /// way. There must be a slot for each, and at most [`MAX_SLOTS`].
+    /// Returns the index of each member's slot, chosen to minimise the sum of squared distances.
+    ///
+    /// Squared distances keep the members in the same relative order however far away the slots
+    /// are.
+    ///
+    /// # Errors
+    /// [`Error::TooFew`] if there are fewer slots than members, [`Error::Limit`] if there are more
+    /// than [`MAX_SLOTS`], and [`Error::Number`] if a position is not finite.
     pub fn assign<const D: usize>(
         &mut self,
         members: &[impl Into<[f32; D]> + Copy],
@@ -112,58 +130,78 @@ impl Assignment {
     ) -> Result<&[usize], Error> {
         at_most("slots", slots.len(), MAX_SLOTS)?;
         at_least("slots", slots.len(), members.len())?;
-        members.iter().try_for_each(|&at| finite("a member's position", &at.into()))?;
-        slots.iter().try_for_each(|&at| finite("a slot", &at.into()))?;
-        self.bids.clear();
-        self.bids.resize(members.len(), 0.0);
+        for &member in members {
+            finite("a member's position", &member.into())?;
+        }
+        for &slot in slots {
+            finite("a slot", &slot.into())?;
+        }
+        self.potentials.clear();
+        self.potentials.resize(members.len(), 0.0);
         self.slots.clear();
         self.slots.resize(slots.len(), Slot::default());
         for member in 0..members.len() {
-            self.seat(member, |member, slot| {
+            self.augment(member, |member, slot| {
                 let ends = members[member].into().into_iter().zip(slots[slot].into());
                 ends.map(|(a, b)| f64::from(a) - f64::from(b)).map(|d| d * d).sum()
             });
         }
-        self.taken.resize(members.len(), 0);
+        self.assigned.resize(members.len(), 0);
         for (index, slot) in self.slots.iter().enumerate() {
-            slot.holder.into_iter().for_each(|member| self.taken[member] = index);
+            if let Some(member) = slot.occupant {
+                self.assigned[member] = index;
+            }
         }
-        Ok(&self.taken)
+        Ok(&self.assigned)
     }
 
-    /// Seats one more member, moving others along the cheapest chain that ends in a free slot.
-    fn seat(&mut self, newcomer: usize, cost: impl Fn(usize, usize) -> f64) {
-        self.slots.iter_mut().for_each(|slot| (slot.cost, slot.reached) = (f64::INFINITY, false));
-        let (mut mover, mut from) = (Some(newcomer), None);
-        while let Some(member) = mover {
-            let mut cheapest = (f64::INFINITY, 0);
-            for (index, slot) in self.slots.iter_mut().enumerate().filter(|s| !s.1.reached) {
-                let through = cost(member, index) - self.bids[member] - slot.price;
-                if through < slot.cost {
-                    (slot.cost, slot.before) = (through, from);
+    /// Assigns one more member along the shortest augmenting path, which ends in a free slot. The
+    /// search is Dijkstra's algorithm on reduced costs.
+    fn augment(&mut self, newcomer: usize, cost: impl Fn(usize, usize) -> f64) {
+        for slot in &mut self.slots {
+            slot.cost = f64::INFINITY;
+            slot.reached = false;
+        }
+        let mut displaced = Some(newcomer);
+        let mut last_slot = None;
+        while let Some(member) = displaced {
+            // Relax the edges from this member, and find the cheapest slot not yet reached.
+            let mut min_cost = f64::INFINITY;
+            let mut next = 0;
+            for (index, slot) in self.slots.iter_mut().enumerate() {
+                if slot.reached {
+                    continue;
                 }
-                if slot.cost < cheapest.0 {
-                    cheapest = (slot.cost, index);
+                let reduced_cost = cost(member, index) - self.potentials[member] - slot.potential;
+                if reduced_cost < slot.cost {
+                    slot.cost = reduced_cost;
+                    slot.previous = last_slot;
+                }
+                if slot.cost < min_cost {
+                    min_cost = slot.cost;
+                    next = index;
                 }
             }
-            let (rise, next) = cheapest;
-            self.bids[newcomer] += rise;
+            // Shift the dual variables so that the edge to that slot has zero reduced cost.
+            self.potentials[newcomer] += min_cost;
             for slot in &mut self.slots {
-                match slot.holder.filter(|_| slot.reached) {
-                    Some(holder) => {
-                        self.bids[holder] += rise;
-                        slot.price -= rise;
+                match slot.occupant.filter(|_| slot.reached) {
+                    Some(occupant) => {
+                        self.potentials[occupant] += min_cost;
+                        slot.potential -= min_cost;
                     }
-                    None => slot.cost -= rise,
+                    None => slot.cost -= min_cost,
                 }
             }
             self.slots[next].reached = true;
-            (mover, from) = (self.slots[next].holder, Some(next));
+            displaced = self.slots[next].occupant;
+            last_slot = Some(next);
         }
-        while let Some(slot) = from {
-            from = self.slots[slot].before;
-            self.slots[slot].holder =
-                from.map_or(Some(newcomer), |before| self.slots[before].holder);
+        // Move each member on the path into the next slot.
+        while let Some(slot) = last_slot {
+            last_slot = self.slots[slot].previous;
+            self.slots[slot].occupant =
+                last_slot.map_or(Some(newcomer), |previous| self.slots[previous].occupant);
         }
     }
 }

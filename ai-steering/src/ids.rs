@@ -1,16 +1,19 @@
-//! Stable names for the members of a flock or a crowd, which are stored in a changing order.
+//! Generational ids for the members of a flock or crowd, whose storage order changes.
 
 use std::fmt;
 
 use crate::Error;
 use crate::error::at_most;
 
-/// The most members of one flock or crowd.
+/// The maximum number of members in one flock or crowd.
 const MAX_MEMBERS: usize = 1 << 26;
 const VACANT: u32 = u32::MAX;
 
-/// Names one member of the flock or crowd that gave it out. Once that member is removed the id
-/// names nobody, even when another takes its slot.
+/// A handle to one member of a flock or crowd.
+///
+/// After the member is removed, the id is invalid, even if a new member reuses its slot. Use an id
+/// only with the flock or crowd that returned it, or with a clone or save of that one.
+#[doc(alias = "Handle")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Id {
@@ -19,7 +22,7 @@ pub struct Id {
 }
 
 impl Id {
-    /// A small number that no other present member has, for indexing data of your own.
+    /// A small index that no other current member has. Use it to index your own arrays.
     #[inline]
     pub fn slot(self) -> usize {
         self.slot as usize
@@ -32,17 +35,24 @@ impl fmt::Display for Id {
     }
 }
 
-/// Maps ids to places in a list with no gaps, and back.
+/// A slot map: it maps ids to indices in a dense list, and back.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ids {
-    /// Each slot's generation, and its member's place.
-    slots: Vec<(u32, u32)>,
+    slots: Vec<Slot>,
+    /// The vacant slots, in reverse order of reuse.
     free: Vec<u32>,
-    /// Each place's slot.
+    /// The slot of the member at each index.
     owners: Vec<u32>,
 }
 
-/// Pushes, growing by a quarter and not by double, so that a large flock wastes little memory.
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    generation: u32,
+    /// The member's index in the dense list, or [`VACANT`].
+    index: u32,
+}
+
+/// Like `Vec::push`, but grows by a quarter instead of doubling, to save memory in a large flock.
 pub(crate) fn push<T>(list: &mut Vec<T>, item: T) {
     if list.len() == list.capacity() {
         list.reserve_exact(list.len() / 4 + 8);
@@ -50,7 +60,7 @@ pub(crate) fn push<T>(list: &mut Vec<T>, item: T) {
     list.push(item);
 }
 
-/// Sets the length of a working list, with the same thrift as [`push`].
+/// Like `Vec::resize`, but reserves only an eighth more than it needs.
 pub(crate) fn resize<T: Clone>(list: &mut Vec<T>, length: usize, item: T) {
     if length > list.capacity() {
         list.reserve_exact(length + length / 8 - list.len());
@@ -67,58 +77,59 @@ impl Ids {
     pub fn add(&mut self) -> Result<Id, Error> {
         at_most("members", self.len() + 1, MAX_MEMBERS)?;
         let slot = self.free.pop().unwrap_or_else(|| {
-            push(&mut self.slots, (0, VACANT));
+            push(&mut self.slots, Slot { generation: 0, index: VACANT });
             self.slots.len() as u32 - 1
         });
-        self.slots[slot as usize].1 = self.len() as u32;
+        self.slots[slot as usize].index = self.len() as u32;
         push(&mut self.owners, slot);
-        Ok(self.at(self.len() - 1))
+        Ok(self.id_at(self.len() - 1))
     }
 
-    /// Frees an id. The caller must `swap_remove` the place that is returned.
+    /// Frees an id. The caller must `swap_remove` the returned index from its own lists.
     pub fn remove(&mut self, id: Id) -> Option<usize> {
-        let place = self.place(id)?;
-        self.owners.swap_remove(place);
-        if let Some(&moved) = self.owners.get(place) {
-            self.slots[moved as usize].1 = place as u32;
+        let index = self.index_of(id)?;
+        self.owners.swap_remove(index);
+        if let Some(&moved) = self.owners.get(index) {
+            self.slots[moved as usize].index = index as u32;
         }
-        self.slots[id.slot()] = (id.generation.wrapping_add(1), VACANT);
+        self.slots[id.slot()] = Slot { generation: id.generation.wrapping_add(1), index: VACANT };
         self.free.push(id.slot);
-        Some(place)
+        Some(index)
     }
 
     #[inline]
-    pub fn place(&self, id: Id) -> Option<usize> {
-        let &(generation, place) = self.slots.get(id.slot())?;
-        (generation == id.generation && place != VACANT).then_some(place as usize)
+    pub fn index_of(&self, id: Id) -> Option<usize> {
+        let &Slot { generation, index } = self.slots.get(id.slot())?;
+        (generation == id.generation && index != VACANT).then_some(index as usize)
     }
 
     #[inline]
-    pub fn at(&self, place: usize) -> Id {
-        let slot = self.owners[place];
-        Id { slot, generation: self.slots[slot as usize].0 }
+    pub fn id_at(&self, index: usize) -> Id {
+        let slot = self.owners[index];
+        Id { slot, generation: self.slots[slot as usize].generation }
     }
 
-    /// Every id with its place, by slot.
+    /// Every id with its index, in slot order.
     pub fn iter(&self) -> impl Iterator<Item = (Id, usize)> + '_ {
-        let present = (0..).zip(&self.slots).filter(|(_, entry)| entry.1 != VACANT);
-        present.map(|(slot, &(generation, place))| (Id { slot, generation }, place as usize))
+        let occupied = (0..).zip(&self.slots).filter(|(_, entry)| entry.index != VACANT);
+        occupied
+            .map(|(slot, entry)| (Id { slot, generation: entry.generation }, entry.index as usize))
     }
 
-    /// Follows the list when place `i` takes what was at `order[i]`.
-    pub fn reorder(&mut self, order: &[u32], spare: &mut Vec<u32>) {
-        resize(spare, order.len(), 0);
-        for (place, (slot, &old)) in (0..).zip(spare.iter_mut().zip(order)) {
+    /// Updates the map after the list is permuted so that index `i` holds the former `order[i]`.
+    pub fn reorder(&mut self, order: &[u32], scratch: &mut Vec<u32>) {
+        resize(scratch, order.len(), 0);
+        for (index, (slot, &old)) in (0..).zip(scratch.iter_mut().zip(order)) {
             *slot = self.owners[old as usize];
-            self.slots[*slot as usize].1 = place;
+            self.slots[*slot as usize].index = index;
         }
-        self.owners.copy_from_slice(spare);
+        self.owners.copy_from_slice(scratch);
     }
 
-    /// The ids that will be given out next, last first.
+    /// The ids that new members will get, in reverse order.
     #[cfg(feature = "serde")]
     pub fn vacant(&self) -> Vec<Id> {
-        let id = |&slot: &u32| Id { slot, generation: self.slots[slot as usize].0 };
+        let id = |&slot: &u32| Id { slot, generation: self.slots[slot as usize].generation };
         self.free.iter().map(id).collect()
     }
 
@@ -127,13 +138,14 @@ impl Ids {
     pub fn restore(present: &[Id], vacant: &[Id]) -> Result<Self, Error> {
         at_most("members", present.len() + vacant.len(), MAX_MEMBERS)?;
         let mut slots = vec![None; present.len() + vacant.len()];
-        for (id, place) in present.iter().zip(0..).chain(vacant.iter().map(|id| (id, VACANT))) {
+        for (id, index) in present.iter().zip(0..).chain(vacant.iter().map(|id| (id, VACANT))) {
             match slots.get_mut(id.slot()) {
-                Some(slot @ None) => *slot = Some((id.generation, place)),
+                Some(slot @ None) => *slot = Some(Slot { generation: id.generation, index }),
                 _ => return Err(Error::Save("an id is repeated or out of range")),
             }
         }
-        let [owners, free] = [present, vacant].map(|ids| ids.iter().map(|id| id.slot).collect());
+        let owners = present.iter().map(|id| id.slot).collect();
+        let free = vacant.iter().map(|id| id.slot).collect();
         Ok(Self { slots: slots.into_iter().flatten().collect(), free, owners })
     }
 }

@@ -10,12 +10,12 @@ pub mod flock;
 pub mod formation;
 mod ids;
 mod index;
-mod lanes;
-mod lattice;
+#[cfg(feature = "serde")]
+mod infinity;
 mod obstacles;
 pub mod pheromone;
-#[cfg(feature = "serde")]
-mod unlimited;
+mod simd;
+mod spatial_hash;
 pub mod vector;
 mod vehicle;
 
@@ -23,8 +23,8 @@ pub use body::Body;
 pub use error::Error;
 pub use ids::Id;
 pub use index::SpatialIndex;
-pub use lanes::Instructions;
 pub use obstacles::{Obstacles, Shape, ShapeId, Tile, Tiles};
+pub use simd::Instructions;
 pub use vector::{Point, Vector};
 pub use vehicle::Vehicle;
 pub use {nalgebra, rand};

@@ -1,12 +1,14 @@
-//! A body that can only push along its nose, and must turn to go elsewhere.
+//! A vehicle with motor control: it can only thrust forward, and must turn to change direction.
 
 use crate::behaviour::Facing;
 use crate::error::{finite, not_negative, positive, require};
 use crate::vector::{length, limit, step_seconds};
 use crate::{Body, Error, Vector};
 
-/// A thrust-and-turn body: a tank, a boat or a rocket. Give behaviours its [`body`](Self::body),
-/// and [`apply`](Self::apply) their force here.
+/// A body that thrusts and turns, such as a tank, a boat or a rocket.
+///
+/// Pass its [`body`](Self::body) to the behaviours, and [`apply`](Self::apply) their force to the
+/// vehicle.
 ///
 /// ```
 /// use ai_steering::{Vehicle, behaviour::arrive};
@@ -17,19 +19,20 @@ use crate::{Body, Error, Vector};
 /// }
 /// assert!((tank.body.position.x + 8.0).abs() < 0.1 && tank.facing.forward.x < 0.0);
 /// ```
+#[doc(alias = "motor control", alias = "tank")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vehicle<const D: usize = 2> {
-    /// Its motion. `max_force` limits both thrust and brake.
+    /// The linear motion. `max_force` limits both thrust and braking.
     pub body: Body<D>,
-    /// Where its nose points, and how fast that can change.
+    /// The orientation, and the limits on turning.
     pub facing: Facing<D>,
-    /// The rate at which sideways sliding dies away, a second. 20 is tracks, 2 is a boat, and 0.5
-    /// is ice.
+    /// Lateral friction: the decay rate of sideways velocity, per second. Zero or more. The default
+    /// of 20 suits tracks, 2 a boat, and 0.5 ice.
     pub grip: f32,
 }
 
 impl<const D: usize> Vehicle<D> {
-    /// A vehicle with a firm grip, at rest. `max_spin` is in radians a second.
+    /// Creates a vehicle at rest. `max_spin` is in radians per second.
     pub fn new(
         position: impl Into<[f32; D]>,
         forward: impl Into<[f32; D]>,
@@ -43,10 +46,11 @@ impl<const D: usize> Vehicle<D> {
         }
     }
 
-    /// Checks a vehicle before it is used.
+    /// Checks every field. Call it where a vehicle is built from outside data.
     ///
     /// # Errors
-    /// Names the first field that is NaN or out of range, or that [`Body::validate`] refuses.
+    /// [`Error::Number`] names the first field that is NaN or out of range, or that
+    /// [`Body::validate`] rejects.
     pub fn validate(&self) -> Result<(), Error> {
         self.body.validate()?;
         self.validate_fields()
@@ -64,53 +68,64 @@ impl<const D: usize> Vehicle<D> {
         not_negative("grip", self.grip)
     }
 
-    /// The thrust along its nose and the torque with which it would answer `force`.
+    /// Converts a steering force to a forward thrust and a torque.
     ///
-    /// It turns toward the velocity that the force is after, and thrusts only as far as it already
-    /// points that way. So it slows for a sharp turn, and never circles a target or reverses.
+    /// The vehicle turns toward the desired velocity that the force implies, and thrusts only as
+    /// much as it already faces that way. It therefore slows down for a sharp turn, and neither
+    /// orbits a target nor reverses.
     pub fn controls(&self, force: impl Into<[f32; D]>) -> (f32, Vector<D>) {
-        let (thrust, way) = self.thrust_and_direction(force);
-        (thrust, self.facing.turn_to(way))
+        let (thrust, direction) = self.thrust_and_direction(force);
+        (thrust, self.facing.turn_to(direction))
     }
 
     fn thrust_and_direction(&self, force: impl Into<[f32; D]>) -> (f32, Vector<D>) {
-        let (body, forward) = (&self.body, self.facing.forward);
+        let body = &self.body;
+        let forward = self.facing.forward;
         let force = limit(Vector::from(force.into()), body.max_force);
-        // A force at its limit has been cut short, and is after more than one response's change.
-        let effort = (length(force) / body.max_force).min(1.0);
-        let seconds = if effort > 0.999 { self.lead(force) } else { body.reaction_time() };
-        let wanted = limit(body.velocity + force * seconds, body.max_speed);
-        let (speed, ahead) = (length(wanted), wanted.dot(&forward).max(0.0));
-        let pace = if speed > 0.0 { ahead * (ahead / speed) * (ahead / speed) } else { 0.0 };
+        // A saturated force has been truncated, so the desired velocity is more than one reaction
+        // time away.
+        let saturation = (length(force) / body.max_force).min(1.0);
+        let seconds =
+            if saturation > 0.999 { self.time_to_cancel(force) } else { body.reaction_time() };
+        let desired = limit(body.velocity + force * seconds, body.max_speed);
+        let speed = length(desired);
+        let forward_speed = desired.dot(&forward).max(0.0);
+        // The target speed falls with the cube of the cosine of the heading error.
+        let target_speed = if speed > 0.0 {
+            forward_speed * (forward_speed / speed) * (forward_speed / speed)
+        } else {
+            0.0
+        };
         let thrust = limit(
-            forward * ((pace - body.velocity.dot(&forward)) / body.reaction_time()),
+            forward * ((target_speed - body.velocity.dot(&forward)) / body.reaction_time()),
             body.max_force,
         );
-        let way = if speed > 1e-3 * body.max_speed { wanted } else { forward };
-        (thrust.dot(&forward), way)
+        let direction = if speed > 1e-3 * body.max_speed { desired } else { forward };
+        (thrust.dot(&forward), direction)
     }
 
-    /// The seconds in which a force would cancel all of the velocity that opposes it.
-    fn lead(&self, force: Vector<D>) -> f32 {
+    /// The time in which `force` would cancel the component of the velocity that opposes it.
+    fn time_to_cancel(&self, force: Vector<D>) -> f32 {
         let restoring = -self.body.velocity.dot(&force) / force.dot(&force);
         restoring.max(self.body.reaction_time())
     }
 
-    /// Works the [controls](Self::controls) for `force`, and moves for `dt` seconds.
+    /// Converts `force` to [controls](Self::controls), and moves for `dt` seconds.
     pub fn apply(&mut self, force: impl Into<[f32; D]>, dt: f32) {
-        let (thrust, way) = self.thrust_and_direction(force);
-        self.facing.advance(dt, way);
-        self.push(thrust, dt);
+        let (thrust, direction) = self.thrust_and_direction(force);
+        self.facing.advance(dt, direction);
+        self.apply_thrust(thrust, dt);
     }
 
-    /// Moves for `dt` seconds under a thrust and a torque, each within its limit.
+    /// Moves for `dt` seconds with the given thrust and torque, each clamped to its limit.
     pub fn drive(&mut self, thrust: f32, torque: impl Into<[f32; D]>, dt: f32) {
         self.facing.apply(torque, dt);
-        self.push(thrust, dt);
+        self.apply_thrust(thrust, dt);
     }
 
-    fn push(&mut self, thrust: f32, dt: f32) {
-        let (forward, velocity) = (self.facing.forward, self.body.velocity);
+    fn apply_thrust(&mut self, thrust: f32, dt: f32) {
+        let forward = self.facing.forward;
+        let velocity = self.body.velocity;
         let sliding = velocity - forward * velocity.dot(&forward);
         self.body.velocity -= sliding * (1.0 - libm::expf(-self.grip.max(0.0) * step_seconds(dt)));
         self.body.apply(forward * thrust, dt);

@@ -1,4 +1,4 @@
-//! Context steering: behaviours rate directions, and the choice is made only once.
+//! Context steering (Fray, "Context Steering: Behavior-Driven Steering at the Macro Scale", 2015).
 
 use std::f32::consts::TAU;
 
@@ -7,11 +7,13 @@ use crate::Vector;
 use crate::vector::{at_angle, direction, length, unit};
 use crate::{Body, Point};
 
-/// How much each of `N` directions in the plane is wanted, and how much it is feared.
+/// Context steering: an interest map and a danger map over `N` directions in the plane.
 ///
-/// Added forces can cancel: a goal behind an obstacle leaves a body standing. Here the dangerous
-/// directions are struck out and the most interesting of the rest is taken. With one goal, and
-/// [`avoid`](Self::avoid) for each reading of a range sensor, this is the vector field histogram.
+/// Summed forces can cancel, so that a body stops in front of an obstacle that hides its goal. In
+/// context steering, each behaviour instead rates every direction. The dangerous directions are
+/// masked out, and the most interesting of the rest is chosen. With one goal, and a call to
+/// [`avoid`](Self::avoid) for each reading of a range sensor, this works like the vector field
+/// histogram (Borenstein and Koren, 1991).
 ///
 /// ```
 /// use ai_steering::behaviour::{ContextMap, Disc};
@@ -22,6 +24,7 @@ use crate::{Body, Point};
 /// let way = map.choose(0.1).unwrap();
 /// assert!(way.x > 0.5 && way.y < -0.5);
 /// ```
+#[doc(alias = "context steering", alias = "VFH")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ContextMap<const N: usize = 16> {
     /// The greatest interest in each direction.
@@ -38,44 +41,51 @@ impl<const N: usize> Default for ContextMap<N> {
 }
 
 impl<const N: usize> ContextMap<N> {
-    /// A blank map. Keep it and [`clear`](Self::clear) it, which spares the sines.
+    /// Creates an empty map. This computes `N` sines and cosines, so reuse the map with
+    /// [`clear`](Self::clear).
     pub fn new() -> Self {
         const { assert!(N >= 4, "a context map needs four directions") };
         let directions = std::array::from_fn(|slot| at_angle(TAU * slot as f32 / N as f32));
         Self { interest: [0.0; N], danger: [0.0; N], directions }
     }
 
-    /// The unit vectors that are rated, anticlockwise from the x axis.
+    /// The unit vector of each slot, anticlockwise from the x axis.
     pub fn directions(&self) -> &[Vector; N] {
         &self.directions
     }
 
-    /// Forgets all interest and danger.
+    /// Resets all interest and danger to zero.
     pub fn clear(&mut self) {
-        (self.interest, self.danger) = ([0.0; N], [0.0; N]);
+        self.interest = [0.0; N];
+        self.danger = [0.0; N];
     }
 
-    /// Wants `way` by `weight`, and other directions less, down to nothing straight opposite.
-    pub fn want(&mut self, way: impl Into<[f32; 2]>, weight: f32) {
-        let Some(way) = direction(Vector::from(way.into())) else { return };
+    /// Writes an interest of `weight` along `toward`, falling to zero in the opposite direction.
+    /// Each slot keeps its maximum.
+    #[doc(alias = "add_interest")]
+    pub fn want(&mut self, toward: impl Into<[f32; 2]>, weight: f32) {
+        let Some(toward) = direction(Vector::from(toward.into())) else { return };
         for (interest, slot) in self.interest.iter_mut().zip(&self.directions) {
-            *interest = interest.max(weight.min(f32::MAX) * (0.5 + 0.5 * slot.dot(&way)));
+            *interest = interest.max(weight.min(f32::MAX) * (0.5 + 0.5 * slot.dot(&toward)));
         }
     }
 
-    /// Fears `way` by `weight`, and other directions less, down to nothing at right angles.
-    pub fn fear(&mut self, way: impl Into<[f32; 2]>, weight: f32) {
-        let way = unit(Vector::from(way.into()));
+    /// Writes a danger of `weight` along `toward`, falling to zero at right angles. Each slot keeps
+    /// its maximum.
+    #[doc(alias = "add_danger")]
+    pub fn fear(&mut self, toward: impl Into<[f32; 2]>, weight: f32) {
+        let toward = unit(Vector::from(toward.into()));
         for (danger, slot) in self.danger.iter_mut().zip(&self.directions) {
-            *danger = danger.max(weight * slot.dot(&way).max(0.0));
+            *danger = danger.max(weight * slot.dot(&toward).max(0.0));
         }
     }
 
-    /// Fears each direction from `position` that leads into `obstacle`: by 1 when touching it, and
-    /// by nothing at `range`. Add the body's radius to the obstacle's.
+    /// Writes danger to each direction from `position` that leads into `obstacle`. The danger is 1
+    /// at contact, and falls to 0 at a gap of `range`. Add the body's radius to the obstacle's.
     pub fn avoid(&mut self, position: impl Into<[f32; 2]>, obstacle: Disc, range: f32) {
         let to = obstacle.centre - Point::from(position.into());
-        let (distance, toward) = (length(to), unit(to));
+        let distance = length(to);
+        let toward = unit(to);
         let nearness = 1.0 - (distance - obstacle.radius) / range;
         // Half a slot is added to each side, so that a thin obstacle cannot hide between two.
         let half_angle = libm::asinf((obstacle.radius / distance).min(1.0)) + 0.5 * TAU / N as f32;
@@ -87,27 +97,33 @@ impl<const N: usize> ContextMap<N> {
         }
     }
 
-    /// The most interesting direction of those whose danger is within `tolerance` of the least.
-    /// It lies between two slots where both are safe. With no interest there is none.
+    /// The most interesting direction among those whose danger is within `tolerance` of the lowest.
+    ///
+    /// The result is interpolated between adjacent slots if both are safe. Returns `None` if no
+    /// safe direction has any interest.
     pub fn choose(&self, tolerance: f32) -> Option<Vector> {
         let safest = self.danger.iter().fold(f32::INFINITY, |least, &danger| least.min(danger));
         let safe = |slot: usize| self.danger[slot] <= safest + tolerance.max(0.0);
-        let wanted = (0..N).filter(|&slot| safe(slot) && self.interest[slot] > 0.0);
-        let best = wanted.max_by(|&a, &b| self.interest[a].total_cmp(&self.interest[b]))?;
-        let (before, after) = ((best + N - 1) % N, (best + 1) % N);
+        let candidates = (0..N).filter(|&slot| safe(slot) && self.interest[slot] > 0.0);
+        let best = candidates.max_by(|&a, &b| self.interest[a].total_cmp(&self.interest[b]))?;
+        let before = (best + N - 1) % N;
+        let after = (best + 1) % N;
         // The peak of the parabola through the three slots.
         let [low, peak, high] = [before, best, after].map(|slot| self.interest[slot]);
         let shift = 0.5 * (high - low) / (2.0 * peak - low - high);
-        let toward = if shift > 0.0 { after } else { before };
-        let shift = if safe(toward) && shift.abs() <= 0.501 { shift } else { 0.0 };
+        let adjacent = if shift > 0.0 { after } else { before };
+        let shift = if safe(adjacent) && shift.abs() <= 0.501 { shift } else { 0.0 };
         Some(at_angle(TAU * (best as f32 + shift) / N as f32))
     }
 
-    /// The force toward the [chosen](Self::choose) direction at top speed, or to a stop.
-    /// Directions near its heading count for more, so it keeps to one side of an obstacle and
-    /// does not dither between the two.
+    /// The steering force toward the [chosen](Self::choose) direction at maximum speed, or a
+    /// braking force if there is none.
+    ///
+    /// Directions near the current heading get up to 30% more interest. This hysteresis keeps the
+    /// body from oscillating between the two sides of an obstacle.
     pub fn steer(&self, body: &Body, tolerance: f32) -> Vector {
-        let (mut map, heading) = (*self, body.heading());
+        let mut map = *self;
+        let heading = body.heading();
         for (interest, slot) in map.interest.iter_mut().zip(&self.directions) {
             *interest *= 1.0 + 0.3 * slot.dot(&heading);
         }

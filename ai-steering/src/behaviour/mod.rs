@@ -1,9 +1,24 @@
-//! Steering behaviours, after Craig Reynolds: plain functions from a [`Body`](crate::Body) and what
-//! it knows to a force.
+//! Steering behaviours (Reynolds, "Steering Behaviors for Autonomous Characters", 1999).
 //!
-//! Each force is at most the body's `max_force`, and is zero, never NaN, when the input makes no
-//! sense. Blend forces with [`weighted`] or [`prioritised`], or let behaviours vote in a
-//! [`ContextMap`]. Whatever is generic over `D` works in 2D and 3D alike.
+//! A behaviour is a function that reads a [`Body`](crate::Body) and returns a steering force. Most
+//! compute a *desired velocity*, and return the force that changes the current velocity to it.
+//! Complex motion comes from combining simple behaviours: blend their forces with [`weighted`] or
+//! [`prioritised`], or rate directions in a [`ContextMap`].
+//!
+//! Every force is at most the body's `max_force`, and is finite even if the input is not. Functions
+//! that are generic over `D` work in 2D and 3D.
+//!
+//! ```
+//! use ai_steering::Body;
+//! use ai_steering::behaviour::{prioritised, seek, stay_in_bounds};
+//!
+//! let mut dog = Body::new([0.0, 0.0], 3.0);
+//! for _ in 0..300 {
+//!     let fence = stay_in_bounds(&dog, [-5.0, -5.0], [5.0, 5.0]);
+//!     dog.apply(prioritised(&dog, [fence, seek(&dog, [20.0, 0.0])]), 1.0 / 30.0);
+//! }
+//! assert!(dog.position.x > 3.0 && dog.position.x < 5.0);
+//! ```
 
 mod avoid;
 mod blend;

@@ -1,24 +1,34 @@
-//! Following a line of waypoints by pure pursuit.
+//! Path following by pure pursuit (Coulter, "Implementation of the Pure Pursuit Path Tracking
+//! Algorithm", 1992).
+//!
+//! The body's position is projected onto the path, and the body steers toward a point a fixed
+//! distance further along.
 
 use super::target::stopping_speed;
 use crate::vector::{length, limit, nearest_on, step_seconds, unit};
 use crate::{Body, Point, Vector};
 
-/// How a path is followed. Lengths are in world units.
+/// Settings for [`follow_path`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PathSettings {
-    /// How far along the path it aims. Shorter hugs corners and longer is smoother; start with a
-    /// body's width. It is stretched to what the body covers in two responses or two steps.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::unlimited::deserialize"))]
+    /// The distance along the path to the aim point, in world units. Above zero. The default is 1,
+    /// the diameter of a body of radius 0.5.
+    ///
+    /// Shorter distances follow corners more closely, and longer ones are smoother. It is extended
+    /// to the distance travelled in two reaction times or two steps, if that is longer.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::infinity::deserialize"))]
     pub look_ahead: f32,
-    /// It has arrived this near to the end.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::unlimited::deserialize"))]
+    /// The distance from the end at which the body has arrived, in world units. Above zero. The
+    /// default is 0.1.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::infinity::deserialize"))]
     pub tolerance: f32,
-    /// It is stuck after this many seconds without getting `tolerance` further.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::unlimited::deserialize"))]
+    /// The time after which the body is stuck if it has not advanced by `tolerance`, in seconds.
+    /// Above zero, and may be infinite. The default is 2.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::infinity::deserialize"))]
     pub patience: f32,
-    /// Whether the last point leads back to the first, so that it never arrives.
+    /// Whether the last point connects to the first, so that the body never arrives. The default is
+    /// `false`.
     pub looped: bool,
 }
 
@@ -28,53 +38,76 @@ impl Default for PathSettings {
     }
 }
 
-/// How a follower is getting on.
+/// The state of a path follower.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum PathStatus {
-    /// It is on its way.
+    /// The body is moving along the path.
     Following,
-    /// It is at the end, or the path is empty.
+    /// The body is at the end, or the path is empty.
     Arrived,
-    /// It has got no further for too long. It goes on trying; find it another path.
+    /// The body has made no progress for [`patience`](PathSettings::patience) seconds. It keeps
+    /// trying, but you should replan.
     Stuck,
 }
 
-/// One step's result.
+/// The result of one call to [`follow_path`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PathStep<const D: usize = 2> {
-    /// The force to apply.
+    /// The steering force to apply.
     pub force: Vector<D>,
-    /// The point of the path at which it aims.
+    /// The look-ahead point on the path.
     pub aim: Point<D>,
-    /// How it is getting on.
+    /// The follower's state.
     pub status: PathStatus,
 }
 
-/// One body's progress along a path. It only ever goes forward, so a path may cross itself. Start
-/// each new path with a new follower.
+/// One body's progress along a path. Progress never goes backward, so a path may cross itself. Use
+/// a new follower for each new path.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PathFollower {
     segment: u32,
     /// The distance covered along the segment.
     along: f32,
-    /// The distance gained along the path, and the distance off it, since it last made progress.
+    /// The distance advanced along the path since progress was last recorded.
     gained: f32,
+    /// The greatest distance from the path since then. Getting closer also counts as progress.
     astray: f32,
+    /// The seconds since then.
     waited: f32,
 }
 
 impl PathFollower {
-    /// The index of the last waypoint that it has passed.
+    /// The index of the last waypoint that the body has passed.
     pub fn passed(&self) -> usize {
         self.segment as usize
     }
 }
 
-/// Heads for a point a little further along `path` than it has got, and stops at the end. Progress
-/// is measured along the line and not by touching waypoints, so missing one never turns it back.
-/// A body that starts off the path joins it where it first passes nearest.
+/// Path following: steers toward a look-ahead point on `path`, and stops at the end.
+///
+/// Progress is measured by projecting the body onto the path, so the body never turns back for a
+/// missed waypoint. A body that starts off the path joins it at the first local minimum of
+/// distance.
+///
+/// ```
+/// use ai_steering::Body;
+/// use ai_steering::behaviour::{PathFollower, PathSettings, PathStatus, follow_path};
+///
+/// let path = [[0.0, 0.0], [5.0, 0.0], [5.0, 5.0]];
+/// let settings = PathSettings::default();
+/// let mut body = Body::new([0.0, 0.0], 3.0);
+/// let mut follower = PathFollower::default();
+/// let mut status = PathStatus::Following;
+/// for _ in 0..300 {
+///     let step = follow_path(&body, &mut follower, &path, &settings, 1.0 / 30.0);
+///     body.apply(step.force, 1.0 / 30.0);
+///     status = step.status;
+/// }
+/// assert_eq!(status, PathStatus::Arrived);
+/// ```
+#[doc(alias = "pure pursuit", alias = "waypoints")]
 pub fn follow_path<const D: usize>(
     body: &Body<D>,
     follower: &mut PathFollower,
@@ -82,10 +115,12 @@ pub fn follow_path<const D: usize>(
     settings: &PathSettings,
     dt: f32,
 ) -> PathStep<D> {
-    let (here, dt, count) = (body.position, step_seconds(dt), path.len());
+    let position = body.position;
+    let dt = step_seconds(dt);
+    let count = path.len();
     if count == 0 {
         let force = body.steer_to([0.0; D]);
-        return PathStep { force, aim: here, status: PathStatus::Arrived };
+        return PathStep { force, aim: position, status: PathStatus::Arrived };
     }
     let point = |index: usize| Point::from(path[index % count].into());
     let looped = settings.looped && count > 1;
@@ -93,16 +128,20 @@ pub fn follow_path<const D: usize>(
     let end = if looped { first + count } else { count - 1 };
     let start = point(first) + limit(point(first + 1) - point(first), follower.along);
     let lag = body.reaction_time().max(dt);
-    let reach = settings.look_ahead.max(2.0 * length(body.velocity) * lag);
+    let aim_distance = settings.look_ahead.max(2.0 * length(body.velocity) * lag);
 
-    // Progress moves to the nearest point of the next stretch, which covers any one step.
-    let window = reach.max(2.0 * body.max_speed * lag);
-    let (mut segment, mut on_path, mut gained) = (first, start, 0.0);
+    // Project the body onto the next stretch of path, which is longer than any one step.
+    let window = aim_distance.max(2.0 * body.max_speed * lag);
+    let mut segment = first;
+    let mut on_path = start;
+    let mut gained = 0.0;
     walk(start, first..end, point, window, |index, from, to, before| {
-        let nearest = nearest_on(from, to, here);
-        // On a tie the later wins, which is what leads it back along a path that doubles back.
-        if length(nearest - here) <= length(on_path - here) + 1e-3 * window {
-            (segment, on_path, gained) = (index, nearest, before + length(nearest - from));
+        let nearest = nearest_on(from, to, position);
+        // The later point wins a tie, so that the body follows a path that doubles back.
+        if length(nearest - position) <= length(on_path - position) + 1e-3 * window {
+            segment = index;
+            on_path = nearest;
+            gained = before + length(nearest - from);
         }
     });
     if gained.is_finite() {
@@ -111,31 +150,45 @@ pub fn follow_path<const D: usize>(
         follower.gained += gained;
     }
 
-    let (aim, _) = walk(on_path, segment..end, point, reach, |_, _, _, _| {});
+    // Steer toward the look-ahead point, slowly enough to stop at the end of the path.
+    let (aim, _) = walk(on_path, segment..end, point, aim_distance, |_, _, _, _| {});
     let braking = body.max_speed * (4.0 * lag + body.max_speed / body.max_force);
-    let (furthest, left) = walk(on_path, segment..end, point, braking.max(reach), |_, _, _, _| {});
-    let left = if aim == furthest { length(aim - here) } else { left + length(on_path - here) };
-    let speed = if looped { body.max_speed } else { stopping_speed(left, body.max_force, lag) };
-    let force = body.steer_to(unit(aim - here) * speed.min(body.max_speed));
+    let (furthest, remaining) =
+        walk(on_path, segment..end, point, braking.max(aim_distance), |_, _, _, _| {});
+    let remaining = if aim == furthest {
+        length(aim - position)
+    } else {
+        remaining + length(on_path - position)
+    };
+    let speed =
+        if looped { body.max_speed } else { stopping_speed(remaining, body.max_force, lag) };
+    let force = body.steer_to(unit(aim - position) * speed.min(body.max_speed));
 
-    let astray = length(on_path - here);
+    // Detect arrival, and lack of progress.
+    let astray = length(on_path - position);
     let last = point(count - 1);
-    let arrived = !looped && aim == last && length(last - here) <= settings.tolerance;
+    let arrived = !looped && aim == last && length(last - position) <= settings.tolerance;
     follower.waited += dt;
     if arrived || follower.gained + follower.astray - astray > settings.tolerance {
-        (follower.gained, follower.astray, follower.waited) = (0.0, 0.0, 0.0);
+        follower.gained = 0.0;
+        follower.astray = 0.0;
+        follower.waited = 0.0;
     }
     follower.astray = follower.astray.max(astray).min(f32::MAX);
-    let status = match arrived {
-        true => PathStatus::Arrived,
-        false if follower.waited > settings.patience => PathStatus::Stuck,
-        false => PathStatus::Following,
+    let status = if arrived {
+        PathStatus::Arrived
+    } else if follower.waited > settings.patience {
+        PathStatus::Stuck
+    } else {
+        PathStatus::Following
     };
     PathStep { force, aim, status }
 }
 
-/// Goes `distance` along `segments` from `start`, or to their end, and returns where it stops and
-/// how far it went. `visit` gets each stretch: its segment, its ends, and the distance before it.
+/// Advances `distance` along `segments` from `start`, stopping at their end. Returns the final
+/// point and the distance covered.
+///
+/// `visit` receives each stretch: its segment index, its two ends, and the distance before it.
 fn walk<const D: usize>(
     start: Point<D>,
     segments: std::ops::Range<usize>,
@@ -143,17 +196,19 @@ fn walk<const D: usize>(
     distance: f32,
     mut visit: impl FnMut(usize, Point<D>, Point<D>, f32),
 ) -> (Point<D>, f32) {
-    let (mut at, mut gone) = (start, 0.0);
+    let mut current = start;
+    let mut covered = 0.0;
     for index in segments {
         let next = point(index + 1);
-        let stretch = length(next - at);
-        if gone + stretch > distance {
-            let stop = at + unit(next - at) * (distance - gone);
-            visit(index, at, stop, gone);
+        let stretch = length(next - current);
+        if covered + stretch > distance {
+            let stop = current + unit(next - current) * (distance - covered);
+            visit(index, current, stop, covered);
             return (stop, distance);
         }
-        visit(index, at, next, gone);
-        (at, gone) = (next, gone + stretch);
+        visit(index, current, next, covered);
+        current = next;
+        covered += stretch;
     }
-    (at, gone)
+    (current, covered)
 }

@@ -1,25 +1,28 @@
-//! Keeping off walls that the caller can cast rays at.
+//! Wall avoidance with feelers, wall following and containment (Reynolds, 1999).
 
 use super::target::stopping_speed;
 use crate::vector::{direction, length, limit, perpendicular, unit};
 use crate::{Body, Point, Vector};
 
-/// Where a feeler met a wall.
+/// The result of a ray cast against a wall.
+#[doc(alias = "RaycastHit")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WallHit {
-    /// How far along the feeler, from 0 to 1.
+    /// The position of the hit along the ray, from 0 to 1.
     pub fraction: f32,
-    /// The unit vector out of the wall.
+    /// The wall's unit normal, on the side of the ray's origin.
     pub normal: [f32; 2],
 }
 
-/// The three rays with which a body feels for walls: one ahead, and a shorter one to each side.
+/// The three rays that [`avoid_walls`] casts: one ahead, and a shorter whisker on each side.
+#[doc(alias = "whiskers")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Feelers {
-    /// The seconds of travel that the middle ray covers. It should be more than the time to stop.
+    /// The travel time that the central ray covers, in seconds. It should exceed the body's
+    /// stopping time. The default is 0.4.
     pub look_ahead: f32,
-    /// Added to each ray's length, in world units. Use one or two times the body's radius.
+    /// A length added to each ray, in world units. Use one or two body radii. The default is 0.5.
     pub margin: f32,
 }
 
@@ -30,22 +33,36 @@ impl Default for Feelers {
 }
 
 impl Feelers {
-    /// The far ends of the rays, for a debug view. A body at rest has none.
+    /// The end points of the rays, for debug drawing. Returns `None` if the body is at rest.
     pub fn tips(&self, body: &Body) -> Option<[Point; 3]> {
         let ahead = direction(body.velocity)?;
-        let (reach, side) = (length(body.velocity) * self.look_ahead, perpendicular(ahead));
-        let whisker = |side: Vector| (ahead * 0.8 + side * 0.6) * (self.margin + 0.4 * reach);
+        let travel = length(body.velocity) * self.look_ahead;
+        let side = perpendicular(ahead);
+        // The whiskers are 37° to each side, and 40% as long.
+        let whisker = |side: Vector| (ahead * 0.8 + side * 0.6) * (self.margin + 0.4 * travel);
         Some(
-            [ahead * (self.margin + reach), whisker(side), whisker(-side)]
+            [ahead * (self.margin + travel), whisker(side), whisker(-side)]
                 .map(|ray| body.position + ray),
         )
     }
 }
 
-/// Turns away from walls, harder the nearer they are. `cast(from, to)` gives the first wall on a
-/// segment, so walls may be tiles, polygons or a physics engine's.
+/// Wall avoidance: steers away from the walls that the feelers hit, more strongly the closer they
+/// are.
 ///
-/// A wall dead ahead also pushes sideways, so that the body turns along it and does not stall.
+/// `cast(from, to)` returns the first wall on a segment, so walls can be tiles, polygons or a
+/// physics engine's colliders. A wall directly ahead also pushes sideways, so that the body turns
+/// along it.
+///
+/// ```
+/// use ai_steering::behaviour::{Feelers, avoid_walls};
+/// use ai_steering::{Body, Obstacles, Shape};
+///
+/// let walls = Obstacles::new([Shape::Wall(vec![[1.0, -9.0], [1.0, 9.0]])])?;
+/// let body = Body { velocity: [3.0, 0.0].into(), ..Body::new([0.0, 0.0], 3.0) };
+/// assert!(avoid_walls(&body, &Feelers::default(), |from, to| walls.cast(from, to)).x < 0.0);
+/// # Ok::<(), ai_steering::Error>(())
+/// ```
 #[inline]
 pub fn avoid_walls(
     body: &Body,
@@ -57,52 +74,74 @@ pub fn avoid_walls(
     let push = |hit: Option<WallHit>| {
         hit.map_or_else(Vector::zeros, |hit| Vector::from(hit.normal) * (1.0 - hit.fraction))
     };
-    let (front, sides) = (push(ahead), push(left) + push(right));
+    let front = push(ahead);
+    let sides = push(left) + push(right);
     let along = perpendicular(front);
     let turn = if along.dot(&(body.heading() + sides)) < 0.0 { -along } else { along };
     limit((front + sides + turn) * body.max_force, body.max_force)
 }
 
-/// Runs along the nearest wall at top speed, `distance` from it, whichever way it is headed.
-/// `nearest(point)` gives the distance to the nearest wall and the unit vector away from it, as
-/// [`Obstacles::nearest`](crate::Obstacles::nearest) does. With no wall there is no force.
+/// Wall following: moves along the nearest wall at maximum speed, `distance` away from it, in the
+/// direction closest to the body's heading.
+///
+/// `nearest(point)` returns the distance to the nearest wall and its normal. If it returns `None`,
+/// the force is zero.
+///
+/// ```
+/// use ai_steering::{Body, Obstacles, Shape, behaviour::follow_wall};
+///
+/// let walls = Obstacles::new([Shape::Wall(vec![[-99.0, 0.0], [99.0, 0.0]])])?;
+/// let mut rat = Body::new([0.0, 3.0], 3.0);
+/// rat.advance(10.0, |rat| follow_wall(rat, 1.0, |point| walls.nearest(point, 5.0)));
+/// assert!((rat.position.y - 1.0).abs() < 0.05);
+/// # Ok::<(), ai_steering::Error>(())
+/// ```
 #[inline]
 pub fn follow_wall(
     body: &Body,
     distance: f32,
     nearest: impl FnOnce(Point) -> Option<(f32, Vector)>,
 ) -> Vector {
-    // Feeling from a little ahead starts the turn before a corner.
-    let Some((gap, out)) = nearest(body.position + body.velocity * (2.0 * body.reaction_time()))
+    // Sampling slightly ahead starts the turn before a corner.
+    let Some((gap, normal)) = nearest(body.position + body.velocity * (2.0 * body.reaction_time()))
     else {
         return Vector::zeros();
     };
-    let along = perpendicular(out);
+    let along = perpendicular(normal);
     // In an inside corner the new wall is dead ahead, and the drift off the old one decides.
     let along = if along.dot(&body.velocity) < 0.0 { -along } else { along };
     let correction = (2.0 * (distance - gap) / distance).clamp(-2.0, 2.0);
-    body.steer_to(unit(along + out * correction) * body.max_speed)
+    body.steer_to(unit(along + normal * correction) * body.max_speed)
 }
 
-/// Keeps within the box from `low` to `high`. It does nothing until the body must brake to stay
-/// inside, so put it first in a [`prioritised`](super::prioritised) blend.
+/// Containment: keeps the body inside the box from `low` to `high`.
+///
+/// The force is zero until the body must brake to stay inside, so put it first in a
+/// [`prioritised`](super::prioritised) blend, as in the [module's example](super).
+#[doc(alias = "containment")]
 #[inline]
 pub fn stay_in_bounds<const D: usize>(
     body: &Body<D>,
     low: impl Into<[f32; D]>,
     high: impl Into<[f32; D]>,
 ) -> Vector<D> {
-    let (low, high) = (low.into(), high.into());
-    // It may have to brake along every axis at once.
-    let most = |room: f32| {
+    let low = low.into();
+    let high = high.into();
+    // The body may have to brake along every axis at once, so each axis gets a part of the force.
+    let max_speed_for = |room: f32| {
         stopping_speed(room.abs(), body.max_force / D as f32, body.reaction_time()).copysign(room)
     };
     let change = Vector::from_fn(|axis, _| {
-        let (at, speed) = (body.position[axis], body.velocity[axis]);
-        // Aiming back in leaves no slow leak when another behaviour keeps pulling outward.
+        let position = body.position[axis];
+        let speed = body.velocity[axis];
+        // Aiming for a smaller box stops the body from creeping out while another behaviour pulls
+        // outward.
         let lead = 2.0 * body.max_speed * body.reaction_time();
         let inset = lead.min(0.25 * (high[axis] - low[axis]));
-        speed.min(most(high[axis] - inset - at)).max(-most(at - low[axis] - inset)) - speed
+        speed
+            .min(max_speed_for(high[axis] - inset - position))
+            .max(-max_speed_for(position - low[axis] - inset))
+            - speed
     });
     limit(change * (2.0 / body.reaction_time()), body.max_force)
 }

@@ -1,45 +1,55 @@
-//! What a game says about an agent, and what it is told.
+//! A crowd's agents, their settings and their status.
 
 use crate::error::{in_world, require, size, size_or_zero};
 use crate::{Error, Point, Vector};
 
-/// The furthest that a moving agent may be from the origin, in radii. There, neighbouring `f32`
-/// values are up to a sixteenth of a radius apart.
+/// The maximum distance of a moving agent from the origin, in radii. At that distance, adjacent
+/// `f32` values are up to a sixteenth of a radius apart.
 const MAX_RADII_FROM_ORIGIN: f32 = 524_288.0;
 
-/// A disc that walks to a goal. Lengths, speeds and times are from 1e-6 to 1e6.
+/// A disc that moves to a goal.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Agent {
-    /// Where it is, within 524,288 radii and 1e12 units of zero on each axis. Further out, `f32`
-    /// is too coarse for it to move properly.
+    /// The position, in world units. Within 1e12 of zero on each axis. A moving agent must also be
+    /// within 524,288 radii, beyond which `f32` is too coarse.
     pub position: Point,
-    /// How it moved in the last step, in units a second.
+    /// The velocity in the last step, in units per second.
     pub velocity: Vector,
-    /// Where it is going. A goal inside or beside an obstacle means the nearest position where the
-    /// agent fits. Once there it rests, and steps back if it is pushed aside.
+    /// The destination, in world units. The default is the starting position.
+    ///
+    /// A goal inside or too close to an obstacle means the nearest position where the agent fits.
+    /// The agent rests there, and returns if it is pushed aside.
     pub goal: Point,
-    /// Its size.
+    /// The radius, in world units. From 1e-6 to 1e6.
     pub radius: f32,
-    /// The speed that it prefers, from 0 to `max_speed`.
+    /// The preferred speed, in units per second. From 0 to `max_speed`, which is the default.
+    #[doc(alias = "preferred speed")]
     pub speed: f32,
-    /// The speed at which it may dodge. Being pushed adds at most a quarter. With 0 it is fixed.
+    /// The maximum speed, in units per second. From 1e-6 to 1e6, or 0 for a fixed agent. A pushed
+    /// agent may move 25% faster.
     pub max_speed: f32,
-    /// The perception radius, from its centre to the centre of an agent of its own size. It notices
-    /// larger ones sooner, and always those that it could touch. Ten radii is a good value.
+    /// The perception radius, in world units. From 1e-6 to 1e6. The default is 10 radii.
+    ///
+    /// It is measured between the centres of agents of equal size. Larger agents are perceived from
+    /// further away, and agents that could be touched in this step are always perceived.
+    #[doc(alias = "neighbor_dist", alias = "perception radius")]
     pub sight: f32,
-    /// The seconds ahead for which it avoids others. Longer is smoother and more timid.
+    /// ORCA's time horizon for other agents, in seconds. From 1e-6 to 1e6. Longer horizons give
+    /// smoother but more cautious motion. The default is the time to travel 5 radii.
+    #[doc(alias = "time_horizon")]
     pub horizon: f32,
-    /// The seconds ahead for which it avoids obstacles. Longer slows it sooner.
+    /// The time horizon for obstacles, in seconds. From 1e-6 to 1e6. Longer horizons slow the agent
+    /// earlier. The default is the time to travel 1.5 radii.
     pub obstacle_horizon: f32,
 }
 
 impl Agent {
-    /// An idle agent that walks at its top speed. Its sight and horizons follow from its radius
-    /// and speed, so it behaves alike at any scale.
+    /// Creates an idle agent. The defaults follow from `radius` and `max_speed`, so the agent
+    /// behaves the same at any scale.
     pub fn new(position: impl Into<[f32; 2]>, radius: f32, max_speed: f32) -> Self {
         let position = Point::from(position.into());
-        let stride = if max_speed > 0.0 { radius / max_speed } else { 1.0 };
+        let seconds_per_radius = if max_speed > 0.0 { radius / max_speed } else { 1.0 };
         Self {
             position,
             velocity: Vector::zeros(),
@@ -48,12 +58,12 @@ impl Agent {
             speed: max_speed,
             max_speed,
             sight: (10.0 * radius).min(1e6),
-            horizon: (5.0 * stride).clamp(1e-6, 1e6),
-            obstacle_horizon: (1.5 * stride).clamp(1e-6, 1e6),
+            horizon: (5.0 * seconds_per_radius).clamp(1e-6, 1e6),
+            obstacle_horizon: (1.5 * seconds_per_radius).clamp(1e-6, 1e6),
         }
     }
 
-    /// The same agent with a goal.
+    /// Returns the agent with its goal set.
     #[must_use]
     pub fn going_to(self, goal: impl Into<[f32; 2]>) -> Self {
         Self { goal: goal.into().into(), ..self }
@@ -86,23 +96,24 @@ impl Agent {
     }
 }
 
-/// An agent's optional traits, for [`Crowd::set_settings`](super::Crowd::set_settings).
+/// An agent's optional settings, for [`Crowd::set_settings`](super::Crowd::set_settings).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Settings {
-    /// The avoidance layers that it is on, one bit each. The default is 1.
+    /// A bit mask of the avoidance layers that the agent is on. The default is 1.
     pub layers: u32,
-    /// The layers whose agents it avoids; it walks through the others. The default is 1. Give both
-    /// masks the value 2 while an agent is on a bridge. Obstacles apply to every layer.
+    /// A bit mask of the layers whose agents this agent avoids. It passes through all others. The
+    /// default is 1. Obstacles apply to every layer.
+    #[doc(alias = "avoidance mask")]
     pub avoids: u32,
-    /// An agent gives way to those of a higher priority, even when they are at rest. The default
-    /// is 0.
+    /// The avoidance priority. An agent yields to those with a higher priority, even if they are
+    /// resting. The default is 0.
     pub priority: i8,
-    /// The most that it changes its own velocity, in units a second each second, from 1e-6 to 1e6.
-    /// It brakes in time for its goal. Collisions may still stop it sooner. The default is no limit.
+    /// The maximum acceleration, in units per second squared. From 1e-6 to 1e6. The agent brakes in
+    /// time for its goal, but a collision may stop it more abruptly. The default is no limit.
     pub max_acceleration: Option<f32>,
-    /// How fast its [facing](super::Crowd::facing) turns toward the direction in which it walks, in
-    /// radians a second, from 0 to 1e6. It does not limit the motion. The default is 4π.
+    /// The maximum angular speed of the agent's [facing](super::Crowd::facing), in radians per
+    /// second. From 0 to 1e6. It does not limit the motion. The default is 4π.
     pub turn_rate: f32,
 }
 
@@ -126,18 +137,19 @@ impl Settings {
     }
 }
 
-/// How an agent is getting on.
+/// An agent's progress toward its goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Status {
-    /// It is on its way.
+    /// The agent is moving toward its goal.
     Walking,
-    /// It has lately made almost no progress. If this lasts, a wall is in the way and it needs a
-    /// path; it waits at the wall.
+    /// The agent has recently made almost no progress. If this lasts, a wall is in the way: the
+    /// agent waits at the wall, and needs a path.
+    #[doc(alias = "stuck")]
     Stalled,
-    /// It is at rest on its goal, or in a group round that goal with no wall between.
+    /// The agent is resting on its goal, or in a group around the goal with no wall in between.
     Arrived,
-    /// It is at rest short of its goal, because it could not get past agents at rest. It sets out
-    /// again when they leave.
+    /// The agent is resting short of its goal, because it could not get past other resting agents.
+    /// It continues when they leave.
     GaveUp,
 }

@@ -1,42 +1,42 @@
-//! Going round a nearby obstacle, in the manner of TangentBug (Kamon, Rimon and Rivlin, 1998).
+//! Detours around nearby obstacles, after TangentBug (Kamon, Rimon and Rivlin, 1998).
 //!
-//! When the straight line to the target is blocked, the agent turns its aim to the left until it
-//! clears the obstacle, and likewise to the right, and takes the corner that promises the shorter
-//! walk. That is how a crowd finds a doorway. If neither corner is near, it walks to the spot on
-//! the wall opposite its target, and needs a path.
+//! When the straight line to the target is blocked, the agent sweeps its heading to the left until
+//! it clears the obstacle, and likewise to the right. It takes the corner with the shorter
+//! estimated path, which is how a crowd finds a doorway. If neither corner is close enough, the
+//! agent moves to the point on the wall nearest to its target, and needs a path.
 
 use super::member::{Detour, Member, Side};
-use crate::obstacles::Piece;
+use crate::obstacles::Primitive;
 use crate::vector::{cross, direction, length, limit, perpendicular};
 use crate::{Obstacles, Point, Vector};
 
 /// How far ahead an agent notices an obstacle, in radii.
 const LOOK_AHEAD: f32 = 10.0;
-/// The same for an agent on a route, which has been planned round the obstacles already.
-const LED_LOOK_AHEAD: f32 = 2.0;
-/// The furthest corner that it walks to, in radii.
+/// The look-ahead toward a waypoint. It is short because the path already avoids the obstacles.
+const WAYPOINT_LOOK_AHEAD: f32 = 2.0;
+/// The maximum distance to a detour's corner, in radii.
 const MAX_DETOUR: f32 = 40.0;
-/// The most edges and circles that it turns past on one side.
-const MAX_PIECES: usize = 12;
-/// The most corners that it looks ahead when it compares the two sides.
+/// The maximum number of edges and circles that the sweep passes on one side.
+const MAX_PRIMITIVES: usize = 12;
+/// The maximum number of corners in the estimate of one side's path length.
 const MAX_CORNERS: usize = 4;
-/// A walk is blocked if the disc would overlap a surface by more than a tenth of its radius.
-/// Avoidance deals with less, and an agent that touches a wall can still look along it.
-const FIT: f32 = 0.9;
-/// The other side must promise a walk this many radii shorter before an agent changes sides.
+/// Sweeps use this fraction of the radius. Avoidance handles the small overlap, and an agent that
+/// touches a wall can still see along it.
+const SWEEP_RADIUS: f32 = 0.9;
+/// An agent changes sides only if the other side's path is this many radii shorter.
 const HYSTERESIS: f32 = 3.0;
 
-/// Where an agent heads in this step.
+/// The direction in which an agent wants to move in this step.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Course {
     /// A unit vector, or zero if it stands still.
     pub heading: Vector,
-    /// How far it can go before it has to stop.
+    /// The distance until the agent has to stop.
     pub distance: f32,
-    /// How far it goes straight: to the corner, or else to the target.
+    /// The distance to the detour's corner, or else to the target.
     pub straight: f32,
     pub detour: Option<Detour>,
-    /// Whether a wall is in the way, with no corner near enough to go round.
+    /// Whether a wall is in the way, with no corner close enough for a detour.
     pub is_walled_off: bool,
 }
 
@@ -50,7 +50,7 @@ impl Course {
 }
 
 impl Member {
-    /// The course to its target.
+    /// The course to the member's target.
     #[inline]
     pub fn course(&self, obstacles: &Obstacles) -> Course {
         let offset = self.target - self.agent.position;
@@ -62,42 +62,44 @@ impl Member {
             position: self.agent.position,
             radius: self.agent.radius,
             target: self.target,
-            is_led: self.ordered_speed.is_some(),
+            has_waypoint: self.ordered_speed.is_some(),
         };
         // An agent on a detour looks further, so that it does not lose sight of the obstacle.
-        let radii = match self.detour {
-            _ if disc.is_led => LED_LOOK_AHEAD,
-            Some(_) => MAX_DETOUR,
-            None => LOOK_AHEAD,
+        let radii = if disc.has_waypoint {
+            WAYPOINT_LOOK_AHEAD
+        } else if self.detour.is_some() {
+            MAX_DETOUR
+        } else {
+            LOOK_AHEAD
         };
-        let walk = limit(offset, radii * disc.radius);
-        let is_covered = |point| self.clearing.covers(point, FIT * disc.radius);
-        if is_covered(disc.position) && is_covered(disc.position + walk) {
+        let motion = limit(offset, radii * disc.radius);
+        let is_covered = |point| self.clearance.covers(point, SWEEP_RADIUS * disc.radius);
+        if is_covered(disc.position) && is_covered(disc.position + motion) {
             return Course::along(offset);
         }
-        match disc.first_in_way(walk) {
-            Some(piece) => disc.go_round(piece, self.detour),
+        match disc.first_in_way(motion) {
+            Some(primitive) => disc.detour_around(primitive, self.detour),
             None => Course::along(offset),
         }
     }
 }
 
-/// An agent at its own position, or at one that it imagines.
+/// An agent at its real position, or at a hypothetical one.
 #[derive(Clone, Copy)]
 struct Disc<'a> {
     obstacles: &'a Obstacles,
     position: Point,
     radius: f32,
     target: Point,
-    /// Whether the target is a point on a route, from which it must not turn back.
-    is_led: bool,
+    /// Whether the target is a waypoint. A detour must not turn away from a waypoint.
+    has_waypoint: bool,
 }
 
 impl Disc<'_> {
-    fn go_round(&self, piece: Piece, old: Option<Detour>) -> Course {
-        // It thinks again only when its corner changes.
+    fn detour_around(&self, primitive: Primitive, old: Option<Detour>) -> Course {
+        // Compare the two sides again only when the current corner changes.
         if let Some(old) = old
-            && let Some(tangent) = self.corner(piece, old.side)
+            && let Some(tangent) = self.corner(primitive, old.side)
             && tangent.corner == old.corner
         {
             return self.course_by(tangent, old.side);
@@ -106,22 +108,22 @@ impl Disc<'_> {
         let mut shortest = f32::INFINITY;
         // Right comes first, so that a tie agrees with keeping right.
         for side in [Side::Right, Side::Left] {
-            let Some(tangent) = self.corner(piece, side) else { continue };
-            if self.is_led && tangent.heading.dot(&(self.target - self.position)) <= 0.0 {
+            let Some(tangent) = self.corner(primitive, side) else { continue };
+            if self.has_waypoint && tangent.heading.dot(&(self.target - self.position)) <= 0.0 {
                 continue;
             }
             let bonus = if old.is_some_and(|old| old.side == side) { HYSTERESIS } else { 0.0 };
-            let cost = self.walk_length(tangent, side) - bonus * self.radius;
+            let cost = self.path_length(tangent, side) - bonus * self.radius;
             if cost < shortest {
                 shortest = cost;
                 best = Some(self.course_by(tangent, side));
             }
         }
         best.unwrap_or_else(|| {
-            if self.is_led {
+            if self.has_waypoint {
                 return Course::along(self.target - self.position);
             }
-            let (gap, normal) = piece.gap(self.position);
+            let (gap, normal) = primitive.gap(self.position);
             let offset = self.target - self.position;
             let along_wall = offset - normal * offset.dot(&normal);
             let to_wall = -normal * (gap - self.radius);
@@ -140,8 +142,8 @@ impl Disc<'_> {
         }
     }
 
-    /// Estimates the walk to the target by this corner and the next few on the same side.
-    fn walk_length(mut self, mut tangent: Tangent, side: Side) -> f32 {
+    /// Estimates the path length to the target by this corner and the next few on the same side.
+    fn path_length(mut self, mut tangent: Tangent, side: Side) -> f32 {
         let mut walked = 0.0;
         for _ in 0..MAX_CORNERS {
             // From a radius past the corner, the next edge can be seen.
@@ -149,7 +151,7 @@ impl Disc<'_> {
             walked += leg;
             self.position += tangent.heading * leg;
             let onward = limit(self.target - self.position, LOOK_AHEAD * self.radius);
-            match self.first_in_way(onward).and_then(|piece| self.corner(piece, side)) {
+            match self.first_in_way(onward).and_then(|primitive| self.corner(primitive, side)) {
                 Some(next) => tangent = next,
                 None => break,
             }
@@ -157,17 +159,21 @@ impl Disc<'_> {
         walked + length(self.target - self.position)
     }
 
-    /// The first corner on one side that it can walk straight to, if there is one nearby.
-    fn corner(&self, mut piece: Piece, side: Side) -> Option<Tangent> {
+    /// The first corner on one side that the agent can reach in a straight line, if there is one
+    /// nearby.
+    fn corner(&self, mut primitive: Primitive, side: Side) -> Option<Tangent> {
         let sign = side.sign();
         let straight = self.target - self.position;
-        for _ in 0..MAX_PIECES {
-            let [a, b] = [piece.a, piece.b].map(|end| self.tangent(end, piece.radius, sign));
-            let (a, b) = (a?, b?);
+        for _ in 0..MAX_PRIMITIVES {
+            let [a, b] =
+                [primitive.a, primitive.b].map(|end| self.tangent(end, primitive.radius, sign));
+            let a = a?;
+            let b = b?;
             // The end that lies further to that side, as seen from the agent.
-            let ends = [piece.a, piece.b].map(|end| end - self.position);
+            let ends = [primitive.a, primitive.b].map(|end| end - self.position);
             let spread = sign * cross(ends[0], ends[1]);
-            let is_edge_on = spread.abs() < self.radius * length(piece.b - piece.a) * FIT;
+            let is_edge_on =
+                spread.abs() < self.radius * length(primitive.b - primitive.a) * SWEEP_RADIUS;
             let takes_b =
                 if is_edge_on { sign * cross(a.heading, b.heading) > 0.0 } else { spread > 0.0 };
             let tangent = if takes_b { b } else { a };
@@ -179,30 +185,32 @@ impl Disc<'_> {
             // Going a little past the corner reveals an edge that continues from it.
             let probe = tangent.heading * (tangent.distance + 0.5 * self.radius);
             match self.first_in_way(probe) {
-                Some(next) => piece = next,
+                Some(next) => primitive = next,
                 None => return Some(tangent),
             }
         }
         None
     }
 
-    /// The walk that just touches a disc, passing to its left if `sign` is 1 and its right if -1.
+    /// The tangent that passes a disc on the left if `sign` is 1, or on the right if `sign` is -1.
     fn tangent(&self, centre: Point, radius: f32, sign: f32) -> Option<Tangent> {
         let to_centre = centre - self.position;
-        let reach = radius + self.radius;
-        let distance = (to_centre.dot(&to_centre) - reach * reach).max(0.0).sqrt();
-        let heading = direction(to_centre * distance + perpendicular(to_centre) * (sign * reach))?;
+        let combined_radius = radius + self.radius;
+        let distance =
+            (to_centre.dot(&to_centre) - combined_radius * combined_radius).max(0.0).sqrt();
+        let heading =
+            direction(to_centre * distance + perpendicular(to_centre) * (sign * combined_radius))?;
         Some(Tangent { heading, distance, corner: centre })
     }
 
-    /// The nearest piece that it would run into on a straight walk.
+    /// The nearest primitive that the agent would hit during a straight motion.
     #[inline]
-    fn first_in_way(&self, walk: Vector) -> Option<Piece> {
-        self.obstacles.first_in_way(self.position, walk, FIT * self.radius)
+    fn first_in_way(&self, motion: Vector) -> Option<Primitive> {
+        self.obstacles.first_in_way(self.position, motion, SWEEP_RADIUS * self.radius)
     }
 }
 
-/// A straight walk to the point where the agent touches a corner.
+/// A straight motion to the point where the agent touches a corner.
 #[derive(Clone, Copy)]
 struct Tangent {
     heading: Vector,

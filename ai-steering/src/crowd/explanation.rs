@@ -1,4 +1,4 @@
-//! Why an agent moves as it does.
+//! The data behind one agent's choice of velocity.
 
 use std::fmt;
 
@@ -6,34 +6,42 @@ use super::{HalfPlane, Status};
 use crate::vector::length;
 use crate::{Id, Point, Vector};
 
-/// Why an agent moves as it does.
+/// The inputs and result of one agent's avoidance, from [`Crowd::explain`](super::Crowd::explain).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
-    /// How it is getting on.
+    /// The agent's status.
     pub status: Status,
-    /// The free position nearest to its goal.
+    /// The nearest position to the goal where the agent fits.
     pub target: Point,
-    /// Its preferred velocity, with any turn for an obstacle or for oncoming traffic.
+    /// The preferred velocity, including any turn for an obstacle or oncoming traffic.
+    #[doc(alias = "preferred velocity")]
     pub wanted: Vector,
-    /// The nearest that the planes allow, before it is pushed by anyone.
+    /// The permitted velocity closest to the preferred one, before contacts are resolved.
     pub chosen: Vector,
-    /// The neighbours that it considers, nearest first.
+    /// The neighbours that the agent considers, nearest first.
     pub neighbours: Vec<Id>,
-    /// The velocities that obstacles leave it.
+    /// The velocity constraints from obstacles and fences.
     pub obstacle_planes: Vec<HalfPlane>,
-    /// The velocities that neighbours leave it. Those that it pushes past have no plane, and an
-    /// agent at rest has none.
+    /// The ORCA constraints from neighbours. There is none for a neighbour that the agent pushes
+    /// past, and a resting agent has none.
     pub agent_planes: Vec<HalfPlane>,
 }
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let barring = |planes: &[HalfPlane]| {
+        let violated = |planes: &[HalfPlane]| {
             planes.iter().filter(|plane| plane.shortfall(self.wanted) > 0.0).count()
         };
-        let (agents, surfaces) = (barring(&self.agent_planes), barring(&self.obstacle_planes));
-        let (status, wanted, chosen) = (self.status, length(self.wanted), length(self.chosen));
-        write!(f, "{status:?}: wants speed {wanted:.2} and takes {chosen:.2}; ")?;
-        write!(f, "in the way: {agents} of {} agents, {surfaces} surfaces", self.neighbours.len())
+        let agents = violated(&self.agent_planes);
+        let surfaces = violated(&self.obstacle_planes);
+        let status = self.status;
+        let wanted = length(self.wanted);
+        let chosen = length(self.chosen);
+        write!(f, "{status:?}: preferred speed {wanted:.2}, chosen speed {chosen:.2}; ")?;
+        write!(
+            f,
+            "constrained by {agents} of {} neighbours and {surfaces} surfaces",
+            self.neighbours.len()
+        )
     }
 }

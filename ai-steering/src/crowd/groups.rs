@@ -1,29 +1,30 @@
-//! How agents with one goal gather round it.
+//! Group arrival: how agents with the same goal gather around it.
 //!
-//! Left alone, they would stop where they first meet the others, and form a tail on the side from
-//! which they came. So a newcomer goes round the edge, pushing in, until it is within the disc that
-//! the whole group should fill.
+//! If each agent stopped where it first met the others, the group would form a tail on the side
+//! that they came from. Instead, a newcomer moves around the group's edge, pushing inward, until it
+//! is within the disc that the whole group should fill.
 
 use super::member::{Member, Side};
 use super::rest::{Blocker, MAX_DISPLACEMENTS};
 use crate::vector::{cross, length};
 use crate::{Obstacles, Vector};
 
-/// The share of a group's disc that its members are expected to cover.
+/// The expected packing density of a group's disc.
 const PACKING: f32 = 0.7;
-/// The disc leans away from those who are at rest, by this multiple of their mean offset, so that
-/// newcomers even the group out.
-const LEAN: f32 = 1.0;
+/// The disc is shifted away from the resting members by this multiple of their mean offset, so that
+/// newcomers even out the group.
+const BALANCING: f32 = 1.0;
+/// The size of the Bloom filter of goals, in 64-bit words.
 const FILTER_WORDS: usize = 32;
 
-/// Where a walker is in relation to its group.
+/// Where a moving agent is relative to its group.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Place {
-    /// It has not met the group, or a wall is between it and the target.
+pub(super) enum GroupPosition {
+    /// The agent has not reached the group, or a wall is between it and the target.
     Apart,
-    /// It is at the edge, and there is room toward this side.
+    /// The agent is at the edge of the group, and there is room toward this side.
     Outside(Side),
-    /// It may rest here, for as long as it is within `leash` of the target.
+    /// The agent may rest here, and stays at rest while it is within `leash` of the target.
     Inside { leash: f32 },
 }
 
@@ -31,21 +32,21 @@ pub(super) enum Place {
 struct Group {
     /// The sum of the members' squared radii.
     area: f32,
-    /// The sum of the offsets from the target of those at rest.
+    /// The sum of the resting members' offsets from the target.
     offsets: Vector,
     resting: u32,
 }
 
 impl Member {
     #[inline]
-    pub fn place_in_group(
+    pub fn position_in_group(
         &self,
         blocker: Blocker,
         groups: &Groups,
         obstacles: &Obstacles,
-    ) -> Place {
+    ) -> GroupPosition {
         if !blocker.is_groupmate() {
-            return Place::Apart;
+            return GroupPosition::Apart;
         }
         let position = self.agent.position;
         let distance = self.distance();
@@ -53,29 +54,29 @@ impl Member {
         let radius = (group.area / PACKING).sqrt() + self.agent.radius;
         let has_met_group = blocker == Blocker::Group;
         if !has_met_group && distance > radius || obstacles.cast(position, self.target).is_some() {
-            return Place::Apart;
+            return GroupPosition::Apart;
         }
-        let lean = group.offsets * (-LEAN / group.resting.max(1) as f32);
-        let hit = obstacles.cast(self.target, self.target + lean);
-        let centre = self.target + lean * hit.map_or(1.0, |hit| hit.fraction);
+        let shift = group.offsets * (-BALANCING / group.resting.max(1) as f32);
+        let hit = obstacles.cast(self.target, self.target + shift);
+        let centre = self.target + shift * hit.map_or(1.0, |hit| hit.fraction);
         let old_leash = self.journey.leash.filter(|&leash| distance <= leash);
         if let Some(leash) = old_leash {
-            Place::Inside { leash }
+            GroupPosition::Inside { leash }
         } else if distance.max(length(position - centre)) <= radius {
-            Place::Inside { leash: radius + self.agent.radius }
+            GroupPosition::Inside { leash: radius + self.agent.radius }
         } else if !has_met_group {
-            Place::Apart
+            GroupPosition::Apart
         } else if self.journey.displacements > MAX_DISPLACEMENTS {
-            Place::Inside { leash: distance + 2.0 * self.agent.radius }
+            GroupPosition::Inside { leash: distance + 2.0 * self.agent.radius }
         } else if cross(self.target - position, group.offsets) < 0.0 {
-            Place::Outside(Side::Left)
+            GroupPosition::Outside(Side::Left)
         } else {
-            Place::Outside(Side::Right)
+            GroupPosition::Outside(Side::Right)
         }
     }
 }
 
-/// The groups that somebody is trying to join in this step.
+/// The groups that some agent is trying to join in this step.
 #[derive(Debug, Default)]
 pub(super) struct Groups {
     /// Sorted by the bits of their goals.
@@ -102,7 +103,7 @@ impl Groups {
         }
         self.groups.sort_unstable_by_key(|group| group.0);
         self.groups.dedup_by_key(|group| group.0);
-        // Most members are in none of them, which one bit usually shows.
+        // Most members are in none of these groups, which a Bloom filter shows without a search.
         let mut filter = [0u64; FILTER_WORDS];
         for &(key, _) in &self.groups {
             let (word, bit) = key.filter_bit();
@@ -144,7 +145,7 @@ impl GoalKey {
         Self(bits(member.agent.goal.x) << 32 | bits(member.agent.goal.y))
     }
 
-    /// Its word and bit in a Bloom filter with one hash.
+    /// The key's word and bit in a Bloom filter with one hash function (Fibonacci hashing).
     #[inline]
     fn filter_bit(self) -> (usize, u64) {
         let hash = self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48;

@@ -1,19 +1,22 @@
-//! An agent together with what the crowd remembers about it.
+//! An agent together with the crowd's internal state for it.
+//!
+//! The field and variant names here are part of the save format, so renamed ones keep their old
+//! names for serde.
 
-use super::clearing::Clearing;
+use super::clearance::Clearance;
 use super::{Agent, Settings, Status};
 use crate::vector::{cross, length, turned};
 use crate::{Point, Vector};
 
-/// Progress is averaged over the time that it takes to walk this many radii.
+/// The time constant of the stall average, as the time to travel this many radii.
 const STALL_MEMORY: f32 = 3.0;
-/// Above this stall, a walker's status is [`Status::Stalled`].
+/// Above this stall, a moving agent's status is [`Status::Stalled`].
 const STALLED: f32 = 0.8;
-/// The facing follows a velocity of at least this share of the top speed. Slower shuffling in a
-/// queue would make it twitch.
+/// The facing follows the velocity only above this fraction of the preferred speed. Slow shuffling
+/// in a queue would otherwise make it jitter.
 const FACING_SPEED: f32 = 0.1;
 
-/// The side on which a walker passes an obstacle.
+/// The side on which an agent passes an obstacle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Side {
@@ -21,7 +24,7 @@ pub(super) enum Side {
     Right,
 }
 
-/// The corner of an obstacle that a walker is heading round.
+/// The obstacle corner that an agent is moving around.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Detour {
@@ -34,24 +37,24 @@ pub(super) struct Detour {
 pub(super) struct Member {
     pub agent: Agent,
     pub settings: Settings,
-    /// The free position nearest to the goal.
+    /// The nearest position to the goal where the agent fits.
     pub target: Point,
-    /// The speed given to `head_for`, until the next order.
+    /// The speed given to `head_for`, until the next order. If it is set, the target is a waypoint.
     pub ordered_speed: Option<f32>,
     /// A unit vector.
     pub facing: Vector,
-    /// The motion that rounding has left out of the position so far.
+    /// The motion lost to rounding so far, which is added to the next move (Kahan summation).
     pub remainder: Vector,
-    /// From 0 while it makes full progress to 1 when it has long made none.
+    /// A moving average of the lack of progress: 0 at full speed, and 1 after a long standstill.
     pub stall: f32,
-    /// How far it is turning right for oncoming traffic, in radians.
+    /// The current turn to the right for oncoming traffic, in radians.
     pub turn: f32,
     pub detour: Option<Detour>,
     pub journey: Journey,
-    /// Set while it leaves a pile of overlapping agents.
+    /// Set while the agent leaves a pile of overlapping agents.
     pub escape: Option<Escape>,
     #[cfg_attr(feature = "serde", serde(skip))]
-    pub clearing: Clearing,
+    pub clearance: Clearance,
     /// Saved in a list of its own, and only by crowds that use it.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub span: VerticalSpan,
@@ -82,48 +85,52 @@ impl VerticalSpan {
     }
 }
 
-/// What decides when an agent rests. It starts afresh with each goal.
+/// The state that decides when an agent rests. Each new goal resets it.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Journey {
-    /// Why it is at rest, if it is.
+    /// The reason that the agent is resting, or `None` if it is moving.
     pub rest: Option<Status>,
-    /// Whether it has rested since it was given its goal.
+    /// Whether the agent has rested since it was given its goal.
     pub has_rested: bool,
-    /// If it has arrived, how far from its target it can be pushed before it walks back.
+    /// After arrival, how far from its target the agent can be pushed before it returns.
     pub leash: Option<f32>,
-    /// Whether `halt` gave it its goal.
+    /// Whether the goal came from `halt`.
     pub is_halted: bool,
-    pub manner: Manner,
-    /// Its distance to the target when it last made progress.
-    pub best: f32,
-    /// How long it has been blocked since then, or has been at rest, in radii of walking.
+    #[cfg_attr(feature = "serde", serde(rename = "manner"))]
+    pub mode: Mode,
+    /// The distance to the target when the agent last made progress.
+    #[cfg_attr(feature = "serde", serde(rename = "best"))]
+    pub best_distance: f32,
+    /// The time blocked since then, or the time at rest, in radii travelled at the preferred speed.
     pub waited: f32,
-    /// How often it has been pushed off its target without a long rest between.
+    /// How often the agent has been pushed off its target without a long rest in between.
     pub displacements: u8,
 }
 
-/// How a walker treats those in its way.
+/// How a moving agent treats the agents in its way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) enum Manner {
-    /// It avoids everyone.
-    Polite,
-    /// It pushes past those who must give way to it.
+pub(super) enum Mode {
+    /// The agent avoids every neighbour.
+    #[cfg_attr(feature = "serde", serde(rename = "Polite"))]
+    Avoiding,
+    /// The agent pushes past neighbours that must yield to it.
     Pushing,
-    /// It pushes along the edge of its group, toward the side that has room.
+    /// The agent pushes along the edge of its group, toward the side that has room.
     Circling(Side),
-    /// It takes the last steps to its target straight, as places in a tight formation cannot be
-    /// reached without touching the neighbours.
+    /// The agent covers the last distance in a straight line, because a slot in a tight formation
+    /// cannot be reached without touching the neighbours.
     Docking,
 }
 
-impl Manner {
-    /// It ignores the neighbours toward whom its part of the avoiding is below this.
+impl Mode {
+    /// The agent ignores a neighbour if its own responsibility for avoiding that neighbour is below
+    /// this.
     #[inline]
-    pub fn pushes_below(self) -> f32 {
+    pub fn push_threshold(self) -> f32 {
         match self {
-            Self::Polite => 0.0,
+            Self::Avoiding => 0.0,
             Self::Pushing | Self::Circling(_) => 0.5,
             Self::Docking => 2.0,
         }
@@ -138,7 +145,7 @@ impl Side {
     }
 }
 
-/// A straight walk to a free spot, ignoring other agents.
+/// A straight move to a free position that ignores other agents.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Escape {
@@ -147,7 +154,7 @@ pub(super) struct Escape {
 }
 
 impl Journey {
-    /// A journey that is over already if the distance is zero.
+    /// A new journey, which is already complete if the distance is zero.
     pub fn new(distance: f32) -> Self {
         let is_there = distance == 0.0;
         Self {
@@ -155,8 +162,8 @@ impl Journey {
             has_rested: is_there,
             leash: is_there.then_some(0.0),
             is_halted: false,
-            manner: Manner::Polite,
-            best: distance,
+            mode: Mode::Avoiding,
+            best_distance: distance,
             waited: 0.0,
             displacements: 0,
         }
@@ -179,7 +186,7 @@ impl Member {
             detour: None,
             journey: Journey::new(length(target - agent.position)),
             escape: None,
-            clearing: Clearing::default(),
+            clearance: Clearance::default(),
             span: VerticalSpan::default(),
         }
     }
@@ -187,12 +194,12 @@ impl Member {
     /// Starts a new journey, unless the target is the same.
     pub fn retarget(&mut self, target: Point) {
         if target != self.target {
-            let was_pushing = self.journey.manner == Manner::Pushing;
+            let was_pushing = self.journey.mode == Mode::Pushing;
             self.target = target;
             self.journey = Journey::new(self.distance());
-            // A target that moves in every step must not keep it from pushing.
+            // Otherwise a target that moves in every step would stop the agent from ever pushing.
             if was_pushing {
-                self.journey.manner = Manner::Pushing;
+                self.journey.mode = Mode::Pushing;
             }
         }
     }
@@ -213,13 +220,13 @@ impl Member {
         length(self.target - self.agent.position)
     }
 
-    /// The speed at which it prefers to walk now.
+    /// The current preferred speed.
     #[inline]
     pub fn speed(&self) -> f32 {
         self.ordered_speed.map_or(self.agent.speed, |speed| speed.min(self.agent.max_speed))
     }
 
-    /// The least time ahead that it must plan for: the step, or the time that it needs to stop.
+    /// The shortest safe time horizon: the time step, or the time to stop if that is longer.
     #[inline]
     pub fn reaction_time(&self, dt: f32) -> f32 {
         match self.settings.max_acceleration {
@@ -228,7 +235,7 @@ impl Member {
         }
     }
 
-    /// How far it goes before it can stand still.
+    /// The offset to where the agent can stop.
     pub fn braking_distance(&self) -> Vector {
         let velocity = self.agent.velocity;
         match self.settings.max_acceleration.filter(|_| self.is_walking()) {
@@ -237,19 +244,22 @@ impl Member {
         }
     }
 
-    /// Moves it, carrying the rounding error over, so that the slowest motion adds up.
+    /// Moves the agent. The rounding error is carried over, so that very slow motion still
+    /// accumulates.
     #[inline]
     pub fn translate(&mut self, motion: Vector) {
         let motion = motion + self.remainder;
         let from = self.agent.position;
         let to = from + motion;
         self.remainder = motion - (to - from);
-        self.agent.position = to.map(|x| x.clamp(-crate::error::WORLD, crate::error::WORLD));
+        self.agent.position =
+            to.map(|x| x.clamp(-crate::error::MAX_COORDINATE, crate::error::MAX_COORDINATE));
     }
 
-    /// Records the share of its preferred speed that became progress in the last `dt` seconds.
+    /// Updates the stall average, given the fraction of the preferred speed that was progress in
+    /// the last `dt` seconds.
     #[inline]
-    pub fn note_progress(&mut self, progress: f32, dt: f32) {
+    pub fn record_progress(&mut self, progress: f32, dt: f32) {
         let rate = (dt * self.speed() / (STALL_MEMORY * self.agent.radius)).min(1.0);
         let stall = self.stall + (1.0 - progress.clamp(0.0, 1.0) - self.stall) * rate;
         // Flushing to zero keeps the average from decaying into slow subnormal numbers.
@@ -266,7 +276,8 @@ impl Member {
         let direction = self.agent.velocity / speed;
         let angle = (self.settings.turn_rate * dt).min(std::f32::consts::PI);
         let alignment = self.facing.dot(&direction);
-        // The cosine is below this polynomial, so most steps need no trigonometry.
+        // This Taylor polynomial is an upper bound on the cosine, so most steps need no
+        // trigonometry.
         let square = angle * angle;
         if angle > 0.0 && alignment >= 1.0 - square * (0.5 - square / 24.0) {
             self.facing = direction;

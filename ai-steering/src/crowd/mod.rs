@@ -1,16 +1,20 @@
-//! Crowds in the plane: discs of any size that reach their goals without overlapping.
+//! Crowd simulation in 2D: discs of any size move to their goals with local collision avoidance.
 //!
-//! Each agent takes the velocity nearest to its preferred velocity that optimal reciprocal
-//! collision avoidance allows (ORCA; van den Berg, Guy, Lin and Manocha, 2011). Four rules on top
-//! of that keep a crowd moving, and bring it to rest:
+//! The algorithm is optimal reciprocal collision avoidance, or ORCA (van den Berg, Guy, Lin and
+//! Manocha, "Reciprocal n-Body Collision Avoidance", 2011), the successor of reciprocal velocity
+//! obstacles (RVO). Each neighbour rules out a half-plane of velocities that would lead to a
+//! collision. A small linear program then finds the permitted velocity closest to the agent's
+//! preferred velocity.
 //!
-//! 1. **Go round nearby obstacles**, by the corner that promises the shorter walk.
-//! 2. **Keep right** of oncoming traffic, and follow those ahead who do.
-//! 3. **Give way** to a higher priority, and to whoever is ahead. A walker that is held up pushes
-//!    past those who must give way to it.
-//! 4. **Rest** at the goal, or when blocked for good, and then do not move unless pushed.
+//! ORCA alone deadlocks in symmetric or dense scenes, and jitters at a shared goal. A [`Crowd`]
+//! adds four rules:
 //!
-//! Avoidance is local: to get round a long wall, an agent needs the corners of a path.
+//! 1. **Detour** around a nearby obstacle, by the corner with the shorter estimated path.
+//! 2. **Keep right** of oncoming traffic, and follow the agents ahead, which forms lanes.
+//! 3. **Yield** to agents with right of way. A blocked agent pushes past those that must yield.
+//! 4. **Rest** at the goal, or when permanently blocked, and then move only if pushed.
+//!
+//! Avoidance is local. To get around a long wall, an agent needs the waypoints of a path.
 //!
 //! ```
 //! use ai_steering::crowd::{Agent, Crowd, Status};
@@ -19,13 +23,13 @@
 //! for [x, y] in [[9.0, 0.0], [0.0, 9.0], [-9.0, 0.0], [0.0, -9.0]] {
 //!     crowd.add(Agent::new([x, y], 0.5, 1.5).going_to([-x, -y]))?;
 //! }
-//! (0..600).for_each(|_| crowd.step(1.0 / 30.0));
+//! crowd.step(20.0);
 //! assert!(crowd.iter().all(|(id, _)| crowd.status(id) == Some(Status::Arrived)));
 //! # Ok::<(), ai_steering::Error>(())
 //! ```
 
 mod agent;
-mod clearing;
+mod clearance;
 mod contacts;
 mod detour;
 mod explanation;
@@ -61,16 +65,16 @@ use crate::obstacles::nearest_free;
 use crate::vector::{direction, length};
 use crate::{Error, Id, Instructions, Obstacles, Point, Tile, Vector};
 
-/// How many of its nearest neighbours an agent avoids.
+/// The number of nearest neighbours that an agent avoids.
 pub const NEIGHBOURS: usize = 10;
 
-/// A pushed agent moves at most this many times as fast as it can by itself.
-const SHOVE: f32 = 1.25;
+/// The speed limit of a pushed agent, as a multiple of its maximum speed.
+const MAX_PUSH_SPEED: f32 = 1.25;
 
-/// Up to 2²⁶ agents under stable ids. Anything may be changed between steps.
+/// A crowd of up to 2²⁶ agents. Agents have stable ids, and anything may be changed between steps.
 ///
-/// Each method that takes an [`Id`] and returns a `Result` fails with [`Error::Gone`] if the agent
-/// was removed, and with [`Error::Number`] for a value out of range. It then changes nothing.
+/// See the [module's example](self).
+#[doc(alias = "ORCA", alias = "RVO", alias = "local avoidance")]
 #[derive(Debug, Default)]
 pub struct Crowd {
     seed: u64,
@@ -85,7 +89,7 @@ pub struct Crowd {
     scratch: step::Scratch,
 }
 
-/// A clone copies no working memory, and `clone_from` keeps its own, which suits rollback.
+/// A clone copies no scratch space, and `clone_from` reuses its own, which suits rollback.
 impl Clone for Crowd {
     fn clone(&self) -> Self {
         let mut copy = Self::default();
@@ -107,12 +111,12 @@ impl Clone for Crowd {
 }
 
 impl Crowd {
-    /// An empty crowd. The seed breaks ties over who gives way.
+    /// Creates an empty crowd. The seed breaks ties in right of way.
     pub fn new(seed: u64) -> Self {
         Self { seed, ..Self::default() }
     }
 
-    /// Adds an agent. One that is inside an obstacle is put just outside it.
+    /// Adds an agent. An agent inside an obstacle is moved just outside it.
     ///
     /// # Errors
     /// Those of [`Agent::validate`], and [`Error::Limit`] if the crowd is full.
@@ -124,7 +128,7 @@ impl Crowd {
         Ok(id)
     }
 
-    /// Takes an agent out, if it is there.
+    /// Removes an agent and returns it, or returns `None` if it was already removed.
     pub fn remove(&mut self, id: Id) -> Option<Agent> {
         let index = self.ids.remove(id)?;
         if let Some(fences) = self.fences.get_mut(id.slot()) {
@@ -133,7 +137,10 @@ impl Crowd {
         Some(self.members.swap_remove(index).agent)
     }
 
-    /// Replaces an agent, apart from its [`Settings`]. It stays at rest only if its goal is the same.
+    /// Replaces an agent, and keeps its [`Settings`]. A resting agent wakes up if its goal changes.
+    ///
+    /// # Errors
+    /// Those of [`Agent::validate`], and [`Error::Gone`] if the agent was removed.
     pub fn set(&mut self, id: Id, agent: Agent) -> Result<(), Error> {
         agent.validate()?;
         let (member, obstacles) = self.member_mut(id)?;
@@ -151,13 +158,25 @@ impl Crowd {
         Ok(())
     }
 
-    /// Sends an agent somewhere at its own speed. It is cheap to call every step.
+    /// Sends an agent to `goal` at its preferred speed. This is cheap enough to call in every step.
+    ///
+    /// # Errors
+    /// [`Error::Gone`] if the agent was removed, and [`Error::Number`] if `goal` is not within 1e12
+    /// of zero.
+    #[doc(alias = "set_target", alias = "set_destination")]
     pub fn set_goal(&mut self, id: Id, goal: impl Into<[f32; 2]>) -> Result<(), Error> {
         self.order(id, goal.into().into(), None)
     }
 
-    /// Sends an agent toward a point on its route at `speed`, or at its top speed if that is less.
-    /// The speed holds until the agent's next order, and its own [`speed`](Agent::speed) is kept.
+    /// Sends an agent toward a waypoint at `speed`, limited to its maximum speed. Agents do not
+    /// gather around a waypoint as they do around a goal.
+    ///
+    /// The speed applies until the agent's next order, and [`Agent::speed`] is unchanged.
+    ///
+    /// # Errors
+    /// As for [`set_goal`](Self::set_goal), and [`Error::Number`] unless `speed` is 0 or from 1e-6
+    /// to 1e6.
+    #[doc(alias = "waypoint")]
     #[inline]
     pub fn head_for(
         &mut self,
@@ -169,8 +188,12 @@ impl Crowd {
         self.order(id, point.into().into(), Some(speed))
     }
 
-    /// Stops an agent where it is, or as soon as its acceleration limit allows. It steps back there
-    /// if it is pushed aside, and further calls do nothing.
+    /// Stops an agent as soon as its acceleration limit allows. If the agent is pushed aside, it
+    /// returns to where it stopped. Repeated calls have no further effect.
+    ///
+    /// # Errors
+    /// [`Error::Gone`] if the agent was removed.
+    #[doc(alias = "stop")]
     #[inline]
     pub fn halt(&mut self, id: Id) -> Result<(), Error> {
         let (member, obstacles) = self.member_mut(id)?;
@@ -185,13 +208,19 @@ impl Crowd {
         Ok(())
     }
 
-    /// Puts an agent somewhere else. It keeps its goal, so an idle agent walks back unless it is
-    /// also given a new one.
+    /// Moves an agent to `position`. The agent keeps its goal, so an idle agent walks back unless
+    /// you also give it a new goal.
+    ///
+    /// # Errors
+    /// [`Error::Gone`] if the agent was removed, and [`Error::Number`] if `position` is out of
+    /// range.
+    #[doc(alias = "warp", alias = "set_position")]
     pub fn teleport(&mut self, id: Id, position: impl Into<[f32; 2]>) -> Result<(), Error> {
         let old = *self.get(id).ok_or(Error::Gone(id))?;
         self.set(id, Agent { position: position.into().into(), ..old })?;
         let (member, _) = self.member_mut(id)?;
-        // A short move only follows the game's physics, and the journey goes on.
+        // A short move is the game's physics catching up, so it must not reset the agent's
+        // progress.
         let expected = length(old.velocity) * 0.1 + 2.0 * old.radius;
         if length(member.agent.position - old.position) > expected {
             member.journey = Journey::new(member.distance());
@@ -215,13 +244,16 @@ impl Crowd {
     /// assert!((above - below).norm() < 0.01);
     /// # Ok::<(), ai_steering::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// Those of [`Settings::validate`], and [`Error::Gone`] if the agent was removed.
     pub fn set_settings(&mut self, id: Id, settings: Settings) -> Result<(), Error> {
         settings.validate()?;
         self.member_mut(id)?.0.settings = settings;
         Ok(())
     }
 
-    /// An agent's settings, if it is there.
+    /// An agent's settings, or `None` if it was removed.
     pub fn settings(&self, id: Id) -> Option<&Settings> {
         self.member(id).map(|member| &member.settings)
     }
@@ -307,13 +339,16 @@ impl Crowd {
         self.member(id).and(self.fences.get(id.slot())).map_or(&[], Fences::as_slice)
     }
 
-    /// The unit vector along which an agent faces, if it is there. It turns toward the direction in
-    /// which the agent walks, at its [`turn_rate`](Settings::turn_rate).
+    /// The unit vector along which an agent faces, or `None` if it was removed. The facing follows
+    /// the velocity at the agent's [`turn_rate`](Settings::turn_rate).
     pub fn facing(&self, id: Id) -> Option<Vector> {
         self.member(id).map(|member| member.facing)
     }
 
-    /// Turns an agent to face along `facing` at once. A zero vector changes nothing.
+    /// Sets an agent's facing immediately. A zero vector changes nothing.
+    ///
+    /// # Errors
+    /// [`Error::Gone`] if the agent was removed, and [`Error::Number`] if `facing` is not finite.
     pub fn set_facing(&mut self, id: Id, facing: impl Into<[f32; 2]>) -> Result<(), Error> {
         let facing = facing.into();
         finite("facing", &facing)?;
@@ -322,21 +357,21 @@ impl Crowd {
         Ok(())
     }
 
-    /// An agent, if it is there.
+    /// An agent, or `None` if it was removed.
     #[inline]
     pub fn get(&self, id: Id) -> Option<&Agent> {
         self.member(id).map(|member| &member.agent)
     }
 
-    /// How an agent is getting on, if it is there.
+    /// An agent's status, or `None` if it was removed.
     #[inline]
     pub fn status(&self, id: Id) -> Option<Status> {
         self.member(id).map(Member::status)
     }
 
-    /// Every agent, by [slot](Id::slot).
+    /// Every agent, in order of [slot](Id::slot).
     pub fn iter(&self) -> impl Iterator<Item = (Id, &Agent)> {
-        self.ids.iter().map(|(id, place)| (id, &self.members[place].agent))
+        self.ids.iter().map(|(id, index)| (id, &self.members[index].agent))
     }
 
     /// The number of agents.
@@ -344,17 +379,17 @@ impl Crowd {
         self.members.len()
     }
 
-    /// Whether there are none.
+    /// Whether the crowd has no agents.
     pub fn is_empty(&self) -> bool {
         self.members.is_empty()
     }
 
-    /// What the agents walk round and never cross.
+    /// The obstacles that the agents avoid and never cross.
     pub fn obstacles(&self) -> &Obstacles {
         &self.obstacles
     }
 
-    /// Replaces the obstacles. Agents that are inside one are put just outside it.
+    /// Replaces the obstacles. Agents inside an obstacle are moved just outside it.
     pub fn set_obstacles(&mut self, obstacles: Obstacles) {
         self.obstacles = obstacles;
         self.refit_all();
@@ -372,14 +407,15 @@ impl Crowd {
         kind: Tile,
     ) -> Result<(), Error> {
         let none = Error::TooFew { what: "map of tiles in the obstacles", least: 1 };
-        let (map, mut tiles) = (self.obstacles.tiles_mut().ok_or(none)?, tiles.into_iter());
+        let map = self.obstacles.tiles_mut().ok_or(none)?;
+        let mut tiles = tiles.into_iter();
         tiles.clone().try_for_each(|tile| map.checked(tile.into()).map(drop))?;
         tiles.try_for_each(|tile| map.set(tile, kind))?;
         self.refit_all();
         Ok(())
     }
 
-    /// Chooses the SIMD instructions, which changes only the speed.
+    /// Selects the SIMD level. It affects only speed.
     pub fn set_instructions(&mut self, instructions: Instructions) {
         self.instructions = instructions;
     }
@@ -388,8 +424,9 @@ impl Crowd {
     fn order(&mut self, id: Id, goal: Point, speed: Option<f32>) -> Result<(), Error> {
         in_world("goal", goal.coords.as_slice())?;
         let (member, obstacles) = self.member_mut(id)?;
-        // It may have come to rest in a group round this point, which is now only on its way.
-        if std::mem::replace(&mut member.ordered_speed, speed).is_none() && speed.is_some() {
+        // The agent may be resting in a group around this point, which has now become a waypoint.
+        let old_speed = std::mem::replace(&mut member.ordered_speed, speed);
+        if old_speed.is_none() && speed.is_some() {
             member.journey.leash = member.journey.leash.map(|_| ON_TARGET * member.agent.radius);
         }
         member.journey.is_halted = false;
@@ -403,7 +440,7 @@ impl Crowd {
     /// Moves every agent and every target out of the obstacles.
     fn refit_all(&mut self) {
         for member in &mut self.members {
-            member.clearing = Default::default();
+            member.clearance = Default::default();
             let agent = &mut member.agent;
             agent.position = self.obstacles.eject(agent.position, agent.radius);
             member.retarget(target_of(&member.agent, &self.obstacles));
@@ -412,17 +449,17 @@ impl Crowd {
 
     #[inline]
     fn member(&self, id: Id) -> Option<&Member> {
-        self.ids.place(id).map(|place| &self.members[place])
+        self.ids.index_of(id).map(|index| &self.members[index])
     }
 
     #[inline]
     fn member_mut(&mut self, id: Id) -> Result<(&mut Member, &Obstacles), Error> {
-        let place = self.ids.place(id).ok_or(Error::Gone(id))?;
-        Ok((&mut self.members[place], &self.obstacles))
+        let index = self.ids.index_of(id).ok_or(Error::Gone(id))?;
+        Ok((&mut self.members[index], &self.obstacles))
     }
 }
 
-/// The position that an agent's goal stands for. A fixed agent stays where it was put.
+/// The reachable position nearest to an agent's goal. A fixed agent's goal is not adjusted.
 fn target_of(agent: &Agent, obstacles: &Obstacles) -> Point {
     if agent.max_speed == 0.0 {
         return agent.goal;

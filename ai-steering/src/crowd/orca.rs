@@ -1,75 +1,107 @@
-//! Optimal reciprocal collision avoidance (ORCA) for one agent, written plainly. A crowd computes
-//! the same half-planes with SIMD, and divides the avoiding by right of way.
+//! Optimal reciprocal collision avoidance (ORCA) for one agent, in scalar code. A crowd computes
+//! the same half-planes with SIMD, and divides the responsibility by right of way.
 
 use super::solve::{Planes, solve};
-use super::{Agent, HalfPlane, NEIGHBOURS, SHOVE};
+use super::{Agent, HalfPlane, MAX_PUSH_SPEED, NEIGHBOURS};
 use crate::vector::{cross, direction, length, perpendicular, step_seconds};
 use crate::{Obstacles, Vector};
 
-/// Walkers plan as if they were this much larger, which leaves room for the others' mistakes.
+/// Agents plan with their radii enlarged by this factor, as a safety margin.
 pub(super) const MARGIN: f32 = 1.05;
 
-/// The share of its horizon in which an agent tries to get clear of one that is too near.
-pub(super) const CLEARING: f32 = 0.05;
+/// The fraction of its time horizon in which an agent tries to separate from one inside the margin.
+pub(super) const SEPARATION_TIME: f32 = 0.05;
 
-/// The velocities with which `agent` does its half to miss `other` for its horizon.
+/// The ORCA half-plane: the velocities with which `agent` takes half the responsibility for
+/// avoiding `other` within its time horizon.
 pub(super) fn half_plane(agent: &Agent, other: &Agent, dt: f32) -> Option<HalfPlane> {
-    let (to, closing) = (other.position - agent.position, agent.velocity - other.velocity);
-    let (reach, square) = ((agent.radius + other.radius) * MARGIN, to.dot(&to));
-    // The closing velocities that collide form a cone, cut off by a disc round `to / horizon`.
+    let offset = other.position - agent.position;
+    let closing = agent.velocity - other.velocity;
+    let combined_radius = (agent.radius + other.radius) * MARGIN;
+    let distance_squared = offset.dot(&offset);
+    // The velocity obstacle is the set of relative velocities that collide within the horizon. It
+    // is a cone, truncated by a disc around `offset / horizon`. Find the nearest point on its
+    // boundary.
     let horizon = agent.horizon.max(dt);
-    let from_disc = closing - to / horizon;
-    let toward = from_disc.dot(&to);
-    let (normal, edge) = if square <= reach * reach {
-        (direction(-to)?, (reach - length(to)) / (CLEARING * agent.horizon).max(dt))
-    } else if toward < 0.0 && toward * toward > reach * reach * from_disc.dot(&from_disc) {
+    let from_disc = closing - offset / horizon;
+    let toward = from_disc.dot(&offset);
+    let (normal, edge) = if distance_squared <= combined_radius * combined_radius {
+        // The agents already overlap.
+        (
+            direction(-offset)?,
+            (combined_radius - length(offset)) / (SEPARATION_TIME * agent.horizon).max(dt),
+        )
+    } else if toward < 0.0
+        && toward * toward > combined_radius * combined_radius * from_disc.dot(&from_disc)
+    {
+        // The nearest point is on the truncating disc.
         let normal = direction(from_disc)?;
-        (normal, (normal.dot(&to) + reach) / horizon)
+        (normal, (normal.dot(&offset) + combined_radius) / horizon)
     } else {
-        let side = if cross(to, from_disc) > 0.0 { 1.0 } else { -1.0 };
-        let leg = side * (square - reach * reach).sqrt();
-        ((perpendicular(to) * leg - to * reach) / square, 0.0)
+        // The nearest point is on one of the cone's two legs.
+        let side = if cross(offset, from_disc) > 0.0 { 1.0 } else { -1.0 };
+        let leg = side * (distance_squared - combined_radius * combined_radius).sqrt();
+        ((perpendicular(offset) * leg - offset * combined_radius) / distance_squared, 0.0)
     };
     let least = normal.dot(&agent.velocity) + 0.5 * (edge - normal.dot(&closing));
     Some(HalfPlane { normal, least })
 }
 
-/// How far from its centre a surface can be that the agent reaches within `seconds`, pushes included.
+/// The distance from the agent's centre to the furthest surface that it could touch within
+/// `seconds`, even if it is pushed.
 #[inline]
 pub(super) fn wall_range(agent: &Agent, seconds: f32) -> f32 {
-    agent.radius + SHOVE * agent.max_speed * seconds
+    agent.radius + MAX_PUSH_SPEED * agent.max_speed * seconds
 }
 
 /// Adds a plane for each surface that the agent could reach within `seconds`.
 #[inline]
-pub(super) fn keep_off(planes: &mut Planes, agent: &Agent, obstacles: &Obstacles, seconds: f32) {
+pub(super) fn add_obstacle_planes(
+    planes: &mut Planes,
+    agent: &Agent,
+    obstacles: &Obstacles,
+    seconds: f32,
+) {
     obstacles.surfaces(agent.position, wall_range(agent, seconds), |gap, normal| {
         planes.push_surface(gap - agent.radius, normal, seconds);
     });
 }
 
-/// The velocity nearest to `wanted` with which `agent` hits nothing within its horizons, if each of
-/// its neighbours does the same. Only the first [`NEIGHBOURS`] count, so give the nearest first.
+/// ORCA for one agent: the velocity closest to `preferred` that is collision-free within the
+/// agent's time horizons, provided that its neighbours also use ORCA.
 ///
-/// This is ORCA alone, for a game that keeps its own agents. It can deadlock in a symmetric scene,
-/// as a [`Crowd`](super::Crowd) does not. An agent that is not [valid](Agent::validate) stands
-/// still, and is not seen by others.
+/// Use this if your game stores its own agents. Only the first [`NEIGHBOURS`] count, so give the
+/// nearest first. Unlike a [`Crowd`](super::Crowd), plain ORCA can deadlock in a symmetric scene.
+/// An agent that is not [valid](Agent::validate) gets a zero velocity, and is ignored as a
+/// neighbour.
+///
+/// ```
+/// use ai_steering::Obstacles;
+/// use ai_steering::crowd::{Agent, avoiding_velocity};
+///
+/// let agent = Agent { velocity: [1.5, 0.0].into(), ..Agent::new([0.0, 0.0], 0.5, 1.5) };
+/// let on_the_left = Agent { velocity: [-1.5, 0.0].into(), ..Agent::new([3.0, 0.3], 0.5, 1.5) };
+/// let velocity = avoiding_velocity(&agent, [1.5, 0.0], [&on_the_left], &Obstacles::default(), 0.1);
+/// assert!(velocity.y < 0.0);
+/// ```
+#[doc(alias = "ORCA", alias = "RVO")]
 pub fn avoiding_velocity<'a>(
     agent: &Agent,
-    wanted: impl Into<[f32; 2]>,
+    preferred: impl Into<[f32; 2]>,
     neighbours: impl IntoIterator<Item = &'a Agent>,
     obstacles: &Obstacles,
     dt: f32,
 ) -> Vector {
-    let (wanted, dt) = (Vector::from(wanted.into()), step_seconds(dt));
-    if agent.validate().is_err() || !length(wanted).is_finite() {
+    let preferred = Vector::from(preferred.into());
+    let dt = step_seconds(dt);
+    if agent.validate().is_err() || !length(preferred).is_finite() {
         return Vector::zeros();
     }
     let mut planes = Planes::default();
-    keep_off(&mut planes, agent, obstacles, agent.obstacle_horizon.max(dt));
+    add_obstacle_planes(&mut planes, agent, obstacles, agent.obstacle_horizon.max(dt));
     let hard = planes.as_slice().len();
     for other in neighbours.into_iter().take(NEIGHBOURS).filter(|other| other.validate().is_ok()) {
         planes.extend(half_plane(agent, other, dt));
     }
-    solve(planes.as_slice(), hard, wanted, agent.max_speed)
+    solve(planes.as_slice(), hard, preferred, agent.max_speed)
 }

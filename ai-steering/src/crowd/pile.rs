@@ -1,22 +1,22 @@
-//! Spreading out agents that were spawned on top of each other.
+//! Separating agents that were spawned on top of each other.
 //!
-//! Pushing neighbours apart takes minutes to untangle hundreds, as pressure spreads only by
-//! contact. So each pile is found as a whole, and its agents walk straight out to the points of a
-//! sunflower spiral (Vogel, 1979), which fills a disc evenly.
+//! Contact resolution takes minutes to separate hundreds of agents, because pressure spreads only
+//! between neighbours. Instead, each pile is found by union-find, and its agents move straight out
+//! to the points of a sunflower spiral (Vogel, 1979), which fills a disc evenly.
 
 use super::member::{Escape, Member};
 use crate::Vector;
 use crate::vector::{at_angle, length};
 
-/// Two agents overlap deeply if their centres are nearer than this share of touching.
-pub(super) const DEEP: f32 = 0.5;
+/// Two agents overlap deeply if their distance is below this fraction of the sum of their radii.
+pub(super) const DEEP_OVERLAP: f32 = 0.5;
 /// An agent is in a pile if it deeply overlaps this many others.
-pub(super) const PILED: i32 = 3;
-/// The longest that spreading takes. A pile that needs longer at top speed goes faster.
+pub(super) const PILE_OVERLAPS: i32 = 3;
+/// The maximum time to spread a pile. Agents exceed their maximum speed if they need to.
 const MAX_SECONDS: f32 = 4.0;
-/// In radians.
+/// The angle between consecutive points of the spiral, in radians.
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
-/// Discs on the spiral just clear each other when they cover this share of the area.
+/// The packing density at which discs on the spiral just clear each other.
 const PACKING: f32 = 0.66;
 
 /// Working lists, by member index.
@@ -59,18 +59,18 @@ fn spread_one(members: &mut [Member], pile: &mut [[u32; 2]]) {
     let centre = first + sum / pile.len() as f32;
     pile.sort_unstable_by_key(|entry| (length(position(entry) - centre).to_bits(), entry[1]));
 
-    // All take the same time, so that the pile grows without anyone overtaking.
+    // Every agent takes the same time, so that the pile expands without any overtaking.
     let mut seconds = 1e-6f32;
     let mut area = 0.0;
     for (number, entry) in pile.iter().enumerate() {
         let member = &mut members[entry[1] as usize];
         let square = member.agent.radius * member.agent.radius;
         let angle = (number as f64 * GOLDEN_ANGLE % std::f64::consts::TAU) as f32;
-        let spot = centre + at_angle(angle) * ((area + 0.5 * square) / PACKING).sqrt();
-        let walk = spot - member.agent.position;
+        let destination = centre + at_angle(angle) * ((area + 0.5 * square) / PACKING).sqrt();
+        let offset = destination - member.agent.position;
         area += square;
-        seconds = seconds.max(length(walk) / (super::SHOVE * member.agent.max_speed));
-        member.escape = Some(Escape { velocity: walk, seconds: 1.0 });
+        seconds = seconds.max(length(offset) / (super::MAX_PUSH_SPEED * member.agent.max_speed));
+        member.escape = Some(Escape { velocity: offset, seconds: 1.0 });
     }
     let seconds = seconds.min(MAX_SECONDS);
     for entry in pile {

@@ -1,82 +1,86 @@
 //! The preferred velocity: along the course, and to the right of oncoming traffic.
 //!
-//! ORCA alone stops dead when two agents meet head on. So a walker turns right when someone comes
-//! toward it, and further as it stalls. Those who queue behind it copy most of its turn, which
-//! forms lanes in a corridor and a roundabout at a crossing. Nobody turns for a queue that is
-//! merely slow, so a crowd at a doorway or round its goal keeps facing it.
+//! Plain ORCA stops when two agents meet head on. An agent therefore turns right for oncoming
+//! traffic, and turns further as it stalls. The agents behind it copy most of its turn, which forms
+//! lanes in a corridor and a roundabout at a crossing. No agent turns for a queue that is merely
+//! slow, so a crowd keeps facing its doorway or goal.
 
 use super::HalfPlane;
 use super::detour::Course;
-use super::member::{Manner, Member};
-use super::sense::Ahead;
+use super::member::{Member, Mode};
+use super::sense::Traffic;
 use crate::Vector;
 use crate::vector::turned;
 
-/// The turn for oncoming traffic, in radians, and what a full stall adds to it.
+/// The turn for oncoming traffic, in radians.
 const TURN: f32 = 0.35;
+/// The additional turn of a fully stalled agent, in radians.
 const STALLED_TURN: f32 = 0.95;
-/// The share of the turn of the agent ahead that a follower copies.
+/// The fraction of the leader's turn that a follower copies. It is below 1 so that turns die out
+/// along a queue.
 const COPIED: f32 = 0.93;
-/// A follower on a route copies only this part of that. With more, hundreds whose routes cross form a
-/// roundabout that carries them off their routes; with much less, they lock head on.
+/// A further factor for an agent that follows waypoints. With more, hundreds of agents whose routes
+/// cross form a roundabout that carries them off their routes. With much less, they deadlock head
+/// on.
 const COPIED_ON_ROUTE: f32 = 0.7;
 /// The turn away from a stationary agent dead ahead, in radians.
 const SIDESTEP: f32 = 0.3;
-/// Turns fade over this many radii before the target, so that nobody orbits it.
+/// Turns fade out over this many radii before the target, so that no agent orbits it.
 const FADE: f32 = 4.0;
-/// Copying fades over this many, so that agents looking for their places do not form a vortex.
+/// Copying fades out over this many radii, so that agents near their slots do not form a vortex.
 const COPY_FADE: f32 = 24.0;
-/// The turn of an agent that goes round its group, in radians.
+/// The turn of an agent that moves around its group, in radians.
 const CIRCLING: f32 = 1.0;
 
 impl Member {
     /// How far to turn right for oncoming traffic, in radians.
     #[inline]
-    pub fn turn_for(&self, ahead: &Ahead, course: &Course) -> f32 {
+    pub fn turn_for(&self, ahead: &Traffic, course: &Course) -> f32 {
         let own = if ahead.oncoming { TURN + STALLED_TURN * self.stall } else { 0.0 };
-        // A point on a route is not where the journey ends, so nothing fades there.
-        let is_led = self.ordered_speed.is_some();
-        let copied = COPIED * if is_led { COPIED_ON_ROUTE } else { self.fade(course, COPY_FADE) };
+        // The trip does not end at a waypoint, so copying does not fade there.
+        let has_waypoint = self.ordered_speed.is_some();
+        let copied =
+            COPIED * if has_waypoint { COPIED_ON_ROUTE } else { self.fade(course, COPY_FADE) };
         let turn = (own * self.fade(course, FADE)).max(copied * ahead.leader_turn);
         if turn > 0.02 { turn } else { 0.0 }
     }
 
-    /// The velocity that it would take if it were alone, turned right by `turn`.
+    /// The velocity that the agent would take if it were alone, turned right by `turn`.
     #[inline]
     pub fn preferred_velocity(
         &self,
-        ahead: &Ahead,
+        ahead: &Traffic,
         course: &Course,
         turn: f32,
         walls: &[HalfPlane],
         dt: f32,
     ) -> Vector {
-        let straight = course.heading * self.pace(course.distance, dt);
-        let angle = match self.journey.manner {
-            Manner::Docking => 0.0,
-            Manner::Circling(side) => CIRCLING * side.sign(),
+        let straight = course.heading * self.arrival_speed(course.distance, dt);
+        let angle = match self.journey.mode {
+            Mode::Docking => 0.0,
+            Mode::Circling(side) => CIRCLING * side.sign(),
             _ if turn == 0.0 => SIDESTEP * ahead.free_side * self.fade(course, FADE),
             _ => -turn,
         };
         if angle == 0.0 {
             return straight;
         }
-        // Turning into a wall would only slow it down.
+        // Reduce the turn until it does not lead into a wall, which would only slow the agent.
         let mut turns = [1.0, 0.5, 0.25].into_iter().map(|share| rotated(straight, share * angle));
-        let is_open = |velocity: &Vector| walls.iter().all(|it| it.shortfall(*velocity) <= 0.0);
+        let is_open = |velocity: &Vector| walls.iter().all(|wall| wall.shortfall(*velocity) <= 0.0);
         turns.find(is_open).unwrap_or(straight)
     }
 
-    /// Its speed with `distance` to go: eased over the last half radius, never enough to overshoot,
-    /// and low enough to brake in time.
+    /// The arrival speed with `distance` to go. It eases off over the last half radius, never
+    /// overshoots, and leaves time to brake.
     #[inline]
-    pub fn pace(&self, distance: f32, dt: f32) -> f32 {
+    pub fn arrival_speed(&self, distance: f32, dt: f32) -> f32 {
         let eased = self.speed() * (2.0 * distance / self.agent.radius).min(1.0);
-        let pace = eased.min(distance / dt);
+        let arrival_speed = eased.min(distance / dt);
         match self.settings.max_acceleration {
-            // Planning on half the braking that it has leaves the rest for steering.
-            Some(acceleration) => pace.min((acceleration * distance).sqrt()),
-            None => pace,
+            // Plan to brake with half the acceleration limit, which leaves the rest for steering.
+            Some(acceleration) => arrival_speed.min((acceleration * distance).sqrt()),
+            None => arrival_speed,
         }
     }
 
@@ -86,7 +90,8 @@ impl Member {
     }
 }
 
-/// Turns twice by the angle whose half has the tangent `angle / 4`: near enough, with no sine.
+/// Rotates by approximately `angle`, without trigonometry. The tangent half-angle formula gives a
+/// rotation by about half the angle, which is applied twice.
 #[inline]
 fn rotated(vector: Vector, angle: f32) -> Vector {
     let tangent = 0.25 * angle;

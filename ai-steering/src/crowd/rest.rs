@@ -1,53 +1,55 @@
-//! When an agent rests, pushes, and sets out again.
+//! The state machine that decides when an agent pushes, rests and wakes.
 //!
-//! A walker that is held up pushes past those who must give way to it. It rests when it reaches its
-//! target, or when it has long been blocked by a wall or by agents at rest. An agent at rest moves
-//! only if it is pushed. It sets out again when it is pushed off its target, or when what blocked
-//! it has gone.
+//! A blocked agent pushes past the neighbours that must yield to it. An agent rests when it reaches
+//! its target, or after a long time blocked by a wall or by resting agents. A resting agent moves
+//! only if it is pushed. It wakes when it is pushed off its target, or when its blocker has gone.
 //!
-//! Times here are measured in radii of walking, so that behaviour is the same at any scale.
+//! Times are measured in radii travelled at the preferred speed, so behaviour is the same at any
+//! scale.
 
 use super::Status;
 use super::detour::Course;
-use super::groups::{Groups, Place};
-use super::member::{Manner, Member};
+use super::groups::{GroupPosition, Groups};
+use super::member::{Member, Mode};
 use crate::vector::length;
 use crate::{Obstacles, Vector};
 
-/// A walker stops this many radii from its target.
+/// An agent stops within this many radii of its target.
 const REACHED: f32 = 0.04;
-/// It counts as on its target within this many radii.
+/// An agent counts as on its target within this many radii.
 pub(super) const ON_TARGET: f32 = 0.25;
-/// Within this many radii it docks.
+/// An agent starts docking within this many radii.
 const DOCKING: f32 = 2.0;
-/// Getting this many radii nearer than ever before is progress.
+/// Improving the best distance to the target by this many radii counts as progress.
 const PROGRESS: f32 = 0.3;
-/// The most of a setback that it has to make up first, in radii.
+/// After being pushed back, an agent must regain at most this many radii to make progress.
 const SETBACK: f32 = 3.0;
-/// Above this stall, a walker pushes.
-const IMPATIENT: f32 = 0.45;
-/// How long a walker waits beside its target, a wall or its group before it rests.
+/// Above this stall, an agent starts to push.
+const PUSH_THRESHOLD: f32 = 0.45;
+/// How long an agent waits next to its target, a wall or its group before it rests.
 const SHORT_WAIT: f32 = 3.0;
-/// How long it tries to push past agents at rest before it gives up.
+/// How long an agent tries to push past resting agents before it gives up.
 const LONG_WAIT: f32 = 24.0;
-/// An agent that is pushed off its target more often than this stops pushing back, so that every
-/// struggle for places ends. It recovers after resting on its target for [`RECOVERY`].
+/// An agent that is pushed off its target more often than this stops pushing back, so that
+/// competition for a position always ends.
 pub(super) const MAX_DISPLACEMENTS: u8 = 5;
+/// How long an agent must rest on its target to reset its count of displacements.
 const RECOVERY: f32 = 48.0;
-/// One agent blocks another that would come within this multiple of touching it.
+/// An agent blocks another that would come within this multiple of the sum of their radii.
 pub(super) const BLOCKING: f32 = 1.1;
 
-/// What stands in an agent's way, from the least to the most final.
+/// What blocks an agent, ordered from the least to the most permanent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Blocker {
     #[default]
     Nothing,
-    Walker,
-    /// A walker that has the same target.
+    /// A moving agent with a different target.
+    Moving,
+    /// A moving agent with the same target.
     Queue,
-    /// An agent at rest that has another target.
-    Bystander,
-    /// An agent at rest that has the same target.
+    /// A resting agent with a different target.
+    Resting,
+    /// A resting agent with the same target.
     Group,
     /// A wall, or an agent that waits at one.
     Wall,
@@ -61,13 +63,13 @@ impl Blocker {
 }
 
 impl Member {
-    /// Its next half radius of walking.
+    /// The agent's next half radius of motion along its course.
     #[inline]
     pub fn probe(&self, course: &Course) -> Vector {
         course.heading * course.distance.min(0.5 * self.agent.radius)
     }
 
-    /// What stands in its way, given the agents that its [`probe`](Self::probe) meets.
+    /// The most permanent blocker, given the agents that the [`probe`](Self::probe) hits.
     #[inline]
     pub fn blocker<'a>(
         &self,
@@ -78,8 +80,8 @@ impl Member {
         let position = self.agent.position;
         let is_at_wall = || {
             let ahead = obstacles.nearest(position + self.probe(course), self.agent.radius);
-            let is_held_up = !self.is_walking() || self.stall > IMPATIENT;
-            course.distance < self.agent.radius || ahead.is_some() && is_held_up
+            let is_blocked = !self.is_walking() || self.stall > PUSH_THRESHOLD;
+            course.distance < self.agent.radius || ahead.is_some() && is_blocked
         };
         if course.is_walled_off && is_at_wall() {
             return Blocker::Wall;
@@ -87,11 +89,11 @@ impl Member {
         let mut worst = Blocker::Nothing;
         for other in blockers {
             let touching = self.agent.radius + other.agent.radius;
-            // A point on a route is no place to gather.
+            // Agents do not gather around a waypoint.
             let shares_target = self.ordered_speed.is_none()
                 && (other.target - self.target).norm_squared() < 0.8 * touching * touching;
             let kind = if other.is_walking() {
-                if shares_target { Blocker::Queue } else { Blocker::Walker }
+                if shares_target { Blocker::Queue } else { Blocker::Moving }
             } else if course.is_walled_off && other.journey.rest == Some(Status::Stalled) {
                 Blocker::Wall
             } else if shares_target && length(self.target - other.agent.position) >= self.distance()
@@ -101,7 +103,7 @@ impl Member {
             } else if shares_target {
                 Blocker::Group
             } else {
-                Blocker::Bystander
+                Blocker::Resting
             };
             let is_behind_wall = || obstacles.cast(position, other.agent.position).is_some();
             if kind > worst && (kind <= Blocker::Queue || !is_behind_wall()) {
@@ -111,7 +113,7 @@ impl Member {
         worst
     }
 
-    /// Whether it is at rest, and has nowhere better to be.
+    /// Whether the agent is resting, and so close to its target that it needs no course.
     #[inline]
     pub fn is_resting_on_target(&self) -> bool {
         self.journey.rest.is_some() && self.distance() <= 2.5 * REACHED * self.agent.radius
@@ -135,43 +137,51 @@ impl Member {
         if distance <= REACHED * radius && self.can_stop(dt) {
             return self.rest(Status::Arrived, Some(ON_TARGET * radius));
         }
-        let place = self.place_in_group(blocker, groups, obstacles);
-        let is_in_place = distance <= ON_TARGET * radius || matches!(place, Place::Inside { .. });
+        let in_group = self.position_in_group(blocker, groups, obstacles);
+        let is_in_place =
+            distance <= ON_TARGET * radius || matches!(in_group, GroupPosition::Inside { .. });
         let may_push = !is_in_place && self.journey.displacements <= MAX_DISPLACEMENTS;
-        self.journey.manner = match place {
-            _ if distance <= ON_TARGET * radius => Manner::Docking,
-            _ if !may_push => Manner::Polite,
-            _ if distance < DOCKING * radius => Manner::Docking,
-            Place::Outside(side) => Manner::Circling(side),
-            _ if self.stall > IMPATIENT => Manner::Pushing,
-            _ => Manner::Polite,
+        self.journey.mode = if distance <= ON_TARGET * radius {
+            Mode::Docking
+        } else if !may_push {
+            Mode::Avoiding
+        } else if distance < DOCKING * radius {
+            Mode::Docking
+        } else if let GroupPosition::Outside(side) = in_group {
+            Mode::Circling(side)
+        } else if self.stall > PUSH_THRESHOLD {
+            Mode::Pushing
+        } else {
+            Mode::Avoiding
         };
 
-        // Only something that will not move on by itself uses up the last of its patience.
-        let is_final = is_in_place || blocker > Blocker::Queue;
+        // Only a blocker that will not move away by itself uses up the second half of the timeout.
+        let is_permanent = is_in_place || blocker > Blocker::Queue;
         let long_wait = if self.journey.has_rested { 0.7 * LONG_WAIT } else { LONG_WAIT };
-        let patience = if may_push && blocker != Blocker::Wall { long_wait } else { SHORT_WAIT };
+        let timeout = if may_push && blocker != Blocker::Wall { long_wait } else { SHORT_WAIT };
         if !self.journey.has_rested {
-            // Making up for a long diversion is progress too.
-            self.journey.best = self.journey.best.max(distance - SETBACK * radius);
+            // Recovering from a long diversion also counts as progress.
+            self.journey.best_distance =
+                self.journey.best_distance.max(distance - SETBACK * radius);
         }
-        if distance < self.journey.best - PROGRESS * radius {
-            self.journey.best = distance;
+        if distance < self.journey.best_distance - PROGRESS * radius {
+            self.journey.best_distance = distance;
             self.journey.waited = 0.0;
-        } else if is_final || blocker > Blocker::Nothing && self.journey.waited < 0.5 * patience {
+        } else if is_permanent || blocker > Blocker::Nothing && self.journey.waited < 0.5 * timeout
+        {
             self.journey.waited += elapsed;
         }
-        if !is_final || self.journey.waited <= patience {
+        if !is_permanent || self.journey.waited <= timeout {
             return;
         }
-        match place {
-            _ if distance <= ON_TARGET * radius => {
-                self.rest(Status::Arrived, Some(ON_TARGET * radius));
-            }
-            Place::Inside { leash } => self.rest(Status::Arrived, Some(leash)),
-            Place::Outside(_) => self.rest(Status::Arrived, Some(distance + 2.0 * radius)),
-            Place::Apart if blocker == Blocker::Wall => self.rest(Status::Stalled, None),
-            Place::Apart => {
+        if distance <= ON_TARGET * radius {
+            return self.rest(Status::Arrived, Some(ON_TARGET * radius));
+        }
+        match in_group {
+            GroupPosition::Inside { leash } => self.rest(Status::Arrived, Some(leash)),
+            GroupPosition::Outside(_) => self.rest(Status::Arrived, Some(distance + 2.0 * radius)),
+            GroupPosition::Apart if blocker == Blocker::Wall => self.rest(Status::Stalled, None),
+            GroupPosition::Apart => {
                 self.journey.displacements = u8::MAX;
                 self.rest(Status::GaveUp, None);
             }
@@ -187,7 +197,7 @@ impl Member {
         self.journey.rest = Some(status);
         self.journey.has_rested = true;
         self.journey.leash = leash;
-        self.journey.manner = Manner::Polite;
+        self.journey.mode = Mode::Avoiding;
         self.journey.waited = 0.0;
         self.stall = 0.0;
         self.turn = 0.0;
@@ -209,7 +219,7 @@ impl Member {
         } else if is_pushed_off || blocker == Blocker::Nothing {
             journey.displacements = journey.displacements.saturating_add(is_pushed_off.into());
             journey.rest = None;
-            journey.best = distance;
+            journey.best_distance = distance;
             journey.waited = 0.0;
         }
     }

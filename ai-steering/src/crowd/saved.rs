@@ -1,4 +1,4 @@
-//! A crowd as it is saved.
+//! The save format of a crowd.
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -36,7 +36,7 @@ enum Saved {
     },
 }
 
-/// Binary formats need every field, also those that the present crowd has no use for.
+/// A member in version 1. Binary formats need every field, including those that are no longer used.
 #[derive(Serialize, Deserialize)]
 struct MemberV1 {
     agent: Agent,
@@ -65,7 +65,7 @@ impl MemberV1 {
 
 impl Serialize for Crowd {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let members = (0..self.len()).map(|i| (self.ids.at(i), self.members[i])).collect();
+        let members = (0..self.len()).map(|i| (self.ids.id_at(i), self.members[i])).collect();
         let vacant = self.ids.vacant();
         let obstacles = self.obstacles.clone();
         let seed = self.seed;
@@ -97,7 +97,9 @@ fn load(saved: Saved) -> Result<Crowd, Error> {
         }
         Saved::V2 { seed, members, vacant, obstacles } => {
             let (ids, members): (Vec<Id>, Vec<Member>) = members.into_iter().unzip();
-            members.iter().try_for_each(check)?;
+            for member in &members {
+                check(member)?;
+            }
             Ok(Crowd { ids: Ids::restore(&ids, &vacant)?, members, obstacles, ..Crowd::new(seed) })
         }
         Saved::V3 { seed, members, vacant, obstacles, spans, fences } => {
@@ -124,7 +126,7 @@ fn check(member: &Member) -> Result<(), Error> {
     require((facing - 1.0).abs() < 0.01, "the length of facing", facing, "1")?;
     require((0.0..=1.0).contains(&member.stall), "stall", member.stall, "from 0 to 1")?;
     require((0.0..=4.0).contains(&member.turn), "turn", member.turn, "from 0 to 4")?;
-    not_negative("best", member.journey.best)?;
+    not_negative("best", member.journey.best_distance)?;
     not_negative("waited", member.journey.waited)?;
     if let Some(escape) = member.escape {
         in_world("an escape's velocity", escape.velocity.as_slice())?;

@@ -1,8 +1,8 @@
-//! Splitting a step into bands, which threads can take in any order.
+//! Dividing a step into chunks, which threads can process in any order.
 
-/// The agents in a band. The split depends on nothing else, so any number of threads gives the
-/// same bits.
-pub(super) const BAND: usize = 2048;
+/// The number of agents in a chunk. It is fixed, so the result is the same on any number of
+/// threads.
+pub(super) const CHUNK: usize = 2048;
 
 /// Calls `work` with the number and the contents of each chunk of `size` items.
 #[inline]
@@ -36,12 +36,14 @@ pub(super) fn fill_together<A: Item, B: Item, C: Item>(
         (*a, *b, *c) = values(index);
     };
     #[cfg(feature = "parallel")]
-    if count > BAND {
+    if count > CHUNK {
         use rayon::prelude::*;
         let items = first.par_iter_mut().zip(second).zip(third);
-        return items.enumerate().with_min_len(BAND / 2).for_each(work);
+        return items.enumerate().with_min_len(CHUNK / 2).for_each(work);
     }
-    first.iter_mut().zip(second).zip(third).enumerate().for_each(work);
+    for item in first.iter_mut().zip(second).zip(third).enumerate() {
+        work(item);
+    }
 }
 
 /// An item of a working list.
@@ -53,9 +55,9 @@ impl<T: Send + Clone + Default> Item for T {}
 #[inline]
 pub(super) fn fill<T: Item>(items: &mut Vec<T>, count: usize, value: impl Fn(usize) -> T + Sync) {
     items.resize(count, T::default());
-    for_chunks(items, BAND, |band, chunk| {
+    for_chunks(items, CHUNK, |number, chunk| {
         for (offset, item) in chunk.iter_mut().enumerate() {
-            *item = value(band * BAND + offset);
+            *item = value(number * CHUNK + offset);
         }
     });
 }

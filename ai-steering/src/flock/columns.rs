@@ -1,4 +1,4 @@
-//! The boids, stored one list a field so that eight can be loaded at once.
+//! The boids as a structure of arrays, so that eight values of a field load at once.
 
 use std::array::from_fn;
 use std::ops::Range;
@@ -20,14 +20,14 @@ impl<const D: usize> Default for Axes<D> {
 
 impl<const D: usize> Axes<D> {
     #[inline(always)]
-    pub fn get(&self, place: usize) -> [f32; D] {
-        from_fn(|axis| self.0[axis][place])
+    pub fn get(&self, index: usize) -> [f32; D] {
+        from_fn(|axis| self.0[axis][index])
     }
 
     #[inline(always)]
-    pub fn set(&mut self, place: usize, parts: impl Into<[f32; D]>) {
-        for (column, part) in self.0.iter_mut().zip(parts.into()) {
-            column[place] = part;
+    pub fn set(&mut self, index: usize, components: impl Into<[f32; D]>) {
+        for (column, component) in self.0.iter_mut().zip(components.into()) {
+            column[index] = component;
         }
     }
 
@@ -69,24 +69,24 @@ impl<const D: usize> Columns<D> {
     }
 
     #[inline(always)]
-    pub fn get(&self, place: usize) -> BoidN<D> {
+    pub fn get(&self, index: usize) -> BoidN<D> {
         BoidN {
-            position: Point::from(self.position.get(place)),
-            velocity: Vector::from(self.velocity.get(place)),
-            species: self.species[place] as usize,
-            sight: self.sight[place],
-            space: self.space[place],
-            max_speed: self.max_speed[place],
+            position: Point::from(self.position.get(index)),
+            velocity: Vector::from(self.velocity.get(index)),
+            species: self.species[index] as usize,
+            sight: self.sight[index],
+            space: self.space[index],
+            max_speed: self.max_speed[index],
         }
     }
 
-    pub fn set(&mut self, place: usize, boid: &BoidN<D>) {
-        self.position.set(place, boid.position);
-        self.velocity.set(place, boid.velocity);
-        self.species[place] = boid.species as f32;
-        self.sight[place] = boid.sight;
-        self.space[place] = boid.space;
-        self.max_speed[place] = boid.max_speed;
+    pub fn set(&mut self, index: usize, boid: &BoidN<D>) {
+        self.position.set(index, boid.position);
+        self.velocity.set(index, boid.velocity);
+        self.species[index] = boid.species as f32;
+        self.sight[index] = boid.sight;
+        self.space[index] = boid.space;
+        self.max_speed[index] = boid.max_speed;
     }
 
     pub fn push(&mut self, boid: &BoidN<D>) {
@@ -96,30 +96,31 @@ impl<const D: usize> Columns<D> {
         self.set(self.sight.len() - 1, boid);
     }
 
-    pub fn swap_remove(&mut self, place: usize) {
+    pub fn swap_remove(&mut self, index: usize) {
         for column in self.all() {
-            column.swap_remove(place);
+            column.swap_remove(index);
         }
     }
 
-    /// Moves to place `i` what was at `order[i]`.
-    pub fn reorder(&mut self, order: &[u32], spare: &mut Vec<f32>) {
-        resize(spare, order.len(), 0.0);
+    /// Permutes the boids so that index `i` holds the former `order[i]`.
+    pub fn reorder(&mut self, order: &[u32], scratch: &mut Vec<f32>) {
+        resize(scratch, order.len(), 0.0);
         for column in self.all() {
             let old = column.as_slice();
-            // Many flocks have one species, sight or top speed, and such a column need not move.
+            // Many flocks have one species, perception radius or maximum speed. Such a column need
+            // not move.
             if old.chunks(64).all(|chunk| all_equal(chunk, old[0])) {
                 continue;
             }
-            for (new, &place) in spare.iter_mut().zip(order) {
-                *new = old[place as usize];
+            for (new, &source) in scratch.iter_mut().zip(order) {
+                *new = old[source as usize];
             }
-            std::mem::swap(column, spare);
+            std::mem::swap(column, scratch);
         }
     }
 }
 
-/// It has no early exit, so that it compiles to SIMD.
+/// This has no early exit, so that it vectorises.
 fn all_equal(values: &[f32], first: f32) -> bool {
     values.iter().fold(0, |differences, value| differences | value.to_bits() ^ first.to_bits()) == 0
 }

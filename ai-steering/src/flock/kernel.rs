@@ -1,4 +1,8 @@
-//! The [steering forces](super::Explanation) for eight boids at once, in two or three dimensions.
+//! The SIMD kernel, which computes the new velocities of eight boids at a time.
+//!
+//! Each lane holds one boid of a [block](crate::cells). The kernel sums over the block's candidate
+//! neighbours, turns the sums into steering forces, and integrates the total.
+//! [`FlockN::explain`] computes the same forces in scalar code, and the tests compare the two.
 
 use std::ops::Range;
 
@@ -6,67 +10,68 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
 
 use super::neighbours::{Observers, Sums};
-use super::wide::Wide;
+use super::settings::SEES_ALL_AROUND;
 use super::will::Wills;
 use super::{FlockN, MAX_SPECIES};
 use crate::cells::{Cells, LANES};
-use crate::lanes::{gather, load};
+use crate::simd::{VectorX8, gather, load};
 
-/// What every block of one step shares.
+/// The read-only data that every block of one step shares.
 pub(super) struct Kernel<'a, const D: usize> {
     pub flock: &'a FlockN<D>,
     pub cells: &'a Cells,
     wills: &'a Wills<D>,
-    kinds: [Kind; MAX_SPECIES],
-    /// Whether species and fields of view must be told apart.
-    mixed: bool,
-    /// Whether any species has an attitude to another.
-    rivals: bool,
+    weights: [Weights; MAX_SPECIES],
+    /// Whether neighbours must be filtered by species or field of view.
+    needs_filter: bool,
+    /// Whether any species chases or flees another.
+    has_attitudes: bool,
     /// Whether there are obstacles, food or threats.
-    surroundings: bool,
+    has_environment: bool,
 }
 
-/// A species' numbers for one step.
+/// A species' settings, in the form that the kernel uses.
 #[derive(Clone, Copy, Default)]
-struct Kind {
+struct Weights {
     separation: f32,
     alignment: f32,
     cohesion: f32,
     cruise: f32,
     avoidance: f32,
-    edge_of_view: f32,
-    /// The most that the velocity changes, in top speeds.
-    effort: f32,
+    view_threshold: f32,
+    /// The largest change of velocity in this step, as a fraction of the maximum speed.
+    max_change: f32,
 }
 
 impl<'a, const D: usize> Kernel<'a, D> {
     pub fn new(flock: &'a FlockN<D>, cells: &'a Cells, wills: &'a Wills<D>, dt: f32) -> Self {
         let species = &flock.settings.species;
-        let mut kinds = [Kind::default(); MAX_SPECIES];
-        for (kind, species) in kinds.iter_mut().zip(species) {
-            *kind = Kind {
+        let mut weights = [Weights::default(); MAX_SPECIES];
+        for (weights, species) in weights.iter_mut().zip(species) {
+            *weights = Weights {
                 separation: species.separation,
                 alignment: species.alignment,
                 cohesion: species.cohesion,
                 cruise: species.cruise,
                 avoidance: species.avoidance,
-                edge_of_view: species.edge_of_view(),
-                effort: (species.agility * dt).min(1.0),
+                view_threshold: species.view_threshold(),
+                max_change: (species.agility * dt).min(1.0),
             };
         }
-        let places = flock.food.points.len() + flock.threats.points.len();
+        let mut attitudes = species.iter().flat_map(|species| &species.attitudes);
+        let points = flock.food.points.len() + flock.threats.points.len();
         Self {
             flock,
             cells,
             wills,
-            kinds,
-            mixed: species.len() > 1 || kinds[0].edge_of_view >= -1.0,
-            rivals: species.iter().flat_map(|kind| &kind.attitudes).any(|&pull| pull != 0.0),
-            surroundings: places > 0 || !flock.obstacles.is_empty(),
+            weights,
+            needs_filter: species.len() > 1 || weights[0].view_threshold != SEES_ALL_AROUND,
+            has_attitudes: attitudes.any(|&attitude| attitude != 0.0),
+            has_environment: points > 0 || !flock.obstacles.is_empty(),
         }
     }
 
-    /// Writes the new velocities of the boids in `rows`.
+    /// Writes the new velocities of the boids in `rows` to `out`, which has one slice for each axis.
     #[inline(always)]
     pub fn steer<S: Simd>(&self, simd: S, rows: Range<usize>, mut out: [&mut [f32]; D]) {
         let base = self.cells.row_start(rows.start);
@@ -74,12 +79,12 @@ impl<'a, const D: usize> Kernel<'a, D> {
             for first in self.cells.blocks(row) {
                 let velocity = if D == 2 {
                     let block = self.cells.block(row, first);
-                    self.block(simd, block.members, &block.candidates)
+                    self.steer_block(simd, block.members, &block.candidates)
                 } else {
                     let block = self.cells.block_in_3d(row, first);
-                    self.block(simd, block.members, &block.candidates)
+                    self.steer_block(simd, block.members, &block.candidates)
                 };
-                // Lanes past the block's end are written over by the next block.
+                // All eight lanes are stored. The next block overwrites those past this block's end.
                 for (column, lanes) in out.iter_mut().zip(velocity.0) {
                     let rest = &mut column[first - base..];
                     match rest.get_mut(..LANES) {
@@ -91,116 +96,146 @@ impl<'a, const D: usize> Kernel<'a, D> {
         }
     }
 
+    /// The new velocities of one block.
     #[inline(always)]
-    fn block<S: Simd>(
+    fn steer_block<S: Simd>(
         &self,
         simd: S,
         members: Range<usize>,
         candidates: &[Range<usize>],
-    ) -> Wide<S, D> {
-        let all = &self.flock.boids;
+    ) -> VectorX8<S, D> {
+        let boids = &self.flock.boids;
         let first = members.start;
         let one = f32x8::splat(simd, 1.0);
-        let velocity = Wide::load(simd, &all.velocity, first);
+
+        // Load the block. The modulo does nothing but remove a bounds check.
+        let velocity = VectorX8::load(simd, &boids.velocity.0, first);
         let heading = velocity.unit();
-        let species = load(simd, &all.species, first);
-        let numbers = species.to_int::<i32x8<S>>().to_array();
-        let kind = |lane: usize| &self.kinds[numbers[lane] as usize % MAX_SPECIES];
-        let moving = heading.dot(heading).simd_gt(0.0);
-        let me = Observers {
-            position: Wide::load(simd, &all.position, first),
+        let species = load(simd, &boids.species, first);
+        let species_indices = species.to_int::<i32x8<S>>().to_array();
+        let weights = |lane: usize| &self.weights[species_indices[lane] as usize % MAX_SPECIES];
+        let is_moving = heading.dot(heading).simd_gt(0.0);
+        let view_threshold = gather(simd, |lane| weights(lane).view_threshold);
+        let observers = Observers {
+            position: VectorX8::load(simd, &boids.position.0, first),
             heading,
             species,
-            sight: load(simd, &all.sight, first),
-            space: load(simd, &all.space, first),
-            edge_of_view: moving.select(gather(simd, |l| kind(l).edge_of_view), one * -2.0),
-        };
-        let sums = if me.sight.simd_gt(self.cells.reach()).any_true() {
-            self.sums_with_far_sight(simd, Observers { ..me }, members.len(), candidates)
-        } else if self.rivals {
-            self.block_sums::<S, true, true>(simd, &me, candidates)
-        } else if self.mixed {
-            self.block_sums::<S, true, false>(simd, &me, candidates)
-        } else {
-            self.block_sums::<S, false, false>(simd, &me, candidates)
+            sight: load(simd, &boids.sight, first),
+            space: load(simd, &boids.space, first),
+            view_threshold: is_moving.select(view_threshold, one * SEES_ALL_AROUND),
         };
 
-        let max_speed = load(simd, &all.max_speed, first);
-        let per_kin = sums.kin.max(one).recip();
-        let per_speed = max_speed.recip();
-        let per_sight = me.sight.recip();
-        let per_space = me.space.max(1e-6).recip();
-        let mut own = sums.rivals;
-        let mut cruise = heading;
+        // Sum over the neighbours, with the cheapest loop that these settings allow.
+        let sums = if observers.sight.simd_gt(self.cells.range()).any_true() {
+            // Passing a copy keeps the original in registers on the common paths.
+            self.sums_with_long_range(simd, Observers { ..observers }, members.len(), candidates)
+        } else if self.has_attitudes {
+            observers.sums::<true, true>(simd, self.flock, candidates)
+        } else if self.needs_filter {
+            observers.sums::<true, false>(simd, self.flock, candidates)
+        } else {
+            observers.sums::<false, false>(simd, self.flock, candidates)
+        };
+
+        let max_speed = load(simd, &boids.max_speed, first);
+        let inverse_count = sums.flockmates.max(one).recip();
+        let inverse_speed = max_speed.recip();
+        let inverse_sight = observers.sight.recip();
+        let inverse_space = observers.space.max(1e-6).recip();
+
+        // Apply the per-boid overrides, if this step has any.
+        let mut individual = sums.attitudes;
+        let mut cruise_velocity = heading;
         let mut company = one;
-        let mut per_voter = per_kin;
+        let mut alignment_scale = inverse_count;
         let wills = self.wills;
         if !wills.pace.is_empty() {
-            own = own * load(simd, &wills.rivalry, first) + Wide::load(simd, &wills.urge, first);
-            cruise = cruise * load(simd, &wills.pace, first);
+            individual = individual * load(simd, &wills.rivalry, first)
+                + VectorX8::load(simd, &wills.urge.0, first);
+            cruise_velocity = cruise_velocity * load(simd, &wills.pace, first);
             company = load(simd, &wills.company, first);
-            per_voter = (sums.kin.max(one) + load(simd, &wills.quorum, first)).recip();
+            alignment_scale = (sums.flockmates.max(one) + load(simd, &wills.quorum, first)).recip();
         }
-        let mismatch = (sums.velocity - velocity * sums.kin) * (per_voter * per_speed);
-        let mut force = own
-            + mismatch * (company * gather(simd, |l| kind(l).alignment))
-            + sums.offset * (per_kin * per_sight * company * gather(simd, |l| kind(l).cohesion))
-            + (cruise - velocity * per_speed) * gather(simd, |l| kind(l).cruise)
-            - sums.crowding * (per_space * gather(simd, |l| kind(l).separation));
+
+        // Weight and add the forces. Reordering these operations would change the rounding.
+        let velocity_error =
+            (sums.velocity - velocity * sums.flockmates) * (alignment_scale * inverse_speed);
+        let alignment = velocity_error * (company * gather(simd, |lane| weights(lane).alignment));
+        let cohesion_weight = gather(simd, |lane| weights(lane).cohesion);
+        let cohesion = sums.offset * (inverse_count * inverse_sight * company * cohesion_weight);
+        let cruise = (cruise_velocity - velocity * inverse_speed)
+            * gather(simd, |lane| weights(lane).cruise);
+        let crowding =
+            sums.crowding * (inverse_space * gather(simd, |lane| weights(lane).separation));
+        let mut force = individual + alignment + cohesion + cruise - crowding;
         if let Some([low, high]) = self.flock.settings.bounds {
-            let back = ((me.position.clamp(low, high) - me.position) * per_sight).limit(one);
-            force = force + back * gather(simd, |l| kind(l).avoidance);
+            let to_bounds = observers.position.clamp(low, high) - observers.position;
+            let containment = (to_bounds * inverse_sight).limit(one);
+            force = force + containment * gather(simd, |lane| weights(lane).avoidance);
         }
-        let sharing = sums.on_one_point.simd_gt(1.0).to_bitmask();
-        if self.surroundings || sharing != 0 {
-            for (part, lanes) in force.0.iter_mut().zip(self.one_by_one(members, sharing)) {
-                *part += f32x8::from_slice(simd, &lanes);
+        // Every boid coincides with itself, so a count above one means that there is another.
+        let coincident_lanes = sums.coincident.simd_gt(1.0).to_bitmask();
+        if self.has_environment || coincident_lanes != 0 {
+            for (axis, lanes) in
+                force.0.iter_mut().zip(self.scalar_forces(members, coincident_lanes))
+            {
+                *axis += f32x8::from_slice(simd, &lanes);
             }
         }
-        let change = force.limit(one) * (max_speed * gather(simd, |l| kind(l).effort));
+
+        let change = force.limit(one) * (max_speed * gather(simd, |lane| weights(lane).max_change));
         // Adding zero clears the sign of a zero, which `min` and `max` leave to the processor.
-        (velocity + change).limit(max_speed) + Wide::zero(simd)
+        (velocity + change).limit(max_speed) + VectorX8::zero(simd)
     }
 
-    /// The sums of a block in which some boids see past the block's candidates.
+    /// The sums of a block in which some perception radii exceed the grid's range. Each such boid
+    /// gets a search of its own.
     #[cold]
     #[inline(never)]
-    fn sums_with_far_sight<S: Simd>(
+    fn sums_with_long_range<S: Simd>(
         &self,
         simd: S,
-        me: Observers<S, D>,
+        observers: Observers<S, D>,
         count: usize,
         candidates: &[Range<usize>],
     ) -> Sums<S, D> {
+        // A function that is not inlined loses the caller's target features, so enable them again.
         simd.vectorize(
             #[inline(always)]
             || {
-                let mut sums = self.block_sums::<S, true, true>(simd, &me, candidates);
-                for lane in (0..count).filter(|&lane| me.sight[lane] > self.cells.reach()) {
-                    sums.set_lane(lane, self.far_sums(simd, &me, lane));
+                let mut sums = observers.sums::<true, true>(simd, self.flock, candidates);
+                for lane in 0..count {
+                    if observers.sight[lane] > self.cells.range() {
+                        sums.set_lane(
+                            lane,
+                            observers.long_range_sums(simd, self.flock, self.cells, lane),
+                        );
+                    }
                 }
                 sums
             },
         )
     }
 
-    /// The forces that are rare, or that differ too much between lanes to share any work.
+    /// The forces that are computed one boid at a time, because they are rare or the lanes share no
+    /// work: obstacles, food, threats, and separating coincident boids.
     #[inline(never)]
-    fn one_by_one(&self, members: Range<usize>, sharing: u64) -> [[f32; LANES]; D] {
+    fn scalar_forces(&self, members: Range<usize>, coincident_lanes: u64) -> [[f32; LANES]; D] {
         let flock = self.flock;
         let mut forces = [[0.0; LANES]; D];
-        for (lane, place) in members.enumerate() {
-            let me = flock.boids.get(place);
-            let kind = &self.kinds[me.species];
-            let mut force = flock.swerve(&me) * kind.avoidance;
+        for (lane, index) in members.enumerate() {
+            let boid = flock.boids.get(index);
+            let weights = &self.weights[boid.species];
+            let mut force = flock.obstacle_avoidance(&boid) * weights.avoidance;
             if !(flock.food.points.is_empty() && flock.threats.points.is_empty()) {
-                force += flock.survival(&me, flock.food.seen_by(&me), flock.threats.seen_by(&me));
+                force +=
+                    flock.survival(&boid, flock.food.seen_by(&boid), flock.threats.seen_by(&boid));
             }
-            if sharing >> lane & 1 == 1 {
-                force += flock.parting(flock.ids.at(place)) * kind.separation;
+            if coincident_lanes >> lane & 1 == 1 {
+                force += flock.random_separation(flock.ids.id_at(index)) * weights.separation;
             }
-            for (lanes, &part) in forces.iter_mut().zip(&force) {
-                lanes[lane] = part;
+            for (lanes, &component) in forces.iter_mut().zip(&force) {
+                lanes[lane] = component;
             }
         }
         forces

@@ -1,9 +1,12 @@
-//! Flocks in 2D and 3D: the boids of Reynolds ("Flocks, Herds, and Schools", 1987), with obstacles,
+//! Flocking in 2D and 3D: boids (Reynolds, "Flocks, Herds, and Schools", 1987), with obstacles,
 //! predators and food.
 //!
-//! Each boid steers by separation, alignment and cohesion, and considers every other boid within
-//! its perception radius; there is no cap on neighbours. Each step sorts the boids into a grid, and
-//! a SIMD kernel steers eight at a time.
+//! Each boid follows three local rules. *Separation* steers it away from boids that are too close,
+//! *alignment* matches its neighbours' velocity, and *cohesion* steers it toward their centroid.
+//! Flocks emerge from these rules with no leader. A [`Species`] holds the weight of each rule.
+//!
+//! A boid considers every other boid within its perception radius; there is no cap on neighbours.
+//! Each step sorts the boids into a uniform grid, and a SIMD kernel steers eight at a time.
 //!
 //! [`Flock`], [`Boid`] and [`Settings`] are for 2D, and [`Flock3`], [`Boid3`] and [`Settings3`] for
 //! 3D. They are aliases of [`FlockN`], [`BoidN`] and [`SettingsN`], which list the methods.
@@ -22,42 +25,41 @@
 //! # Ok::<(), ai_steering::Error>(())
 //! ```
 
+mod cell_size;
 mod census;
 mod columns;
+mod forces;
 mod kernel;
 mod motion;
 mod neighbours;
-mod reach;
 #[cfg(feature = "serde")]
 mod saved;
 mod settings;
 mod step;
-mod urges;
-mod wide;
 mod will;
 
 pub use census::Census;
+pub use forces::ExplanationN;
 pub use settings::{BoidN, MAX_SPECIES, SettingsN, Species};
-pub use urges::ExplanationN;
 pub use will::WillN;
 
 use self::columns::Columns;
-use crate::error::{in_world, listed};
+use crate::error::valid_index;
 use crate::ids::Ids;
 use crate::{Error, Id, Instructions, Obstacles, Point};
 
-/// A flock in the plane.
+/// A 2D flock.
 pub type Flock = FlockN<2>;
 /// A member of a [`Flock`].
 pub type Boid = BoidN<2>;
-/// The rules of a [`Flock`].
+/// The settings of a [`Flock`].
 pub type Settings = SettingsN<2>;
-/// What one [`Boid`] wants for itself.
+/// Per-boid steering overrides for a [`Flock`].
 pub type Will = WillN<2>;
-/// Why a [`Boid`] turns.
+/// The steering forces on one [`Boid`].
 pub type Explanation = ExplanationN<2>;
 
-/// A flock in space: birds or fish.
+/// A 3D flock, such as birds or fish.
 ///
 /// ```
 /// use ai_steering::flock::{Boid3, Flock3, Settings3};
@@ -76,14 +78,14 @@ pub type Explanation = ExplanationN<2>;
 pub type Flock3 = FlockN<3>;
 /// A member of a [`Flock3`].
 pub type Boid3 = BoidN<3>;
-/// The rules of a [`Flock3`].
+/// The settings of a [`Flock3`].
 pub type Settings3 = SettingsN<3>;
-/// What one [`Boid3`] wants for itself.
+/// Per-boid steering overrides for a [`Flock3`].
 pub type Will3 = WillN<3>;
-/// Why a [`Boid3`] turns.
+/// The steering forces on one [`Boid3`].
 pub type Explanation3 = ExplanationN<3>;
 
-/// The vertical axis of a [`Flock3`]. Its [`Obstacles`] are columns of endless height on this axis.
+/// The vertical axis of a [`Flock3`]. Its [`Obstacles`] extend infinitely along this axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum UpAxis {
@@ -104,7 +106,11 @@ impl UpAxis {
     }
 }
 
-/// Up to 2²⁶ boids under stable ids, in 2 or 3 dimensions. Anything may be changed between steps.
+/// A flock of up to 2²⁶ boids in 2 or 3 dimensions. Boids have stable ids, and anything may be
+/// changed between steps.
+///
+/// See the [module's example](self).
+#[doc(alias = "boids", alias = "swarm", alias = "herd")]
 #[derive(Clone, Debug, Default)]
 pub struct FlockN<const D: usize> {
     settings: SettingsN<D>,
@@ -113,40 +119,48 @@ pub struct FlockN<const D: usize> {
     obstacles: Obstacles,
     /// Always `Z` in 2D.
     up: UpAxis,
-    food: step::Places<D>,
-    threats: step::Places<D>,
+    food: step::PointSet<D>,
+    threats: step::PointSet<D>,
     steps: u64,
     instructions: Instructions,
     scratch: step::Scratch<D>,
 }
 
 impl<const D: usize> FlockN<D> {
-    /// A flock with no boids.
+    /// Creates an empty flock.
     ///
     /// # Errors
-    /// Names the first setting that is out of range.
+    /// [`Error::Number`] names the first setting that is out of range. [`Error::TooFew`] or
+    /// [`Error::Limit`] if there are no species or over [`MAX_SPECIES`], or more attitudes than
+    /// species.
     pub fn new(settings: SettingsN<D>) -> Result<Self, Error> {
         settings.validate().map(|()| Self { settings, ..Self::default() })
     }
 
-    /// The rules in force.
+    /// The current settings.
     pub fn settings(&self) -> &SettingsN<D> {
         &self.settings
     }
 
-    /// Changes the rules. Every species that has a boid must still be there.
+    /// Replaces the settings.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new), and [`Error::Index`] if an existing boid's species is no longer
+    /// listed.
     pub fn set_settings(&mut self, settings: SettingsN<D>) -> Result<(), Error> {
         settings.validate()?;
-        let highest = self.boids.species.iter().fold(0, |most, &kind| most.max(kind as usize));
-        listed("species", highest, settings.species.len())?;
+        let highest =
+            self.boids.species.iter().fold(0, |highest, &species| highest.max(species as usize));
+        valid_index("species", highest, settings.species.len())?;
         self.settings = settings;
         Ok(())
     }
 
-    /// Adds a boid. One that is inside an obstacle is put just outside it.
+    /// Adds a boid. A boid inside an obstacle is moved just outside it.
     ///
     /// # Errors
-    /// If a field of the boid is out of range, or the flock is full.
+    /// [`Error::Number`] names a field that is out of range. [`Error::Index`] if the species does
+    /// not exist, and [`Error::Limit`] if the flock is full.
     pub fn add(&mut self, boid: BoidN<D>) -> Result<Id, Error> {
         boid.validate(&self.settings)?;
         let id = self.ids.add()?;
@@ -154,49 +168,56 @@ impl<const D: usize> FlockN<D> {
         Ok(id)
     }
 
-    /// Takes a boid out, if it is there.
+    /// Removes a boid and returns it, or returns `None` if it was already removed.
     pub fn remove(&mut self, id: Id) -> Option<BoidN<D>> {
-        let place = self.ids.remove(id)?;
-        let boid = self.boids.get(place);
-        self.boids.swap_remove(place);
+        let index = self.ids.remove(id)?;
+        let boid = self.boids.get(index);
+        self.boids.swap_remove(index);
         Some(boid)
     }
 
-    /// Replaces a boid, to push it or to change its kind or senses.
+    /// Replaces a boid, for example to apply an impulse or change its species.
+    ///
+    /// # Errors
+    /// As for [`add`](Self::add), and [`Error::Gone`] if the boid was removed.
     pub fn set(&mut self, id: Id, boid: BoidN<D>) -> Result<(), Error> {
         boid.validate(&self.settings)?;
-        self.boids.set(self.ids.place(id).ok_or(Error::Gone(id))?, &self.ejected(boid));
+        self.boids.set(self.ids.index_of(id).ok_or(Error::Gone(id))?, &self.ejected(boid));
         Ok(())
     }
 
-    /// Puts a boid somewhere else, with the velocity that it has.
+    /// Moves a boid to `position`, and keeps its velocity.
+    ///
+    /// # Errors
+    /// [`Error::Gone`] if the boid was removed, and [`Error::Number`] if `position` is out of
+    /// range.
     pub fn teleport(&mut self, id: Id, position: impl Into<[f32; D]>) -> Result<(), Error> {
         let boid = self.get(id).ok_or(Error::Gone(id))?;
         self.set(id, BoidN { position: position.into().into(), ..boid })
     }
 
-    /// A copy of a boid, if it is there.
+    /// A copy of a boid, or `None` if it was removed.
     #[inline]
     pub fn get(&self, id: Id) -> Option<BoidN<D>> {
-        self.ids.place(id).map(|place| self.boids.get(place))
+        self.ids.index_of(id).map(|index| self.boids.get(index))
     }
 
-    /// Where a boid is, if it is there.
+    /// A boid's position, or `None` if it was removed.
     #[inline]
     pub fn position(&self, id: Id) -> Option<Point<D>> {
-        self.ids.place(id).map(|place| self.boids.position.get(place).into())
+        self.ids.index_of(id).map(|index| self.boids.position.get(index).into())
     }
 
-    /// Every boid, by [slot](Id::slot).
+    /// Every boid, in order of [slot](Id::slot).
     pub fn iter(&self) -> impl Iterator<Item = (Id, BoidN<D>)> + '_ {
-        self.ids.iter().map(|(id, place)| (id, self.boids.get(place)))
+        self.ids.iter().map(|(id, index)| (id, self.boids.get(index)))
     }
 
-    /// Every boid, with neighbours near each other. This is quicker than [`iter`](Self::iter) for a
-    /// large flock. The order changes from step to step, but repeats from run to run.
+    /// Every boid, in storage order. This is faster than [`iter`](Self::iter) for a large flock.
+    /// The order changes from step to step, but is deterministic.
     #[inline]
     pub fn iter_as_stored(&self) -> impl Iterator<Item = (Id, BoidN<D>)> + '_ {
-        (0..self.len()).map(|place| (self.ids.at(place), self.boids.get(place)))
+        (0..self.len()).map(|index| (self.ids.id_at(index), self.boids.get(index)))
     }
 
     /// The number of boids.
@@ -204,60 +225,67 @@ impl<const D: usize> FlockN<D> {
         self.ids.len()
     }
 
-    /// Whether there are none.
+    /// Whether the flock has no boids.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// What the boids turn from and never cross. In 3D they are columns along the [`UpAxis`].
+    /// The obstacles that the boids avoid and never cross. In 3D they extend along the [`UpAxis`].
     pub fn obstacles(&self) -> &Obstacles {
         &self.obstacles
     }
 
-    /// Replaces the obstacles. Boids that are inside one are put just outside it.
+    /// Replaces the obstacles. Boids inside an obstacle are moved just outside it.
     pub fn set_obstacles(&mut self, obstacles: Obstacles) {
         self.obstacles = obstacles;
         self.eject_all();
     }
 
-    /// Replaces the points that draw hungry boids. Eating is left to the game.
+    /// Replaces the food: points that attract boids by their [`hunger`](Species::hunger). The game
+    /// decides when food is eaten.
+    ///
+    /// # Errors
+    /// [`Error::Number`] if a point is not within 1e12 of zero, and [`Error::Limit`] for over 2²⁴
+    /// points.
+    #[doc(alias = "attractor")]
     pub fn set_food(&mut self, points: &[impl Into<[f32; D]> + Copy]) -> Result<(), Error> {
-        points.iter().try_for_each(|&point| in_world("food", &point.into()))?;
-        self.food.replace(points)
+        self.food.replace("food", points)
     }
 
-    /// Replaces the points that boids fear, such as the player. A predator that is itself a boid
-    /// goes in [`Species::attitudes`].
+    /// Replaces the threats: points that boids flee from, such as the player. For a predator that
+    /// is itself a boid, use [`Species::attitudes`].
+    ///
+    /// # Errors
+    /// As for [`set_food`](Self::set_food).
     pub fn set_threats(&mut self, points: &[impl Into<[f32; D]> + Copy]) -> Result<(), Error> {
-        points.iter().try_for_each(|&point| in_world("a threat", &point.into()))?;
-        self.threats.replace(points)
+        self.threats.replace("a threat", points)
     }
 
-    /// Chooses the vector instructions, which changes only the speed.
+    /// Selects the SIMD level. It affects only speed.
     pub fn set_instructions(&mut self, instructions: Instructions) {
         self.instructions = instructions;
     }
 
     fn eject_all(&mut self) {
-        for place in 0..self.len() {
-            self.boids.set(place, &self.ejected(self.boids.get(place)));
+        for index in 0..self.len() {
+            self.boids.set(index, &self.ejected(self.boids.get(index)));
         }
     }
 
-    /// Differs for each boid and each step.
+    /// A hash key that differs for each boid and each step.
     fn random_key(&self, id: Id) -> u64 {
         self.settings.seed ^ self.steps.rotate_left(32) ^ id.slot() as u64
     }
 }
 
 impl Flock3 {
-    /// The axis along which the obstacles stand.
+    /// The vertical axis, along which the obstacles extend.
     pub fn up_axis(&self) -> UpAxis {
         self.up
     }
 
-    /// Changes the axis along which the obstacles stand. Set it before the obstacles, because
-    /// boids that are inside one are put just outside it.
+    /// Changes the vertical axis. Call this before [`set_obstacles`](Self::set_obstacles), because
+    /// both move boids out of the obstacles.
     pub fn set_up_axis(&mut self, up: UpAxis) {
         self.up = up;
         self.eject_all();

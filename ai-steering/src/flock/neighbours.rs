@@ -1,38 +1,38 @@
-//! The sums over a boid's neighbours, eight pairs at a time.
+//! The inner loop of the flock kernel: sums over each boid's neighbours, eight pairs at a time.
 //!
-//! Usually each lane holds one boid of a block, and each candidate neighbour is shown to all eight.
-//! For a boid that sees further than the grid's reach it is the other way round: every lane holds
-//! that boid, and is shown a different candidate.
+//! Normally each lane holds one boid of a block (an *observer*), and each candidate neighbour is
+//! broadcast to all eight lanes. For a boid whose perception radius exceeds the grid's range, the
+//! roles are swapped: that boid is broadcast, and each lane holds a different candidate.
 
 use std::ops::Range;
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
-use super::MAX_SPECIES;
 use super::columns::{Axes, Columns};
-use super::kernel::Kernel;
-use super::urges::SAME_POINT;
-use super::wide::Wide;
-use crate::lanes::{gather, load, only};
+use super::forces::COINCIDENT;
+use super::{FlockN, MAX_SPECIES};
+use crate::cells::{Cells, LANES};
+use crate::simd::{VectorX8, gather, load, masked};
 
-/// Room for the candidates that a block sees. With 20 neighbours each, they are about 70.
-const SHORTLIST: usize = 512;
+/// The capacity of a shortlist. With 20 neighbours for each boid, a block needs about 70.
+const SHORTLIST_CAPACITY: usize = 512;
 
+/// The indices of the candidates that at least one observer can perceive.
 struct Shortlist {
-    places: [u32; SHORTLIST],
+    indices: [u32; SHORTLIST_CAPACITY],
     count: usize,
 }
 
-/// The fields that observers read, for a span of boids. All have one length, so that one bounds
-/// check serves them all.
-struct Visible<'a, const D: usize> {
+/// The fields that observers read, for a span of boids. All the slices have the same length, so one
+/// bounds check covers them all.
+struct BoidSlices<'a, const D: usize> {
     positions: [&'a [f32]; D],
     velocities: [&'a [f32]; D],
     species: &'a [f32],
 }
 
-impl<'a, const D: usize> Visible<'a, D> {
+impl<'a, const D: usize> BoidSlices<'a, D> {
     #[inline(always)]
     fn new(boids: &'a Columns<D>, span: Range<usize>) -> Self {
         Self {
@@ -42,59 +42,66 @@ impl<'a, const D: usize> Visible<'a, D> {
         }
     }
 
-    /// One boid, as each observer sees it. `attitudes` are the observers' to each species.
+    /// Broadcasts one boid to every lane, relative to each observer. `attitudes` holds the
+    /// observers' attitude to each species.
     #[inline(always)]
-    fn show<S: Simd>(
+    fn broadcast<S: Simd>(
         &self,
         simd: S,
         index: usize,
-        me: &Observers<S, D>,
+        observers: &Observers<S, D>,
         attitudes: &[f32x8<S>; MAX_SPECIES],
     ) -> Candidates<S, D> {
-        let offset = Wide::splat(simd, &self.positions, index) - me.position;
+        let offset = VectorX8::splat(simd, &self.positions, index) - observers.position;
         Candidates {
             offset,
-            square: offset.dot(offset),
-            velocity: Wide::splat(simd, &self.velocities, index),
+            distance_squared: offset.dot(offset),
+            velocity: VectorX8::splat(simd, &self.velocities, index),
             species: f32x8::splat(simd, self.species[index]),
             attitude: attitudes[self.species[index] as usize % MAX_SPECIES],
         }
     }
 }
 
-/// The boids that are looking.
+/// Eight boids whose neighbours are being summed.
 pub(super) struct Observers<S: Simd, const D: usize> {
-    pub position: Wide<S, D>,
-    pub heading: Wide<S, D>,
+    pub position: VectorX8<S, D>,
+    pub heading: VectorX8<S, D>,
     pub species: f32x8<S>,
     pub sight: f32x8<S>,
     pub space: f32x8<S>,
-    pub edge_of_view: f32x8<S>,
+    pub view_threshold: f32x8<S>,
 }
 
-/// The boids that are looked at.
+/// One candidate neighbour for each observer.
 struct Candidates<S: Simd, const D: usize> {
-    offset: Wide<S, D>,
-    /// The square of the distance.
-    square: f32x8<S>,
-    velocity: Wide<S, D>,
+    /// From the observer to the candidate.
+    offset: VectorX8<S, D>,
+    distance_squared: f32x8<S>,
+    velocity: VectorX8<S, D>,
     species: f32x8<S>,
     /// The observer's attitude to the candidate's species.
     attitude: f32x8<S>,
 }
 
+/// For each observer, the totals from which its steering forces are computed.
 pub(super) struct Sums<S: Simd, const D: usize> {
-    pub kin: f32x8<S>,
-    /// The boids at the observer's own position, including itself.
-    pub on_one_point: f32x8<S>,
-    pub offset: Wide<S, D>,
-    pub velocity: Wide<S, D>,
-    pub crowding: Wide<S, D>,
-    pub rivals: Wide<S, D>,
+    /// The number of perceived boids of the same species.
+    pub flockmates: f32x8<S>,
+    /// The number of boids at the observer's own position, including itself.
+    pub coincident: f32x8<S>,
+    /// The sum of the offsets to the flockmates, for cohesion.
+    pub offset: VectorX8<S, D>,
+    /// The sum of the flockmates' velocities, for alignment.
+    pub velocity: VectorX8<S, D>,
+    /// The weighted sum of the offsets to boids within the separation distance.
+    pub crowding: VectorX8<S, D>,
+    /// The force toward prey and away from predators.
+    pub attitudes: VectorX8<S, D>,
 }
 
 impl<S: Simd, const D: usize> Observers<S, D> {
-    /// Adds to `shortlist` the places in `span` that are within the sight of any observer.
+    /// Appends to `shortlist` the boids in `span` that are within any observer's perception radius.
     #[inline(always)]
     fn shortlist(
         &self,
@@ -103,23 +110,23 @@ impl<S: Simd, const D: usize> Observers<S, D> {
         span: Range<usize>,
         shortlist: &mut Shortlist,
     ) {
-        let sight_square = self.sight * self.sight;
+        let sight_squared = self.sight * self.sight;
         let positions = positions.slices_of(span.clone());
         let mut count = shortlist.count;
         for index in 0..positions[0].len() {
-            let offset = Wide::splat(simd, &positions, index) - self.position;
-            // Every place is written and only some are kept, so there is no branch to mispredict.
-            shortlist.places[count % SHORTLIST] = (span.start + index) as u32;
-            count += usize::from(offset.dot(offset).simd_lt(sight_square).any_true());
+            let offset = VectorX8::splat(simd, &positions, index) - self.position;
+            // Always write, and advance only on a hit, so that there is no branch to mispredict.
+            shortlist.indices[count % SHORTLIST_CAPACITY] = (span.start + index) as u32;
+            count += usize::from(offset.dot(offset).simd_lt(sight_squared).any_true());
         }
         shortlist.count = count;
     }
 
-    /// The observer of one lane, in every lane.
+    /// Broadcasts the observer in `lane` to every lane.
     #[inline(always)]
-    fn spread(&self, simd: S, lane: usize) -> Self {
+    fn broadcast_lane(&self, simd: S, lane: usize) -> Self {
         let mut one = Self { ..*self };
-        let scalars = [&mut one.species, &mut one.sight, &mut one.space, &mut one.edge_of_view];
+        let scalars = [&mut one.species, &mut one.sight, &mut one.space, &mut one.view_threshold];
         for field in one.position.0.iter_mut().chain(&mut one.heading.0).chain(scalars) {
             *field = f32x8::splat(simd, field[lane]);
         }
@@ -130,57 +137,67 @@ impl<S: Simd, const D: usize> Observers<S, D> {
 impl<S: Simd, const D: usize> Sums<S, D> {
     #[inline(always)]
     fn zero(simd: S) -> Self {
-        let none = Wide::zero(simd);
+        let none = VectorX8::zero(simd);
         let zero = none.0[0];
         Self {
-            kin: zero,
-            on_one_point: zero,
+            flockmates: zero,
+            coincident: zero,
             offset: none,
             velocity: none,
             crowding: none,
-            rivals: none,
+            attitudes: none,
         }
     }
 
-    /// Without `MIXED` there is no test of species or field of view, and without `RIVALS` none of
-    /// attitudes.
+    /// Accumulates one candidate for each observer. `FILTER` enables the tests of species and field
+    /// of view, and `ATTITUDES` enables attitudes between species.
     #[inline(always)]
-    fn add<const MIXED: bool, const RIVALS: bool>(
+    fn add<const FILTER: bool, const ATTITUDES: bool>(
         &mut self,
         simd: S,
-        me: &Observers<S, D>,
+        observers: &Observers<S, D>,
         other: Candidates<S, D>,
     ) {
-        let Candidates { offset, square, .. } = other;
+        let Candidates { offset, distance_squared, .. } = other;
         let one = f32x8::splat(simd, 1.0);
-        let sight_square = me.sight * me.sight;
-        let apart = square.simd_gt(sight_square * (SAME_POINT * SAME_POINT));
-        let inverse = square.recip();
-        self.on_one_point += only(!apart, one);
-        let intrusion = (me.space * me.space * inverse - one).max(0.0);
-        self.crowding = self.crowding + offset * only(apart, intrusion);
-        let mut seen = apart & square.simd_lt(sight_square);
-        if MIXED {
-            let ahead = offset.dot(me.heading);
-            seen &= (ahead * ahead.abs()).simd_ge(me.edge_of_view * square);
-            if RIVALS {
-                let weight = me.sight * 0.1 * inverse + me.sight.recip() * 0.5;
-                self.rivals = self.rivals + offset * only(seen, other.attitude * weight);
+        let sight_squared = observers.sight * observers.sight;
+        // Coincident boids, including the observer itself, have no direction and are only counted.
+        let is_distinct = distance_squared.simd_gt(sight_squared * (COINCIDENT * COINCIDENT));
+        let inverse_squared = distance_squared.recip();
+        self.coincident += masked(!is_distinct, one);
+        // Separation applies to every boid, in view or not. It is zero beyond the separation
+        // distance.
+        let intrusion = (observers.space * observers.space * inverse_squared - one).max(0.0);
+        self.crowding = self.crowding + offset * masked(is_distinct, intrusion);
+        let mut is_perceived = is_distinct & distance_squared.simd_lt(sight_squared);
+        if FILTER {
+            // Test the field of view. Both sides are squared with their signs kept, to avoid a
+            // square root.
+            let ahead = offset.dot(observers.heading);
+            is_perceived &=
+                (ahead * ahead.abs()).simd_ge(observers.view_threshold * distance_squared);
+            if ATTITUDES {
+                // The same as `forces::attitude_weight`.
+                let weight =
+                    observers.sight * 0.1 * inverse_squared + observers.sight.recip() * 0.5;
+                self.attitudes =
+                    self.attitudes + offset * masked(is_perceived, other.attitude * weight);
             }
-            seen &= me.species.simd_eq(other.species);
+            is_perceived &= observers.species.simd_eq(other.species);
         }
-        self.kin += only(seen, one);
-        self.offset = self.offset + offset.only(seen);
-        self.velocity = self.velocity + other.velocity.only(seen);
+        self.flockmates += masked(is_perceived, one);
+        self.offset = self.offset + offset.masked(is_perceived);
+        self.velocity = self.velocity + other.velocity.masked(is_perceived);
     }
 
     fn fields(&mut self) -> impl Iterator<Item = &mut f32x8<S>> {
-        let vectors = [&mut self.offset, &mut self.velocity, &mut self.crowding, &mut self.rivals];
+        let vectors =
+            [&mut self.offset, &mut self.velocity, &mut self.crowding, &mut self.attitudes];
         let parts = vectors.into_iter().flat_map(|vector| &mut vector.0);
-        parts.chain([&mut self.kin, &mut self.on_one_point])
+        parts.chain([&mut self.flockmates, &mut self.coincident])
     }
 
-    /// Replaces one lane by the total of all the lanes of `partial`.
+    /// Replaces one lane with the horizontal sum of `partial`.
     pub fn set_lane(&mut self, lane: usize, mut partial: Self) {
         for (field, lanes) in self.fields().zip(partial.fields()) {
             field[lane] = lanes.as_slice().iter().sum();
@@ -188,79 +205,88 @@ impl<S: Simd, const D: usize> Sums<S, D> {
     }
 }
 
-impl<const D: usize> Kernel<'_, D> {
-    /// The sums of eight boids over the candidates that they share.
+impl<S: Simd, const D: usize> Observers<S, D> {
+    /// The sums of the eight observers over the candidates that they share.
     #[inline(always)]
-    pub(super) fn block_sums<S: Simd, const MIXED: bool, const RIVALS: bool>(
+    pub fn sums<const FILTER: bool, const ATTITUDES: bool>(
         &self,
         simd: S,
-        me: &Observers<S, D>,
+        flock: &FlockN<D>,
         mut candidates: &[Range<usize>],
     ) -> Sums<S, D> {
-        let all = &self.flock.boids;
+        let boids = &flock.boids;
         let mut attitudes = [f32x8::splat(simd, 0.0); MAX_SPECIES];
-        if RIVALS {
-            let kinds = &self.flock.settings.species;
-            let mine = me.species.to_array();
-            for (other, lanes) in attitudes.iter_mut().enumerate().take(kinds.len()) {
-                *lanes = gather(simd, |lane| kinds[mine[lane] as usize].attitude(other));
+        if ATTITUDES {
+            let all_species = &flock.settings.species;
+            let own_species = self.species.to_array();
+            for (other, lanes) in attitudes.iter_mut().enumerate().take(all_species.len()) {
+                *lanes =
+                    gather(simd, |lane| all_species[own_species[lane] as usize].attitude(other));
             }
         }
         let mut sums = Sums::zero(simd);
-        // In 3D most candidates are out of sight of all eight boids, and it pays to drop them first.
+        // In 3D most candidates are out of range of all eight observers, so it pays to filter them
+        // first.
         if D == 3 {
-            let mut shortlist = Shortlist { places: [0; SHORTLIST], count: 0 };
+            let mut shortlist = Shortlist { indices: [0; SHORTLIST_CAPACITY], count: 0 };
             while let [span, rest @ ..] = candidates
-                && shortlist.count + span.len() <= SHORTLIST
+                && shortlist.count + span.len() <= SHORTLIST_CAPACITY
             {
                 if !span.is_empty() {
-                    me.shortlist(simd, &all.position, span.clone(), &mut shortlist);
+                    self.shortlist(simd, &boids.position, span.clone(), &mut shortlist);
                 }
                 candidates = rest;
             }
-            let visible = Visible::new(all, 0..all.species.len());
-            for &place in &shortlist.places[..shortlist.count] {
-                let other = visible.show(simd, place as usize, me, &attitudes);
-                sums.add::<MIXED, RIVALS>(simd, me, other);
+            let slices = BoidSlices::new(boids, 0..boids.species.len());
+            for &index in &shortlist.indices[..shortlist.count] {
+                let other = slices.broadcast(simd, index as usize, self, &attitudes);
+                sums.add::<FILTER, ATTITUDES>(simd, self, other);
             }
         }
-        // In 3D these are only the spans for which the shortlist had no room.
+        // In 3D, only the spans that did not fit in the shortlist remain.
         for span in candidates.iter().filter(|span| !span.is_empty()) {
-            let visible = Visible::new(all, span.clone());
-            for index in 0..visible.species.len() {
-                sums.add::<MIXED, RIVALS>(simd, me, visible.show(simd, index, me, &attitudes));
+            let slices = BoidSlices::new(boids, span.clone());
+            for index in 0..slices.species.len() {
+                sums.add::<FILTER, ATTITUDES>(
+                    simd,
+                    self,
+                    slices.broadcast(simd, index, self, &attitudes),
+                );
             }
         }
         sums
     }
 
-    /// The sums of the boid in one lane over all that it sees, in eight parts.
+    /// The sums of the observer in `lane` over its whole perception radius, as eight partial sums.
     #[inline(always)]
-    pub(super) fn far_sums<S: Simd>(
+    pub fn long_range_sums(
         &self,
         simd: S,
-        block: &Observers<S, D>,
+        flock: &FlockN<D>,
+        cells: &Cells,
         lane: usize,
     ) -> Sums<S, D> {
-        let all = &self.flock.boids;
-        let me = block.spread(simd, lane);
-        let kind = &self.flock.settings.species[me.species[0] as usize];
+        let boids = &flock.boids;
+        let observers = self.broadcast_lane(simd, lane);
+        let own_species = &flock.settings.species[observers.species[0] as usize];
         let lanes = gather(simd, |lane| lane as f32);
         let mut sums = Sums::zero(simd);
-        for span in self.cells.spans_within(me.position.0.map(|part| part[0]), me.sight[0]) {
-            for first in span.clone().step_by(crate::cells::LANES) {
-                let offset = Wide::load(simd, &all.position, first) - me.position;
-                let species = load(simd, &all.species, first);
+        for span in cells.spans_within(observers.position.0.map(|part| part[0]), observers.sight[0])
+        {
+            for first in span.clone().step_by(LANES) {
+                let offset = VectorX8::load(simd, &boids.position.0, first) - observers.position;
+                let species = load(simd, &boids.species, first);
                 let mut attitude = f32x8::splat(simd, 0.0);
-                for (other, &pull) in kind.attitudes.iter().enumerate() {
-                    attitude += only(species.simd_eq(other as f32), f32x8::splat(simd, pull));
+                for (other, &strength) in own_species.attitudes.iter().enumerate() {
+                    attitude += masked(species.simd_eq(other as f32), f32x8::splat(simd, strength));
                 }
-                // Lanes past the span's end count as out of sight.
+                // Lanes past the end of the span count as out of range.
                 let in_span = lanes.simd_lt((span.end - first) as f32);
-                let square = in_span.select(offset.dot(offset), f32x8::splat(simd, 1e30));
-                let velocity = Wide::load(simd, &all.velocity, first);
-                let candidates = Candidates { offset, square, velocity, species, attitude };
-                sums.add::<true, true>(simd, &me, candidates);
+                let distance_squared = in_span.select(offset.dot(offset), f32x8::splat(simd, 1e30));
+                let velocity = VectorX8::load(simd, &boids.velocity.0, first);
+                let candidates =
+                    Candidates { offset, distance_squared, velocity, species, attitude };
+                sums.add::<true, true>(simd, &observers, candidates);
             }
         }
         sums

@@ -1,4 +1,4 @@
-//! A flock as it is saved.
+//! The save format of a flock.
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -59,7 +59,7 @@ fn load<const D: usize>(saved: Saved<D>) -> Result<FlockN<D>, Error> {
     let up = match (&saved, D) {
         (Saved::V1 { .. }, 2) => UpAxis::Z,
         (Saved::V2 { up, .. }, 3) => *up,
-        _ => return Err(Error::Save("the flock has another number of dimensions")),
+        _ => return Err(Error::Save("the saved flock has a different number of dimensions")),
     };
     let (Saved::V1 { settings, boids, vacant, obstacles, food, threats, steps }
     | Saved::V2 { settings, boids, vacant, obstacles, food, threats, steps, .. }) = saved;

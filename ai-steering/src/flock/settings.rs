@@ -1,41 +1,49 @@
-//! What a boid is, and what its kind wants.
+//! Boids, species and flock settings.
 
 use std::f32::consts::TAU;
 
-use crate::error::{at_least, at_most, in_world, listed, require, size, size_or_zero};
+use crate::error::{at_least, at_most, in_world, require, size, size_or_zero, valid_index};
 use crate::{Error, Point, Vector};
 
-/// The most species in one flock.
+/// The maximum number of species in one flock.
 pub const MAX_SPECIES: usize = 16;
 
-/// One member of a flock. Lengths and speeds are from 1e-6 to 1e6.
+/// A [view threshold](Species::view_threshold) that every direction passes. Real ones are at least −1.
+pub(super) const SEES_ALL_AROUND: f32 = -2.0;
+
+/// One member of a flock.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename = "Boid"))]
 pub struct BoidN<const D: usize> {
-    /// Where it is, within 1e12 of zero on each axis.
+    /// The position, in world units. Within 1e12 of zero on each axis.
     pub position: Point<D>,
-    /// In units a second. It looks this way, and all round when at rest.
+    /// The velocity, in units per second. The field of view is centred on it, and a boid at rest
+    /// sees in all directions.
     pub velocity: Vector<D>,
-    /// Its place in [`SettingsN::species`].
+    /// An index into [`SettingsN::species`]. The default is 0.
     pub species: usize,
-    /// Its perception radius. Aim for 10 to 30 others in sight. A few boids may see much further
-    /// than the rest, and pay only for what they see.
+    /// The perception radius, in world units. From 1e-6 to 1e6. Choose it so that a boid has 10 to
+    /// 30 neighbours. A few boids can have a much larger radius without slowing down the rest.
+    #[doc(alias = "perception radius")]
     pub sight: f32,
-    /// Others nearer than this push it away. From 0 to `sight`; start with half.
+    /// The separation distance, in world units: closer boids repel this one. From 0 to `sight`. The
+    /// default is half of `sight`.
+    #[doc(alias = "separation distance")]
     pub space: f32,
-    /// Its top speed, in units a second.
+    /// The maximum speed, in units per second. From 1e-6 to 1e6.
     pub max_speed: f32,
 }
 
 impl<const D: usize> BoidN<D> {
-    /// A boid of the first species, whose personal space is half its sight.
+    /// Creates a boid of species 0, with the perception radius `sight`.
     pub fn new(
         position: impl Into<[f32; D]>,
         velocity: impl Into<[f32; D]>,
         sight: f32,
         max_speed: f32,
     ) -> Self {
-        let (position, velocity) = (position.into().into(), velocity.into().into());
+        let position = position.into().into();
+        let velocity = velocity.into().into();
         Self { position, velocity, species: 0, sight, space: 0.5 * sight, max_speed }
     }
 
@@ -46,35 +54,44 @@ impl<const D: usize> BoidN<D> {
         size_or_zero("space", self.space)?;
         require(self.space <= self.sight, "space", self.space, "at most sight")?;
         size("max_speed", self.max_speed)?;
-        listed("species", self.species, settings.species.len())
+        valid_index("species", self.species, settings.species.len())
     }
 }
 
-/// What the boids of one kind want. Each weight, from 0 to 1,000, scales one of the
-/// [urges](super::Explanation); a sum of length 1 is the most that a boid can do.
+/// The steering weights of one kind of boid.
+///
+/// Each weight is from 0 to 1,000, and scales one of the [steering forces](super::Explanation). The
+/// sum of the forces is truncated to length 1, which is the boid's maximum acceleration.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Species {
-    /// Keeps out of the personal space of every boid, seen or not.
+    /// The weight of separation from boids of any species, in view or not. The default is 0.3.
     pub separation: f32,
-    /// Matches the mean velocity of the kin that it sees.
+    /// The weight of matching the mean velocity of perceived flockmates (boids of the same
+    /// species). The default is 1.
     pub alignment: f32,
-    /// Makes for the middle of the kin that it sees.
+    /// The weight of steering toward the centroid of perceived flockmates. The default is 0.8.
     pub cohesion: f32,
-    /// Speeds up along its heading, so that a flock does not come to rest.
+    /// The weight of accelerating toward maximum speed, which keeps the flock moving. The default
+    /// is 0.5.
     pub cruise: f32,
-    /// Turns from obstacles, and back into the bounds.
+    /// The weight of avoiding obstacles and returning to the bounds. The default is 4.
     pub avoidance: f32,
-    /// Makes for the nearest food in sight.
+    /// The weight of seeking the nearest food within the perception radius. The default is 0.6.
     pub hunger: f32,
-    /// Runs from the threats in sight.
+    /// The weight of fleeing threats within the perception radius. The default is 4.
     pub fear: f32,
-    /// By species: above zero it chases that species, and below zero it runs from it. Try 1 for
-    /// prey and -4 for predators. Species past the end of the list count as 0.
+    /// Predator and prey weights, indexed by species, each from −1,000 to 1,000. A positive weight
+    /// chases that species, and a negative one flees it. Try 1 for prey and −4 for predators.
+    /// Missing entries count as 0, and the default is empty.
     pub attitudes: Vec<f32>,
-    /// The whole angle that it sees, in radians, up to a full turn. Birds see about 4.7.
+    /// The field of view, as a full angle in radians. From 0 to 2π. The default is 2π; about 4.7
+    /// suits birds.
+    #[doc(alias = "field of view", alias = "fov")]
     pub view: f32,
-    /// Its greatest acceleration, in top speeds a second. 1 is stately and 8 darts.
+    /// The maximum acceleration, in maximum speeds per second. From 1e-6 to 1e6. The default is 3;
+    /// 1 turns slowly, and 8 darts.
+    #[doc(alias = "max_force")]
     pub agility: f32,
 }
 
@@ -100,15 +117,15 @@ impl Species {
         self.attitudes.get(species).copied().unwrap_or(0.0)
     }
 
-    /// The cosine of half the view times its own size, which spares a square root; or, if it sees
-    /// all round, a number below any such.
-    pub(super) fn edge_of_view(&self) -> f32 {
+    /// cos × |cos| of half the field of view. Comparing signed squares avoids a square root for
+    /// each neighbour.
+    pub(super) fn view_threshold(&self) -> f32 {
         let cosine = libm::cosf(0.5 * self.view);
-        if self.view < TAU { cosine * cosine.abs() } else { -2.0 }
+        if self.view < TAU { cosine * cosine.abs() } else { SEES_ALL_AROUND }
     }
 }
 
-/// The rules of a flock. The default is one species in a world with no bounds.
+/// The settings of a flock.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -116,12 +133,14 @@ impl Species {
     serde(rename = "Settings")
 )]
 pub struct SettingsN<const D: usize> {
-    /// From 1 to [`MAX_SPECIES`] kinds of boid.
+    /// The species, from 1 to [`MAX_SPECIES`] of them. The default is one default species.
     pub species: Vec<Species>,
-    /// The low and high corners of a box. A boid outside it turns back.
+    /// The minimum and maximum corners of a box, in world units. A boid outside the box steers back
+    /// in. The default is no bounds.
     #[cfg_attr(feature = "serde", serde(with = "super::saved::bounds"))]
     pub bounds: Option<[[f32; D]; 2]>,
-    /// Decides which way boids part that are on the very same point.
+    /// The seed for separating boids at exactly the same position, and for rounding far from the
+    /// origin. The default is 0.
     pub seed: u64,
 }
 
@@ -135,29 +154,30 @@ impl<const D: usize> SettingsN<D> {
     pub(super) fn validate(&self) -> Result<(), Error> {
         at_least("species", self.species.len(), 1)?;
         at_most("species", self.species.len(), MAX_SPECIES)?;
-        for kind in &self.species {
+        for species in &self.species {
             for (name, weight) in [
-                ("separation", kind.separation),
-                ("alignment", kind.alignment),
-                ("cohesion", kind.cohesion),
-                ("cruise", kind.cruise),
-                ("avoidance", kind.avoidance),
-                ("hunger", kind.hunger),
-                ("fear", kind.fear),
+                ("separation", species.separation),
+                ("alignment", species.alignment),
+                ("cohesion", species.cohesion),
+                ("cruise", species.cruise),
+                ("avoidance", species.avoidance),
+                ("hunger", species.hunger),
+                ("fear", species.fear),
             ] {
                 require((0.0..=1e3).contains(&weight), name, weight, "from 0 to 1000")?;
             }
-            at_most("attitudes", kind.attitudes.len(), self.species.len())?;
-            for &attitude in &kind.attitudes {
+            at_most("attitudes", species.attitudes.len(), self.species.len())?;
+            for &attitude in &species.attitudes {
                 require(attitude.abs() <= 1e3, "an attitude", attitude, "from -1000 to 1000")?;
             }
-            require((0.0..=TAU).contains(&kind.view), "view", kind.view, "from 0 to 2π")?;
-            size("agility", kind.agility)?;
+            require((0.0..=TAU).contains(&species.view), "view", species.view, "from 0 to 2π")?;
+            size("agility", species.agility)?;
         }
         let Some([low, high]) = self.bounds else { return Ok(()) };
         in_world("bounds", [low, high].as_flattened())?;
-        (0..D).try_for_each(|axis| {
-            require(low[axis] <= high[axis], "bounds", high[axis], "at least the low corner")
-        })
+        for axis in 0..D {
+            require(low[axis] <= high[axis], "bounds", high[axis], "at least the low corner")?;
+        }
+        Ok(())
     }
 }

@@ -1,14 +1,14 @@
-//! What one boid wants for itself, on top of the rules of its species.
+//! Per-boid steering overrides, on top of the weights of a species.
 
 use super::columns::Axes;
 use crate::Vector;
 use crate::ids::resize;
 use crate::vector::limit;
 
-/// One boid's own say in one step: how a game makes this one rest, that one bolt, and a third make
-/// for the water. The default leaves it to its [`Species`](super::Species).
+/// Overrides for one boid in one step, so that one boid can rest while another flees and a third
+/// seeks water. The default changes nothing.
 ///
-/// A number out of range counts as the nearest in range, and NaN as 0.
+/// A value that is out of range is clamped, and NaN counts as 0.
 ///
 /// ```
 /// use ai_steering::flock::{Boid, Flock, Will};
@@ -23,18 +23,22 @@ use crate::vector::limit;
 /// assert!(flock.get(tired).unwrap().velocity.norm() < 0.01);
 /// # Ok::<(), ai_steering::Error>(())
 /// ```
+#[doc(alias = "override", alias = "custom force")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WillN<const D: usize> {
-    /// The share of its top speed at which it cruises, from 0 to 1.
+    /// The cruising speed, as a fraction of the maximum speed. From 0 to 1. The default is 1.
     pub pace: f32,
-    /// Scales its alignment and cohesion, from 0 to 1,000.
+    /// A multiplier for alignment and cohesion. From 0 to 1,000. The default is 1.
     pub company: f32,
-    /// How many kin it must see to give their mean velocity half its weight, from 0 to 1,000. With
-    /// 0 it follows one neighbour as readily as a hundred; with 20 it follows only a crowd.
+    /// The number of flockmates at which alignment has half its weight. From 0 to 1,000. With the
+    /// default of 0, a boid follows one neighbour as readily as a hundred; with 20 it follows only
+    /// a large group.
     pub quorum: f32,
-    /// Scales its attitudes to other species, from 0 to 1,000.
+    /// A multiplier for chasing and fleeing other species. From 0 to 1,000. The default is 1.
     pub rivalry: f32,
-    /// A pull of its own, up to 1,000 long, which is added to the other [urges](super::Explanation).
+    /// An extra steering force, which is added to the [other forces](super::Explanation). Its
+    /// length is at most 1,000. The default is zero.
+    #[doc(alias = "force")]
     pub urge: Vector<D>,
 }
 
@@ -46,19 +50,20 @@ impl<const D: usize> Default for WillN<D> {
 
 impl<const D: usize> WillN<D> {
     #[inline]
-    pub(super) fn in_range(self) -> Self {
-        let within = |value: f32, most: f32| if value > 0.0 { value.min(most) } else { 0.0 };
+    pub(super) fn clamped(self) -> Self {
+        let clamp = |value: f32, max: f32| if value > 0.0 { value.min(max) } else { 0.0 };
         Self {
-            pace: within(self.pace, 1.0),
-            company: within(self.company, 1e3),
-            quorum: within(self.quorum, 1e3),
-            rivalry: within(self.rivalry, 1e3),
+            pace: clamp(self.pace, 1.0),
+            company: clamp(self.company, 1e3),
+            quorum: clamp(self.quorum, 1e3),
+            rivalry: clamp(self.rivalry, 1e3),
             urge: limit(self.urge, 1e3),
         }
     }
 }
 
-/// The wills of one step, one list a field, in the boids' order. Empty if there are none.
+/// The overrides of one step as a structure of arrays, in the boids' order. Empty if there are
+/// none.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Wills<const D: usize> {
     pub pace: Vec<f32>,
@@ -75,13 +80,13 @@ impl<const D: usize> Wills<D> {
             resize(column, count, 0.0);
         }
         self.urge.resize(count);
-        for place in 0..count {
-            let will = will_at(place).in_range();
-            self.pace[place] = will.pace;
-            self.company[place] = will.company;
-            self.quorum[place] = will.quorum;
-            self.rivalry[place] = will.rivalry;
-            self.urge.set(place, will.urge);
+        for index in 0..count {
+            let will = will_at(index).clamped();
+            self.pace[index] = will.pace;
+            self.company[index] = will.company;
+            self.quorum[index] = will.quorum;
+            self.rivalry[index] = will.rivalry;
+            self.urge.set(index, will.urge);
         }
     }
 }

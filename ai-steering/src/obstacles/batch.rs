@@ -1,9 +1,9 @@
-//! Shapes that were indexed together. The index never changes: removal only marks a shape.
+//! A batch of shapes that share one immutable index. Removing a shape only marks it as removed.
 
 use std::sync::Arc;
 
 use super::occupancy::Occupancy;
-use super::piece::Piece;
+use super::primitive::Primitive;
 use super::tree::{Bounds, Entry, Tree};
 use super::{Shape, ShapeId};
 use crate::Point;
@@ -20,21 +20,21 @@ struct Indexed {
     shapes: Vec<Shape>,
     /// Every edge and circle.
     surfaces: Tree,
-    /// The diagonal of the box round each polygon that has an inside.
+    /// The diagonal of each solid polygon's bounding box.
     polygons: Tree,
     has_circles: bool,
-    /// Covers the box round each shape.
+    /// Covers each shape's bounding box.
     occupancy: Occupancy,
-    piece_count: usize,
+    primitive_count: usize,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Batch {
     indexed: Arc<Indexed>,
-    /// One bit a shape. It ends at the last word that has a bit set.
+    /// One bit for each shape. It ends at the last word that has a bit set.
     removed: Vec<u64>,
     /// The edges and circles of the shapes that have not been removed.
-    piece_count: usize,
+    primitive_count: usize,
 }
 
 impl Batch {
@@ -45,31 +45,34 @@ impl Batch {
         let mut polygons = Vec::new();
         let mut boxes = Vec::new();
         for (index, shape) in (0..).zip(&shapes) {
-            surfaces.extend(shape.pieces().map(|piece| Entry { piece, shape: index }));
-            let bounds = shape.pieces().map(|piece| Bounds::of(&piece)).reduce(Bounds::union);
+            surfaces.extend(shape.primitives().map(|primitive| Entry { primitive, shape: index }));
+            let bounds =
+                shape.primitives().map(|primitive| Bounds::of(&primitive)).reduce(Bounds::union);
             boxes.extend(bounds);
-            if let Some(Bounds { low, high }) = bounds.filter(|_| shape.is_ring()) {
-                polygons
-                    .push(Entry { piece: Piece { a: low, b: high, radius: 0.0 }, shape: index });
+            if let Some(Bounds { low, high }) = bounds.filter(|_| shape.is_solid_polygon()) {
+                polygons.push(Entry {
+                    primitive: Primitive { a: low, b: high, radius: 0.0 },
+                    shape: index,
+                });
             }
         }
-        let piece_count = surfaces.len();
-        let has_circles = surfaces.iter().any(|entry| entry.piece.radius > 0.0);
+        let primitive_count = surfaces.len();
+        let has_circles = surfaces.iter().any(|entry| entry.primitive.radius > 0.0);
         let surfaces = Tree::new(surfaces);
         let polygons = Tree::new(polygons);
         let occupancy = Occupancy::new(&boxes);
         let indexed =
-            Indexed { ids, shapes, surfaces, polygons, has_circles, occupancy, piece_count };
-        Self { indexed: Arc::new(indexed), removed: Vec::new(), piece_count }
+            Indexed { ids, shapes, surfaces, polygons, has_circles, occupancy, primitive_count };
+        Self { indexed: Arc::new(indexed), removed: Vec::new(), primitive_count }
     }
 
-    pub fn piece_count(&self) -> usize {
-        self.piece_count
+    pub fn primitive_count(&self) -> usize {
+        self.primitive_count
     }
 
     /// Whether more than half of the index is taken by removed shapes.
     pub fn is_mostly_removed(&self) -> bool {
-        2 * self.piece_count < self.indexed.piece_count
+        2 * self.primitive_count < self.indexed.primitive_count
     }
 
     /// The shapes as one slice, unless any has been removed.
@@ -83,12 +86,14 @@ impl Batch {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (ShapeId, &Shape)> {
-        (0..).zip(self.indexed()).filter_map(|(index, entry)| self.has(index).then_some(entry))
+        (0..)
+            .zip(self.indexed())
+            .filter_map(|(index, entry)| self.is_present(index).then_some(entry))
     }
 
     /// The index of a shape that has not been removed.
     fn find(&self, id: ShapeId) -> Option<usize> {
-        self.indexed.ids.binary_search(&id).ok().filter(|&index| self.has(index as u32))
+        self.indexed.ids.binary_search(&id).ok().filter(|&index| self.is_present(index as u32))
     }
 
     pub fn get(&self, id: ShapeId) -> Option<&Shape> {
@@ -100,12 +105,12 @@ impl Batch {
         let Some(index) = self.find(id) else { return false };
         self.removed.resize(self.removed.len().max(index / 64 + 1), 0);
         self.removed[index / 64] |= 1 << (index % 64);
-        self.piece_count -= self.indexed.shapes[index].pieces().len();
+        self.primitive_count -= self.indexed.shapes[index].primitives().len();
         true
     }
 
     #[inline]
-    fn has(&self, shape: u32) -> bool {
+    fn is_present(&self, shape: u32) -> bool {
         self.removed.get(shape as usize / 64).is_none_or(|word| word >> (shape % 64) & 1 == 0)
     }
 
@@ -117,43 +122,44 @@ impl Batch {
 
     /// [`Tree::visit`] over the surfaces that have not been removed.
     #[inline]
-    pub fn visit(&self, accept: impl Fn(&Bounds) -> bool, visit: &mut impl FnMut(&Piece)) {
+    pub fn visit(&self, accept: impl Fn(&Bounds) -> bool, visit: &mut impl FnMut(&Primitive)) {
         self.indexed.surfaces.visit(accept, |entry| {
-            if self.has(entry.shape) {
-                visit(&entry.piece);
+            if self.is_present(entry.shape) {
+                visit(&entry.primitive);
             }
         });
     }
 
-    /// [`Tree::least`] over the surfaces that have not been removed.
+    /// [`Tree::minimum`] over the surfaces that have not been removed.
     #[inline]
-    pub fn least<T>(
+    pub fn minimum<T>(
         &self,
-        most: f32,
+        max: f32,
         bound: &impl Fn(&Bounds) -> f32,
-        measure: &impl Fn(&Piece) -> Option<(f32, T)>,
+        measure: &impl Fn(&Primitive) -> Option<(f32, T)>,
     ) -> Option<(f32, T)> {
-        let present = |entry: &Entry| self.has(entry.shape).then(|| measure(&entry.piece))?;
-        self.indexed.surfaces.least(most, bound, &present)
+        let present =
+            |entry: &Entry| self.is_present(entry.shape).then(|| measure(&entry.primitive))?;
+        self.indexed.surfaces.minimum(max, bound, &present)
     }
 
     #[inline]
     pub fn contains(&self, point: Point) -> bool {
-        let spot = Bounds { low: point, high: point };
-        if !self.may_overlap(&spot) {
+        let point_bounds = Bounds { low: point, high: point };
+        if !self.may_overlap(&point_bounds) {
             return false;
         }
         let mut inside = false;
         if self.indexed.has_circles {
-            self.visit(|bounds| bounds.overlaps(&spot), &mut |piece| {
-                inside |= length(point - piece.a) < piece.radius;
+            self.visit(|bounds| bounds.overlaps(&point_bounds), &mut |primitive| {
+                inside |= length(point - primitive.a) < primitive.radius;
             });
         }
         self.indexed.polygons.visit(
-            |bounds| bounds.overlaps(&spot),
+            |bounds| bounds.overlaps(&point_bounds),
             |polygon| {
-                let bounds = Bounds { low: polygon.piece.a, high: polygon.piece.b };
-                if !inside && bounds.overlaps(&spot) && self.has(polygon.shape) {
+                let bounds = Bounds { low: polygon.primitive.a, high: polygon.primitive.b };
+                if !inside && bounds.overlaps(&point_bounds) && self.is_present(polygon.shape) {
                     inside = self.polygon_contains(polygon, point);
                 }
             },
@@ -161,20 +167,21 @@ impl Batch {
         inside
     }
 
-    /// A polygon contains a point if a ray from the point along x crosses an odd number of edges.
+    /// The even-odd rule: a polygon contains a point if a ray along x crosses an odd number of
+    /// edges.
     fn polygon_contains(&self, polygon: &Entry, point: Point) -> bool {
         let shape = &self.indexed.shapes[polygon.shape as usize];
-        let is_crossed = |&Piece { a, b, .. }: &Piece| {
+        let is_crossed = |&Primitive { a, b, .. }: &Primitive| {
             (a.y > point.y) != (b.y > point.y) && (cross(b - a, point - a) > 0.0) == (b.y > a.y)
         };
-        if shape.pieces().len() <= SMALL_POLYGON {
-            return shape.pieces().filter(is_crossed).count() % 2 == 1;
+        if shape.primitives().len() <= SMALL_POLYGON {
+            return shape.primitives().filter(is_crossed).count() % 2 == 1;
         }
-        let ray = Bounds { low: point, high: [polygon.piece.b.x, point.y].into() };
+        let ray = Bounds { low: point, high: [polygon.primitive.b.x, point.y].into() };
         let mut inside = false;
         self.indexed.surfaces.visit(
             |bounds| bounds.overlaps(&ray),
-            |edge| inside ^= edge.shape == polygon.shape && is_crossed(&edge.piece),
+            |edge| inside ^= edge.shape == polygon.shape && is_crossed(&edge.primitive),
         );
         inside
     }

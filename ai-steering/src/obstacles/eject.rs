@@ -1,14 +1,14 @@
-//! Moving a point out of the obstacles.
+//! Depenetration: moving a point out of the obstacles.
 
 use std::f32::consts::TAU;
 
 use super::Obstacles;
 use super::tree::Bounds;
 use crate::Point;
-use crate::error::WORLD;
+use crate::error::MAX_COORDINATE;
 use crate::vector::at_angle;
 
-/// The directions in which a way out of overlapping shapes is looked for.
+/// The number of directions that are tried to find an exit from overlapping shapes.
 const PROBES: u8 = 16;
 
 impl Obstacles {
@@ -23,15 +23,16 @@ impl Obstacles {
     /// Searches rings of doubling size, so the cost depends only on the shapes near the point.
     fn exit(&self, point: Point, radius: f32) -> Option<Point> {
         let mut searched = -1.0;
-        let mut reach = (4.0 * radius).max(1e-6);
-        while reach < 16.0 * WORLD {
-            let exit = self.exit_through_surface(point, radius, searched, reach);
-            // Half the reach, so that a single shape is always left by its nearest surface.
-            if let Some(exit) = exit.or_else(|| self.exit_by_probing(point, radius, 0.5 * reach)) {
+        let mut range = (4.0 * radius).max(1e-6);
+        while range < 16.0 * MAX_COORDINATE {
+            let exit = self.exit_through_surface(point, radius, searched, range);
+            // Probe at half the range, so that the exit from a single shape is always its nearest
+            // surface.
+            if let Some(exit) = exit.or_else(|| self.exit_by_probing(point, radius, 0.5 * range)) {
                 return Some(exit);
             }
-            searched = reach;
-            reach *= 2.0;
+            searched = range;
+            range *= 2.0;
         }
         None
     }
@@ -42,18 +43,18 @@ impl Obstacles {
         point: Point,
         radius: f32,
         searched: f32,
-        reach: f32,
+        range: f32,
     ) -> Option<Point> {
-        let area = Bounds::around(point, point, reach + radius);
-        let mut least = reach;
+        let area = Bounds::around(point, point, range + radius);
+        let mut min_distance = range;
         let mut exit = None;
         for batch in &self.shapes.batches {
-            batch.visit(|bounds| bounds.overlaps(&area), &mut |piece| {
-                let (gap, normal) = piece.gap(point);
-                let shift = if piece.radius > 0.0 { radius - gap } else { -radius - gap };
+            batch.visit(|bounds| bounds.overlaps(&area), &mut |primitive| {
+                let (gap, normal) = primitive.gap(point);
+                let shift = if primitive.radius > 0.0 { radius - gap } else { -radius - gap };
                 let candidate = point + normal * shift;
-                if (searched..least).contains(&shift.abs()) && !self.contains(candidate) {
-                    least = shift.abs();
+                if (searched..min_distance).contains(&shift.abs()) && !self.contains(candidate) {
+                    min_distance = shift.abs();
                     exit = Some(candidate);
                 }
             });
@@ -62,9 +63,9 @@ impl Obstacles {
     }
 
     /// Where shapes overlap, every projection may land in another shape. This tries points at
-    /// `distance` all round, and bisects back from each free one to the surface.
+    /// `distance` in all directions, and bisects from each free one back to the surface.
     fn exit_by_probing(&self, point: Point, radius: f32, distance: f32) -> Option<Point> {
-        let mut least = f32::INFINITY;
+        let mut min_distance = f32::INFINITY;
         let mut exit = None;
         for probe in 0..PROBES {
             let direction = at_angle(TAU * f32::from(probe) / f32::from(PROBES));
@@ -76,10 +77,14 @@ impl Obstacles {
             let mut outside = distance;
             for _ in 0..12 {
                 let middle = inside.midpoint(outside);
-                *(if is_free(middle) { &mut outside } else { &mut inside }) = middle;
+                if is_free(middle) {
+                    outside = middle;
+                } else {
+                    inside = middle;
+                }
             }
-            if outside < least {
-                least = outside;
+            if outside < min_distance {
+                min_distance = outside;
                 let clearance = if is_free(outside + radius) { outside + radius } else { outside };
                 exit = Some(point + direction * clearance);
             }

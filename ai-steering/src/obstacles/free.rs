@@ -1,24 +1,27 @@
-//! Where a disc fits, and where it can walk.
+//! Clearance queries for a disc: the nearest position where it fits, and swept tests.
 
-use super::Piece;
+use super::Primitive;
 use crate::vector::{cross, length, perpendicular, unit};
 use crate::{Obstacles, Point, Vector};
 
-/// A disc fits where it overlaps no surface by more than this share of its radius.
+/// A disc fits if it overlaps no surface by more than this fraction of its radius.
 const TOLERANCE: f32 = 0.02;
-/// The pushes that a disc gets to leave a corner. Each at least halves the overlap in a corner of
-/// 60° or more.
+/// The number of iterations for pushing a disc out of a corner. Each at least halves the overlap in
+/// a corner of 60° or more.
 const PUSHES: usize = 12;
 /// The search radius starts at two radii and doubles at most this often, which covers any world
 /// in which the agent can move.
 const DOUBLINGS: usize = 20;
-/// Of positions that are about equally near to the goal, the agent takes the one nearest to it: its
-/// own distance counts this much.
+/// The weight of the distance from the agent, which breaks ties between positions that are about
+/// equally close to the goal.
 const TIE_BREAK: f32 = 0.01;
 
 impl Obstacles {
-    /// The position nearest to `point` where a disc fits, if there is one. It may overlap a surface
-    /// by 2% of its radius. `None` also if a number is not finite, or `radius` is not above zero.
+    /// The closest position to `point` where a disc fits. The disc may overlap a surface by 2% of
+    /// its radius.
+    ///
+    /// Returns `None` if the disc fits nowhere, if a number is not finite, or if `radius` is not
+    /// above zero.
     ///
     /// ```
     /// use ai_steering::{Obstacles, Shape};
@@ -33,8 +36,9 @@ impl Obstacles {
         is_valid.then(|| nearest_free(self, point, radius, point))?
     }
 
-    /// Whether a disc can walk straight from `from` to `to`. It may leave a surface that it overlaps
-    /// at the start.
+    /// Whether a disc can move in a straight line from `from` to `to`. It may move away from a
+    /// surface that it overlaps at the start.
+    #[doc(alias = "circle cast", alias = "sweep")]
     pub fn is_clear(
         &self,
         from: impl Into<[f32; 2]>,
@@ -45,22 +49,27 @@ impl Obstacles {
         self.first_in_way(from, Point::from(to.into()) - from, radius).is_none()
     }
 
-    /// The nearest piece that a disc would run into on a straight walk.
+    /// The nearest primitive that a disc would hit during a straight motion.
     #[inline]
-    pub(crate) fn first_in_way(&self, from: Point, walk: Vector, radius: f32) -> Option<Piece> {
+    pub(crate) fn first_in_way(
+        &self,
+        from: Point,
+        motion: Vector,
+        radius: f32,
+    ) -> Option<Primitive> {
         let mut first = None;
         let mut nearest = f32::INFINITY;
-        self.near(from, from + walk, radius, |piece| {
-            // Most pieces lie wholly to one side of the walk, which is cheap to see.
-            let [a, b] = [piece.a, piece.b].map(|end| cross(walk, end - from));
-            let reach = radius + piece.radius;
-            if a * b > 0.0 && (a * a).min(b * b) > reach * reach * walk.dot(&walk) {
+        self.near(from, from + motion, radius, |primitive| {
+            // Most primitives are entirely on one side of the motion, which is cheap to detect.
+            let [a, b] = [primitive.a, primitive.b].map(|end| cross(motion, end - from));
+            let range = radius + primitive.radius;
+            if a * b > 0.0 && (a * a).min(b * b) > range * range * motion.dot(&motion) {
                 return;
             }
-            let (gap, normal) = piece.gap(from);
-            let is_approached = walk.dot(&normal) < -0.01 * radius;
-            if gap < nearest && is_approached && piece.is_swept(from, from + walk, radius) {
-                first = Some(*piece);
+            let (gap, normal) = primitive.gap(from);
+            let is_approached = motion.dot(&normal) < -0.01 * radius;
+            if gap < nearest && is_approached && primitive.is_swept(from, from + motion, radius) {
+                first = Some(*primitive);
                 nearest = gap;
             }
         });
@@ -86,8 +95,8 @@ pub(crate) fn nearest_free(
     let mut best: Option<(f32, Point)> = None;
     let mut range = 2.0 * radius;
     for _ in 0..DOUBLINGS {
-        obstacles.near(goal, goal, range, |piece| {
-            for candidate in beside(piece, goal, radius, from) {
+        obstacles.near(goal, goal, range, |primitive| {
+            for candidate in touching_positions(primitive, goal, radius, from) {
                 let cost = |at: Point| length(at - goal) + TIE_BREAK * length(at - from);
                 let improves = |at: &Point| best.is_none_or(|best| cost(*at) < best.0);
                 if improves(&candidate)
@@ -105,15 +114,24 @@ pub(crate) fn nearest_free(
     best.map(|best| best.1)
 }
 
-/// Positions that touch a piece: opposite `goal` on either side, and beyond either end.
-fn beside(piece: &Piece, goal: Point, radius: f32, from: Point) -> [Point; 4] {
-    let reach = piece.radius + radius;
-    let (gap, normal) = piece.gap(goal);
-    let foot = goal - normal * (gap + piece.radius);
+/// Candidate positions that touch a primitive: opposite `goal` on each side, and beyond each end.
+fn touching_positions(primitive: &Primitive, goal: Point, radius: f32, from: Point) -> [Point; 4] {
+    let range = primitive.radius + radius;
+    let (gap, normal) = primitive.gap(goal);
+    let foot = goal - normal * (gap + primitive.radius);
     // A circle has no ends, so it offers the side that faces the agent.
-    let axis = unit(if piece.a == piece.b { from - piece.a } else { piece.b - piece.a });
-    let across = if piece.a == piece.b { normal } else { perpendicular(axis) };
-    [foot + across * reach, foot - across * reach, piece.a - axis * reach, piece.b + axis * reach]
+    let axis = unit(if primitive.a == primitive.b {
+        from - primitive.a
+    } else {
+        primitive.b - primitive.a
+    });
+    let across = if primitive.a == primitive.b { normal } else { perpendicular(axis) };
+    [
+        foot + across * range,
+        foot - across * range,
+        primitive.a - axis * range,
+        primitive.b + axis * range,
+    ]
 }
 
 /// Pushes a disc off the surfaces that it overlaps. `None` if it is deep inside an obstacle, or in a

@@ -1,10 +1,10 @@
-//! Fixed things in the plane that bodies, flocks and crowds keep out of.
+//! Static 2D obstacles, with ray casts, distance queries and collide-and-slide movement.
 
 mod batch;
 mod eject;
 mod free;
 mod occupancy;
-mod piece;
+mod primitive;
 #[cfg(feature = "serde")]
 mod saved;
 mod shape;
@@ -15,7 +15,7 @@ mod tree;
 use std::sync::Arc;
 
 pub(crate) use self::free::nearest_free;
-pub(crate) use self::piece::Piece;
+pub(crate) use self::primitive::Primitive;
 pub use self::shape::{Shape, ShapeId};
 use self::shapes::Shapes;
 pub use self::tiles::{Tile, Tiles};
@@ -24,10 +24,11 @@ use crate::behaviour::WallHit;
 use crate::vector::length;
 use crate::{Error, Point, Vector};
 
-/// Shapes that have been checked and indexed, and perhaps [`Tiles`]. They may touch and overlap.
+/// A set of static 2D obstacles: circles, polygons, thin walls and optionally a map of [`Tiles`].
+/// They may touch and overlap.
 ///
-/// Queries search a bounding volume hierarchy, so distant shapes cost almost nothing. A clone takes
-/// constant time and shares the data, and an edit copies only a small part of what is shared.
+/// Queries search a bounding volume hierarchy (BVH), so distant shapes cost almost nothing. The
+/// data is copy-on-write: a clone takes constant time, and an edit copies only a small part.
 ///
 /// ```
 /// use ai_steering::{Obstacles, Shape};
@@ -37,6 +38,7 @@ use crate::{Error, Point, Vector};
 /// assert!((end.x - 4.0).abs() < 0.01 && end.y == 2.0);
 /// # Ok::<(), ai_steering::Error>(())
 /// ```
+#[doc(alias = "BVH", alias = "colliders")]
 #[derive(Clone, Debug, Default)]
 pub struct Obstacles {
     shapes: Arc<Shapes>,
@@ -50,16 +52,17 @@ impl From<Tiles> for Obstacles {
 }
 
 impl Obstacles {
-    /// Checks and indexes the shapes. [`iter`](Self::iter) gives their ids, in the same order.
+    /// Validates and indexes the shapes. [`iter`](Self::iter) returns their ids in the same order.
     ///
     /// # Errors
-    /// If a coordinate is not within 1e12 of zero, a radius is out of range, a polygon or wall has
-    /// fewer than two points, or there are over 2²⁴ edges and circles.
+    /// [`Error::Number`] if a coordinate is not within 1e12 of zero, or a radius is out of range.
+    /// [`Error::TooFew`] if a polygon or wall has fewer than two points. [`Error::Limit`] for more
+    /// than 2²⁴ edges and circles.
     pub fn new(shapes: impl IntoIterator<Item = Shape>) -> Result<Self, Error> {
         Ok(Self { shapes: Arc::new(Shapes::new(shapes)?), tiles: None })
     }
 
-    /// The same shapes, on a map of these tiles.
+    /// Adds a tile map, replacing any existing one.
     #[must_use]
     pub fn with_tiles(self, tiles: Tiles) -> Self {
         Self { tiles: Some(tiles), ..self }
@@ -102,7 +105,7 @@ impl Obstacles {
         Arc::make_mut(&mut self.shapes).remove(id)
     }
 
-    /// A shape, unless it has been removed.
+    /// Returns a shape, or `None` if it has been removed.
     pub fn get(&self, id: ShapeId) -> Option<&Shape> {
         self.shapes.batches.iter().find_map(|batch| batch.get(id))
     }
@@ -131,48 +134,66 @@ impl Obstacles {
             || self.shapes.batches.iter().any(|batch| batch.contains(point))
     }
 
-    /// The first surface on a segment, as [`avoid_walls`](crate::behaviour::avoid_walls) wants it.
+    /// Casts a ray from `from` to `to`, and returns the first hit. The result suits
+    /// [`avoid_walls`](crate::behaviour::avoid_walls).
+    ///
+    /// ```
+    /// # use ai_steering::{Obstacles, Shape};
+    /// let rock = Obstacles::new([Shape::Circle { centre: [6.0, 0.0], radius: 1.0 }])?;
+    /// assert_eq!(rock.cast([0.0, 0.0], [10.0, 0.0]).unwrap().fraction, 0.5);
+    /// assert_eq!(rock.nearest([0.0, 0.0], 9.0).unwrap().0, 5.0);
+    /// # Ok::<(), ai_steering::Error>(())
+    /// ```
+    #[doc(alias = "raycast", alias = "line of sight")]
     pub fn cast(&self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Option<WallHit> {
         let from = Point::from(from.into());
         let to = Point::from(to.into());
-        let mut hit = self.least(
+        let mut hit = self.minimum(
             1.0,
             |bounds| bounds.entry(from, to - from, 0.0),
-            |piece| piece.cast(from, to),
+            |primitive| primitive.cast(from, to),
         );
         if let Some(tiles) = self.tiles() {
-            tiles.near(from, to, 0.0, &mut |edge| keep_least(&mut hit, edge.cast(from, to)));
+            tiles.near(from, to, 0.0, &mut |edge| keep_smaller(&mut hit, edge.cast(from, to)));
         }
         hit.map(|(fraction, normal)| WallHit { fraction, normal: normal.into() })
     }
 
-    /// The distance to the nearest surface within `range`, and the unit vector away from it.
+    /// The distance from `point` to the nearest surface within `range`, and the unit vector away
+    /// from that surface.
     pub fn nearest(&self, point: impl Into<[f32; 2]>, range: f32) -> Option<(f32, Vector)> {
         let point = Point::from(point.into());
-        let gap = |piece: &Piece| Some(piece.gap(point)).filter(|found| found.0 <= range);
-        let mut nearest = self.least(range, |bounds| bounds.least_gap(point), gap);
+        let gap =
+            |primitive: &Primitive| Some(primitive.gap(point)).filter(|found| found.0 <= range);
+        let mut nearest = self.minimum(range, |bounds| bounds.min_distance_to(point), gap);
         if let Some(tiles) = self.tiles() {
-            tiles.near(point, point, range, &mut |edge| keep_least(&mut nearest, gap(edge)));
+            tiles.near(point, point, range, &mut |edge| keep_smaller(&mut nearest, gap(edge)));
         }
         nearest
     }
 
-    /// Where a disc ends that tries to go from `from` to `to`, sliding along what it meets. It
-    /// never crosses a surface, however long the move. Forces only discourage; this forbids.
+    /// Collide and slide: moves a disc from `from` toward `to`, sliding along the surfaces that it
+    /// hits, and returns its final position.
     ///
-    /// `radius` must be above zero, and well above the rounding error of the coordinates.
+    /// The disc never tunnels through a surface, however long the move. If four slides do not
+    /// resolve the move, as in a tight corner, the disc stays at `from`. `radius` must be above
+    /// zero, and well above the rounding error of the coordinates.
+    #[doc(alias = "move_and_slide")]
     pub fn slide(&self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>, radius: f32) -> Point {
         let from = Point::from(from.into());
         let mut motion = Point::from(to.into()) - from;
         for _ in 0..4 {
-            // A piece is convex, so a move that stays on this side of its tangent is safe.
+            // A primitive is convex, so a move that stays on this side of its tangent is safe.
+            // `first` holds the earliest time of impact, and the correction that removes the
+            // penetration.
             let mut first = None::<(f32, Vector)>;
-            self.near(from, from + motion, radius, |piece| {
-                let (gap, normal) = piece.gap(from);
-                let (room, closing) = ((gap - radius).max(0.0), -motion.dot(&normal));
+            self.near(from, from + motion, radius, |primitive| {
+                let (gap, normal) = primitive.gap(from);
+                let room = (gap - radius).max(0.0);
+                let closing = -motion.dot(&normal);
                 if closing > room
                     && first.is_none_or(|first| room / closing < first.0)
-                    && piece.is_swept(from, from + motion, radius)
+                    && primitive.is_swept(from, from + motion, radius)
                 {
                     first = Some((room / closing, normal * (closing - room + 1e-3 * radius)));
                 }
@@ -189,23 +210,31 @@ impl Obstacles {
     /// Visits the distance and normal of each edge and circle within `range`.
     #[inline]
     pub(crate) fn surfaces(&self, point: Point, range: f32, mut visit: impl FnMut(f32, Vector)) {
-        self.near(point, point, range, |piece| {
-            let (gap, normal) = piece.gap(point);
+        self.near(point, point, range, |primitive| {
+            let (gap, normal) = primitive.gap(point);
             if gap <= range {
                 visit(gap, normal);
             }
         });
     }
 
-    /// Visits each piece within `reach` of the segment from `from` to `to`, and some others.
+    /// Visits every primitive within `range` of the segment from `from` to `to`, and possibly
+    /// others.
     #[inline]
-    pub(crate) fn near(&self, from: Point, to: Point, reach: f32, mut visit: impl FnMut(&Piece)) {
-        let area = Bounds::around(from, to, reach);
+    pub(crate) fn near(
+        &self,
+        from: Point,
+        to: Point,
+        range: f32,
+        mut visit: impl FnMut(&Primitive),
+    ) {
+        let area = Bounds::around(from, to, range);
         let ray = to - from;
-        // The box round a long diagonal segment is mostly far from the segment.
-        let is_long = ray.x.abs().min(ray.y.abs()) > 8.0 * reach;
+        // Most of a long diagonal segment's bounding box is far from the segment, so test the ray
+        // too.
+        let is_long = ray.x.abs().min(ray.y.abs()) > 8.0 * range;
         let in_area = |bounds: &Bounds| bounds.overlaps(&area);
-        let on_ray = |bounds: &Bounds| in_area(bounds) && bounds.entry(from, ray, reach) <= 1.0;
+        let on_ray = |bounds: &Bounds| in_area(bounds) && bounds.entry(from, ray, range) <= 1.0;
         for batch in self.shapes.batches.iter().filter(|batch| batch.may_overlap(&area)) {
             if is_long {
                 batch.visit(on_ray, &mut visit);
@@ -214,30 +243,30 @@ impl Obstacles {
             }
         }
         if let Some(tiles) = self.tiles() {
-            tiles.near(from, to, reach, &mut visit);
+            tiles.near(from, to, range, &mut visit);
         }
     }
 
-    /// The least `measure`, up to `most`, of any piece of a shape, with its normal.
+    /// The smallest `measure` of any primitive, with its normal, if that is at most `max`.
     #[inline]
-    fn least(
+    fn minimum(
         &self,
-        most: f32,
+        max: f32,
         bound: impl Fn(&Bounds) -> f32,
-        measure: impl Fn(&Piece) -> Option<(f32, Vector)>,
+        measure: impl Fn(&Primitive) -> Option<(f32, Vector)>,
     ) -> Option<(f32, Vector)> {
         let mut best = None::<(f32, Vector)>;
         for batch in &self.shapes.batches {
-            let found = batch.least(best.map_or(most, |best| best.0), &bound, &measure);
-            keep_least(&mut best, found);
+            let found = batch.minimum(best.map_or(max, |best| best.0), &bound, &measure);
+            keep_smaller(&mut best, found);
         }
         best
     }
 }
 
-/// Keeps the lesser of two distances, and the earlier one on a tie.
+/// Keeps the smaller of two distances, or the earlier one on a tie.
 #[inline]
-fn keep_least(best: &mut Option<(f32, Vector)>, found: Option<(f32, Vector)>) {
+fn keep_smaller(best: &mut Option<(f32, Vector)>, found: Option<(f32, Vector)>) {
     if found.is_some_and(|found| best.is_none_or(|best| found.0 < best.0)) {
         *best = found;
     }

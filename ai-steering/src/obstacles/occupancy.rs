@@ -1,7 +1,7 @@
-//! A coarse bitmap of where the shapes are, which answers a query in open ground at once.
+//! A coarse occupancy bitmap of the shapes, which rejects a query in open ground immediately.
 //!
-//! The boxes of a tree overlap any clearing among its shapes, so the tree alone would descend many
-//! levels there, only to find nothing.
+//! The upper boxes of a BVH also cover the empty space between shapes, so the tree alone would
+//! descend many levels there and find nothing.
 
 use std::ops::RangeInclusive;
 

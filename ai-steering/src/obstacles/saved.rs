@@ -1,4 +1,4 @@
-//! Obstacles as they are saved.
+//! The save format of [`Obstacles`].
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::batch::Batch;
-use super::shapes::{Shapes, check_piece_count};
+use super::shapes::{Shapes, check_primitive_count};
 use super::{Obstacles, Shape, ShapeId, Tiles};
 use crate::Error;
 
@@ -34,7 +34,8 @@ struct SavedShape<S> {
 impl Serialize for Obstacles {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let next_id = self.shapes.next_id;
-        let unedited = self.shapes.unbroken().filter(|shapes| shapes.len() as u64 == next_id);
+        let unedited =
+            self.shapes.as_single_batch().filter(|shapes| shapes.len() as u64 == next_id);
         let saved = match (unedited, self.tiles()) {
             (Some(shapes), None) => Saved::V1(shapes.iter().collect()),
             (Some(shapes), Some(tiles)) => Saved::V2(shapes.iter().collect(), tiles),
@@ -70,19 +71,22 @@ fn load_batches(saved: Vec<Vec<SavedShape<Shape>>>, next_id: u64) -> Result<Shap
         return Err(Error::Save("a shape's id is repeated or out of range"));
     }
     let mut batches = Vec::new();
-    let mut piece_count = 0;
+    let mut primitive_count = 0;
     for shapes in saved {
-        shapes.iter().try_for_each(|saved| saved.shape.validate())?;
-        let removed: Vec<_> = shapes.iter().filter(|it| it.removed).map(|it| it.id).collect();
+        for saved in &shapes {
+            saved.shape.validate()?;
+        }
+        let removed: Vec<_> =
+            shapes.iter().filter(|saved| saved.removed).map(|saved| saved.id).collect();
         let mut batch = Batch::new(shapes.into_iter().map(|saved| (saved.id, saved.shape)));
         for id in removed {
             batch.remove(id);
         }
-        if batch.piece_count() == 0 {
+        if batch.primitive_count() == 0 {
             return Err(Error::Save("a batch of shapes is empty"));
         }
-        piece_count += batch.piece_count();
-        check_piece_count(piece_count)?;
+        primitive_count += batch.primitive_count();
+        check_primitive_count(primitive_count)?;
         batches.push(batch);
     }
     Ok(Shapes::from_batches(batches, next_id))

@@ -1,28 +1,28 @@
-//! The shapes that a game describes its obstacles with.
+//! The shapes that describe obstacles.
 
-use super::piece::Piece;
+use super::primitive::Primitive;
 use crate::Error;
 use crate::error::{at_least, in_world, size};
 
-/// One obstacle.
+/// The shape of one obstacle. Coordinates are in world units, within 1e12 of zero.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Shape {
     /// A solid disc.
     Circle {
-        /// Its middle.
+        /// The centre.
         centre: [f32; 2],
-        /// From 1e-6 to 1e6.
+        /// The radius, from 1e-6 to 1e6.
         radius: f32,
     },
-    /// A solid ring of points, wound either way, convex or not. Two points make a thin wall.
+    /// A solid polygon, convex or concave, with either winding order. Two points make a thin wall.
     Polygon(Vec<[f32; 2]>),
-    /// A thin wall through the points. Repeat the first point to fence in an arena.
+    /// A thin wall along a polyline. Repeat the first point at the end to enclose an arena.
     Wall(Vec<[f32; 2]>),
 }
 
-/// Names one shape of the [`Obstacles`](super::Obstacles) that gave it out, and of their clones.
-/// The id of a removed shape is never given out again.
+/// A handle to one shape in an [`Obstacles`](super::Obstacles) and its clones. Ids are never
+/// reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ShapeId(pub(super) u64);
@@ -42,7 +42,7 @@ impl Shape {
     }
 
     /// The edges of a valid shape, or its circle.
-    pub(super) fn pieces(&self) -> impl ExactSizeIterator<Item = Piece> + '_ {
+    pub(super) fn primitives(&self) -> impl ExactSizeIterator<Item = Primitive> + '_ {
         let (points, radius, count) = match self {
             Self::Circle { centre, radius } => (std::slice::from_ref(centre), *radius, 1),
             Self::Polygon(points) if points.len() > 2 => (&points[..], 0.0, points.len()),
@@ -50,12 +50,12 @@ impl Shape {
         };
         (0..count).map(move |index| {
             let next = points.get(index + 1).unwrap_or(&points[0]);
-            Piece { a: points[index].into(), b: (*next).into(), radius }
+            Primitive { a: points[index].into(), b: (*next).into(), radius }
         })
     }
 
     /// Whether the shape is a polygon with an inside.
-    pub(super) fn is_ring(&self) -> bool {
+    pub(super) fn is_solid_polygon(&self) -> bool {
         matches!(self, Self::Polygon(points) if points.len() > 2)
     }
 }

@@ -11,7 +11,7 @@ use super::{Shape, ShapeId};
 use crate::Error;
 use crate::error::at_most;
 
-const MAX_PIECES: usize = 1 << 24;
+const MAX_PRIMITIVES: usize = 1 << 24;
 /// Each batch is over this many times the size of the next. A higher ratio makes queries faster
 /// and additions slower.
 const BATCH_RATIO: usize = 4;
@@ -31,18 +31,18 @@ impl Clone for Shapes {
     }
 }
 
-pub(super) fn check_piece_count(count: usize) -> Result<(), Error> {
-    at_most("edges and circles", count, MAX_PIECES)
+pub(super) fn check_primitive_count(count: usize) -> Result<(), Error> {
+    at_most("edges and circles", count, MAX_PRIMITIVES)
 }
 
 impl Shapes {
     pub fn new(shapes: impl IntoIterator<Item = Shape>) -> Result<Self, Error> {
         let mut valid = Vec::new();
-        let mut piece_count = 0;
+        let mut primitive_count = 0;
         for (id, shape) in (0..).zip(shapes) {
             shape.validate()?;
-            piece_count += shape.pieces().len();
-            check_piece_count(piece_count)?;
+            primitive_count += shape.primitives().len();
+            check_primitive_count(primitive_count)?;
             valid.push((ShapeId(id), shape));
         }
         let next_id = valid.len() as u64;
@@ -58,32 +58,34 @@ impl Shapes {
         self.batches.iter().flat_map(Batch::iter)
     }
 
-    /// The shapes, if they are in one batch from which none has been removed.
-    pub fn unbroken(&self) -> Option<&[Shape]> {
+    /// The shapes as one slice, if they are in one batch from which none has been removed.
+    pub fn as_single_batch(&self) -> Option<&[Shape]> {
         match self.batches.as_slice() {
             [] => Some(&[]),
-            [only] => only.as_slice(),
+            [batch] => batch.as_slice(),
             _ => None,
         }
     }
 
     pub fn as_slice(&self) -> &[Shape] {
         let copy = || self.iter().map(|(_, shape)| shape.clone()).collect();
-        self.unbroken().unwrap_or_else(|| self.flat.get_or_init(copy))
+        self.as_single_batch().unwrap_or_else(|| self.flat.get_or_init(copy))
     }
 
     pub fn add(&mut self, shape: Shape) -> Result<ShapeId, Error> {
         shape.validate()?;
-        let mut merged = shape.pieces().len();
-        check_piece_count(merged + self.batches.iter().map(Batch::piece_count).sum::<usize>())?;
+        let mut merged = shape.primitives().len();
+        check_primitive_count(
+            merged + self.batches.iter().map(Batch::primitive_count).sum::<usize>(),
+        )?;
         let id = ShapeId(self.next_id);
         self.next_id += 1;
         self.flat.take();
 
         let mut kept = self.batches.len();
-        while kept > 0 && self.batches[kept - 1].piece_count() <= BATCH_RATIO * merged {
+        while kept > 0 && self.batches[kept - 1].primitive_count() <= BATCH_RATIO * merged {
             kept -= 1;
-            merged += self.batches[kept].piece_count();
+            merged += self.batches[kept].primitive_count();
         }
         let batch = Batch::new(copies(&self.batches[kept..]).chain([(id, shape)]));
         self.batches.truncate(kept);
@@ -96,7 +98,7 @@ impl Shapes {
             return false;
         };
         self.flat.take();
-        if self.batches[index].piece_count() == 0 {
+        if self.batches[index].primitive_count() == 0 {
             self.batches.remove(index);
         } else if self.batches[index].is_mostly_removed() {
             self.batches[index] = Batch::new(copies(&self.batches[index..=index]));

@@ -1,9 +1,9 @@
-//! Square tiles that are solid or open, and the edges between the two kinds.
+//! A tile map as an obstacle. Its surfaces are the edges between solid and open tiles.
 
 use std::sync::Arc;
 
-use super::piece::Piece;
-use crate::error::{at_least, at_most, in_world, listed, size};
+use super::primitive::Primitive;
+use crate::error::{at_least, at_most, in_world, size, valid_index};
 use crate::vector::floor;
 use crate::{Error, Point, Vector};
 
@@ -12,14 +12,14 @@ const MAX_SIDE: usize = 16_384;
 const PAGE_WORDS: usize = 512;
 const PAGE_BITS: usize = 64 * PAGE_WORDS;
 
-/// The state of one of the [`Tiles`]. It is not a `bool`, because maps disagree on what `true`
-/// means, and a mix-up would invert the map in silence.
+/// Whether a tile is open or solid. This is not a `bool` because map formats disagree on what
+/// `true` means, and a mix-up would silently invert the map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Tile {
-    /// Agents can enter it.
+    /// Agents can enter the tile.
     Open,
-    /// It is a wall.
+    /// The tile is a wall.
     Solid,
 }
 
@@ -37,8 +37,9 @@ impl Tile {
     }
 }
 
-/// The walls of a tile map, at one bit a tile. Everything off the map is solid. A tile can be
-/// changed in constant time, and a clone takes constant time because it shares the data.
+/// The walls of a tile map, stored as one bit for each tile. Everything outside the map is solid.
+///
+/// The data is copy-on-write, so both changing a tile and cloning the map are cheap.
 ///
 /// ```
 /// use ai_steering::{Obstacles, Tile, Tiles};
@@ -48,6 +49,7 @@ impl Tile {
 /// assert!((walls.slide([1.0, 4.0], [8.0, 4.0], 0.5).x - 4.5).abs() < 0.01);
 /// # Ok::<(), ai_steering::Error>(())
 /// ```
+#[doc(alias = "tilemap", alias = "occupancy grid")]
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -63,14 +65,14 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    /// Tiles whose states are `tile(x, y)`. A closure that returns a `bool` does not compile:
+    /// Creates a map whose tiles are `tile(x, y)`. A closure that returns a `bool` does not compile:
     ///
     /// ```compile_fail,E0308
     /// let tiles = ai_steering::Tiles::from_fn(9, 9, |x, _| x == 5);
     /// ```
     ///
     /// # Errors
-    /// If a side is not from 1 to 16,384.
+    /// [`Error::TooFew`] if a side is 0, and [`Error::Limit`] if a side is over 16,384.
     pub fn from_fn(
         width: usize,
         height: usize,
@@ -79,17 +81,22 @@ impl Tiles {
         at_least("tiles along a side", width.min(height), 1)?;
         at_most("tiles along a side", width.max(height), MAX_SIDE)?;
         let mut pages = vec![[0; PAGE_WORDS]; (width * height).div_ceil(PAGE_BITS)];
-        for (at, (x, y)) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).enumerate() {
-            let bit = u64::from(tile(x, y) == Tile::Solid) << (at % 64);
-            pages[at / PAGE_BITS][at / 64 % PAGE_WORDS] |= bit;
+        for (index, (x, y)) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).enumerate()
+        {
+            let bit = u64::from(tile(x, y) == Tile::Solid) << (index % 64);
+            pages[index / PAGE_BITS][index / 64 % PAGE_WORDS] |= bit;
         }
         let sides = [width as i32, height as i32];
         let solid = pages.into_iter().map(Arc::new).collect();
         Ok(Self { sides, origin: Point::origin(), tile_size: 1.0, solid })
     }
 
-    /// The same tiles with the outer corner of (0, 0) at `origin`, and each `tile_size` wide. New
-    /// tiles have their origin at zero and a size of 1.
+    /// Places the map in the world, with the minimum corner of tile (0, 0) at `origin` and tiles
+    /// `tile_size` wide. The defaults are the world's origin and a size of 1.
+    ///
+    /// # Errors
+    /// [`Error::Number`] if `origin` is not within 1e12 of zero, or `tile_size` is not from 1e-6 to
+    /// 1e6.
     pub fn placed(self, origin: impl Into<[f32; 2]>, tile_size: f32) -> Result<Self, Error> {
         let origin = origin.into();
         in_world("the tiles' origin", &origin)?;
@@ -105,8 +112,9 @@ impl Tiles {
     /// Whether a tile is solid, or off the map.
     #[inline]
     pub fn is_solid(&self, tile: impl Into<[i32; 2]>) -> bool {
-        self.bit(tile.into())
-            .is_none_or(|at| self.solid[at / PAGE_BITS][at / 64 % PAGE_WORDS] >> (at % 64) & 1 == 1)
+        self.bit(tile.into()).is_none_or(|index| {
+            self.solid[index / PAGE_BITS][index / 64 % PAGE_WORDS] >> (index % 64) & 1 == 1
+        })
     }
 
     /// Makes a tile solid or open. Clones are not affected.
@@ -115,18 +123,20 @@ impl Tiles {
     /// If the tile is off the map.
     pub fn set(&mut self, tile: impl Into<[i32; 2]>, state: Tile) -> Result<(), Error> {
         let tile = tile.into();
-        let at = self.checked(tile)?;
+        let index = self.checked(tile)?;
         if Tile::solid_if(self.is_solid(tile)) != state {
-            let page = Arc::make_mut(&mut Arc::make_mut(&mut self.solid)[at / PAGE_BITS]);
-            page[at / 64 % PAGE_WORDS] ^= 1 << (at % 64);
+            let page = Arc::make_mut(&mut Arc::make_mut(&mut self.solid)[index / PAGE_BITS]);
+            page[index / 64 % PAGE_WORDS] ^= 1 << (index % 64);
         }
         Ok(())
     }
 
-    /// The number of a tile that is on the map.
+    /// The bit index of a tile, or an error if the tile is outside the map.
     pub(crate) fn checked(&self, [x, y]: [i32; 2]) -> Result<usize, Error> {
-        let ([width, height], [x, y]) = (self.sides(), [x as u32 as usize, y as u32 as usize]);
-        listed("column of tiles", x, width).and(listed("row of tiles", y, height))?;
+        let [width, height] = self.sides();
+        let x = x as u32 as usize;
+        let y = y as u32 as usize;
+        valid_index("column of tiles", x, width).and(valid_index("row of tiles", y, height))?;
         Ok(y * width + x)
     }
 
@@ -146,45 +156,61 @@ impl Tiles {
         self.is_solid(self.in_tiles(point).map(floor))
     }
 
-    /// `point` if it is clear of the solid tiles, or else the nearest place within an open one.
+    /// Returns `point` if it is clear of solid tiles, and otherwise the nearest position in an open
+    /// tile.
     pub(super) fn eject(&self, point: Point, radius: f32) -> Point {
-        let (at, inset) = (self.in_tiles(point), (radius / self.tile_size).min(0.5));
+        let start = self.in_tiles(point);
+        let inset = (radius / self.tile_size).min(0.5);
         let corners = [[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5], [0.5, 0.5]].map(Vector::from);
-        if !corners.iter().any(|corner| self.is_solid((at + corner * inset).map(floor))) {
+        if !corners.iter().any(|corner| self.is_solid((start + corner * inset).map(floor))) {
             return point;
         }
-        let [x, y] = [0, 1].map(|axis| floor(at[axis]).clamp(0, self.sides[axis] - 1));
-        let mut best = (f32::INFINITY, at);
+        let [x, y] = [0, 1].map(|axis| floor(start[axis]).clamp(0, self.sides[axis] - 1));
+        let mut min_distance = f32::INFINITY;
+        let mut nearest = start;
+        // Search square rings of tiles outward, until no ring can hold a nearer position.
         for ring in 0..self.sides[0].max(self.sides[1]) {
-            if (ring - 1) as f32 > best.0 {
+            if (ring - 1) as f32 > min_distance {
                 break;
             }
             let sides = |n| [[n, -ring], [n, ring], [-ring, n], [ring, n]];
             for tile in (-ring..=ring).flat_map(sides).map(|[dx, dy]| [x + dx, y + dy]) {
-                if !self.is_solid(tile) {
-                    let low = Vector::from(tile.map(|part| part as f32 + inset));
-                    let place = at.sup(&low).inf(&low.add_scalar(1.0 - 2.0 * inset));
-                    let distance = crate::vector::length(place - at);
-                    best = if distance < best.0 { (distance, place) } else { best };
+                if self.is_solid(tile) {
+                    continue;
+                }
+                let low = Vector::from(tile.map(|coordinate| coordinate as f32 + inset));
+                let candidate = start.sup(&low).inf(&low.add_scalar(1.0 - 2.0 * inset));
+                let distance = crate::vector::length(candidate - start);
+                if distance < min_distance {
+                    min_distance = distance;
+                    nearest = candidate;
                 }
             }
         }
-        self.origin + best.1 * self.tile_size
+        self.origin + nearest * self.tile_size
     }
 
-    /// Visits each edge within `reach` of the segment from `from` to `to`, and some others. Edges
-    /// in a line are joined, so that nothing catches on the seams of a wall.
+    /// Visits every edge within `range` of the segment from `from` to `to`, and possibly others.
+    /// Collinear edges are merged, so that nothing catches on the seams of a wall.
     #[inline]
-    pub(super) fn near(&self, from: Point, to: Point, reach: f32, visit: &mut impl FnMut(&Piece)) {
-        let (from, to, reach) = (self.in_tiles(from), self.in_tiles(to), reach / self.tile_size);
+    pub(super) fn near(
+        &self,
+        from: Point,
+        to: Point,
+        range: f32,
+        visit: &mut impl FnMut(&Primitive),
+    ) {
+        let from = self.in_tiles(from);
+        let to = self.in_tiles(to);
+        let range = range / self.tile_size;
         // The slack keeps an edge that the segment only just touches.
-        let reach = reach + 0.01;
-        let tile = |axis: usize, place: f32| floor(place).clamp(-1, self.sides[axis]);
+        let range = range + 0.01;
+        let tile = |axis: usize, coordinates: f32| floor(coordinates).clamp(-1, self.sides[axis]);
         // `array::map` is not inlined here, and would take as long as all the rest.
-        let low = [tile(0, from[0].min(to[0]) - reach), tile(1, from[1].min(to[1]) - reach)];
-        let high = [tile(0, from[0].max(to[0]) + reach), tile(1, from[1].max(to[1]) + reach)];
-        let short = high[0] - low[0] < 8 && high[1] - low[1] < 8;
-        if short && let Some(window) = self.window(low, high) {
+        let low = [tile(0, from[0].min(to[0]) - range), tile(1, from[1].min(to[1]) - range)];
+        let high = [tile(0, from[0].max(to[0]) + range), tile(1, from[1].max(to[1]) + range)];
+        let is_short = high[0] - low[0] < 8 && high[1] - low[1] < 8;
+        if is_short && let Some(window) = self.window(low, high) {
             if window != 0 {
                 self.edges_in_window(window, low, high, visit);
             }
@@ -193,33 +219,34 @@ impl Tiles {
         for (across, along) in [(0, 1), (1, 0)] {
             for line in low[across] + 1..=high[across] {
                 let mut span = [low[along], high[along]];
-                if !short && from[across] != to[across] {
+                if !is_short && from[across] != to[across] {
                     // Only the part of the line that the segment passes near.
-                    let [a, b] = [-reach, reach].map(|side| {
-                        let share = (line as f32 + side - from[across]) / (to - from)[across];
-                        from[along] + (to - from)[along] * share.clamp(0.0, 1.0)
+                    let [a, b] = [-range, range].map(|side| {
+                        let fraction = (line as f32 + side - from[across]) / (to - from)[across];
+                        from[along] + (to - from)[along] * fraction.clamp(0.0, 1.0)
                     });
-                    span = [a.min(b) - reach, a.max(b) + reach].map(|place| tile(along, place));
+                    span = [a.min(b) - range, a.max(b) + range]
+                        .map(|coordinates| tile(along, coordinates));
                 }
                 self.edges(across, line, span, visit);
             }
         }
     }
 
-    /// The solid tiles of a box of at most 8 × 8, with a byte for each row. `None` if the box is empty
-    /// or not wholly on the map.
+    /// A bitboard of the solid tiles in a box of at most 8 × 8, with one byte for each row. Returns
+    /// `None` if the box is empty or not entirely on the map.
     #[inline]
     fn window(&self, low: [i32; 2], high: [i32; 2]) -> Option<u64> {
-        let mut at = self.bit(low).filter(|_| low[0] <= high[0])?;
+        let mut index = self.bit(low).filter(|_| low[0] <= high[0])?;
         self.bit(high)?;
-        let word = |at: usize| self.solid[at / PAGE_BITS][at / 64 % PAGE_WORDS];
+        let word = |index: usize| self.solid[index / PAGE_BITS][index / 64 % PAGE_WORDS];
         let last_column = (high[0] - low[0]) as usize;
         let mut window = 0;
         for row in 0..high[1] - low[1] + 1 {
             // A row may go on into the next word.
-            let pair = u128::from(word(at + last_column)) << 64 | u128::from(word(at));
-            window |= ((pair >> (at % 64)) as u64 & ((2 << last_column) - 1)) << (8 * row);
-            at += self.sides[0] as usize;
+            let pair = u128::from(word(index + last_column)) << 64 | u128::from(word(index));
+            window |= ((pair >> (index % 64)) as u64 & ((2 << last_column) - 1)) << (8 * row);
+            index += self.sides[0] as usize;
         }
         Some(window)
     }
@@ -231,7 +258,7 @@ impl Tiles {
         window: u64,
         low: [i32; 2],
         high: [i32; 2],
-        visit: &mut impl FnMut(&Piece),
+        visit: &mut impl FnMut(&Primitive),
     ) {
         const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
         // Multiplying by this gathers the first column's bits in the top byte.
@@ -253,30 +280,34 @@ impl Tiles {
         }
     }
 
-    /// The edge between two corners of the lattice.
+    /// The edge between two corners of the grid.
     #[inline]
-    fn edge(&self, from: [i32; 2], to: [i32; 2]) -> Piece {
+    fn edge(&self, from: [i32; 2], to: [i32; 2]) -> Primitive {
         let corner =
             |[x, y]: [i32; 2]| self.origin + Vector::from([x as f32, y as f32]) * self.tile_size;
-        Piece { a: corner(from), b: corner(to), radius: 0.0 }
+        Primitive { a: corner(from), b: corner(to), radius: 0.0 }
     }
 
-    /// Visits the runs of edges on one line of the lattice, from tile `first` to tile `last`.
+    /// Visits the merged edges on one grid line, from tile `first` to tile `last`.
     #[inline]
     fn edges(
         &self,
         axis: usize,
         line: i32,
         [first, last]: [i32; 2],
-        visit: &mut impl FnMut(&Piece),
+        visit: &mut impl FnMut(&Primitive),
     ) {
-        let place = |line: i32, at: i32| if axis == 0 { [line, at] } else { [at, line] };
+        let coordinates =
+            |line: i32, index: i32| if axis == 0 { [line, index] } else { [index, line] };
         let mut start = None;
-        for at in first..last + 2 {
-            if at <= last && self.is_solid(place(line - 1, at)) != self.is_solid(place(line, at)) {
-                start.get_or_insert(at);
+        for index in first..last + 2 {
+            if index <= last
+                && self.is_solid(coordinates(line - 1, index))
+                    != self.is_solid(coordinates(line, index))
+            {
+                start.get_or_insert(index);
             } else if let Some(start) = start.take() {
-                visit(&self.edge(place(line, start), place(line, at)));
+                visit(&self.edge(coordinates(line, start), coordinates(line, index)));
             }
         }
     }
@@ -318,7 +349,9 @@ mod saved {
         fn try_from(Saved::V1 { origin, tile_size, rows }: Saved) -> Result<Self, Error> {
             let width = rows.first().map_or(0, String::len);
             if !rows.iter().all(|r| r.len() == width && r.bytes().all(|c| b".#".contains(&c))) {
-                return Err(Error::Save("a row of tiles is damaged"));
+                return Err(Error::Save(
+                    "rows of tiles must have equal lengths and hold only `.` and `#`",
+                ));
             }
             Self::from_fn(width, rows.len(), |x, y| Tile::solid_if(rows[y].as_bytes()[x] == b'#'))?
                 .placed(origin, tile_size)

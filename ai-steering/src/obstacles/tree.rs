@@ -1,20 +1,20 @@
 //! A bounding volume hierarchy (Rubin and Whitted, 1980) of axis-aligned boxes, built by median
-//! splits. It finds the pieces that are near a point or a segment.
+//! splits. It finds the primitives near a point or a segment.
 
 use std::ops::Range;
 
-use super::piece::Piece;
+use super::primitive::Primitive;
 use crate::{Point, Vector};
 
-/// The most entries in a leaf.
-const LEAF: usize = 4;
-/// Boxes are enlarged by this share of their distance, so that rounding never hides a piece.
+/// The maximum number of entries in a leaf.
+const MAX_LEAF_ENTRIES: usize = 4;
+/// Boxes are enlarged by this fraction of their distance, so that rounding never hides a primitive.
 const SLACK: f32 = 1e-5;
 
-/// A piece, and the index of the shape that it belongs to.
+/// A primitive, and the index of the shape that it belongs to.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
-    pub piece: Piece,
+    pub primitive: Primitive,
     pub shape: u32,
 }
 
@@ -26,7 +26,7 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
-    /// The box round a segment, with a margin on every side.
+    /// The bounding box of a segment, with a margin on every side.
     #[inline]
     pub fn around(a: Point, b: Point, margin: f32) -> Self {
         let low = [a.x.min(b.x) - margin, a.y.min(b.y) - margin].into();
@@ -34,8 +34,8 @@ impl Bounds {
         Self { low, high }
     }
 
-    pub fn of(piece: &Piece) -> Self {
-        Self::around(piece.a, piece.b, piece.radius)
+    pub fn of(primitive: &Primitive) -> Self {
+        Self::around(primitive.a, primitive.b, primitive.radius)
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -52,7 +52,7 @@ impl Bounds {
 
     /// A lower bound on the signed distance from `point` to any surface in the box.
     #[inline]
-    pub fn least_gap(&self, point: Point) -> f32 {
+    pub fn min_distance_to(&self, point: Point) -> f32 {
         let below = self.low - point;
         let above = point - self.high;
         let outside = below.x.max(below.y).max(above.x.max(above.y));
@@ -81,7 +81,7 @@ impl Bounds {
 #[derive(Clone, Debug)]
 struct Node {
     bounds: Bounds,
-    /// The node after all of those under this one.
+    /// The index of the first node after this node's subtree.
     skip: u32,
     /// Empty unless the node is a leaf.
     entries: Range<u32>,
@@ -94,7 +94,7 @@ pub(super) struct Tree {
     nodes: Vec<Node>,
 }
 
-/// The state of a search for the entry with the least measure.
+/// The state of a search for the entry with the smallest measure.
 struct Best<T> {
     measure: f32,
     /// Breaks ties, so that the answer is that of a scan in storage order.
@@ -114,14 +114,14 @@ impl Tree {
     fn split(&mut self, first: usize, end: usize) {
         let entries = &mut self.entries[first..end];
         let node = self.nodes.len();
-        let boxes = entries.iter().map(|entry| Bounds::of(&entry.piece));
-        let bounds = boxes.fold(Bounds::of(&entries[0].piece), Bounds::union);
+        let boxes = entries.iter().map(|entry| Bounds::of(&entry.primitive));
+        let bounds = boxes.fold(Bounds::of(&entries[0].primitive), Bounds::union);
         self.nodes.push(Node { bounds, skip: node as u32 + 1, entries: first as u32..end as u32 });
-        if entries.len() > LEAF {
+        if entries.len() > MAX_LEAF_ENTRIES {
             let extent = bounds.high - bounds.low;
             let axis = usize::from(extent.y > extent.x);
             // Adding zero clears the sign of a zero, which `total_cmp` would see.
-            let middle = |entry: &Entry| entry.piece.a[axis] + entry.piece.b[axis] + 0.0;
+            let middle = |entry: &Entry| entry.primitive.a[axis] + entry.primitive.b[axis] + 0.0;
             entries.sort_by(|p, q| middle(p).total_cmp(&middle(q)));
             self.split(first, first.midpoint(end));
             self.split(first.midpoint(end), end);
@@ -146,17 +146,17 @@ impl Tree {
         }
     }
 
-    /// The least `measure` of any entry, if that is at most `most`, by branch and bound. `bound`
-    /// must not exceed the measure of anything in a box.
+    /// The smallest `measure` of any entry, if that is at most `max`, by branch and bound. `bound`
+    /// must be a lower bound on the measure of everything in a box.
     #[inline]
-    pub fn least<T>(
+    pub fn minimum<T>(
         &self,
-        most: f32,
+        max: f32,
         bound: &impl Fn(&Bounds) -> f32,
         measure: &impl Fn(&Entry) -> Option<(f32, T)>,
     ) -> Option<(f32, T)> {
-        let mut best = Best { measure: most, index: u32::MAX, value: None };
-        if bound(&self.nodes.first()?.bounds) <= most {
+        let mut best = Best { measure: max, index: u32::MAX, value: None };
+        if bound(&self.nodes.first()?.bounds) <= max {
             self.descend(0, bound, measure, &mut best);
         }
         Some((best.measure, best.value?))

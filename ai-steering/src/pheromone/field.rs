@@ -1,27 +1,30 @@
-//! Scent on a grid, which evaporates and spreads.
+//! A pheromone field: concentrations on a grid, with evaporation and diffusion.
 
 use fearless_simd::{Level, dispatch};
 
-use super::spread::Floor;
-use crate::error::{at_least, at_most, in_world, listed, not_negative, require, size};
+use super::diffusion::Grid;
+use crate::error::{at_least, at_most, in_world, not_negative, require, size, valid_index};
 use crate::vector::{floor, step_seconds};
 use crate::{Error, Point, Vector};
 
-/// The most cells times channels.
+/// The maximum of cells × channels.
 const MAX_VALUES: usize = 1 << 26;
-/// The most that a cell holds.
-const FULL: f32 = 1e30;
+/// The maximum concentration in a cell. Sums of a few such values stay finite.
+const MAX_CONCENTRATION: f32 = 1e30;
 
-/// How one scent behaves.
+/// The evaporation and diffusion of one pheromone.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Channel {
-    /// The share that is lost, as a rate a second: the half-life is 0.69 ÷ this. 0 keeps it all.
+    /// The exponential decay rate, per second. The half-life is 0.69 ÷ this. Zero or more. The
+    /// default is 0.1.
+    #[doc(alias = "decay")]
     pub evaporation: f32,
-    /// In square units a second: after t seconds a drop has spread about 2√(diffusion × t).
-    /// The default of 0.1 suits cells one unit wide; multiply it by the square of `cell_size`.
+    /// The diffusion coefficient, in square world units per second. After t seconds, a deposit has
+    /// spread about 2√(diffusion × t). Zero or more. The default of 0.1 suits cells one unit wide.
     pub diffusion: f32,
-    /// An evaporating cell that holds less than this is emptied, so that trails end.
+    /// The cut-off: an evaporating cell with a lower concentration is set to zero, so that trails
+    /// end. From 1e-30 to 1e30. The default is 1e-6.
     pub trace: f32,
 }
 
@@ -35,7 +38,7 @@ impl Channel {
     #[inline(always)]
     fn evaporate(self, values: &mut [f32], dt: f32) {
         if self.evaporation * dt > 0.0 {
-            // Below 1, so that even the shortest step takes something.
+            // Stay below 1, so that even the shortest step evaporates something.
             let kept = libm::expf(-self.evaporation * dt).min(1.0 - f32::EPSILON);
             for value in values {
                 *value = if *value * kept < self.trace { 0.0 } else { *value * kept };
@@ -44,17 +47,20 @@ impl Channel {
     }
 }
 
-/// The extent of a [`Field`], and its scents. Cells times channels is at most 2²⁶.
+/// The extent and channels of a [`Field`]. Cells × channels must be at most 2²⁶.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FieldSettings {
-    /// The number of cells along x and y.
+    /// The number of cells along x and y, each at least 1. The default is 64 × 64.
     pub cells: [usize; 2],
-    /// The width of a cell, in world units. Start with an agent's length.
+    /// The width of a cell, in world units. From 1e-6 to 1e6. The default is 1; start with an
+    /// agent's diameter.
     pub cell_size: f32,
-    /// The low corner of the first cell.
+    /// The minimum corner of cell (0, 0), in world units. Within 1e12 of zero. The default is the
+    /// origin.
     pub origin: [f32; 2],
-    /// The scents, which are known by their places in this list.
+    /// The pheromones, at least one. Methods take an index into this list. The default is one
+    /// default channel.
     pub channels: Vec<Channel>,
 }
 
@@ -69,28 +75,33 @@ impl Default for FieldSettings {
     }
 }
 
-/// Several scents on one grid with walls. Nothing passes through a wall, or off the edge.
+/// A grid of pheromone concentrations, with walls. Nothing diffuses through a wall or off the edge.
 ///
 /// ```
 /// use ai_steering::pheromone::{Field, FieldSettings};
 ///
 /// let mut field = Field::new(FieldSettings::default())?;
 /// field.deposit(0, [10.5, 10.5], 100.0)?;
-/// (0..50).for_each(|_| field.step(0.1));
+/// field.step(5.0);
 /// assert!(field.gradient(0, [12.5, 10.5]).x < 0.0);
 /// # Ok::<(), ai_steering::Error>(())
 /// ```
+#[doc(alias = "scent map", alias = "diffusion")]
 #[derive(Clone, Debug)]
 pub struct Field {
     settings: FieldSettings,
     /// 1 for an open cell and 0 for a wall, row by row.
     open: Vec<f32>,
     values: Vec<Vec<f32>>,
-    spare: Vec<f32>,
+    scratch: Vec<f32>,
 }
 
 impl Field {
-    /// A field with no scent and no walls.
+    /// Creates a field with no pheromone and no walls.
+    ///
+    /// # Errors
+    /// [`Error::TooFew`] if there are no cells or no channels, and [`Error::Limit`] if there are
+    /// too many. [`Error::Number`] names a setting that is out of range.
     pub fn new(settings: FieldSettings) -> Result<Self, Error> {
         let count = settings.cells[0].saturating_mul(settings.cells[1]);
         at_least("cells", count, 1)?;
@@ -102,38 +113,48 @@ impl Field {
             not_negative("evaporation", channel.evaporation)?;
             not_negative("diffusion", channel.diffusion)?;
             require(
-                (1e-30..=FULL).contains(&channel.trace),
+                (1e-30..=MAX_CONCENTRATION).contains(&channel.trace),
                 "trace",
                 channel.trace,
                 "from 1e-30 to 1e30",
             )?;
         }
         let values = vec![vec![0.0; count]; settings.channels.len()];
-        Ok(Self { settings, open: vec![1.0; count], values, spare: vec![0.0; count] })
+        Ok(Self { settings, open: vec![1.0; count], values, scratch: vec![0.0; count] })
     }
 
-    /// Its extent and scents.
+    /// The settings that the field was created with.
     pub fn settings(&self) -> &FieldSettings {
         &self.settings
     }
 
-    /// What each cell holds of one scent, row by row. It is empty if there is no such channel.
+    /// One channel's concentration in each cell, in row-major order. The slice is empty if
+    /// `channel` is out of range.
     pub fn values(&self, channel: usize) -> &[f32] {
         self.values.get(channel).map_or(&[], Vec::as_slice)
     }
 
-    /// Builds or removes a wall in a cell. Building one destroys the scent that was there.
+    /// Adds or removes a wall in a cell. Adding a wall erases the cell's pheromone.
+    ///
+    /// # Errors
+    /// [`Error::Index`] if the cell is outside the grid.
     pub fn set_wall(&mut self, [x, y]: [usize; 2], wall: bool) -> Result<(), Error> {
-        listed("column", x, self.settings.cells[0])?;
-        listed("row", y, self.settings.cells[1])?;
+        valid_index("column", x, self.settings.cells[0])?;
+        valid_index("row", y, self.settings.cells[1])?;
         let cell = y * self.settings.cells[0] + x;
         self.open[cell] = f32::from(!wall);
-        self.values.iter_mut().for_each(|values| values[cell] *= self.open[cell]);
+        for values in &mut self.values {
+            values[cell] *= self.open[cell];
+        }
         Ok(())
     }
 
-    /// Adds scent to the cell at `position`; a negative amount wipes some away. In a wall or off
-    /// the grid it is lost.
+    /// Adds pheromone to the cell at `position`. A negative amount removes pheromone, down to zero.
+    /// Does nothing in a wall or outside the grid.
+    ///
+    /// # Errors
+    /// [`Error::Index`] if `channel` is out of range. [`Error::Number`] if `position` is not within
+    /// 1e12 of zero, or `amount` is not within 1e30.
     pub fn deposit(
         &mut self,
         channel: usize,
@@ -141,47 +162,50 @@ impl Field {
         amount: f32,
     ) -> Result<(), Error> {
         let position = position.into();
-        listed("channel", channel, self.values.len())?;
+        valid_index("channel", channel, self.values.len())?;
         in_world("position", &position)?;
-        require(amount.abs() <= FULL, "amount", amount, "within 1e30 of zero")?;
+        require(amount.abs() <= MAX_CONCENTRATION, "amount", amount, "within 1e30 of zero")?;
         if let Some(cell) = self.open_cell(self.in_cells(position).map(floor)) {
             let value = &mut self.values[channel][cell];
-            *value = (*value + amount).clamp(0.0, FULL);
+            *value = (*value + amount).clamp(0.0, MAX_CONCENTRATION);
         }
         Ok(())
     }
 
-    /// Evaporates and spreads every scent for `dt` seconds. Spreading takes one pass for each
-    /// cell_size² ÷ (5 × diffusion) seconds. A step that would need over 4,096 passes is solved
-    /// implicitly, so its cost is bounded and all of its time still counts.
+    /// Diffuses and evaporates every channel for `dt` seconds.
+    ///
+    /// Diffusion takes one pass over the grid for each cell_size² ÷ (5 × diffusion) seconds. A step
+    /// that would need more than 4,096 passes is solved implicitly, so its cost is bounded and no
+    /// time is lost.
     pub fn step(&mut self, dt: f32) {
         let FieldSettings { cells: [width, _], cell_size, ref channels, .. } = self.settings;
-        let floor = Floor { open: &self.open, width };
+        let grid = Grid { open: &self.open, width };
         let dt = step_seconds(dt);
         for (values, channel) in self.values.iter_mut().zip(channels) {
-            let mixing = channel.diffusion * dt / (cell_size * cell_size);
+            let diffusion_number = channel.diffusion * dt / (cell_size * cell_size);
             dispatch!(Level::new(), _ => {
-                floor.diffuse(values, &mut self.spare, mixing);
+                grid.diffuse(values, &mut self.scratch, diffusion_number);
                 channel.evaporate(values, dt);
             });
         }
     }
 
-    /// The scent at a point, blended between the four nearest cells that are not walled off from
-    /// it. It is 0 in a wall, off the grid, or for a channel that is not there.
+    /// The concentration at a point, interpolated bilinearly between the cells that are not walled
+    /// off from it. Returns 0 in a wall, outside the grid, or if `channel` is out of range.
     pub fn sample(&self, channel: usize, position: impl Into<[f32; 2]>) -> f32 {
-        let Some(([own, beside, above, across], offset)) = self.corners(channel, position.into())
+        let Some(([own, beside, above, diagonal], offset)) = self.corners(channel, position.into())
         else {
             return 0.0;
         };
-        let blend = |from: f32, to: f32, share: f32| from + (to - from) * share.abs();
-        blend(blend(own, beside, offset.x), blend(above, across, offset.x), offset.y)
+        let lerp = |from: f32, to: f32, fraction: f32| from + (to - from) * fraction.abs();
+        lerp(lerp(own, beside, offset.x), lerp(above, diagonal, offset.x), offset.y)
     }
 
-    /// The way in which the scent grows fastest, and by how much a unit. A wall is not smelt as an
-    /// absence of scent, so it does not repel.
+    /// The gradient of the concentration, per world unit. Walls do not count as zero concentration,
+    /// so they do not repel.
     pub fn gradient(&self, channel: usize, position: impl Into<[f32; 2]>) -> Vector {
-        let (position, size) = (Point::from(position.into()), self.settings.cell_size);
+        let position = Point::from(position.into());
+        let size = self.settings.cell_size;
         let is_open = |at: Point| self.open_cell(self.in_cells(at.into()).map(floor)).is_some();
         if !is_open(position) {
             return Vector::zeros();
@@ -195,19 +219,21 @@ impl Field {
         })
     }
 
-    /// The values of a point's own cell and of the three nearest, and its offset from the middle
-    /// of its own. A cell that cannot be reached stands in with the value next to it.
+    /// The values of the four cells to interpolate, and the point's offset from the centre of its
+    /// own cell. An unreachable cell takes the value of its neighbour.
     fn corners(&self, channel: usize, position: [f32; 2]) -> Option<([f32; 4], Vector)> {
-        let (values, at) = (self.values.get(channel)?, self.in_cells(position));
+        let values = self.values.get(channel)?;
+        let at = self.in_cells(position);
         let [x, y] = at.map(floor);
         let value = |cell: [i32; 2]| self.open_cell(cell).map(|cell| values[cell]);
         let own = value([x, y])?;
         let offset = Vector::<2>::new(at[0] - x as f32 - 0.5, at[1] - y as f32 - 0.5);
-        let [u, v] =
-            [(x, offset.x), (y, offset.y)].map(|(i, by)| if by < 0.0 { i - 1 } else { i + 1 });
-        let (beside, above) = (value([u, y]), value([x, v]));
-        let across = beside.or(above).map(|next| value([u, v]).unwrap_or(next));
-        Some(([own, beside.unwrap_or(own), above.unwrap_or(own), across.unwrap_or(own)], offset))
+        let u = if offset.x < 0.0 { x - 1 } else { x + 1 };
+        let v = if offset.y < 0.0 { y - 1 } else { y + 1 };
+        let beside = value([u, y]);
+        let above = value([x, v]);
+        let diagonal = beside.or(above).map(|next| value([u, v]).unwrap_or(next));
+        Some(([own, beside.unwrap_or(own), above.unwrap_or(own), diagonal.unwrap_or(own)], offset))
     }
 
     fn in_cells(&self, position: [f32; 2]) -> [f32; 2] {
@@ -215,7 +241,8 @@ impl Field {
     }
 
     fn open_cell(&self, cell: [i32; 2]) -> Option<usize> {
-        let ([width, height], [x, y]) = (self.settings.cells, cell.map(|i| i as usize));
+        let [width, height] = self.settings.cells;
+        let [x, y] = cell.map(|i| i as usize);
         (x < width && y < height).then(|| y * width + x).filter(|&cell| self.open[cell] > 0.0)
     }
 }
@@ -225,7 +252,7 @@ mod saved {
     use serde::de::Error as _;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{Error, FULL, Field, FieldSettings};
+    use super::{Error, Field, FieldSettings, MAX_CONCENTRATION};
 
     /// The variant's name is the format's version.
     #[derive(Serialize, Deserialize)]
@@ -250,14 +277,16 @@ mod saved {
     fn load(Saved::V1 { settings, walls, values }: Saved<Vec<Vec<f32>>>) -> Result<Field, Error> {
         let mut field = Field::new(settings)?;
         if !values.iter().map(Vec::len).eq(field.values.iter().map(Vec::len)) {
-            return Err(Error::Save("the scents do not fit the grid"));
+            return Err(Error::Save("the number of concentrations does not match the grid"));
         }
-        if !values.iter().flatten().all(|value| (0.0..=2.0 * FULL).contains(value)) {
-            return Err(Error::Save("a scent is negative or not finite"));
+        if !values.iter().flatten().all(|value| (0.0..=2.0 * MAX_CONCENTRATION).contains(value)) {
+            return Err(Error::Save("a concentration is negative or not finite"));
         }
         let width = field.settings.cells[0];
         field.values = values;
-        walls.iter().try_for_each(|cell| field.set_wall([cell % width, cell / width], true))?;
+        for cell in walls {
+            field.set_wall([cell % width, cell / width], true)?;
+        }
         Ok(field)
     }
 }

@@ -1,30 +1,31 @@
-//! Marks that point somewhere and fade.
+//! Discrete pheromone marks, which have a direction and a lifetime.
 
 use crate::error::{finite, not_negative, positive};
-use crate::lattice::{Lattice, Run};
+use crate::spatial_hash::{Run, SpatialHash};
 use crate::vector::{direction, step_seconds, unit};
 use crate::{Error, Point, Vector};
 
-/// The fewest buckets. A small world never has to be rehashed.
+/// The minimum number of buckets. A small world never needs rehashing.
 const MIN_BUCKETS: usize = 1 << 12;
-/// The buckets are halved when there are this many for each mark. They are doubled when there is
-/// less than one, so a steady number of marks never causes both.
+/// The table shrinks above this many buckets per mark, and grows below one. The gap between the two
+/// stops a steady number of marks from causing repeated rehashing.
 const MAX_BUCKETS_PER_MARK: usize = 8;
 
-/// One sign on the ground. `K` is the caller's own type for what it means.
+/// One pheromone mark. `K` is your own type for the kinds of mark.
+#[doc(alias = "breadcrumb")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Mark<K> {
-    /// What it means.
+    /// The kind of mark, such as food or danger.
     pub kind: K,
-    /// Where it lies.
+    /// The position, in world units.
     pub position: Point,
-    /// The unit vector along which it points, or zero.
+    /// The direction of the trail, as a unit vector, or zero.
     pub direction: Vector,
-    /// The seconds since it was laid.
+    /// The time since the mark was laid or renewed, in seconds.
     pub age: f32,
-    /// The age at which it is gone.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::unlimited::deserialize"))]
+    /// The age at which the mark expires, in seconds.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::infinity::deserialize"))]
     pub lifetime: f32,
 }
 
@@ -36,27 +37,29 @@ impl<K> Mark<K> {
         not_negative("age", self.age)
     }
 
-    /// From 1 when it is laid to 0 when it expires.
+    /// The strength, which falls linearly from 1 when the mark is laid to 0 when it expires.
     pub fn strength(&self) -> f32 {
         1.0 - self.age / self.lifetime
     }
 
-    /// The direction in which to go from `position` so as to join the mark's line `ahead` units
-    /// further on. Following this, and not the bare direction, keeps an agent on a trail.
+    /// The unit vector from `position` to a point on the mark's line, `ahead` units further along
+    /// the trail. Unlike the mark's own direction, this steers an agent back onto the trail.
     pub fn guide(&self, position: impl Into<[f32; 2]>, ahead: f32) -> Vector {
         let to_mark = self.position - Point::from(position.into());
         unit(self.direction * (ahead - to_mark.dot(&self.direction)) + to_mark)
     }
 }
 
-/// The scale of a set of [`Marks`], in world units.
+/// Settings for [`Marks`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MarksSettings {
-    /// A mark laid nearer than this to one of its kind renews that one, so a busy trail holds no
-    /// more marks than a quiet one. Start with an agent's width; 0 keeps every mark.
+    /// The minimum distance between marks of one kind, in world units. Laying a mark closer than
+    /// this renews the existing mark, so a busy trail has no more marks than a quiet one. Zero or
+    /// more; 0 keeps every mark. The default is 1, about an agent's diameter.
     pub spacing: f32,
-    /// The usual radius of a query. It affects only speed.
+    /// The typical query radius, in world units, which is the cell size of the spatial hash. Above
+    /// zero. The default is 4.
     pub range: f32,
 }
 
@@ -66,8 +69,8 @@ impl Default for MarksSettings {
     }
 }
 
-/// All the marks in a world of any size. They are kept in a spatial hash that grows with their
-/// number, so a query looks only at the marks near it.
+/// A set of pheromone marks in an unbounded world. They are stored in a spatial hash, so a query
+/// reads only nearby marks.
 ///
 /// ```
 /// use ai_steering::pheromone::{Marks, MarksSettings};
@@ -79,26 +82,36 @@ impl Default for MarksSettings {
 /// assert_eq!(marks.iter().count(), 0);
 /// # Ok::<(), ai_steering::Error>(())
 /// ```
+#[doc(alias = "trail", alias = "stigmergy")]
 #[derive(Clone, Debug)]
 pub struct Marks<K> {
     settings: MarksSettings,
-    lattice: Lattice<2>,
-    /// Each is sorted by cell and then oldest first, so its order survives a save.
+    hasher: SpatialHash<2>,
+    /// Each bucket is sorted by cell and then oldest first, so that loading a save restores its
+    /// order.
     buckets: Vec<Vec<Mark<K>>>,
     count: usize,
 }
 
 impl<K: PartialEq> Marks<K> {
-    /// A world with no marks.
+    /// Creates an empty set.
+    ///
+    /// # Errors
+    /// [`Error::Number`] names a setting that is out of range.
     pub fn new(settings: MarksSettings) -> Result<Self, Error> {
         not_negative("spacing", settings.spacing)?;
         positive("range", settings.range)?;
-        let lattice = Lattice::new(settings.range, MIN_BUCKETS);
+        let hasher = SpatialHash::new(settings.range, MIN_BUCKETS);
         let buckets = std::iter::repeat_with(Vec::new).take(MIN_BUCKETS).collect();
-        Ok(Self { settings, lattice, buckets, count: 0 })
+        Ok(Self { settings, hasher, buckets, count: 0 })
     }
 
-    /// Lays a mark that lasts `lifetime` seconds, which may be infinite.
+    /// Deposits a mark that lasts `lifetime` seconds, which may be infinite.
+    ///
+    /// # Errors
+    /// [`Error::Number`] if `position` or `direction` is not finite, or `lifetime` is not above
+    /// zero.
+    #[doc(alias = "deposit")]
     pub fn lay(
         &mut self,
         kind: K,
@@ -106,25 +119,27 @@ impl<K: PartialEq> Marks<K> {
         direction: impl Into<[f32; 2]>,
         lifetime: f32,
     ) -> Result<(), Error> {
-        let (position, direction) = (Point::from(position.into()), direction.into());
+        let position = Point::from(position.into());
+        let direction = direction.into();
         finite("direction", &direction)?;
         let lifetime = if lifetime == f32::INFINITY { f32::MAX } else { lifetime };
         let mut mark =
             Mark { kind, position, direction: unit(direction.into()), age: 0.0, lifetime };
         mark.validate()?;
-        let mut gap = self.settings.spacing * self.settings.spacing;
+        let mut nearest_squared = self.settings.spacing * self.settings.spacing;
         let mut renewed = None;
-        for bucket in self.lattice.near(position, self.settings.spacing).flat_map(|run| run.buckets)
+        for bucket in self.hasher.near(position, self.settings.spacing).flat_map(|run| run.buckets)
         {
             for (index, old) in self.buckets[bucket].iter().enumerate() {
                 let distance = (old.position - position).norm_squared();
-                if distance < gap && old.kind == mark.kind {
-                    gap = distance;
+                if distance < nearest_squared && old.kind == mark.kind {
+                    nearest_squared = distance;
                     renewed = Some((bucket, index));
                 }
             }
         }
-        // The old mark's place is kept. If it moved, a walker would drag one mark and leave no trail.
+        // A renewed mark keeps its position. Otherwise an agent would drag one mark along and leave
+        // no trail.
         if let Some((bucket, index)) = renewed {
             mark.position = self.buckets[bucket].remove(index).position;
             self.count -= 1;
@@ -144,12 +159,12 @@ impl<K: PartialEq> Marks<K> {
             });
             self.count += bucket.len();
         }
-        if self.buckets.len() > most_buckets(self.count) {
+        if self.buckets.len() > max_buckets(self.count) {
             self.rehash((2 * self.count).next_power_of_two().max(MIN_BUCKETS));
         }
     }
 
-    /// Every mark, in an order that repeats.
+    /// Every mark, in a deterministic order.
     pub fn iter(&self) -> impl Iterator<Item = &Mark<K>> {
         self.buckets.iter().flatten()
     }
@@ -162,13 +177,14 @@ impl<K: PartialEq> Marks<K> {
         radius: f32,
     ) -> impl Iterator<Item = &Mark<K>> {
         let centre = Point::from(centre.into());
-        self.lattice.near(centre, radius).flat_map(move |Run { buckets, row }| {
+        self.hasher.near(centre, radius).flat_map(move |Run { buckets, row }| {
             let marks = self.buckets[buckets].iter().flat_map(|bucket| bucket.iter().rev());
             marks.filter(move |mark| row.has_within(&mark.position, &centre, radius))
         })
     }
 
-    /// The sum of the directions of the accepted marks within `radius`, each times its strength.
+    /// The sum of the directions of the marks within `radius` that pass `accept`, weighted by their
+    /// strength.
     #[inline]
     pub fn sense(
         &self,
@@ -180,28 +196,32 @@ impl<K: PartialEq> Marks<K> {
         accepted.fold(Vector::zeros(), |sum, mark| sum + mark.direction * mark.strength())
     }
 
-    /// The youngest accepted mark within `radius`. `accept` is asked only about a mark that would
-    /// be the best so far, so it may be as expensive as a test of line of sight.
+    /// The youngest mark within `radius` that passes `accept`.
+    ///
+    /// `accept` is called only for a mark that would be the youngest so far, so it can be as
+    /// expensive as a line-of-sight test.
     pub fn freshest(
         &self,
         centre: impl Into<[f32; 2]>,
         radius: f32,
         mut accept: impl FnMut(&Mark<K>) -> bool,
     ) -> Option<&Mark<K>> {
-        self.within(centre, radius).fold(None, |best: Option<&Mark<K>>, mark| {
-            if best.is_none_or(|best| mark.age < best.age) && accept(mark) {
-                Some(mark)
-            } else {
-                best
+        let mut youngest: Option<&Mark<K>> = None;
+        for mark in self.within(centre, radius) {
+            if youngest.is_none_or(|youngest| mark.age < youngest.age) && accept(mark) {
+                youngest = Some(mark);
             }
-        })
+        }
+        youngest
     }
 
-    /// The unit vector that follows the trail of accepted marks within `radius`, if there is one.
+    /// Trail following: the unit vector along the trail formed by the marks within `radius` that
+    /// pass `accept`. Returns `None` if there is no trail.
     ///
-    /// Marks vote by their [`guide`](Mark::guide), so one stray mark does not lead off the trail.
-    /// A vote halves with each `half_life` seconds of age, so where trails cross the newer wins.
-    /// With 0, only the newest vote.
+    /// The result is a weighted mean of each mark's [`guide`](Mark::guide), so one stray mark does
+    /// not lead the agent off the trail. A mark's weight halves for each `half_life` seconds of
+    /// age, so the newer of two crossing trails wins. With a half-life of 0, only the youngest
+    /// marks count.
     pub fn follow(
         &self,
         centre: impl Into<[f32; 2]>,
@@ -214,6 +234,7 @@ impl<K: PartialEq> Marks<K> {
         let halvings = |mark: &Mark<K>| {
             if mark.age == youngest { 0.0 } else { (mark.age - youngest) / half_life }
         };
+        // After six half-lives a mark's weight is below 2%, so it is skipped.
         let voters = self
             .within(centre, radius)
             .filter(|mark| (0.0..6.0).contains(&halvings(mark)) && accept(mark));
@@ -226,27 +247,27 @@ impl<K: PartialEq> Marks<K> {
         if self.count == self.buckets.len() {
             self.rehash(2 * self.count);
         }
-        self.file(mark);
+        self.insert_in_bucket(mark);
         self.count += 1;
     }
 
-    fn file(&mut self, mark: Mark<K>) {
-        let cell = self.lattice.cell(&mark.position);
-        let bucket = &mut self.buckets[self.lattice.bucket(&mark.position)];
-        let place = bucket.partition_point(|old| self.lattice.cell(&old.position) <= cell);
-        bucket.insert(place, mark);
+    fn insert_in_bucket(&mut self, mark: Mark<K>) {
+        let cell = self.hasher.cell(&mark.position);
+        let bucket = &mut self.buckets[self.hasher.bucket(&mark.position)];
+        let index = bucket.partition_point(|old| self.hasher.cell(&old.position) <= cell);
+        bucket.insert(index, mark);
     }
 
     fn rehash(&mut self, buckets: usize) {
-        self.lattice = Lattice::new(self.settings.range, buckets);
+        self.hasher = SpatialHash::new(self.settings.range, buckets);
         let empty = std::iter::repeat_with(Vec::new).take(buckets).collect();
         for mark in std::mem::replace(&mut self.buckets, empty).into_iter().flatten() {
-            self.file(mark);
+            self.insert_in_bucket(mark);
         }
     }
 }
 
-fn most_buckets(marks: usize) -> usize {
+fn max_buckets(marks: usize) -> usize {
     marks.saturating_mul(MAX_BUCKETS_PER_MARK).max(MIN_BUCKETS)
 }
 
@@ -255,7 +276,7 @@ mod saved {
     use serde::de::Error as _;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{Error, MIN_BUCKETS, Mark, Marks, MarksSettings, most_buckets};
+    use super::{Error, MIN_BUCKETS, Mark, Marks, MarksSettings, max_buckets};
 
     /// The variant's name is the format's version. The oldest one that can hold the value is written.
     #[derive(Serialize, Deserialize)]
@@ -278,7 +299,7 @@ mod saved {
             // Row by row, so that the saved bytes do not depend on the hash function.
             let mut marks: Vec<_> = self.iter().collect();
             marks.sort_by_key(|mark| {
-                let [column, row] = self.lattice.cell(&mark.position);
+                let [column, row] = self.hasher.cell(&mark.position);
                 [row, column]
             });
             let saved = match self.buckets.len() {
@@ -304,9 +325,9 @@ mod saved {
         marks: Vec<Mark<K>>,
         buckets: usize,
     ) -> Result<Marks<K>, Error> {
-        let allowed = MIN_BUCKETS..=most_buckets(marks.len());
+        let allowed = MIN_BUCKETS..=max_buckets(marks.len());
         if !(buckets.is_power_of_two() && allowed.contains(&buckets)) {
-            return Err(Error::Save("the number of buckets does not suit the marks"));
+            return Err(Error::Save("the number of buckets is invalid for the number of marks"));
         }
         let mut loaded = Marks::new(settings)?;
         loaded.rehash(buckets);

@@ -1,4 +1,4 @@
-//! Obstacles, and the ways of keeping off them.
+//! Obstacle queries and avoidance behaviours.
 
 use ai_steering::behaviour::*;
 use ai_steering::{Body, Obstacles, Point, Shape, Vector};
@@ -24,7 +24,8 @@ fn a_row_of_touching_round_obstacles_is_never_crossed() {
 
 #[test]
 fn a_sphere_dead_ahead_is_passed() {
-    let (mut body, rock) = (Body::new([0.0; 3], 4.0), Disc::new([10.0, 0.0, 0.0], 2.0));
+    let mut body = Body::new([0.0; 3], 4.0);
+    let rock = Disc::new([10.0, 0.0, 0.0], 2.0);
     for _ in 0..360 {
         let forces = [avoid_obstacles(&body, 0.5, [rock], 1.0), arrive(&body, [20.0, 0.0, 0.0])];
         body.apply(prioritised(&body, forces), DT);
@@ -60,13 +61,16 @@ fn a_potential_field_leads_round_a_repeller_to_rest_on_the_goal() {
 
 #[test]
 fn context_steering_passes_a_wall_of_discs_where_forces_would_cancel() {
-    let (discs, goal) =
-        ([-2.0, 0.0, 2.0].map(|y| Disc::new([10.0, y], 1.5)), Point::from([20.0, 0.0]));
-    let (mut body, mut map) = (Body::new([0.0; 2], 3.0), ContextMap::<16>::new());
+    let discs = [-2.0, 0.0, 2.0].map(|y| Disc::new([10.0, y], 1.5));
+    let goal = Point::from([20.0, 0.0]);
+    let mut body = Body::new([0.0; 2], 3.0);
+    let mut map = ContextMap::<16>::new();
     let reached = (0..400).any(|_| {
         map.clear();
         map.want(goal - body.position, 1.0);
-        discs.iter().for_each(|&disc| map.avoid(body.position, disc, 4.0));
+        for &disc in discs.iter() {
+            map.avoid(body.position, disc, 4.0);
+        }
         body.apply(map.steer(&body, 0.05), DT);
         assert!(discs.iter().all(|disc| (disc.centre - body.position).norm() > 1.5));
         (goal - body.position).norm() < 0.5
@@ -115,7 +119,8 @@ proptest! {
 
     #[test]
     fn sliding_never_crosses_or_enters(shapes in shapes(), start in point(), aims in prop::collection::vec(point(), 30)) {
-        let (obstacles, mut at) = (Obstacles::new(shapes).unwrap(), Point::from(start));
+        let obstacles = Obstacles::new(shapes).unwrap();
+        let mut at = Point::from(start);
         prop_assume!(!obstacles.contains(at) && obstacles.nearest(at, 0.5).is_none());
         for aim in aims {
             let end = obstacles.slide(at, aim, 0.5);

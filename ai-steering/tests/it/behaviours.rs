@@ -7,21 +7,27 @@ use proptest::prelude::*;
 use crate::{DT, rng};
 
 #[test]
-fn a_target_straight_behind_is_reached_and_a_threat_underfoot_is_left() {
+fn seek_reaches_a_target_behind_and_flee_leaves_a_coincident_threat() {
     let mut body = Body { velocity: [2.0, 0.0, 0.0].into(), ..Body::new([0.0; 3], 2.0) };
-    (0..90).for_each(|_| body.apply(seek(&body, [-3.0, 0.0, 0.0]), DT));
+    for _ in 0..90 {
+        body.apply(seek(&body, [-3.0, 0.0, 0.0]), DT);
+    }
     assert!((body.position.x + 3.0).abs() < 0.5);
     let mut body = Body::new([1.0, 1.0], 2.0);
-    (0..60).for_each(|_| body.apply(flee(&body, [1.0, 1.0]), DT));
+    for _ in 0..60 {
+        body.apply(flee(&body, [1.0, 1.0]), DT);
+    }
     assert!((body.position - Point::from([1.0, 1.0])).norm() > 3.0);
 }
 
 #[test]
 fn wander_spreads_alike_at_30_and_240_steps_a_second() {
     let spread = |rate: u32| {
-        let (dt, rng) = (1.0 / rate as f32, &mut rng());
+        let dt = 1.0 / rate as f32;
+        let rng = &mut rng();
         let walk = |_| {
-            let (mut body, mut state) = (Body::new([0.0; 2], 2.0), Wander::default());
+            let mut body = Body::new([0.0; 2], 2.0);
+            let mut state = Wander::default();
             for _ in 0..12 * rate {
                 body.apply(wander(&body, &mut state, &WanderSettings::default(), dt, rng), dt);
             }
@@ -29,13 +35,15 @@ fn wander_spreads_alike_at_30_and_240_steps_a_second() {
         };
         (0..400).map(walk).sum::<f32>() / 400.0
     };
-    let (slow, fast) = (spread(30), spread(240));
+    let slow = spread(30);
+    let fast = spread(240);
     assert!(slow > 2.0 && (slow / fast - 1.0).abs() < 0.08, "{slow} and {fast}");
 }
 
 #[test]
-fn fifty_bodies_on_one_point_part_the_same_way_every_run() {
-    let (mut bodies, rng) = ([Body::new([5.0, 5.0], 2.0); 50], &mut rng());
+fn coincident_bodies_separate_deterministically() {
+    let mut bodies = [Body::new([5.0, 5.0], 2.0); 50];
+    let rng = &mut rng();
     for _ in 0..300 {
         let places = bodies.map(|body| body.position);
         for (id, body) in bodies.iter_mut().enumerate() {
@@ -62,7 +70,9 @@ fn feelers_keep_a_wanderer_in_a_box_and_moving() {
         hits.min_by(|a, b| a.fraction.total_cmp(&b.fraction))
     };
     let mut body = Body { velocity: [4.0, 0.0].into(), ..Body::new([0.0; 2], 4.0) };
-    let (mut state, mut travelled, rng) = (Wander::default(), 0.0, &mut rng());
+    let mut state = Wander::default();
+    let mut travelled = 0.0;
+    let rng = &mut rng();
     for _ in 0..9000 {
         let stroll = wander(&body, &mut state, &WanderSettings::default(), DT, rng);
         body.apply(stroll + avoid_walls(&body, &Feelers::default(), cast) * 2.0, DT);
@@ -78,8 +88,10 @@ proptest! {
     #[test]
     fn no_input_gives_a_force_that_is_not_finite(n in prop::array::uniform12(prop_oneof![4 => -9f32..9.0, 1 => prop::num::f32::ANY])) {
         let mut body = Body::new([n[0], n[1]], n[2]);
-        (body.velocity, body.response) = ([n[3], n[4]].into(), n[5]);
-        let (other, settings) = ([n[6], n[7]], WanderSettings { pace: n[8], turn_rate: n[9], persistence: n[10] });
+        body.velocity = [n[3], n[4]].into();
+        body.response = n[5];
+        let other = [n[6], n[7]];
+        let settings = WanderSettings { pace: n[8], turn_rate: n[9], persistence: n[10] };
         let forces: [Vector; 5] = [
             seek(&body, other),
             flee(&body, other),

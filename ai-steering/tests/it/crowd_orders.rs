@@ -35,7 +35,9 @@ fn a_small_fast_agent_elsewhere_does_not_change_the_others_steps() {
         [person([-4.0, 0.0]).going_to([4.0, 0.0]), person([4.0, 0.1]).going_to([-4.0, 0.0])];
     let bullet = Agent::new([0.0, 500.0], 0.02, 50.0).going_to([900.0, 500.0]);
     let mut crowds = [crowd_of(walkers), crowd_of(walkers.into_iter().chain([bullet]))];
-    crowds.iter_mut().for_each(|crowd| run(crowd, 4.0));
+    for crowd in crowds.iter_mut() {
+        run(crowd, 4.0);
+    }
     assert_eq!(positions(&crowds[0]), positions(&crowds[1])[..2]);
 }
 
@@ -101,7 +103,7 @@ fn five_hundred_agents_on_one_point_separate_within_five_seconds() {
 }
 
 #[test]
-fn one_that_gave_up_or_met_a_wall_goes_on_when_the_way_opens() {
+fn a_blocked_agent_continues_when_the_path_opens() {
     let mut crowd =
         crowd_of([person([-5.0, 0.0]).going_to([5.0, 0.0]), Agent::new([0.0; 2], 0.6, 0.0)]);
     let [walker, plug] = ids(&crowd)[..] else { unreachable!() };
@@ -125,7 +127,8 @@ fn meeting(settings: [Settings; 2]) -> ([f32; 2], f32) {
     for (id, settings) in ids(&crowd).into_iter().zip(settings) {
         crowd.set_settings(id, settings).unwrap();
     }
-    let (mut strays, mut nearest) = ([0f32; 2], f32::MAX);
+    let mut strays = [0f32; 2];
+    let mut nearest = f32::MAX;
     for _ in 0..450 {
         crowd.step(DT);
         let now = positions(&crowd);
@@ -137,7 +140,7 @@ fn meeting(settings: [Settings; 2]) -> ([f32; 2], f32) {
 }
 
 #[test]
-fn layers_and_priorities_decide_who_gives_way() {
+fn layers_and_priorities_decide_who_yields() {
     let plain = Settings::default();
     let (strays, nearest) = meeting([plain; 2]);
     assert!(strays.iter().all(|&stray| stray > 0.3) && nearest > 0.99);
@@ -155,7 +158,8 @@ fn acceleration_and_turning_keep_to_their_limits() {
     let id = ids(&crowd)[0];
     let settings = Settings { max_acceleration: Some(2.0), turn_rate: 1.0, ..Settings::default() };
     crowd.set_settings(id, settings).unwrap();
-    let (mut velocity, mut facing) = (Vector::<2>::zeros(), crowd.facing(id).unwrap());
+    let mut velocity = Vector::<2>::zeros();
+    let mut facing = crowd.facing(id).unwrap();
     for tick in 0..900 {
         match tick {
             90 => crowd.halt(id).unwrap(),
@@ -163,10 +167,12 @@ fn acceleration_and_turning_keep_to_their_limits() {
             _ => {}
         }
         crowd.step(DT);
-        let (agent, now) = (crowd.get(id).unwrap(), crowd.facing(id).unwrap());
+        let agent = crowd.get(id).unwrap();
+        let now = crowd.facing(id).unwrap();
         assert!((agent.velocity - velocity).norm() <= 2.001 * DT, "at tick {tick}");
         assert!((now - facing).norm() <= 1.001 * DT && agent.position.x > -20.05);
-        (velocity, facing) = (agent.velocity, now);
+        velocity = agent.velocity;
+        facing = now;
     }
     assert!(all_arrived(&crowd) && facing.x < -0.99);
     assert!(crowd.set_settings(id, Settings { turn_rate: f32::NAN, ..settings }).is_err());
@@ -199,14 +205,16 @@ fn a_save_in_json_or_postcard_changes_nothing_at_any_step() {
     for _ in 0..120 {
         crowds[1] = serde_json::from_str(&serde_json::to_string(&crowds[1]).unwrap()).unwrap();
         crowds[2] = postcard::from_bytes(&postcard::to_stdvec(&crowds[2]).unwrap()).unwrap();
-        crowds.iter_mut().for_each(|crowd| crowd.step(0.1));
+        for crowd in crowds.iter_mut() {
+            crowd.step(0.1);
+        }
     }
     let [plain, json, binary] = crowds.map(|crowd| postcard::to_stdvec(&crowd).unwrap());
     assert!(plain == json && plain == binary);
 }
 
 #[test]
-fn saves_of_version_1_open_and_go_on() {
+fn version_1_saves_load_and_continue() {
     let mut crowd: Crowd = serde_json::from_str(include_str!("../fixtures/crowd-v1.json")).unwrap();
     let statuses: Vec<_> = ids(&crowd).iter().filter_map(|&id| crowd.status(id)).collect();
     assert_eq!(statuses, [&[Status::Arrived; 5][..], &[Status::Walking]].concat());
@@ -230,7 +238,7 @@ fn a_large_crowd_gives_the_pinned_bits() {
 }
 
 #[test]
-fn one_that_rests_in_a_group_sets_out_when_the_goal_becomes_a_point_on_its_route() {
+fn an_agent_resting_in_a_group_wakes_when_its_goal_becomes_a_waypoint() {
     let mut crowd = Crowd::default();
     let agent = |x: f32| Agent::new([x, 0.0], 0.5, 2.0).going_to([0.0, 0.0]);
     let ids = [0.0, 3.0, 6.0].map(|x| crowd.add(agent(x)).unwrap());

@@ -189,7 +189,7 @@ fn a_formation_fills_slots_that_touch() {
 }
 
 #[test]
-fn those_who_cannot_reach_shuffled_slots_give_up_and_say_so() {
+fn agents_that_cannot_reach_their_slots_report_gave_up() {
     let mut slots = block(100, 10, -30.0, 1.05);
     slots.shuffle(&mut rng());
     let scene = Scene { trips: each_to(block(100, 10, 5.0, 1.3), slots), boxes: vec![] };

@@ -70,8 +70,8 @@ fn the_circle_of_250_finishes() {
 fn four_groups_change_corners_past_four_blocks() {
     let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0f32]].map(Point::from);
     let mut crowd = crowd_of((0..100).map(|i| {
-        let (corner, [x, y]) =
-            (corners[i / 25], [i % 25 / 5, i % 5].map(|k| 55.0 + 10.0 * k as f32));
+        let corner = corners[i / 25];
+        let [x, y] = [i % 25 / 5, i % 5].map(|k| 55.0 + 10.0 * k as f32);
         classic([corner.x * x, corner.y * y], 2.0, 5.0).going_to(corner * -75.0)
     }));
     let block =

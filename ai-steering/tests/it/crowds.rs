@@ -1,4 +1,4 @@
-//! Crowds: avoidance against its definition, and the manners of a few agents.
+//! Crowds: avoidance against its definition, and the behaviour of a few agents.
 
 use ai_steering::crowd::{Agent, Crowd, NEIGHBOURS, Status, avoiding_velocity};
 use ai_steering::{Obstacles, Point, Shape, Vector};
@@ -8,7 +8,9 @@ use crate::{DT, closest, hash};
 
 pub fn crowd_of(agents: impl IntoIterator<Item = Agent>) -> Crowd {
     let mut crowd = Crowd::default();
-    agents.into_iter().for_each(|agent| assert!(crowd.add(agent).is_ok()));
+    for agent in agents {
+        assert!(crowd.add(agent).is_ok());
+    }
     crowd
 }
 
@@ -35,7 +37,7 @@ proptest! {
     #![proptest_config(crate::seeded(100))]
 
     #[test]
-    fn two_that_both_avoid_do_not_touch_within_the_horizon(a in anyone(3.0), b in anyone(3.0)) {
+    fn two_orca_agents_do_not_collide_within_the_time_horizon(a in anyone(3.0), b in anyone(3.0)) {
         let [a, b] = [a, b].map(|agent| Agent { horizon: 4.0, max_speed: 9.0, ..agent });
         prop_assume!((a.position - b.position).norm() > 1.06 * (a.radius + b.radius));
         let choose = |me: &Agent, it: &Agent| avoiding_velocity(me, it.position - me.position, [it], &Obstacles::default(), DT);
@@ -61,7 +63,7 @@ proptest! {
             assert_eq!(avoided.len(), near.len().min(NEIGHBOURS));
             assert!(avoided.iter().zip(near).all(|(it, gap)| (distance(it) - it.radius - gap).abs() < 3e-3));
 
-            // No velocity on a lattice is less forbidden, or else allowed and nearer to the wish.
+            // No sampled velocity violates less, or is permitted and closer to the preferred one.
             let worst = |v: Vector| why.agent_planes.iter().map(|plane| plane.shortfall(v)).fold(0.0, f32::max);
             let lattice = (0..900).map(|i| Vector::from([i % 30, i / 30].map(|i| 0.1 * i as f32 - 1.45)));
             for other in lattice.filter(|v| v.norm() <= 1.5) {
@@ -73,10 +75,12 @@ proptest! {
 }
 
 #[test]
-fn fifty_agents_on_one_point_part_the_same_way_every_run() {
+fn coincident_agents_separate_deterministically() {
     let run = |goal: [f32; 2]| {
         let mut crowd = crowd_of([person([2.0; 2]).going_to(goal); 50]);
-        (0..400).for_each(|_| crowd.step(0.1));
+        for _ in 0..400 {
+            crowd.step(0.1);
+        }
         assert!(all_arrived(&crowd) && closest(&positions(&crowd)) > 0.97);
         assert!(crowd.iter().all(|(_, agent)| (agent.position - agent.goal).norm() < 6.0));
         hash(positions(&crowd))
@@ -121,7 +125,9 @@ fn five_idle_agents_in_a_row_make_way_and_step_back() {
 fn a_group_settles_round_one_point_and_a_five_second_step_does_not_scatter_it() {
     let start = |i: usize| [-15.0 - 1.5 * (i / 6) as f32, 1.5 * (i % 6) as f32];
     let mut crowd = crowd_of((0..48).map(|i| person(start(i)).going_to([0.0; 2])));
-    (0..700).for_each(|_| crowd.step(0.1));
+    for _ in 0..700 {
+        crowd.step(0.1);
+    }
     let settled = positions(&crowd);
     // Tightly packed, they would fill a disc of radius 3.6.
     assert!(all_arrived(&crowd) && settled.iter().all(|at| at.coords.norm() < 5.2), "{settled:?}");
@@ -222,7 +228,9 @@ fn a_group_comes_to_rest_in_a_corridor_and_when_its_goals_differ_a_little() {
         let mut crowd = crowd_of((0..20).map(walker));
         let walls = [half_width, -half_width].map(|y| Shape::Wall(vec![[-90.0, y], [90.0, y]]));
         crowd.set_obstacles(Obstacles::new(walls).unwrap());
-        (0..900).for_each(|_| crowd.step(0.1));
+        for _ in 0..900 {
+            crowd.step(0.1);
+        }
         assert!(all_arrived(&crowd) && closest(&positions(&crowd)) > 0.97, "{jitter}");
         assert!(crowd.iter().all(|(_, agent)| agent.velocity.norm() < 0.05), "{jitter}");
     }

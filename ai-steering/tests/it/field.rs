@@ -15,9 +15,15 @@ fn middle([x, y]: [usize; 2]) -> [f32; 2] {
 #[test]
 fn a_uniform_field_stays_uniform_and_has_no_slope_even_beside_walls() {
     let mut field = field([9, 7], 0.2, 3.0);
-    (0..5).for_each(|y| field.set_wall([4, y], true).unwrap());
-    (0..63).for_each(|i| field.deposit(0, middle([i % 9, i / 9]), 0.7).unwrap());
-    (0..50).for_each(|_| field.step(0.1));
+    for y in 0..5 {
+        field.set_wall([4, y], true).unwrap();
+    }
+    for i in 0..63 {
+        field.deposit(0, middle([i % 9, i / 9]), 0.7).unwrap();
+    }
+    for _ in 0..50 {
+        field.step(0.1);
+    }
     let level = field.values(0)[0];
     assert!((level - 0.7 / std::f32::consts::E).abs() < 1e-5);
     assert_eq!(field.values(0).iter().filter(|&&value| value == level).count(), 58);
@@ -32,7 +38,9 @@ fn one_deposit_decays_to_exactly_zero() {
     field.deposit(1, [8.0, 8.0], 1000.0).unwrap();
     field.step(0.1);
     assert!(field.sample(1, [8.5, 8.5]) > 700.0 && field.sample(0, [8.5, 8.5]) == 0.0);
-    (0..400).for_each(|_| field.step(0.1));
+    for _ in 0..400 {
+        field.step(0.1);
+    }
     assert!(field.values(1).iter().all(|&value| value == 0.0));
 }
 
@@ -41,7 +49,9 @@ fn a_drop_spreads_as_the_diffusion_equation_says_at_any_step() {
     for steps in [1, 240] {
         let mut field = field([41, 41], 0.0, 1.5);
         field.deposit(0, middle([20, 20]), 1.0).unwrap();
-        (0..steps).for_each(|_| field.step(4.0 / steps as f32));
+        for _ in 0..steps {
+            field.step(4.0 / steps as f32);
+        }
         let moment =
             |(cell, value): (usize, &f32)| value * ((cell % 41).abs_diff(20).pow(2)) as f32;
         let variance: f32 = field.values(0).iter().enumerate().map(moment).sum();
@@ -50,9 +60,11 @@ fn a_drop_spreads_as_the_diffusion_equation_says_at_any_step() {
 }
 
 #[test]
-fn scent_neither_leaks_nor_is_smelt_through_a_diagonal_wall() {
+fn pheromone_neither_diffuses_nor_is_sampled_through_a_diagonal_wall() {
     let mut field = field([8, 8], 0.0, 2.0);
-    (0..8).for_each(|i| field.set_wall([i, i], true).unwrap());
+    for i in 0..8 {
+        field.set_wall([i, i], true).unwrap();
+    }
     field.deposit(0, middle([4, 3]), 9.0).unwrap();
     field.step(3.0);
     for at in [[3.99, 4.01], [3.5, 4.5], [0.5, 7.5]] {
@@ -102,7 +114,8 @@ proptest! {
                 let is_open = x < width && y < height && cells[y * width + x] >= 0.0;
                 if is_open { cells[y * width + x] - cells[i] } else { 0.0 }
             };
-            let [x, y] = [i % width, i / width];
+            let x = i % width;
+            let y = i / width;
             let flow = (inflow(x.wrapping_sub(1), y) + inflow(x + 1, y)) + (inflow(x, y.wrapping_sub(1)) + inflow(x, y + 1));
             assert_eq!(value, if cells[i] < 0.0 { 0.0 } else { cells[i] + flow * 0.125 });
         }
@@ -116,7 +129,7 @@ proptest! {
             field.deposit(0, middle([i % width, i / width]), amount).unwrap();
         }
         let before: f32 = field.values(0).iter().sum();
-        (0..5).for_each(|_| field.step(dt));
+for _ in 0..5 { field.step(dt); }
         assert!((field.values(0).iter().sum::<f32>() - before).abs() <= 1e-4 * before);
         assert!(field.values(0).iter().zip(&cells).all(|(&now, &was)| now >= 0.0 && (was >= 0.0 || now == 0.0)));
     }

@@ -1,4 +1,4 @@
-//! Flocks: the vector kernel against the all-pairs rules, and what the rules lead to.
+//! Flocks: the SIMD kernel against the all-pairs rules, and what the rules lead to.
 
 use ai_steering::flock::{Boid, Flock, Settings, Species, Will};
 use ai_steering::{Obstacles, Point, Shape};
@@ -29,8 +29,8 @@ pub fn scattered(
         });
     }
     if detail > 1 {
-        (settings.species[0].attitudes, settings.species[1].attitudes) =
-            (vec![0.0, -2.0], vec![1.0]);
+        settings.species[0].attitudes = vec![0.0, -2.0];
+        settings.species[1].attitudes = vec![1.0];
         settings.bounds = Some([[-20.0 * scale; 2], [30.0 * scale; 2]]);
     }
     let mut flock = Flock::new(settings).unwrap();
@@ -43,7 +43,8 @@ pub fn scattered(
     }
     for number in 0..count {
         let mut any = |size: f32| rng.random_range(-0.5..0.5) * size * scale;
-        let (at, velocity) = ([any(width), any(height)], [any(9.0), any(9.0)]);
+        let at = [any(width), any(height)];
+        let velocity = [any(9.0), any(9.0)];
         let boid = Boid::new(at, velocity, 10.0 * scale + any(6.0), 8.0 * scale + any(4.0));
         flock.add(Boid { species: number % flock.settings().species.len(), ..boid }).unwrap();
     }
@@ -63,7 +64,8 @@ proptest! {
         flock.steer(DT);
         for (id, old) in before.iter() {
             let change = before.explain(id).unwrap().total() * (3.0 * old.max_speed * DT);
-            let (expected, new) = ((old.velocity + change).cap_magnitude(old.max_speed), flock.get(id).unwrap());
+            let expected = (old.velocity + change).cap_magnitude(old.max_speed);
+            let new = flock.get(id).unwrap();
             assert!((new.velocity - expected).norm() < 1e-4, "{new:?} and {expected:?}");
             assert_eq!(new.position, old.position);
         }
@@ -72,7 +74,8 @@ proptest! {
     #[test]
     fn a_step_with_wills_equals_the_all_pairs_rules(seed: u64, count in 1usize..120, detail in 0u8..3) {
         let mut flock = scattered(seed, count, [80.0; 2], detail, 1.0);
-        let (rng, odd) = (&mut rand_pcg::Pcg32::seed_from_u64(seed), [f32::NAN, f32::INFINITY, -1.0]);
+        let rng = &mut rand_pcg::Pcg32::seed_from_u64(seed);
+        let odd = [f32::NAN, f32::INFINITY, -1.0];
         let mut any = || odd.get(rng.random_range(0..40)).copied().unwrap_or(rng.random_range(0.0..1.5));
         let wills: Vec<_> = (0..count).map(|_| Will { pace: any(), company: any(), quorum: 9.0 * any(), rivalry: any(), urge: [any(), -any()].into() }).collect();
         let before = flock.clone();
@@ -86,11 +89,15 @@ proptest! {
 }
 
 #[test]
-fn two_boids_or_fifty_on_one_point_part_the_same_way_every_run() {
+fn coincident_boids_separate_deterministically() {
     let run = |count: usize| {
         let mut flock = Flock::default();
-        (0..count).for_each(|_| drop(flock.add(Boid::new([3.0; 2], [0.0; 2], 10.0, 5.0))));
-        (0..300).for_each(|_| flock.step(DT));
+        for _ in 0..count {
+            drop(flock.add(Boid::new([3.0; 2], [0.0; 2], 10.0, 5.0)));
+        }
+        for _ in 0..300 {
+            flock.step(DT);
+        }
         positions(&flock)
     };
     for count in [2, 50] {
@@ -115,9 +122,11 @@ fn default_wills_and_plain_moves_make_a_step_and_a_move_to_nan_is_ignored() {
 }
 
 #[test]
-fn a_flock_lines_up_and_keeps_its_distance() {
+fn a_flock_aligns_and_keeps_its_separation() {
     let mut flock = scattered(1, 60, [30.0; 2], 0, 1.0);
-    (0..400).for_each(|_| flock.step(DT));
+    for _ in 0..400 {
+        flock.step(DT);
+    }
     let order =
         flock.iter().map(|(_, boid)| boid.velocity.normalize()).sum::<ai_steering::Vector>();
     assert!(order.norm() > 0.9 * 60.0 && closest(&positions(&flock)) > 1.5, "{order}");
@@ -127,7 +136,9 @@ fn a_flock_lines_up_and_keeps_its_distance() {
 fn a_flock_multiplied_by_100_behaves_the_same() {
     let run = |scale: f32, steps: usize| {
         let mut flock = scattered(2, 80, [60.0; 2], 2, scale);
-        (0..steps).for_each(|_| flock.step(DT));
+        for _ in 0..steps {
+            flock.step(DT);
+        }
         positions(&flock).into_iter().map(move |at| at / scale)
     };
     assert!(run(1.0, 20).zip(run(100.0, 20)).all(|(a, b)| (a - b).norm() < 0.01));
@@ -136,7 +147,7 @@ fn a_flock_multiplied_by_100_behaves_the_same() {
 }
 
 #[test]
-fn prey_runs_a_predator_chases_and_food_draws_only_what_is_in_view() {
+fn prey_flees_predators_chase_and_food_attracts_only_when_perceived() {
     let kind = |attitudes| Species { attitudes, view: 3.0, ..Species::default() };
     let species = vec![kind(vec![0.0, -4.0]), kind(vec![1.0])];
     let mut flock = Flock::new(Settings { species, ..Settings::default() }).unwrap();
@@ -144,13 +155,13 @@ fn prey_runs_a_predator_chases_and_food_draws_only_what_is_in_view() {
     let hawk =
         flock.add(Boid { species: 1, ..Boid::new([8.0, 0.0], [-1.0, 0.0], 10.0, 5.0) }).unwrap();
     flock.set_food(&[[0.0, 9.0], [0.0, -30.0]]).unwrap();
-    let urges = flock.explain(prey).unwrap();
+    let forces = flock.explain(prey).unwrap();
     assert!(
-        urges.rivals.x < 0.0
-            && urges.survival.y > 0.0
+        forces.rivals.x < 0.0
+            && forces.survival.y > 0.0
             && flock.explain(hawk).unwrap().rivals.x < 0.0
     );
-    assert_eq!(urges.to_string(), "sees 0 kin, rivals 2.10, survival 0.60");
+    assert_eq!(forces.to_string(), "0 flockmates, rivals 2.10, survival 0.60");
     flock.teleport(hawk, [-8.0, 0.0]).unwrap();
     assert_eq!(flock.explain(hawk).unwrap().rivals.norm(), 0.0, "the prey is behind it");
 }
@@ -174,7 +185,9 @@ fn fast_boids_cross_neither_a_thin_wall_nor_a_row_of_touching_circles() {
 
 #[test]
 fn ids_follow_their_boids_through_sorting_and_removal() {
-    let (mut flock, mut present, mut gone) = (Flock::default(), vec![], vec![]);
+    let mut flock = Flock::default();
+    let mut present = vec![];
+    let mut gone = vec![];
     let rng = &mut crate::rng();
     for tag in 1..400 {
         let at = [(); 2].map(|()| rng.random_range(0.0..90.0));
@@ -204,8 +217,11 @@ fn a_census_equals_a_count_over_all_pairs() {
         for a in 0..kin.len() {
             let near: Vec<usize> = (0..kin.len()).filter(|&b| linked(a, b)).collect();
             for &b in &near {
-                let (old, new) = (labels[a], labels[b]);
-                labels.iter_mut().filter(|label| **label == old).for_each(|label| *label = new);
+                let old = labels[a];
+                let new = labels[b];
+                for label in labels.iter_mut().filter(|label| **label == old) {
+                    *label = new;
+                }
             }
             let heading = |b: usize| kin[b].velocity.try_normalize(0.0).unwrap_or_default();
             let sum: f32 = near.iter().map(|&b| heading(a).dot(&heading(b))).sum();
@@ -219,7 +235,9 @@ fn a_census_equals_a_count_over_all_pairs() {
         assert!((census.polarisation - agreement.max(0.0)).abs() < 1e-4);
     }
     let mut lined_up = scattered(1, 60, [30.0; 2], 0, 1.0);
-    (0..900).for_each(|_| lined_up.step(DT));
+    for _ in 0..900 {
+        lined_up.step(DT);
+    }
     assert!(lined_up.census(0, 10.0).unwrap().polarisation > 0.9);
     assert_eq!(Flock::default().census(0, 1.0).unwrap(), Default::default());
     assert!(lined_up.census(0, f32::NAN).is_err());

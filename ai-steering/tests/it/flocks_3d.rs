@@ -98,7 +98,7 @@ fn a_flat_flock_moves_as_it_does_in_the_plane() {
 }
 
 #[test]
-fn boids_on_one_point_part_in_every_direction_and_line_up() {
+fn coincident_boids_separate_in_every_direction_and_align() {
     let mut flock = Flock3::default();
     for _ in 0..50 {
         flock.add(Boid3::new([3.0; 3], [0.0; 3], 10.0, 5.0)).unwrap();

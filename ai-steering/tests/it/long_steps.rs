@@ -37,7 +37,7 @@ fn a_body_arrives_without_overshoot_and_holds_a_speed_in_long_or_uneven_steps() 
 }
 
 #[test]
-fn a_body_is_brisk_again_soon_after_one_long_frame() {
+fn reaction_time_recovers_soon_after_one_long_frame() {
     let mut body = Body::new([0.0; 2], 5.0);
     body.apply([0.0; 2], 5.0);
     for _ in 0..10 {
@@ -72,7 +72,7 @@ fn a_vehicle_turns_as_far_in_one_long_step_as_in_many_short_ones() {
 }
 
 #[test]
-fn a_drop_of_scent_spreads_through_all_of_any_step() {
+fn diffusion_covers_the_whole_of_any_time_step() {
     // The first needs 250 explicit passes, and the second is solved implicitly.
     for seconds in [50.0, 2000.0] {
         for cells in [[801, 2], [2, 801]] {

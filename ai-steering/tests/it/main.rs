@@ -1,4 +1,4 @@
-//! The crate as its users meet it.
+//! Integration tests, through the public API.
 #![cfg(test)]
 
 mod avoidance;

@@ -88,13 +88,13 @@ fn bad_data_is_refused_by_name_and_changes_nothing() {
 
 #[test]
 fn a_warm_index_and_warm_marks_allocate_nothing() {
-    let (mut index, mut marks) =
-        (SpatialIndex::new(2.0).unwrap(), Marks::new(MarksSettings::default()).unwrap());
+    let mut index = SpatialIndex::new(2.0).unwrap();
+    let mut marks = Marks::new(MarksSettings::default()).unwrap();
     let mut work = || {
         index.rebuild((0..500).map(|i| [i as f32, 1e9 * (i % 2) as f32])).unwrap();
-        index
-            .within([9.0, 0.0], 9.0)
-            .for_each(|(_, at)| marks.lay((), at, [1.0, 0.0], 1.0).unwrap());
+        for (_, at) in index.within([9.0, 0.0], 9.0) {
+            marks.lay((), at, [1.0, 0.0], 1.0).unwrap();
+        }
         marks.step(0.5);
     };
     work();
@@ -116,7 +116,9 @@ fn a_version_1_save_opens_and_a_damaged_one_is_refused() {
 fn short_steps_leave_a_trail_and_a_second_walker_adds_nothing() {
     let mut marks = Marks::new(MarksSettings::default()).unwrap();
     for _walker in 0..2 {
-        (0..80).for_each(|step| marks.lay((), [step as f32 / 8.0, 0.0], [1.0, 0.0], 9.0).unwrap());
+        for step in 0..80 {
+            marks.lay((), [step as f32 / 8.0, 0.0], [1.0, 0.0], 9.0).unwrap();
+        }
         assert_eq!(marks.iter().count(), 10);
     }
 }
@@ -124,10 +126,14 @@ fn short_steps_leave_a_trail_and_a_second_walker_adds_nothing() {
 #[test]
 fn a_follower_passes_a_stray_mark_and_turns_onto_a_newer_trail() {
     let mut marks = Marks::new(MarksSettings::default()).unwrap();
-    (0..30).for_each(|x| marks.lay((), [x as f32, 0.0], [1.0, 0.0], 99.0).unwrap());
+    for x in 0..30 {
+        marks.lay((), [x as f32, 0.0], [1.0, 0.0], 99.0).unwrap();
+    }
     marks.lay((), [8.0, 1.0], [0.0, 1.0], 99.0).unwrap();
     marks.step(10.0);
-    (-9..20).for_each(|y| marks.lay((), [20.0, y as f32], [0.0, 1.0], 99.0).unwrap());
+    for y in -9..20 {
+        marks.lay((), [20.0, y as f32], [0.0, 1.0], 99.0).unwrap();
+    }
     let mut at = Point::from([0.0, 1.5]);
     for _ in 0..200 {
         at += marks.follow(at, 2.5, 1.0, |_| true).unwrap_or_default() * 0.25;

@@ -7,7 +7,8 @@ use crate::DT;
 
 /// Every position until it arrives, which it must within a minute and without being stuck.
 fn walk<const D: usize>(mut body: Body<D>, path: &[[f32; D]], dt: f32) -> Vec<Point<D>> {
-    let (mut follower, mut trail) = (PathFollower::default(), vec![body.position]);
+    let mut follower = PathFollower::default();
+    let mut trail = vec![body.position];
     loop {
         let step = follow_path(&body, &mut follower, path, &PathSettings::default(), dt);
         if step.status == PathStatus::Arrived {
@@ -53,8 +54,9 @@ fn a_path_that_crosses_itself_or_doubles_back_is_followed_whole() {
 }
 
 #[test]
-fn a_follower_is_stuck_at_a_wall_and_goes_on_when_it_is_gone() {
-    let (mut body, mut follower) = (Body::new([0.0; 2], 3.0), PathFollower::default());
+fn a_follower_is_stuck_at_a_wall_and_continues_when_it_is_removed() {
+    let mut body = Body::new([0.0; 2], 3.0);
+    let mut follower = PathFollower::default();
     let mut run = |wall: f32, steps: usize| {
         let step = |_| {
             let path = [[0.0; 2], [20.0, 0.0]];
@@ -76,8 +78,9 @@ fn a_follower_is_stuck_at_a_wall_and_goes_on_when_it_is_gone() {
 fn a_loop_is_lapped_for_ever() {
     let square = [[0.0, 0.0], [9.0, 0.0], [9.0, 9.0], [0.0, 9.0]];
     let settings = PathSettings { looped: true, ..PathSettings::default() };
-    let (mut body, mut follower, mut passed) =
-        (Body::new([0.0; 2], 3.0), PathFollower::default(), vec![]);
+    let mut body = Body::new([0.0; 2], 3.0);
+    let mut follower = PathFollower::default();
+    let mut passed = vec![];
     for _ in 0..900 {
         let step = follow_path(&body, &mut follower, &square, &settings, DT);
         assert_eq!(step.status, PathStatus::Following);
@@ -92,7 +95,9 @@ fn a_loop_is_lapped_for_ever() {
 fn a_circular_flow_is_followed_without_spiralling_out() {
     let drift = |steer: fn(&Body) -> ai_steering::Vector| {
         let mut body = Body::new([5.0, 0.0], 3.0);
-        (0..600).for_each(|_| body.apply(steer(&body), DT));
+        for _ in 0..600 {
+            body.apply(steer(&body), DT);
+        }
         assert!(body.velocity.norm() > 2.9);
         (body.position.coords.norm() - 5.0).abs()
     };
@@ -105,8 +110,8 @@ fn a_wall_is_followed_round_inside_and_outside_corners() {
     let ell = vec![[0.0, 0.0], [20.0, 0.0], [20.0, 8.0], [8.0, 8.0], [8.0, 20.0], [0.0, 20.0]];
     let walls = Obstacles::new([Shape::Polygon(ell.clone())]).unwrap();
     for way in [3.0, -3.0] {
-        let (mut body, mut trail) =
-            (Body { velocity: [way, 0.0].into(), ..Body::new([9.0, -1.5], 3.0) }, vec![]);
+        let mut body = Body { velocity: [way, 0.0].into(), ..Body::new([9.0, -1.5], 3.0) };
+        let mut trail = vec![];
         for _ in 0..1000 {
             body.apply(follow_wall(&body, 1.5, |at| walls.nearest(at, 9.0)), DT);
             assert!((0.7..2.5).contains(&walls.nearest(body.position, 9.0).unwrap().0), "{body:?}");

@@ -1,4 +1,4 @@
-//! What flocks, crowds and fields share: they repeat, save, stay small and refuse bad data.
+//! What flocks, crowds and fields share: determinism, saves, memory use and validation.
 
 use ai_steering::behaviour::PathFollower;
 use ai_steering::crowd::{Agent, Crowd};
@@ -54,12 +54,14 @@ fn every_instruction_set_and_thread_count_gives_the_pinned_bits() {
 }
 
 #[test]
-fn a_saved_world_goes_on_as_if_it_had_not_been() {
+fn a_loaded_world_continues_identically() {
     let mut world = world(150, 30);
     for _ in 0..8 {
         run(&mut world, 7);
-        let (boid, agent) = (world.0.iter().nth(5).unwrap().0, world.1.iter().nth(5).unwrap().0);
-        let (boid, agent) = (world.0.remove(boid).unwrap(), world.1.remove(agent).unwrap());
+        let boid = world.0.iter().nth(5).unwrap().0;
+        let agent = world.1.iter().nth(5).unwrap().0;
+        let boid = world.0.remove(boid).unwrap();
+        let agent = world.1.remove(agent).unwrap();
         let mut loaded: World =
             serde_json::from_str(&serde_json::to_string(&world).unwrap()).unwrap();
         let [a, b] = [&mut world, &mut loaded].map(|world| {
@@ -106,7 +108,9 @@ fn a_boid_takes_under_128_bytes_even_with_one_a_billion_units_away() {
         let memory = allocation_counter::measure(|| {
             let mut flock = scattered(1, count, [400.0; 2], 1, 1.0);
             flock.add(Boid::new([1e9, -1e9], [0.0; 2], 10.0, 5.0)).unwrap();
-            (0..3).for_each(|_| flock.step(DT));
+            for _ in 0..3 {
+                flock.step(DT);
+            }
         });
         println!("{count}: {} bytes a boid", memory.bytes_max / count as u64);
         assert!(memory.bytes_max < 128 * count as u64);
@@ -116,9 +120,12 @@ fn a_boid_takes_under_128_bytes_even_with_one_a_billion_units_away() {
 #[test]
 fn a_nan_position_or_a_negative_radius_is_refused_by_name_and_changes_nothing() {
     let mut world = world(30, 8);
-    let (mut untouched, (flock, crowd, _)) = (world.clone(), &mut world);
-    let (boid, agent) = (flock.iter().next().unwrap().0, crowd.iter().next().unwrap().0);
-    let (nan, wide) = ([f32::NAN, 0.0], vec![Species { view: 7.0, ..Species::default() }; 2]);
+    let mut untouched = world.clone();
+    let (flock, crowd, _) = &mut world;
+    let boid = flock.iter().next().unwrap().0;
+    let agent = crowd.iter().next().unwrap().0;
+    let nan = [f32::NAN, 0.0];
+    let wide = vec![Species { view: 7.0, ..Species::default() }; 2];
     let refusals: [(Option<Error>, &str); 11] = [
         (flock.add(Boid::new(nan, [0.0; 2], 1.0, 1.0)).err(), "position is NaN"),
         (flock.add(Boid::new([0.0; 2], [0.0; 2], -1.0, 1.0)).err(), "sight is -1"),
@@ -135,7 +142,9 @@ fn a_nan_position_or_a_negative_radius_is_refused_by_name_and_changes_nothing() 
     for (error, start) in refusals {
         assert!(error.unwrap().to_string().starts_with(start), "{start}");
     }
-    [&mut world, &mut untouched].into_iter().for_each(|world| run(world, 5));
+    for world in [&mut world, &mut untouched] {
+        run(world, 5);
+    }
     assert_eq!(hashes(&world), hashes(&untouched));
 }
 

@@ -1,4 +1,4 @@
-//! Arriving, turning, chasing and keeping company.
+//! Arrive, facing, pursuit and group behaviours.
 
 use ai_steering::behaviour::*;
 use ai_steering::{Body, Point, Vector, Vehicle};
@@ -17,7 +17,8 @@ fn arrive_stops_without_overshoot_or_spinning_at_30_and_240_steps_a_second() {
         .into_iter()
         .flat_map(|rate| [(rate, 20.0, 1.0), (rate, 2.0, 1.0), (rate, 20.0, 100.0)])
     {
-        let (dt, target) = (1.0 / rate as f32, [20.0 * scale, 0.0, 0.0]);
+        let dt = 1.0 / rate as f32;
+        let target = [20.0 * scale, 0.0, 0.0];
         let mut body = Body { max_force: force * scale, ..Body::new([0.0; 3], 5.0 * scale) };
         let mut facing = Facing::new([1.0, 0.0, 0.0], 6.0);
         for _ in 0..12 * rate {
@@ -35,8 +36,9 @@ fn a_vehicle_arrives_from_any_side_without_circling() {
         .into_iter()
         .flat_map(|rate| [[9.0, 0.0], [-9.0, 0.0], [0.0, 1.0], [3.0, -6.0]].map(|t| (rate, t)))
     {
-        let (mut tank, dt, mut turned) =
-            (Vehicle::new([0.0; 2], [1.0, 0.0], 4.0, 2.0), 1.0 / rate as f32, 0.0);
+        let mut tank = Vehicle::new([0.0; 2], [1.0, 0.0], 4.0, 2.0);
+        let dt = 1.0 / rate as f32;
+        let mut turned = 0.0;
         tank.body.velocity.x = 4.0;
         for _ in 0..15 * rate {
             tank.apply(arrive(&tank.body, target), dt);
@@ -50,7 +52,8 @@ fn a_vehicle_arrives_from_any_side_without_circling() {
 
 #[test]
 fn a_target_straight_behind_is_turned_to() {
-    let (body, mut facing) = (Body::new([0.0; 3], 1.0), Facing::new([0.0, 0.0, 1.0], 4.0));
+    let body = Body::new([0.0; 3], 1.0);
+    let mut facing = Facing::new([0.0, 0.0, 1.0], 4.0);
     let mut before = 1.0;
     for _ in 0..90 {
         facing.apply(face(&body, &facing, [0.0, 0.0, -5.0]), DT);
@@ -60,7 +63,9 @@ fn a_target_straight_behind_is_turned_to() {
     assert!(facing.forward.z < -0.9999);
     let mut boat = Vehicle { grip: 2.0, ..Vehicle::new([0.0; 2], [1.0, 0.0], 3.0, 2.0) };
     boat.body.velocity.x = 3.0;
-    (0..200).for_each(|_| boat.apply(seek(&boat.body, [-50.0, 0.0]), DT));
+    for _ in 0..200 {
+        boat.apply(seek(&boat.body, [-50.0, 0.0]), DT);
+    }
     assert!(boat.facing.forward.x < -0.99 && boat.body.position.x < -5.0, "{boat:?}");
 }
 
@@ -83,20 +88,24 @@ fn pursuit_meets_the_quarry_when_geometry_says_and_sooner_than_seeking() {
 
 #[test]
 fn evading_leaves_the_threats_line_and_never_runs_at_it() {
-    let (me, threat) = (Body::new([0.0, 1.0], 1.0), moving([-9.0, 0.0], [9.0, 0.0]));
+    let me = Body::new([0.0, 1.0], 1.0);
+    let threat = moving([-9.0, 0.0], [9.0, 0.0]);
     let force = evade(&me, &threat, 60.0);
     assert!(force.x > 0.0 && force.y > 3.0 * flee(&me, threat.position).y);
 }
 
 #[test]
 fn an_escort_and_a_bodyguard_hold_their_places_on_the_move() {
-    let (mut a, mut b) = (moving([0.0, 0.0], [0.0, 2.0]), moving([8.0, 0.0], [1.0, 1.0]));
+    let mut a = moving([0.0, 0.0], [0.0, 2.0]);
+    let mut b = moving([8.0, 0.0], [1.0, 1.0]);
     let [mut escort, mut guard, mut copier] = [Body::new([9.0, -9.0], 4.0); 3];
     for _ in 0..400 {
         escort.apply(offset_pursuit(&escort, &a, beside(a.velocity, -2.0, 1.0)), DT);
         guard.apply(interpose(&guard, &a, &b, 0.25), DT);
         copier.apply(match_velocity(&copier, b.velocity), DT);
-        [&mut a, &mut b].into_iter().for_each(|body| body.apply([0.0; 2], DT));
+        for body in [&mut a, &mut b] {
+            body.apply([0.0; 2], DT);
+        }
     }
     assert!((escort.position - a.position - Vector::from([-1.0, -2.0])).norm() < 0.01);
     assert!((guard.position - a.position.lerp(&b.position, 0.25)).norm() < 0.01);
@@ -107,7 +116,9 @@ fn an_escort_and_a_bodyguard_hold_their_places_on_the_move() {
 fn a_hider_ends_behind_the_nearest_cover_and_flees_without_any() {
     let covers = [Disc::new([30.0, 0.0], 2.0), Disc::new([0.0, 10.0], 2.0)];
     let mut body = Body::new([5.0, 12.0], 3.0);
-    (0..200).for_each(|_| body.apply(hide(&body, [0.0; 2], covers, 1.0), DT));
+    for _ in 0..200 {
+        body.apply(hide(&body, [0.0; 2], covers, 1.0), DT);
+    }
     assert!((body.position - Point::from([0.0, 13.0])).norm() < 0.01);
     assert_eq!(hide(&body, [0.0; 2], [], 1.0), flee(&body, [0.0; 2]));
 }
@@ -129,17 +140,19 @@ fn a_queue_gets_everyone_through_a_door_without_a_crush() {
     for _ in 0..1200 {
         let places: Vec<Point> = bodies.iter().map(|body| body.position).collect();
         assert!(closest(&places) > 0.7);
-        bodies
-            .iter_mut()
-            .for_each(|body| body.apply(queue(body, [0.0; 2], places.clone(), 1.0), DT));
+        for body in bodies.iter_mut() {
+            body.apply(queue(body, [0.0; 2], places.clone(), 1.0), DT);
+        }
         bodies.retain(|body| body.position.coords.norm() > 0.2);
     }
     assert_eq!(bodies.len(), 0);
 }
 
 #[test]
-fn weights_add_and_priorities_do_not_outvote() {
-    let (body, x, y) = (Body::new([0.0; 2], 1.0), Vector::<2>::x(), Vector::<2>::y());
+fn weighted_forces_add_and_prioritised_forces_keep_their_order() {
+    let body = Body::new([0.0; 2], 1.0);
+    let x = Vector::<2>::x();
+    let y = Vector::<2>::y();
     assert_eq!(weighted(&body, [(x, 2.0), (y, 0.5), (x, f32::NAN)]), x * 2.0 + y * 0.5);
     assert_eq!(weighted(&body, [(x, 4.0), (x, 4.0)]), x * 4.0);
     assert_eq!(prioritised(&body, [x * 3.0, x * -100.0, y]), x * 2.0);
@@ -151,10 +164,13 @@ proptest! {
     #[test]
     fn no_input_gives_any_behaviour_a_force_that_is_not_finite(n in prop::array::uniform16(prop_oneof![5 => -9f32..9.0, 1 => prop::num::f32::ANY])) {
         let body = Body { velocity: [n[3], n[4]].into(), max_force: n[12].abs(), response: n[5].abs(), ..Body::new([n[0], n[1]], n[2].abs()) };
-        let (at, other) = ([n[6], n[7]], moving([n[6], n[7]], [n[8], n[9]]));
-        let (disc, facing) = (Disc::new(at, n[10]), Facing::new([n[13], n[14]], n[15]));
+        let at = [n[6], n[7]];
+        let other = moving([n[6], n[7]], [n[8], n[9]]);
+        let disc = Disc::new(at, n[10]);
+        let facing = Facing::new([n[13], n[14]], n[15]);
         let settings = PathSettings { look_ahead: n[10], tolerance: n[13], patience: n[14], looped: n[15] > 0.0 };
-        let (mut map, mut follower) = (ContextMap::<8>::new(), PathFollower::default());
+        let mut map = ContextMap::<8>::new();
+        let mut follower = PathFollower::default();
         map.want(at, n[8]);
         map.fear([n[8], n[9]], n[13]);
         map.avoid(body.position, disc, n[11]);

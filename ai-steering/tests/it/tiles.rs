@@ -89,7 +89,7 @@ fn opposed_crowds_share_a_narrow_doorway() {
 }
 
 #[test]
-fn a_file_that_is_held_up_beside_a_wall_gets_going_again() {
+fn a_column_blocked_beside_a_wall_starts_moving_again() {
     for side in [1.0, -1.0] {
         let mut crowd = Crowd::new(1);
         crowd.set_obstacles(Tiles::from_fn(120, 20, |_, _| Tile::Open).unwrap().into());
@@ -110,13 +110,14 @@ fn a_file_that_is_held_up_beside_a_wall_gets_going_again() {
 }
 
 #[test]
-fn a_throng_held_up_beside_a_doorway_keeps_facing_it_and_then_drains() {
+fn a_crowd_blocked_beside_a_doorway_keeps_facing_it_and_then_drains() {
     for side in [1.0, -1.0] {
         let mut crowd = Crowd::new(1);
         let tile = |x, y| Tile::solid_if((8..10).contains(&y) && !(28..32).contains(&x));
         crowd.set_obstacles(Tiles::from_fn(60, 20, tile).unwrap().into());
         let add = |n: usize| {
-            let (along, out) = (5.0 + 0.28 * n as f32, 0.75 * (n % 3) as f32);
+            let along = 5.0 + 0.28 * n as f32;
+            let out = 0.75 * (n % 3) as f32;
             crowd.add(Agent::new([30.0 - side * along, 10.4 + out], 0.4, 6.0)).unwrap()
         };
         let mut walkers: Vec<_> = (0..24).map(add).collect();

@@ -1,4 +1,4 @@
-//! Reading a saved limit or duration that may be infinite.
+//! Deserialising a limit or duration that may be infinite.
 
 use std::fmt;
 

@@ -1,9 +1,9 @@
-//! A spatial hash (Teschner and others, 2003) that keeps the cells of a row next to each other.
+//! A spatial hash (Teschner and others, 2003) that keeps the cells of a row in adjacent buckets.
 //!
-//! Cell (x, y) of an endless grid goes to bucket x + y × stride, modulo the number of buckets. So a
-//! query reads one run of buckets a row, and memory depends only on the number of items. The stride
-//! is a golden section of the table, as in Fibonacci hashing, so that a world of any shape covers
-//! the buckets evenly, even a long corridor.
+//! Cell (x, y) of an infinite grid maps to bucket x + y × stride, modulo the number of buckets. A
+//! query therefore reads one run of buckets for each row, and memory depends only on the number of
+//! items. The stride is the table size divided by the golden ratio, as in Fibonacci hashing, so a
+//! world of any shape covers the buckets evenly, even a long corridor.
 
 use std::ops::Range;
 
@@ -18,11 +18,12 @@ const STRIDES: [u32; 2] = [0x9E37_79B9, 0x6A09_E667];
 const NEAR_ROWS: i32 = 4;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lattice<const D: usize> {
+pub(crate) struct SpatialHash<const D: usize> {
     cells_per_unit: f32,
     /// The number of buckets is 2 to this power.
     bits: u32,
-    /// The least distance between the first buckets of two rows that are near each other.
+    /// The minimum distance between the first buckets of two nearby rows. A query narrower than
+    /// this cannot read a bucket twice.
     row_gap: usize,
 }
 
@@ -36,7 +37,7 @@ pub(crate) struct Run<const D: usize> {
 /// could find an item twice.
 #[derive(Clone, Copy)]
 pub(crate) struct Row<const D: usize> {
-    lattice: Lattice<D>,
+    hasher: SpatialHash<D>,
     /// A cell of the row, or `None` if the query reads no bucket twice.
     cell: Option<[i32; D]>,
 }
@@ -48,15 +49,15 @@ impl<const D: usize> Row<D> {
         let is_near = (point - centre).norm_squared() <= radius * radius;
         match self.cell {
             None => is_near,
-            Some(cell) => is_near && self.lattice.cell(point)[1..] == cell[1..],
+            Some(cell) => is_near && self.hasher.cell(point)[1..] == cell[1..],
         }
     }
 }
 
-impl<const D: usize> Lattice<D> {
-    /// A lattice with `buckets` buckets, which must be a power of two up to 2³².
+impl<const D: usize> SpatialHash<D> {
+    /// Creates a hash function for `buckets` buckets, which must be a power of two up to 2³².
     pub fn new(cell_size: f32, buckets: usize) -> Self {
-        let mut lattice =
+        let mut hasher =
             Self { cells_per_unit: 1.0 / cell_size, bits: buckets.ilog2(), row_gap: 0 };
         if D <= 3 {
             let depth = if D == 3 { NEAR_ROWS } else { 0 };
@@ -64,12 +65,12 @@ impl<const D: usize> Lattice<D> {
                 (0..=depth).flat_map(|z| (-NEAR_ROWS..=NEAR_ROWS).map(move |y| [0, y, z]));
             let starts = offsets
                 .filter(|&offset| offset != [0; 3])
-                .map(|offset| lattice.hash(std::array::from_fn(|axis| offset[axis])));
+                .map(|offset| hasher.hash(std::array::from_fn(|axis| offset[axis])));
             let gap = starts.map(|start| start.min(buckets - start)).min();
             // The start of a row is rounded down, which can take one from a gap.
-            lattice.row_gap = gap.unwrap_or(0).saturating_sub(1);
+            hasher.row_gap = gap.unwrap_or(0).saturating_sub(1);
         }
-        lattice
+        hasher
     }
 
     #[inline]
@@ -90,9 +91,9 @@ impl<const D: usize> Lattice<D> {
     #[inline]
     fn hash(&self, cell: [i32; D]) -> usize {
         let mut fraction = 0u32;
-        for (index, &part) in cell[1..].iter().enumerate() {
+        for (index, &coordinate) in cell[1..].iter().enumerate() {
             let stride = STRIDES[index % 2].wrapping_mul(index as u32 | 1);
-            fraction = fraction.wrapping_add(stride.wrapping_mul(part as u32));
+            fraction = fraction.wrapping_add(stride.wrapping_mul(coordinate as u32));
         }
         let row_start = (u64::from(fraction) << self.bits >> 32) as usize;
         row_start.wrapping_add(cell[0] as usize) & (self.buckets() - 1)
@@ -105,11 +106,11 @@ impl<const D: usize> Lattice<D> {
         let low = self.cell(&centre.map(|x| x - radius));
         let high = self.cell(&centre.map(|x| x + radius));
         let mut runs =
-            Runs { lattice: self, low, high, may_repeat: true, next: None, pending: None };
+            Runs { hasher: self, low, high, may_repeat: true, next: None, pending: None };
         if radius >= 0.0 && (0..D).all(|axis| low[axis] <= high[axis]) {
             let side = |axis: usize| u64::from(high[axis].abs_diff(low[axis])) + 1;
             if (0..D).map(side).fold(1, u64::saturating_mul) > self.buckets() as u64 {
-                let row = Row { lattice: self, cell: None };
+                let row = Row { hasher: self, cell: None };
                 runs.pending = Some(Run { buckets: 0..self.buckets(), row });
             } else {
                 let is_compact = (1..D).all(|axis| side(axis) <= NEAR_ROWS as u64 + 1);
@@ -121,9 +122,9 @@ impl<const D: usize> Lattice<D> {
     }
 }
 
-/// The result of [`Lattice::near`].
+/// The result of [`SpatialHash::near`].
 pub(crate) struct Runs<const D: usize> {
-    lattice: Lattice<D>,
+    hasher: SpatialHash<D>,
     /// The corner cells of the box that is searched.
     low: [i32; D],
     high: [i32; D],
@@ -131,7 +132,7 @@ pub(crate) struct Runs<const D: usize> {
     may_repeat: bool,
     /// The first cell of the next row.
     next: Option<[i32; D]>,
-    /// A run to give before the next row, such as the part of a row that wrapped round.
+    /// A run to yield before the next row, such as the part of a row that wrapped around.
     pending: Option<Run<D>>,
 }
 
@@ -144,10 +145,10 @@ impl<const D: usize> Iterator for Runs<D> {
             return self.pending.take();
         }
         let mut cell = self.next.take()?;
-        let row = Row { lattice: self.lattice, cell: self.may_repeat.then_some(cell) };
-        let first = self.lattice.hash(cell);
+        let row = Row { hasher: self.hasher, cell: self.may_repeat.then_some(cell) };
+        let first = self.hasher.hash(cell);
         let end = first + self.high[0].abs_diff(self.low[0]) as usize + 1;
-        let buckets = self.lattice.buckets();
+        let buckets = self.hasher.buckets();
         if end > buckets {
             self.pending = Some(Run { buckets: 0..end - buckets, row });
         }
@@ -165,14 +166,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_world_of_any_shape_covers_the_buckets_evenly() {
+    fn any_world_shape_covers_the_buckets_evenly() {
         for bits in [12, 13, 16, 17] {
-            let lattice = Lattice::<2>::new(1.0, 1 << bits);
+            let hasher = SpatialHash::<2>::new(1.0, 1 << bits);
             for width_bits in 0..=bits {
-                let mut loads = vec![0; lattice.buckets()];
-                for cell in 0..lattice.buckets() {
+                let mut loads = vec![0; hasher.buckets()];
+                for cell in 0..hasher.buckets() {
                     let position = [cell % (1 << width_bits), cell >> width_bits];
-                    loads[lattice.bucket(&position.map(|x| x as f32).into())] += 1;
+                    loads[hasher.bucket(&position.map(|x| x as f32).into())] += 1;
                 }
                 assert!(loads.iter().all(|&load| load <= 3), "{bits} {width_bits}");
             }
