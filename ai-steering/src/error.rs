@@ -26,7 +26,7 @@ pub enum Error {
         limit: usize,
     },
     /// The id's agent or boid has been removed, or the id comes from another crowd or flock.
-    #[error("{0} is not there")]
+    #[error("{0} has been removed, or belongs to another flock or crowd")]
     Gone(crate::Id),
     /// An index is out of range.
     #[error("there is no {what} {index}: there are {count}")]
@@ -46,6 +46,18 @@ pub enum Error {
         /// The minimum number of items.
         least: usize,
     },
+    /// A tile's coordinates are outside the map.
+    #[error("tile {tile:?} is outside the map of {} × {} tiles", sides[0], sides[1])]
+    OffMap {
+        /// The column and row that were given.
+        tile: [i32; 2],
+        /// The number of columns and rows in the map.
+        sides: [usize; 2],
+    },
+    /// Tiles were edited, but the obstacles have no tile map.
+    #[error("the obstacles have no tile map; add one with `Obstacles::with_tiles`")]
+    NoTiles,
+
     /// A save is inconsistent.
     #[error("cannot load: {0}")]
     Save(&'static str),

@@ -395,22 +395,26 @@ impl Crowd {
         self.refit_all();
     }
 
-    /// Makes some of the obstacles' [`Tiles`](crate::Tiles) solid or open. Agents that are then in
-    /// a wall are put on the nearest open tile. Each call looks at every agent, so give a whole
-    /// wall at once.
+    /// Makes some of the obstacles' [`Tiles`](crate::Tiles) solid or open. Agents that end up in a
+    /// wall are moved to the nearest open tile. Each call visits every agent, so pass a whole wall
+    /// at once.
     ///
     /// # Errors
-    /// [`Error::TooFew`] if the obstacles have no tiles, and [`Error::Index`] for a tile off the map.
+    /// [`Error::NoTiles`] if the obstacles have no tile map, and [`Error::OffMap`] for a tile
+    /// outside it.
     pub fn set_tiles<T: Into<[i32; 2]>>(
         &mut self,
         tiles: impl IntoIterator<Item = T, IntoIter: Clone>,
         kind: Tile,
     ) -> Result<(), Error> {
-        let none = Error::TooFew { what: "map of tiles in the obstacles", least: 1 };
-        let map = self.obstacles.tiles_mut().ok_or(none)?;
-        let mut tiles = tiles.into_iter();
-        tiles.clone().try_for_each(|tile| map.checked(tile.into()).map(drop))?;
-        tiles.try_for_each(|tile| map.set(tile, kind))?;
+        let map = self.obstacles.tiles_mut().ok_or(Error::NoTiles)?;
+        let tiles = tiles.into_iter();
+        for tile in tiles.clone() {
+            map.checked(tile.into())?;
+        }
+        for tile in tiles {
+            map.set(tile, kind)?;
+        }
         self.refit_all();
         Ok(())
     }

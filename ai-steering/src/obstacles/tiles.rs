@@ -120,7 +120,7 @@ impl Tiles {
     /// Makes a tile solid or open. Clones are not affected.
     ///
     /// # Errors
-    /// If the tile is off the map.
+    /// [`Error::OffMap`] if the tile is outside the map.
     pub fn set(&mut self, tile: impl Into<[i32; 2]>, state: Tile) -> Result<(), Error> {
         let tile = tile.into();
         let index = self.checked(tile)?;
@@ -132,12 +132,8 @@ impl Tiles {
     }
 
     /// The bit index of a tile, or an error if the tile is outside the map.
-    pub(crate) fn checked(&self, [x, y]: [i32; 2]) -> Result<usize, Error> {
-        let [width, height] = self.sides();
-        let x = x as u32 as usize;
-        let y = y as u32 as usize;
-        valid_index("column of tiles", x, width).and(valid_index("row of tiles", y, height))?;
-        Ok(y * width + x)
+    pub(crate) fn checked(&self, tile: [i32; 2]) -> Result<usize, Error> {
+        self.bit(tile).ok_or(Error::OffMap { tile, sides: self.sides() })
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use ai_steering::crowd::{Agent, Crowd};
 use ai_steering::flock::{Boid, Flock, Settings, Species};
 use ai_steering::pheromone::{Field, FieldSettings};
 use ai_steering::{Error, Instructions, Obstacles, Shape, Vehicle};
-use proptest::prelude::*;
+use rand::seq::IndexedRandom;
 
 use crate::crowd_scenes::ring;
 use crate::flocks::scattered;
@@ -148,23 +148,36 @@ fn a_nan_position_or_a_negative_radius_is_refused_by_name_and_changes_nothing() 
     assert_eq!(hashes(&world), hashes(&untouched));
 }
 
-proptest! {
-    #![proptest_config(crate::seeded(400))]
-
-    #[test]
-    fn whatever_is_accepted_stays_finite(members in prop::collection::vec(prop::array::uniform8(prop::sample::select(&[0.0, 1e-6, 0.3, 1.0, 1.0, 2.0, 1e6, -1e12f32][..])), 20), dts in prop::array::uniform3(prop::sample::select(&[f32::NAN, -1.0, 1e-40, 1e-6, 0.1, 5.0, f32::MAX][..]))) {
+#[test]
+fn extreme_values_that_are_accepted_stay_finite() {
+    const NUMBERS: [f32; 8] = [0.0, 1e-6, 0.3, 1.0, 1.0, 2.0, 1e6, -1e12];
+    const STEPS: [f32; 7] = [f32::NAN, -1.0, 1e-40, 1e-6, 0.1, 5.0, f32::MAX];
+    let rng = &mut crate::rng();
+    let mut extreme_boids = 0;
+    let mut extreme_agents = 0;
+    for _ in 0..200 {
         let (mut flock, mut crowd, mut field) = world(3, 3);
-        for n in members {
-            flock.add(Boid::new([n[0], n[1]], [n[2], n[3]], n[4], n[5])).ok();
-            crowd.add(Agent { velocity: [n[2], n[3]].into(), ..Agent::new([n[0], n[1]], n[4], n[5]).going_to([n[6], n[7]]) }).ok();
+        for _ in 0..20 {
+            let [x, y, vx, vy, size, speed, goal_x, goal_y] =
+                [(); 8].map(|()| *NUMBERS.choose(rng).unwrap());
+            let is_extreme = [size, speed].iter().any(|value| [1e-6, 1e6].contains(value));
+            let boid = Boid::new([x, y], [vx, vy], size, speed);
+            let agent = Agent { velocity: [vx, vy].into(), ..Agent::new([x, y], size, speed) };
+            extreme_boids += u32::from(flock.add(boid).is_ok() && is_extreme);
+            extreme_agents +=
+                u32::from(crowd.add(agent.going_to([goal_x, goal_y])).is_ok() && is_extreme);
         }
-        for dt in dts {
+        for _ in 0..3 {
+            let dt = *STEPS.choose(rng).unwrap();
             flock.step(dt);
             crowd.step(dt);
             crowd.steer(dt);
             field.step(dt);
         }
-        // Loading checks every number.
-        serde_json::from_str::<World>(&serde_json::to_string(&(flock, crowd, field)).unwrap()).unwrap();
+        // Loading validates every number.
+        let saved = serde_json::to_string(&(flock, crowd, field)).unwrap();
+        serde_json::from_str::<World>(&saved).unwrap();
     }
+    // Without this, the test would also pass if every extreme value were rejected.
+    assert!(extreme_boids > 400 && extreme_agents > 400, "{extreme_boids}, {extreme_agents}");
 }

@@ -37,10 +37,11 @@ proptest! {
 #[test]
 fn a_wall_built_on_an_agent_puts_it_outside_and_a_bad_edit_changes_nothing() {
     let mut crowd = Crowd::default();
-    assert!(crowd.set_tiles([[0, 0]], Tile::Solid).is_err());
+    assert_eq!(crowd.set_tiles([[0, 0]], Tile::Solid), Err(ai_steering::Error::NoTiles));
     crowd.set_obstacles(Tiles::from_fn(9, 9, |_, _| Tile::Open).unwrap().into());
     let id = crowd.add(Agent::new([4.3, 4.5], 0.4, 5.0)).unwrap();
-    assert!(crowd.set_tiles([[4, 4], [9, 0]], Tile::Solid).is_err());
+    let error = crowd.set_tiles([[4, 4], [-1, 0]], Tile::Solid).unwrap_err();
+    assert_eq!(error.to_string(), "tile [-1, 0] is outside the map of 9 × 9 tiles");
     assert!(!crowd.obstacles().contains([4.5, 4.5]));
     crowd.set_tiles((0..9).map(|y| [4, y]), Tile::Solid).unwrap();
     assert!((crowd.get(id).unwrap().position - Point::from([3.6, 4.5])).norm() < 1e-3);
