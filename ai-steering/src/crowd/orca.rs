@@ -70,10 +70,10 @@ pub(super) fn add_obstacle_planes(
 /// ORCA for one agent: the velocity closest to `preferred` that is collision-free within the
 /// agent's time horizons, provided that its neighbours also use ORCA.
 ///
-/// Use this if your game stores its own agents. Only the first [`NEIGHBOURS`] count, so give the
-/// nearest first. Unlike a [`Crowd`](super::Crowd), plain ORCA can deadlock in a symmetric scene.
-/// An agent that is not [valid](Agent::validate) gets a zero velocity, and is ignored as a
-/// neighbour.
+/// Use this if your game stores its own agents. `neighbours` can be in any order, and the nearest
+/// [`NEIGHBOURS`] are avoided. Unlike a [`Crowd`](super::Crowd), plain ORCA can deadlock in a
+/// symmetric scene. An agent that is not [valid](Agent::validate) gets a zero velocity, and is
+/// ignored as a neighbour.
 ///
 /// ```
 /// use ai_steering::Obstacles;
@@ -100,7 +100,25 @@ pub fn avoiding_velocity<'a>(
     let mut planes = Planes::default();
     add_obstacle_planes(&mut planes, agent, obstacles, agent.obstacle_horizon.max(dt));
     let hard = planes.as_slice().len();
-    for other in neighbours.into_iter().take(NEIGHBOURS).filter(|other| other.validate().is_ok()) {
+    // The nearest neighbours so far, in the order given, each with the distance to its edge.
+    let mut nearest = [(0.0, agent); NEIGHBOURS];
+    let mut count = 0;
+    for other in neighbours.into_iter().filter(|other| other.validate().is_ok()) {
+        let gap = length(other.position - agent.position) - other.radius;
+        if count == NEIGHBOURS {
+            let furthest = (0..count)
+                .max_by(|&a, &b| f32::total_cmp(&nearest[a].0, &nearest[b].0))
+                .unwrap_or(0);
+            if gap >= nearest[furthest].0 {
+                continue;
+            }
+            nearest.copy_within(furthest + 1.., furthest);
+            count -= 1;
+        }
+        nearest[count] = (gap, other);
+        count += 1;
+    }
+    for (_, other) in &nearest[..count] {
         planes.extend(half_plane(agent, other, dt));
     }
     solve(planes.as_slice(), hard, preferred, agent.max_speed)

@@ -235,3 +235,15 @@ fn a_group_comes_to_rest_in_a_corridor_and_when_its_goals_differ_a_little() {
         assert!(crowd.iter().all(|(_, agent)| agent.velocity.norm() < 0.05), "{jitter}");
     }
 }
+
+#[test]
+fn avoiding_velocity_finds_the_nearest_neighbour_at_the_end_of_a_long_list() {
+    let agent = Agent { velocity: [1.5, 0.0].into(), ..person([0.0, 0.0]) };
+    let oncoming = Agent { velocity: [-1.5, 0.0].into(), ..person([2.0, 0.2]) };
+    let distant: Vec<_> = (0..30).map(|number| person([number as f32, 50.0])).collect();
+    let obstacles = Obstacles::default();
+    let alone = avoiding_velocity(&agent, [1.5, 0.0], [&oncoming], &obstacles, 0.1);
+    let neighbours = distant.iter().chain([&oncoming]);
+    assert!(alone.y < -0.1);
+    assert_eq!(avoiding_velocity(&agent, [1.5, 0.0], neighbours, &obstacles, 0.1), alone);
+}
