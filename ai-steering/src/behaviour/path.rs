@@ -8,7 +8,7 @@ use super::target::stopping_speed;
 use crate::vector::{length, limit, nearest_on, step_seconds, unit};
 use crate::{Body, Point, Vector};
 
-/// Settings for [`follow_path`].
+/// Settings for [`follow_path`]. Start from [`for_radius`](Self::for_radius).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PathSettings {
@@ -34,7 +34,14 @@ pub struct PathSettings {
 
 impl Default for PathSettings {
     fn default() -> Self {
-        Self { look_ahead: 1.0, tolerance: 0.1, patience: 2.0, looped: false }
+        Self::for_radius(0.5)
+    }
+}
+
+impl PathSettings {
+    /// The default settings for a body of this radius, in any units. [`Default`] is for a radius of 0.5.
+    pub fn for_radius(radius: f32) -> Self {
+        Self { look_ahead: 2.0 * radius, tolerance: 0.2 * radius, patience: 2.0, looped: false }
     }
 }
 

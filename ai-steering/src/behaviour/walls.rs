@@ -28,11 +28,16 @@ pub struct Feelers {
 
 impl Default for Feelers {
     fn default() -> Self {
-        Self { look_ahead: 0.4, margin: 0.5 }
+        Self::for_radius(0.5)
     }
 }
 
 impl Feelers {
+    /// The default feelers for a body of this radius, in any units. [`Default`] is for a radius of 0.5.
+    pub fn for_radius(radius: f32) -> Self {
+        Self { look_ahead: 0.4, margin: radius }
+    }
+
     /// The end points of the rays, for debug drawing. Returns `None` if the body is at rest.
     pub fn tips(&self, body: &Body) -> Option<[Point; 3]> {
         let ahead = direction(body.velocity)?;

@@ -30,11 +30,16 @@ pub struct Channel {
 
 impl Default for Channel {
     fn default() -> Self {
-        Self { evaporation: 0.1, diffusion: 0.1, trace: 1e-6 }
+        Self::for_cell_size(1.0)
     }
 }
 
 impl Channel {
+    /// The default channel for cells of this width, in any units. [`Default`] is for a width of 1.
+    pub fn for_cell_size(cell_size: f32) -> Self {
+        Self { evaporation: 0.1, diffusion: 0.1 * cell_size * cell_size, trace: 1e-6 }
+    }
+
     #[inline(always)]
     fn evaporate(self, values: &mut [f32], dt: f32) {
         if self.evaporation * dt > 0.0 {
@@ -66,11 +71,21 @@ pub struct FieldSettings {
 
 impl Default for FieldSettings {
     fn default() -> Self {
+        Self::for_radius(0.5)
+    }
+}
+
+impl FieldSettings {
+    /// The default settings for agents of this radius, in any units: cells one agent wide, and one
+    /// channel that diffuses at the default number of cells per second. [`Default`] is for a radius
+    /// of 0.5.
+    pub fn for_radius(radius: f32) -> Self {
+        let cell_size = 2.0 * radius;
         Self {
             cells: [64; 2],
-            cell_size: 1.0,
+            cell_size,
             origin: [0.0; 2],
-            channels: vec![Channel::default()],
+            channels: vec![Channel::for_cell_size(cell_size)],
         }
     }
 }
@@ -149,8 +164,13 @@ impl Field {
         Ok(())
     }
 
+    /// Whether `position` is inside the grid and not in a wall. Only such positions hold pheromone.
+    pub fn is_open(&self, position: impl Into<[f32; 2]>) -> bool {
+        self.open_cell(self.in_cells(position.into()).map(floor)).is_some()
+    }
+
     /// Adds pheromone to the cell at `position`. A negative amount removes pheromone, down to zero.
-    /// Does nothing in a wall or outside the grid.
+    /// Does nothing unless the position [is open](Self::is_open).
     ///
     /// # Errors
     /// [`Error::Index`] if `channel` is out of range. [`Error::Number`] if `position` is not within
@@ -206,15 +226,14 @@ impl Field {
     pub fn gradient(&self, channel: usize, position: impl Into<[f32; 2]>) -> Vector {
         let position = Point::from(position.into());
         let size = self.settings.cell_size;
-        let is_open = |at: Point| self.open_cell(self.in_cells(at.into()).map(floor)).is_some();
-        if !is_open(position) {
+        if !self.is_open(position) {
             return Vector::zeros();
         }
         Vector::from_fn(|axis, _| {
             let half = Vector::ith(axis, 0.5 * size);
             let ends = [position - half, position + half];
             let [low, high] =
-                ends.map(|at| self.sample(channel, if is_open(at) { at } else { position }));
+                ends.map(|at| self.sample(channel, if self.is_open(at) { at } else { position }));
             (high - low) / size
         })
     }

@@ -50,7 +50,7 @@ impl<K> Mark<K> {
     }
 }
 
-/// Settings for [`Marks`].
+/// Settings for [`Marks`]. Start from [`for_radius`](Self::for_radius).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MarksSettings {
@@ -65,7 +65,14 @@ pub struct MarksSettings {
 
 impl Default for MarksSettings {
     fn default() -> Self {
-        Self { spacing: 1.0, range: 4.0 }
+        Self::for_radius(0.5)
+    }
+}
+
+impl MarksSettings {
+    /// The default settings for agents of this radius, in any units. [`Default`] is for a radius of 0.5.
+    pub fn for_radius(radius: f32) -> Self {
+        Self { spacing: 2.0 * radius, range: 8.0 * radius }
     }
 }
 

@@ -19,6 +19,7 @@ mod obstacles;
 mod paths;
 mod promises;
 mod saves;
+mod scale;
 mod storeys;
 mod targets;
 mod tiles;
