@@ -26,6 +26,9 @@ use crate::{Error, Point, Vector};
 /// The maximum number of slots in one assignment. The time is cubic in this number at worst.
 pub const MAX_SLOTS: usize = 256;
 
+/// Up to this many members, an assignment is fast wherever the slots are.
+const SMALL_ASSIGNMENT: usize = 32;
+
 /// A 2D formation pattern for any number of members. For another pattern, or for 3D, pass your own
 /// slots to [`Assignment`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,10 +143,20 @@ impl Assignment {
         self.potentials.resize(members.len(), 0.0);
         self.slots.clear();
         self.slots.resize(slots.len(), Slot::default());
+        // With a slot for each member and none spare, translating or scaling the members does not
+        // change the optimum. Laying them over the slots makes the augmenting paths much shorter.
+        let mut from = Spread::<D>::IDENTITY;
+        let mut to = Spread::<D>::IDENTITY;
+        if members.len() == slots.len() && members.len() > SMALL_ASSIGNMENT {
+            from = Spread::of(members);
+            to = Spread::of(slots);
+        }
+        let scale = to.radius / from.radius;
         for member in 0..members.len() {
             self.augment(member, |member, slot| {
-                let ends = members[member].into().into_iter().zip(slots[slot].into());
-                ends.map(|(a, b)| f64::from(a) - f64::from(b)).map(|d| d * d).sum()
+                let start = from.offset(members[member].into());
+                let end = to.offset(slots[slot].into());
+                start.into_iter().zip(end).map(|(a, b)| a * scale - b).map(|d| d * d).sum()
             });
         }
         self.assigned.resize(members.len(), 0);
@@ -203,5 +216,35 @@ impl Assignment {
             self.slots[slot].occupant =
                 last_slot.map_or(Some(newcomer), |previous| self.slots[previous].occupant);
         }
+    }
+}
+
+/// The centroid of some points, and their root-mean-square distance from it.
+#[derive(Clone, Copy)]
+struct Spread<const D: usize> {
+    centroid: [f64; D],
+    radius: f64,
+}
+
+impl<const D: usize> Spread<D> {
+    const IDENTITY: Self = Self { centroid: [0.0; D], radius: 1.0 };
+
+    fn of(points: &[impl Into<[f32; D]> + Copy]) -> Self {
+        let count = points.len() as f64;
+        let mut spread = Self::IDENTITY;
+        for &point in points {
+            for (mean, coordinate) in spread.centroid.iter_mut().zip(point.into()) {
+                *mean += f64::from(coordinate) / count;
+            }
+        }
+        let offsets = points.iter().flat_map(|&point| spread.offset(point.into()));
+        let variance = offsets.map(|offset| offset * offset).sum::<f64>() / count;
+        // Points that all coincide have no scale.
+        Self { radius: if variance > 0.0 { variance.sqrt() } else { 1.0 }, ..spread }
+    }
+
+    #[inline]
+    fn offset(&self, point: [f32; D]) -> [f64; D] {
+        std::array::from_fn(|axis| f64::from(point[axis]) - self.centroid[axis])
     }
 }

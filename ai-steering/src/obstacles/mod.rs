@@ -167,6 +167,7 @@ impl Obstacles {
             |primitive: &Primitive| Some(primitive.gap(point)).filter(|found| found.0 <= range);
         let mut nearest = self.minimum(range, |bounds| bounds.min_distance_to(point), gap);
         if let Some(tiles) = self.tiles() {
+            let range = tiles.range_of_nearest_edge(point, range);
             tiles.near(point, point, range, &mut |edge| keep_smaller(&mut nearest, gap(edge)));
         }
         nearest

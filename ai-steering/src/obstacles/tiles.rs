@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::primitive::Primitive;
-use crate::error::{at_least, at_most, in_world, size, valid_index};
+use crate::error::{at_least, at_most, in_world, size};
 use crate::vector::floor;
 use crate::{Error, Point, Vector};
 
@@ -212,6 +212,9 @@ impl Tiles {
             }
             return;
         }
+        if !is_short && from == to {
+            return self.edges_in_box(low, high, visit);
+        }
         for (across, along) in [(0, 1), (1, 0)] {
             for line in low[across] + 1..=high[across] {
                 let mut span = [low[along], high[along]];
@@ -229,19 +232,81 @@ impl Tiles {
         }
     }
 
+    /// Reduces `range` to one that still contains the nearest edge. A search costs the square of its
+    /// range, so a caller's "any distance" must not scan the whole map.
+    #[inline]
+    pub(super) fn range_of_nearest_edge(&self, point: Point, range: f32) -> f32 {
+        // Up to this many tiles, one search is cheaper than two.
+        const SMALL_RANGE: f32 = 16.0;
+        let mut trial = SMALL_RANGE * self.tile_size;
+        while trial < range && trial < MAX_SIDE as f32 * self.tile_size {
+            let mut has_edge = false;
+            self.near(point, point, trial, &mut |edge| has_edge |= edge.gap(point).0 <= trial);
+            if has_edge {
+                return trial;
+            }
+            trial *= 2.0;
+        }
+        range
+    }
+
+    /// Visits the merged edges on every grid line inside a large box. Lines that have no edge are
+    /// skipped 64 tiles at a time, which makes open ground and solid rock cheap to search.
+    #[inline(never)]
+    fn edges_in_box(&self, low: [i32; 2], high: [i32; 2], mut visit: &mut dyn FnMut(&Primitive)) {
+        // A word of 64 columns has 63 lines between them.
+        for first in (low[0]..high[0]).step_by(63) {
+            let mut has_edge = 0;
+            for y in low[1]..=high[1] {
+                let row = self.row_bits(first, y);
+                has_edge |= row ^ row >> 1;
+            }
+            for offset in 0..(high[0] - first).min(63) {
+                if has_edge >> offset & 1 == 1 {
+                    self.edges(0, first + offset + 1, [low[1], high[1]], &mut visit);
+                }
+            }
+        }
+        for line in low[1] + 1..=high[1] {
+            let differs = |x: i32| self.row_bits(x, line - 1) != self.row_bits(x, line);
+            if (low[0]..=high[0]).step_by(64).any(differs) {
+                self.edges(1, line, [low[0], high[0]], &mut visit);
+            }
+        }
+    }
+
+    /// One bit for each of the 64 tiles from (`x`, `y`) along x, set if the tile is solid or outside
+    /// the map. `x` must be at least -1.
+    fn row_bits(&self, x: i32, y: i32) -> u64 {
+        if x < 0 {
+            return self.row_bits(0, y) << 1 | 1;
+        }
+        let Some(index) = self.bit([x, y]) else { return u64::MAX };
+        let on_map = (self.sides[0] - x).min(64) as usize;
+        let outside = u64::MAX.checked_shl(on_map as u32).unwrap_or(0);
+        self.bits_between(index, index + on_map - 1) | outside
+    }
+
+    /// The bits from `first` to `last`, which must be less than 64 apart. Higher bits are arbitrary.
+    #[inline]
+    fn bits_between(&self, first: usize, last: usize) -> u64 {
+        let word = |index: usize| self.solid[index / PAGE_BITS][index / 64 % PAGE_WORDS];
+        // The range may continue into the next word.
+        let pair = u128::from(word(last)) << 64 | u128::from(word(first));
+        (pair >> (first % 64)) as u64
+    }
+
     /// A bitboard of the solid tiles in a box of at most 8 × 8, with one byte for each row. Returns
     /// `None` if the box is empty or not entirely on the map.
     #[inline]
     fn window(&self, low: [i32; 2], high: [i32; 2]) -> Option<u64> {
         let mut index = self.bit(low).filter(|_| low[0] <= high[0])?;
         self.bit(high)?;
-        let word = |index: usize| self.solid[index / PAGE_BITS][index / 64 % PAGE_WORDS];
         let last_column = (high[0] - low[0]) as usize;
         let mut window = 0;
         for row in 0..high[1] - low[1] + 1 {
-            // A row may go on into the next word.
-            let pair = u128::from(word(index + last_column)) << 64 | u128::from(word(index));
-            window |= ((pair >> (index % 64)) as u64 & ((2 << last_column) - 1)) << (8 * row);
+            let bits = self.bits_between(index, index + last_column);
+            window |= (bits & ((2 << last_column) - 1)) << (8 * row);
             index += self.sides[0] as usize;
         }
         Some(window)
@@ -362,6 +427,33 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_large_box_gives_the_edges_that_single_tiles_do() {
+        let mut rng = rand_pcg::Pcg32::seed_from_u64(1);
+        let tiles =
+            Tiles::from_fn(203, 190, |x, _| Tile::solid_if((x > 130) != rng.random_bool(0.001)))
+                .unwrap();
+        for _ in 0..200 {
+            let low = tiles.sides.map(|side| rng.random_range(-20..side).max(-1));
+            let high =
+                [0, 1].map(|axis| (low[axis] + rng.random_range(0..200)).min(tiles.sides[axis]));
+            let mut fast = Vec::new();
+            tiles.edges_in_box(low, high, &mut |edge| fast.push([edge.a, edge.b]));
+            assert_eq!(fast, edges_tile_by_tile(&tiles, low, high));
+        }
+    }
+
+    fn edges_tile_by_tile(tiles: &Tiles, low: [i32; 2], high: [i32; 2]) -> Vec<[Point; 2]> {
+        let mut edges = Vec::new();
+        for (across, along) in [(0, 1), (1, 0)] {
+            for line in low[across] + 1..=high[across] {
+                let span = [low[along], high[along]];
+                tiles.edges(across, line, span, &mut |edge| edges.push([edge.a, edge.b]));
+            }
+        }
+        edges
+    }
+
+    #[test]
     fn a_window_gives_the_edges_that_single_tiles_do() {
         let mut rng = rand_pcg::Pcg32::seed_from_u64(1);
         // Rows of this width straddle words, and there is more than one page.
@@ -369,17 +461,10 @@ mod tests {
         for _ in 0..5000 {
             let low = [rng.random_range(0..196), rng.random_range(0..183)];
             let high = low.map(|part| part + rng.random_range(0..8));
-            let mut plain = Vec::new();
-            for (across, along) in [(0, 1), (1, 0)] {
-                for line in low[across] + 1..=high[across] {
-                    let span = [low[along], high[along]];
-                    tiles.edges(across, line, span, &mut |edge| plain.push([edge.a, edge.b]));
-                }
-            }
             let mut fast = Vec::new();
             let window = tiles.window(low, high).unwrap();
             tiles.edges_in_window(window, low, high, &mut |edge| fast.push([edge.a, edge.b]));
-            assert_eq!(fast, plain);
+            assert_eq!(fast, edges_tile_by_tile(&tiles, low, high));
         }
     }
 }

@@ -62,3 +62,17 @@ fn a_nan_spacing_puts_every_slot_at_the_anchor() {
     let slots: Vec<Point> = Pattern::Block.slots(3, f32::NAN, [5.0, 2.0], [1.0, 0.0]).collect();
     assert_eq!(slots, [Point::from([5.0, 2.0]); 3]);
 }
+
+#[test]
+fn a_large_assignment_to_distant_slots_is_optimal() {
+    use rand::RngExt;
+
+    let rng = &mut crate::rng();
+    let members: Vec<[f32; 2]> =
+        (0..80).map(|_| [(); 2].map(|()| rng.random_range(0.0..30.0))).collect();
+    let mut slots: Vec<Point> = Pattern::Block.slots(80, 1.0, [500.0, 0.0], [1.0, 0.2]).collect();
+    let full = Assignment::default().assign(&members, &slots).unwrap().to_vec();
+    // A spare slot that no member wants turns off the shortcut for equal numbers.
+    slots.push([1e5, 0.0].into());
+    assert_eq!(Assignment::default().assign(&members, &slots).unwrap(), full);
+}

@@ -140,3 +140,12 @@ fn a_crowd_blocked_beside_a_doorway_keeps_facing_it_and_then_drains() {
         assert_eq!(walkers.len(), 0);
     }
 }
+
+#[test]
+fn the_nearest_tile_is_found_at_any_range() {
+    let tiles = Tiles::from_fn(900, 900, |x, y| Tile::solid_if([x, y] == [500, 450])).unwrap();
+    let obstacles = Obstacles::from(tiles);
+    for (range, expected) in [(49.0, None), (51.0, Some(50.0)), (f32::INFINITY, Some(50.0))] {
+        assert_eq!(obstacles.nearest([450.0, 450.5], range).map(|(gap, _)| gap), expected);
+    }
+}
