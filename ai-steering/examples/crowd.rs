@@ -1,4 +1,4 @@
-//! Walks a crowd through a scene, and prints a line a step of every agent's `x y`.
+//! Simulates a crowd scene, and prints every agent's `x y` on one line for each step.
 
 use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
@@ -12,7 +12,7 @@ use clap::Parser;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-/// Walks a crowd through a scene, and prints a line a step of every agent's `x y`.
+/// Simulates a crowd scene, and prints every agent's `x y` on one line for each step.
 #[derive(Parser)]
 struct Arguments {
     /// {"dt", "steps", "agents": [{"position", "goal", "radius", "max_speed"}], "obstacles": [[[x, y], …]]}
