@@ -1,6 +1,6 @@
 //! Predicts people's moves in recorded games of rock-paper-scissors.
 //!
-//! Prints a line a game: its number, a comma, and for each round the move that was expected from the
+//! Prints one line for each game: its number, a comma, and for each round the move that was expected from the
 //! rounds before. The accuracy goes to standard error.
 
 use std::io::{BufWriter, Write};
@@ -17,7 +17,7 @@ const LETTERS: [char; 3] = ['R', 'P', 'S'];
 /// Predicts people's moves in recorded games of rock-paper-scissors.
 #[derive(Parser)]
 struct Arguments {
-    /// A table with the columns `game`, `human` and `bot`. The last two have a letter a round: R, P,
+    /// A table with the columns `game`, `human` and `bot`. The last two have one letter for each round: R, P,
     /// S, or `-` for no move.
     #[arg(value_name = "FILE.csv")]
     file: PathBuf,
@@ -63,7 +63,8 @@ fn read(file: &Path) -> Result<Vec<Game>> {
         let [Some(number), Some(human), Some(bot)] = columns.map(|column| row.get(column)) else {
             bail!("the row is too short")
         };
-        let (human, bot) = (moves(human)?, moves(bot)?);
+        let human = moves(human)?;
+        let bot = moves(bot)?;
         ensure!(
             human.len() == bot.len(),
             "`human` has {} rounds, but `bot` has {}",
@@ -74,13 +75,13 @@ fn read(file: &Path) -> Result<Vec<Game>> {
             number.parse().with_context(|| format!("`{number:.40}` is not a game's number"))?;
         Ok((number, human.into_iter().zip(bot).collect()))
     };
-    rows.map(|row| {
-        row.map_err(Into::into).and_then(|row| {
-            game(&row)
-                .with_context(|| format!("line {}", row.position().map_or(0, csv::Position::line)))
-        })
-    })
-    .collect()
+    let mut games = Vec::new();
+    for row in rows {
+        let row = row?;
+        let line = row.position().map_or(0, csv::Position::line);
+        games.push(game(&row).with_context(|| format!("line {line}"))?);
+    }
+    Ok(games)
 }
 
 fn moves(letters: &str) -> Result<Vec<Option<usize>>> {
@@ -93,14 +94,17 @@ fn moves(letters: &str) -> Result<Vec<Option<usize>>> {
 }
 
 fn predict(games: &[Game]) -> Result<()> {
-    let (mut out, mut right, mut scored) = (BufWriter::new(std::io::stdout().lock()), 0u32, 0u32);
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    let mut right = 0u32;
+    let mut scored = 0u32;
     for (number, rounds) in games {
-        let (mut predictor, mut expected) = (Predictor::new(3)?, String::new());
+        let mut predictor = Predictor::new(3)?;
+        let mut expected = String::new();
         for &(human, bot) in rounds {
             let guess = likeliest(predictor.predict(&[]));
             expected.push(LETTERS[guess]);
-            (right, scored) =
-                (right + u32::from(human == Some(guess)), scored + u32::from(human.is_some()));
+            right += u32::from(human == Some(guess));
+            scored += u32::from(human.is_some());
             predictor.observe(human, bot, &[])?;
         }
         writeln!(out, "{number},{expected}")?;

@@ -1,41 +1,42 @@
-//! What can be wrong with a setting, an observation or a save.
+//! The crate's error type, and the range checks that produce it.
 
 use std::ops::RangeInclusive;
 
-/// Data that was refused where it entered. A refused call changes nothing.
+/// An invalid setting, observation or save. A call that returns an error changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A number that is NaN or out of range.
+    /// A number is NaN or out of range.
     #[error("{name} is {value}, but must be {}", bounds(range))]
     Number {
-        /// The setting or argument.
+        /// The name of the setting or argument.
         name: &'static str,
-        /// What it was given.
+        /// The value that was given.
         value: f32,
-        /// What it may be.
+        /// The allowed range.
         range: RangeInclusive<f32>,
     },
-    /// A count, or the number of one of several things, that is out of range.
+    /// A count or an index is out of range.
     #[error("{name} is {value}, but must be from {} to {}", range.start(), range.end())]
     Count {
-        /// What is counted or numbered.
+        /// What is counted or indexed.
         name: &'static str,
-        /// What it was given.
+        /// The value that was given.
         value: usize,
-        /// What it may be.
+        /// The allowed range.
         range: RangeInclusive<usize>,
     },
-    /// A trait, group or situation that cannot be used.
+    /// A trait, group or situation is invalid or unknown.
     #[error("`{item}` {cause}")]
     Invalid {
-        /// Its name.
+        /// The name of the trait, group or situation.
         item: String,
-        /// What is wrong.
+        /// What is wrong with it.
         cause: &'static str,
     },
-    /// A handle from other traits, for a name that this profile does not have.
-    #[error("{0} of this handle is not among this profile's")]
+    /// A handle comes from different [`Traits`](crate::traits::Traits), and this profile has no
+    /// trait or situation with its name.
+    #[error("{0} that this handle refers to is not declared in this profile")]
     Handle(&'static str),
 }
 
@@ -50,7 +51,7 @@ fn bounds(range: &RangeInclusive<f32>) -> String {
 
 /// Any finite number.
 pub(crate) const FINITE: RangeInclusive<f32> = f32::MIN..=f32::MAX;
-pub(crate) const SHARE: RangeInclusive<f32> = 0.0..=1.0;
+pub(crate) const UNIT_INTERVAL: RangeInclusive<f32> = 0.0..=1.0;
 
 #[inline]
 pub(crate) fn within(
@@ -66,7 +67,10 @@ pub(crate) fn all_within(
     values: &[f32],
     range: RangeInclusive<f32>,
 ) -> Result<(), Error> {
-    values.iter().try_for_each(|&value| within(name, value, range.clone()))
+    for &value in values {
+        within(name, value, range.clone())?;
+    }
+    Ok(())
 }
 
 #[inline]
@@ -78,8 +82,8 @@ pub(crate) fn count(
     if range.contains(&value) { Ok(()) } else { Err(Error::Count { name, value, range }) }
 }
 
-/// Refuses the number of one of `of` things, of which there is at least one.
+/// Checks an index into a list of `length` items, which must not be empty.
 #[inline]
-pub(crate) fn one_of(name: &'static str, value: usize, of: usize) -> Result<(), Error> {
-    count(name, value, 0..=of.saturating_sub(1))
+pub(crate) fn valid_index(name: &'static str, value: usize, length: usize) -> Result<(), Error> {
+    count(name, value, 0..=length.saturating_sub(1))
 }

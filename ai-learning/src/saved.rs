@@ -1,11 +1,12 @@
-//! Saving with a version, and checking on loading.
+//! Versioned save formats, validated on loading.
 
-/// Implements serde for a type that has a method `check`. The fields listed are saved under a tag
-/// that is the format's version, `V1` unless one is named. Those after the semicolon are scratch
-/// space.
+/// Implements serde for a type that has a `check` method, which runs after loading.
 ///
-/// A type with a later version names it, and the earlier ones in order: `as V2 after [V1]`. If
-/// their fields had other types, those follow in braces, and are converted with `Into`.
+/// The listed fields are saved in an enum variant whose name is the format's version, `V1` by
+/// default. Fields after the semicolon are scratch space, and load as their default.
+///
+/// A type with a later version lists the earlier ones in order: `as V2 after [V1]`. If their fields
+/// had other types, those follow in braces, and are converted with `Into`.
 macro_rules! saved {
     ($name:ident $fields:tt) => {
         saved!($name $fields as V1 after []);

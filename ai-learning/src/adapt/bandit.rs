@@ -1,7 +1,8 @@
-//! A multi-armed bandit, for choosing a counter-tactic against a player who changes.
+//! A multi-armed bandit for non-stationary rewards: discounted UCB (Garivier and Moulines, 2011).
 //!
-//! It is discounted UCB (Garivier and Moulines, 2011): each tactic has a fading mean reward, and a
-//! bonus that is larger the less the tactic has been tried lately. Their sum is its upper bound.
+//! Each tactic is an arm. Its upper confidence bound (UCB) is its mean reward plus an exploration
+//! bonus that shrinks the more it has been tried. Choosing the highest bound balances exploration
+//! and exploitation. Old results are discounted, so the bandit notices when the player changes.
 
 use std::fmt;
 
@@ -9,35 +10,40 @@ use rand::{Rng, RngExt};
 
 use super::MAX_OPTIONS;
 use crate::Error;
-use crate::error::{SHARE, count, one_of, within};
+use crate::error::{UNIT_INTERVAL, count, valid_index, within};
 use crate::saved::saved;
 
-/// How a bandit trades what has worked against what it has not tried lately.
+/// How a bandit chooses an arm from the upper confidence bounds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Policy {
-    /// Always the tactic with the highest upper bound, or a random one of equals. It wins the most.
+    /// UCB: the tactic with the highest bound, with ties broken at random. This earns the most
+    /// reward.
+    #[doc(alias = "UCB")]
     #[default]
     Optimistic,
-    /// Drawn at random, with odds that rise steeply with the upper bound. It is harder to read.
+    /// Softmax (Boltzmann) selection over the bounds. This is harder for a player to predict.
+    #[doc(alias = "softmax", alias = "Boltzmann")]
     Unpredictable,
 }
 
-/// How a [`Bandit`] learns.
+/// Settings for a [`Bandit`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BanditSettings {
-    /// How it chooses.
+    /// The selection policy. The default is [`Policy::Optimistic`].
     pub policy: Policy,
-    /// The rounds after which a result counts half, from 1 to 1,000,000.
+    /// The number of rounds after which a result has half its weight. From 1 to 1,000,000.
     ///
     /// The default is [`AUTO_HALF_LIFE`](Self::AUTO_HALF_LIFE). A tactic's results then halve in 20
-    /// of its own tries, so one that stops working is soon dropped. While it is not tried they halve
-    /// in 20 rounds for up to 4 tactics, and more slowly for more, so that going back to the losers
-    /// never takes over the game.
+    /// of its own tries, so one that stops working is soon dropped. While a tactic is unused, its
+    /// results halve in 20 rounds with up to 4 tactics, and more slowly with more, so that
+    /// exploration stays a small part of play.
+    #[doc(alias = "discount")]
     pub half_life: f32,
-    /// The UCB exploration coefficient, in standard errors, from 0 to 10. Higher values explore
+    /// The UCB exploration coefficient, in standard errors. From 0 to 10. Higher values explore
     /// more. The default is 1.5.
+    #[doc(alias = "exploration")]
     pub optimism: f32,
 }
 
@@ -52,14 +58,14 @@ impl Default for BanditSettings {
     }
 }
 
-/// How one tactic stands.
+/// The statistics of one tactic.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Standing {
-    /// Its recent mean reward, drawn toward ½ while there are few.
+    /// The discounted mean reward, shrunk toward ½ while there are few results.
     pub mean: f32,
-    /// The standard error of that.
+    /// An upper bound on the standard error of the mean.
     pub error: f32,
-    /// The probability that it is chosen next.
+    /// The probability that this tactic is chosen next.
     pub chance: f32,
 }
 
@@ -67,7 +73,7 @@ impl fmt::Display for Standing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "earns {:.2} ± {:.2}, chosen {:.0}% of the time",
+            "mean reward {:.2} ± {:.2}, chosen {:.0}% of the time",
             self.mean,
             self.error,
             100.0 * self.chance
@@ -75,26 +81,46 @@ impl fmt::Display for Standing {
     }
 }
 
-/// Why a bandit chooses as it does. It prints a line for each tactic.
+/// The statistics behind a bandit's next choice. It prints one line for each tactic.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
-    /// How each tactic stands, by its number.
+    /// The statistics of each tactic, by index.
     pub tactics: Vec<Standing>,
 }
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut tactics = self.tactics.iter().enumerate();
-        tactics.try_for_each(|(tactic, standing)| writeln!(f, "tactic {tactic} {standing}"))
+        for (tactic, standing) in self.tactics.iter().enumerate() {
+            writeln!(f, "tactic {tactic}: {standing}")?;
+        }
+        Ok(())
     }
 }
 
-/// Finds the tactic that works by trying them. Old results fade, so it tries a neglected one again
-/// in time, and notices when the player has changed.
+/// A multi-armed bandit that finds the best tactic by trying them, using discounted upper
+/// confidence bounds (UCB; Garivier and Moulines, 2011).
+///
+/// Old results are discounted, so an unused tactic is eventually tried again, and the bandit
+/// follows a player who changes.
+///
+/// ```
+/// use ai_learning::adapt::{Bandit, BanditSettings};
+/// use ai_learning::rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+///
+/// let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+/// let mut bandit = Bandit::new(3, BanditSettings::default())?;
+/// for _fight in 0..30 {
+///     let tactic = bandit.choose(&mut rng);
+///     bandit.observe(tactic, tactic == 2)?; // Only tactic 2 wins.
+/// }
+/// assert!(bandit.explain().tactics[2].mean > 0.9);
+/// # Ok::<(), ai_learning::Error>(())
+/// ```
+#[doc(alias = "UCB", alias = "multi-armed bandit")]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bandit {
     settings: BanditSettings,
-    /// For each tactic: the faded count of its tries, and the faded sum of its rewards.
+    /// For each tactic: the discounted number of tries, and the discounted sum of rewards.
     tactics: Vec<[f32; 2]>,
 }
 
@@ -104,59 +130,64 @@ saved!(Bandit { settings: BanditSettings, tactics: Vec<[f32; 2]> } as V2 after [
 const FEW_TACTICS: f32 = 4.0;
 /// The automatic half-life of a tactic that is being tried, in rounds.
 const SHORT_HALF_LIFE: f32 = 20.0;
-/// Under [`Policy::Unpredictable`], a lead of this much makes a tactic e times as likely.
+/// The softmax temperature: a bound that is higher by this much makes a tactic e times as likely.
 const TEMPERATURE: f32 = 0.12;
 
 impl Bandit {
-    /// A bandit that knows nothing of its `tactics`.
+    /// Creates a bandit with `tactics` arms and no results.
+    ///
+    /// # Errors
+    /// [`Error::Count`] unless `tactics` is from 1 to [`MAX_OPTIONS`]. [`Error::Number`] names a
+    /// setting that is out of range.
     pub fn new(tactics: usize, settings: BanditSettings) -> Result<Self, Error> {
         check_size(tactics, &settings)?;
         Ok(Self { settings, tactics: vec![[0.0; 2]; tactics] })
     }
 
-    /// The tactic to use now. [`Policy::Optimistic`] uses `rng` only to break ties, as among the
-    /// tactics that it has not tried.
+    /// Returns the index of the tactic to use now. [`Policy::Optimistic`] uses `rng` only to break
+    /// ties, such as between untried tactics.
     pub fn choose(&self, rng: &mut (impl Rng + ?Sized)) -> usize {
-        let odds = self.odds();
+        let weights = self.weights();
         if self.settings.policy == Policy::Unpredictable {
-            return draw(odds, rng).unwrap_or(0);
+            return draw(weights, rng).unwrap_or(0);
         }
-        let mut leaders = odds.enumerate().filter(|&(_, odds)| odds > 0.0);
+        let mut leaders = weights.enumerate().filter(|&(_, weight)| weight > 0.0);
         let count = leaders.clone().count() as u32;
         let pick = if count > 1 { rng.random_range(0..count) } else { 0 };
         leaders.nth(pick as usize).map_or(0, |(tactic, _)| tactic)
     }
 
-    /// Learns how a tactic did, from 0 for badly to 1 for well.
+    /// Records the reward for a tactic, from 0 (or `false`) to 1 (or `true`).
+    ///
+    /// # Errors
+    /// [`Error::Count`] if `tactic` is out of range, and [`Error::Number`] if `reward` is.
     pub fn observe(&mut self, tactic: usize, reward: impl Into<f32>) -> Result<(), Error> {
         let reward = reward.into();
-        one_of("the tactic", tactic, self.tactics.len()).and(within(
-            "the reward",
-            reward,
-            SHARE,
-        ))?;
-        let [tried_kept, idle_kept] = self.half_lives().map(|rounds| libm::exp2f(-1.0 / rounds));
+        valid_index("the tactic", tactic, self.tactics.len())?;
+        within("the reward", reward, UNIT_INTERVAL)?;
+        let [tried_discount, idle_discount] =
+            self.half_lives().map(|rounds| libm::exp2f(-1.0 / rounds));
         for (index, sums) in self.tactics.iter_mut().enumerate() {
-            let kept = if index == tactic { tried_kept } else { idle_kept };
-            // Tiny sums are dropped, because subnormal numbers are slow.
-            *sums = sums.map(|sum| if sum < 1e-9 { 0.0 } else { sum * kept });
+            let discount = if index == tactic { tried_discount } else { idle_discount };
+            // Flush tiny sums to zero, because subnormal numbers are slow.
+            *sums = sums.map(|sum| if sum < 1e-9 { 0.0 } else { sum * discount });
         }
         self.tactics[tactic][0] += 1.0;
         self.tactics[tactic][1] += reward;
         Ok(())
     }
 
-    /// How each tactic stands.
+    /// The statistics of every tactic.
     pub fn explain(&self) -> Explanation {
-        let total = self.odds().map(f64::from).sum::<f64>() as f32;
-        let standings = self.tactics.iter().zip(self.odds()).map(|(&sums, odds)| {
+        let total = self.weights().map(f64::from).sum::<f64>() as f32;
+        let standings = self.tactics.iter().zip(self.weights()).map(|(&sums, weight)| {
             let (mean, error) = estimate(sums);
-            Standing { mean, error, chance: odds / total }
+            Standing { mean, error, chance: weight / total }
         });
         Explanation { tactics: standings.collect() }
     }
 
-    /// How many times [`FEW_TACTICS`] there are, and at least 1.
+    /// The number of tactics divided by [`FEW_TACTICS`], and at least 1.
     fn size_ratio(&self) -> f32 {
         (self.tactics.len() as f32 / FEW_TACTICS).max(1.0)
     }
@@ -173,13 +204,14 @@ impl Bandit {
     }
 
     /// Each tactic's weight in the next choice. The highest is 1.
-    fn odds(&self) -> impl Iterator<Item = f32> + Clone + '_ {
+    fn weights(&self) -> impl Iterator<Item = f32> + Clone + '_ {
         let bounds = self.tactics.iter().map(|&sums| {
             let (mean, error) = estimate(sums);
             mean + self.settings.optimism * error
         });
         let highest = bounds.clone().fold(f32::MIN, f32::max);
-        // With many tactics the losers' small odds add up, so the choice is made sharper.
+        // With many tactics, the small probabilities of the poor ones add up, so lower the
+        // temperature.
         let temperature = TEMPERATURE / (1.0 + 0.5 * libm::log2f(self.size_ratio()));
         bounds.map(move |bound| match self.settings.policy {
             Policy::Optimistic => f32::from(bound == highest),
@@ -190,17 +222,16 @@ impl Bandit {
     #[cfg(feature = "serde")]
     fn check(&self) -> Result<(), Error> {
         check_size(self.tactics.len(), &self.settings)?;
-        self.tactics.iter().try_for_each(|&[tries, rewards]| {
-            within("the tries", tries, 0.0..=1e8).and(within(
-                "the rewards",
-                rewards,
-                0.0..=tries + 1e-3,
-            ))
-        })
+        for &[tries, rewards] in &self.tactics {
+            within("the number of tries", tries, 0.0..=1e8)?;
+            within("the sum of rewards", rewards, 0.0..=tries + 1e-3)?;
+        }
+        Ok(())
     }
 }
 
-/// The mean reward and its standard error, from the faded tries and rewards.
+/// The mean reward and its standard error. The prior is half a try with a reward of ½. A reward
+/// from 0 to 1 has a standard deviation of at most ½.
 fn estimate([tries, rewards]: [f32; 2]) -> (f32, f32) {
     ((rewards + 0.25) / (tries + 0.5), 0.5 / (tries + 1.0).sqrt())
 }
@@ -213,16 +244,18 @@ fn check_size(tactics: usize, settings: &BanditSettings) -> Result<(), Error> {
     within("optimism", settings.optimism, 0.0..=10.0)
 }
 
-/// Draws a position in proportion to its weight. `None` if no weight is above 0.
+/// Draws an index with probability proportional to its weight. Returns `None` if no weight is above
+/// 0.
 fn draw(
     weights: impl Iterator<Item = f32> + Clone,
     rng: &mut (impl Rng + ?Sized),
 ) -> Option<usize> {
-    let mut left = rng.random::<f64>() * weights.clone().map(f64::from).sum::<f64>();
+    let mut remaining = rng.random::<f64>() * weights.clone().map(f64::from).sum::<f64>();
     let mut last = None;
     for (index, weight) in weights.enumerate().filter(|entry| entry.1 > 0.0) {
-        (left, last) = (left - f64::from(weight), Some(index));
-        if left < 0.0 {
+        remaining = remaining - f64::from(weight);
+        last = Some(index);
+        if remaining < 0.0 {
             break;
         }
     }

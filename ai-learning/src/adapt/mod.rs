@@ -1,4 +1,11 @@
-//! Changing what the game does in answer to how things go.
+//! Adaptive game AI: changing the game's behaviour in response to results.
+//!
+//! | Type | Technique |
+//! |---|---|
+//! | [`Bandit`] | A multi-armed bandit, which finds the tactic that works against this player |
+//! | [`Rulebase`] | Dynamic scripting, which reweights hand-written rules |
+//! | [`Difficulty`] | Dynamic difficulty adjustment toward a target win rate |
+//! | [`Worker`] | The response threshold model, which divides labour in a colony |
 
 mod bandit;
 mod difficulty;
@@ -10,5 +17,5 @@ pub use difficulty::{Difficulty, DifficultySettings};
 pub use labour::{LabourSettings, Worker};
 pub use scripting::{Rulebase, RulebaseSettings};
 
-/// The most tactics, rules or jobs.
+/// The maximum number of tactics, rules or jobs.
 pub const MAX_OPTIONS: usize = 65_536;

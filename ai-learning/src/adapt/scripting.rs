@@ -1,26 +1,27 @@
-//! Dynamic scripting (Spronck and others).
+//! Dynamic scripting (Spronck, Ponsen, Sprinkhuizen-Kuyper and Postma, 2006).
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::MAX_OPTIONS;
 use crate::Error;
-use crate::error::{SHARE, count, one_of, within};
+use crate::error::{UNIT_INTERVAL, count, valid_index, within};
 use crate::saved::saved;
 
-/// How a [`Rulebase`] learns. Weights start at 1, and their mean stays 1.
+/// Settings for a [`Rulebase`]. Weights start at 1, and their mean stays 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct RulebaseSettings {
-    /// The lowest weight, from 0.001 to 1, so that no rule is ever lost for good.
+    /// The minimum weight, which keeps every rule available. From 0.001 to 1. The default is 0.05.
     pub lowest: f32,
-    /// The highest weight, from 1 to 1,000. A low one keeps the scripts varied.
+    /// The maximum weight. From 1 to 1,000. The default is 10. A lower maximum keeps scripts more
+    /// varied.
     pub highest: f32,
-    /// The fitness at which nothing changes, from 0.01 to 0.99.
+    /// The fitness at which weights do not change. From 0.01 to 0.99. The default is 0.5.
     pub break_even: f32,
-    /// What a rule gains for a fitness of 1, and loses for a fitness of 0, each from 0 to 10.
+    /// The weight that a used rule gains for a fitness of 1. From 0 to 10. The default is 0.5.
     pub reward: f32,
-    /// See `reward`.
+    /// The weight that a used rule loses for a fitness of 0. From 0 to 10. The default is 0.5.
     pub penalty: f32,
 }
 
@@ -30,14 +31,19 @@ impl Default for RulebaseSettings {
     }
 }
 
-/// Hand-written rules from which each opponent's script is drawn. Rules that did well gain weight at
-/// the others' expense, so the total stays the same.
+/// Dynamic scripting (Spronck and others, 2006): online learning of the weights of hand-written
+/// rules.
+///
+/// Each opponent's script is drawn from the rules by weight. After a fight, the rules that were
+/// used gain or lose weight according to the result. The other rules compensate, so the total stays
+/// constant.
 ///
 /// ```
 /// use ai_learning::adapt::{Rulebase, RulebaseSettings};
 /// use ai_learning::rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 ///
-/// let (mut rules, mut script) = (Rulebase::new(10, RulebaseSettings::default())?, Vec::new());
+/// let mut rules = Rulebase::new(10, RulebaseSettings::default())?;
+/// let mut script = Vec::new();
 /// let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
 /// for _fight in 0..60 {
 ///     rules.draw_script(3, &mut script, rng);
@@ -46,6 +52,7 @@ impl Default for RulebaseSettings {
 /// assert!(rules.weights()[7] > 2.0);
 /// # Ok::<(), ai_learning::Error>(())
 /// ```
+#[doc(alias = "dynamic scripting")]
 #[derive(Clone, Debug)]
 pub struct Rulebase {
     settings: RulebaseSettings,
@@ -56,21 +63,26 @@ pub struct Rulebase {
 saved!(Rulebase { settings: RulebaseSettings, weights: Vec<f32>; used });
 
 impl Rulebase {
-    /// `rules` of equal weight.
+    /// Creates `rules` rules of equal weight.
+    ///
+    /// # Errors
+    /// [`Error::Count`] unless `rules` is from 1 to [`MAX_OPTIONS`]. [`Error::Number`] names a
+    /// setting that is out of range.
     pub fn new(rules: usize, settings: RulebaseSettings) -> Result<Self, Error> {
         check_size(rules, &settings)?;
         Ok(Self { settings, weights: vec![1.0; rules], used: Vec::new() })
     }
 
-    /// Each rule's weight, which is all that it has learnt.
+    /// The weight of each rule.
     pub fn weights(&self) -> &[f32] {
         &self.weights
     }
 
-    /// Fills `script` with `length` different rules, or with all of them, drawn by weight. They are
-    /// in the order of their numbers, so number the rules by priority.
+    /// Fills `script` with `length` distinct rules, or with every rule if there are fewer. This is
+    /// weighted sampling without replacement.
     ///
-    /// It takes time in proportion to the number of rules, whatever the length.
+    /// The script is sorted by index, so number the rules by priority. The time is linear in the
+    /// number of rules.
     pub fn draw_script(
         &self,
         length: usize,
@@ -82,9 +94,10 @@ impl Rulebase {
         if length == 0 {
             return;
         }
-        // Efraimidis and Spirakis: give each rule an exponential waiting time whose rate is its
-        // weight. The first to arrive have the odds of drawing one after another. The times are
-        // computed twice from one seed, so that `script` is the only memory needed.
+        // The method of Efraimidis and Spirakis (2006): give each rule an exponential waiting time
+        // whose rate is its weight, and take the earliest. The times are computed twice from one
+        // seed, so `script` is the only memory needed. The first pass uses it to find the cutoff
+        // time.
         let times = Xoshiro256PlusPlus::seed_from_u64(rng.next_u64());
         let mut draws = times.clone();
         let mut cutoff = usize::MAX;
@@ -95,6 +108,7 @@ impl Rulebase {
                 script.truncate(length);
             }
         }
+        // The second pass collects the rules up to the cutoff, including only as many ties as fit.
         let (earlier, &mut cutoff, _) = script.select_nth_unstable(length - 1);
         let mut ties = 1 + earlier.iter().filter(|&&time| time == cutoff).count();
         script.clear();
@@ -111,14 +125,21 @@ impl Rulebase {
         }
     }
 
-    /// Learns from a fight: the rules that were `used` in it, and a `fitness` from 0 to 1.
+    /// Updates the weights after a fight, given the rules that were `used` and a `fitness` from 0
+    /// to 1.
+    ///
+    /// # Errors
+    /// [`Error::Count`] if a rule is out of range, and [`Error::Number`] if `fitness` is.
     pub fn observe(&mut self, used: &[usize], fitness: impl Into<f32>) -> Result<(), Error> {
-        let (fitness, RulebaseSettings { lowest, highest, break_even, reward, penalty }) =
-            (fitness.into(), self.settings);
-        within("the fitness", fitness, SHARE)?;
-        used.iter().try_for_each(|&rule| one_of("the rule", rule, self.weights.len()))?;
-        let change = (fitness - break_even)
-            * if fitness > break_even { reward / (1.0 - break_even) } else { penalty / break_even };
+        let fitness = fitness.into();
+        let RulebaseSettings { lowest, highest, break_even, reward, penalty } = self.settings;
+        within("the fitness", fitness, UNIT_INTERVAL)?;
+        for &rule in used {
+            valid_index("the rule", rule, self.weights.len())?;
+        }
+        let slope =
+            if fitness > break_even { reward / (1.0 - break_even) } else { penalty / break_even };
+        let change = (fitness - break_even) * slope;
         self.used.clear();
         self.used.resize(self.weights.len(), false);
         for &rule in used {
@@ -126,18 +147,19 @@ impl Rulebase {
                 self.weights[rule] = (self.weights[rule] + change).clamp(lowest, highest);
             }
         }
-        // The other rules make up the difference, each by its room to move. What they cannot, all do.
+        // Restore the mean weight to 1. The unused rules compensate first, each in proportion to
+        // its distance from the bound. If that is not enough, every rule does.
         for among_all in [false, true] {
             let excess = self.weights.iter().map(|&weight| f64::from(weight) - 1.0).sum::<f64>();
             let bound = if excess > 0.0 { lowest } else { highest };
-            let movers =
+            let adjustable =
                 self.weights.iter().zip(&self.used).filter(|(_, used)| among_all || !**used);
-            let room: f64 = movers.map(|(&weight, _)| f64::from(weight - bound)).sum();
-            let share = if room == 0.0 { 0.0 } else { (excess / room).min(1.0) as f32 };
+            let room: f64 = adjustable.map(|(&weight, _)| f64::from(weight - bound)).sum();
+            let fraction = if room == 0.0 { 0.0 } else { (excess / room).min(1.0) as f32 };
             for (weight, _) in
                 self.weights.iter_mut().zip(&self.used).filter(|(_, used)| among_all || !**used)
             {
-                *weight = (*weight + (bound - *weight) * share).clamp(lowest, highest);
+                *weight = (*weight + (bound - *weight) * fraction).clamp(lowest, highest);
             }
         }
         Ok(())
@@ -151,17 +173,13 @@ impl Rulebase {
             &self.weights,
             self.settings.lowest..=self.settings.highest,
         )?;
-        within(
-            "the mean weight",
-            self.weights.iter().copied().map(f64::from).sum::<f64>() as f32
-                / self.weights.len() as f32,
-            0.99..=1.01,
-        )
+        let total = self.weights.iter().copied().map(f64::from).sum::<f64>() as f32;
+        within("the mean weight", total / self.weights.len() as f32, 0.99..=1.01)
     }
 }
 
-/// Draws a rule's waiting time, unless it is after `cutoff`. Times are the bits of an `f32` that is
-/// not negative, which sort as the numbers do.
+/// Draws a rule's waiting time, or returns `None` if it is after `cutoff`. A time is the bits of a
+/// non-negative `f32`, which sort in the same order as the number.
 #[inline]
 fn arrival(weight: f32, cutoff: usize, rng: &mut impl Rng) -> Option<usize> {
     let uniform = rng.random::<f32>();
@@ -176,9 +194,6 @@ fn check_size(rules: usize, settings: &RulebaseSettings) -> Result<(), Error> {
     within("lowest", settings.lowest, 0.001..=1.0)?;
     within("highest", settings.highest, 1.0..=1000.0)?;
     within("break_even", settings.break_even, 0.01..=0.99)?;
-    within("reward", settings.reward, 0.0..=10.0).and(within(
-        "penalty",
-        settings.penalty,
-        0.0..=10.0,
-    ))
+    within("reward", settings.reward, 0.0..=10.0)?;
+    within("penalty", settings.penalty, 0.0..=10.0)
 }

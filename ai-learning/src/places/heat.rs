@@ -1,12 +1,12 @@
-//! Where things happen.
+//! A heat map of events.
 
-use super::fading::Fading;
+use super::decay::Decaying;
 use super::{cell_count, index_of};
 use crate::Error;
 use crate::error::{FINITE, all_within, within};
 use crate::saved::saved;
 
-/// A grid over the world that counts events, and slowly forgets them.
+/// A grid in world space that counts events, such as deaths or sightings, with exponential decay.
 ///
 /// ```
 /// let mut deaths = ai_learning::places::HeatMap::new([8, 8], [0.0, 0.0], 10.0, 60.0)?;
@@ -20,16 +20,24 @@ pub struct HeatMap {
     size: [u32; 2],
     origin: [f32; 2],
     cell_size: f32,
-    heat: Fading,
+    heat: Decaying,
 }
 
-saved!(HeatMap { size: [u32; 2], origin: [f32; 2], cell_size: f32, heat: Fading } as V3 after [V1 V2] {
-    size: [u32; 2], origin: [f32; 2], cell_size: f32, heat: super::fading::SinglePrecision
+saved!(HeatMap { size: [u32; 2], origin: [f32; 2], cell_size: f32, heat: Decaying } as V3 after [V1 V2] {
+    size: [u32; 2], origin: [f32; 2], cell_size: f32, heat: super::decay::SinglePrecision
 });
 
 impl HeatMap {
-    /// A cold map of `size` cells from `origin` on, whose heat halves every `half_life` seconds. That
-    /// may be infinite. Cells so large that a few dozen events land in the same ones work best.
+    /// Creates an empty map of `size` cells, each `cell_size` wide, with its minimum corner at
+    /// `origin`.
+    ///
+    /// Heat halves every `half_life` seconds, which may be infinite. Choose cells large enough that
+    /// a few dozen events share some.
+    ///
+    /// # Errors
+    /// [`Error::Count`] unless the number of cells is from 1 to [`MAX_CELLS`](super::MAX_CELLS).
+    /// [`Error::Number`] if `origin` is not finite, `cell_size` is not from 1e-30 to 1e30, or
+    /// `half_life` is below 1e-6.
     pub fn new(
         size: [u32; 2],
         origin: impl Into<[f32; 2]>,
@@ -40,41 +48,55 @@ impl HeatMap {
             size,
             origin: origin.into(),
             cell_size,
-            heat: Fading::new(cell_count(size)?, half_life)?,
+            heat: Decaying::new(cell_count(size)?, half_life)?,
         };
-        map.check_place().map(|()| map)
+        map.check_placement().map(|()| map)
     }
 
-    /// Records an event; an `amount` of 1 counts it once. One that is off the map is passed over.
+    /// Records an event with the weight `amount`. Does nothing unless the map
+    /// [contains](Self::contains) `point`.
+    ///
+    /// # Errors
+    /// [`Error::Number`] if `point` is not finite, or `amount` is not from 0 to 1e12.
     pub fn add(&mut self, point: impl Into<[f32; 2]>, amount: f32) -> Result<(), Error> {
         let point = point.into();
-        all_within("a coordinate", &point, FINITE).and(Fading::check_amount(amount))?;
-        self.index(point).into_iter().for_each(|index| self.heat.add(index, amount));
+        all_within("a coordinate", &point, FINITE)?;
+        Decaying::check_amount(amount)?;
+        if let Some(index) = self.index(point) {
+            self.heat.add(index, amount);
+        }
         Ok(())
     }
 
-    /// Lets time pass. One long step and many short ones give the same, but for rounding.
+    /// Whether `point` is inside the map.
+    pub fn contains(&self, point: impl Into<[f32; 2]>) -> bool {
+        self.index(point.into()).is_some()
+    }
+
+    /// Decays the heat by `seconds`, in amortised constant time. One long step equals many short
+    /// ones, apart from rounding.
+    #[doc(alias = "decay")]
     pub fn fade(&mut self, seconds: f32) {
         self.heat.fade(seconds);
     }
 
-    /// The heat at a point, which is 0 off the map.
+    /// The heat at a point, or 0 outside the map.
     #[inline]
     pub fn at(&self, point: impl Into<[f32; 2]>) -> f32 {
         self.index(point.into()).map_or(0.0, |index| self.heat.get(index))
     }
 
-    /// All the heat that is left, which says how much evidence there is. It visits every cell.
+    /// The total heat, which measures the amount of evidence. This visits every cell.
     pub fn total(&self) -> f32 {
         self.heat.total()
     }
 
-    /// The middle of the hottest cell, if any has heat.
+    /// The centre of the hottest cell, or `None` if the map is empty. This visits every cell.
     pub fn hottest(&self) -> Option<[f32; 2]> {
         self.heat.largest().map(|index| self.centre(index))
     }
 
-    /// The middle of each cell, row by row, with its heat.
+    /// The centre and heat of each cell, in row-major order.
     pub fn cells(&self) -> impl Iterator<Item = ([f32; 2], f32)> + '_ {
         (0..self.heat.len()).map(|index| (self.centre(index), self.heat.get(index)))
     }
@@ -90,16 +112,14 @@ impl HeatMap {
         index_of(self.size, cell.map(|x| if x >= 0.0 { x as i32 } else { -1 }))
     }
 
-    fn check_place(&self) -> Result<(), Error> {
-        all_within("the origin", &self.origin, FINITE).and(within(
-            "the cell size",
-            self.cell_size,
-            1e-30..=1e30,
-        ))
+    fn check_placement(&self) -> Result<(), Error> {
+        all_within("the origin", &self.origin, FINITE)?;
+        within("the cell size", self.cell_size, 1e-30..=1e30)
     }
 
     #[cfg(feature = "serde")]
     fn check(&self) -> Result<(), Error> {
-        self.check_place().and(self.heat.check(cell_count(self.size)?))
+        self.check_placement()?;
+        self.heat.check(cell_count(self.size)?)
     }
 }

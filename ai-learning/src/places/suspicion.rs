@@ -1,38 +1,50 @@
-//! Where something may be hidden.
+//! A belief map of hidden items.
 
-use super::fading::Fading;
+use super::decay::Decaying;
 use super::{cell_count, index_of};
 use crate::Error;
 use crate::saved::saved;
 
-/// How many hidden things, such as traps, are expected on each tile. Multiply [`at`](Self::at) by
-/// what one would cost, and that is the extra cost of the tile for a path.
+/// The expected number of hidden items, such as traps, on each tile, with exponential decay.
+///
+/// Multiply [`at`](Self::at) by the cost of hitting one item to get the tile's extra cost for
+/// pathfinding.
 ///
 /// ```
 /// let mut traps = ai_learning::places::Suspicion::new([16, 16], 120.0)?;
 /// let route = [[1, 1], [2, 1], [3, 1], [4, 1]];
-/// traps.suspect(route, 1.0)?; // the foe set out with a trap, and arrived without it
+/// traps.suspect(route, 1.0)?; // the enemy started with a trap, and arrived without it
 /// traps.clear([2, 1]); // we have since stood there unharmed
 /// assert_eq!((traps.at([3, 1]), traps.along(route)), (0.25, 0.75));
 /// # Ok::<(), ai_learning::Error>(())
 /// ```
+#[doc(alias = "danger map", alias = "belief map")]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suspicion {
     size: [u32; 2],
-    tiles: Fading,
+    tiles: Decaying,
 }
 
-saved!(Suspicion { size: [u32; 2], tiles: Fading } as V3 after [V1 V2] {
-    size: [u32; 2], tiles: super::fading::SinglePrecision
+saved!(Suspicion { size: [u32; 2], tiles: Decaying } as V3 after [V1 V2] {
+    size: [u32; 2], tiles: super::decay::SinglePrecision
 });
 
 impl Suspicion {
-    /// A clear map, on which suspicion halves every `half_life` seconds. That may be infinite.
+    /// Creates an empty map of `size` tiles. Suspicion halves every `half_life` seconds, which may
+    /// be infinite.
+    ///
+    /// # Errors
+    /// [`Error::Count`] unless the number of tiles is from 1 to [`MAX_CELLS`](super::MAX_CELLS),
+    /// and [`Error::Number`] if `half_life` is below 1e-6.
     pub fn new(size: [u32; 2], half_life: f32) -> Result<Self, Error> {
-        Ok(Self { size, tiles: Fading::new(cell_count(size)?, half_life)? })
+        Ok(Self { size, tiles: Decaying::new(cell_count(size)?, half_life)? })
     }
 
-    /// Spreads `amount` evenly along a route. Tiles off the map take their share with them.
+    /// Distributes `amount` evenly along a route. Tiles outside the map count toward the route's
+    /// length, because the item may be there.
+    ///
+    /// # Errors
+    /// [`Error::Number`] unless `amount` is from 0 to 1e12.
     pub fn suspect<T: Into<[i32; 2]>>(
         &mut self,
         route: impl IntoIterator<Item = T, IntoIter: Clone>,
@@ -41,44 +53,52 @@ impl Suspicion {
         self.suspect_by(route, amount, |_| 1.0)
     }
 
-    /// Spreads `amount` along a route in proportion to `liking`, such as a heat map of where this
-    /// player has hidden things before. If it is 0 everywhere, the spread is even.
+    /// Distributes `amount` along a route in proportion to `weight`, such as a heat map of where
+    /// this player has hidden items before. If every weight is 0, the distribution is even.
+    ///
+    /// # Errors
+    /// [`Error::Number`] unless `amount` is from 0 to 1e12, and each weight is from 0 to 1e20.
     pub fn suspect_by<T: Into<[i32; 2]>>(
         &mut self,
         route: impl IntoIterator<Item = T, IntoIter: Clone>,
         amount: f32,
-        liking: impl Fn([i32; 2]) -> f32,
+        weight: impl Fn([i32; 2]) -> f32,
     ) -> Result<(), Error> {
         let route = route.into_iter().map(Into::into);
-        Fading::check_amount(amount)?;
-        route
-            .clone()
-            .try_for_each(|tile| crate::error::within("a liking", liking(tile), 0.0..=1e20))?;
-        let (total, length) = (route.clone().map(&liking).sum::<f32>(), route.clone().count());
+        Decaying::check_amount(amount)?;
+        for tile in route.clone() {
+            crate::error::within("a tile's weight", weight(tile), 0.0..=1e20)?;
+        }
+        let total = route.clone().map(&weight).sum::<f32>();
+        let length = route.clone().count();
         for (tile, index) in route.filter_map(|tile| Some((tile, index_of(self.size, tile)?))) {
-            let share = if total > 0.0 { liking(tile) / total } else { 1.0 / length as f32 };
-            self.tiles.add(index, amount * share);
+            let fraction = if total > 0.0 { weight(tile) / total } else { 1.0 / length as f32 };
+            self.tiles.add(index, amount * fraction);
         }
         Ok(())
     }
 
-    /// Takes in evidence that a tile is safe, or that what was there is gone.
+    /// Sets a tile's suspicion to zero, after it has proved safe or its item has gone.
     pub fn clear(&mut self, tile: impl Into<[i32; 2]>) {
-        index_of(self.size, tile.into()).into_iter().for_each(|index| self.tiles.clear(index));
+        if let Some(index) = index_of(self.size, tile.into()) {
+            self.tiles.clear(index);
+        }
     }
 
-    /// Lets time pass. One long step and many short ones give the same, but for rounding.
+    /// Decays the suspicion by `seconds`, in amortised constant time. One long step equals many
+    /// short ones, apart from rounding.
+    #[doc(alias = "decay")]
     pub fn fade(&mut self, seconds: f32) {
         self.tiles.fade(seconds);
     }
 
-    /// The suspicion on a tile, which is 0 off the map.
+    /// The suspicion on a tile, or 0 outside the map.
     #[inline]
     pub fn at(&self, tile: impl Into<[i32; 2]>) -> f32 {
         index_of(self.size, tile.into()).map_or(0.0, |index| self.tiles.get(index))
     }
 
-    /// The suspicion on a whole route. When it has grown, plan again.
+    /// The total suspicion along a route. Replan when this grows.
     pub fn along(&self, route: impl IntoIterator<Item = impl Into<[i32; 2]>>) -> f32 {
         route.into_iter().fold(0.0, |sum, tile| sum + self.at(tile))
     }

@@ -1,27 +1,36 @@
-//! Mixing the predictions of many contexts.
+//! Context mixing: combining the predictions of many contexts by logistic mixing (Mahoney,
+//! "Adaptive Weighing of Context Models for Lossless Data Compression", 2005).
 //!
-//! Each context keeps a slow and a fast-fading count of what followed it, which makes two *voices*.
-//! The prediction is a softmax of the voices' log-probabilities. A voice's weight has two parts: one
-//! learnt by online regression, which keeps the odds honest, and its share of the recent
-//! likelihood, which follows a change of habit within a few moves.
+//! Each context keeps two sets of counts of the moves that followed it, one that decays slowly and
+//! one that decays fast. Each set is an *expert*, which predicts the next move from its smoothed
+//! counts. The mixture is a softmax over a weighted sum of the experts' log-probabilities.
+//!
+//! An expert's weight has two parts. One is learnt by online gradient descent on the log loss,
+//! which keeps the probabilities calibrated. The other is the expert's posterior probability under
+//! the fixed-share algorithm (Herbster and Warmuth, 1998), which follows a change of habit within a
+//! few moves.
 
 use super::MAX_SYMBOLS;
-use super::table::{MAX_COUNTS, Table, place, rows_for};
+use super::table::{Address, MAX_COUNTS, Table, rows_for};
 use crate::Error;
-use crate::error::{count, one_of, within};
+use crate::error::{count, valid_index, within};
 use crate::saved::saved;
 
 const MAX_CONTEXTS: usize = 256;
-/// No voice's learnt weight goes beyond this.
+/// The bound on the magnitude of an expert's learnt weight.
 const MAX_WEIGHT: f32 = 4.0;
 
-/// One view of the present, such as "the player has just lost, at long range".
+/// The current value of one feature that the next move may depend on, such as the range to the
+/// enemy.
+#[doc(alias = "feature")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Context {
-    /// Any number that tells this view's cases apart. Small numbers never collide.
+    /// A number that identifies the feature's value. Keys below 2 to the power
+    /// [`case_bits`](Settings::case_bits) never collide.
     pub key: u64,
-    /// Moves are counted as so many steps on from this one, round the ring of all moves. With the
-    /// player's last move here, "plays the same again" is one habit and not one for each move.
+    /// Moves are counted as offsets from this move, modulo the number of moves. If this is the
+    /// player's last move, "repeats the last move" is learnt once, and not separately for each
+    /// move. The default is 0.
     pub relative_to: u8,
 }
 
@@ -31,26 +40,34 @@ impl From<u64> for Context {
     }
 }
 
-/// How a [`Mixer`] learns. The defaults suit people playing for a few dozen to a few hundred moves.
+/// Settings for a [`Mixer`]. The defaults suit people who play a few dozen to a few hundred moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Settings {
-    /// Each context remembers 2 to this power cases, from 0 to 20. The default,
-    /// [`AUTO_CASE_BITS`](Self::AUTO_CASE_BITS), has room for every pair of moves, and at least 128.
+    /// The base-2 logarithm of the number of keys that each context remembers. From 0 to 20. When
+    /// two keys collide, the newer replaces the older. The default,
+    /// [`AUTO_CASE_BITS`](Self::AUTO_CASE_BITS), has room for every pair of moves, and at least 128
+    /// keys.
     pub case_bits: u8,
-    /// What is kept of the slow count and of the fast one each time that a case comes up, from 0 to 1.
+    /// The decay factors of the slow and the fast counts, applied each time that a key occurs. From
+    /// 0 to 1. The defaults are 0.955 and 0.6.
+    #[doc(alias = "decay")]
     pub kept: [f32; 2],
-    /// The count that every move starts with in every case, from 0.001 to 1,000. More is slower to
-    /// believe. The default, [`AUTO_SMOOTHING`](Self::AUTO_SMOOTHING), is 1.1 for up to three moves,
-    /// and shares 3.3 among more.
+    /// The pseudocount for additive smoothing. From 0.001 to 1,000. Higher values need more
+    /// evidence. The default, [`AUTO_SMOOTHING`](Self::AUTO_SMOOTHING), is 1.1 for up to three
+    /// moves, and 3.3 ÷ the number of moves for more.
     pub smoothing: f32,
-    /// The step of the regression, from 0 to 1.
+    /// The step size of gradient descent on the weights. From 0 to 1. The default is 0.0056.
     pub learning_rate: f32,
-    /// The weight that is dealt out among the voices by recent likelihood, from 0 to 4.
+    /// The total weight that is divided among the experts by their recent likelihood. From 0 to 4.
+    /// The default is 1.7.
     pub recent_weight: f32,
-    /// The part of that which is spread evenly again on each move, from 0.0001 to 1.
+    /// The fixed-share switching rate: the fraction of that weight that is redistributed evenly
+    /// after each move. From 0.0001 to 1. The default is 0.2.
     pub forgiveness: f32,
-    /// What is kept of each learnt weight on each move, from 0 to 1.
+    /// The decay factor of the learnt weights, applied after each move. From 0 to 1. The default is
+    /// 0.998.
+    #[doc(alias = "weight decay")]
     pub weight_kept: f32,
 }
 
@@ -60,10 +77,10 @@ impl Settings {
     /// The value of `smoothing` that scales with the number of moves.
     pub const AUTO_SMOOTHING: f32 = 0.0;
 
-    /// These settings, with the automatic ones worked out for a model of this size.
+    /// These settings, with the automatic values replaced by those for a model of this size.
     fn resolved(mut self, symbols: usize, contexts: usize) -> Self {
         if self.case_bits == Self::AUTO_CASE_BITS {
-            // A `Predictor` looks at runs of up to four moves.
+            // A `Predictor` looks at sequences of up to four moves.
             let rows = rows_for(symbols, 4, 1024).max(128);
             self.case_bits = rows.ilog2().min(max_case_bits(symbols, contexts)) as u8;
         }
@@ -88,27 +105,33 @@ impl Default for Settings {
     }
 }
 
-/// Predicts a move from any number of contexts that the game supplies, and learns which to trust.
+/// Predicts a move from contexts that the game supplies, and learns which contexts are informative.
+///
+/// This is context mixing, as in data compression (Mahoney, 2005). Each context predicts from its
+/// own counts, and the predictions are combined by weights that are learnt online.
 ///
 /// ```
 /// use ai_learning::predict::{Context, Mixer, Settings, likeliest};
 ///
 /// let mut mixer = Mixer::new(4, 2, Settings::default())?;
-/// let views = |round: u64| [round % 7, round % 2].map(Context::from); // only the second matters
+/// let contexts = |round: u64| [round % 7, round % 2].map(Context::from); // only the second matters
 /// for round in 0..40 {
-///     mixer.observe(&views(round), if round % 2 == 0 { 3 } else { 1 })?;
+///     mixer.observe(&contexts(round), if round % 2 == 0 { 3 } else { 1 })?;
 /// }
-/// assert_eq!(likeliest(mixer.predict(&views(40))), 3);
+/// assert_eq!(likeliest(mixer.predict(&contexts(40))), 3);
 /// # Ok::<(), ai_learning::Error>(())
 /// ```
+#[doc(alias = "context mixing")]
 #[derive(Clone, Debug)]
 pub struct Mixer {
     symbols: usize,
     settings: Settings,
-    /// A row is the slow counts and then the fast.
+    /// Each context has one section. A row holds the slow counts and then the fast counts.
     table: Table<2>,
-    /// For each voice: its learnt weight, and its share of the recent likelihood.
+    /// Each expert's learnt weight. Context `i` has the experts `2 * i` (slow) and `2 * i + 1`
+    /// (fast).
     weights: Vec<f32>,
+    /// Each expert's fixed-share posterior. These sum to 1.
     shares: Vec<f32>,
     scratch: Scratch,
 }
@@ -116,59 +139,91 @@ pub struct Mixer {
 saved!(Mixer { symbols: usize, settings: Settings, table: Table<2>, weights: Vec<f32>, shares: Vec<f32>; scratch }
     as V2 after [V1]);
 
-/// The last prediction, and what went into it.
+/// The last prediction, and the intermediate values that learning reuses.
 #[derive(Clone, Debug, Default)]
 struct Scratch {
-    /// Whether nothing has been learnt since, and the contexts that it is for.
-    fresh: bool,
-    given: Vec<Context>,
-    /// By move and then by voice: the odds against even, and their logarithms.
-    odds: Vec<f32>,
+    /// Whether the model is unchanged since this prediction.
+    is_current: bool,
+    /// The contexts that the prediction is for.
+    contexts: Vec<Context>,
+    /// Indexed by move and then by expert: the expert's probability divided by the uniform one.
+    ratios: Vec<f32>,
+    /// The logarithms of `ratios`.
     logs: Vec<f32>,
     probabilities: Vec<f32>,
     /// A sparse row of the table in dense form.
     expanded: Vec<f32>,
 }
 
-/// The natural logarithm of a normal number to within 0.0001, in plain arithmetic that vectorises.
-/// It is exactly 0 at 1.
+/// The natural logarithm of a normal number to within 0.0001, in arithmetic that vectorises. It is
+/// exactly 0 at 1.
 #[inline]
 fn ln(x: f32) -> f32 {
+    const MANTISSA_BITS: u32 = 23;
+    // Write x as mantissa × 2^exponent, with the mantissa between 1/√2 and √2, so that it is near 1.
     let shifted = x.to_bits().wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits()).cast_signed();
+    let exponent = shifted >> MANTISSA_BITS;
     let mantissa =
-        f32::from_bits(x.to_bits().wrapping_sub((shifted & !0x007f_ffff).cast_unsigned()));
+        f32::from_bits(x.to_bits().wrapping_sub((exponent << MANTISSA_BITS).cast_unsigned()));
+    // ln(mantissa) = 2 artanh(s), of whose series two terms are enough.
     let s = (mantissa - 1.0) / (mantissa + 1.0);
-    (shifted >> 23) as f32 * std::f32::consts::LN_2 + s * (2.0 + s * s * (2.0 / 3.0))
+    exponent as f32 * std::f32::consts::LN_2 + s * (2.0 + s * s * (2.0 / 3.0))
 }
 
-/// The sum of products, in four strands of a fixed order, so that it vectorises and still repeats.
+/// The dot product. Four partial sums in a fixed order let it vectorise and stay deterministic.
 #[inline]
 fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a, a_rest), (b, b_rest), mut sums) = (a.as_chunks::<4>(), b.as_chunks::<4>(), [0.0; 4]);
-    a.iter()
-        .zip(b)
-        .for_each(|(a, b)| (0..4).for_each(|strand| sums[strand] += a[strand] * b[strand]));
-    a_rest.iter().zip(b_rest).fold(sums.iter().sum(), |sum, (a, b)| sum + a * b)
+    let (a_chunks, a_rest) = a.as_chunks::<4>();
+    let (b_chunks, b_rest) = b.as_chunks::<4>();
+    let mut sums = [0.0; 4];
+    for (a, b) in a_chunks.iter().zip(b_chunks) {
+        for lane in 0..4 {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    let mut sum = sums.iter().sum();
+    for (a, b) in a_rest.iter().zip(b_rest) {
+        sum += a * b;
+    }
+    sum
+}
+
+/// Replaces logits with probabilities.
+#[inline]
+fn softmax(values: &mut [f32]) {
+    // Subtracting the maximum keeps the exponentials from overflowing.
+    let highest = values.iter().copied().fold(f32::MIN, f32::max);
+    for value in values.iter_mut() {
+        *value = libm::expf(*value - highest);
+    }
+    let total: f32 = values.iter().sum();
+    for value in values {
+        *value /= total;
+    }
 }
 
 impl Mixer {
-    /// A model of up to 256 kinds of move, and up to 256 contexts.
+    /// Creates a model of `symbols` distinct moves and `contexts` contexts.
+    ///
+    /// # Errors
+    /// [`Error::Count`] unless `symbols` and `contexts` are from 1 to 256, or if `case_bits` would
+    /// need over a gigabyte. [`Error::Number`] names a setting that is out of range.
     pub fn new(symbols: usize, contexts: usize, settings: Settings) -> Result<Self, Error> {
         let settings = settings.resolved(symbols, contexts);
         check_size(symbols, contexts, &settings)?;
-        let voices = 2 * contexts;
+        let experts = 2 * contexts;
         let table = Table::new(contexts << settings.case_bits, symbols);
         Ok(Self {
             symbols,
             settings,
             table,
-            weights: vec![0.0; voices],
-            shares: vec![1.0 / voices as f32; voices],
+            weights: vec![0.0; experts],
+            shares: vec![1.0 / experts as f32; experts],
             scratch: Scratch::default(),
         })
     }
 
-    /// The number of kinds of move.
+    /// The number of distinct moves.
     pub fn symbols(&self) -> usize {
         self.symbols
     }
@@ -178,110 +233,171 @@ impl Mixer {
         self.weights.len() / 2
     }
 
-    /// The probability of each move being next. Give the contexts in the same order each time; those
-    /// that are left off the end have no say, and any beyond the model's number are ignored.
+    /// The probability of each move being next.
+    ///
+    /// Pass the contexts in the same order each time. Contexts missing from the end have no
+    /// influence. Extra contexts have none either, and [`observe`](Self::observe) rejects them.
     pub fn predict(&mut self, contexts: &[Context]) -> &[f32] {
-        let (symbols, voices, contexts) =
-            (self.symbols, self.weights.len(), &contexts[..contexts.len().min(self.contexts())]);
-        let Scratch { odds, logs, probabilities, given, expanded, .. } = &mut self.scratch;
-        odds.clear();
-        odds.resize(symbols * voices, 1.0);
-        let (smoothing, rows) = (self.settings.smoothing, 1 << self.settings.case_bits);
-        for (index, context) in contexts.iter().enumerate() {
-            let (row, tag) = place(context.key, rows);
-            let Some(counts) = self.table.get((index * rows + row, tag), symbols, expanded) else {
-                continue;
-            };
-            let (slow, fast) = counts.split_at(symbols);
-            let scales = [slow, fast].map(|counts| {
-                symbols as f32 / (counts.iter().sum::<f32>() + smoothing * symbols as f32)
-            });
-            let mut symbol = wrapped(context.relative_to.into(), symbols);
-            for (slow, fast) in slow.iter().zip(fast) {
-                odds[symbol * voices + 2 * index..][..2].copy_from_slice(&[
-                    (slow + smoothing) * scales[0],
-                    (fast + smoothing) * scales[1],
-                ]);
-                symbol = if symbol + 1 == symbols { 0 } else { symbol + 1 };
-            }
-        }
-        logs.clear();
-        logs.extend(odds.iter().map(|&odds| ln(odds)));
-
-        probabilities.clear();
-        probabilities.extend(logs.chunks(voices).map(|logs| {
-            dot(logs, &self.weights) + self.settings.recent_weight * dot(logs, &self.shares)
-        }));
-        let highest = probabilities.iter().copied().fold(f32::MIN, f32::max);
-        probabilities.iter_mut().for_each(|p| *p = libm::expf(*p - highest));
-        let total: f32 = probabilities.iter().sum();
-        probabilities.iter_mut().for_each(|p| *p /= total);
-        given.clear();
-        given.extend(contexts);
-        self.scratch.fresh = true;
+        let mut scratch = std::mem::take(&mut self.scratch);
+        self.predict_into(contexts, &mut scratch);
+        self.scratch = scratch;
         &self.scratch.probabilities
     }
 
-    /// Learns the move that was made in these contexts, whether or not it was predicted first.
+    /// Learns the move that was made in these contexts. Calling [`predict`](Self::predict) first is
+    /// optional.
+    ///
+    /// # Errors
+    /// [`Error::Count`] if `symbol` is out of range, or there are too many contexts.
     pub fn observe(&mut self, contexts: &[Context], symbol: usize) -> Result<(), Error> {
-        one_of("the move", symbol, self.symbols)?;
+        valid_index("the move", symbol, self.symbols)?;
         count("the number of contexts", contexts.len(), 0..=self.contexts())?;
-        if !self.scratch.fresh || self.scratch.given != contexts {
+        if !self.scratch.is_current || self.scratch.contexts != contexts {
             self.predict(contexts);
         }
-        self.scratch.fresh = false;
-        let (Settings { kept, learning_rate, forgiveness, weight_kept, .. }, voices) =
-            (self.settings, self.weights.len());
-        let Scratch { odds, logs, probabilities, .. } = &self.scratch;
-        for (candidate, (logs, p)) in logs.chunks(voices).zip(probabilities).enumerate() {
-            let step = learning_rate * (f32::from(candidate == symbol) - p);
-            self.weights.iter_mut().zip(logs).for_each(|(weight, log)| *weight += step * log);
-        }
-        let bounded = |weight: f32| {
-            if weight.abs() < 1e-12 { 0.0 } else { weight.clamp(-MAX_WEIGHT, MAX_WEIGHT) }
-        };
-        self.weights.iter_mut().for_each(|weight| *weight = bounded(*weight * weight_kept));
-        let odds = &odds[symbol * voices..][..voices];
-        let (scale, floor) =
-            ((1.0 - forgiveness) / dot(odds, &self.shares), forgiveness / voices as f32);
-        self.shares
-            .iter_mut()
-            .zip(odds)
-            .for_each(|(share, odds)| *share = *share * odds * scale + floor);
-
-        let (symbols, rows) = (self.symbols, 1 << self.settings.case_bits);
-        for (index, context) in contexts.iter().enumerate() {
-            let (row, tag) = place(context.key, rows);
-            let relative = symbol + symbols - wrapped(context.relative_to.into(), symbols);
-            let relative = if relative < symbols { relative } else { relative - symbols };
-            self.table.tally((index * rows + row, tag), symbols, relative, kept);
-        }
+        self.scratch.is_current = false;
+        self.update_weights(symbol);
+        self.update_shares(symbol);
+        self.update_counts(contexts, symbol);
         Ok(())
     }
 
-    /// For each context in the last prediction: how much it is trusted, and how far it moved the
-    /// log-odds of each move.
+    /// For each context in the last prediction: its weight, and its contribution to the logit of
+    /// each move.
     pub fn influences(&self) -> Vec<(f32, Vec<f32>)> {
-        let weight =
-            |voice: usize| self.weights[voice] + self.settings.recent_weight * self.shares[voice];
-        let influence = |slow: usize| {
-            let pushes = self
-                .scratch
-                .logs
-                .chunks(self.weights.len())
-                .map(|logs| weight(slow) * logs[slow] + weight(slow + 1) * logs[slow + 1]);
-            (weight(slow) + weight(slow + 1), pushes.collect())
+        self.influences_in(&self.scratch)
+    }
+
+    /// The probabilities and [influences](Self::influences) for these contexts, without changing
+    /// the last prediction.
+    pub(super) fn explain(&self, contexts: &[Context]) -> (Vec<f32>, Vec<(f32, Vec<f32>)>) {
+        let mut scratch = Scratch::default();
+        self.predict_into(contexts, &mut scratch);
+        let influences = self.influences_in(&scratch);
+        (scratch.probabilities, influences)
+    }
+
+    fn influences_in(&self, scratch: &Scratch) -> Vec<(f32, Vec<f32>)> {
+        let experts = self.weights.len();
+        let weight = |expert: usize| {
+            self.weights[expert] + self.settings.recent_weight * self.shares[expert]
         };
-        (0..self.weights.len()).step_by(2).map(influence).collect()
+        let mut influences = Vec::new();
+        for slow in (0..experts).step_by(2) {
+            let fast = slow + 1;
+            let logit = |logs: &[f32]| weight(slow) * logs[slow] + weight(fast) * logs[fast];
+            influences.push((
+                weight(slow) + weight(fast),
+                scratch.logs.chunks(experts).map(logit).collect(),
+            ));
+        }
+        influences
+    }
+
+    #[inline]
+    fn predict_into(&self, contexts: &[Context], scratch: &mut Scratch) {
+        let contexts = &contexts[..contexts.len().min(self.contexts())];
+        self.consult_experts(contexts, &mut scratch.ratios, &mut scratch.expanded);
+        scratch.logs.clear();
+        scratch.logs.extend(scratch.ratios.iter().map(|&ratio| ln(ratio)));
+
+        let logit = |logs: &[f32]| {
+            dot(logs, &self.weights) + self.settings.recent_weight * dot(logs, &self.shares)
+        };
+        scratch.probabilities.clear();
+        scratch.probabilities.extend(scratch.logs.chunks(self.weights.len()).map(logit));
+        softmax(&mut scratch.probabilities);
+
+        scratch.contexts.clear();
+        scratch.contexts.extend(contexts);
+        scratch.is_current = true;
+    }
+
+    /// Fills `ratios` with every expert's prediction. An expert with no counts predicts uniformly.
+    #[inline]
+    fn consult_experts(
+        &self,
+        contexts: &[Context],
+        ratios: &mut Vec<f32>,
+        expanded: &mut Vec<f32>,
+    ) {
+        let symbols = self.symbols;
+        let experts = self.weights.len();
+        let smoothing = self.settings.smoothing;
+        let rows = 1 << self.settings.case_bits;
+        ratios.clear();
+        ratios.resize(symbols * experts, 1.0);
+        let scale = |counts: &[f32]| {
+            symbols as f32 / (counts.iter().sum::<f32>() + smoothing * symbols as f32)
+        };
+        for (index, context) in contexts.iter().enumerate() {
+            let address = Address::new(context.key, index, rows);
+            let Some(counts) = self.table.get(address, symbols, expanded) else { continue };
+            let (slow, fast) = counts.split_at(symbols);
+            let slow_scale = scale(slow);
+            let fast_scale = scale(fast);
+            // The counts are stored by offset from `relative_to`, so rotate them back into place.
+            let mut symbol = wrapped(context.relative_to.into(), symbols);
+            for (slow, fast) in slow.iter().zip(fast) {
+                let pair = [(slow + smoothing) * slow_scale, (fast + smoothing) * fast_scale];
+                ratios[symbol * experts + 2 * index..][..2].copy_from_slice(&pair);
+                symbol = if symbol + 1 == symbols { 0 } else { symbol + 1 };
+            }
+        }
+    }
+
+    /// One step of gradient descent on the log loss of the last prediction, with weight decay.
+    #[inline]
+    fn update_weights(&mut self, symbol: usize) {
+        let Settings { learning_rate, weight_kept, .. } = self.settings;
+        let by_move = self.scratch.logs.chunks(self.weights.len()).zip(&self.scratch.probabilities);
+        for (candidate, (logs, probability)) in by_move.enumerate() {
+            let step = learning_rate * (f32::from(candidate == symbol) - probability);
+            for (weight, log) in self.weights.iter_mut().zip(logs) {
+                *weight += step * log;
+            }
+        }
+        for weight in &mut self.weights {
+            let decayed = *weight * weight_kept;
+            // Flush tiny weights to zero, because subnormal numbers are slow.
+            *weight =
+                if decayed.abs() < 1e-12 { 0.0 } else { decayed.clamp(-MAX_WEIGHT, MAX_WEIGHT) };
+        }
+    }
+
+    /// The fixed-share update: Bayes' rule, and then a blend with the uniform distribution so that
+    /// an expert that was wrong can recover.
+    #[inline]
+    fn update_shares(&mut self, symbol: usize) {
+        let experts = self.shares.len();
+        let switching_rate = self.settings.forgiveness;
+        let likelihoods = &self.scratch.ratios[symbol * experts..][..experts];
+        let scale = (1.0 - switching_rate) / dot(likelihoods, &self.shares);
+        let floor = switching_rate / experts as f32;
+        for (share, likelihood) in self.shares.iter_mut().zip(likelihoods) {
+            *share = *share * likelihood * scale + floor;
+        }
+    }
+
+    #[inline]
+    fn update_counts(&mut self, contexts: &[Context], symbol: usize) {
+        let symbols = self.symbols;
+        let rows = 1 << self.settings.case_bits;
+        let decay = self.settings.kept;
+        for (index, context) in contexts.iter().enumerate() {
+            // The offset from `relative_to` modulo `symbols`, without a division.
+            let offset = symbol + symbols - wrapped(context.relative_to.into(), symbols);
+            let offset = if offset < symbols { offset } else { offset - symbols };
+            self.table.increment(Address::new(context.key, index, rows), symbols, offset, decay);
+        }
     }
 
     #[cfg(feature = "serde")]
     fn check(&self) -> Result<(), Error> {
-        let voices = 2 * self.contexts();
+        let experts = 2 * self.contexts();
         check_size(self.symbols, self.contexts(), &self.settings)?;
-        [&self.weights, &self.shares]
-            .iter()
-            .try_for_each(|list| count("the number of voices", list.len(), voices..=voices))?;
+        count("the number of weights", self.weights.len(), experts..=experts)?;
+        count("the number of shares", self.shares.len(), experts..=experts)?;
         crate::error::all_within("a weight", &self.weights, -MAX_WEIGHT..=MAX_WEIGHT)?;
         crate::error::all_within("a share", &self.shares, 1e-9..=1.001)?;
         self.table.check(self.contexts() << self.settings.case_bits, self.symbols)
@@ -315,7 +431,7 @@ fn check_size(symbols: usize, contexts: usize, settings: &Settings) -> Result<()
 #[cfg(test)]
 mod tests {
     #[test]
-    fn the_quick_logarithm_is_near_the_true_one() {
+    fn fast_logarithm_is_accurate() {
         assert_eq!(super::ln(1.0), 0.0);
         for x in (-2000..2000).map(|step| libm::expf(step as f32 / 97.0)) {
             assert!((super::ln(x) - libm::logf(x)).abs() < 1e-4, "{x}");

@@ -1,30 +1,35 @@
-//! N-grams with back-off.
+//! N-gram prediction with Witten–Bell smoothing (Witten and Bell, 1991).
 
 use super::MAX_SYMBOLS;
-use super::table::{Table, place, rows_for};
+use super::table::{Address, Table, rows_for};
 use crate::Error;
-use crate::error::{count, one_of};
+use crate::error::{count, valid_index};
 use crate::saved::saved;
 
 const MAX_ORDER: usize = 7;
-/// The fewest runs of each length that are remembered. A new one may take the place of an old.
+/// The minimum number of table rows for each length of sequence.
 const MIN_ROWS: usize = 1024;
-/// Runs of three or more moves get rows of their own up to this many.
+/// The maximum number of rows for sequences of three or more moves, unless the pairs need more.
 const LONG_ROWS: usize = 8192;
-/// A count fades by this each time that its run comes up, so that old habits give way.
-const KEPT: f32 = 0.95;
+/// The decay of a sequence's counts each time that it occurs, so that old habits are forgotten.
+const DECAY: f32 = 0.95;
 
-/// Predicts a move from what has followed the same run of moves before. A long run that has seldom
-/// come up backs off to shorter ones, and those to even odds.
+/// An N-gram predictor: it predicts a move from what followed the same sequence of moves before.
+///
+/// A long sequence that has rarely occurred backs off to shorter ones, and finally to a uniform
+/// distribution, by Witten–Bell smoothing (1991).
 ///
 /// ```
 /// use ai_learning::predict::{NGram, likeliest};
 ///
 /// let mut combos = NGram::new(3, 2)?;
-/// [0, 0, 1, 0, 0, 1, 0, 0].into_iter().try_for_each(|punch| combos.observe(punch))?;
+/// for punch in [0, 0, 1, 0, 0, 1, 0, 0] {
+///     combos.observe(punch)?;
+/// }
 /// assert_eq!(likeliest(combos.predict()), 1);
 /// # Ok::<(), ai_learning::Error>(())
 /// ```
+#[doc(alias = "Markov chain")]
 #[derive(Clone, Debug)]
 pub struct NGram {
     symbols: usize,
@@ -40,8 +45,11 @@ saved!(NGram { symbols: usize, order: usize, history: Vec<u8>, table: Table<1>; 
     as V2 after [V1]);
 
 impl NGram {
-    /// A model of up to 256 kinds of move that looks `order` moves back, up to 7. Order 2, the
-    /// trigram, is a good first value.
+    /// Creates a model of `symbols` distinct moves that looks `order` moves back. Start with order
+    /// 2, the trigram.
+    ///
+    /// # Errors
+    /// [`Error::Count`] unless `symbols` is from 1 to 256, and `order` is at most 7.
     pub fn new(symbols: usize, order: usize) -> Result<Self, Error> {
         check_size(symbols, order)?;
         let rows = rows_for(symbols, order as u32, LONG_ROWS).max(MIN_ROWS);
@@ -55,11 +63,14 @@ impl NGram {
         })
     }
 
-    /// Learns the move that was made.
+    /// Records the move that was made.
+    ///
+    /// # Errors
+    /// [`Error::Count`] if `symbol` is out of range.
     pub fn observe(&mut self, symbol: usize) -> Result<(), Error> {
-        one_of("the move", symbol, self.symbols)?;
+        valid_index("the move", symbol, self.symbols)?;
         for row in rows(&self.history, self.symbols, self.rows_per_length()) {
-            self.table.tally(row, self.symbols, symbol, [KEPT]);
+            self.table.increment(row, self.symbols, symbol, [DECAY]);
         }
         self.history.insert(0, symbol as u8);
         self.history.truncate(self.order);
@@ -74,11 +85,12 @@ impl NGram {
             let Some(counts) = self.table.get(row, self.symbols, &mut self.expanded) else {
                 continue;
             };
-            // Witten and Bell's rule: a run with many different sequels leans more on the shorter run.
-            let seen: f32 = counts.iter().sum();
-            let lean = counts.iter().map(|count| count.min(1.0)).sum::<f32>().max(1.0);
+            // A sequence that has been followed by many different moves gives more weight to the
+            // shorter sequence.
+            let total: f32 = counts.iter().sum();
+            let backoff = counts.iter().map(|count| count.min(1.0)).sum::<f32>().max(1.0);
             for (probability, count) in self.probabilities.iter_mut().zip(counts) {
-                *probability = (count + lean * *probability) / (seen + lean);
+                *probability = (count + backoff * *probability) / (total + backoff);
             }
         }
         &self.probabilities
@@ -92,30 +104,31 @@ impl NGram {
     fn check(&self) -> Result<(), Error> {
         check_size(self.symbols, self.order)?;
         count("the length of the history", self.history.len(), 0..=self.order)?;
-        self.history
-            .iter()
-            .try_for_each(|&symbol| one_of("a move", symbol.into(), self.symbols))?;
+        for &symbol in &self.history {
+            valid_index("a move", symbol.into(), self.symbols)?;
+        }
         let rows = self.rows_per_length().max(MIN_ROWS).next_power_of_two();
         self.table.check((self.order + 1) * rows, self.symbols)
     }
 }
 
 fn check_size(symbols: usize, order: usize) -> Result<(), Error> {
-    count("the number of moves", symbols, 1..=MAX_SYMBOLS).and(count(
-        "the order",
-        order,
-        0..=MAX_ORDER,
-    ))
+    count("the number of moves", symbols, 1..=MAX_SYMBOLS)?;
+    count("the order", order, 0..=MAX_ORDER)
 }
 
-/// The rows of the runs that end now, from the empty one to the longest.
-fn rows(history: &[u8], symbols: usize, each: usize) -> impl Iterator<Item = (usize, u32)> + '_ {
+/// The table row of each suffix of the history, from the empty one to the longest.
+fn rows(
+    history: &[u8],
+    symbols: usize,
+    rows_per_length: usize,
+) -> impl Iterator<Item = Address> + '_ {
     let keys = history.iter().scan(0, move |key, &symbol| {
         *key = *key * symbols as u64 + u64::from(symbol);
         Some(*key)
     });
-    [0].into_iter().chain(keys).enumerate().map(move |(length, key)| {
-        let (row, tag) = place(key, each);
-        (length * each + row, tag)
-    })
+    [0].into_iter()
+        .chain(keys)
+        .enumerate()
+        .map(move |(length, key)| Address::new(key, length, rows_per_length))
 }

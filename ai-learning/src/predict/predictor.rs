@@ -1,158 +1,239 @@
-//! A mixer with ready-made contexts for a game of rounds between two sides.
+//! A context mixer with built-in contexts for a two-player game of rounds.
 
 use std::fmt;
 
 use super::{Context, Mixer, Settings};
 use crate::Error;
-use crate::error::{count, one_of};
+use crate::error::{count, valid_index};
 use crate::saved::saved;
 
-/// The rounds that are remembered.
-const MEMORY: usize = 5;
+/// The number of rounds in the history.
+const HISTORY: usize = 5;
 
-/// Something that is known of the last rounds, which are numbered from 0 for the latest.
+/// A feature of one past round. Rounds are numbered from 0 for the latest.
 #[derive(Clone, Copy)]
-enum Fact {
-    /// The player's move, and the game's.
-    Own(u8),
-    Other(u8),
-    /// The step from the game's move to the player's: in rock-paper-scissors, who won.
-    Lead(u8),
-    /// The step to the player's move from their move before, and the same for the game.
-    Turn(u8),
-    OtherTurn(u8),
+enum Feature {
+    /// The player's move.
+    Player(u8),
+    /// The game's move.
+    Game(u8),
+    /// The offset from the game's move to the player's. In rock-paper-scissors, this is who won.
+    Outcome(u8),
+    /// The offset from the player's previous move to their move.
+    Shift(u8),
+    /// The offset from the game's previous move to its move.
+    GameShift(u8),
 }
-use Fact::*;
+use Feature::*;
 
-impl Fact {
+impl Feature {
     const fn slot(self) -> usize {
         let (kind, round) = match self {
-            Own(round) => (0, round),
-            Other(round) => (1, round),
-            Lead(round) => (2, round),
-            Turn(round) => (3, round),
-            OtherTurn(round) => (4, round),
+            Player(round) => (0, round),
+            Game(round) => (1, round),
+            Outcome(round) => (2, round),
+            Shift(round) => (3, round),
+            GameShift(round) => (4, round),
         };
-        kind * MEMORY + round as usize
+        kind * HISTORY + round as usize
     }
 }
 
-/// A context: what it is called, the move that it counts from, and the facts that make its case.
-type View = (&'static str, Option<Fact>, &'static [Fact]);
+/// The definition of a built-in context.
+struct BuiltIn {
+    name: &'static str,
+    /// The move that predictions are relative to, if any.
+    relative_to: Option<Feature>,
+    /// The features that form the context's key.
+    key: &'static [Feature],
+}
 
-const VIEWS: [View; 26] = [
-    ("has a favourite move", None, &[]),
-    ("goes by their last move", None, &[Own(0)]),
-    ("goes by their last two moves", None, &[Own(0), Own(1)]),
-    ("goes by their last three moves", None, &[Own(0), Own(1), Own(2)]),
-    ("goes by their last four moves", None, &[Own(0), Own(1), Own(2), Own(3)]),
-    ("goes by our last move", None, &[Other(0)]),
-    ("goes by our last two moves", None, &[Other(0), Other(1)]),
-    ("goes by both last moves", None, &[Own(0), Other(0)]),
-    ("goes by the last two rounds", None, &[Own(0), Other(0), Own(1), Other(1)]),
-    ("goes by their last two moves and ours", None, &[Own(0), Own(1), Other(0)]),
-    ("stays or cycles", Some(Own(0)), &[]),
-    ("stays or cycles by the result", Some(Own(0)), &[Lead(0)]),
-    ("stays or cycles by the last two results", Some(Own(0)), &[Lead(0), Lead(1)]),
-    ("turns by their last turn", Some(Own(0)), &[Turn(0)]),
-    ("turns by their last two turns", Some(Own(0)), &[Turn(0), Turn(1)]),
-    ("turns by their last three turns", Some(Own(0)), &[Turn(0), Turn(1), Turn(2)]),
-    ("turns by their last turn and its result", Some(Own(0)), &[Turn(0), Lead(0)]),
-    ("turns by their last turn and two results", Some(Own(0)), &[Turn(0), Lead(0), Lead(1)]),
-    ("turns by their last two turns and the result", Some(Own(0)), &[Turn(0), Turn(1), Lead(0)]),
-    ("stays or cycles by the last three results", Some(Own(0)), &[Lead(0), Lead(1), Lead(2)]),
-    (
-        "turns by their last two turns and results",
-        Some(Own(0)),
-        &[Turn(0), Turn(1), Lead(0), Lead(1)],
+impl BuiltIn {
+    /// A context that predicts the move itself.
+    const fn absolute(name: &'static str, key: &'static [Feature]) -> Self {
+        Self { name, relative_to: None, key }
+    }
+
+    /// A context that predicts the offset of the move from `base`.
+    const fn relative(name: &'static str, base: Feature, key: &'static [Feature]) -> Self {
+        Self { name, relative_to: Some(base), key }
+    }
+}
+
+/// The built-in contexts, in three families. The first is N-grams over both sides' moves. The second
+/// predicts how the player shifts from their own last move, which captures win-stay, lose-shift. The
+/// third predicts how they respond to the game's moves. Saves depend on this order.
+const BUILT_IN: [BuiltIn; 26] = [
+    BuiltIn::absolute("has a favourite move", &[]),
+    BuiltIn::absolute("depends on their last move", &[Player(0)]),
+    BuiltIn::absolute("depends on their last two moves", &[Player(0), Player(1)]),
+    BuiltIn::absolute("depends on their last three moves", &[Player(0), Player(1), Player(2)]),
+    BuiltIn::absolute(
+        "depends on their last four moves",
+        &[Player(0), Player(1), Player(2), Player(3)],
     ),
-    ("answers our last move", Some(Other(0)), &[]),
-    ("answers our last turn", Some(Other(0)), &[OtherTurn(0)]),
-    ("answers our last two turns", Some(Other(0)), &[OtherTurn(0), OtherTurn(1)]),
-    ("answers our last turn by the result", Some(Other(0)), &[OtherTurn(0), Lead(0)]),
-    ("answers our move before last", Some(Other(1)), &[]),
+    BuiltIn::absolute("depends on our last move", &[Game(0)]),
+    BuiltIn::absolute("depends on our last two moves", &[Game(0), Game(1)]),
+    BuiltIn::absolute("depends on both last moves", &[Player(0), Game(0)]),
+    BuiltIn::absolute("depends on the last two rounds", &[Player(0), Game(0), Player(1), Game(1)]),
+    BuiltIn::absolute("depends on their last two moves and ours", &[Player(0), Player(1), Game(0)]),
+    BuiltIn::relative("stays or cycles", Player(0), &[]),
+    BuiltIn::relative("stays or cycles by the result", Player(0), &[Outcome(0)]),
+    BuiltIn::relative(
+        "stays or cycles by the last two results",
+        Player(0),
+        &[Outcome(0), Outcome(1)],
+    ),
+    BuiltIn::relative("shifts by their last shift", Player(0), &[Shift(0)]),
+    BuiltIn::relative("shifts by their last two shifts", Player(0), &[Shift(0), Shift(1)]),
+    BuiltIn::relative(
+        "shifts by their last three shifts",
+        Player(0),
+        &[Shift(0), Shift(1), Shift(2)],
+    ),
+    BuiltIn::relative(
+        "shifts by their last shift and its result",
+        Player(0),
+        &[Shift(0), Outcome(0)],
+    ),
+    BuiltIn::relative(
+        "shifts by their last shift and two results",
+        Player(0),
+        &[Shift(0), Outcome(0), Outcome(1)],
+    ),
+    BuiltIn::relative(
+        "shifts by their last two shifts and the result",
+        Player(0),
+        &[Shift(0), Shift(1), Outcome(0)],
+    ),
+    BuiltIn::relative(
+        "stays or cycles by the last three results",
+        Player(0),
+        &[Outcome(0), Outcome(1), Outcome(2)],
+    ),
+    BuiltIn::relative(
+        "shifts by their last two shifts and results",
+        Player(0),
+        &[Shift(0), Shift(1), Outcome(0), Outcome(1)],
+    ),
+    BuiltIn::relative("responds to our last move", Game(0), &[]),
+    BuiltIn::relative("responds to our last shift", Game(0), &[GameShift(0)]),
+    BuiltIn::relative("responds to our last two shifts", Game(0), &[GameShift(0), GameShift(1)]),
+    BuiltIn::relative(
+        "responds to our last shift and the result",
+        Game(0),
+        &[GameShift(0), Outcome(0)],
+    ),
+    BuiltIn::relative("responds to our move before last", Game(1), &[]),
 ];
 
-/// Predicts a player's next move in a game of rounds, from the moves of both sides so far and from
-/// any contexts of the game's own.
+/// Predicts a player's next move in a game of rounds, from both sides' earlier moves and any
+/// contexts that the game adds.
 ///
-/// It looks for habits in the moves themselves and, for games like rock-paper-scissors, in the steps
-/// between them, so number the moves round the ring in which they beat each other.
+/// It is a [`Mixer`] with 26 built-in contexts. Some look at the offsets between moves, so in a
+/// game like rock-paper-scissors, number the moves in the cyclic order in which they beat each
+/// other.
+///
+/// ```
+/// use ai_learning::predict::{Predictor, likeliest};
+///
+/// let mut predictor = Predictor::new(3)?;
+/// for round in 0..12 {
+///     // The player cycles through rock, paper and scissors, and the game always plays rock.
+///     predictor.observe(Some(round % 3), Some(0), &[])?;
+/// }
+/// assert_eq!(likeliest(predictor.predict(&[])), 0);
+/// # Ok::<(), ai_learning::Error>(())
+/// ```
+#[doc(alias = "opponent model", alias = "action prediction")]
 #[derive(Clone, Debug)]
 pub struct Predictor {
     mixer: Mixer,
     /// The player's move and the game's, newest first.
-    history: [[Option<u8>; 2]; MEMORY],
+    history: [[Option<u8>; 2]; HISTORY],
     contexts: Vec<Context>,
 }
 
-saved!(Predictor { mixer: Mixer, history: [[Option<u8>; 2]; MEMORY]; contexts });
+saved!(Predictor { mixer: Mixer, history: [[Option<u8>; 2]; HISTORY]; contexts });
 
-/// One thing that the predictor has noticed.
+/// One context's part in a prediction.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Habit {
-    /// What the player does, such as `stays or cycles by the result`.
+    /// A description of the pattern that the context detects, such as
+    /// `stays or cycles by the result`.
     pub name: String,
-    /// How much it is trusted. With nothing seen, all are trusted alike.
+    /// The context's weight in the mixture. All weights start equal.
     pub weight: f32,
-    /// How far it moves the log-odds of each move now.
+    /// The context's contribution to the logit of each move.
     pub pushes: Vec<f32>,
 }
 
-/// A prediction, and the habits behind it.
+/// A prediction, and the contexts behind it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
     /// The probability of each move.
     pub probabilities: Vec<f32>,
-    /// Every habit that is looked for, the most trusted first.
+    /// Every context, by descending weight.
     pub habits: Vec<Habit>,
 }
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "next: {:.2?}", self.probabilities)?;
-        self.habits
-            .iter()
-            .take(5)
-            .try_for_each(|habit| write!(f, "\n  {:.2}  {}", habit.weight, habit.name))
+        for habit in self.habits.iter().take(5) {
+            write!(f, "\n  {:.2}  {}", habit.weight, habit.name)?;
+        }
+        Ok(())
     }
 }
 
 impl Predictor {
-    /// A predictor of up to 256 kinds of move.
+    /// Creates a predictor of `symbols` distinct moves, with the default settings.
+    ///
+    /// # Errors
+    /// [`Error::Count`] unless `symbols` is from 1 to 256.
     pub fn new(symbols: usize) -> Result<Self, Error> {
         Self::with(symbols, 0, Settings::default())
     }
 
-    /// A predictor that also takes `extra` contexts of the game's own, such as range or health.
+    /// Creates a predictor that also takes `extra` contexts from the game, such as range or health.
+    ///
+    /// # Errors
+    /// As for [`Mixer::new`]. `extra` must be at most 230.
     pub fn with(symbols: usize, extra: usize, settings: Settings) -> Result<Self, Error> {
         Ok(Self {
-            mixer: Mixer::new(symbols, VIEWS.len().saturating_add(extra), settings)?,
+            mixer: Mixer::new(symbols, BUILT_IN.len().saturating_add(extra), settings)?,
             history: Default::default(),
             contexts: Vec::new(),
         })
     }
 
-    /// The probability of each move being the player's next. `extra` is the game's own contexts.
+    /// The probability of each move being the player's next. `extra` holds the game's contexts.
     pub fn predict(&mut self, extra: &[Context]) -> &[f32] {
         self.prepare(extra);
         self.mixer.predict(&self.contexts)
     }
 
-    /// Learns from a round: the player's move and the game's, either of which may be missing.
+    /// Learns from a round: the player's move `own`, and the game's move `other`.
+    ///
+    /// Either may be `None`. Nothing is learnt from a missing move, and it stands as move 0 in the
+    /// history of the next few rounds.
+    ///
+    /// # Errors
+    /// [`Error::Count`] if a move is out of range, or there are too many extra contexts.
     pub fn observe(
         &mut self,
         own: Option<usize>,
         other: Option<usize>,
         extra: &[Context],
     ) -> Result<(), Error> {
-        own.into_iter()
-            .chain(other)
-            .try_for_each(|symbol| one_of("the move", symbol, self.mixer.symbols()))?;
+        for symbol in [own, other].into_iter().flatten() {
+            valid_index("the move", symbol, self.mixer.symbols())?;
+        }
         count(
             "the number of extra contexts",
             extra.len(),
-            0..=self.mixer.contexts() - VIEWS.len(),
+            0..=self.mixer.contexts() - BUILT_IN.len(),
         )?;
         if let Some(symbol) = own {
             self.prepare(extra);
@@ -164,61 +245,70 @@ impl Predictor {
         Ok(())
     }
 
-    /// The prediction, with what has been noticed.
+    /// The prediction, with each context's weight and contribution.
     pub fn explain(&self, extra: &[Context]) -> Explanation {
-        let mut copy = self.clone();
-        let probabilities = copy.predict(extra).to_vec();
-        let name = |index: usize| {
-            VIEWS.get(index).map_or_else(
-                || format!("goes by the game's context {}", index - VIEWS.len()),
-                |view| view.0.into(),
-            )
-        };
-        let habits = copy
-            .mixer
-            .influences()
-            .into_iter()
-            .enumerate()
-            .map(|(index, (weight, pushes))| Habit { name: name(index), weight, pushes });
-        let mut habits: Vec<Habit> = habits.collect();
+        let mut contexts = Vec::new();
+        push_built_in_contexts(&self.history, self.mixer.symbols() as u32, &mut contexts);
+        contexts.extend(extra);
+        let (probabilities, influences) = self.mixer.explain(&contexts);
+        let mut habits = Vec::new();
+        for (index, (weight, pushes)) in influences.into_iter().enumerate() {
+            let name = match BUILT_IN.get(index) {
+                Some(context) => context.name.into(),
+                None => format!("depends on the game's context {}", index - BUILT_IN.len()),
+            };
+            habits.push(Habit { name, weight, pushes });
+        }
         habits.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         Explanation { probabilities, habits }
     }
 
-    /// Fills `contexts`, of which the ready-made ones change only with the history.
+    /// Fills `contexts`. The built-in ones are cached until the history changes.
     fn prepare(&mut self, extra: &[Context]) {
         if self.contexts.is_empty() {
-            // A move that is missing counts as move 0 in the cases of the next few rounds.
-            let symbols = self.mixer.symbols() as u32;
-            let moves =
-                self.history.map(|round| round.map(|symbol| u32::from(symbol.unwrap_or(0))));
-            let step = |from: u32, to: u32| if to < from { to + symbols - from } else { to - from };
-            let mut facts = [0; 5 * MEMORY];
-            for (round, (&[own, other], before)) in (0..).zip(moves.iter().zip(&moves[1..])) {
-                let values =
-                    [own, other, step(other, own), step(before[0], own), step(before[1], other)];
-                let kinds = [Own(round), Other(round), Lead(round), Turn(round), OtherTurn(round)];
-                kinds.into_iter().zip(values).for_each(|(fact, value)| facts[fact.slot()] = value);
-            }
-            self.contexts.extend(VIEWS.iter().map(|(_, base, case)| Context {
-                key:
-                    case.iter().fold(0, |key, fact| {
-                        key * u64::from(symbols) + u64::from(facts[fact.slot()])
-                    }),
-                relative_to: base.map_or(0, |fact| facts[fact.slot()] as u8),
-            }));
+            push_built_in_contexts(&self.history, self.mixer.symbols() as u32, &mut self.contexts);
         }
-        self.contexts.truncate(VIEWS.len());
+        self.contexts.truncate(BUILT_IN.len());
         self.contexts.extend(extra);
     }
 
     #[cfg(feature = "serde")]
     fn check(&self) -> Result<(), Error> {
-        count("the number of contexts", self.mixer.contexts(), VIEWS.len()..=usize::MAX)?;
-        self.history
-            .as_flattened()
-            .iter()
-            .flatten()
-            .try_for_each(|&symbol| one_of("a move", symbol.into(), self.mixer.symbols()))
+        count("the number of contexts", self.mixer.contexts(), BUILT_IN.len()..=usize::MAX)?;
+        for &symbol in self.history.as_flattened().iter().flatten() {
+            valid_index("a move", symbol.into(), self.mixer.symbols())?;
+        }
+        Ok(())
     }
+}
+
+/// Appends the value of each built-in context after `history`.
+#[inline]
+fn push_built_in_contexts(
+    history: &[[Option<u8>; 2]; HISTORY],
+    symbols: u32,
+    contexts: &mut Vec<Context>,
+) {
+    let moves = history.map(|round| round.map(|symbol| u32::from(symbol.unwrap_or(0))));
+    let offset = |from: u32, to: u32| if to < from { to + symbols - from } else { to - from };
+    let mut features = [0; 5 * HISTORY];
+    // The oldest round serves only as the predecessor of the next.
+    for round in 0..HISTORY as u8 - 1 {
+        let [own, other] = moves[usize::from(round)];
+        let [previous_own, previous_other] = moves[usize::from(round) + 1];
+        features[Player(round).slot()] = own;
+        features[Game(round).slot()] = other;
+        features[Outcome(round).slot()] = offset(other, own);
+        features[Shift(round).slot()] = offset(previous_own, own);
+        features[GameShift(round).slot()] = offset(previous_other, other);
+    }
+    contexts.extend(BUILT_IN.iter().map(|context| {
+        // The key has one digit for each feature, in base `symbols`.
+        let mut key = 0;
+        for feature in context.key {
+            key = key * u64::from(symbols) + u64::from(features[feature.slot()]);
+        }
+        let relative_to = context.relative_to.map_or(0, |base| features[base.slot()] as u8);
+        Context { key, relative_to }
+    }));
 }

@@ -1,22 +1,22 @@
-//! Counts by context, in memory that never grows.
+//! A hash table of move counts for each context, with a fixed number of rows.
 //!
-//! A dense row has a count for every move. With many moves that would be almost all zeros, so a
-//! sparse row lists only the most frequent moves, and pools the counts of those that it dropped.
+//! A *dense* row has a count for every move. With many moves that would be almost all zeros, so a
+//! *sparse* row lists only the most frequent moves, and pools the counts of those that it evicts.
 
 use super::MAX_SYMBOLS;
 
-/// The most counts in one model: a gigabyte.
+/// The maximum number of counts in one model: a gigabyte.
 pub(super) const MAX_COUNTS: usize = 1 << 28;
 /// New tables for more moves than this have sparse rows.
 const MAX_DENSE: usize = 16;
-/// The moves that a sparse row lists.
+/// The number of moves that a sparse row lists.
 const LISTED: usize = 6;
 
-/// A fixed number of rows, each owned by the key that last used it. A row has `SETS` sets of
-/// counts, which fade at different rates.
+/// A direct-mapped table: each row belongs to the key that last used it. A row has `SETS` sets of
+/// counts, which decay at different rates.
 ///
-/// A dense row is those sets one after another. A sparse row is the numbers of the listed moves,
-/// and then for each set their counts and the pooled count.
+/// A dense row is those sets in order. A sparse row is the listed moves, followed by each set's
+/// counts for those moves and its pooled count.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Table<const SETS: usize> {
@@ -24,26 +24,38 @@ pub(super) struct Table<const SETS: usize> {
     counts: Vec<f32>,
 }
 
-/// Where a key is kept among `rows`, a power of two, and a tag to tell it from others that are.
-/// Keys below `rows` never meet.
-#[inline]
-pub(super) fn place(key: u64, rows: usize) -> (usize, u32) {
-    let tag = ((key >> rows.trailing_zeros()).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
-    ((key as u32 ^ tag >> 8) as usize & (rows - 1), tag)
+/// The row for a key, and a tag that distinguishes the key from others that map to that row.
+#[derive(Clone, Copy)]
+pub(super) struct Address {
+    row: usize,
+    tag: u32,
 }
 
-/// The rows, a power of two, that hold every pair of moves, and every run of `length` moves up to
-/// a limit of `most`.
-pub(super) fn rows_for(symbols: usize, length: u32, most: usize) -> usize {
+impl Address {
+    /// The address of `key` in one `section` of a table, whose sections each have `rows` rows. `rows`
+    /// must be a power of two. Keys below `rows` never collide.
+    #[inline]
+    pub fn new(key: u64, section: usize, rows: usize) -> Self {
+        // Fibonacci hashing of the bits that do not fit in the row number. It is 0 for a small key.
+        let high_bits = key >> rows.trailing_zeros();
+        let tag = (high_bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
+        let row = (key as u32 ^ tag >> 8) as usize & (rows - 1);
+        Self { row: section * rows + row, tag }
+    }
+}
+
+/// The number of rows, a power of two, that holds every pair of moves, and every sequence of
+/// `length` moves up to a limit of `max`.
+pub(super) fn rows_for(symbols: usize, length: u32, max: usize) -> usize {
     let symbols = symbols.min(MAX_SYMBOLS);
     let pairs = symbols.pow(length.min(2));
-    symbols.saturating_pow(length).min(most).max(pairs).next_power_of_two()
+    symbols.saturating_pow(length).min(max).max(pairs).next_power_of_two()
 }
 
 impl<const SETS: usize> Table<SETS> {
     const SPARSE_WIDTH: usize = LISTED + SETS * (LISTED + 1);
 
-    /// The numbers in one row of a new table.
+    /// The number of values in one row of a new table.
     pub fn width(symbols: usize) -> usize {
         if symbols > MAX_DENSE { Self::SPARSE_WIDTH } else { SETS * symbols }
     }
@@ -56,17 +68,18 @@ impl<const SETS: usize> Table<SETS> {
         self.keys.len()
     }
 
-    /// Goes by the table's size, because tables of format version 1 are dense for any `symbols`.
+    /// This is decided by the table's size, because version 1 tables are dense for any `symbols`.
     #[inline]
     fn is_dense(&self, symbols: usize) -> bool {
         self.keys.len().checked_mul(SETS * symbols) == Some(self.counts.len())
     }
 
-    /// A row's counts in dense form, unless another key has it. A sparse row is expanded in `buffer`.
+    /// A row's counts in dense form, or `None` if another key owns the row. A sparse row is
+    /// expanded into `buffer`.
     #[inline]
     pub fn get<'a>(
         &'a self,
-        (row, tag): (usize, u32),
+        Address { row, tag }: Address,
         symbols: usize,
         buffer: &'a mut Vec<f32>,
     ) -> Option<&'a [f32]> {
@@ -89,15 +102,15 @@ impl<const SETS: usize> Table<SETS> {
         Some(buffer)
     }
 
-    /// Fades each set of a row by its share in `kept`, and counts `symbol` once. The row is cleared
-    /// first if another key had it.
+    /// Multiplies each set of a row by its `decay`, and counts `symbol` once. The row is cleared
+    /// first if another key owned it.
     #[inline]
-    pub fn tally(
+    pub fn increment(
         &mut self,
-        (row, tag): (usize, u32),
+        Address { row, tag }: Address,
         symbols: usize,
         symbol: usize,
-        kept: [f32; SETS],
+        decay: [f32; SETS],
     ) {
         let dense = self.is_dense(symbols);
         let width = if dense { SETS * symbols } else { Self::SPARSE_WIDTH };
@@ -106,21 +119,22 @@ impl<const SETS: usize> Table<SETS> {
             counts.fill(0.0);
         }
         if dense {
-            for (set, kept) in kept.into_iter().enumerate() {
-                fade_and_count(&mut counts[set * symbols..][..symbols], symbol, kept);
+            for (set, decay) in decay.into_iter().enumerate() {
+                decay_and_count(&mut counts[set * symbols..][..symbols], symbol, decay);
             }
             return;
         }
         let (moves, sets) = counts.split_at_mut(LISTED);
+        // An unlisted move evicts the rarest listed one, whose count joins the pool.
         let listed = moves.iter().position(|&listed| listed == symbol as f32);
         let rarest = || (0..LISTED).min_by(|&a, &b| sets[a].total_cmp(&sets[b])).unwrap_or(0);
         let slot = listed.unwrap_or_else(rarest);
         moves[slot] = symbol as f32;
-        for (set, kept) in sets.chunks_mut(LISTED + 1).zip(kept) {
+        for (set, decay) in sets.chunks_mut(LISTED + 1).zip(decay) {
             if listed.is_none() {
                 set[LISTED] += std::mem::take(&mut set[slot]);
             }
-            fade_and_count(set, slot, kept);
+            decay_and_count(set, slot, decay);
         }
     }
 
@@ -135,12 +149,12 @@ impl<const SETS: usize> Table<SETS> {
     }
 }
 
-/// Fades every count, and adds one to the count at `index`.
+/// Decays every count, and adds one to the count at `index`.
 #[inline]
-fn fade_and_count(counts: &mut [f32], index: usize, kept: f32) {
+fn decay_and_count(counts: &mut [f32], index: usize, decay: f32) {
     for count in counts.iter_mut() {
-        // Tiny counts are dropped, because subnormal numbers are slow.
-        *count = if *count < 1e-9 { 0.0 } else { *count * kept };
+        // Flush tiny counts to zero, because subnormal numbers are slow.
+        *count = if *count < 1e-9 { 0.0 } else { *count * decay };
     }
     counts[index] += 1.0;
 }

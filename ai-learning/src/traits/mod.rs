@@ -1,4 +1,23 @@
-//! Traits: how often a player uses each tactic, among the chances to use it.
+//! Player modelling (Houlette, "Player Modeling for Adaptive Games", 2003).
+//!
+//! A *trait* is how often the player uses a tactic when they have the chance. Each trait is an
+//! exponential moving average of observations from 0 to 1. Traits can be combined into a hierarchy
+//! of weighted groups, and tracked separately in *situations* such as winning and losing.
+//!
+//! Declare the [`Traits`] once, and keep one [`Profile`] for each player.
+//!
+//! ```
+//! use ai_learning::traits::{Profile, Trait, Traits};
+//!
+//! let traits = Traits::new([Trait::new("snipes")], &[])?;
+//! let snipes = traits.id("snipes")?;
+//! let mut player = Profile::new(&traits);
+//! for took_the_chance in [true, true, false, true] {
+//!     player.observe(snipes, took_the_chance)?;
+//! }
+//! assert!((player.get(snipes).value - 0.7).abs() < 0.01);
+//! # Ok::<(), ai_learning::Error>(())
+//! ```
 
 mod profile;
 
@@ -6,25 +25,27 @@ use std::sync::Arc;
 
 pub use self::profile::{Estimate, Explanation, Profile};
 use crate::Error;
-use crate::error::{SHARE, count, within};
+use crate::error::{UNIT_INTERVAL, count, within};
 use crate::saved::saved;
 
-/// The most traits and groups, and the most situations.
+/// The maximum number of traits and groups together, and also of situations.
 pub const MAX_TRAITS: usize = 1024;
 
-/// A tactic whose frequency is learnt, or a group of them.
+/// The declaration of a trait, or of a group of traits.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Trait {
-    /// What profiles keep it under.
+    /// A unique name. Saved profiles are matched by name.
     pub name: String,
-    /// What is assumed before anything is seen, from 0 to 1.
+    /// The value before any observation. From 0 to 1. The default is 0.5.
     pub prior: f32,
-    /// How far each observation moves it, once the first few have moved it further. At 0.2 a change
-    /// of habit shows within ten observations; 0.05 is steadier and four times as slow.
+    /// The learning rate of the moving average. From 0.0001 to 1. The first few observations use a
+    /// higher rate. At the default of 0.2, a change of habit shows within ten observations; 0.05 is
+    /// steadier and four times as slow.
+    #[doc(alias = "learning rate")]
     pub rate: f32,
-    /// For a group: traits declared before it, each with a weight. A group is their weighted mean,
-    /// and is not observed itself.
+    /// For a group: the names of earlier traits, each with a weight from 1e-6 to 1e6. A group is
+    /// their weighted mean, and cannot be observed directly. The default is empty.
     pub children: Vec<(String, f32)>,
 }
 
@@ -43,23 +64,28 @@ impl Trait {
     }
 }
 
-/// A handle to a trait or a group. It also works on other [`Traits`] that have the same name.
+/// A handle to a trait or a group. It also works with other [`Traits`] that declare the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TraitId(Handle);
 
-/// A handle to a situation. It also works on other [`Traits`] that have the same name.
+/// A handle to a situation. It also works with other [`Traits`] that declare the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SituationId(Handle);
 
-/// A position in a list of names, and a hash by which to find the name in another list.
+/// Refers to a name in a list of names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Handle(usize, u64);
+struct Handle {
+    /// The name's index in the list that the handle came from.
+    index: usize,
+    /// The name's hash, which finds it in another list.
+    hash: u64,
+}
 
 #[derive(Debug, Default, PartialEq)]
 struct Names(Vec<u64>);
 
 impl Names {
-    /// FNV-1a.
+    /// The 64-bit FNV-1a hash, which is the same on every platform.
     fn hash(name: &str) -> u64 {
         name.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
             (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
@@ -75,19 +101,19 @@ impl Names {
     }
 
     fn handle(&self, name: &str) -> Result<Handle, Error> {
-        let (hash, unknown) = (Self::hash(name), || Error::Invalid {
-            item: name.into(),
-            cause: "has not been declared",
-        });
-        self.find(Handle(0, hash)).map(|index| Handle(index, hash)).ok_or_else(unknown)
+        let hash = Self::hash(name);
+        match self.find(Handle { index: 0, hash }) {
+            Some(index) => Ok(Handle { index, hash }),
+            None => Err(Error::Invalid { item: name.into(), cause: "has not been declared" }),
+        }
     }
 
     #[inline]
-    fn find(&self, Handle(index, hash): Handle) -> Option<usize> {
+    fn find(&self, Handle { index, hash }: Handle) -> Option<usize> {
         if self.0.get(index) == Some(&hash) {
             Some(index)
         } else {
-            self.0.iter().position(|&own| own == hash)
+            self.0.iter().position(|&other| other == hash)
         }
     }
 }
@@ -98,11 +124,12 @@ struct Definition {
     situations: Vec<String>,
     trait_names: Names,
     situation_names: Names,
-    /// For each trait or group, the observed traits under it and their shares, which sum to 1.
+    /// For each trait or group: the observable traits under it, with weights that sum to 1.
     leaves: Vec<Vec<(usize, f32)>>,
 }
 
-/// What a game learns about its players. One is shared by every [`Profile`].
+/// The traits and situations that a game tracks. It is cheap to clone, and every [`Profile`] shares
+/// it.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -112,8 +139,12 @@ struct Definition {
 pub struct Traits(Arc<Definition>);
 
 impl Traits {
-    /// Checks the traits and the names of the situations in which they are also kept apart, such
-    /// as `winning` and `losing`.
+    /// Declares the traits, and the situations in which they are also tracked separately, such as
+    /// `winning` and `losing`.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] names an item that is declared twice, has a value out of range, or is used
+    /// by a group before it is declared. [`Error::Count`] if there are over [`MAX_TRAITS`].
     pub fn new(
         traits: impl IntoIterator<Item = Trait>,
         situations: &[&str],
@@ -121,37 +152,49 @@ impl Traits {
         let traits: Vec<Trait> = traits.into_iter().take(MAX_TRAITS + 1).collect();
         count("the number of traits", traits.len(), 0..=MAX_TRAITS)?;
         count("the number of situations", situations.len(), 0..=MAX_TRAITS)?;
-        let (mut trait_names, mut situation_names) = (Names::default(), Names::default());
-        situations.iter().try_for_each(|name| situation_names.add(name))?;
+        let mut trait_names = Names::default();
+        let mut situation_names = Names::default();
+        for name in situations {
+            situation_names.add(name)?;
+        }
         let mut leaves: Vec<Vec<(usize, f32)>> = Vec::new();
-        for (index, own) in traits.iter().enumerate() {
-            let refuse =
-                |cause: &'static str| move |_| Error::Invalid { item: own.name.clone(), cause };
-            within("", own.prior, SHARE).map_err(refuse("needs a prior from 0 to 1"))?;
-            within("", own.rate, 1e-4..=1.0).map_err(refuse("needs a rate from 0.0001 to 1"))?;
+        for (index, declared) in traits.iter().enumerate() {
+            let invalid = |cause: &'static str| {
+                move |_| Error::Invalid { item: declared.name.clone(), cause }
+            };
+            within("", declared.prior, UNIT_INTERVAL)
+                .map_err(invalid("needs a prior from 0 to 1"))?;
+            within("", declared.rate, 1e-4..=1.0)
+                .map_err(invalid("needs a rate from 0.0001 to 1"))?;
             let mut shares = vec![0.0; index + 1];
-            shares[index] = f32::from(own.children.is_empty());
-            let total: f32 = own.children.iter().map(|child| child.1).sum();
-            for (child, weight) in &own.children {
+            shares[index] = f32::from(declared.children.is_empty());
+            let total: f32 = declared.children.iter().map(|child| child.1).sum();
+            for (child, weight) in &declared.children {
                 within("", *weight, 1e-6..=1e6)
-                    .map_err(refuse("needs weights from 0.000001 to 1,000,000"))?;
-                leaves[trait_names.handle(child)?.0]
-                    .iter()
-                    .for_each(|&(leaf, share)| shares[leaf] += share * weight / total);
+                    .map_err(invalid("needs weights from 0.000001 to 1,000,000"))?;
+                for &(leaf, share) in &leaves[trait_names.handle(child)?.index] {
+                    shares[leaf] += share * weight / total;
+                }
             }
             leaves.push(shares.into_iter().enumerate().filter(|leaf| leaf.1 > 0.0).collect());
-            trait_names.add(&own.name)?;
+            trait_names.add(&declared.name)?;
         }
         let situations = situations.iter().map(|&name| name.into()).collect();
         Ok(Self(Arc::new(Definition { traits, situations, trait_names, situation_names, leaves })))
     }
 
-    /// The trait or group of this name.
+    /// The handle of the trait or group with this name.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if there is none.
     pub fn id(&self, name: &str) -> Result<TraitId, Error> {
         self.0.trait_names.handle(name).map(TraitId)
     }
 
-    /// The situation of this name.
+    /// The handle of the situation with this name.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if there is none.
     pub fn situation(&self, name: &str) -> Result<SituationId, Error> {
         self.0.situation_names.handle(name).map(SituationId)
     }

@@ -1,82 +1,93 @@
-//! One player's traits.
+//! One player's learnt traits.
 
 use std::fmt;
 
 use super::{SituationId, TraitId, Traits};
 use crate::Error;
-use crate::error::{SHARE, within};
+use crate::error::{UNIT_INTERVAL, within};
 
-/// A moving average that keeps apart what it has seen and what it still takes from a prior.
+/// An exponential moving average that stores the observations separately from the prior's weight, so
+/// that the prior can be supplied when the average is read.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Average {
-    /// The observations, each times its present weight.
-    seen: f32,
-    /// The prior's weight. With the observations' weights it sums to 1.
-    doubt: f32,
-    /// The sum of the squares of all those weights.
+    /// The weighted sum of the observations.
+    #[cfg_attr(feature = "serde", serde(rename = "seen"))]
+    weighted_sum: f32,
+    /// The prior's weight. It and the observations' weights sum to 1.
+    #[cfg_attr(feature = "serde", serde(rename = "doubt"))]
+    prior_weight: f32,
+    /// The sum of the squares of all those weights, which is 1 ÷ the effective sample size.
     squares: f32,
 }
 
-const BLANK: Average = Average { seen: 0.0, doubt: 1.0, squares: 1.0 };
+const BLANK: Average = Average { weighted_sum: 0.0, prior_weight: 1.0, squares: 1.0 };
 
 impl Average {
     /// t ← t + α·(observed − t), with α = ½, ⅓, ¼… until that falls to `rate`.
     #[inline]
     fn observe(&mut self, observed: f32, rate: f32) {
-        let step = if self.doubt > rate { self.doubt / (1.0 + self.doubt) } else { rate };
+        let step = if self.prior_weight > rate {
+            self.prior_weight / (1.0 + self.prior_weight)
+        } else {
+            rate
+        };
         let step = if step > rate { step } else { rate };
-        // Tiny values are dropped, because subnormal numbers are slow.
-        let kept = |value: f32| if value < 1e-20 { 0.0 } else { value * (1.0 - step) };
+        // Flush tiny values to zero, because subnormal numbers are slow.
+        let decayed = |value: f32| if value < 1e-20 { 0.0 } else { value * (1.0 - step) };
         *self = Self {
-            seen: kept(self.seen) + step * observed,
-            doubt: kept(self.doubt),
+            weighted_sum: decayed(self.weighted_sum) + step * observed,
+            prior_weight: decayed(self.prior_weight),
             squares: self.squares * (1.0 - step) * (1.0 - step) + step * step,
         };
     }
 
     fn estimate(self, prior: f32) -> Estimate {
-        let value = (self.seen + self.doubt * prior).min(1.0);
-        // The spread of a yes or no, drawn a little toward even odds so that a short run is not certain.
-        let odds = (value + self.squares) / (1.0 + 2.0 * self.squares);
+        let value = (self.weighted_sum + self.prior_weight * prior).min(1.0);
+        // The variance is that of a Bernoulli variable. Its probability is shrunk toward ½, so that
+        // a short run of equal observations does not give an error of zero.
+        let probability = (value + self.squares) / (1.0 + 2.0 * self.squares);
         Estimate {
             value,
-            confidence: 1.0 - self.doubt,
-            error: (odds * (1.0 - odds) * self.squares).sqrt(),
+            confidence: 1.0 - self.prior_weight,
+            error: (probability * (1.0 - probability) * self.squares).sqrt(),
         }
     }
 }
 
-/// What is believed of a trait.
+/// The estimated value of a trait.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
-    /// The tactic's frequency among the chances to use it, from 0 to 1.
+    /// How often the player uses the tactic when they have the chance, from 0 to 1.
     pub value: f32,
-    /// How much of the value rests on observations and not on the prior, from 0 to 1.
+    /// The fraction of the value that comes from observations instead of the prior, from 0 to 1.
     pub confidence: f32,
-    /// The value's standard error. It never reaches 0, because old observations fade.
+    /// The standard error of the value. It never reaches 0, because old observations decay.
     pub error: f32,
 }
 
 impl Estimate {
-    /// The value, drawn toward a `guess` as far as luck could explain the gap between them: it is
-    /// the guess while that lies within so many standard `errors`, and nears the value as the gap
-    /// grows beyond. This keeps an AI from acting on habits that are only noise. 2 is a good first
-    /// number of errors.
+    /// Shrinks the value toward `guess`, so that an AI does not react to noise.
+    ///
+    /// Returns `guess` if it is within `errors` standard errors of the value. Beyond that, the
+    /// result approaches the value as the gap grows. Start with 2 standard errors.
+    #[doc(alias = "shrinkage")]
     pub fn toward(self, guess: f32, errors: f32) -> f32 {
-        let (gap, luck) = (self.value - guess, errors * self.error);
-        if self.confidence > 0.0 && gap.abs() > luck.abs() {
-            self.value - luck * luck / gap
+        let gap = self.value - guess;
+        let margin = errors * self.error;
+        if self.confidence > 0.0 && gap.abs() > margin.abs() {
+            self.value - margin * margin / gap
         } else {
             guess
         }
     }
 }
 
-/// What has been learnt about one player, at 12 bytes for each trait in each situation.
+/// One player's model. It takes 12 bytes for each trait, overall and in each situation.
 ///
-/// A saved profile carries the traits that it was made with. After loading it, call
-/// [`switch_to`](Self::switch_to) with the game's present ones.
+/// A saved profile includes its own [`Traits`]. After loading, call [`switch_to`](Self::switch_to)
+/// with the game's current ones. See the [module's example](super).
+#[doc(alias = "player model")]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Profile {
     pub(super) traits: Traits,
@@ -84,27 +95,28 @@ pub struct Profile {
     pub(super) averages: Vec<Average>,
 }
 
-/// Every trait and group of a profile. It prints as a line for each.
+/// Every trait and group of a profile. It prints one line for each.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation(
-    /// The name, the situation if it is for one, and the estimate.
+    /// The name, the situation (`None` for the overall value), and the estimate.
     pub Vec<(String, Option<String>, Estimate)>,
 );
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|(name, situation, Estimate { value, confidence, error })| {
-            let when = situation
-                .as_ref()
-                .map(|situation| format!(" when {situation}"))
-                .unwrap_or_default();
-            writeln!(f, "{name}{when}: {value:.2} ± {error:.2}, confidence {confidence:.2}")
-        })
+        for (name, situation, Estimate { value, confidence, error }) in &self.0 {
+            write!(f, "{name}")?;
+            if let Some(situation) = situation {
+                write!(f, " when {situation}")?;
+            }
+            writeln!(f, ": {value:.2} ± {error:.2}, confidence {confidence:.2}")?;
+        }
+        Ok(())
     }
 }
 
 impl Profile {
-    /// A player of whom nothing is known.
+    /// Creates a profile with no observations.
     pub fn new(traits: &Traits) -> Self {
         Self {
             traits: traits.clone(),
@@ -112,18 +124,28 @@ impl Profile {
         }
     }
 
-    /// The traits that it keeps, for finding their handles.
+    /// The profile's traits, for looking up handles.
     pub fn traits(&self) -> &Traits {
         &self.traits
     }
 
-    /// Records one chance to use a tactic: 1 or `true` if it was taken, 0 if not, or anything between.
+    /// Records one chance to use a tactic: 1 or `true` if the player took it, 0 or `false` if not,
+    /// or any value between.
+    ///
+    /// # Errors
+    /// [`Error::Number`] unless `observed` is from 0 to 1, [`Error::Invalid`] if `id` is a group,
+    /// and [`Error::Handle`] if this profile does not declare the trait.
     #[inline]
     pub fn observe(&mut self, id: TraitId, observed: impl Into<f32>) -> Result<(), Error> {
         self.record(id, None, observed.into())
     }
 
-    /// [`observe`](Self::observe), both overall and for a situation.
+    /// Like [`observe`](Self::observe), but updates both the overall value and the value in
+    /// `situation`.
+    ///
+    /// # Errors
+    /// As for [`observe`](Self::observe), and [`Error::Handle`] if this profile does not declare
+    /// the situation.
     #[inline]
     pub fn observe_in(
         &mut self,
@@ -131,13 +153,17 @@ impl Profile {
         situation: SituationId,
         observed: impl Into<f32>,
     ) -> Result<(), Error> {
-        let column =
-            self.traits.0.situation_names.find(situation.0).ok_or_else(|| gone("the situation"))?;
+        let column = self
+            .traits
+            .0
+            .situation_names
+            .find(situation.0)
+            .ok_or_else(|| undeclared("the situation"))?;
         self.record(id, Some(column + 1), observed.into())
     }
 
-    /// A trait or a group. A handle to one that is not among this profile's traits gives 0.5 with no
-    /// confidence.
+    /// The estimate of a trait or group. If this profile does not declare it, the value is 0.5 with
+    /// zero confidence.
     pub fn get(&self, id: TraitId) -> Estimate {
         self.traits
             .0
@@ -146,8 +172,8 @@ impl Profile {
             .map_or(BLANK.estimate(0.5), |index| self.estimate(index, None))
     }
 
-    /// The same in a situation. The overall value serves as its prior, so a situation that has seldom
-    /// come up is judged by the others.
+    /// The estimate in one situation. The overall value is its prior, so a rare situation is
+    /// estimated from the others.
     pub fn get_in(&self, id: TraitId, situation: SituationId) -> Estimate {
         let column = self.traits.0.situation_names.find(situation.0);
         self.traits
@@ -157,39 +183,41 @@ impl Profile {
             .map_or(BLANK.estimate(0.5), |index| self.estimate(index, column))
     }
 
-    /// Changes to other traits, as after an update of the game. What has the same name keeps what was
-    /// learnt, what is new starts at its prior, and what is gone is dropped.
+    /// Migrates the profile to different traits, such as after a game update.
+    ///
+    /// Traits and situations with the same name keep their observations. New ones start at their
+    /// prior, and those no longer declared are removed.
+    #[doc(alias = "migrate")]
     pub fn switch_to(&mut self, traits: &Traits) {
         let old = std::mem::replace(self, Self::new(traits));
-        let (before, after) = (&old.traits.0, &traits.0);
-        for (index, own) in after.traits.iter().enumerate() {
-            let Ok(from) = before.trait_names.handle(&own.name) else { continue };
-            let columns = after
-                .situations
-                .iter()
-                .map(|name| before.situation_names.handle(name).ok().map(|handle| handle.0 + 1));
+        let before = &old.traits.0;
+        let after = &traits.0;
+        for (index, declared) in after.traits.iter().enumerate() {
+            let Ok(from) = before.trait_names.handle(&declared.name) else { continue };
+            let columns = after.situations.iter().map(|name| {
+                before.situation_names.handle(name).ok().map(|handle| handle.index + 1)
+            });
             for (column, old_column) in [Some(0)].into_iter().chain(columns).enumerate() {
                 let slot = self.slot(index, column);
                 self.averages[slot] = old_column
-                    .map_or(BLANK, |old_column| old.averages[old.slot(from.0, old_column)]);
+                    .map_or(BLANK, |old_column| old.averages[old.slot(from.index, old_column)]);
             }
         }
     }
 
-    /// Every trait and group, overall and in each situation in which it has been seen.
+    /// Every trait and group, overall and in each situation in which it has been observed.
     pub fn explain(&self) -> Explanation {
-        let rows = self.traits.0.traits.iter().enumerate().flat_map(|(index, own)| {
-            let situations = self.traits.0.situations.iter().enumerate().map(Some);
-            let row = move |situation: Option<(usize, &String)>| {
-                (
-                    own.name.clone(),
-                    situation.map(|s| s.1.clone()),
-                    self.estimate(index, situation.map(|s| s.0)),
-                )
-            };
-            [None].into_iter().chain(situations).map(row)
-        });
-        Explanation(rows.filter(|row| row.1.is_none() || row.2.confidence > 0.0).collect())
+        let mut rows = Vec::new();
+        for (index, declared) in self.traits.0.traits.iter().enumerate() {
+            rows.push((declared.name.clone(), None, self.estimate(index, None)));
+            for (column, situation) in self.traits.0.situations.iter().enumerate() {
+                let estimate = self.estimate(index, Some(column));
+                if estimate.confidence > 0.0 {
+                    rows.push((declared.name.clone(), Some(situation.clone()), estimate));
+                }
+            }
+        }
+        Explanation(rows)
     }
 
     #[inline]
@@ -199,33 +227,36 @@ impl Profile {
 
     #[inline]
     fn record(&mut self, id: TraitId, column: Option<usize>, observed: f32) -> Result<(), Error> {
-        within("an observation", observed, SHARE)?;
-        let index = self.traits.0.trait_names.find(id.0).ok_or_else(|| gone("the trait"))?;
-        let (own, first) = (&self.traits.0.traits[index], self.slot(index, 0));
-        if !own.children.is_empty() {
+        within("an observation", observed, UNIT_INTERVAL)?;
+        let index = self.traits.0.trait_names.find(id.0).ok_or_else(|| undeclared("the trait"))?;
+        let declared = &self.traits.0.traits[index];
+        let first = self.slot(index, 0);
+        if !declared.children.is_empty() {
             return Err(Error::Invalid {
-                item: own.name.clone(),
+                item: declared.name.clone(),
                 cause: "is a group; observe its children",
             });
         }
-        self.averages[first].observe(observed, own.rate);
+        self.averages[first].observe(observed, declared.rate);
         if let Some(column) = column {
-            self.averages[first + column].observe(observed, own.rate);
+            self.averages[first + column].observe(observed, declared.rate);
         }
         Ok(())
     }
 
     fn estimate(&self, index: usize, situation: Option<usize>) -> Estimate {
-        let (mut value, mut confidence, mut variance) = (0.0, 0.0, 0.0);
+        let mut value = 0.0;
+        let mut confidence = 0.0;
+        let mut variance = 0.0;
         for &(leaf, share) in &self.traits.0.leaves[index] {
             let overall =
                 self.averages[self.slot(leaf, 0)].estimate(self.traits.0.traits[leaf].prior);
-            let own = situation.map_or(overall, |situation| {
+            let estimate = situation.map_or(overall, |situation| {
                 self.averages[self.slot(leaf, situation + 1)].estimate(overall.value)
             });
-            value += share * own.value;
-            confidence += share * own.confidence;
-            variance += share * share * own.error * own.error;
+            value += share * estimate.value;
+            confidence += share * estimate.confidence;
+            variance += share * share * estimate.error * estimate.error;
         }
         Estimate {
             value: f32::min(value, 1.0),
@@ -238,15 +269,16 @@ impl Profile {
     pub(super) fn check(&self) -> Result<(), Error> {
         let expected = self.slot(self.traits.0.traits.len(), 0);
         crate::error::count("the number of values", self.averages.len(), expected..=expected)?;
-        self.averages.iter().try_for_each(|own| {
-            within("a doubt", own.doubt, SHARE)?;
-            within("a value", own.seen, 0.0..=1.001 - own.doubt)?;
-            within("a spread", own.squares, 0.0..=1.001)
-        })
+        for average in &self.averages {
+            within("a prior's weight", average.prior_weight, UNIT_INTERVAL)?;
+            within("a value", average.weighted_sum, 0.0..=1.001 - average.prior_weight)?;
+            within("a sum of squared weights", average.squares, 0.0..=1.001)?;
+        }
+        Ok(())
     }
 }
 
 #[cold]
-fn gone(what: &'static str) -> Error {
+fn undeclared(what: &'static str) -> Error {
     Error::Handle(what)
 }

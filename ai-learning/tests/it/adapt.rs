@@ -7,11 +7,9 @@ use rand::RngExt;
 #[test]
 fn a_bandit_follows_a_player_who_changes() {
     for (policy, least) in [(Policy::Optimistic, 0.62), (Policy::Unpredictable, 0.55)] {
-        let (mut bandit, rng, mut wins) = (
-            Bandit::new(4, BanditSettings { policy, ..Default::default() }).unwrap(),
-            &mut crate::rng(),
-            0.0,
-        );
+        let mut bandit = Bandit::new(4, BanditSettings { policy, ..Default::default() }).unwrap();
+        let rng = &mut crate::rng();
+        let mut wins = 0.0;
         for round in 0..8000 {
             let tactic = bandit.choose(rng);
             let won = rng.random_bool(if tactic == round / 100 % 4 { 0.8 } else { 0.3 });
@@ -20,7 +18,15 @@ fn a_bandit_follows_a_player_who_changes() {
         }
         // Any fixed tactic wins 42.5%, and an oracle 80%.
         assert!(wins > least, "{policy:?} wins {wins}");
-        assert!(bandit.explain().to_string().lines().nth(3).unwrap().starts_with("tactic 3 earns"));
+        assert!(
+            bandit
+                .explain()
+                .to_string()
+                .lines()
+                .nth(3)
+                .unwrap()
+                .starts_with("tactic 3: mean reward")
+        );
         assert!(
             (bandit.explain().tactics.iter().map(|standing| standing.chance).sum::<f32>() - 1.0)
                 .abs()
@@ -31,8 +37,10 @@ fn a_bandit_follows_a_player_who_changes() {
 
 #[test]
 fn rules_are_drawn_by_their_weights() {
-    let (mut rules, rng, mut script, mut counts) =
-        (Rulebase::new(3, Default::default()).unwrap(), &mut crate::rng(), vec![], [0.0; 3]);
+    let mut rules = Rulebase::new(3, Default::default()).unwrap();
+    let rng = &mut crate::rng();
+    let mut script = vec![];
+    let mut counts = [0.0; 3];
     rules.observe(&[0], 1.0).and(rules.observe(&[1], 0.0)).unwrap();
     for _ in 0..30_000 {
         rules.draw_script(1, &mut script, rng);
@@ -73,10 +81,12 @@ fn weak_and_strong_players_settle_at_the_chosen_win_rate() {
 /// Runs a colony in which a job takes 5 seconds. Gives each worker's count of each job, in the
 /// second half of the run.
 fn work(colony: &mut [Worker], demand: [f32; 2], rng: &mut rand_pcg::Pcg32) -> Vec<[u32; 2]> {
-    let (mut stimuli, mut counts) = ([0.0; 2], vec![[0; 2]; colony.len()]);
+    let mut stimuli = [0.0; 2];
+    let mut counts = vec![[0; 2]; colony.len()];
     for round in 0..1200 {
         for turn in 0..colony.len() {
-            let (index, share) = ((turn * 7 + round) % colony.len(), 0.02 / colony.len() as f32);
+            let index = (turn * 7 + round) % colony.len();
+            let share = 0.02 / colony.len() as f32;
             stimuli = [0, 1].map(|job| stimuli[job] + demand[job] * share);
             let job = colony[index].choose(&stimuli, rng);
             colony[index].observe(job, 5.0).unwrap();
@@ -90,9 +100,9 @@ fn work(colony: &mut [Worker], demand: [f32; 2], rng: &mut rand_pcg::Pcg32) -> V
 }
 
 #[test]
-fn a_colony_of_like_workers_splits_into_specialists_and_splits_again() {
-    let (mut colony, rng) =
-        (vec![Worker::new(2, LabourSettings::default()).unwrap(); 30], &mut crate::rng());
+fn identical_workers_specialise_and_adapt_to_new_demand() {
+    let mut colony = vec![Worker::new(2, LabourSettings::default()).unwrap(); 30];
+    let rng = &mut crate::rng();
     for demand in [[20.0, 7.0], [7.0, 20.0]] {
         let counts = work(&mut colony, demand, rng);
         let specialists = [0, 1]

@@ -1,4 +1,4 @@
-//! The crate as its users meet it, mostly against simulated players.
+//! Integration tests, mostly against simulated players.
 #![cfg(test)]
 
 mod adapt;

@@ -5,10 +5,8 @@ use proptest::prelude::*;
 
 #[test]
 fn a_place_off_the_map_is_cold_and_adds_nothing() {
-    let (mut heat, mut suspicion) = (
-        HeatMap::new([4, 4], [-2.0, -2.0], 1.0, 9.0).unwrap(),
-        Suspicion::new([4, 4], 9.0).unwrap(),
-    );
+    let mut heat = HeatMap::new([4, 4], [-2.0, -2.0], 1.0, 9.0).unwrap();
+    let mut suspicion = Suspicion::new([4, 4], 9.0).unwrap();
     for point in [[-2.01, 0.0], [0.0, 2.0], [1e30, -1e30]] {
         heat.add(point, 1.0).unwrap();
     }
@@ -20,8 +18,8 @@ fn a_place_off_the_map_is_cold_and_adds_nothing() {
 
 #[test]
 fn suspicion_gathers_where_the_player_likes_to_hide_things() {
-    let (mut suspicion, route) =
-        (Suspicion::new([4, 1], f32::INFINITY).unwrap(), [[0, 0], [1, 0], [2, 0]]);
+    let mut suspicion = Suspicion::new([4, 1], f32::INFINITY).unwrap();
+    let route = [[0, 0], [1, 0], [2, 0]];
     suspicion.suspect_by(route, 2.0, |tile| if tile == [1, 0] { 6.0 } else { 1.0 }).unwrap();
     suspicion.fade(1e9);
     assert_eq!(route.map(|tile| suspicion.at(tile)), [0.25, 1.5, 0.25]);
@@ -34,13 +32,14 @@ proptest! {
 
     #[test]
     fn fading_in_one_step_or_in_many_equals_the_formula(events in prop::collection::vec((-40f32..40.0, 0f32..9.0, 0f32..30.0), 1..20), steps in 1..300u16) {
-        let (mut once, mut often) = (HeatMap::new([8, 1], [-40.0, 0.0], 10.0, 2.0).unwrap(), Histogram::new(8, 80.0, 2.0).unwrap());
+        let mut once = HeatMap::new([8, 1], [-40.0, 0.0], 10.0, 2.0).unwrap();
+        let mut often = Histogram::new(8, 80.0, 2.0).unwrap();
         let mut plain = [0f64; 8];
         for (x, amount, seconds) in events {
             once.add([x, 1.0], amount).and(often.add(x + 40.0 - 160.0, amount)).unwrap();
             plain[((x + 40.0) / 10.0) as usize] += f64::from(amount);
             once.fade(seconds);
-            (0..steps).for_each(|_| often.fade(seconds / f32::from(steps)));
+for _ in 0..steps { often.fade(seconds / f32::from(steps)); }
             plain = plain.map(|heat| heat * libm::exp2(f64::from(-seconds) / 2.0));
             for (((_, once), often), plain) in once.cells().zip(often.bins()).zip(plain) {
                 assert!([once, often].iter().all(|&heat| (f64::from(heat) - plain).abs() <= 1e-4 * plain + 1e-20));
@@ -51,16 +50,19 @@ proptest! {
 }
 
 #[test]
-fn a_pocket_gives_the_chances_of_many_simulated_foes() {
+fn a_pocket_matches_many_simulated_enemies() {
     use rand::{RngExt, SeedableRng};
     const FOES: u16 = 20_000;
     let habit = |held: usize, again: bool| if again { 0.8 } else { 0.15 * held as f32 };
     let rng = &mut rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
-    let (mut pocket, mut foes) = (Pocket::new(2).unwrap(), vec![(0, false); FOES.into()]);
+    let mut pocket = Pocket::new(2).unwrap();
+    let mut foes = vec![(0, false); FOES.into()];
     for event in "+.++...+....".chars() {
         if event == '+' {
             pocket.pick_up();
-            foes.iter_mut().for_each(|foe| *foe = (2.min(foe.0 + 1), false));
+            for foe in foes.iter_mut() {
+                *foe = (2.min(foe.0 + 1), false);
+            }
             continue;
         }
         for (held, again) in &mut foes {

@@ -10,10 +10,13 @@ fn play(
     rounds: usize,
     mut habit: impl FnMut(usize, usize, usize) -> usize,
 ) -> Vec<bool> {
-    let (rng, mut own, mut other) = (&mut crate::rng(), 0, 0);
+    let rng = &mut crate::rng();
+    let mut own = 0;
+    let mut other = 0;
     let round = |round| {
         let guess = likeliest(predictor.predict(&[]));
-        (own, other) = (habit(round, own, other), rng.random_range(0..3u32) as usize);
+        own = habit(round, own, other);
+        other = rng.random_range(0..3u32) as usize;
         predictor.observe(Some(own), Some(other), &[]).unwrap();
         guess == own
     };
@@ -21,8 +24,9 @@ fn play(
 }
 
 #[test]
-fn with_nothing_seen_all_moves_are_alike_and_an_unseen_one_stays_possible() {
-    let (mut predictor, mut ngram) = (Predictor::new(4).unwrap(), NGram::new(4, 3).unwrap());
+fn predictions_start_uniform_and_never_reach_zero() {
+    let mut predictor = Predictor::new(4).unwrap();
+    let mut ngram = NGram::new(4, 3).unwrap();
     assert_eq!([predictor.predict(&[]), ngram.predict()], [[0.25; 4]; 2]);
     for _ in 0..500 {
         predictor.observe(Some(1), None, &[]).and(ngram.observe(1)).unwrap();
@@ -52,9 +56,10 @@ fn it_finds_a_habit_names_it_and_follows_a_change() {
 }
 
 #[test]
-fn on_random_moves_it_stays_at_chance_and_says_so() {
-    let (mut predictor, mut dice, mut boldest) =
-        (Predictor::new(3).unwrap(), rand_pcg::Pcg32::new(7, 7), 0.0);
+fn random_moves_give_chance_accuracy_and_low_confidence() {
+    let mut predictor = Predictor::new(3).unwrap();
+    let mut dice = rand_pcg::Pcg32::new(7, 7);
+    let mut boldest = 0.0;
     let right = play(&mut predictor, 30_000, |_, _, _| dice.random_range(0..3u32) as usize);
     assert!(
         (right.iter().filter(|&&right| right).count() as f32 / 30_000.0 - 1.0 / 3.0).abs() < 0.01
@@ -74,8 +79,8 @@ fn on_random_moves_it_stays_at_chance_and_says_so() {
 
 #[test]
 fn a_context_of_the_games_own_is_used() {
-    let (mut predictor, rng) =
-        (Predictor::with(5, 1, Settings::default()).unwrap(), &mut crate::rng());
+    let mut predictor = Predictor::with(5, 1, Settings::default()).unwrap();
+    let rng = &mut crate::rng();
     for round in 0..80 {
         let weapon = rng.random_range(0..3u64);
         let extra = [Context::from(weapon.wrapping_mul(0x1234_5678_9abc_def1))];
@@ -85,9 +90,11 @@ fn a_context_of_the_games_own_is_used() {
 }
 
 #[test]
-fn an_ngram_backs_off_from_a_run_that_it_has_not_seen() {
+fn an_ngram_backs_off_from_an_unseen_sequence() {
     let mut ngram = NGram::new(4, 3).unwrap();
-    [0, 1, 0, 1, 0, 1, 3, 2, 0].into_iter().for_each(|symbol| ngram.observe(symbol).unwrap());
+    for symbol in [0, 1, 0, 1, 0, 1, 3, 2, 0] {
+        ngram.observe(symbol).unwrap();
+    }
     assert!(ngram.predict()[1] > 0.7);
 }
 
@@ -95,11 +102,13 @@ proptest! {
     #![proptest_config(crate::seeded(100))]
 
     #[test]
-    fn probabilities_sum_to_1_and_asking_changes_nothing(symbols in 1..9usize, rounds: Vec<(Option<u8>, Option<u8>, u64, u8)>) {
-        let (mut asked, mut ngram) = (Predictor::with(symbols, 1, Settings::default()).unwrap(), NGram::new(symbols, 7).unwrap());
+    fn probabilities_sum_to_1_and_predicting_changes_nothing(symbols in 1..9usize, rounds: Vec<(Option<u8>, Option<u8>, u64, u8)>) {
+        let mut asked = Predictor::with(symbols, 1, Settings::default()).unwrap();
+        let mut ngram = NGram::new(symbols, 7).unwrap();
         let mut unasked = asked.clone();
         for (own, other, key, relative_to) in rounds {
-            let ([own, other], extra) = ([own, other].map(|symbol| symbol.map(|s| usize::from(s) % symbols)), [Context { key, relative_to }]);
+            let [own, other] = [own, other].map(|symbol| symbol.map(|s| usize::from(s) % symbols));
+            let extra = [Context { key, relative_to }];
             for odds in [asked.predict(&extra[..key as usize % 2]), ngram.predict()] {
                 assert!((odds.iter().sum::<f32>() - 1.0).abs() < 1e-5 && odds.iter().all(|&p| p > 0.0));
             }

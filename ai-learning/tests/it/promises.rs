@@ -1,4 +1,4 @@
-//! Every model at once: saving, refusing, repeating and memory.
+//! Every model at once: saves, validation, determinism and memory use.
 
 use ai_learning::adapt::*;
 use ai_learning::places::*;
@@ -59,13 +59,12 @@ impl Everything {
 
     /// Plays on, and gives a hash of what the models say.
     fn play(&mut self, id: ai_learning::traits::TraitId, rounds: u32) -> u32 {
-        let (rng, mut hash) = (&mut crate::rng(), 0u32);
+        let rng = &mut crate::rng();
+        let mut hash = 0u32;
         for _ in 0..rounds {
             self.observe(id, rng.random());
-            let (predicted, choices) = (
-                [self.1.predict(&[])[0], self.2.predict()[0]],
-                self.6.choose(rng) + self.9.choose(&[0.2; 2], rng).unwrap_or(5),
-            );
+            let predicted = [self.1.predict(&[])[0], self.2.predict()[0]];
+            let choices = self.6.choose(rng) + self.9.choose(&[0.2; 2], rng).unwrap_or(5);
             let said = [
                 self.0.get(id).value,
                 self.3.total(),
@@ -101,7 +100,7 @@ fn a_nan_observation_is_refused_and_changes_nothing() {
 }
 
 #[test]
-fn a_version_1_save_goes_on_exactly_as_the_unsaved_models_do() {
+fn a_version_1_save_continues_identically() {
     let mut all = Everything::new();
     all.play(rushes(), 20);
     let play_on =
@@ -112,15 +111,17 @@ fn a_version_1_save_goes_on_exactly_as_the_unsaved_models_do() {
 
 #[test]
 fn a_damaged_save_is_refused_or_harmless() {
-    fn places(value: &Value, path: String, found: &mut Vec<String>) {
+    fn collect_paths(value: &Value, path: String, found: &mut Vec<String>) {
         match value {
-            Value::Array(items) => items
-                .iter()
-                .enumerate()
-                .take(12)
-                .for_each(|(i, item)| places(item, format!("{path}/{i}"), found)),
+            Value::Array(items) => {
+                for (i, item) in items.iter().enumerate().take(12) {
+                    collect_paths(item, format!("{path}/{i}"), found);
+                }
+            }
             Value::Object(map) => {
-                map.iter().for_each(|(key, item)| places(item, format!("{path}/{key}"), found))
+                for (key, item) in map {
+                    collect_paths(item, format!("{path}/{key}"), found);
+                }
             }
             _ => {}
         }
@@ -128,15 +129,15 @@ fn a_damaged_save_is_refused_or_harmless() {
     }
     let text = include_str!("../fixtures/everything-v1.json");
     let (sound, mut paths): (Value, _) = (serde_json::from_str(text).unwrap(), vec![]);
-    places(&sound, String::new(), &mut paths);
+    collect_paths(&sound, String::new(), &mut paths);
     for (path, wrong) in
         paths.iter().flat_map(|path| ["-1", "0", "7", "1e38", "[]"].map(|wrong| (path, wrong)))
     {
         let mut value = sound.clone();
         *value.pointer_mut(path).unwrap() = serde_json::from_str(wrong).unwrap();
-        serde_json::from_value::<Everything>(value)
-            .into_iter()
-            .for_each(|mut all| _ = all.play(rushes(), 3));
+        if let Ok(mut all) = serde_json::from_value::<Everything>(value) {
+            all.play(rushes(), 3);
+        }
     }
     for damaged in [
         &text.replacen("V1", "V2", 1),
@@ -149,7 +150,8 @@ fn a_damaged_save_is_refused_or_harmless() {
 
 #[test]
 fn warm_models_allocate_nothing_so_memory_stays_flat() {
-    let (mut all, rushes) = (Everything::new(), rushes());
+    let mut all = Everything::new();
+    let rushes = rushes();
     all.play(rushes, 9);
     assert_eq!(allocation_counter::measure(|| _ = all.play(rushes, 50_000)).count_total, 0);
 }
@@ -163,7 +165,10 @@ fn refusals_read_as_plain_sentences() {
 
     let [old, new] = ["snipes", "camps"].map(|name| Traits::new([Trait::new(name)], &[]).unwrap());
     let error = Profile::new(&new).observe(old.id("snipes").unwrap(), true).unwrap_err();
-    assert_eq!(error.to_string(), "the trait of this handle is not among this profile's");
+    assert_eq!(
+        error.to_string(),
+        "the trait that this handle refers to is not declared in this profile"
+    );
 }
 
 #[test]
@@ -186,7 +191,7 @@ fn at_work() -> (Everything, Pocket, Traits) {
 }
 
 #[test]
-fn a_version_1_postcard_save_goes_on_as_the_json_one_does() {
+fn version_1_postcard_and_json_saves_continue_identically() {
     let bytes = include_bytes!("../fixtures/everything-v1.postcard");
     let loaded: (Everything, Pocket, Traits) = postcard::from_bytes(bytes).unwrap();
     let mut from_json: Everything =
@@ -199,7 +204,8 @@ fn a_version_1_postcard_save_goes_on_as_the_json_one_does() {
 
 #[test]
 fn json_and_postcard_saves_after_every_round_change_nothing() {
-    let (mut plain, mut restored) = (Everything::new(), Everything::new());
+    let mut plain = Everything::new();
+    let mut restored = Everything::new();
     for round in 1..60u8 {
         for all in [&mut plain, &mut restored] {
             // An uneven half-life gives the heat map an age that needs all 17 digits.

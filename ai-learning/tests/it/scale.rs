@@ -13,8 +13,10 @@ fn a_two_move_table_is_learnt_whatever_the_number_of_moves() {
         let table = Vec::from_iter((0..cases).map(|_| rng.random_range(0..moves)));
         let mut predictor = Predictor::new(moves).unwrap();
         let mut ngram = NGram::new(moves, 2).unwrap();
-        let (mut last, mut before) = (0, 0);
-        let (warm_up, scored) = (300 + 8 * cases, 2000);
+        let mut last = 0;
+        let mut before = 0;
+        let warm_up = 300 + 8 * cases;
+        let scored = 2000;
         let mut right = [0.0; 2];
         for round in 0..warm_up + scored {
             let habit = table[before * moves + last];
@@ -25,7 +27,8 @@ fn a_two_move_table_is_learnt_whatever_the_number_of_moves() {
             }
             predictor.observe(Some(played), Some(rng.random_range(0..moves)), &[]).unwrap();
             ngram.observe(played).unwrap();
-            (before, last) = (last, played);
+            before = last;
+            last = played;
         }
         let shares = right.map(|right| right / scored as f64);
         assert!(shares.iter().all(|&share| share > 0.86), "{moves} moves: {shares:?}");
@@ -33,7 +36,7 @@ fn a_two_move_table_is_learnt_whatever_the_number_of_moves() {
 }
 
 #[test]
-fn a_large_model_gives_honest_odds_for_more_moves_than_a_row_lists() {
+fn sparse_rows_give_calibrated_probabilities() {
     let rng = &mut crate::rng();
     let mut ngram = NGram::new(200, 0).unwrap();
     let mut favourite = 0.0;
@@ -130,13 +133,14 @@ fn scripts_of_any_length_are_sorted_distinct_and_favour_heavy_rules() {
 }
 
 #[test]
-fn a_script_has_the_odds_of_drawing_one_rule_after_another() {
+fn a_script_matches_sequential_sampling_without_replacement() {
     let rng = &mut crate::rng();
     let mut base = Rulebase::new(6, Default::default()).unwrap();
     for rule in [0, 0, 0, 5, 5, 3] {
         base.observe(&[rule], 1.0).unwrap();
     }
-    let (mut script, mut seen) = (Vec::new(), [[0.0; 6]; 6]);
+    let mut script = Vec::new();
+    let mut seen = [[0.0; 6]; 6];
     for _ in 0..50_000 {
         base.draw_script(2, &mut script, rng);
         seen[script[0]][script[1]] += 1.0 / 50_000.0;

@@ -16,7 +16,8 @@ pub fn traits() -> Traits {
 
 #[test]
 fn before_any_observation_it_is_the_prior_with_no_confidence() {
-    let (traits, profile) = (traits(), Profile::new(&traits()));
+    let traits = traits();
+    let profile = Profile::new(&traits);
     for (name, prior) in [("snipes", 0.1), ("bold", 0.4), ("all", 0.25)] {
         let estimate =
             profile.get_in(traits.id(name).unwrap(), traits.situation("losing").unwrap());
@@ -26,11 +27,14 @@ fn before_any_observation_it_is_the_prior_with_no_confidence() {
 
 #[test]
 fn a_flipped_habit_crosses_a_half_within_ten_observations() {
-    let (traits, rng) = (traits(), &mut crate::rng());
+    let traits = traits();
+    let rng = &mut crate::rng();
     let rushes = traits.id("rushes").unwrap();
     let crossing = |_| {
         let mut profile = Profile::new(&traits);
-        (0..100).for_each(|_| profile.observe(rushes, rng.random_bool(0.9)).unwrap());
+        for _ in 0..100 {
+            profile.observe(rushes, rng.random_bool(0.9)).unwrap();
+        }
         (1..99)
             .find(|_| {
                 profile.observe(rushes, rng.random_bool(0.1)).is_ok()
@@ -50,30 +54,34 @@ fn a_flipped_habit_crosses_a_half_within_ten_observations() {
 
 #[test]
 fn the_stated_error_is_the_real_one() {
-    let (traits, rng) = (traits(), &mut crate::rng());
-    let (mut profile, snipes, mut real, mut stated) =
-        (Profile::new(&traits), traits.id("snipes").unwrap(), 0.0, 0.0);
+    let traits = traits();
+    let rng = &mut crate::rng();
+    let mut profile = Profile::new(&traits);
+    let snipes = traits.id("snipes").unwrap();
+    let mut real = 0.0;
+    let mut stated = 0.0;
     for _ in 0..50_000 {
         profile.observe(snipes, rng.random_bool(0.3)).unwrap();
         let estimate = profile.get(snipes);
-        (real, stated) = (
-            real + (estimate.value - 0.3) * (estimate.value - 0.3),
-            stated + estimate.error * estimate.error,
-        );
+        real = real + (estimate.value - 0.3) * (estimate.value - 0.3);
+        stated = stated + estimate.error * estimate.error;
     }
     assert!((real / stated - 1.0).abs() < 0.1, "{real} against {stated}");
 }
 
 #[test]
 fn situations_are_kept_apart_and_an_unseen_one_is_judged_by_the_rest() {
-    let (traits, mut profile) = (traits(), Profile::new(&traits()));
-    let ([winning, losing], rushes) = (
-        ["winning", "losing"].map(|name| traits.situation(name).unwrap()),
-        traits.id("rushes").unwrap(),
-    );
-    (0..3).for_each(|_| profile.observe_in(rushes, winning, true).unwrap());
+    let traits = traits();
+    let mut profile = Profile::new(&traits);
+    let [winning, losing] = ["winning", "losing"].map(|name| traits.situation(name).unwrap());
+    let rushes = traits.id("rushes").unwrap();
+    for _ in 0..3 {
+        profile.observe_in(rushes, winning, true).unwrap();
+    }
     assert_eq!(profile.get_in(rushes, losing).value, profile.get(rushes).value);
-    (0..9).for_each(|_| profile.observe_in(rushes, losing, false).unwrap());
+    for _ in 0..9 {
+        profile.observe_in(rushes, losing, false).unwrap();
+    }
     assert!(
         profile.get_in(rushes, winning).value > 0.75 && profile.get_in(rushes, losing).value < 0.05
     );
@@ -82,8 +90,10 @@ fn situations_are_kept_apart_and_an_unseen_one_is_judged_by_the_rest() {
 
 #[test]
 fn a_saved_profile_loads_after_traits_are_added_dropped_and_reordered() {
-    let (old, mut profile) = (traits(), Profile::new(&traits()));
-    let (snipes, losing) = (old.id("snipes").unwrap(), old.situation("losing").unwrap());
+    let old = traits();
+    let mut profile = Profile::new(&traits());
+    let snipes = old.id("snipes").unwrap();
+    let losing = old.situation("losing").unwrap();
     profile.observe_in(snipes, losing, 0.8f32).unwrap();
     let new = Traits::new(
         [Trait::new("camps"), Trait::new("hides"), Trait { prior: 0.1, ..Trait::new("snipes") }],
@@ -121,7 +131,9 @@ proptest! {
 
     #[test]
     fn a_trait_is_the_textbook_average_and_stays_within_0_to_1(seen in prop::collection::vec(prop_oneof![Just(1.0), Just(0.0), 0f32..1.0], 0..300)) {
-        let (traits, mut profile, mut plain) = (traits(), Profile::new(&traits()), 0.1);
+        let traits = traits();
+        let mut profile = Profile::new(&traits);
+        let mut plain = 0.1;
         for (count, observed) in seen.into_iter().enumerate() {
             profile.observe(traits.id("snipes").unwrap(), observed).unwrap();
             plain += (1.0 / (count as f32 + 2.0)).max(0.05) * (observed - plain);
@@ -132,12 +144,14 @@ proptest! {
 }
 
 #[test]
-fn an_estimate_leaves_a_guess_only_for_a_gap_that_luck_cannot_explain() {
+fn an_estimate_shrinks_to_the_guess_unless_the_gap_is_significant() {
     let after = |every: u32| {
         let mut profile = Profile::new(&traits());
         let snipes = profile.traits().id("snipes").unwrap();
         assert_eq!(profile.get(snipes).toward(0.9, 0.1), 0.9);
-        (0..60).for_each(|turn| profile.observe(snipes, turn % every == 0).unwrap());
+        for turn in 0..60 {
+            profile.observe(snipes, turn % every == 0).unwrap();
+        }
         profile.get(snipes).toward(0.3, 2.0)
     };
     assert_eq!([after(3), after(4)], [0.3; 2]);

@@ -1,29 +1,35 @@
-//! Amounts that all halve in the same time.
+//! A list of amounts that decay exponentially with one half-life.
 
 use crate::Error;
 use crate::error::within;
 
-/// The most that can be added at once.
+/// The maximum amount that can be added at once.
 const MAX_AMOUNT: f32 = 1e12;
-/// After this many halvings, the amounts are brought up to date.
+/// After this many half-lives, the scale is multiplied into the amounts, before it can underflow.
 const REBASE: f64 = 32.0;
 
-/// Fading takes constant time: the amounts stay as they are, and what is added later counts for more.
+/// Lazy decay in constant time. The stored amounts do not change; reads multiply them by one
+/// shrinking scale, and additions are divided by it.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Fading {
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename = "Fading")
+)]
+pub(super) struct Decaying {
     half_life: f32,
     /// In double precision, because an `f32` stops growing once it is 2²⁴ times what is added,
     /// which a crowd that adds `dt` reaches in minutes.
     #[cfg_attr(feature = "serde", serde(with = "crate::saved::exact_list"))]
     amounts: Vec<f64>,
-    /// The half-lives since the amounts were up to date, and ½ to that power.
+    /// The number of half-lives since the last rebase.
     #[cfg_attr(feature = "serde", serde(with = "crate::saved::exact"))]
     halvings: f64,
+    /// ½ to the power `halvings`.
     scale: f32,
 }
 
-/// [`Fading`] in format versions 1 and 2.
+/// [`Decaying`] in format versions 1 and 2.
 #[cfg(feature = "serde")]
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(rename = "Fading")]
@@ -36,13 +42,13 @@ pub(super) struct SinglePrecision {
 }
 
 #[cfg(feature = "serde")]
-impl From<SinglePrecision> for Fading {
+impl From<SinglePrecision> for Decaying {
     fn from(SinglePrecision { half_life, amounts, halvings, scale }: SinglePrecision) -> Self {
         Self { half_life, amounts: amounts.into_iter().map(f64::from).collect(), halvings, scale }
     }
 }
 
-impl Fading {
+impl Decaying {
     pub fn new(count: usize, half_life: f32) -> Result<Self, Error> {
         within("the half-life", half_life, 1e-6..=f32::INFINITY)?;
         Ok(Self {
@@ -81,7 +87,7 @@ impl Fading {
         (self.amounts.iter().sum::<f64>() * f64::from(self.scale)) as f32
     }
 
-    /// The largest, if any is above zero; of equals, the first.
+    /// The index of the first largest amount, or `None` if none is above zero.
     pub fn largest(&self) -> Option<usize> {
         let larger = |best: usize, index: usize| {
             if self.amounts[index] > self.amounts[best] { index } else { best }
@@ -95,10 +101,11 @@ impl Fading {
         self.scale = libm::exp2(-self.halvings) as f32;
         if self.halvings > REBASE {
             for amount in &mut self.amounts {
-                let left = *amount * f64::from(self.scale);
-                *amount = if left > 1e-25 { left } else { 0.0 };
+                let remaining = *amount * f64::from(self.scale);
+                *amount = if remaining > 1e-25 { remaining } else { 0.0 };
             }
-            (self.halvings, self.scale) = (0.0, 1.0);
+            self.halvings = 0.0;
+            self.scale = 1.0;
         }
     }
 
@@ -108,6 +115,9 @@ impl Fading {
         within("the half-life", self.half_life, 1e-6..=f32::MAX)?;
         within("the age", self.halvings as f32, 0.0..=REBASE as f32)?;
         within("the scale", self.scale, 1e-10..=1.0)?;
-        self.amounts.iter().try_for_each(|&amount| within("an amount", amount as f32, 0.0..=1e30))
+        for &amount in &self.amounts {
+            within("an amount", amount as f32, 0.0..=1e30)?;
+        }
+        Ok(())
     }
 }
