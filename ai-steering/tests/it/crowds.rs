@@ -207,7 +207,7 @@ fn agents_are_added_removed_teleported_and_steered_between_steps() {
     assert_eq!(crowd.get(newcomer).unwrap().position, Point::from([0.0, 6.5]));
     assert_eq!(
         crowd.set_goal(ids[0], [1.0; 2]).unwrap_err().to_string(),
-        "member 0.0 is not there"
+        "member 0.0 has been removed, or belongs to another flock or crowd"
     );
     crowd.teleport(ids[1], [25.0, 0.0]).unwrap();
     crowd.steer(DT);
