@@ -253,7 +253,7 @@ fn draw(
     let mut remaining = rng.random::<f64>() * weights.clone().map(f64::from).sum::<f64>();
     let mut last = None;
     for (index, weight) in weights.enumerate().filter(|entry| entry.1 > 0.0) {
-        remaining = remaining - f64::from(weight);
+        remaining -= f64::from(weight);
         last = Some(index);
         if remaining < 0.0 {
             break;

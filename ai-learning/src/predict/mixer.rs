@@ -137,7 +137,9 @@ pub struct Mixer {
 }
 
 saved!(Mixer { symbols: usize, settings: Settings, table: Table<2>, weights: Vec<f32>, shares: Vec<f32>; scratch }
-    as V2 after [V1]);
+    as V3 after [V1 V2] {
+    symbols: usize, settings: Settings, table: super::table::PreallocatedTable, weights: Vec<f32>, shares: Vec<f32>
+});
 
 /// The last prediction, and the intermediate values that learning reuses.
 #[derive(Clone, Debug, Default)]

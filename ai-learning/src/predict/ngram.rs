@@ -42,7 +42,9 @@ pub struct NGram {
 }
 
 saved!(NGram { symbols: usize, order: usize, history: Vec<u8>, table: Table<1>; probabilities, expanded }
-    as V2 after [V1]);
+    as V3 after [V1 V2] {
+    symbols: usize, order: usize, history: Vec<u8>, table: super::table::PreallocatedTable
+});
 
 impl NGram {
     /// Creates a model of `symbols` distinct moves that looks `order` moves back. Start with order
@@ -107,7 +109,8 @@ impl NGram {
         for &symbol in &self.history {
             valid_index("a move", symbol.into(), self.symbols)?;
         }
-        let rows = self.rows_per_length().max(MIN_ROWS).next_power_of_two();
+        let rows =
+            self.rows_per_length().clamp(MIN_ROWS, MAX_SYMBOLS * MAX_SYMBOLS).next_power_of_two();
         self.table.check((self.order + 1) * rows, self.symbols)
     }
 }

@@ -2,6 +2,11 @@
 //!
 //! A *dense* row has a count for every move. With many moves that would be almost all zeros, so a
 //! *sparse* row lists only the most frequent moves, and pools the counts of those that it evicts.
+//!
+//! A player uses only a tiny part of a very large table, so such a table allocates each row on
+//! first use.
+
+use std::collections::BTreeMap;
 
 use super::MAX_SYMBOLS;
 
@@ -12,6 +17,9 @@ const MAX_DENSE: usize = 16;
 /// The number of moves that a sparse row lists.
 const LISTED: usize = 6;
 
+/// A table with more sparse rows than this allocates them on demand. This many take about 10 MB.
+const MAX_PREALLOCATED_ROWS: usize = 1 << 17;
+
 /// A direct-mapped table: each row belongs to the key that last used it. A row has `SETS` sets of
 /// counts, which decay at different rates.
 ///
@@ -20,8 +28,36 @@ const LISTED: usize = 6;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Table<const SETS: usize> {
+    /// The tag of each stored row.
     keys: Vec<u32>,
     counts: Vec<f32>,
+    /// Present if rows are allocated on demand.
+    directory: Option<Directory>,
+}
+
+/// Maps the rows that are in use to their positions in storage.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Directory {
+    /// The number of rows, used or not.
+    rows: u32,
+    positions: BTreeMap<u32, u32>,
+}
+
+/// A [`Table`] in format versions 1 and 2.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename = "Table")]
+pub(super) struct PreallocatedTable {
+    keys: Vec<u32>,
+    counts: Vec<f32>,
+}
+
+#[cfg(feature = "serde")]
+impl<const SETS: usize> From<PreallocatedTable> for Table<SETS> {
+    fn from(PreallocatedTable { keys, counts }: PreallocatedTable) -> Self {
+        Self { keys, counts, directory: None }
+    }
 }
 
 /// The row for a key, and a tag that distinguishes the key from others that map to that row.
@@ -61,17 +97,38 @@ impl<const SETS: usize> Table<SETS> {
     }
 
     pub fn new(rows: usize, symbols: usize) -> Self {
-        Self { keys: vec![0; rows], counts: vec![0.0; rows * Self::width(symbols)] }
+        if symbols > MAX_DENSE && rows > MAX_PREALLOCATED_ROWS {
+            let directory = Directory { rows: rows as u32, positions: BTreeMap::new() };
+            return Self { keys: Vec::new(), counts: Vec::new(), directory: Some(directory) };
+        }
+        Self {
+            keys: vec![0; rows],
+            counts: vec![0.0; rows * Self::width(symbols)],
+            directory: None,
+        }
     }
 
     pub fn rows(&self) -> usize {
-        self.keys.len()
+        self.directory.as_ref().map_or(self.keys.len(), |directory| directory.rows as usize)
+    }
+
+    /// The storage position of a row, which is allocated if necessary.
+    #[inline]
+    fn allocate(&mut self, row: usize) -> usize {
+        let Some(directory) = &mut self.directory else { return row };
+        let position = *directory.positions.entry(row as u32).or_insert(self.keys.len() as u32);
+        if position as usize == self.keys.len() {
+            self.keys.push(0);
+            self.counts.resize(self.counts.len() + Self::SPARSE_WIDTH, 0.0);
+        }
+        position as usize
     }
 
     /// This is decided by the table's size, because version 1 tables are dense for any `symbols`.
     #[inline]
     fn is_dense(&self, symbols: usize) -> bool {
-        self.keys.len().checked_mul(SETS * symbols) == Some(self.counts.len())
+        self.directory.is_none()
+            && self.keys.len().checked_mul(SETS * symbols) == Some(self.counts.len())
     }
 
     /// A row's counts in dense form, or `None` if another key owns the row. A sparse row is
@@ -83,6 +140,10 @@ impl<const SETS: usize> Table<SETS> {
         symbols: usize,
         buffer: &'a mut Vec<f32>,
     ) -> Option<&'a [f32]> {
+        let row = match &self.directory {
+            Some(directory) => *directory.positions.get(&(row as u32))? as usize,
+            None => row,
+        };
         if self.keys[row] != tag {
             return None;
         }
@@ -112,6 +173,7 @@ impl<const SETS: usize> Table<SETS> {
         symbol: usize,
         decay: [f32; SETS],
     ) {
+        let row = self.allocate(row);
         let dense = self.is_dense(symbols);
         let width = if dense { SETS * symbols } else { Self::SPARSE_WIDTH };
         let counts = &mut self.counts[row * width..][..width];
@@ -140,9 +202,21 @@ impl<const SETS: usize> Table<SETS> {
 
     #[cfg(feature = "serde")]
     pub fn check(&self, rows: usize, symbols: usize) -> Result<(), crate::Error> {
-        crate::error::count("the number of rows", self.keys.len(), rows..=rows)?;
+        crate::error::count("the number of rows", self.rows(), rows..=rows)?;
+        if let Some(directory) = &self.directory {
+            crate::error::count("the number of moves", symbols, MAX_DENSE + 1..=MAX_SYMBOLS)?;
+            let stored = self.keys.len();
+            crate::error::count(
+                "the number of used rows",
+                directory.positions.len(),
+                stored..=stored,
+            )?;
+            for &position in directory.positions.values() {
+                crate::error::valid_index("a row's position", position as usize, stored)?;
+            }
+        }
         if !self.is_dense(symbols) {
-            let expected = rows.saturating_mul(Self::width(symbols));
+            let expected = self.keys.len().saturating_mul(Self::width(symbols));
             crate::error::count("the number of counts", self.counts.len(), expected..=expected)?;
         }
         crate::error::all_within("a count", &self.counts, 0.0..=1e8)

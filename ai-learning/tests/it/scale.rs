@@ -151,3 +151,48 @@ fn a_script_matches_sequential_sampling_without_replacement() {
         assert!((seen[a][b] - in_turn(a, b) - in_turn(b, a)).abs() < 0.007, "{a} and {b}");
     }
 }
+
+/// A player who cycles through 40 moves, spread over all 256.
+fn cyclic_move(round: usize) -> usize {
+    round % 40 * 6
+}
+
+#[test]
+fn a_predictor_of_256_moves_learns_in_memory_proportional_to_what_it_has_seen() {
+    let mut trained = None;
+    let memory = allocation_counter::measure(|| {
+        let mut predictor = Predictor::new(256).unwrap();
+        for round in 0..400 {
+            predictor.observe(Some(cyclic_move(round)), Some(round % 7), &[]).unwrap();
+        }
+        trained = Some(predictor);
+    });
+    assert!(memory.bytes_max < 1 << 20, "{} bytes", memory.bytes_max);
+    let mut predictor = trained.unwrap();
+    assert_eq!(likeliest(predictor.predict(&[])), cyclic_move(400));
+    assert_eq!(crate::reloaded(&predictor).predict(&[]), predictor.predict(&[]));
+}
+
+#[test]
+fn version_3_of_the_predictors_loads_and_a_damaged_one_does_not() {
+    let mut predictor = Predictor::new(256).unwrap();
+    let mut ngram = NGram::new(256, 2).unwrap();
+    for round in 0..3 {
+        predictor.observe(Some(cyclic_move(round)), None, &[]).unwrap();
+        ngram.observe(cyclic_move(round)).unwrap();
+    }
+    let saved = include_str!("../fixtures/predictors-v3.json");
+    let mut loaded: (Predictor, NGram) = serde_json::from_str(saved).unwrap();
+    assert_eq!(loaded.0.predict(&[]), predictor.predict(&[]));
+    assert_eq!(loaded.1.predict(), ngram.predict());
+    for (from, to) in [
+        ("\"0\":0", "\"0\":9999"),
+        ("\"rows\":196608", "\"rows\":5"),
+        ("\"keys\":[", "\"keys\":[0,"),
+    ] {
+        assert!(
+            serde_json::from_str::<(Predictor, NGram)>(&saved.replace(from, to)).is_err(),
+            "{to}"
+        );
+    }
+}

@@ -63,8 +63,8 @@ fn the_stated_error_is_the_real_one() {
     for _ in 0..50_000 {
         profile.observe(snipes, rng.random_bool(0.3)).unwrap();
         let estimate = profile.get(snipes);
-        real = real + (estimate.value - 0.3) * (estimate.value - 0.3);
-        stated = stated + estimate.error * estimate.error;
+        real += (estimate.value - 0.3) * (estimate.value - 0.3);
+        stated += estimate.error * estimate.error;
     }
     assert!((real / stated - 1.0).abs() < 0.1, "{real} against {stated}");
 }
