@@ -1,17 +1,18 @@
-//! Scores in the one form that the algorithms compare.
+//! Fitness in the one form that the algorithms compare.
 
 use std::cmp::Ordering;
 
 use crate::Direction;
 
-/// A score turned so that lower is better. It is never NaN or a negative zero.
+/// A fitness value with its sign set so that lower is better. It is never NaN or negative zero, so
+/// it has a total order.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "u64", into = "u64"))]
 pub struct Cost(f64);
 
 impl Cost {
-    /// What NaN counts as: worse than any usable score.
+    /// The cost of a failed evaluation, which is worse than any other.
     pub(crate) const FAILED: Self = Self(f64::INFINITY);
 
     #[inline]
@@ -38,22 +39,26 @@ impl Cost {
         self == Self::FAILED
     }
 
-    /// This mean, moved by `share` of the way to another trial. One failure spoils it.
-    pub(crate) fn toward(self, trial: Self, share: f64) -> Self {
-        if self == trial { self } else { Self::new(self.0 * (1.0 - share) + trial.0 * share) }
+    /// Interpolates from this cost toward `trial` by `fraction`. The result has failed if either has.
+    pub(crate) fn toward(self, trial: Self, fraction: f64) -> Self {
+        if self == trial { self } else { Self::new(self.0 * (1.0 - fraction) + trial.0 * fraction) }
     }
 
-    /// This level, moved a quarter of the way to the median of the `costs` that did not fail.
+    /// One step of an exponential moving average of the median of the `costs` that did not fail.
     pub(crate) fn smoothed(self, costs: &mut [Self]) -> Self {
-        let usable @ 1.. = costs.iter().filter(|cost| !cost.failed()).count() else { return self };
+        let usable = costs.iter().filter(|cost| !cost.failed()).count();
+        if usable == 0 {
+            return self;
+        }
         let median = *costs.select_nth_unstable(usable / 2).1;
         if self.failed() { median } else { self.toward(median, 0.25) }
     }
 
-    /// A whole number in the same order, which sorts faster.
+    /// An integer with the same order, which sorts faster.
     #[inline]
     pub(crate) fn key(self) -> i64 {
         let bits = self.0.to_bits() as i64;
+        // Negative floats order backward as integers, so flip all their bits but the sign.
         bits ^ ((bits >> 63) & i64::MAX)
     }
 }

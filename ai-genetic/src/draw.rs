@@ -1,36 +1,37 @@
-//! Random numbers made from whole 64-bit words, so that every platform draws the same ones.
+//! Random sampling from whole 64-bit words, so that results are the same on every platform.
 
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-/// What a stream of numbers is for. No two purposes share one.
+/// Identifies an independent random stream.
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
     Breeding = 1,
     Round = 2,
-    Verdict = 3,
+    FinalTrials = 3,
     Validation = 4,
 }
 
-/// The generator for one step of one purpose. A save need not hold it.
+/// The generator for one step of one stream. It is derived from the seed, so a save need not store
+/// it.
 pub(crate) fn stream(seed: u64, purpose: Purpose, step: u64) -> Pcg64Mcg {
-    let stir = |key: u64, with: u64| Pcg64Mcg::seed_from_u64(key).next_u64() ^ with;
-    Pcg64Mcg::seed_from_u64(stir(stir(seed, purpose as u64), step))
+    let mix = |key: u64, with: u64| Pcg64Mcg::seed_from_u64(key).next_u64() ^ with;
+    Pcg64Mcg::seed_from_u64(mix(mix(seed, purpose as u64), step))
 }
 
-/// From 0 up to but not including `count`; 0 if that is 0.
+/// A uniform integer in `0..count`, or 0 if `count` is 0.
 #[inline]
 pub(crate) fn below(count: usize, rng: &mut impl Rng) -> usize {
     scale(rng.next_u64(), count)
 }
 
-/// Which of `count` equal parts a word falls in.
+/// Maps a word to `0..count` by multiplying and shifting, which avoids a division.
 #[inline]
 pub(crate) fn scale(word: u64, count: usize) -> usize {
     ((u128::from(word) * count as u128) >> 64) as usize
 }
 
-/// Two different places below `count`, the lower first, if there are two.
+/// Two distinct indices below `count` in ascending order, or `None` if `count` is below 2.
 pub(crate) fn pair(count: usize, rng: &mut impl Rng) -> Option<(usize, usize)> {
     (count > 1).then(|| {
         let first = below(count, rng);
@@ -39,7 +40,7 @@ pub(crate) fn pair(count: usize, rng: &mut impl Rng) -> Option<(usize, usize)> {
     })
 }
 
-/// From 0 up to but not including 1.
+/// A uniform number in [0, 1), from the 53 bits that an `f64` holds.
 #[inline]
 pub(crate) fn unit(rng: &mut impl Rng) -> f64 {
     (rng.next_u64() >> 11) as f64 / (1u64 << 53) as f64
@@ -72,7 +73,8 @@ pub(crate) fn fill_normal(values: &mut [f64], rng: &mut impl Rng) {
     }
 }
 
-/// How many genes one mutation changes: `fixed`, or else one, and each further one half as often.
-pub(crate) fn several(fixed: Option<u32>, rng: &mut impl Rng) -> u32 {
+/// The number of genes that one mutation changes: `fixed`, or else geometrically distributed with
+/// mean 2.
+pub(crate) fn mutation_count(fixed: Option<u32>, rng: &mut impl Rng) -> u32 {
     fixed.unwrap_or_else(|| 1 + rng.next_u64().trailing_ones())
 }

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod algorithm;
+mod budget;
 mod cmaes;
 mod cost;
 pub mod crossover;
@@ -21,6 +22,7 @@ mod space;
 mod statistics;
 
 pub use algorithm::{Algorithm, GenomeOf};
+pub use budget::unlimited;
 pub use cmaes::Cmaes;
 pub use error::Error;
 pub use ga::{Ga, Recipe, Survival};

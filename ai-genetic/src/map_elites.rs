@@ -1,54 +1,60 @@
-//! MAP-Elites: the best individual of every kind.
+//! MAP-Elites (Mouret and Clune, "Illuminating search spaces by mapping elites", 2015).
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use rand::Rng;
 
-use crate::algorithm::{MAX_POPULATION, Mark, Run, place};
+use crate::algorithm::{Evaluation, MAX_POPULATION, Run, copy_into};
 use crate::cost::Cost;
-use crate::error::{MISFIT, require, within};
+use crate::error::{check_starting_genomes, require, within};
 use crate::hall::Record;
 use crate::search::Retrial;
 use crate::{Algorithm, Error, Individual, Search, Space, draw};
 
 const MAX_CELLS: u64 = 1 << 24;
-/// The cell of a starting genome, which waits among the elites until the first batch is made.
+/// The cell of a starting genome, which is stored with the elites until the first batch is made.
 const NO_CELL: u32 = u32::MAX;
 
-/// One way in which individuals differ, such as how often they attack, cut into equal cells.
+/// One behaviour descriptor of a [`MapElites`] grid, such as how often an agent attacks, divided
+/// into equal cells.
+#[doc(alias = "behaviour descriptor", alias = "feature dimension")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Axis {
-    /// The measure at the start of the first cell. Anything lower counts as that cell.
+    /// The value at the start of the first cell. Lower values also fall in that cell.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub low: f64,
-    /// The measure at the end of the last cell. Anything higher counts as that cell.
+    /// The value at the end of the last cell, above `low`. Higher values also fall in that cell.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub high: f64,
-    /// How many cells there are. 10 to 50 is usual.
+    /// The number of cells, at least 1. From 10 to 50 is usual.
     pub cells: u32,
 }
 
 impl Axis {
-    /// `cells` cells over `range`.
+    /// Creates an axis that divides `range` into `cells` cells.
     pub fn new(range: RangeInclusive<f64>, cells: u32) -> Self {
         Self { low: *range.start(), high: *range.end(), cells }
     }
 
     fn cell(&self, measure: f64) -> Option<u32> {
-        let place = (measure - self.low) / (self.high - self.low) * f64::from(self.cells);
-        (!place.is_nan()).then(|| (place as u32).min(self.cells - 1))
+        let index = (measure - self.low) / (self.high - self.low) * f64::from(self.cells);
+        (!index.is_nan()).then(|| (index as u32).min(self.cells - 1))
     }
 }
 
-/// MAP-Elites: a grid over `D` measures of behaviour, where each cell keeps its best individual.
+/// MAP-Elites (Mouret and Clune, 2015): a quality-diversity algorithm that finds the best
+/// individual for each kind of behaviour.
 ///
-/// An evaluation gives a score and the measures. Parents come from all over the grid, so it fills
-/// with the best timid agent, the best reckless one, and everything between. A candidate with a NaN
-/// measure has failed. Under noise a fifth of each batch tries elites again; they keep their cells.
-/// Up to a fifth of the budget, and at least one trial an elite, is then kept for the end, when every
-/// elite's score is replaced by the mean of new trials.
+/// An evaluation returns a fitness and `D` behaviour descriptors, or *measures*. The measures
+/// select a cell in a grid, and each cell keeps its best individual, the *elite*. Parents come from
+/// the whole grid, so it fills with the best timid agent, the best reckless one, and everything
+/// between. A candidate with a NaN measure counts as failed.
+///
+/// Under noise, a fifth of each batch re-evaluates elites, which keep their cells. Up to a fifth of
+/// the budget, and at least one trial for each elite, is reserved for the end, when each elite's
+/// fitness is replaced by the mean of new trials.
 ///
 /// ```
 /// use ai_genetic::{Axis, MapElites, Reals, Search, Settings};
@@ -60,6 +66,7 @@ impl Axis {
 /// assert!(search.elite_at([0.9, 0.1]).is_some_and(|elite| elite.score < 0.1));
 /// # Ok::<(), ai_genetic::Error>(())
 /// ```
+#[doc(alias = "quality diversity")]
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(
@@ -77,26 +84,34 @@ pub struct MapElites<S: Space, const D: usize> {
     /// Each filled cell's number and its elite, in the order in which they were filled.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     elites: Vec<(u32, Record<S::Genome>)>,
-    /// The places in `elites` of those that open the batch under way.
-    again: Vec<usize>,
-    /// The place in `elites` of each filled cell. After a load it is empty until it is needed.
+    /// The indices in `elites` of those that the current batch re-evaluates, in its first slots.
+    #[cfg_attr(feature = "serde", serde(rename = "again"))]
+    reevaluated: Vec<usize>,
+    /// The index in `elites` of each filled cell. It is rebuilt on demand after loading.
     #[cfg_attr(feature = "serde", serde(skip))]
-    places: BTreeMap<u32, usize>,
+    cell_indices: BTreeMap<u32, usize>,
 }
 
 impl<S: Space, const D: usize> MapElites<S, D> {
-    /// A grid of up to 16,777,216 cells. Only filled ones take memory.
+    /// Creates a grid of up to 16,777,216 cells. Only filled cells take memory. [`Search::new`]
+    /// validates the axes.
     pub fn new(space: S, axes: [Axis; D]) -> Self {
-        let (elites, again, places) = Default::default();
-        Self { space, axes: axes.to_vec(), batch: 100, elites, again, places }
+        Self {
+            space,
+            axes: axes.to_vec(),
+            batch: 100,
+            elites: Vec::new(),
+            reevaluated: Vec::new(),
+            cell_indices: BTreeMap::new(),
+        }
     }
 
-    /// Sets how many candidates make a generation, from 1 to 100,000. The default is 100.
+    /// Sets the number of candidates in a generation, from 1 to 100,000. The default is 100.
     pub fn with_batch(self, batch: u32) -> Self {
         Self { batch, ..self }
     }
 
-    /// Puts genomes of your own in the first batch, such as the elites of an earlier search.
+    /// Seeds the first batch with your own genomes, such as the elites of an earlier search.
     pub fn starting_with(self, genomes: impl IntoIterator<Item = S::Genome>) -> Self {
         let waiting = |genome| (NO_CELL, Record { genome, cost: Cost::FAILED, trials: 0 });
         Self { elites: genomes.into_iter().map(waiting).collect(), ..self }
@@ -112,7 +127,8 @@ impl<S: Space, const D: usize> MapElites<S, D> {
     }
 
     fn parent(&self, rng: &mut impl Rng) -> usize {
-        // The cells that were filled last are the frontier, where empty cells are nearest.
+        // Half the parents come from the most recently filled tenth of the cells, which are closest
+        // to empty ones.
         let count = self.elites.len();
         let among = if draw::chance(0.5, rng) { count } else { count.div_ceil(10) };
         count - 1 - draw::below(among, rng)
@@ -120,28 +136,32 @@ impl<S: Space, const D: usize> MapElites<S, D> {
 }
 
 impl<S: Space, const D: usize> Search<MapElites<S, D>> {
-    /// Every filled cell's place along each axis, and its elite.
+    /// The coordinates and the elite of every filled cell.
     pub fn elites(&self) -> impl ExactSizeIterator<Item = ([u32; D], Individual<&S::Genome>)> {
         self.algorithm().elites.iter().map(|(cell, record)| {
-            let (mut rest, mut place) = (*cell, [0; D]);
-            for (step, axis) in place.iter_mut().zip(&self.algorithm().axes).rev() {
-                (*step, rest) = (rest % axis.cells, rest / axis.cells);
+            let mut rest = *cell;
+            let mut index = [0; D];
+            for (coordinate, axis) in index.iter_mut().zip(&self.algorithm().axes).rev() {
+                *coordinate = rest % axis.cells;
+                rest /= axis.cells;
             }
-            (place, record.view(self.settings().direction))
+            (index, record.view(self.settings().direction))
         })
     }
 
-    /// The elite of the cell that has these measures, if it is filled.
+    /// The elite of the cell that contains these measures, or `None` if the cell is empty.
     pub fn elite_at(&self, measures: [f64; D]) -> Option<Individual<&S::Genome>> {
-        let (grid, cell) = (self.algorithm(), self.algorithm().cell(measures)?);
-        let (_, record) = match grid.places.is_empty() {
-            true => grid.elites.iter().find(|elite| elite.0 == cell)?,
-            false => &grid.elites[*grid.places.get(&cell)?],
+        let grid = self.algorithm();
+        let cell = self.algorithm().cell(measures)?;
+        let (_, record) = if grid.cell_indices.is_empty() {
+            grid.elites.iter().find(|elite| elite.0 == cell)?
+        } else {
+            &grid.elites[*grid.cell_indices.get(&cell)?]
         };
         Some(record.view(self.settings().direction))
     }
 
-    /// The share of the cells that are filled.
+    /// The fraction of the cells that are filled.
     pub fn coverage(&self) -> f64 {
         self.algorithm().elites.len() as f64 / self.algorithm().cells() as f64
     }
@@ -165,20 +185,20 @@ impl<S: Space, const D: usize> Algorithm for MapElites<S, D> {
             *batch = self.elites.drain(..).map(|(_, record)| record.genome).collect();
             return batch.resize_with(size, || self.space.random(rng));
         }
-        self.again.clear();
+        self.reevaluated.clear();
         if run.settings.noisy {
-            // A batch of under five tries one again now and then.
+            // Round at random, so that a batch of fewer than five still re-evaluates sometimes.
             let count = (size + draw::below(5, rng)) / 5;
-            self.again.extend((0..count).map(|_| draw::below(self.elites.len(), rng)));
-            self.again.sort_unstable();
-            self.again.dedup();
+            self.reevaluated.extend((0..count).map(|_| draw::below(self.elites.len(), rng)));
+            self.reevaluated.sort_unstable();
+            self.reevaluated.dedup();
         }
-        let genome = |place: usize| &self.elites[place].1.genome;
-        for (slot, &elite) in self.again.iter().enumerate() {
-            place(batch, slot, genome(elite));
+        let genome = |index: usize| &self.elites[index].1.genome;
+        for (slot, &elite) in self.reevaluated.iter().enumerate() {
+            copy_into(batch, slot, genome(elite));
         }
-        for slot in self.again.len()..size {
-            let child = place(batch, slot, genome(self.parent(rng)));
+        for slot in self.reevaluated.len()..size {
+            let child = copy_into(batch, slot, genome(self.parent(rng)));
             if draw::chance(0.5, rng) {
                 self.space.cross_many(child, |rng| genome(self.parent(rng)), rng);
             }
@@ -186,20 +206,20 @@ impl<S: Space, const D: usize> Algorithm for MapElites<S, D> {
         }
     }
 
-    fn note(&mut self, slot: usize, genome: &S::Genome, Mark { cost, cell }: Mark) {
-        if let Some(&elite) = self.again.get(slot) {
+    fn observe(&mut self, slot: usize, genome: &S::Genome, Evaluation { cost, cell }: Evaluation) {
+        if let Some(&elite) = self.reevaluated.get(slot) {
             return self.elites[elite].1.add_trial(cost);
         }
         let Some(cell) = cell.filter(|&cell| !cost.failed() && u64::from(cell) < self.cells())
         else {
             return;
         };
-        if self.places.is_empty() {
-            self.places.extend(self.elites.iter().map(|elite| elite.0).zip(0..));
+        if self.cell_indices.is_empty() {
+            self.cell_indices.extend(self.elites.iter().map(|elite| elite.0).zip(0..));
         }
         let record = || Record { genome: genome.clone(), cost, trials: 1 };
-        let place = *self.places.entry(cell).or_insert(self.elites.len());
-        match self.elites.get_mut(place) {
+        let index = *self.cell_indices.entry(cell).or_insert(self.elites.len());
+        match self.elites.get_mut(index) {
             Some((_, elite)) if cost < elite.cost => *elite = record(),
             Some(_) => {}
             None => self.elites.push((cell, record())),
@@ -208,7 +228,7 @@ impl<S: Space, const D: usize> Algorithm for MapElites<S, D> {
 
     fn learn(&mut self, _: &mut Vec<S::Genome>, _: &[Cost], _: Run<'_>) {}
 
-    fn favourites(&self) -> Vec<S::Genome> {
+    fn best_guesses(&self) -> Vec<S::Genome> {
         let best = |trials| {
             let records = self.elites.iter().map(|elite| &elite.1);
             records.filter(|r| r.trials >= trials && !r.cost.failed()).min_by_key(|r| r.cost)
@@ -235,24 +255,34 @@ impl<S: Space, const D: usize> Algorithm for MapElites<S, D> {
         within("number of axes", self.axes.len(), D.max(1)..=D)?;
         within("number of cells", self.cells(), 1..=MAX_CELLS)?;
         for (number, axis) in self.axes.iter().enumerate() {
-            let sound = axis.low < axis.high && (axis.high - axis.low).is_finite();
-            require(sound, &format!("axis {number}"), "must run from a lower to a higher number")?;
+            let is_valid = axis.low < axis.high && (axis.high - axis.low).is_finite();
+            require(
+                is_valid,
+                &format!("axis {number}"),
+                "must run from a lower to a higher number",
+            )?;
         }
         if batch.is_none() {
             let count = self.elites.len();
             require(count <= self.batch as usize, "starting genomes", "outnumber the batch")?;
-            let misfit = self.elites.iter().position(|elite| !self.space.contains(&elite.1.genome));
-            require(misfit.is_none(), &format!("starting genome {}", misfit.unwrap_or(0)), MISFIT)?;
-            return require(self.again.is_empty(), "grid", "belongs to a search that is under way");
+            check_starting_genomes(
+                &self.space,
+                self.elites.iter().map(|(_, record)| &record.genome),
+            )?;
+            return require(
+                self.reevaluated.is_empty(),
+                "grid",
+                "belongs to a search that is under way",
+            );
         }
         let mut seen = std::collections::BTreeSet::new();
-        let sound = self.elites.iter().all(|(cell, record)| {
+        let is_valid = self.elites.iter().all(|(cell, record)| {
             u64::from(*cell) < self.cells()
                 && seen.insert(cell)
                 && self.space.contains(&record.genome)
-        }) && self.again.iter().all(|&place| place < self.elites.len())
-            && self.again.len() <= self.batch as usize
+        }) && self.reevaluated.iter().all(|&index| index < self.elites.len())
+            && self.reevaluated.len() <= self.batch as usize
             && batch == Some(self.batch as usize);
-        require(sound, "elites", "do not fit the grid and the space")
+        require(is_valid, "elites", "do not fit the grid and the space")
     }
 }

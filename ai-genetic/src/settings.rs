@@ -1,17 +1,19 @@
-//! What every search is told: which way is better, whether scores are noisy, and when to stop.
+//! The settings that all algorithms share: direction, noise and termination.
 
 use std::fmt;
 
 use crate::error::{Error, require, within};
 
-/// Which scores are better.
+/// Whether fitness is minimised or maximised.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Direction {
-    /// Lower ones, as for a cost or an error.
+    /// Lower is better, as for a cost or an error.
+    #[doc(alias = "Minimize")]
     #[default]
     Minimise,
-    /// Higher ones, as for points or a share of wins.
+    /// Higher is better, as for points or a win rate.
+    #[doc(alias = "Maximize")]
     Maximise,
 }
 
@@ -22,20 +24,25 @@ impl Direction {
     }
 }
 
-/// When a search ends: at the first of these. All but the budget are judged between generations.
+/// Termination criteria. The search ends when any one is met. All but the budget are checked
+/// between generations.
+#[doc(alias = "Termination")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stop {
-    /// The budget, which is never exceeded. Repeats and the winner's trials count. 10,000 by default.
+    /// The budget of fitness evaluations, which is never exceeded. It includes re-evaluations and
+    /// the final trials. At least 1. The default is 10,000.
     pub evaluations: u64,
-    /// A score that is good enough. Under noise one lucky score proves nothing, so the goal must be
-    /// met by the median score, smoothed over about four generations.
+    /// A target fitness, which must be finite. The default is none.
+    ///
+    /// Under noise one good score may be luck, so the goal applies to the median fitness, smoothed
+    /// over about four generations.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact", default = "Option::default"))]
     pub goal: Option<f64>,
-    /// A number of generations.
+    /// The maximum number of generations, at least 1. The default is none.
     pub generations: Option<u64>,
-    /// This many generations in a row with no better score (under noise, no better smoothed
-    /// median). 50 is a good first value.
+    /// The maximum number of consecutive generations without improvement, at least 1. Under noise
+    /// this applies to the smoothed median. The default is none; start with 50.
     pub stagnation: Option<u64>,
 }
 
@@ -46,7 +53,7 @@ impl Default for Stop {
 }
 
 impl Stop {
-    /// Stops on a budget alone.
+    /// Stops after this many evaluations, with no other criterion.
     pub fn after(evaluations: u64) -> Self {
         Self { evaluations, goal: None, generations: None, stagnation: None }
     }
@@ -56,13 +63,13 @@ impl Stop {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Stopped {
-    /// It met [`Stop::goal`].
+    /// The fitness reached [`Stop::goal`].
     Goal,
-    /// It spent [`Stop::evaluations`].
+    /// The search used all its [`Stop::evaluations`].
     Budget,
-    /// It bred [`Stop::generations`].
+    /// The search completed [`Stop::generations`].
     Generations,
-    /// It found nothing better for [`Stop::stagnation`] generations.
+    /// The fitness did not improve for [`Stop::stagnation`] generations.
     Stagnation,
 }
 
@@ -81,36 +88,44 @@ impl fmt::Display for Stopped {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Settings {
-    /// Which scores are better. Lower ones by default.
+    /// Whether fitness is minimised or maximised. The default is to minimise.
     pub direction: Direction,
-    /// Decides everything random, the trial seeds included.
+    /// The seed of all randomness, including the trial seeds. The default is 1.
     pub seed: u64,
-    /// When to end.
+    /// The termination criteria. The default is 10,000 evaluations.
     pub stop: Stop,
-    /// Set this if one genome can get different scores. The best single score is then mostly luck,
-    /// so survivors are evaluated again, and the scores of the winner, the hall of fame, a grid and a
-    /// front come from new trials at the end.
+    /// Whether one genome can get different fitness values. The default is `false`.
+    ///
+    /// With noisy fitness, the best single score is mostly luck. If this is set, survivors are
+    /// re-evaluated, and the reported results are means of new trials at the end.
+    #[doc(alias = "stochastic")]
     pub noisy: bool,
-    /// How much of the budget is kept for judging the winner under noise, from 2 to 1,000,000.
-    /// `None` keeps a tenth, and at most 200.
+    /// The evaluations reserved for estimating the winner's fitness under noise. From 2 to
+    /// 1,000,000. The default, `None`, reserves a tenth of the budget and at most 200.
     pub trials: Option<u32>,
-    /// Whether to keep the statistics of every generation, or only of the latest. Nothing else
-    /// grows as a search goes on.
+    /// Whether to keep the statistics of every generation, or only the latest. Nothing else grows
+    /// during a search. The default is `true`.
     pub history: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let (direction, stop) = Default::default();
-        Self { direction, seed: 1, stop, noisy: false, trials: None, history: true }
+        Self {
+            direction: Direction::Minimise,
+            seed: 1,
+            stop: Stop::default(),
+            noisy: false,
+            trials: None,
+            history: true,
+        }
     }
 }
 
 impl Settings {
-    /// The evaluations that are kept for the winner.
+    /// The evaluations reserved for the winner's final trials.
     pub(crate) fn reserve(&self) -> u64 {
-        let share = (self.stop.evaluations / 10).clamp(2, 200);
-        if self.noisy { self.trials.map_or(share, u64::from) } else { 0 }
+        let fraction = (self.stop.evaluations / 10).clamp(2, 200);
+        if self.noisy { self.trials.map_or(fraction, u64::from) } else { 0 }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

@@ -1,46 +1,57 @@
-//! A summary of one generation's scores.
+//! Fitness statistics for one generation.
 
 use std::fmt;
 
 use crate::Direction;
 use crate::cost::Cost;
 
-/// The scores that were told in one generation. Those that failed are counted and left out; if all
-/// did, the four figures are NaN.
+/// Fitness statistics for one generation. Failed evaluations are counted and excluded; if all
+/// failed, the four statistics are NaN.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Statistics {
-    /// Counted from 1.
+    /// The generation's number, from 1.
     pub generation: u64,
-    /// Spent so far, this generation included.
+    /// The total evaluations so far, including this generation's.
     pub evaluations: u64,
-    /// The best score of this generation. Under noise it is too good to be true.
+    /// The best fitness in this generation. Under noise it is optimistically biased.
     #[cfg_attr(feature = "serde", serde(with = "crate::cost::bits"))]
     pub best: f64,
-    /// The mean score.
+    /// The mean fitness.
     #[cfg_attr(feature = "serde", serde(with = "crate::cost::bits"))]
     pub mean: f64,
-    /// The worst score.
+    /// The worst fitness.
     #[cfg_attr(feature = "serde", serde(with = "crate::cost::bits"))]
     pub worst: f64,
-    /// The scores' sample standard deviation; 0 for a single score.
+    /// The sample standard deviation, or 0 for a single value.
     #[cfg_attr(feature = "serde", serde(with = "crate::cost::bits"))]
     pub deviation: f64,
-    /// How many scores were NaN or infinitely bad.
+    /// The number of evaluations that were NaN or infinitely bad.
     pub failed: u32,
 }
 
-/// How many values there are, their mean, and their sample standard deviation.
-pub(crate) fn moments(values: impl Iterator<Item = f64> + Clone) -> (u32, f64, f64) {
-    let (count, sum) =
-        values.clone().fold((0, 0.0), |(count, sum), value| (count + 1, sum + value));
-    let mean = sum / f64::from(count);
-    let squares: f64 = values.map(|value| (value - mean) * (value - mean)).sum();
-    (
-        count,
-        mean,
-        if count == 0 { f64::NAN } else { (squares / f64::from(count.max(2) - 1)).sqrt() },
-    )
+/// The size, mean and sample standard deviation of some values.
+pub(crate) struct Moments {
+    pub count: u32,
+    pub mean: f64,
+    pub deviation: f64,
+}
+
+impl Moments {
+    /// The mean and the deviation are NaN if there are no values.
+    pub fn of(values: impl Iterator<Item = f64> + Clone) -> Self {
+        let mut count = 0;
+        let mut sum = 0.0;
+        for value in values.clone() {
+            count += 1;
+            sum += value;
+        }
+        let mean = sum / f64::from(count);
+        let squares: f64 = values.map(|value| (value - mean) * (value - mean)).sum();
+        let deviation =
+            if count == 0 { f64::NAN } else { (squares / f64::from(count.max(2) - 1)).sqrt() };
+        Self { count, mean, deviation }
+    }
 }
 
 impl Statistics {
@@ -51,7 +62,8 @@ impl Statistics {
         evaluations: u64,
     ) -> Self {
         let usable = costs.iter().copied().filter(|cost| !cost.failed());
-        let (count, mean, deviation) = moments(usable.clone().map(|cost| cost.score(direction)));
+        let Moments { count, mean, deviation } =
+            Moments::of(usable.clone().map(|cost| cost.score(direction)));
         let ends = usable
             .map(|cost| [cost; 2])
             .reduce(|[best, worst], [cost, _]| [best.min(cost), worst.max(cost)]);

@@ -9,7 +9,7 @@ use clap::{Parser, ValueEnum, value_parser};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Algo {
-    /// A genetic algorithm: for many local optima, and genes that act more or less alone.
+    /// A genetic algorithm: for many local optima, and genes that are mostly independent.
     Ga,
     /// CMA-ES with restarts: for genes that interact, and for small budgets.
     Cmaes,
@@ -47,7 +47,7 @@ impl Objective {
 /// writes and flushes a line with a number for each objective and constraint, or `nan` if that evaluation failed.
 #[derive(Clone, Debug, Parser)]
 pub struct Arguments {
-    /// How to search.
+    /// The algorithm.
     #[arg(long)]
     pub algo: Algo,
     /// A TOML file of named genes: real, integer or choice. It replaces --dims, --min and --max.
@@ -72,13 +72,13 @@ pub struct Arguments {
     /// How many copies of the program run at once. The result does not depend on it.
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     pub jobs: u16,
-    /// The budget, counting repeats and all that a checkpoint has spent.
+    /// The budget of evaluations, including re-evaluations and those before a checkpoint.
     #[arg(long, value_name = "N")]
     pub evals: u64,
-    /// The seed of everything random.
+    /// The seed of all randomness.
     #[arg(long, value_name = "S", default_value_t = 1)]
     pub seed: u64,
-    /// One genome can get different answers. The fitness printed is then a mean of fresh trials.
+    /// Fitness is noisy. The printed fitness is then a mean of new trials.
     #[arg(long)]
     pub noisy: bool,
     /// Begin each line with a 32-bit trial seed, shared by the genomes that are compared.

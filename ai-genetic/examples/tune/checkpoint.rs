@@ -66,7 +66,8 @@ fn read<T: DeserializeOwned>(path: &Path, arguments: &Arguments) -> Result<Optio
 /// Replaces the checkpoint, so that it holds all of the old search or all of the new.
 pub fn save(arguments: &Arguments, search: &impl Serialize) -> Result<()> {
     let Some(path) = &arguments.checkpoint else { return Ok(()) };
-    let (problem, command) = (arguments.problem(), arguments.command_line());
+    let problem = arguments.problem();
+    let command = arguments.command_line();
     let body = serde_json::to_string(&Body { problem, command, search })?;
     let text = format!("{KIND} {VERSION} {}\n{body}\n", checksum(&body));
     replace(path, &text).with_context(|| format!("cannot write {}", path.display()))

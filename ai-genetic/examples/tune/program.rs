@@ -46,7 +46,7 @@ impl<'a> Program<'a> {
         running.ask(question, self.arguments).map_err(|cause| anyhow!("`{name}` {cause}"))
     }
 
-    /// Asks it to end, without waiting for that.
+    /// Asks the program to exit, without waiting for it.
     pub fn close_input(&mut self) {
         if let Some(running) = &mut self.running {
             running.child.stdin = None;
@@ -56,7 +56,10 @@ impl<'a> Program<'a> {
 
 impl Evaluator for Program<'_> {
     fn evaluate(&mut self, questions: &[Question], tell: Tell<'_>) -> Result<()> {
-        questions.iter().try_for_each(|question| tell(question.id, &self.ask(&question.line)?))
+        for question in questions {
+            tell(question.id, &self.ask(&question.line)?)?;
+        }
+        Ok(())
     }
 }
 
@@ -79,7 +82,8 @@ fn parse(line: &str, arguments: &Arguments) -> Result<Vec<f64>> {
 
 /// Passes on each line that is not blank, so that the main thread can wait with a timeout.
 fn forward(output: ChildStdout, lines: &SyncSender<Line>) {
-    let (mut output, mut bytes) = (BufReader::new(output), Vec::new());
+    let mut output = BufReader::new(output);
+    let mut bytes = Vec::new();
     while let Ok(1..) = output.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes) {
         let text = String::from_utf8_lossy(&bytes);
         let line =
@@ -101,14 +105,15 @@ impl Running {
     fn start(arguments: &Arguments) -> Result<Self> {
         let mut command = Command::new(&arguments.command[0]);
         command.args(&arguments.command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let (mut child, (sender, lines)) = (command.spawn()?, sync_channel(1));
+        let mut child = command.spawn()?;
+        let (sender, lines) = sync_channel(1);
         let output = child.stdout.take().context("it has no output")?;
         std::thread::spawn(move || forward(output, &sender));
         Ok(Self { child, lines, answered: false })
     }
 
     fn ask(&mut self, question: &str, arguments: &Arguments) -> Result<Vec<f64>> {
-        // A spare line would pass for the next genome's score, and so on for all the rest.
+        // An extra line would be taken as the next genome's score, and shift all the later ones.
         if let Ok((line, _)) = self.lines.try_recv() {
             bail!("printed {} unasked; it must print one line for each genome", quoted(&line));
         }
@@ -143,7 +148,7 @@ impl Running {
         }
     }
 
-    /// Gives it two seconds to end.
+    /// Waits up to two seconds for the program to exit.
     fn wait_briefly(&mut self) -> Option<ExitStatus> {
         (0..400).find_map(|_| {
             std::thread::sleep(Duration::from_millis(5));

@@ -1,4 +1,4 @@
-//! One run of CMA-ES, from a start or a restart until it has converged.
+//! One run of CMA-ES, from a start or restart until it converges.
 
 use rand::Rng;
 
@@ -6,11 +6,11 @@ use super::discrete::{self, Categorical, Nudge};
 use super::fold;
 use super::gaussian::{Gaussian, rank_weights};
 use crate::Numeric;
-use crate::algorithm::{place, recent_share};
+use crate::algorithm::{copy_into, recency_weight};
 use crate::cost::Cost;
 use crate::space::domain::Kind;
 
-/// The generations in which an attempt is kept away from the bounds.
+/// The number of generations in which samples outside the bounds are penalised.
 const EARLY_GENERATIONS: u32 = 60;
 
 #[derive(Clone, Debug)]
@@ -19,22 +19,24 @@ pub(super) struct Attempt {
     pub gaussian: Gaussian,
     pub choices: Vec<Categorical>,
     pub nudges: Vec<Nudge>,
-    /// The average of the recent means, as a share of each gene's scale.
+    /// The average of the recent means, in normalised coordinates.
     pub average: Vec<f64>,
     /// The latest generation's best genome, if it had one.
     pub leader: Option<Vec<f64>>,
-    /// The smoothed median cost, and the least single one.
+    /// The smoothed median cost.
     pub level: Cost,
+    /// The lowest single cost.
     pub best: Cost,
     /// Generations since `best` improved.
     pub idle: u32,
-    /// Generations in a row whose scores were too close together to be worth refining.
+    /// The number of consecutive generations whose costs were too close together to be worth
+    /// refining.
     pub flat: u32,
 }
 
 impl Attempt {
     pub fn new(gaussian: Gaussian, choices: Vec<Categorical>) -> Self {
-        let average = gaussian.mean.iter().map(|&mean| fold::share(mean)).collect();
+        let average = gaussian.mean.iter().map(|&mean| fold::to_unit(mean)).collect();
         let [level, best] = [Cost::FAILED; 2];
         Self {
             gaussian,
@@ -51,7 +53,8 @@ impl Attempt {
 
     /// The genome at the average of the recent means.
     pub fn centre(&self, space: &impl Numeric) -> Vec<f64> {
-        let values = space.domains().zip(&self.average).map(|(domain, &share)| domain.value(share));
+        let values =
+            space.domains().zip(&self.average).map(|(domain, &fraction)| domain.value(fraction));
         let mut genome = Vec::from_iter(values);
         for choice in &self.choices {
             genome[choice.axis] = choice.likeliest();
@@ -59,6 +62,7 @@ impl Attempt {
         genome
     }
 
+    /// The restart criteria: stagnation, flat fitness, a vanishing step size, or numerical trouble.
     pub fn has_converged(&self, space: &impl Numeric, noisy: bool) -> bool {
         let patience = 50 + 30 * self.average.len() / self.gaussian.population().max(1);
         let stuck = !noisy && self.idle as usize > patience;
@@ -83,13 +87,13 @@ impl Attempt {
         self.nudges.clear();
         self.gaussian.sample(count, rng);
         for slot in 0..count {
-            let genome = place(batch, slot, &self.average);
+            let genome = copy_into(batch, slot, &self.average);
             let point = self.gaussian.point(slot).zip(space.domains());
             for (gene, (position, domain)) in genome.iter_mut().zip(point) {
-                *gene = domain.value(fold::share(position));
+                *gene = domain.value(fold::to_unit(position));
             }
             let nudges = &mut self.nudges;
-            discrete::nudge((slot, genome), &self.gaussian, space.domains(), margin, nudges, rng);
+            discrete::nudge(slot, genome, &self.gaussian, space.domains(), margin, nudges, rng);
             for choice in &self.choices {
                 genome[choice.axis] = choice.sample(margin, rng);
             }
@@ -97,7 +101,8 @@ impl Attempt {
         batch.truncate(count);
     }
 
-    /// Learns from a generation. `record` is the cost that an attempt must beat to be of use.
+    /// Learns from a generation. `record` is the cost of the best earlier run, or `None` under
+    /// noise.
     pub fn learn(
         &mut self,
         space: &impl Numeric,
@@ -108,10 +113,12 @@ impl Attempt {
         let mut order = Vec::from_iter(0..costs.len());
         order.sort_by_key(|&slot| costs[slot]);
         let best = costs[order[0]];
-        // Without noise the worst samples are left out, since the margin spoils a few on purpose.
+        // Without noise the worst third is ignored, because the margin deliberately spoils a few
+        // samples.
         let last = if record.is_some() { costs.len() * 2 / 3 } else { costs.len() - 1 };
         let spread = costs[order[last]].get() - best.get();
-        // Scores that differ by a small part of their gap to the record will not close that gap.
+        // If the spread is a small fraction of the gap to the record, refining will not close that
+        // gap.
         let gap = record.map_or(0.0, |record| self.best.min(best).get() - record.get());
         let flat =
             best == costs[order[last]] || spread < (1e-14 * best.get().abs()).max(0.03 * gap);
@@ -136,22 +143,22 @@ impl Attempt {
             }
         }
         if self.gaussian.updates < EARLY_GENERATIONS {
-            self.demote_strays(&mut order);
+            self.penalise_out_of_bounds(&mut order);
         }
-        let share = recent_share(self.gaussian.updates.into());
+        let fraction = recency_weight(self.gaussian.updates.into());
         self.gaussian.update(&order, &weights);
         discrete::recentre(&mut self.gaussian, space.domains());
         for (average, &mean) in self.average.iter_mut().zip(&self.gaussian.mean) {
-            *average += (fold::share(mean) - *average) * share;
+            *average += (fold::to_unit(mean) - *average) * fraction;
         }
     }
 
-    /// Moves samples down the ranking by how far outside the bounds they lie.
+    /// Penalises the rank of samples by how far outside the bounds they lie.
     ///
-    /// The fold bends a straight valley where it meets a bound, and a distribution that drifts there
-    /// while it is still wide needs thousands of evaluations to get out. Later there is no such
-    /// penalty, so an optimum on a bound is still found exactly.
-    fn demote_strays(&self, order: &mut [usize]) {
+    /// The fold bends a straight valley where it meets a bound, and a distribution that drifts
+    /// there while it is still wide needs thousands of evaluations to escape. Later generations
+    /// have no penalty, so an optimum on a bound is still found exactly.
+    fn penalise_out_of_bounds(&self, order: &mut [usize]) {
         let mut keys = vec![Cost::FAILED; order.len()];
         for (rank, &slot) in order.iter().enumerate() {
             let excesses = self.gaussian.point(slot).enumerate().map(|(axis, position)| {
@@ -163,10 +170,10 @@ impl Attempt {
         order.sort_by_key(|&slot| keys[slot]);
     }
 
-    pub fn is_sound(&self, space: &impl Numeric) -> bool {
+    pub fn is_consistent(&self, space: &impl Numeric) -> bool {
         let genes = space.domains().len();
         let choices = Categorical::all(space.domains(), None);
-        self.gaussian.is_sound(genes)
+        self.gaussian.is_consistent(genes)
             && self.average.len() == genes
             && self.nudges.iter().all(|nudge| nudge.axis < genes && nudge.shift.abs() <= 1.0)
             && self.leader.iter().all(|genome| space.contains(genome))

@@ -1,37 +1,39 @@
-//! A coordinate search from the point where an attempt converged.
+//! A coordinate search from the point where a run of CMA-ES converged.
 //!
-//! A converged distribution cannot see past a ridge or a plateau, such as that of a gene which the
-//! game rounds to on or off. Scanning each gene alone across its whole range finds what lies beyond
-//! for a few dozen evaluations a gene, where a restart takes hundreds and may miss it again.
+//! A converged distribution cannot see past a ridge or a plateau, such as that of a gene that the
+//! game rounds to on or off. Scanning each gene alone across its whole range finds what lies
+//! beyond, for a few dozen evaluations per gene. A restart takes hundreds, and may miss it again.
 
 use rand::Rng;
 
-use crate::algorithm::place;
+use crate::algorithm::copy_into;
 use crate::cost::Cost;
 use crate::space::domain::Kind;
 use crate::{Numeric, draw};
 
-/// The most values tried in a gene's coarse scan: one in each equal part of its range.
+/// The maximum number of values in a gene's coarse scan, which is a stratified sample of its range.
 const COARSE: usize = 40;
-/// The best few of those get a fine scan of this many values each.
+/// The number of best coarse values that get a fine scan.
 const SHORTLIST: usize = 4;
+/// The number of values in each fine scan.
 const FINE: usize = 6;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Probe {
+#[cfg_attr(feature = "serde", serde(rename = "Probe"))]
+pub(super) struct CoordinateSearch {
     pub genome: Vec<f64>,
     cost: Cost,
-    /// The gene that the generation under way scans.
+    /// The gene that the current generation scans.
     axis: usize,
-    /// The shares around which a fine scan is under way; empty during a coarse scan.
+    /// The normalised centres of the fine scans, or empty during a coarse scan.
     shortlist: Vec<f64>,
     /// How many genes have been scanned since the last improvement.
     fruitless: usize,
     pub improved: bool,
 }
 
-impl Probe {
+impl CoordinateSearch {
     pub fn new(genome: Vec<f64>, cost: Cost) -> Self {
         Self { genome, cost, axis: 0, shortlist: Vec::new(), fruitless: 0, improved: false }
     }
@@ -40,7 +42,7 @@ impl Probe {
         self.fruitless >= self.genome.len()
     }
 
-    /// The size of the generation under way.
+    /// The size of the current generation.
     pub fn batch_size(&self, space: &impl Numeric) -> usize {
         match space.domains().nth(self.axis) {
             None => 0,
@@ -54,14 +56,14 @@ impl Probe {
         let Some(domain) = space.domains().nth(self.axis) else { return };
         let size = self.batch_size(space);
         for slot in 0..size {
-            let share = match self.shortlist.get(slot / FINE) {
+            let normalised = match self.shortlist.get(slot / FINE) {
                 Some(centre) => {
                     let along = ((slot % FINE) as f64 + draw::unit(rng)) / FINE as f64;
                     centre + 1.5 * (along - 0.5) / COARSE as f64
                 }
                 None => (slot as f64 + draw::unit(rng)) / size as f64,
             };
-            place(batch, slot, &self.genome)[self.axis] = domain.value(share);
+            copy_into(batch, slot, &self.genome)[self.axis] = domain.value(normalised);
         }
         batch.truncate(size);
     }
@@ -78,7 +80,7 @@ impl Probe {
         }
         if self.shortlist.is_empty() && costs.len() == COARSE && domain.kind != Kind::Choice {
             let best = order[..SHORTLIST].iter();
-            self.shortlist.extend(best.map(|&slot| domain.share(batch[slot][self.axis])));
+            self.shortlist.extend(best.map(|&slot| domain.normalise(batch[slot][self.axis])));
             return;
         }
         self.shortlist.clear();

@@ -1,11 +1,12 @@
 //! Integer and categorical genes in CMA-ES.
 //!
-//! Once a rounded gene's deviation is well under its step, every sample has the same value, and the
-//! gene is stuck. A *margin* prevents that: the least chance that a sample has another value (Hamano
-//! and others, "CMA-ES with margin"). Here it is the chance of a step to a neighbouring value.
+//! Once a rounded gene's standard deviation is well below 1, every sample has the same value, and
+//! the gene is stuck. A *margin* prevents that: a minimum probability that a sample has another
+//! value (Hamano and others, "CMA-ES with Margin", 2022). Here it is the probability of a step to
+//! an adjacent value.
 //!
-//! A categorical gene has no order for a normal distribution to
-//! use, so it has a probability for each option, with the same margin.
+//! A categorical gene has no order for a normal distribution to use. It has a probability for each
+//! option instead, with the same margin.
 
 use rand::Rng;
 
@@ -21,22 +22,24 @@ pub(super) fn margin(domains: impl Iterator<Item = Domain>) -> f64 {
     (0.2 / discrete.count() as f64).min(0.15)
 }
 
-/// An integer gene of one sample that the margin moved to a neighbouring value.
+/// An integer gene of one sample that the margin moved to an adjacent value.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Nudge {
     pub slot: usize,
     pub axis: usize,
-    /// How far the mean must move along the line to give that value.
+    /// How far the mean must move to give that value.
     pub shift: f64,
 }
 
-/// With the chance `margin`, moves each integer gene of a sample by one, and notes that in `nudges`.
+/// Moves each integer gene of a sample by one with probability `margin`, and records that in
+/// `nudges`.
 ///
 /// The normal distribution is left to converge. Widening it instead would let the failed samples of
-/// settled genes distort the covariance of all the others.
+/// converged genes distort the covariance of all the others.
 pub(super) fn nudge(
-    (slot, genome): (usize, &mut [f64]),
+    slot: usize,
+    genome: &mut [f64],
     gaussian: &Gaussian,
     domains: impl Iterator<Item = Domain>,
     margin: f64,
@@ -49,22 +52,23 @@ pub(super) fn nudge(
         }
         let [low, high] = domain.bounds;
         let up = *gene <= low || *gene < high && draw::chance(0.5, rng);
-        let old = domain.share(*gene);
+        let old = domain.normalise(*gene);
         *gene += if up { 1.0 } else { -1.0 };
-        let shift = (domain.share(*gene) - old) * fold::slope(gaussian.mean[axis]);
+        let shift = (domain.normalise(*gene) - old) * fold::slope(gaussian.mean[axis]);
         nudges.push(Nudge { slot, axis, shift });
     }
 }
 
-/// Draws the mean of each settled integer gene toward the middle of its value's cell. Nothing else
-/// holds it there, and at the cell's edge half of the samples would fail.
+/// Pulls the mean of each converged integer gene toward the centre of its value's interval. Nothing
+/// else holds it there, and at the interval's edge half of the samples would round to another
+/// value.
 pub(super) fn recentre(gaussian: &mut Gaussian, domains: impl Iterator<Item = Domain>) {
     for (axis, domain) in domains.enumerate().filter(|(_, domain)| domain.kind == Kind::Integer) {
         let mean = gaussian.mean[axis];
-        let value = domain.value(fold::share(mean));
-        let cell = domain.share(value + 0.5) - domain.share(value - 0.5);
+        let value = domain.value(fold::to_unit(mean));
+        let cell = domain.normalise(value + 0.5) - domain.normalise(value - 0.5);
         if gaussian.deviation(axis) < cell / 2.0 {
-            let gap = fold::position(domain.share(value)) - fold::reflect(mean);
+            let gap = fold::from_unit(domain.normalise(value)) - fold::reflect(mean);
             gaussian.mean[axis] += 0.3 * gap * fold::slope(mean);
         }
     }
@@ -74,7 +78,7 @@ pub(super) fn recentre(gaussian: &mut Gaussian, domains: impl Iterator<Item = Do
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Categorical {
-    /// Which gene it is.
+    /// The index of the gene.
     pub axis: usize,
     probabilities: Vec<f64>,
 }
@@ -93,15 +97,15 @@ impl Categorical {
         choices.map(new).collect()
     }
 
-    /// Draws an option: with the chance `margin` any one, and otherwise by the probabilities.
+    /// Draws an option: uniformly with probability `margin`, and otherwise from the distribution.
     pub fn sample(&self, margin: f64, rng: &mut impl Rng) -> f64 {
         if draw::chance(margin, rng) {
             return draw::below(self.probabilities.len(), rng) as f64;
         }
-        let mut left = draw::unit(rng);
+        let mut remaining = draw::unit(rng);
         let drawn = self.probabilities.iter().position(|probability| {
-            left -= probability;
-            left < 0.0
+            remaining -= probability;
+            remaining < 0.0
         });
         drawn.map_or_else(|| self.likeliest(), |option| option as f64)
     }
@@ -124,7 +128,7 @@ impl Categorical {
         }
     }
 
-    /// Whether this has the gene and the options of `other`, and probabilities that make sense.
+    /// Whether this has the same gene and number of options as `other`, and valid probabilities.
     pub fn is_like(&self, other: &Self) -> bool {
         (self.axis, self.probabilities.len()) == (other.axis, other.probabilities.len())
             && self.probabilities.iter().all(|probability| (0.0..=1.001).contains(probability))

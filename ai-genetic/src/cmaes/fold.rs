@@ -1,8 +1,10 @@
-//! Bounds for a search that has none: the endless line is folded onto the shares from 0 to 1.
+//! Box constraint handling: CMA-ES samples the whole real line, which is folded onto the interval
+//! from 0 to 1.
 //!
-//! The folds are rounded, so an optimum on a bound is the bottom of a smooth bowl.
+//! The mapping is linear in the middle, quadratic near each bound, and mirrored beyond. An optimum
+//! on a bound is therefore the minimum of a smooth function.
 
-/// The share of the range at each end that is curved.
+/// The fraction of the range at each end where the mapping is quadratic.
 const BEND: f64 = 0.05;
 /// The distance from one fold to the next.
 const SPAN: f64 = 1.0 + 2.0 * BEND;
@@ -13,14 +15,14 @@ pub(super) fn reflect(position: f64) -> f64 {
     libm::remainder(position + BEND, 2.0 * SPAN).abs() - BEND
 }
 
-/// 1 where the share rises along the line, and −1 where it is mirrored.
+/// 1 where the mapping increases, and −1 where it is mirrored.
 pub(super) fn slope(position: f64) -> f64 {
     libm::remainder(position + BEND, 2.0 * SPAN).signum()
 }
 
-/// The share at a position on the line. Between the bends the two are equal.
+/// Maps a position on the line to the unit interval. It is the identity between the bends.
 #[inline]
-pub(super) fn share(position: f64) -> f64 {
+pub(super) fn to_unit(position: f64) -> f64 {
     if (BEND..=1.0 - BEND).contains(&position) {
         return position;
     }
@@ -32,11 +34,13 @@ pub(super) fn share(position: f64) -> f64 {
     }
 }
 
-/// The position between the two nearest folds that has this share.
-pub(super) fn position(share: f64) -> f64 {
-    match share.clamp(0.0, 1.0) {
-        share if share < BEND => (4.0 * BEND * share).sqrt() - BEND,
-        share if share > 1.0 - BEND => 1.0 + BEND - (4.0 * BEND * (1.0 - share)).sqrt(),
-        share => share,
+/// The inverse of [`to_unit`], between the two nearest folds.
+pub(super) fn from_unit(normalised: f64) -> f64 {
+    match normalised.clamp(0.0, 1.0) {
+        normalised if normalised < BEND => (4.0 * BEND * normalised).sqrt() - BEND,
+        normalised if normalised > 1.0 - BEND => {
+            1.0 + BEND - (4.0 * BEND * (1.0 - normalised)).sqrt()
+        }
+        normalised => normalised,
     }
 }

@@ -1,10 +1,11 @@
-//! The normal distribution that CMA-ES samples, and how it learns.
+//! The multivariate normal distribution that CMA-ES samples, and its update.
 //!
-//! A sample is mean + step · diag(scales) · A · z, where z is standard normal. The covariance is
-//! never stored or factorised: its square root A is updated directly, as in Beyer and Sendhoff's
-//! matrix adaptation, so every generation takes the same time, in the square of the genes. The
-//! rates are those of Akimoto and Hansen (2020), with negative weights for the worse half. The
-//! diagonal form has no A, and learns only the scales.
+//! A sample is mean + σ · diag(scales) · A · z, where σ is the step size and z is standard normal.
+//! The covariance matrix is never stored or factorised. Its square root A is updated directly, as
+//! in the matrix adaptation evolution strategy (Beyer and Sendhoff, 2017), so every generation
+//! takes the same quadratic time. The learning rates are those of Akimoto and Hansen (2020), with
+//! negative weights for the worse half (active CMA). The diagonal form has no A, and learns only
+//! the scales.
 
 use rand::Rng;
 
@@ -15,27 +16,31 @@ use crate::draw;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Gaussian {
     pub mean: Vec<f64>,
+    /// The step size σ.
     pub step: f64,
     pub scales: Vec<f64>,
     /// A, row by row; empty in the diagonal form.
     pub root: Vec<f64>,
     /// The length of each row of A.
     pub lengths: Vec<f64>,
-    /// The evolution paths, which are fading sums of the winning z: for the step and the shape.
+    /// The evolution paths for the step size and for the covariance: decaying sums of the selected
+    /// z.
     pub paths: [Vec<f64>; 2],
     pub updates: u32,
-    /// The generation under way, sample by sample: z, and A · z.
+    /// z for each sample of the current generation.
     pub normals: Vec<f64>,
+    /// A · z for each sample.
     pub shaped: Vec<f64>,
 }
 
-/// How many equal weights these are worth.
+/// The variance effective selection mass μ_eff: the number of equal weights that these are
+/// equivalent to.
 fn effective_count(weights: &[f64]) -> f64 {
     let sum: f64 = weights.iter().sum();
     sum * sum / dot(weights, weights)
 }
 
-/// The weight of each rank. Those of the better half sum to 1, and the others to −1.
+/// The recombination weight of each rank. The better half sums to 1, and the rest to −1.
 pub(super) fn rank_weights(count: usize) -> Vec<f64> {
     let weight = |rank| libm::log((count + 1) as f64 / (2 * rank) as f64);
     let mut weights = Vec::from_iter((1..=count).map(weight));
@@ -49,42 +54,46 @@ pub(super) fn rank_weights(count: usize) -> Vec<f64> {
     weights
 }
 
-/// How fast a covariance learns from its path and from a generation.
+/// The learning rates of the covariance.
 struct Rates {
+    /// The cumulation rate of the evolution path, c_c.
     path: f64,
+    /// The rate of the rank-one update from the path, c_1.
     rank_one: f64,
-    rank_many: f64,
-    /// What the negative weights are multiplied by.
+    /// The rate of the rank-μ update from the samples, c_μ.
+    rank_mu: f64,
+    /// The multiplier of the negative weights.
     negative: f64,
 }
 
 impl Rates {
-    /// The rates for a covariance with `freedom` numbers to learn for each gene.
-    fn new(genes: f64, freedom: f64, weights: &[f64]) -> Self {
+    /// The rates for a covariance with `degrees_of_freedom` degrees of freedom for each gene.
+    fn new(genes: f64, degrees_of_freedom: f64, weights: &[f64]) -> Self {
         let (good, bad) = weights.split_at(weights.len() / 2);
-        let parents = effective_count(good);
+        let mu_effective = effective_count(good);
         let count = weights.len() as f64;
-        let rank_one = 1.0 / (2.0 * (freedom + 1.0) * libm::pow(genes + 1.0, 0.75) + parents / 2.0);
-        let worth = parents + 1.0 / parents - 2.0 + count / (2.0 * (count + 5.0));
-        let rank_many = (worth * rank_one).min(1.0 - rank_one);
+        let rank_one = 1.0
+            / (2.0 * (degrees_of_freedom + 1.0) * libm::pow(genes + 1.0, 0.75)
+                + mu_effective / 2.0);
+        let rank_mu_ratio = mu_effective + 1.0 / mu_effective - 2.0 + count / (2.0 * (count + 5.0));
+        let rank_mu = (rank_mu_ratio * rank_one).min(1.0 - rank_one);
         let negative =
-            (1.0 + rank_one / rank_many).min(1.0 + 2.0 * effective_count(bad) / (parents + 2.0));
-        Self { path: (parents * rank_one).sqrt() / 2.0, rank_one, rank_many, negative }
+            (1.0 + rank_one / rank_mu).min(1.0 + 2.0 * effective_count(bad) / (mu_effective + 2.0));
+        Self { path: (mu_effective * rank_one).sqrt() / 2.0, rank_one, rank_mu, negative }
     }
 
     /// The rate of a sample with this weight and this z.
     fn of_sample(&self, weight: f64, normal: &[f64]) -> f64 {
         if weight >= 0.0 {
-            return self.rank_many * weight;
+            return self.rank_mu * weight;
         }
         // Without the division, one long and bad sample could flatten the distribution.
-        self.rank_many * weight * self.negative * normal.len() as f64
-            / dot(normal, normal).max(1e-12)
+        self.rank_mu * weight * self.negative * normal.len() as f64 / dot(normal, normal).max(1e-12)
     }
 
-    /// The total of all the rates, by which the old covariance fades.
+    /// The sum of all the rates, by which the old covariance decays.
     fn total(&self) -> f64 {
-        self.rank_one + self.rank_many * (1.0 - self.negative)
+        self.rank_one + self.rank_mu * (1.0 - self.negative)
     }
 }
 
@@ -108,7 +117,7 @@ impl Gaussian {
         }
     }
 
-    /// How many samples the generation under way has.
+    /// The number of samples in the current generation.
     pub fn population(&self) -> usize {
         self.normals.len() / self.mean.len().max(1)
     }
@@ -131,7 +140,7 @@ impl Gaussian {
         matrix::multiply(&self.root, genes, &self.normals, &mut self.shaped);
     }
 
-    /// Where a sample of the generation lies.
+    /// The coordinates of one sample.
     pub fn point(&self, slot: usize) -> impl Iterator<Item = f64> + '_ {
         let offsets = self.shaped[slot * self.mean.len()..].iter().zip(&self.scales);
         self.mean
@@ -145,7 +154,8 @@ impl Gaussian {
         let genes = self.mean.len();
         let size = genes as f64;
         let good = &weights[..weights.len() / 2];
-        let parents = effective_count(good);
+        let mu_effective = effective_count(good);
+        // Recombination: move the mean by the weighted average of the better half.
         let [normal_move, shaped_move] = [&self.normals, &self.shaped].map(|samples| {
             let mut sum = vec![0.0; genes];
             for (&weight, &slot) in good.iter().zip(order) {
@@ -157,35 +167,42 @@ impl Gaussian {
             *mean += self.step * scale * moved;
         }
 
-        let follow = |path: &mut Vec<f64>, rate: f64, share: f64| {
-            let gain = share * (rate * (2.0 - rate) * parents).sqrt();
+        // Update the evolution paths. `expected` approximates the mean length of a standard normal
+        // vector.
+        let accumulate = |path: &mut Vec<f64>, rate: f64, switch: f64| {
+            let gain = switch * (rate * (2.0 - rate) * mu_effective).sqrt();
             for (value, moved) in path.iter_mut().zip(&normal_move) {
                 *value = (1.0 - rate) * *value + gain * moved;
             }
         };
-        let step_rate = (parents + 2.0) / (size + parents + 3.0);
-        follow(&mut self.paths[0], step_rate, 1.0);
+        let step_rate = (mu_effective + 2.0) / (size + mu_effective + 3.0);
+        accumulate(&mut self.paths[0], step_rate, 1.0);
         self.updates = self.updates.saturating_add(1);
         let expected = size.sqrt() * (1.0 - 1.0 / (4.0 * size) + 1.0 / (21.0 * size * size));
-        let pace = dot(&self.paths[0], &self.paths[0]).sqrt() / expected;
-        let warmth = (1.0 - libm::pow(1.0 - step_rate, 2.0 * f64::from(self.updates))).sqrt();
-        // While the step is far too small, a long path says nothing about the shape.
-        let steady = f64::from(pace / warmth < 1.4 + 2.0 / (size + 1.0));
-        let freedom = if self.root.is_empty() { 1.0 } else { (size + 1.0) / 2.0 };
-        let rates = Rates::new(size, freedom, weights);
-        follow(&mut self.paths[1], rates.path, steady);
+        let relative_path_length = dot(&self.paths[0], &self.paths[0]).sqrt() / expected;
+        let bias_correction =
+            (1.0 - libm::pow(1.0 - step_rate, 2.0 * f64::from(self.updates))).sqrt();
+        // The Heaviside switch h_σ: while the step size is far too small, a long path says nothing
+        // about the covariance.
+        let heaviside =
+            f64::from(relative_path_length / bias_correction < 1.4 + 2.0 / (size + 1.0));
+        let degrees_of_freedom = if self.root.is_empty() { 1.0 } else { (size + 1.0) / 2.0 };
+        let rates = Rates::new(size, degrees_of_freedom, weights);
+        accumulate(&mut self.paths[1], rates.path, heaviside);
         if self.root.is_empty() {
             self.update_scales(order, weights, &rates);
         } else {
             self.update_root(order, weights, &rates);
         }
 
-        // Orthogonal samples make the path steadier, so the usual damping is cut by a fifth.
-        let crowd = (((parents - 1.0) / (size + 1.0)).sqrt() - 1.0).max(0.0);
-        let damping = 0.8 * (1.0 + step_rate + 2.0 * crowd);
-        self.step *= libm::exp((step_rate / damping * (pace - 1.0)).min(1.0));
+        // Cumulative step-size adaptation. Orthogonal samples make the path less noisy, so the
+        // usual damping is reduced by a fifth.
+        let large_population = (((mu_effective - 1.0) / (size + 1.0)).sqrt() - 1.0).max(0.0);
+        let damping = 0.8 * (1.0 + step_rate + 2.0 * large_population);
+        self.step *= libm::exp((step_rate / damping * (relative_path_length - 1.0)).min(1.0));
         for axis in 0..genes {
-            // Wider than the box, all samples are alike.
+            // Cap the deviation at the width of the bounds. Beyond that, folded samples are just
+            // uniform.
             self.scales[axis] /= self.deviation(axis).max(1.0);
         }
     }
@@ -209,7 +226,7 @@ impl Gaussian {
     fn update_root(&mut self, order: &[usize], weights: &[f64], rates: &Rates) {
         let genes = self.mean.len();
         // Even if every bad sample lies along one line, the distribution keeps a width along it.
-        let negative = rates.negative.min(0.8 / (rates.rank_many * genes as f64));
+        let negative = rates.negative.min(0.8 / (rates.rank_mu * genes as f64));
         let rates = Rates { negative, ..*rates };
         let mut shaped_path = vec![0.0; genes];
         matrix::multiply(&self.root, genes, &self.paths[1], &mut shaped_path);
@@ -234,27 +251,28 @@ impl Gaussian {
     }
 
     /// Whether every list has its length for `genes` axes, and only finite numbers.
-    pub fn is_sound(&self, genes: usize) -> bool {
-        let sound =
+    pub fn is_consistent(&self, genes: usize) -> bool {
+        let is_valid =
             |list: &Vec<f64>, length| list.len() == length && list.iter().all(|x| x.is_finite());
         let mut vectors = self.paths.iter().chain([&self.mean, &self.scales, &self.lengths]);
-        vectors.all(|list| sound(list, genes))
-            && (self.root.is_empty() || sound(&self.root, genes.saturating_mul(genes)))
+        vectors.all(|list| is_valid(list, genes))
+            && (self.root.is_empty() || is_valid(&self.root, genes.saturating_mul(genes)))
             && [&self.normals, &self.shaped]
                 .iter()
-                .all(|list| sound(list, self.population() * genes))
+                .all(|list| is_valid(list, self.population() * genes))
             && self.step > 0.0
             && self.step.is_finite()
     }
 }
 
-/// Turns each group of vectors at right angles to each other, keeping their lengths (Gram-Schmidt).
-/// Each is still standard normal, and together they cover the directions more evenly.
+/// Orthogonal sampling: makes each group of vectors mutually orthogonal by Gram–Schmidt, and keeps
+/// their lengths. Each is still standard normal, and together they cover the directions more
+/// evenly.
 fn orthogonalise(vectors: &mut [f64], genes: usize) {
-    // The work is in the square of a group's size.
-    const MOST: usize = 32;
-    for group in vectors.chunks_mut(MOST.min(genes) * genes) {
-        let mut squares = [0.0; MOST];
+    // The cost is quadratic in the size of a group.
+    const MAX_GROUP: usize = 32;
+    for group in vectors.chunks_mut(MAX_GROUP.min(genes) * genes) {
+        let mut squares = [0.0; MAX_GROUP];
         for index in 0..group.len() / genes {
             let (earlier, rest) = group.split_at_mut(index * genes);
             let vector = &mut rest[..genes];

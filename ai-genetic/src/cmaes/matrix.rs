@@ -1,7 +1,7 @@
-//! The two passes over the square matrix, which take nearly all of the time with many genes.
+//! The two passes over the square matrix, which dominate the time with many genes.
 //!
-//! Matrices and lists of vectors are stored row by row. Sums run in a fixed order, so the bits are
-//! the same with any SIMD instructions.
+//! Matrices and lists of vectors are stored in row-major order. Sums have a fixed order, so results
+//! are bit-identical at every SIMD level.
 
 use fearless_simd::{Level, Simd, dispatch};
 
@@ -50,6 +50,7 @@ pub(super) fn multiply(matrix: &[f64], size: usize, vectors: &[f64], products: &
 
 /// A change of a matrix A to A · (keep · I + Σ weight · v vᵀ).
 pub(super) struct Update<'a> {
+    /// The factor by which the old matrix decays.
     pub keep: f64,
     pub terms: &'a [Term<'a>],
 }
@@ -57,8 +58,9 @@ pub(super) struct Update<'a> {
 /// One weighted outer product of an [`Update`].
 pub(super) struct Term<'a> {
     pub weight: f64,
-    /// v, and A · v.
+    /// v.
     pub vector: &'a [f64],
+    /// A · v.
     pub product: &'a [f64],
 }
 
@@ -131,7 +133,8 @@ mod tests {
         let mut new = old.clone();
         Update { keep: 0.9, terms: &terms }.apply(&mut new, &mut [0.0; SIZE]);
         for (index, value) in new.into_iter().enumerate() {
-            let (row, column) = (index / SIZE, index % SIZE);
+            let row = index / SIZE;
+            let column = index % SIZE;
             let middle = |k: usize| {
                 let outer = terms.iter().map(|t| t.weight * t.vector[k] * t.vector[column]);
                 0.9 * f64::from(k == column) + outer.sum::<f64>()

@@ -117,7 +117,7 @@ impl OldAttempt {
         let Self { gaussian, average, leader, level, best, idle, flat } = self;
         let gaussian = gaussian.migrate(samples)?;
         let average =
-            space.domains().zip(average).map(|(domain, gene)| domain.share(gene)).collect();
+            space.domains().zip(average).map(|(domain, gene)| domain.normalise(gene)).collect();
         Some(Attempt {
             gaussian,
             choices: Vec::new(),

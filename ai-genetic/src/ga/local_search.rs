@@ -1,35 +1,37 @@
-//! The local search with which a GA for tours begins.
+//! The local search that a GA for tours runs first: hill climbing by 2-opt (Croes, 1958) and Or-opt
+//! (Or, 1976) moves.
 //!
-//! A population of long tours improves far more slowly than one tour does, so the GA first descends
-//! from a single tour by 2-opt and Or-opt moves. It sees no distances, only each tour's score. But
-//! towns that are neighbours in the tour, or lately were, are probably close, so a short random walk
-//! along those edges finds a town worth connecting to. A generation tries many such moves on one
-//! tour, and all that shortened it are made together.
+//! A population of long tours improves far more slowly than a single tour, so the GA first takes
+//! one tour to a local optimum. It cannot see distances, only each tour's fitness. But cities that
+//! are adjacent in the tour, or recently were, are probably close, so a short random walk along
+//! those edges finds a good candidate for a new edge. Each generation tries many moves on the same
+//! tour, and all the improving ones are applied together.
 
 use rand::Rng;
 
 use crate::cost::Cost;
 use crate::draw;
 
-/// How many earlier neighbours are remembered for each town.
+/// The number of former neighbours that are remembered for each city.
 const REMEMBERED: usize = 4;
-/// The longest segment that an Or-opt move carries.
+/// The maximum number of cities that an Or-opt move relocates.
 const LONGEST_SEGMENT: u32 = 3;
 
-/// Where the local search stands.
+/// The phase of the local search.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum LocalSearch {
-    /// The first generation is not scored yet.
+    /// The first generation has not been evaluated yet.
     Waiting,
     Descending(Descent),
-    /// It is at a local optimum, and the generation under way is a new random population.
+    /// The tour is at a local optimum, and the current generation is a new random population.
     Reseeding,
     /// The GA has taken over.
     Finished,
 }
 
-/// A change that makes `town` a neighbour of `target`, and parts each from one old neighbour.
+/// A move that adds an edge from `town` to `target`, and removes the edge from each to one old
+/// neighbour. The field names are part of the save format.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Move {
@@ -37,26 +39,26 @@ struct Move {
     town_leaves: u32,
     target: u32,
     target_leaves: u32,
-    /// 0 for a reversal (2-opt), or else how many towns from `town` on are moved (Or-opt).
+    /// 0 for a reversal (2-opt), or else the number of cities that are relocated, starting at
+    /// `town` (Or-opt).
     segment: u32,
 }
 
 impl Move {
-    /// Changes `tour`, whose towns are at `positions`, and says whether the move was possible.
+    /// Applies the move to `tour`, given each city's position, and returns whether the move was
+    /// valid.
     fn apply(self, tour: &mut [u32], positions: &[usize]) -> bool {
         let count = tour.len();
-        // An edge is known by its earlier position. The flag says whether `from` is at that end.
+        // An edge is identified by its earlier position. The flag says whether `from` is at that
+        // end.
         let edge = |from: u32, to: u32| {
             let [from, to] = [from, to].map(|town| positions[town as usize]);
             let forward = (from + 1) % count == to;
             (forward || (to + 1) % count == from)
                 .then_some((if forward { from } else { to }, forward))
         };
-        let Some(((cut, forward), (gap, target_first))) =
-            edge(self.town, self.town_leaves).zip(edge(self.target, self.target_leaves))
-        else {
-            return false;
-        };
+        let Some((cut, forward)) = edge(self.town, self.town_leaves) else { return false };
+        let Some((gap, target_first)) = edge(self.target, self.target_leaves) else { return false };
         if self.segment == 0 {
             let possible = forward == target_first && (2..count - 1).contains(&cut.abs_diff(gap));
             if possible {
@@ -73,7 +75,7 @@ impl Move {
         if end > count || (start..end).contains(&gap) || (gap + 1) % count == start {
             return false;
         }
-        // The town must come first in the segment if the target comes before the gap.
+        // The city must come first in the segment if the target comes before the gap.
         if forward == target_first {
             tour[start..end].reverse();
         }
@@ -86,14 +88,15 @@ impl Move {
     }
 }
 
-/// The descent from one tour.
+/// The state of hill climbing on one tour.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Descent {
-    /// The first candidate of the generation under way. Each of the others is one move from it.
+    /// The first candidate of the current generation. Each of the others differs from it by one
+    /// move.
     tour: Vec<u32>,
     moves: Vec<Move>,
-    /// Each town's earlier neighbours, the latest first.
+    /// Each city's former neighbours, most recent first.
     former: Vec<[u32; REMEMBERED]>,
     /// Evaluations since the best score improved.
     idle: u64,
@@ -102,7 +105,7 @@ pub(super) struct Descent {
 }
 
 impl Descent {
-    /// The fewest towns and members that a descent works with.
+    /// The minimum number of cities, and the minimum population, for the local search.
     pub const SMALLEST: usize = 8;
 
     pub fn new(tour: &[u32]) -> Self {
@@ -110,12 +113,12 @@ impl Descent {
         Self { tour: tour.to_vec(), moves: Vec::new(), former, idle: 0, positions: Vec::new() }
     }
 
-    /// Whether it has tried about as many moves in vain as the tour has.
+    /// Whether about as many moves have failed as the tour has, which indicates a local optimum.
     pub fn is_stuck(&self) -> bool {
         self.idle > (self.tour.len() as u64).pow(2)
     }
 
-    fn locate_towns(&mut self) {
+    fn update_positions(&mut self) {
         self.positions.resize(self.tour.len(), 0);
         for (position, &town) in self.tour.iter().enumerate() {
             self.positions[town as usize] = position;
@@ -130,11 +133,11 @@ impl Descent {
     fn draw_move(&self, rng: &mut impl Rng) -> Move {
         let town = draw::below(self.tour.len(), rng) as u32;
         let mut target = town;
-        // Targets from all the towns keep every move within reach, and are what helps at first.
+        // Uniformly random targets keep every move reachable, and work best while the tour is poor.
         if draw::chance(0.4, rng) {
             target = draw::below(self.tour.len(), rng) as u32;
         } else {
-            for _ in 0..=draw::several(None, rng) {
+            for _ in 0..=draw::mutation_count(None, rng) {
                 target = match draw::below(REMEMBERED + 4, rng) {
                     age @ ..REMEMBERED => self.former[target as usize][age],
                     other => self.neighbour(target, other % 2 == 0),
@@ -149,17 +152,22 @@ impl Descent {
             town_leaves: self.neighbour(town, forward),
             target,
             target_leaves: self.neighbour(target, side),
-            segment: if reversal { 0 } else { draw::several(None, rng).min(LONGEST_SEGMENT) },
+            segment: if reversal {
+                0
+            } else {
+                draw::mutation_count(None, rng).min(LONGEST_SEGMENT)
+            },
         }
     }
 
     /// Overwrites the tours of a generation.
     pub fn propose<'a>(&mut self, batch: impl Iterator<Item = &'a mut [u32]>, rng: &mut impl Rng) {
-        self.locate_towns();
+        self.update_positions();
         self.moves.clear();
         for (slot, child) in batch.enumerate() {
             child.copy_from_slice(&self.tour);
-            // With `SMALLEST` towns or more, most moves to a random target are possible.
+            // This terminates: with at least `SMALLEST` cities, most moves to a random target are
+            // valid.
             while self.moves.len() < slot {
                 let drawn = self.draw_move(rng);
                 if drawn.apply(child, &self.positions) {
@@ -169,25 +177,27 @@ impl Descent {
         }
     }
 
-    /// Takes a generation's costs, and the best tour before that generation with its cost.
+    /// Applies the improving moves of a generation. `best_tour` and `best_cost` are from before
+    /// that generation.
     pub fn learn(&mut self, costs: &[Cost], best_tour: &[u32], best_cost: Cost) {
-        let least = costs.iter().copied().min().unwrap_or(Cost::FAILED);
+        let min_cost = costs.iter().copied().min().unwrap_or(Cost::FAILED);
         self.idle =
-            if least < best_cost { 0 } else { self.idle.saturating_add(costs.len() as u64) };
-        if least > best_cost {
-            // The score is not a plain sum of edges, and the last moves did not add up.
+            if min_cost < best_cost { 0 } else { self.idle.saturating_add(costs.len() as u64) };
+        if min_cost > best_cost {
+            // The fitness is not a plain sum of edges, so the last moves made it worse in
+            // combination.
             return self.tour.copy_from_slice(best_tour);
         }
         let mut ranked = Vec::from_iter(costs[1..].iter().zip(&self.moves).map(|(c, m)| (*c, *m)));
         ranked.retain(|&(cost, _)| cost <= costs[0]);
         ranked.sort_by_key(|&(cost, _)| cost);
-        self.locate_towns();
+        self.update_positions();
         for (rank, (cost, chosen)) in ranked.into_iter().enumerate() {
-            // A move that changes nothing is made only alone, to drift across a plateau.
+            // A neutral move is applied only on its own, to drift across a plateau.
             if (rank == 0 || cost < costs[0]) && chosen.apply(&mut self.tour, &self.positions) {
                 self.remember(chosen.town, chosen.town_leaves);
                 self.remember(chosen.target, chosen.target_leaves);
-                self.locate_towns();
+                self.update_positions();
             }
         }
     }
@@ -202,16 +212,16 @@ impl Descent {
         }
     }
 
-    /// Whether this fits a generation of `batch` tours of `towns`.
-    pub fn is_sound(&self, towns: usize, batch: usize) -> bool {
+    /// Whether this state is consistent with a generation of `batch` tours of `cities` cities.
+    pub fn is_consistent(&self, cities: usize, batch: usize) -> bool {
         let in_moves =
             self.moves.iter().flat_map(|m| [m.town, m.town_leaves, m.target, m.target_leaves]);
         let mut named = in_moves.chain(self.former.as_flattened().iter().copied());
-        towns >= Self::SMALLEST
-            && [self.tour.len(), self.former.len()] == [towns; 2]
-            && crate::crossover::places(&self.tour).is_some()
+        cities >= Self::SMALLEST
+            && [self.tour.len(), self.former.len()] == [cities; 2]
+            && crate::crossover::positions(&self.tour).is_some()
             && self.moves.len() + 1 == batch
             && self.moves.iter().all(|chosen| chosen.segment <= LONGEST_SEGMENT)
-            && named.all(|town| (town as usize) < towns)
+            && named.all(|town| (town as usize) < cities)
     }
 }

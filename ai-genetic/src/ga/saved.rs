@@ -19,7 +19,8 @@ const FIELDS: &[&str] = &["space", "recipe", "founders", "members", "average", "
 struct Fields<S, G> {
     space: S,
     recipe: Recipe,
-    founders: Vec<G>,
+    #[serde(rename = "founders")]
+    starting_genomes: Vec<G>,
     members: Vec<Member<G>>,
     average: Option<G>,
     local_search: Option<LocalSearch>,
@@ -27,10 +28,10 @@ struct Fields<S, G> {
 
 impl<S: Space> From<Fields<S, S::Genome>> for Ga<S> {
     fn from(fields: Fields<S, S::Genome>) -> Self {
-        let Fields { space, recipe, founders, members, average, local_search } = fields;
+        let Fields { space, recipe, starting_genomes, members, average, local_search } = fields;
         let new = Self::with_recipe(space, recipe);
         let local_search = new.local_search.map(|fresh| local_search.unwrap_or(fresh));
-        Self { founders, members, average, local_search, ..new }
+        Self { starting_genomes, members, average, local_search, ..new }
     }
 }
 
@@ -51,7 +52,7 @@ impl<'de, S: Space<Genome: Deserialize<'de>> + Deserialize<'de>> Visitor<'de> fo
         let space: S = next_field(&mut seq)?;
         Ok(Fields {
             recipe: next_field(&mut seq)?,
-            founders: next_field(&mut seq)?,
+            starting_genomes: next_field(&mut seq)?,
             members: next_field(&mut seq)?,
             average: next_field(&mut seq)?,
             local_search: if space.has_local_search() { next_field(&mut seq)? } else { None },

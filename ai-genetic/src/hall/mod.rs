@@ -1,4 +1,4 @@
-//! Keeping individuals that are both good and unlike each other.
+//! A hall of fame: an archive of individuals that are both fit and diverse.
 
 mod records;
 
@@ -8,7 +8,7 @@ use crate::error::within;
 use crate::search::Retrial;
 use crate::{Direction, Error, Space};
 
-/// A genome and what it scored.
+/// A genome and its fitness.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(
@@ -16,19 +16,19 @@ use crate::{Direction, Error, Space};
     serde(bound(serialize = "G: serde::Serialize", deserialize = "G: serde::Deserialize<'de>"))
 )]
 pub struct Individual<G> {
-    /// Its genes.
+    /// The genome.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub genome: G,
-    /// The mean of its trials. While a noisy search runs, it flatters one that was kept for it
-    /// after few trials. When the search is done, the scores in a hall of fame and in a grid are
-    /// means of new trials.
+    /// The mean fitness of its trials. During a noisy search this is optimistically biased. When
+    /// the search is done, the scores in a hall of fame or a grid are means of new trials.
+    #[doc(alias = "fitness")]
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub score: f64,
-    /// How often it was evaluated.
+    /// The number of evaluations in the mean.
     pub trials: u32,
 }
 
-/// An individual as it is kept.
+/// An individual as an archive stores it.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Record<G> {
@@ -54,15 +54,18 @@ impl<G> Record<G> {
     }
 }
 
-/// The best individuals seen, no two of them alike: a cast of opponents, and not one in many copies.
+/// An archive of the best individuals seen, with a minimum distance between any two. Use it for a
+/// varied cast of opponents.
 ///
-/// A newcomer gets in if it beats every member that it resembles, and those leave. Offer genomes
-/// yourself, or let [`Search::with_hall_of_fame`](crate::Search::with_hall_of_fame) offer them all.
-/// It only watches, so it holds what a search met on its way. To search for variety, use
-/// [`MapElites`](crate::MapElites).
+/// A candidate enters if it beats every similar member, and those members leave. Offer genomes
+/// yourself, or use [`Search::with_hall_of_fame`](crate::Search::with_hall_of_fame). The hall does
+/// not influence the search; to search for diversity, use [`MapElites`](crate::MapElites).
 ///
-/// A noisy search keeps up to a fifth of its budget for the hall. At the end it chooses the members
-/// by new trials, and then scores them by further ones, so their scores hold no luck of selection.
+/// A noisy search reserves up to a fifth of its budget for the hall. At the end it chooses the
+/// members by new trials, and then scores them by further trials, to remove selection bias.
+///
+/// See [`offer_by`](Self::offer_by) for an example.
+#[doc(alias = "archive", alias = "niching")]
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(
@@ -74,29 +77,33 @@ pub struct HallOfFame<G> {
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     apart: f64,
     direction: Direction,
-    /// Those past `size` are reserves, since one newcomer can drive out several.
+    /// Records beyond `size` are reserves, because one new member can displace several.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     records: Records<G>,
 }
 
 impl<G: Clone + PartialEq> HallOfFame<G> {
-    /// A hall for `size` members, from 1 to 10,000, that are at least `apart` by
-    /// [`Space::distance`], from 0 to 1. 0.15 is a good first value.
+    /// Creates a hall of `size` members that are at least `apart` by [`Space::distance`]. Start
+    /// with a distance of 0.15.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless `size` is from 1 to 10,000, and `apart` is from 0 to 1.
     pub fn new(size: u32, apart: f64, direction: Direction) -> Result<Self, Error> {
         let hall = Self { size, apart, direction, records: Records::from_iter([]) };
         hall.check().map(|()| hall)
     }
 
-    /// Offers a genome. One that is in the hall already gets the mean of its scores.
+    /// Offers a genome with its fitness. A genome that is already in the hall gets the mean of its
+    /// scores.
     pub fn offer(&mut self, space: &impl Space<Genome = G>, genome: &G, score: f64) {
         let distance = |a: &G, b: &G| space.distance(a, b);
         let apart = self.apart;
-        let alike = |a: &G, b: &G| space.is_within(a, b, apart);
-        self.consider(genome, score, distance, alike, space.is_metric());
+        let is_similar = |a: &G, b: &G| space.is_within(a, b, apart);
+        self.consider(genome, score, distance, is_similar, space.is_metric());
     }
 
-    /// As [`offer`](Self::offer), with a `distance` of your own, such as how differently two agents
-    /// play. Give the same one each time.
+    /// Like [`offer`](Self::offer), with your own `distance`, such as how differently two agents
+    /// play. Pass the same function each time.
     ///
     /// ```
     /// use ai_genetic::{Direction, HallOfFame};
@@ -118,12 +125,13 @@ impl<G: Clone + PartialEq> HallOfFame<G> {
         genome: &G,
         score: f64,
         distance: impl Fn(&G, &G) -> f64,
-        alike: impl Fn(&G, &G) -> bool,
+        is_similar: impl Fn(&G, &G) -> bool,
         is_metric: bool,
     ) {
         let cost = Cost::of(score, self.direction);
         let records = &mut self.records;
         let radius = records.radius(distance, genome);
+        // An identical genome only adds a trial.
         if let Some(slot) = records.find(radius, 0.0, |_, record| record.genome == *genome) {
             let mut known = records.remove(slot);
             known.add_trial(cost);
@@ -132,19 +140,22 @@ impl<G: Clone + PartialEq> HallOfFame<G> {
             }
             return;
         }
-        let room = (self.size as usize).saturating_mul(4);
-        let worst = records.ranked().next_back().filter(|_| records.len() >= room);
+        // Keep three reserves for each member.
+        let capacity = (self.size as usize).saturating_mul(4);
+        let worst = records.ranked().next_back().filter(|_| records.len() >= capacity);
         if cost >= worst.map_or(Cost::FAILED, |slot| records.get(slot).cost) {
             return;
         }
-        let reach = if is_metric || self.apart == 0.0 { self.apart } else { f64::INFINITY };
+        // Find the similar records. The genome is rejected if any is at least as good, and
+        // otherwise replaces them all.
+        let range = if is_metric || self.apart == 0.0 { self.apart } else { f64::INFINITY };
         let mut beaten = Vec::new();
-        let better = records.find(radius, reach, |slot, record| {
-            let alike = alike(&record.genome, genome);
-            if alike && cost < record.cost {
+        let better = records.find(radius, range, |slot, record| {
+            let is_similar = is_similar(&record.genome, genome);
+            if is_similar && cost < record.cost {
                 beaten.push(slot);
             }
-            alike && record.cost <= cost
+            is_similar && record.cost <= cost
         });
         if better.is_some() {
             return;
@@ -158,7 +169,7 @@ impl<G: Clone + PartialEq> HallOfFame<G> {
         records.insert(Record { genome: genome.clone(), cost, trials: 1 }, radius);
     }
 
-    /// The members, the best first. There are fewer than asked for if too few were unlike enough.
+    /// The members, best first. There are fewer than `size` if too few were far enough apart.
     pub fn members(&self) -> impl ExactSizeIterator<Item = Individual<&G>> {
         self.records.iter().take(self.size as usize).map(|record| record.view(self.direction))
     }
@@ -168,7 +179,7 @@ impl<G: Clone + PartialEq> HallOfFame<G> {
         self.records.iter().map(|record| &record.genome)
     }
 
-    /// The most members that there can be after `more` offers.
+    /// The maximum number of members after `more` further offers.
     pub(crate) fn members_after(&self, more: usize) -> usize {
         (self.records.len() + more).min(self.size as usize)
     }

@@ -1,9 +1,9 @@
-//! The hall of fame's records, in order of cost and indexed by their distance from a pivot.
+//! The hall of fame's records, sorted by cost and indexed by their distance from a pivot.
 //!
-//! Equal genomes are equally far from the pivot. In a metric space, two genomes within d of each
-//! other also differ by at most d in that distance. So a search looks only at one shell around the
-//! pivot. The pivot follows the genomes that are offered, which keeps the shell nearly empty. It
-//! affects only the speed, so it is not saved.
+//! By the triangle inequality, two genomes within d of each other differ by at most d in their
+//! distance from the pivot. A search therefore reads only one shell around the pivot. The pivot
+//! moves to follow the offered genomes, which keeps that shell nearly empty. It affects only speed,
+//! so it is not saved.
 
 use std::collections::BTreeSet;
 
@@ -102,19 +102,19 @@ impl<G> Records<G> {
         self.shells.remove(&(entry.radius, slot));
     }
 
-    /// Calls `visit` with each slot and record whose radius is within `reach` of `radius`, until it
-    /// returns true, and gives that slot.
+    /// Calls `visit` with each record whose radius is within `range` of `radius`, until it returns
+    /// true, and returns that record's slot.
     pub fn find(
         &mut self,
         radius: Cost,
-        reach: f64,
+        range: f64,
         mut visit: impl FnMut(usize, &Record<G>) -> bool,
     ) -> Option<usize> {
-        if !reach.is_finite() {
+        if !range.is_finite() {
             return (0..self.len()).find(|&slot| visit(slot, self.get(slot)));
         }
         let [inner, outer] =
-            [-1.0, 1.0].map(|side| Cost::new(radius.get() + side * (reach + SLACK)));
+            [-1.0, 1.0].map(|side| Cost::new(radius.get() + side * (range + SLACK)));
         let mut slots = self.shells.range((inner, 0)..=(outer, usize::MAX)).map(|&(_, slot)| slot);
         slots.find(|&slot| {
             self.visits += 1;
@@ -124,8 +124,8 @@ impl<G> Records<G> {
 }
 
 impl<G: Clone> Records<G> {
-    /// A genome's distance from the pivot. The genome becomes the pivot if searches have cost many
-    /// times what that change does.
+    /// A genome's distance from the pivot. The genome first becomes the pivot if searches have cost
+    /// many times as much as re-indexing.
     pub fn radius(&mut self, distance: impl Fn(&G, &G) -> f64, genome: &G) -> Cost {
         if self.visits > 16 * self.len() + 64 {
             self.pivot = None;

@@ -9,28 +9,30 @@ use rand::Rng;
 
 use self::pareto::Point;
 pub use self::scores::{Scores, Solution};
-use crate::algorithm::{MAX_POPULATION, Mark, Run, Slot, place};
+use crate::algorithm::{Evaluation, MAX_POPULATION, Run, Slot, copy_into};
 use crate::cost::Cost;
-use crate::error::{MISFIT, require, within};
+use crate::error::{check_starting_genomes, require, within};
 use crate::search::Retrial;
 use crate::{Algorithm, Direction, Error, Search, Space, draw};
 
 const MAX_OBJECTIVES: usize = 16;
 
-/// NSGA-II: finds the trade-offs between several objectives, under constraints, in any [`Space`].
+/// NSGA-II (Deb and others, 2002): multi-objective optimisation with constraints, in any [`Space`].
 ///
-/// One candidate *dominates* another if it is no worse in any objective and better in one. The
-/// *Pareto front* is those that nobody dominates: the designer's menu. Parents and children compete
-/// by how many layers of others dominate them, and then by how far they are from their neighbours,
-/// so the population spreads along the front. A feasible candidate beats any that breaks a
-/// constraint, and of two that do, the lesser violation wins.
+/// One candidate *dominates* another if it is no worse in every objective and better in at least
+/// one. The *Pareto front* is the set of non-dominated candidates: the best available trade-offs.
+/// Parents and children are ranked by non-dominated sorting and then by crowding distance, so the
+/// population spreads along the front. A feasible candidate beats any infeasible one, and between
+/// infeasible ones the smaller violation wins.
 ///
-/// It is at its best with two or three objectives. With many more, nearly everyone is on the front.
+/// It works best with two or three objectives. With many more, almost every candidate is
+/// non-dominated.
 ///
-/// Read the result from [`Search::front`]. Whatever wants a single score, such as [`Search::best`],
-/// the statistics, a goal and the hall of fame, uses the first objective, and counts an infeasible
-/// candidate as failed. Stagnation is judged by the whole front. Under noise a fifth of each
-/// generation tries members again, and the front's scores come from new trials at the end.
+/// Read the result from [`Search::front`]. Everything that needs a single fitness, such as
+/// [`Search::best`], the statistics, a goal and the hall of fame, uses the first objective and
+/// counts an infeasible candidate as failed. Stagnation is judged on the whole front. Under noise,
+/// a fifth of each generation re-evaluates members, and the front's scores come from new trials at
+/// the end.
 ///
 /// ```
 /// use ai_genetic::Direction::{Maximise, Minimise};
@@ -40,7 +42,8 @@ const MAX_OBJECTIVES: usize = 16;
 /// let nsga2 = Nsga2::new(Reals::new(1, 0.0..=1.0)?, [Maximise, Minimise]);
 /// let mut search = Search::new(nsga2, Settings::default())?;
 /// search.run(|armour, _| {
-///     let (win_rate, minutes) = (armour[0].sqrt(), 5.0 + 30.0 * armour[0]);
+///     let win_rate = armour[0].sqrt();
+///     let minutes = 5.0 + 30.0 * armour[0];
 ///     Scores::new([win_rate, minutes]).at_most(minutes, 20.0)
 /// })?;
 /// let front = search.front();
@@ -48,6 +51,7 @@ const MAX_OBJECTIVES: usize = 16;
 /// assert!(front[0].objectives[0] > 0.7 && front[99].objectives[1] < 5.01);
 /// # Ok::<(), ai_genetic::Error>(())
 /// ```
+#[doc(alias = "NSGA-II", alias = "multi-objective", alias = "Pareto")]
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(
@@ -62,23 +66,25 @@ pub struct Nsga2<S: Space> {
     space: S,
     directions: Vec<Direction>,
     population: u32,
-    /// The user's genomes, until the first generation is made.
+    /// The user's starting genomes, until the first generation is made.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
-    founders: Vec<S::Genome>,
-    /// The survivors, front by front, and then the children of this generation that are scored.
+    #[cfg_attr(feature = "serde", serde(rename = "founders"))]
+    starting_genomes: Vec<S::Genome>,
+    /// The survivors, front by front, followed by this generation's evaluated children.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     members: Vec<Member<S::Genome>>,
-    /// The members that open the generation under way, to be tried again.
-    again: Vec<usize>,
-    /// The scores that have been told and not used yet, by slot: of the generation, and of the
-    /// round of validation.
+    /// The members that the current generation re-evaluates, in its first slots.
+    #[cfg_attr(feature = "serde", serde(rename = "again"))]
+    reevaluated: Vec<usize>,
+    /// The generation's scores that have been told but not yet processed, by slot.
     told: Vec<Option<Point>>,
+    /// The scores of the round of validation, by slot.
     retrials: BTreeMap<usize, Point>,
     /// The members that had a round of validation, unless the search has gone on since.
     validated: Vec<usize>,
     /// Whether the latest generation improved the front.
     advanced: bool,
-    /// The genomes of those that did not survive, whose memory is used again.
+    /// The genomes of discarded members, whose memory is reused.
     #[cfg_attr(feature = "serde", serde(skip, default = "Vec::new"))]
     spare: Vec<S::Genome>,
 }
@@ -92,16 +98,16 @@ struct Member<G> {
 }
 
 impl<S: Space> Nsga2<S> {
-    /// A search with an objective for each of the `directions`, of which there can be 1 to 16. They
-    /// take the place of [`Settings::direction`](crate::Settings::direction).
+    /// Creates an NSGA-II with one objective for each of the 1 to 16 `directions`. They replace
+    /// [`Settings::direction`](crate::Settings::direction).
     pub fn new(space: S, directions: impl IntoIterator<Item = Direction>) -> Self {
         Self {
             space,
             directions: directions.into_iter().take(MAX_OBJECTIVES + 1).collect(),
             population: 100,
-            founders: Vec::new(),
+            starting_genomes: Vec::new(),
             members: Vec::new(),
-            again: Vec::new(),
+            reevaluated: Vec::new(),
             told: Vec::new(),
             retrials: BTreeMap::new(),
             validated: Vec::new(),
@@ -110,15 +116,15 @@ impl<S: Space> Nsga2<S> {
         }
     }
 
-    /// Sets the population, from 2 to 100,000, which is also the number of points that the front is
-    /// thinned to. The default is 100. Leave the budget room for 50 generations or more.
+    /// Sets the population size, from 2 to 100,000, which is also the maximum size of the front.
+    /// The default is 100. Leave room in the budget for at least 50 generations.
     pub fn with_population(self, population: u32) -> Self {
         Self { population, ..self }
     }
 
-    /// Puts genomes of your own in the first generation, such as the game's present settings.
+    /// Seeds the first generation with your own genomes, such as the game's current settings.
     pub fn starting_with(self, genomes: impl IntoIterator<Item = S::Genome>) -> Self {
-        Self { founders: genomes.into_iter().collect(), ..self }
+        Self { starting_genomes: genomes.into_iter().collect(), ..self }
     }
 
     fn is_usable(&self, scores: &Scores) -> bool {
@@ -137,8 +143,8 @@ impl<S: Space> Nsga2<S> {
         }
     }
 
-    /// The feasible members that nobody dominates, the best in the first objective first. After a
-    /// validation only its members count, since the scores of the others still hold luck.
+    /// The feasible non-dominated members, sorted by the first objective. After validation only
+    /// validated members count, because the others' scores are still biased.
     fn front(&self) -> Vec<usize> {
         let mut indices = self.validated.clone();
         if indices.is_empty() {
@@ -150,17 +156,19 @@ impl<S: Space> Nsga2<S> {
         first.into_iter().map(|index| indices[index]).collect()
     }
 
-    /// Any member. Survival selects enough, and tournaments as well would settle on local fronts.
+    /// A uniformly random parent. Survivor selection gives enough pressure, and tournaments as well
+    /// would converge on local fronts.
     fn parent(&self, rng: &mut impl Rng) -> &S::Genome {
         &self.members[draw::below(self.members.len(), rng)].genome
     }
 }
 
 impl<S: Space> Search<Nsga2<S>> {
-    /// The Pareto front so far: the feasible candidates that no other dominates, the best in the
-    /// first objective first. It is empty until a round with a feasible candidate is over.
+    /// The Pareto front so far: the feasible, non-dominated candidates, best in the first objective
+    /// first.
     ///
-    /// Each whole generation thins it evenly to the size of the population.
+    /// It is empty until a round with a feasible candidate ends. Each complete generation prunes it
+    /// evenly to the population size.
     pub fn front(&self) -> Vec<Solution<&S::Genome>> {
         let nsga2 = self.algorithm();
         let solution = |index: usize| {
@@ -190,7 +198,7 @@ impl<S: Space> Algorithm for Nsga2<S> {
         within("number of objectives in a score", scores.objectives.len(), count..=count)
     }
 
-    fn keep(&mut self, slot: Slot, scores: &Scores) {
+    fn store_score(&mut self, slot: Slot, scores: &Scores) {
         let point = self.point(scores);
         match slot {
             Slot::Generation(slot) => self.told[slot] = Some(point),
@@ -208,22 +216,22 @@ impl<S: Space> Algorithm for Nsga2<S> {
         self.told.clear();
         self.told.resize(size, None);
         if self.members.is_empty() {
-            *batch = std::mem::take(&mut self.founders);
+            *batch = std::mem::take(&mut self.starting_genomes);
             return batch.resize_with(size, || self.space.random(rng));
         }
-        self.again.clear();
+        self.reevaluated.clear();
         if run.settings.noisy {
-            // Those that have survived on the fewest trials are the likeliest to owe it to luck.
-            self.again.extend(0..self.members.len());
-            self.again.sort_by_key(|&index| self.members[index].trials);
-            self.again.truncate(size.div_ceil(5));
+            // Members with the fewest trials are the most likely to have survived by luck.
+            self.reevaluated.extend(0..self.members.len());
+            self.reevaluated.sort_by_key(|&index| self.members[index].trials);
+            self.reevaluated.truncate(size.div_ceil(5));
         }
-        for (slot, &index) in self.again.iter().enumerate() {
-            place(batch, slot, &self.members[index].genome);
+        for (slot, &index) in self.reevaluated.iter().enumerate() {
+            copy_into(batch, slot, &self.members[index].genome);
         }
-        for slot in self.again.len()..size {
+        for slot in self.reevaluated.len()..size {
             let parent = self.parent(rng);
-            let child = place(batch, slot, parent);
+            let child = copy_into(batch, slot, parent);
             self.space.cross_on_front(child, |rng| self.parent(rng), rng);
             if draw::chance(0.5, rng) || self.space.same(child, parent) {
                 self.space.mutate(child, rng);
@@ -231,10 +239,10 @@ impl<S: Space> Algorithm for Nsga2<S> {
         }
     }
 
-    fn note(&mut self, slot: usize, genome: &S::Genome, _: Mark) {
+    fn observe(&mut self, slot: usize, genome: &S::Genome, _: Evaluation) {
         self.validated.clear();
         let point = self.told[slot].take().unwrap_or_else(|| Point::failed(self.directions.len()));
-        if let Some(&index) = self.again.get(slot) {
+        if let Some(&index) = self.reevaluated.get(slot) {
             let member = &mut self.members[index];
             member.trials = member.trials.saturating_add(1);
             return member.point.add_trial(&point, member.trials);
@@ -260,11 +268,12 @@ impl<S: Space> Algorithm for Nsga2<S> {
                 break;
             }
             if order.is_empty() {
-                // A child got onto the front, and the front was not just full already.
+                // The front has improved if a child joined it, unless the parents alone already
+                // filled it.
                 let old = front.iter().filter(|&&index| index < parents).count();
                 self.advanced = old < front.len() && old < size;
             }
-            pareto::thin(&mut front, &points, size - order.len());
+            pareto::prune(&mut front, &points, size - order.len());
             order.extend(front);
         }
         let mut members = Vec::from_iter(self.members.drain(..).map(Some));
@@ -276,7 +285,7 @@ impl<S: Space> Algorithm for Nsga2<S> {
         Some(self.advanced)
     }
 
-    fn favourites(&self) -> Vec<S::Genome> {
+    fn best_guesses(&self) -> Vec<S::Genome> {
         self.front().into_iter().take(2).map(|index| self.members[index].genome.clone()).collect()
     }
 
@@ -310,19 +319,25 @@ impl<S: Space> Algorithm for Nsga2<S> {
         within("number of objectives", self.directions.len(), 1..=MAX_OBJECTIVES)?;
         within("population", self.population, 2..=MAX_POPULATION)?;
         let size = self.population as usize;
-        require(self.founders.len() <= size, "starting genomes", "outnumber the population")?;
-        if let Some(at) = self.founders.iter().position(|genome| !self.space.contains(genome)) {
-            return require(false, &format!("starting genome {at}"), MISFIT);
-        }
+        require(
+            self.starting_genomes.len() <= size,
+            "starting genomes",
+            "outnumber the population",
+        )?;
+        check_starting_genomes(&self.space, self.starting_genomes.iter())?;
         let inside = self.members.iter().all(|member| self.space.contains(&member.genome));
         require(inside, "genome", "is outside the space")?;
         let waiting = self.told.iter().flatten().chain(self.retrials.values());
         let mut points = self.members.iter().map(|member| &member.point).chain(waiting);
-        let sound = points.all(|point| point.costs.len() == self.directions.len())
+        let is_valid = points.all(|point| point.costs.len() == self.directions.len())
             && batch.map_or(self.members.is_empty(), |batch| [batch, self.told.len()] == [size; 2])
             && (run.generation == 0 || self.members.len() >= size)
-            && self.again.len() <= size
-            && self.again.iter().chain(&self.validated).all(|&index| index < self.members.len());
-        require(sound, "population", "does not fit the objectives and the generation")
+            && self.reevaluated.len() <= size
+            && self
+                .reevaluated
+                .iter()
+                .chain(&self.validated)
+                .all(|&index| index < self.members.len());
+        require(is_valid, "population", "does not fit the objectives and the generation")
     }
 }

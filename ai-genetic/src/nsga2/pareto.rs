@@ -1,15 +1,15 @@
-//! Non-dominated sorting, and thinning a front evenly.
+//! Non-dominated sorting, and pruning a front by crowding distance.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::cost::Cost;
 
-/// A candidate's scores, turned so that lower is better.
+/// A candidate's objectives, with signs set so that lower is better.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Point {
-    /// 0 if it is feasible. If this has failed, so have all the costs.
+    /// 0 if the candidate is feasible. If this has failed, so have all the costs.
     pub violation: Cost,
     pub costs: Vec<Cost>,
 }
@@ -23,33 +23,36 @@ impl Point {
         self.violation.get() == 0.0
     }
 
-    /// Whether this is at least as good as `other` by Deb's rule: the lesser violation wins, and
-    /// between equal ones every objective counts.
+    /// Weak constrained domination: the smaller violation wins, and between equal violations no
+    /// objective may be worse.
     #[inline]
-    pub fn covers(&self, other: &Self) -> bool {
+    pub fn weakly_dominates(&self, other: &Self) -> bool {
         if self.violation != other.violation {
             return self.violation < other.violation;
         }
         // Comparing every objective is faster than stopping at one that cannot be predicted.
         let pairs = self.costs.iter().zip(&other.costs);
-        pairs.fold(true, |covers, (own, other)| covers & (own.get() <= other.get()))
+        pairs.fold(true, |weakly_dominates, (own, other)| {
+            weakly_dominates & (own.get() <= other.get())
+        })
     }
 
     /// Makes this the mean of `trials` trials, the last of which is `trial`.
     pub fn add_trial(&mut self, trial: &Self, trials: u32) {
-        let share = 1.0 / f64::from(trials);
-        self.violation = self.violation.toward(trial.violation, share);
+        let fraction = 1.0 / f64::from(trials);
+        self.violation = self.violation.toward(trial.violation, fraction);
         for (cost, &new) in self.costs.iter_mut().zip(&trial.costs) {
-            *cost = cost.toward(new, share);
+            *cost = cost.toward(new, fraction);
         }
     }
 }
 
-/// The indices of the points, front by front, the best front first. Of equal points each is in its
-/// own front, the earliest first, so copies do not crowd a population.
+/// The indices of the points, front by front, best front first. Equal points go in successive
+/// fronts, so that duplicates do not fill a population.
 ///
-/// This is the efficient non-dominated sort of Zhang and others: in lexicographic order a point can
-/// be dominated only by earlier ones, so each goes straight to its front, found by binary search.
+/// This is the efficient non-dominated sort with binary search, ENS-BS (Zhang and others, 2015). In
+/// lexicographic order a point can be dominated only by earlier ones, so each goes straight to its
+/// front.
 pub(super) fn fronts(points: &[&Point]) -> Vec<Vec<usize>> {
     // The leading keys are copied, so that most comparisons need not follow a pointer.
     let keys = points.iter().map(|point| [point.violation.key(), point.costs[0].key()]);
@@ -61,9 +64,9 @@ pub(super) fn fronts(points: &[&Point]) -> Vec<Vec<usize>> {
     for (_, index) in order {
         let point = points[index];
         // With two objectives, a front's latest point is the only one that need be compared.
-        let rivals = if point.costs.len() <= 2 { 1 } else { usize::MAX };
+        let comparisons = if point.costs.len() <= 2 { 1 } else { usize::MAX };
         let rank = fronts.partition_point(|front| {
-            front.iter().rev().take(rivals).any(|&other| points[other].covers(point))
+            front.iter().rev().take(comparisons).any(|&other| points[other].weakly_dominates(point))
         });
         match fronts.get_mut(rank) {
             Some(front) => front.push(index),
@@ -73,11 +76,12 @@ pub(super) fn fronts(points: &[&Point]) -> Vec<Vec<usize>> {
     fronts
 }
 
-/// Keeps the `keep` points of a front that have the largest crowding distances.
+/// Prunes a front to the `keep` points with the largest crowding distances.
 ///
-/// The most crowded point is dropped and its neighbours' distances are updated, one point at a time
-/// (Kukkonen and Deb). Dropping all at once, as plain NSGA-II does, leaves holes in the front.
-pub(super) fn thin(front: &mut Vec<usize>, points: &[&Point], keep: usize) {
+/// The most crowded point is removed and its neighbours' distances are updated, one point at a time
+/// (Kukkonen and Deb, 2006). Removing them all at once, as plain NSGA-II does, leaves holes in the
+/// front.
+pub(super) fn prune(front: &mut Vec<usize>, points: &[&Point], keep: usize) {
     if front.len() <= keep {
         return;
     }
@@ -86,8 +90,8 @@ pub(super) fn thin(front: &mut Vec<usize>, points: &[&Point], keep: usize) {
     let mut distances =
         Vec::from_iter((0..front.len()).map(|index| Some(crowding.distance(index))));
     let mut queue = BinaryHeap::from_iter(distances.iter().copied().zip(0..).map(Reverse));
-    let mut left = front.len();
-    while left > keep
+    let mut remaining = front.len();
+    while remaining > keep
         && let Some(Reverse((queued, index))) = queue.pop()
     {
         // Distances only grow, so one that is out of date need not be requeued until it comes up.
@@ -96,7 +100,7 @@ pub(super) fn thin(front: &mut Vec<usize>, points: &[&Point], keep: usize) {
             continue;
         }
         distances[index] = None;
-        left -= 1;
+        remaining -= 1;
         crowding.unlink(index);
         for neighbour in crowding.links.iter().flat_map(|links| links[index]).flatten() {
             distances[neighbour] = Some(crowding.distance(neighbour));
@@ -134,8 +138,9 @@ impl<'a> Crowding<'a> {
         Self { points, links, ranges }
     }
 
-    /// The sum of the gaps between a point's neighbours, each as a share of its objective's range.
-    /// It is infinite at an end of the front. It is a `Cost` only for that type's total order.
+    /// The crowding distance: the sum of the gaps between a point's neighbours, each as a fraction
+    /// of its objective's range. It is infinite at an end of the front. It is a `Cost` only for
+    /// that type's total order.
     fn distance(&self, index: usize) -> Cost {
         let gap = |objective: usize| match self.links[objective][index] {
             [Some(lower), Some(higher)] => {

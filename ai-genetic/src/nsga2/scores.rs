@@ -1,10 +1,11 @@
-//! What an evaluation with several objectives gives.
+//! The inputs and results of multi-objective optimisation.
 
-/// A candidate's objectives, and how far it breaks the constraints.
+/// The result of a multi-objective evaluation: the objective values, and the total constraint
+/// violation.
 ///
 /// ```
-/// let (win_rate, minutes, variety) = (0.55, 14.0, 0.8);
-/// let scores = ai_genetic::Scores::new([win_rate, variety]).at_most(minutes, 12.0);
+/// let minutes = 14.0;
+/// let scores = ai_genetic::Scores::new([0.55, 0.8]).at_most(minutes, 12.0);
 /// assert_eq!(scores.violation, 2.0);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
@@ -14,8 +15,8 @@ pub struct Scores {
     /// any is NaN or infinite, the evaluation has failed.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub objectives: Vec<f64>,
-    /// The total by which constraints are broken: 0 if the candidate is feasible. Scale constraints
-    /// so that their amounts are comparable. NaN is a failed evaluation.
+    /// The total constraint violation, or 0 if the candidate is feasible. Scale the constraints so
+    /// that their violations are comparable. NaN is a failed evaluation.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub violation: f64,
 }
@@ -53,12 +54,12 @@ impl<const N: usize> From<[f64; N]> for Scores {
     serde(bound(serialize = "G: serde::Serialize", deserialize = "G: serde::Deserialize<'de>"))
 )]
 pub struct Solution<G> {
-    /// Its genes.
+    /// The genome.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub genome: G,
     /// The mean of its trials in each objective.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub objectives: Vec<f64>,
-    /// How many trials the means are of.
+    /// The number of trials in the means.
     pub trials: u32,
 }

@@ -1,34 +1,37 @@
-//! Where a search stands.
+//! The progress of a search.
 
 use std::fmt;
 
 use crate::{Algorithm, Search, Statistics, Stopped};
 
-/// Where a search stands, and why it ended. It prints as a few lines.
+/// The progress of a search, and why it ended. It prints as a few lines.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Explanation {
-    /// How many scores have been told.
+    /// The number of evaluations so far.
     pub evaluations: u64,
-    /// The most that will be.
+    /// The maximum number of evaluations.
     pub budget: u64,
-    /// How many candidates of this round have no score yet.
+    /// The number of candidates in this round that have no score yet.
     pub waiting: usize,
-    /// How many generations have passed since the last gain.
+    /// The number of generations since the last improvement.
+    #[doc(alias = "stagnation")]
     pub idle: u64,
-    /// The latest whole generation.
+    /// The statistics of the latest complete generation.
     pub latest: Option<Statistics>,
-    /// Why breeding ended. If candidates are still waiting, they are the final trials of a noisy search.
+    /// Why evolution ended. If candidates are still waiting, they are the final trials of a noisy
+    /// search.
     pub stopped: Option<Stopped>,
 }
 
 impl<A: Algorithm> Search<A> {
-    /// Says where the search stands.
+    /// The progress of the search.
     pub fn explain(&self) -> Explanation {
-        let (state, sheet) = (&self.0, self.0.current());
+        let state = &self.0;
+        let round = self.0.current();
         Explanation {
             evaluations: state.evaluations,
             budget: state.settings.stop.evaluations,
-            waiting: if self.is_done() { 0 } else { sheet.open - sheet.told },
+            waiting: if self.is_done() { 0 } else { round.open - round.told },
             idle: state.idle,
             latest: state.statistics.last().copied(),
             stopped: state.stopped,
@@ -40,7 +43,7 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} of {} evaluations", self.evaluations, self.budget)?;
         if let Some(latest) = self.latest {
-            writeln!(f, "{latest}; {} since the last gain", self.idle)?;
+            writeln!(f, "{latest}; {} since the last improvement", self.idle)?;
         }
         match (self.stopped, self.waiting) {
             (Some(reason), 0) => write!(f, "done: {reason}"),

@@ -1,13 +1,16 @@
-//! The one loop: ask for candidates, and tell their scores.
+//! The ask-and-tell loop that drives every algorithm.
+//!
+//! A search is a sequence of *rounds*: batches of candidates that can be evaluated in any order.
+//! Most rounds are generations. A noisy search ends with rounds of validation and of final trials.
 
 mod explain;
+mod final_trials;
+mod round;
 mod run;
 #[cfg(feature = "serde")]
 mod saved;
-mod sheet;
 mod state;
 mod validation;
-mod verdict;
 
 pub use self::explain::Explanation;
 use self::state::State;
@@ -16,7 +19,7 @@ use crate::algorithm::Run;
 use crate::error::within;
 use crate::{Algorithm, Error, GenomeOf, HallOfFame, Settings, Space, Statistics, Stop, Stopped};
 
-/// A genome that wants a score.
+/// A genome to evaluate.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(
@@ -24,17 +27,19 @@ use crate::{Algorithm, Error, GenomeOf, HallOfFame, Settings, Space, Statistics,
     serde(bound(serialize = "G: serde::Serialize", deserialize = "G: serde::Deserialize<'de>"))
 )]
 pub struct Candidate<G> {
-    /// What to give [`Search::tell`].
+    /// The id to pass to [`Search::tell`].
     pub id: u64,
-    /// Seed the match with this. All who are compared in one round get the same seed, so they meet
-    /// the same map and dice, and luck mostly cancels. The next round gets another.
+    /// The trial seed: use it to seed the match.
+    ///
+    /// All candidates that are compared in one round get the same seed (common random numbers).
+    /// They meet the same map and dice, so most of the luck cancels. Each round has a new seed.
     pub seed: u64,
-    /// What to evaluate.
+    /// The genome.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub genome: G,
 }
 
-/// The winner of a search.
+/// The best individual that a search found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(
@@ -42,23 +47,27 @@ pub struct Candidate<G> {
     serde(bound(serialize = "G: serde::Serialize", deserialize = "G: serde::Deserialize<'de>"))
 )]
 pub struct Best<G> {
-    /// Its genes.
+    /// The genome.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub genome: G,
-    /// Its score. Under noise this is the mean of fresh trials, and so is not flattered by luck.
+    /// The fitness. Under noise this is the mean of new trials, so it has no selection bias.
+    #[doc(alias = "fitness")]
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub score: f64,
     /// The standard error of that mean, or 0 without noise.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub error: f64,
-    /// How many scores the mean is of.
+    /// The number of trials in the mean.
     pub trials: u32,
-    /// How many more trials were NaN or infinitely bad, and are not in the mean.
+    /// The number of further trials that were NaN or infinitely bad, and are not in the mean.
     pub failed: u32,
 }
 
-/// A run of an [`Algorithm`]. Call [`run`](Self::run), or evaluate the candidates yourself, over
-/// many frames or machines. The result is the same whatever the order of the scores.
+/// One run of an [`Algorithm`], with an ask-and-tell interface.
+///
+/// Call [`run`](Self::run) with a fitness function. Or [`ask`](Self::ask) for candidates, evaluate
+/// them over many frames or machines, and [`tell`](Self::tell) their scores. The result does not
+/// depend on the order of the scores.
 ///
 /// ```
 /// use ai_genetic::{Cmaes, Reals, Search, Settings, Stop};
@@ -74,6 +83,7 @@ pub struct Best<G> {
 /// assert!(search.best().is_some_and(|best| best.score < 1e-3));
 /// # Ok::<(), ai_genetic::Error>(())
 /// ```
+#[doc(alias = "Optimizer", alias = "Evolution")]
 pub struct Search<A: Algorithm>(State<A, GenomeOf<A>>);
 
 impl<A: Algorithm + Clone> Clone for Search<A> {
@@ -89,10 +99,10 @@ impl<A: Algorithm> std::fmt::Debug for Search<A> {
 }
 
 impl<A: Algorithm> Search<A> {
-    /// Checks the settings, the algorithm and its space, and makes the first generation.
+    /// Validates the settings, the algorithm and its space, and creates the first generation.
     ///
     /// # Errors
-    /// [`Error::Invalid`], which names the setting, bound or starting genome that cannot be used.
+    /// [`Error::Invalid`] names the setting, bound or starting genome that is invalid.
     pub fn new(mut algorithm: A, mut settings: Settings) -> Result<Self, Error> {
         settings.direction = algorithm.direction().unwrap_or(settings.direction);
         algorithm.prepare(&settings);
@@ -102,42 +112,51 @@ impl<A: Algorithm> Search<A> {
         Ok(Self(State::new(algorithm, settings)))
     }
 
-    /// Offers every candidate from now on to a new [`HallOfFame`] of `size` that are `apart`.
+    /// Adds a [`HallOfFame`] of `size` members that are at least `apart` from each other. Every
+    /// later candidate is offered to it.
+    ///
+    /// # Errors
+    /// As for [`HallOfFame::new`].
     pub fn with_hall_of_fame(mut self, size: u32, apart: f64) -> Result<Self, Error> {
         self.0.hall = Some(HallOfFame::new(size, apart, self.0.settings.direction)?);
         if self.0.stopped.is_none() {
             // Under noise the hall needs a part of the budget.
-            self.0.review();
+            self.0.update_termination();
         }
         Ok(self)
     }
 
-    /// The candidates of this round that have no score yet; none when the search is done. Asking
-    /// changes nothing, so after a crash or a load, ask again for the work that was lost.
+    /// The candidates of this round that have no score yet, or none if the search is done.
+    ///
+    /// This changes nothing, so after a crash or a load, ask again for the work that was lost.
     pub fn ask(&self) -> Vec<Candidate<GenomeOf<A>>> {
-        let (sheet, round_seed) = (self.0.current(), self.0.round_seed());
+        let round = self.0.current();
+        let round_seed = self.0.round_seed();
         let candidate = |slot| {
             let (genome, seed) = self.0.trial(slot, round_seed);
-            Candidate { id: sheet.first + slot as u64, seed, genome: genome.clone() }
+            Candidate { id: round.first + slot as u64, seed, genome: genome.clone() }
         };
-        sheet.waiting().filter(|_| !self.is_done()).map(candidate).collect()
+        round.waiting().filter(|_| !self.is_done()).map(candidate).collect()
     }
 
-    /// Takes a candidate's score. The last of a round starts the next. Tell NaN for an evaluation
-    /// that failed: it ranks below every other score, and is never the best.
+    /// Records a candidate's score. The last score of a round starts the next round.
+    ///
+    /// Tell NaN for a failed evaluation. It ranks below every other score, and is never the best.
     ///
     /// # Errors
-    /// An id that was not handed out or has its score already, or [`Scores`](crate::Scores) with the
-    /// wrong number of objectives.
+    /// [`Error::UnknownCandidate`] if the id was not issued, and [`Error::ToldTwice`] if it already
+    /// has a score. [`Error::Invalid`] for [`Scores`](crate::Scores) with the wrong number of
+    /// objectives.
     pub fn tell(&mut self, id: u64, score: A::Score) -> Result<(), Error> {
         self.0.algorithm.check_score(&score)?;
-        let (current, generation) = (self.0.current(), &self.0.sheet);
-        let waits = |&slot: &usize| slot < current.open && current.marks[slot].is_none();
-        if let Some(slot) = current.slot(id).filter(waits).filter(|_| !self.is_done()) {
+        let current = self.0.current();
+        let generation = &self.0.round;
+        let is_waiting = |&slot: &usize| slot < current.open && current.scores[slot].is_none();
+        if let Some(slot) = current.slot(id).filter(is_waiting).filter(|_| !self.is_done()) {
             self.0.fill(slot, score);
             return Ok(());
         }
-        let unasked = generation.slot(id).is_some_and(|slot| generation.marks[slot].is_none());
+        let unasked = generation.slot(id).is_some_and(|slot| generation.scores[slot].is_none());
         Err(if unasked || id >= self.0.ids {
             Error::UnknownCandidate(id)
         } else {
@@ -145,13 +164,15 @@ impl<A: Algorithm> Search<A> {
         })
     }
 
-    /// Whether no more scores are wanted.
+    /// Whether the search needs no more scores.
     #[inline]
     pub fn is_done(&self) -> bool {
-        let judged = |verdict: &verdict::Verdict<_>| verdict.sheet.told == verdict.sheet.open;
+        let is_complete = |final_trials: &final_trials::FinalTrials<_>| {
+            final_trials.round.told == final_trials.round.open
+        };
         self.0.stopped.is_some()
             && self.0.validation.is_none()
-            && self.0.verdict.as_ref().is_none_or(judged)
+            && self.0.final_trials.as_ref().is_none_or(is_complete)
     }
 
     /// Why the search ended, once it is done.
@@ -159,42 +180,48 @@ impl<A: Algorithm> Search<A> {
         self.0.stopped.filter(|_| self.is_done())
     }
 
-    /// Changes when to stop, which can set a finished search going again. Without noise it goes on
-    /// exactly as if it had had this rule from the start; with noise the results are judged anew.
+    /// Changes the termination criteria, which can resume a finished search.
+    ///
+    /// Without noise, the search continues exactly as if it had had these criteria from the start.
+    /// With noise, the final trials are repeated.
     ///
     /// # Errors
-    /// A budget that does not cover what is spent already and, under noise, the final trials.
+    /// [`Error::Invalid`] if a criterion is out of range, or the budget does not cover the
+    /// evaluations so far and, under noise, the final trials.
     pub fn set_stop(&mut self, stop: Stop) -> Result<(), Error> {
         let settings = Settings { stop, ..self.0.settings };
         if settings != self.0.settings {
             settings.check()?;
-            let gaps = self.0.sheet.gaps();
+            let gaps = self.0.round.gaps();
             let kept = if settings.noisy { self.0.kept_after(gaps) } else { 0 };
-            let least = self.0.evaluations + (gaps + kept) as u64 + settings.reserve();
-            within("evaluations", stop.evaluations, least..=u64::MAX)?;
+            let min_budget = self.0.evaluations + (gaps + kept) as u64 + settings.reserve();
+            within("evaluations", stop.evaluations, min_budget..=u64::MAX)?;
             self.0.settings = settings;
-            self.0.note();
-            self.0.review();
+            self.0.observe();
+            self.0.update_termination();
         }
         Ok(())
     }
 
-    /// The best of the rounds that are over. This evaluates nothing. Under noise there is none until
-    /// the search is done, because no score is to be trusted before: see [`favourite`](Self::favourite).
+    /// The best individual of the completed rounds.
+    ///
+    /// Under noise this is `None` until the search is done, because earlier scores are biased. Use
+    /// [`favourite`](Self::favourite) until then.
     pub fn best(&self) -> Option<Best<&GenomeOf<A>>> {
         let Settings { direction, noisy, .. } = self.0.settings;
         if noisy {
-            return self.0.verdict.as_ref()?.result(direction);
+            return self.0.final_trials.as_ref()?.result(direction);
         }
         let (genome, cost) = self.0.best.as_ref()?;
         Some(Best { genome, score: cost.score(direction), error: 0.0, trials: 1, failed: 0 })
     }
 
-    /// The genome that the search believes in most just now, with or without noise.
+    /// The current best guess, with or without noise.
+    #[doc(alias = "incumbent")]
     pub fn favourite(&self) -> Option<GenomeOf<A>> {
         self.best()
             .map(|best| best.genome.clone())
-            .or_else(|| self.0.favourites().into_iter().next())
+            .or_else(|| self.0.best_guesses().into_iter().next())
     }
 
     /// The hall of fame, if there is one.
@@ -202,27 +229,28 @@ impl<A: Algorithm> Search<A> {
         self.0.hall.as_ref()
     }
 
-    /// A summary of each whole generation, or of the latest if [`Settings::history`] is off.
+    /// The statistics of each complete generation, or only the latest if [`Settings::history`] is
+    /// off.
     pub fn statistics(&self) -> &[Statistics] {
         &self.0.statistics
     }
 
-    /// How many scores have been told.
+    /// The number of evaluations so far.
     pub fn evaluations(&self) -> u64 {
         self.0.evaluations
     }
 
-    /// How many generations are complete.
+    /// The number of complete generations.
     pub fn generations(&self) -> u64 {
         self.0.generation
     }
 
-    /// The settings in force.
+    /// The current settings.
     pub fn settings(&self) -> &Settings {
         &self.0.settings
     }
 
-    /// The algorithm that is being run.
+    /// The algorithm.
     pub fn algorithm(&self) -> &A {
         &self.0.algorithm
     }

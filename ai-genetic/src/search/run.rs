@@ -1,26 +1,38 @@
-//! The loop, written out: to the end, for a budget, or on many threads.
+//! Ready-made evaluation loops: to the end, within a budget, or in parallel.
 
-use crate::{Algorithm, Best, Error, GenomeOf, Search};
+use crate::{Algorithm, Best, Error, GenomeOf, Search, unlimited};
 
 impl<A: Algorithm> Search<A> {
-    /// Runs to the end. `evaluate` gets a genome and its [trial seed](crate::Candidate::seed).
+    /// Runs the search to the end. The fitness function `evaluate` receives a genome and its [trial
+    /// seed](crate::Candidate::seed).
     ///
     /// # Errors
-    /// [`Error::NoScore`] if no score was usable, and [`Error::Invalid`] for
+    /// [`Error::NoScore`] if every evaluation failed, and [`Error::Invalid`] for
     /// [`Scores`](crate::Scores) with the wrong number of objectives.
     pub fn run(
         &mut self,
         mut evaluate: impl FnMut(&GenomeOf<A>, u64) -> A::Score,
     ) -> Result<Best<GenomeOf<A>>, Error> {
         while !self.is_done() {
-            self.run_round(&mut { u32::MAX }, &mut evaluate, true)?;
+            self.run_round(&mut unlimited(), &mut evaluate, true)?;
         }
         self.winner()
     }
 
-    /// Evaluates at most `budget` candidates, counts them off it, and says whether the search is
-    /// done. Call it once a frame. The last candidate of a generation also breeds the next.
-    /// [`Scores`](crate::Scores) with the wrong number of objectives count as failed.
+    /// Evaluates at most `budget` candidates, subtracts their number from `budget`, and returns
+    /// whether the search is done. Call it once a frame.
+    ///
+    /// The last evaluation of a generation also breeds the next. [`Scores`](crate::Scores) with the
+    /// wrong number of objectives count as failed.
+    ///
+    /// ```
+    /// use ai_genetic::{Ga, Reals, Search, Settings};
+    ///
+    /// let mut search = Search::new(Ga::new(Reals::new(2, -1.0..=1.0)?), Settings::default())?;
+    /// let is_done = search.run_for(&mut 20, |genes, _| genes[0].abs() + genes[1].abs());
+    /// assert!(!is_done && search.evaluations() == 20);
+    /// # Ok::<(), ai_genetic::Error>(())
+    /// ```
     pub fn run_for(
         &mut self,
         budget: &mut u32,
@@ -57,8 +69,12 @@ impl<A: Algorithm> Search<A> {
         Ok(())
     }
 
-    /// As [`run`](Self::run), with each round spread over rayon's threads. The result does not
-    /// depend on their number, so long as a score depends only on the genome and the seed.
+    /// Like [`run`](Self::run), but evaluates each round on rayon's threads. The result does not
+    /// depend on the number of threads, provided that a score depends only on the genome and the
+    /// seed.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
     #[cfg(feature = "parallel")]
     pub fn run_parallel(
         &mut self,
@@ -70,11 +86,13 @@ impl<A: Algorithm> Search<A> {
     {
         use rayon::prelude::*;
         while !self.is_done() {
-            // Matches differ in length, so each is a job of its own.
+            // Matches differ in length, so make each a separate job.
             let jobs = self.ask().into_par_iter().with_max_len(1);
             let scores: Vec<_> =
                 jobs.map(|job| (job.id, evaluate(&job.genome, job.seed))).collect();
-            scores.into_iter().try_for_each(|(id, score)| self.tell(id, score))?;
+            for (id, score) in scores {
+                self.tell(id, score)?;
+            }
         }
         self.winner()
     }

@@ -1,4 +1,4 @@
-//! A search can be saved between any two scores. It holds no generator: each generation's is made
+//! The save format of a search. It stores no random generator, because each generation's is derived
 //! from the seed.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -47,16 +47,18 @@ where
 }
 
 fn check<A: Algorithm>(state: &State<A, GenomeOf<A>>) -> Result<(), Error> {
-    let State { algorithm, settings, generation, batch, sheet, verdict, .. } = state;
+    let State { algorithm, settings, generation, batch, round, final_trials, .. } = state;
     settings.check()?;
     algorithm.space().check()?;
     algorithm.check(Some(batch.len()), Run { settings, generation: *generation })?;
-    state.hall.iter().try_for_each(HallOfFame::check)?;
+    if let Some(hall) = &state.hall {
+        hall.check()?;
+    }
 
     let mut genomes = batch
         .iter()
         .chain(state.best.iter().map(|best| &best.0))
-        .chain(verdict.iter().flat_map(|verdict| &verdict.contenders))
+        .chain(final_trials.iter().flat_map(|final_trials| &final_trials.finalists))
         .chain(state.validation.iter().flat_map(|validation| &validation.genomes))
         .chain(state.hall.iter().flat_map(HallOfFame::genomes));
     require(
@@ -66,34 +68,35 @@ fn check<A: Algorithm>(state: &State<A, GenomeOf<A>>) -> Result<(), Error> {
     )?;
 
     let counts = [*generation, state.evaluations, state.ids, state.idle];
-    let sound = counts.iter().all(|&count| count < 1 << 62)
+    let is_valid = counts.iter().all(|&count| count < 1 << 62)
         && state.evaluations <= settings.stop.evaluations
-        && sheet.is_sound(state.ids)
-        && sheet.marks.len() == batch.len()
-        && sheet.told < batch.len()
-        && state.noted <= sheet.next
-        && (state.stopped.is_some() || sheet.told < sheet.open);
-    require(sound, "generation", "its counts do not agree")?;
+        && round.is_consistent(state.ids)
+        && round.scores.len() == batch.len()
+        && round.told < batch.len()
+        && state.noted <= round.next
+        && (state.stopped.is_some() || round.told < round.open);
+    require(is_valid, "generation", "its counts do not agree")?;
 
-    let sound =
-        state.validation.as_ref().is_none_or(|Validation { genomes, sheet, later, .. }| {
-            let waiting = sheet.open.saturating_sub(sheet.told).saturating_add(later.unwrap_or(0));
+    let is_valid =
+        state.validation.as_ref().is_none_or(|Validation { genomes, round, later, .. }| {
+            let waiting = round.open.saturating_sub(round.told).saturating_add(later.unwrap_or(0));
             state.stopped.is_some()
-                && verdict.is_none()
+                && final_trials.is_none()
                 && !genomes.is_empty()
-                && sheet.is_sound(state.ids)
-                && sheet.open == sheet.marks.len()
-                && sheet.told < sheet.open
+                && round.is_consistent(state.ids)
+                && round.open == round.scores.len()
+                && round.told < round.open
                 && waiting as u64 <= settings.stop.evaluations - state.evaluations
         });
-    require(sound, "validation", "its counts do not agree")?;
+    require(is_valid, "validation", "its counts do not agree")?;
 
-    let sound = verdict.as_ref().is_none_or(|verdict| {
-        let (sheet, contenders) = (&verdict.sheet, verdict.contenders.len());
+    let is_valid = final_trials.as_ref().is_none_or(|final_trials| {
+        let round = &final_trials.round;
+        let finalists = final_trials.finalists.len();
         state.stopped.is_some()
-            && sheet.is_sound(state.ids)
-            && sheet.open == sheet.marks.len()
-            && (contenders == 1 || contenders == 2 && sheet.told < sheet.open)
+            && round.is_consistent(state.ids)
+            && round.open == round.scores.len()
+            && (finalists == 1 || finalists == 2 && round.told < round.open)
     });
-    require(sound, "winner's trials", "their counts do not agree")
+    require(is_valid, "winner's trials", "their counts do not agree")
 }

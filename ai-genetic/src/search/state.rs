@@ -1,11 +1,11 @@
-//! Everything that a search remembers, and how it passes from one round to the next.
+//! The state of a search, and the transitions between its rounds.
 
 use rand::Rng;
 
-use super::sheet::Sheet;
+use super::final_trials::FinalTrials;
+use super::round::Round;
 use super::validation::{Validation, trials_for};
-use super::verdict::Verdict;
-use crate::algorithm::{Mark, Run, Slot};
+use crate::algorithm::{Evaluation, Run, Slot};
 use crate::cost::Cost;
 use crate::draw::{Purpose, stream};
 use crate::{Algorithm, HallOfFame, Settings, Statistics, Stopped};
@@ -17,27 +17,32 @@ pub(super) struct State<A, G> {
     pub settings: Settings,
     pub generation: u64,
     pub evaluations: u64,
-    /// The first id that no round has taken.
+    /// The first id that no round has used.
     pub ids: u64,
-    /// The generation under way. Even a stopped search has one, so that it can go on.
+    /// The current generation. A stopped search also has one, so that it can be resumed.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     pub batch: Vec<G>,
-    pub sheet: Sheet,
-    /// How many of the batch the best, the hall and the algorithm have been shown.
+    #[cfg_attr(feature = "serde", serde(rename = "sheet"))]
+    pub round: Round,
+    /// The number of candidates in the batch that `observe` has processed.
     pub noted: usize,
     /// The best single evaluation.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact", default = "Option::default"))]
     pub best: Option<(G, Cost)>,
-    /// What the goal and stagnation are judged by, its best value, and the generations since that.
+    /// The cost that the goal and stagnation criteria use: the best so far, or under noise the
+    /// smoothed median.
     pub level: Cost,
+    /// The lowest value of `level` so far.
     pub record: Cost,
+    /// The number of generations since the last improvement.
     pub idle: u64,
     pub stopped: Option<Stopped>,
     #[cfg_attr(feature = "serde", serde(with = "crate::exact", default = "Option::default"))]
-    pub verdict: Option<Verdict<G>>,
+    #[cfg_attr(feature = "serde", serde(rename = "verdict"))]
+    pub final_trials: Option<FinalTrials<G>>,
     pub hall: Option<HallOfFame<G>>,
     pub statistics: Vec<Statistics>,
-    /// The round before the verdict. Version 3 saves it beside these fields.
+    /// The round before the final trials. Version 3 saves it beside these fields.
     #[cfg_attr(feature = "serde", serde(skip, default = "Option::default"))]
     pub validation: Option<Validation<G>>,
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -57,35 +62,35 @@ where
             evaluations: 0,
             ids: 0,
             batch: Vec::new(),
-            sheet: Sheet::default(),
+            round: Round::default(),
             noted: 0,
             best: None,
             level: Cost::FAILED,
             record: Cost::FAILED,
             idle: 0,
             stopped: None,
-            verdict: None,
+            final_trials: None,
             hall: None,
             statistics: Vec::new(),
             validation: None,
             costs: Vec::new(),
         };
         state.breed();
-        state.review();
+        state.update_termination();
         state
     }
 
     /// The round that is taking scores.
     #[inline]
-    pub fn current(&self) -> &Sheet {
-        match (&self.validation, &self.verdict) {
-            (Some(validation), _) => &validation.sheet,
-            (None, Some(verdict)) => &verdict.sheet,
-            (None, None) => &self.sheet,
+    pub fn current(&self) -> &Round {
+        match (&self.validation, &self.final_trials) {
+            (Some(validation), _) => &validation.round,
+            (None, Some(final_trials)) => &final_trials.round,
+            (None, None) => &self.round,
         }
     }
 
-    /// The trial seed of the generation under way.
+    /// The trial seed of the current generation.
     pub fn round_seed(&self) -> u64 {
         stream(self.settings.seed, Purpose::Round, self.generation).next_u64()
     }
@@ -93,40 +98,40 @@ where
     /// The genome and the trial seed of a slot in the current round.
     #[inline]
     pub fn trial(&self, slot: usize, round_seed: u64) -> (&G, u64) {
-        if let Some(Validation { genomes, sheet, later, .. }) = &self.validation {
-            // Those who compete for the hall share seeds. Final scores each have their own, so that
-            // no luck is common to all of them.
+        if let Some(Validation { genomes, round, later, .. }) = &self.validation {
+            // Candidates that compete for the hall share seeds. Final scores each have their own
+            // seed, so that their errors are independent.
             let turn = if later.is_some() { slot / genomes.len() } else { slot };
             let mut seeds =
-                stream(self.settings.seed, Purpose::Validation, sheet.first + turn as u64);
+                stream(self.settings.seed, Purpose::Validation, round.first + turn as u64);
             return (&genomes[slot % genomes.len()], seeds.next_u64());
         }
-        let Some(Verdict { contenders, sheet }) = &self.verdict else {
+        let Some(FinalTrials { finalists, round }) = &self.final_trials else {
             return (&self.batch[slot], round_seed);
         };
-        let turn = sheet.first + (slot / contenders.len()) as u64;
-        let seed = stream(self.settings.seed, Purpose::Verdict, turn).next_u64();
-        (&contenders[slot % contenders.len()], seed)
+        let turn = round.first + (slot / finalists.len()) as u64;
+        let seed = stream(self.settings.seed, Purpose::FinalTrials, turn).next_u64();
+        (&finalists[slot % finalists.len()], seed)
     }
 
-    /// Takes the score of a waiting slot, and says whether that ended the round.
+    /// Records the score of a waiting slot, and returns whether that ended the round.
     #[inline]
     pub fn fill(&mut self, slot: usize, score: A::Score) -> bool {
-        let sheet = match (&mut self.validation, &mut self.verdict) {
+        let round = match (&mut self.validation, &mut self.final_trials) {
             (Some(validation), _) => {
-                self.algorithm.keep(Slot::Validation(slot), &score);
-                &mut validation.sheet
+                self.algorithm.store_score(Slot::Validation(slot), &score);
+                &mut validation.round
             }
-            (None, Some(verdict)) => &mut verdict.sheet,
+            (None, Some(final_trials)) => &mut final_trials.round,
             (None, None) => {
-                self.algorithm.keep(Slot::Generation(slot), &score);
-                &mut self.sheet
+                self.algorithm.store_score(Slot::Generation(slot), &score);
+                &mut self.round
             }
         };
         let (score, cell) = self.algorithm.read(score);
-        let mark = Mark { cost: Cost::of(score, self.settings.direction), cell };
+        let evaluation = Evaluation { cost: Cost::of(score, self.settings.direction), cell };
         self.evaluations += 1;
-        let ended = sheet.fill(slot, mark);
+        let ended = round.fill(slot, evaluation);
         if ended {
             self.end_round();
         }
@@ -137,36 +142,39 @@ where
         if let Some(validation) = self.validation.take() {
             return self.end_validation(&validation);
         }
-        if let Some(verdict) = &mut self.verdict {
-            if verdict.contenders.len() == 2 {
-                verdict.choose(self.settings.reserve() as usize, &mut self.ids);
+        if let Some(final_trials) = &mut self.final_trials {
+            if final_trials.finalists.len() == 2 {
+                final_trials.choose(self.settings.reserve() as usize, &mut self.ids);
             }
             return;
         }
-        self.note();
+        self.observe();
         if self.noted == self.batch.len() {
             self.learn();
             self.breed();
         }
-        self.review();
+        self.update_termination();
     }
 
-    /// Looks at scores by slot, so that the order in which they were told cannot matter.
-    pub fn note(&mut self) {
-        let luck = if self.settings.noisy && self.hall.is_some() { self.round_luck() } else { 0.0 };
-        while let Some(&Some(mark)) = self.sheet.marks.get(self.noted) {
+    /// Passes new scores to the algorithm, the hall of fame and `best`. It goes in slot order, so
+    /// the order in which they were told cannot matter.
+    pub fn observe(&mut self) {
+        let bias = if self.settings.noisy && self.hall.is_some() { self.round_bias() } else { 0.0 };
+        while let Some(&Some(evaluation)) = self.round.scores.get(self.noted) {
             let genome = &self.batch[self.noted];
-            self.algorithm.note(self.noted, genome, mark);
+            self.algorithm.observe(self.noted, genome, evaluation);
             if let Some(hall) = &mut self.hall {
-                let cost = Cost::new(mark.cost.get() - luck);
+                let cost = Cost::new(evaluation.cost.get() - bias);
                 hall.offer(self.algorithm.space(), genome, cost.score(self.settings.direction));
             }
             match &mut self.best {
-                Some((best, cost)) if mark.cost < *cost => {
+                Some((best, cost)) if evaluation.cost < *cost => {
                     best.clone_from(genome);
-                    *cost = mark.cost;
+                    *cost = evaluation.cost;
                 }
-                None if !mark.cost.failed() => self.best = Some((genome.clone(), mark.cost)),
+                None if !evaluation.cost.failed() => {
+                    self.best = Some((genome.clone(), evaluation.cost))
+                }
                 _ => {}
             }
             self.noted += 1;
@@ -175,18 +183,18 @@ where
 
     /// How much worse this generation scored than the recent ones. Its candidates share a trial
     /// seed, so without this correction the easiest seed would fill the hall of fame.
-    fn round_luck(&mut self) -> f64 {
+    fn round_bias(&mut self) -> f64 {
         self.costs.clear();
-        self.costs.extend(self.sheet.costs());
+        self.costs.extend(self.round.costs());
         let median = Cost::FAILED.smoothed(&mut self.costs);
-        let luck = median.get() - self.level.smoothed(&mut self.costs).get();
-        if luck.is_finite() { luck } else { 0.0 }
+        let bias = median.get() - self.level.smoothed(&mut self.costs).get();
+        if bias.is_finite() { bias } else { 0.0 }
     }
 
     fn learn(&mut self) {
         let Self { settings, costs, .. } = self;
         costs.clear();
-        costs.extend(self.sheet.costs());
+        costs.extend(self.round.costs());
         self.algorithm.learn(&mut self.batch, costs, Run { settings, generation: self.generation });
         self.generation += 1;
         if !settings.history {
@@ -205,61 +213,62 @@ where
         let rng = &mut stream(self.settings.seed, Purpose::Breeding, self.generation);
         let run = Run { settings: &self.settings, generation: self.generation };
         self.algorithm.propose(&mut self.batch, run, rng);
-        self.sheet.reset(self.batch.len(), &mut self.ids);
+        self.round.reset(self.batch.len(), &mut self.ids);
         self.noted = 0;
     }
 
-    /// The most individuals that will need validation after `more` candidates have been scored.
+    /// The maximum number of individuals that need validation after `more` further candidates.
     pub fn kept_after(&self, more: usize) -> usize {
-        let more = more + self.sheet.told - self.noted;
+        let more = more + self.round.told - self.noted;
         self.algorithm.archive_size(more)
             + self.hall.as_ref().map_or(0, |hall| hall.members_after(more))
     }
 
-    /// The evaluations that the budget still has, apart from the winner's trials.
+    /// The remaining budget, excluding the winner's trials.
     fn unspent(&self) -> u64 {
         (self.settings.stop.evaluations - self.settings.reserve()).saturating_sub(self.evaluations)
     }
 
-    /// How many more of the generation the budget allows.
+    /// How many more candidates of this generation the budget allows.
     fn affordable(&self) -> usize {
-        let most = self.unspent().min((self.sheet.marks.len() - self.sheet.told) as u64) as usize;
+        let max = self.unspent().min((self.round.scores.len() - self.round.told) as u64) as usize;
         if !self.settings.noisy {
-            return most;
+            return max;
         }
         let fits = |&more: &usize| {
             let validation = trials_for(self.kept_after(more), self.settings.stop.evaluations);
             more as u64 + validation <= self.unspent()
         };
-        let least = self.sheet.gaps().max(usize::from(self.evaluations == 0));
-        (least..=most).rev().find(fits).unwrap_or(least)
+        let min = self.round.gaps().max(usize::from(self.evaluations == 0));
+        (min..=max).rev().find(fits).unwrap_or(min)
     }
 
-    /// Opens as much of the generation as the budget allows, or stops.
-    pub fn review(&mut self) {
+    /// Opens as much of the generation as the budget allows, and checks the termination criteria.
+    pub fn update_termination(&mut self) {
         let Settings { stop, direction, noisy, .. } = self.settings;
-        let left = self.affordable();
-        self.sheet.open = self.sheet.told + left;
+        let remaining = self.affordable();
+        self.round.open = self.round.told + remaining;
         let reasons = [
             (stop.goal.is_some_and(|goal| self.level <= Cost::of(goal, direction)), Stopped::Goal),
             (stop.generations.is_some_and(|last| self.generation >= last), Stopped::Generations),
-            (stop.stagnation.is_some_and(|most| self.idle >= most), Stopped::Stagnation),
-            (left == 0, Stopped::Budget),
+            (stop.stagnation.is_some_and(|max| self.idle >= max), Stopped::Stagnation),
+            (remaining == 0, Stopped::Budget),
         ];
         self.stopped = reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason));
         self.validation = None;
-        self.verdict = None;
+        self.final_trials = None;
         if noisy && self.stopped.is_some() {
             // A search that stops early spends a fifth of its evaluations here, not of its budget.
             let spent = self.evaluations.saturating_mul(5) / 4;
-            let wanted = if left == 0 { u64::MAX } else { trials_for(self.kept_after(0), spent) };
+            let wanted =
+                if remaining == 0 { u64::MAX } else { trials_for(self.kept_after(0), spent) };
             self.begin_validation(wanted.min(self.unspent()) as usize, true);
         }
     }
 
-    /// Starts a round of validation that spends up to `trials`, or else the verdict.
+    /// Starts a round of validation that spends up to `trials`, or else the final trials.
     fn begin_validation(&mut self, trials: usize, may_choose: bool) {
-        /// With fewer trials each, a shortlist would be ranked by luck again.
+        /// With fewer trials each, the ranking of a shortlist would again be mostly luck.
         const SHORTLIST_TRIALS: usize = 3;
         let members = self.hall.as_ref().map_or(0, |hall| hall.members_after(0));
         let mut genomes = Vec::from_iter(self.hall.iter().flat_map(HallOfFame::genomes).cloned());
@@ -278,12 +287,12 @@ where
             genomes.extend(self.algorithm.archive());
         }
         if genomes.is_empty() || now == 0 {
-            return self.begin_verdict();
+            return self.begin_final_trials();
         }
-        let mut sheet = Sheet::default();
-        sheet.reset(now, &mut self.ids);
+        let mut round = Round::default();
+        round.reset(now, &mut self.ids);
         let later = choosing.then_some(trials - now);
-        self.validation = Some(Validation { genomes, from_hall, sheet, later });
+        self.validation = Some(Validation { genomes, from_hall, round, later });
     }
 
     fn end_validation(&mut self, validation: &Validation<G>) {
@@ -296,21 +305,22 @@ where
             return self.begin_validation(trials, false);
         }
         self.algorithm.revise(of_archive);
-        self.begin_verdict();
+        self.begin_final_trials();
     }
 
-    fn begin_verdict(&mut self) {
-        let contenders = self.favourites();
+    fn begin_final_trials(&mut self) {
+        let finalists = self.best_guesses();
         let trials = self.settings.reserve() as usize;
-        self.verdict =
-            (!contenders.is_empty()).then(|| Verdict::new(contenders, trials, &mut self.ids));
+        self.final_trials =
+            (!finalists.is_empty()).then(|| FinalTrials::new(finalists, trials, &mut self.ids));
     }
 
-    /// The algorithm's favourites, and then the best single evaluation in case it has none.
-    pub fn favourites(&self) -> Vec<G> {
-        let mut favourites =
-            if self.settings.noisy { self.algorithm.favourites() } else { Vec::new() };
-        favourites.extend(self.best.iter().map(|best| best.0.clone()));
-        favourites
+    /// The algorithm's candidates for the result, followed by the best single evaluation as a
+    /// fallback.
+    pub fn best_guesses(&self) -> Vec<G> {
+        let mut best_guesses =
+            if self.settings.noisy { self.algorithm.best_guesses() } else { Vec::new() };
+        best_guesses.extend(self.best.iter().map(|best| best.0.clone()));
+        best_guesses
     }
 }

@@ -1,35 +1,36 @@
-//! The default crossover for numbers: one of three steps, drawn for each child.
+//! The default crossover for real genes: one of three operators, drawn for each child.
 //!
-//! A step along the differences between members, as in differential evolution (Storn and Price),
-//! follows a slanting valley, because the population lies along that valley. It needs a population
-//! that is large for the number of genes. With more genes it gives way to the blend, which treats
-//! each gene alone.
+//! A step along the differences between members, as in differential evolution (Storn and Price,
+//! 1997), follows a diagonal valley, because the population lies along that valley. This needs a
+//! population that is large relative to the number of genes. With more genes, blend crossover is
+//! used more often, which treats each gene independently.
 
 use rand::Rng;
 
 use crate::{Recipe, Selection, draw};
 
-/// How a child's numbers move. The constants were tuned on BBOB with 10 genes, on Rastrigin's and
-/// Ackley's functions with 30, and on the ZDT problems.
+/// The operator for one child. The constants were tuned on BBOB with 10 genes, on the Rastrigin and
+/// Ackley functions with 30, and on the ZDT problems.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Step {
-    /// Part of the way to the first mate, plus a multiple of the difference between the other two.
+    /// Moves `pull` of the way to the first mate, plus `scale` times the difference between the
+    /// other two.
     Line { pull: f64, scale: f64 },
-    /// Each gene from the child or the first mate, and with the chance `rate` `scale` times
-    /// a difference added.
+    /// Uniform crossover with the first mate. Each gene then gets `scale` times the difference
+    /// between the other two, with probability `rate`.
     Sparse { rate: f64, scale: f64 },
     /// [`crossover::blend`](crate::crossover::blend) with the first mate.
     Blend,
 }
 
-/// How well 100 members show the shape of a problem with so many genes, from 1 down to 0.
+/// How well 100 members sample the shape of a problem with this many genes, from 0 to 1.
 fn coverage(genes: usize) -> f64 {
     let ratio = 10.0 / genes as f64;
     (ratio * ratio).min(1.0)
 }
 
-/// The GA's recipe. Steps along differences keep a population varied, so where they are common it
-/// can afford larger tournaments and fewer mutations.
+/// The GA's default settings. Differential steps keep a population diverse, so where they are
+/// common it can afford larger tournaments and a lower mutation rate.
 pub(super) fn recipe(genes: usize) -> Recipe {
     let coverage = coverage(genes);
     Recipe {
@@ -40,15 +41,15 @@ pub(super) fn recipe(genes: usize) -> Recipe {
 }
 
 impl Step {
-    /// A step for a population that gathers round one optimum.
+    /// Draws an operator for a population that converges on one optimum.
     pub fn draw(genes: usize, rng: &mut impl Rng) -> Self {
         let coverage = coverage(genes);
         Self::with_chances(0.7 * coverage, 0.18 * coverage, 0.8, genes, rng)
     }
 
-    /// A step for a population that is spread along a Pareto front. Its members are far apart, so a
-    /// step in every gene at once seldom lands on the front. A whole difference can carry a gene from
-    /// one local optimum to the next.
+    /// Draws an operator for a population that is spread along a Pareto front. Its members are far
+    /// apart, so a step in every gene at once rarely lands on the front. An unscaled difference can
+    /// move a gene from one local optimum to the next.
     pub fn draw_for_front(genes: usize, rng: &mut impl Rng) -> Self {
         Self::with_chances(0.15, 0.7, 1.0, genes, rng)
     }
@@ -70,7 +71,8 @@ impl Step {
         match self {
             Self::Line { pull, scale } => gene + pull * (first - gene) + scale * (second - third),
             Self::Sparse { rate, scale } => {
-                // A choice between addresses needs no branch; one between floats would.
+                // Selecting between references compiles without a branch. Selecting between floats
+                // does not.
                 let inherited =
                     *std::hint::select_unpredictable(draw::chance(0.5, rng), &first, &gene);
                 if draw::chance(rate, rng) {

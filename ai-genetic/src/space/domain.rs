@@ -1,11 +1,11 @@
-//! One gene's values, laid out on a scale from 0 to 1.
+//! The values of one gene, and their mapping to the unit interval.
 
 use crate::Space;
-use crate::mutation::confine;
+use crate::mutation::clamp_to_bounds;
 
-/// A space whose genomes are lists of numbers with bounds: [`Reals`](crate::Reals) or
+/// A space whose genomes are lists of bounded numbers: [`Reals`](crate::Reals) or
 /// [`Mixed`](crate::Mixed). [`Cmaes`](crate::Cmaes) searches these. It cannot be implemented
-/// elsewhere.
+/// outside this crate.
 pub trait Numeric: Space<Genome = Vec<f64>> {
     /// Each gene's values.
     #[doc(hidden)]
@@ -17,11 +17,11 @@ pub trait Numeric: Space<Genome = Vec<f64>> {
 pub enum Kind {
     Real,
     Integer,
-    /// The position of an option in a list, where no two are nearer than any others.
+    /// The index of an option in an unordered list.
     Choice,
 }
 
-/// One gene's values. A *share* is a position among them, from 0 to 1.
+/// The values of one gene. A *normalised* value is a position among them, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Domain {
     pub(crate) kind: Kind,
@@ -34,9 +34,9 @@ pub struct Domain {
 impl Domain {
     #[inline]
     pub(crate) fn new(kind: Kind, bounds: [f64; 2], log: bool) -> Self {
-        // Half a step beyond each bound gives the end values as wide a cell as the others.
-        let reach = if kind == Kind::Real { 0.0 } else { 0.5 };
-        let ends = [bounds[0] - reach, bounds[1] + reach];
+        // Extending an integer's bounds by ½ makes its end values as likely as the others.
+        let padding = if kind == Kind::Real { 0.0 } else { 0.5 };
+        let ends = [bounds[0] - padding, bounds[1] + padding];
         Self { kind, bounds, log, ends: if log { ends.map(libm::log) } else { ends } }
     }
 
@@ -45,18 +45,21 @@ impl Domain {
         self.bounds[0] < self.bounds[1]
     }
 
-    /// The value at a share, or the nearer bound if the share is outside 0 to 1.
+    /// The value for a normalised position, clamped to the bounds.
     #[inline]
-    pub(crate) fn value(&self, share: f64) -> f64 {
-        let along = self.ends[0] + (self.ends[1] - self.ends[0]) * share;
+    pub(crate) fn value(&self, normalised: f64) -> f64 {
+        let along = self.ends[0] + (self.ends[1] - self.ends[0]) * normalised;
         let value = if self.log { libm::exp(along) } else { along };
         // Adding zero turns a negative zero, which would be printed as `-0`, into a plain one.
-        confine(if self.kind == Kind::Real { value } else { libm::round(value) + 0.0 }, self.bounds)
+        clamp_to_bounds(
+            if self.kind == Kind::Real { value } else { libm::round(value) + 0.0 },
+            self.bounds,
+        )
     }
 
-    /// The share at which a value lies.
+    /// The normalised position of a value.
     #[inline]
-    pub(crate) fn share(&self, value: f64) -> f64 {
+    pub(crate) fn normalise(&self, value: f64) -> f64 {
         let [low, high] = self.ends;
         let along = if self.log { libm::log(value) } else { value };
         if low < high { (along - low) / (high - low) } else { 0.5 }

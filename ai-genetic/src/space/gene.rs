@@ -8,12 +8,13 @@ use super::domain::{Domain, Kind};
 use crate::Error;
 use crate::error::{require, within};
 
-/// The most options of a choice.
+/// The maximum number of options of a categorical gene.
 const MAX_OPTIONS: usize = 4096;
-/// The largest whole number. It and its halves are exact in an `f64`, even by way of a logarithm.
+/// The largest integer bound. Values up to this survive a round trip through a logarithm in `f64`.
 const MAX_INTEGER: i64 = 1_000_000_000_000;
 
-/// One parameter: its name, its type and its bounds. [`Mixed::new`](crate::Mixed::new) checks them.
+/// One parameter of a [`Mixed`](crate::Mixed) space: its name, type and bounds.
+/// [`Mixed::new`](crate::Mixed::new) validates it.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Gene {
@@ -34,11 +35,11 @@ enum Values {
 /// A gene's value in one genome. It prints as the bare number or option.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value<'a> {
-    /// Of a [`Gene::real`].
+    /// The value of a [`Gene::real`].
     Real(f64),
-    /// Of a [`Gene::integer`].
+    /// The value of a [`Gene::integer`].
     Integer(i64),
-    /// Of a [`Gene::choice`].
+    /// The value of a [`Gene::choice`].
     Choice(&'a str),
 }
 
@@ -58,30 +59,31 @@ impl Gene {
         Self { name: name.into(), values: Values::Real(range.into_inner().into()), log: false }
     }
 
-    /// A whole number, with bounds within ±1e12. Both ends are included.
+    /// An integer, with inclusive bounds within ±1e12.
     pub fn integer(name: impl Into<String>, range: RangeInclusive<i64>) -> Self {
         Self { name: name.into(), values: Values::Integer(range.into_inner().into()), log: false }
     }
 
-    /// A categorical gene: one of up to 4,096 different options, whose order means nothing. A genome
-    /// holds the option's position in this list.
+    /// A categorical gene: one of up to 4,096 distinct, unordered options. A genome holds the
+    /// option's index.
+    #[doc(alias = "categorical")]
     pub fn choice(name: impl Into<String>, options: impl IntoIterator<Item: Into<String>>) -> Self {
         let options = options.into_iter().take(MAX_OPTIONS + 1).map(Into::into).collect();
         Self { name: name.into(), values: Values::Choice(options), log: false }
     }
 
-    /// Searches a number on a log scale, so that 0.01 to 0.1 gets as much attention as 10 to 100.
-    /// The lower bound must be above 0.
+    /// Searches the gene on a logarithmic scale, so that 0.01 to 0.1 is sampled as much as 10 to
+    /// 100. The lower bound must be above 0.
     pub fn log_scale(self) -> Self {
         Self { log: true, ..self }
     }
 
-    /// What it is called.
+    /// The gene's name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What a genome's number for this gene stands for.
+    /// Converts a genome's number for this gene to its value.
     pub(super) fn read(&self, number: f64) -> Option<Value<'_>> {
         Some(match &self.values {
             Values::Real(_) => Value::Real(number),

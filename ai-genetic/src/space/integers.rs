@@ -1,4 +1,4 @@
-//! Whole-number genes, each with bounds.
+//! Integer genomes with bounds.
 
 use std::ops::RangeInclusive;
 
@@ -8,7 +8,8 @@ use super::{MAX_GENES, Space, check_genes};
 use crate::error::within;
 use crate::{Error, Recipe, crossover, draw, mutation};
 
-/// Which whole genes a child takes from its second parent.
+/// A discrete crossover operator, which copies whole genes from either parent.
+#[doc(alias = "Crossover")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Cut {
@@ -32,28 +33,46 @@ impl Cut {
     }
 }
 
-/// Genomes that are lists of whole numbers: counts, levels, or choices from a list.
+/// The space of lists of bounded integers, such as counts, levels or indices.
+///
+/// ```
+/// use ai_genetic::{Ga, Integers, Search, Settings};
+///
+/// let mut search = Search::new(Ga::new(Integers::new(3, 0..=20)?), Settings::default())?;
+/// let best = search.run(|counts, _| counts.iter().map(|count| (count - 7).abs() as f64).sum())?;
+/// assert_eq!(best.genome, [7, 7, 7]);
+/// # Ok::<(), ai_genetic::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Integers {
     bounds: Vec<[i64; 2]>,
-    /// How two parents are mixed.
+    /// The crossover operator. The default is uniform.
     pub crossover: Cut,
-    /// Whether near numbers mean near things, as they do by default. If so a gene mutates by
-    /// [`mutation::creep`]. Clear it for choices, where any other value is as near as the next.
+    /// Whether the values are ordinal, so that close numbers have similar effects. The default is
+    /// `true`, which uses [`mutation::creep`]. Set it to `false` for categories, which uses
+    /// [`mutation::reset_integer`].
     pub ordered: bool,
-    /// How many genes a mutation changes. `None` is one, and each further one half as often.
+    /// The number of genes that one mutation changes, from 1 to 2²⁰. The default, `None`, changes
+    /// one, and each further gene with probability ½.
     pub mutations: Option<u32>,
 }
 
 impl Integers {
-    /// `genes` genes with the same bounds.
+    /// Creates a space of `genes` genes with the same bounds.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if `range` is empty, or `genes` is not from 1 to 2²⁰.
     pub fn new(genes: usize, range: RangeInclusive<i64>) -> Result<Self, Error> {
         check_genes(genes, None)?;
         Self::with_bounds(std::iter::repeat_n(range.into_inner().into(), genes))
     }
 
-    /// A gene for each `[low, high]`, both ends included.
+    /// Creates a space with one gene for each inclusive `[low, high]`.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a gene's bounds are reversed, or the number of genes is not from 1 to
+    /// 2²⁰.
     pub fn with_bounds(bounds: impl IntoIterator<Item = [i64; 2]>) -> Result<Self, Error> {
         let bounds = bounds.into_iter().take(MAX_GENES + 1).collect();
         let space = Self { bounds, crossover: Cut::Uniform, ordered: true, mutations: None };
@@ -78,24 +97,27 @@ impl Space for Integers {
     }
 
     fn mutate(&self, genome: &mut Vec<i64>, rng: &mut impl Rng) {
-        for _ in 0..draw::several(self.mutations, rng) {
-            let place = draw::below(genome.len(), rng);
-            if let Some((gene, &bounds)) = genome.get_mut(place).zip(self.bounds.get(place)) {
-                *gene = match self.ordered {
-                    true => mutation::creep(*gene, bounds, rng),
-                    false => mutation::reset_integer(bounds, rng),
+        for _ in 0..draw::mutation_count(self.mutations, rng) {
+            let index = draw::below(genome.len(), rng);
+            if let Some((gene, &bounds)) = genome.get_mut(index).zip(self.bounds.get(index)) {
+                *gene = if self.ordered {
+                    mutation::creep(*gene, bounds, rng)
+                } else {
+                    mutation::reset_integer(bounds, rng)
                 };
             }
         }
     }
 
-    /// The mean of the genes' differences, each as a share of its range, or 1 for unlike choices.
+    /// The mean difference between the genes, each as a fraction of its range. Different categories
+    /// count as 1.
     fn distance(&self, a: &Vec<i64>, b: &Vec<i64>) -> f64 {
-        let shares = a.iter().zip(b).zip(&self.bounds).map(|((a, &b), &[low, high])| {
-            let (gap, range) = (a.abs_diff(b), high.abs_diff(low).max(1));
+        let differences = a.iter().zip(b).zip(&self.bounds).map(|((a, &b), &[low, high])| {
+            let gap = a.abs_diff(b);
+            let range = high.abs_diff(low).max(1);
             if self.ordered { gap as f64 / range as f64 } else { gap.min(1) as f64 }
         });
-        shares.sum::<f64>() / a.len().max(1) as f64
+        differences.sum::<f64>() / a.len().max(1) as f64
     }
 
     fn is_metric(&self) -> bool {
@@ -118,8 +140,11 @@ impl Space for Integers {
 
     fn check(&self) -> Result<(), Error> {
         check_genes(self.bounds.len(), self.mutations)?;
-        self.bounds.iter().enumerate().try_for_each(|(gene, &[low, high])| {
-            within(&format!("upper bound of gene {gene}"), high, low..=i64::MAX)
-        })
+        match self.bounds.iter().enumerate().find(|(_, [low, high])| low > high) {
+            Some((gene, &[low, high])) => {
+                within(&format!("upper bound of gene {gene}"), high, low..=i64::MAX)
+            }
+            None => Ok(()),
+        }
     }
 }

@@ -11,10 +11,10 @@ use super::{MAX_GENES, Space, check_genes};
 use crate::error::require;
 use crate::{Error, Recipe, draw, mutation};
 
-/// Genomes of named parameters, each with its own type and bounds, for any of the algorithms.
+/// A space of named parameters, each with its own type and bounds. It works with every algorithm.
 ///
-/// A genome is a `Vec<f64>` in the order of the genes. It holds real values as they are, integers as
-/// whole numbers, and for a choice the position of the option.
+/// A genome is a `Vec<f64>` in the order of the genes. It holds real values as they are, integers
+/// as whole numbers, and a categorical gene as the index of its option.
 ///
 /// ```
 /// use ai_genetic::{Cmaes, Gene, Mixed, Search, Settings, Value};
@@ -33,6 +33,7 @@ use crate::{Error, Recipe, draw, mutation};
 /// assert!(best.score < 1e-6);
 /// # Ok::<(), ai_genetic::Error>(())
 /// ```
+#[doc(alias = "mixed-integer")]
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "Saved", into = "Saved"))]
@@ -65,11 +66,11 @@ impl TryFrom<Saved> for Mixed {
 }
 
 impl Mixed {
-    /// A space of these genes, in this order.
+    /// Creates a space with these genes, in this order.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if there are no genes or over 1,048,576. It names the gene if two have one
-    /// name, or if a gene's bounds, options or scale cannot be used.
+    /// [`Error::Invalid`] if there are no genes or over 2²⁰. It names the gene if a name is
+    /// repeated, or if a gene's bounds, options or scale are invalid.
     pub fn new(genes: impl IntoIterator<Item = Gene>) -> Result<Self, Error> {
         let genes = Vec::from_iter(genes.into_iter().take(MAX_GENES + 1));
         check_genes(genes.len(), None)?;
@@ -79,7 +80,7 @@ impl Mixed {
             require(
                 names.insert(gene.name()),
                 &format!("gene `{}`", gene.name()),
-                "is there twice",
+                "is declared twice",
             )?;
         }
         Ok(Self { domains: genes.iter().map(Gene::domain).collect(), genes })
@@ -90,7 +91,7 @@ impl Mixed {
         &self.genes
     }
 
-    /// The value of the gene with this name, if there is one.
+    /// The value of the gene with this name, or `None` if there is none. This is a linear search.
     pub fn get(&self, genome: &[f64], name: &str) -> Option<Value<'_>> {
         let index = self.genes.iter().position(|gene| gene.name() == name)?;
         self.genes[index].read(*genome.get(index)?)
@@ -102,8 +103,8 @@ impl Mixed {
         genes.filter_map(|(gene, &number)| Some((gene.name(), gene.read(number)?)))
     }
 
-    /// Crosses numbers as [`Reals`](crate::Reals) does, each on its own scale. A choice comes whole
-    /// from one parent.
+    /// Recombines numbers as [`Reals`](crate::Reals) does, each on its own scale. A categorical
+    /// gene comes from one parent.
     fn take_step<'a, R: Rng>(
         &self,
         step: Step,
@@ -119,9 +120,11 @@ impl Mixed {
                 *gene = if draw::chance(0.5, rng) { first } else { *gene };
                 continue;
             }
-            let [own, shares @ ..] = [*gene, first, second, third].map(|value| domain.share(value));
-            let moved = step.apply(own, shares, rng);
-            // The way back from a share can change a value's last bit.
+            let [own, mate_values @ ..] =
+                [*gene, first, second, third].map(|value| domain.normalise(value));
+            let moved = step.apply(own, mate_values, rng);
+            // Converting back from a normalised value can change the last bit, so skip unchanged
+            // genes.
             if moved != own {
                 *gene = domain.value(moved);
             }
@@ -135,21 +138,21 @@ impl Numeric for Mixed {
     }
 }
 
-/// A changed value. An integer or a choice always changes if it can.
+/// A mutated value. An integer or categorical gene always changes if it can.
 fn mutated(value: f64, domain: &Domain, rng: &mut impl Rng) -> f64 {
     let [low, high] = domain.bounds;
     if domain.kind == Kind::Choice {
         let others = high as usize;
         return ((value as usize + 1 + draw::below(others, rng)) % (others + 1)) as f64;
     }
-    let share = domain.share(value);
-    let moved = mutation::any_scale(share, [0.0, 1.0], rng);
+    let fraction = domain.normalise(value);
+    let moved = mutation::any_scale(fraction, [0.0, 1.0], rng);
     let new = domain.value(moved);
     if domain.kind == Kind::Real || new != value {
         return new;
     }
-    let up = value <= low || value < high && moved > share;
-    mutation::confine(if up { value + 1.0 } else { value - 1.0 }, domain.bounds)
+    let up = value <= low || value < high && moved > fraction;
+    mutation::clamp_to_bounds(if up { value + 1.0 } else { value - 1.0 }, domain.bounds)
 }
 
 impl Space for Mixed {
@@ -182,7 +185,7 @@ impl Space for Mixed {
     }
 
     fn mutate(&self, genome: &mut Vec<f64>, rng: &mut impl Rng) {
-        for _ in 0..draw::several(None, rng) {
+        for _ in 0..draw::mutation_count(None, rng) {
             let index = draw::below(genome.len(), rng);
             if let Some((gene, domain)) = genome.get_mut(index).zip(self.domains.get(index)) {
                 *gene = mutated(*gene, domain, rng);
@@ -190,12 +193,12 @@ impl Space for Mixed {
         }
     }
 
-    /// The root mean square of the genes' differences, each as a share of its scale, or 1 for
-    /// different choices.
+    /// The root mean square difference between the normalised genes. Different categories count as
+    /// 1.
     fn distance(&self, a: &Vec<f64>, b: &Vec<f64>) -> f64 {
         let gaps = a.iter().zip(b).zip(&self.domains).map(|((&a, &b), domain)| match domain.kind {
             Kind::Choice => f64::from(a != b),
-            Kind::Real | Kind::Integer => domain.share(a) - domain.share(b),
+            Kind::Real | Kind::Integer => domain.normalise(a) - domain.normalise(b),
         });
         (gaps.fold(0.0, |sum, gap| sum + gap * gap) / self.domains.len() as f64).sqrt()
     }
@@ -205,12 +208,12 @@ impl Space for Mixed {
     }
 
     /// Genomes have an average only if every gene is real.
-    fn approach(&self, genome: &mut Vec<f64>, other: &Vec<f64>, share: f64) -> bool {
+    fn approach(&self, genome: &mut Vec<f64>, other: &Vec<f64>, fraction: f64) -> bool {
         let all_real = self.domains.iter().all(|domain| domain.kind == Kind::Real);
         if all_real {
             for ((gene, &other), domain) in genome.iter_mut().zip(other).zip(&self.domains) {
-                let own = domain.share(*gene);
-                *gene = domain.value(own + (domain.share(other) - own) * share);
+                let own = domain.normalise(*gene);
+                *gene = domain.value(own + (domain.normalise(other) - own) * fraction);
             }
         }
         all_real

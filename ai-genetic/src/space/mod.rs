@@ -1,4 +1,4 @@
-//! The kinds of genome.
+//! Search spaces: genome representations, with their crossover and mutation operators.
 
 mod bits;
 mod differential;
@@ -21,7 +21,7 @@ pub use self::reals::{RealCrossover, RealMutation, Reals};
 use crate::error::within;
 use crate::{Error, Recipe};
 
-/// The most genes in a genome.
+/// The maximum number of genes in a genome.
 const MAX_GENES: usize = 1 << 20;
 
 fn check_genes(genes: usize, mutations: Option<u32>) -> Result<(), Error> {
@@ -29,9 +29,10 @@ fn check_genes(genes: usize, mutations: Option<u32>) -> Result<(), Error> {
     within("mutations", mutations.unwrap_or(1), 1..=MAX_GENES as u32)
 }
 
-/// A set of genomes, and how to breed them. Implement it to evolve a type of your own.
+/// A search space: a genome representation, with its crossover and mutation operators. Implement it
+/// to evolve your own type.
 ///
-/// Draw `u32`, `u64` or floats, and never a `usize`, if runs must repeat on wasm.
+/// To stay deterministic on wasm, draw `u32`, `u64` or floats, and never a `usize`.
 ///
 /// ```
 /// use ai_genetic::{Ga, Search, Settings, Space, crossover, rand::{Rng, RngExt}};
@@ -57,20 +58,23 @@ fn check_genes(genes: usize, mutations: Option<u32>) -> Result<(), Error> {
 /// assert_eq!(&search.run(|name, _| Names.distance(name, b"troll"))?.genome, b"troll");
 /// # Ok::<(), ai_genetic::Error>(())
 /// ```
+#[doc(alias = "Genotype", alias = "Representation")]
 pub trait Space {
-    /// One individual's genes.
+    /// The genes of one individual.
+    #[doc(alias = "Chromosome")]
     type Genome: Clone + PartialEq;
 
-    /// A genome from anywhere in the space.
+    /// A random genome, for the initial population.
     fn random(&self, rng: &mut impl Rng) -> Self::Genome;
 
-    /// Mixes `mate` into `child`, which starts as a copy of the other parent.
+    /// Crossover: mixes `mate` into `child`, which starts as a copy of the other parent.
+    #[doc(alias = "crossover")]
     fn cross(&self, child: &mut Self::Genome, mate: &Self::Genome, rng: &mut impl Rng);
 
-    /// Makes a random change, usually a small one.
+    /// Mutation: makes a random change, usually a small one.
     fn mutate(&self, genome: &mut Self::Genome, rng: &mut impl Rng);
 
-    /// How unlike two genomes are, from 0 for the same to 1. The hall of fame asks.
+    /// The distance between two genomes, from 0 (identical) to 1. The hall of fame uses it.
     fn distance(&self, a: &Self::Genome, b: &Self::Genome) -> f64;
 
     /// Whether [`distance`](Self::distance) is symmetric and obeys the triangle inequality. If so, a
@@ -86,7 +90,8 @@ pub trait Space {
         self.distance(a, b) < limit
     }
 
-    /// Whether its recipe's population is only a default, which noise and starting genomes raise.
+    /// Whether the recipe's population is only a default, which noise and starting genomes may
+    /// increase.
     #[doc(hidden)]
     fn scales_population(&self) -> bool {
         false
@@ -98,19 +103,20 @@ pub trait Space {
         false
     }
 
-    /// A genome's towns, for that local search.
+    /// A genome's cities, for that local search.
     #[doc(hidden)]
-    fn towns(_genome: &Self::Genome) -> &[u32] {
+    fn cities(_genome: &Self::Genome) -> &[u32] {
         &[]
     }
 
     /// The same, to change them.
     #[doc(hidden)]
-    fn towns_mut(_genome: &mut Self::Genome) -> &mut [u32] {
+    fn cities_mut(_genome: &mut Self::Genome) -> &mut [u32] {
         &mut []
     }
 
-    /// Crosses with as many mates as the operator wants. By default that is one.
+    /// Multi-parent crossover: calls `mate` for as many mates as the operator needs. The default
+    /// uses one.
     #[inline]
     fn cross_many<'a, R: Rng>(
         &self,
@@ -123,8 +129,8 @@ pub trait Space {
         self.cross(child, mate(rng), rng);
     }
 
-    /// Crosses for [`Nsga2`](crate::Nsga2), whose members lie far apart along a Pareto front. By
-    /// default that is [`cross_many`](Self::cross_many).
+    /// Crossover for [`Nsga2`](crate::Nsga2), whose members are spread along a Pareto front. The
+    /// default is [`cross_many`](Self::cross_many).
     #[inline]
     fn cross_on_front<'a, R: Rng>(
         &self,
@@ -137,29 +143,36 @@ pub trait Space {
         self.cross_many(child, mate, rng);
     }
 
-    /// Whether two genomes are equal. A GA asks of every child, and mutates one that is a mere copy.
+    /// Whether two genomes are equal. A GA mutates any child that equals its parent.
     #[inline]
     fn same(&self, a: &Self::Genome, b: &Self::Genome) -> bool {
         a == b
     }
 
-    /// Moves `genome` by `share` of the way to `other`, and says whether that has a meaning here.
-    /// If so, a noisy search can return an average of its best, in which their errors cancel.
+    /// Interpolates `genome` toward `other` by `fraction`, and returns whether the space supports
+    /// that. The default returns `false`.
+    ///
+    /// If it does, a noisy search can return an average of its best genomes, in which their errors
+    /// cancel.
+    #[doc(alias = "lerp")]
     fn approach(&self, _genome: &mut Self::Genome, _other: &Self::Genome, _share: f64) -> bool {
         false
     }
 
-    /// Whether a genome that was given or loaded belongs to the space.
+    /// Whether a starting or loaded genome belongs to the space. The default accepts all.
     fn contains(&self, _genome: &Self::Genome) -> bool {
         true
     }
 
-    /// Refuses a space that cannot be searched. A search asks when it is made or loaded.
+    /// Validates the space. A search calls this when it is created or loaded.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the space cannot be searched. The default never fails.
     fn check(&self) -> Result<(), Error> {
         Ok(())
     }
 
-    /// The recipe that [`Ga::new`](crate::Ga::new) uses.
+    /// The GA settings that [`Ga::new`](crate::Ga::new) uses.
     fn recipe(&self) -> Recipe {
         Recipe::default()
     }

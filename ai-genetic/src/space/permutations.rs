@@ -1,11 +1,11 @@
-//! Genomes that put the same items in different orders.
+//! Permutation genomes.
 
 use rand::Rng;
 
 use super::{Space, check_genes};
 use crate::{Error, Recipe, Selection, Survival, crossover, mutation};
 
-/// How two orderings are mixed.
+/// A crossover operator for permutations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Splice {
@@ -17,7 +17,7 @@ pub enum Splice {
     PartiallyMapped,
 }
 
-/// How an ordering is changed.
+/// A mutation operator for permutations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Reorder {
@@ -27,39 +27,61 @@ pub enum Reorder {
     Reverse,
     /// [`mutation::insert`].
     Insert,
-    /// One of those three, chosen afresh each time.
+    /// One of those three, chosen at random each time.
     Any,
-    /// For tours, the default: a [`Ga`](crate::Ga) whose children compete with their own parents
-    /// first descends from one tour, by 2-opt and Or-opt moves between towns that it has found to
-    /// be close. Only at a local optimum does it start a population. Anywhere else, and under noise,
-    /// this is `Reverse`.
+    /// The default for tours. A [`Ga`](crate::Ga) with [`Survival::Parent`] first runs a local
+    /// search on one tour, by 2-opt and Or-opt moves, and starts a population only at a local
+    /// optimum. In any other algorithm, and under noise, this acts as `Reverse`.
+    #[doc(alias = "local search", alias = "memetic")]
     Guided,
 }
 
-/// Genomes that hold each of `0..n` once: a patrol route, a build order, a line-up.
+/// The space of permutations of `0..n`, such as patrol routes, build orders or line-ups.
+///
+/// ```
+/// use ai_genetic::{Ga, Permutations, Search, Settings};
+///
+/// // Ten posts along a line. The shortest round trip goes to the far end and back.
+/// let length = |tour: &Vec<u32>, _| (0..10).map(|i| f64::from(tour[i].abs_diff(tour[(i + 1) % 10]))).sum();
+/// let mut search = Search::new(Ga::new(Permutations::tours(10)?), Settings::default())?;
+/// assert_eq!(search.run(length)?.score, 18.0);
+/// # Ok::<(), ai_genetic::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Permutations {
     items: usize,
     round_trip: bool,
-    /// How two parents are mixed.
+    /// The crossover operator. The default depends on the constructor.
     pub crossover: Splice,
-    /// How a genome is changed.
+    /// The mutation operator. The default depends on the constructor.
     pub mutation: Reorder,
 }
 
 impl Permutations {
-    /// Round trips, where what matters is who is next to whom, and not where the list starts or
-    /// which way it runs. A GA begins with a [local search](Reorder::Guided). It then breeds by
-    /// inver-over, and each child competes with its own parent.
+    /// Creates a space of closed tours, as in the travelling salesman problem. Only adjacency
+    /// matters, not the starting point or the direction.
+    ///
+    /// A GA begins with a [local search](Reorder::Guided). It then uses inver-over crossover, and
+    /// each child competes with its own parent.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless `items` is from 1 to 2²⁰.
+    #[doc(alias = "TSP")]
     pub fn tours(items: usize) -> Result<Self, Error> {
-        let (crossover, mutation) = (Splice::InverOver, Reorder::Guided);
+        let crossover = Splice::InverOver;
+        let mutation = Reorder::Guided;
         check_genes(items, None).map(|()| Self { items, round_trip: true, crossover, mutation })
     }
 
-    /// Sequences and assignments, where what matters is each item's place.
+    /// Creates a space of sequences or assignments, where each item's position matters. It uses PMX
+    /// crossover and [any](Reorder::Any) mutation.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless `items` is from 1 to 2²⁰.
     pub fn orders(items: usize) -> Result<Self, Error> {
-        let (crossover, mutation) = (Splice::PartiallyMapped, Reorder::Any);
+        let crossover = Splice::PartiallyMapped;
+        let mutation = Reorder::Any;
         check_genes(items, None).map(|()| Self { items, round_trip: false, crossover, mutation })
     }
 }
@@ -100,20 +122,20 @@ impl Space for Permutations {
         }
     }
 
-    /// For tours, the share of one's legs that the other lacks. For orders, the share of the places
+    /// For tours, the fraction of edges that are not shared. For orders, the fraction of positions
     /// that hold different items.
     fn distance(&self, a: &Vec<u32>, b: &Vec<u32>) -> f64 {
         let count = a.len();
-        let unlike = match self.round_trip.then(|| crossover::places(b)).flatten() {
-            Some(places) => {
-                let place = |step: usize| places.get(a[step % count] as usize);
-                let gaps =
-                    (0..count).filter_map(|step| Some(place(step)?.abs_diff(*place(step + 1)?)));
+        let different = match self.round_trip.then(|| crossover::positions(b)).flatten() {
+            Some(positions) => {
+                let position = |step: usize| positions.get(a[step % count] as usize);
+                let gaps = (0..count)
+                    .filter_map(|step| Some(position(step)?.abs_diff(*position(step + 1)?)));
                 gaps.filter(|gap| (2..count - 1).contains(gap)).count()
             }
             None => a.iter().zip(b).filter(|(a, b)| a != b).count(),
         };
-        unlike as f64 / count.max(1) as f64
+        different as f64 / count.max(1) as f64
     }
 
     fn is_metric(&self) -> bool {
@@ -124,16 +146,16 @@ impl Space for Permutations {
         self.round_trip && self.mutation == Reorder::Guided
     }
 
-    fn towns(genome: &Vec<u32>) -> &[u32] {
+    fn cities(genome: &Vec<u32>) -> &[u32] {
         genome
     }
 
-    fn towns_mut(genome: &mut Vec<u32>) -> &mut [u32] {
+    fn cities_mut(genome: &mut Vec<u32>) -> &mut [u32] {
         genome
     }
 
     fn contains(&self, genome: &Vec<u32>) -> bool {
-        genome.len() == self.items && crossover::places(genome).is_some()
+        genome.len() == self.items && crossover::positions(genome).is_some()
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -145,7 +167,8 @@ impl Space for Permutations {
     }
 
     fn recipe(&self) -> Recipe {
-        let (selection, survival) = (Selection::Tournament(1), Survival::Parent);
+        let selection = Selection::Tournament(1);
+        let survival = Survival::Parent;
         match self.crossover {
             Splice::InverOver => Recipe { selection, survival, mutation: 0.0, ..Recipe::default() },
             Splice::Order | Splice::PartiallyMapped => Recipe::for_genes(self.items),

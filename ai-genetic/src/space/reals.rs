@@ -1,4 +1,4 @@
-//! Real genes, each with bounds.
+//! Real-valued genomes with bounds.
 
 use std::ops::RangeInclusive;
 
@@ -10,59 +10,70 @@ use super::{Cut, MAX_GENES, Space, check_genes};
 use crate::error::within;
 use crate::{Error, Recipe, crossover, draw, mutation};
 
-/// How real genes are mixed.
+/// A crossover operator for real genes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum RealCrossover {
-    /// [`crossover::blend`] with this reach, from 0 to 10. 0.5 is a good first value.
+    /// [`crossover::blend`] (BLX-α) with this α, from 0 to 10. Start with 0.5.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     Blend(f64),
-    /// [`crossover::simulated_binary`] with this index, from 0 to 1,000.
+    /// [`crossover::simulated_binary`] (SBX) with this distribution index, from 0 to 1,000.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     SimulatedBinary(f64),
-    /// Whole genes from either parent.
+    /// Discrete crossover, which copies whole genes from either parent.
     Cut(Cut),
-    /// The default. Each child gets a step along the differences between three mates, as in
-    /// differential evolution, in all genes or in a few; or else, and more often with over 10 genes,
-    /// a blend.
+    /// The default. Each child gets either a step along the differences between three mates, as in
+    /// differential evolution, or a blend. Blends are more frequent with over 10 genes.
+    #[doc(alias = "differential evolution")]
     Differential,
 }
 
-/// How a real gene is changed.
+/// A mutation operator for real genes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum RealMutation {
     /// [`mutation::any_scale`], the default.
     AnyScale,
-    /// [`mutation::gaussian`] with this share of the range, from 0 to 1.
+    /// [`mutation::gaussian`] with this standard deviation, as a fraction of the range. From 0 to
+    /// 1.
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     Gaussian(f64),
     /// [`mutation::reset`].
     Reset,
 }
 
-/// Genomes that are lists of real numbers: weights, speeds, thresholds.
+/// The space of lists of bounded real numbers, such as weights, speeds or thresholds. See
+/// [`Cmaes`](crate::Cmaes) for an example.
+#[doc(alias = "continuous")]
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Reals {
     #[cfg_attr(feature = "serde", serde(with = "crate::exact"))]
     bounds: Vec<[f64; 2]>,
-    /// How two parents are mixed.
+    /// The crossover operator. The default is [`RealCrossover::Differential`].
     pub crossover: RealCrossover,
-    /// How a gene is changed.
+    /// The mutation operator. The default is [`RealMutation::AnyScale`].
     pub mutation: RealMutation,
-    /// How many genes a mutation changes. `None` is one, and each further one half as often.
+    /// The number of genes that one mutation changes, from 1 to 2²⁰. The default, `None`, changes
+    /// one, and each further gene with probability ½.
     pub mutations: Option<u32>,
 }
 
 impl Reals {
-    /// `genes` genes with the same bounds.
+    /// Creates a space of `genes` genes with the same bounds.
+    ///
+    /// # Errors
+    /// As for [`with_bounds`](Self::with_bounds).
     pub fn new(genes: usize, range: RangeInclusive<f64>) -> Result<Self, Error> {
         check_genes(genes, None)?;
         Self::with_bounds(std::iter::repeat_n(range.into_inner().into(), genes))
     }
 
-    /// A gene for each `[low, high]`, within ±1e100. Equal bounds hold a gene fixed.
+    /// Creates a space with one gene for each `[low, high]`. Equal bounds hold a gene fixed.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a gene's bounds are reversed or not within ±1e100, or the number of
+    /// genes is not from 1 to 2²⁰.
     pub fn with_bounds(bounds: impl IntoIterator<Item = [f64; 2]>) -> Result<Self, Error> {
         let space = Self {
             bounds: bounds.into_iter().take(MAX_GENES + 1).collect(),
@@ -90,12 +101,12 @@ impl Reals {
         for (gene, ((&first, &second), &third)) in child.iter_mut().zip(others) {
             *gene = step.apply(*gene, [first, second, third], rng);
         }
-        self.confine(child);
+        self.clamp_to_bounds(child);
     }
 
-    fn confine(&self, genome: &mut [f64]) {
+    fn clamp_to_bounds(&self, genome: &mut [f64]) {
         for (gene, &bounds) in genome.iter_mut().zip(&self.bounds) {
-            *gene = mutation::confine(*gene, bounds);
+            *gene = mutation::clamp_to_bounds(*gene, bounds);
         }
     }
 }
@@ -137,12 +148,12 @@ impl Space for Reals {
             RealCrossover::Differential => {}
             RealCrossover::Cut(Cut::Uniform) => return crossover::uniform_reals(child, mate, rng),
             RealCrossover::Cut(cut) => return cut.apply(child, mate, rng),
-            RealCrossover::Blend(reach) => crossover::blend(child, mate, reach, rng),
+            RealCrossover::Blend(alpha) => crossover::blend(child, mate, alpha, rng),
             RealCrossover::SimulatedBinary(index) => {
                 crossover::simulated_binary(child, mate, index, rng);
             }
         }
-        self.confine(child);
+        self.clamp_to_bounds(child);
     }
 
     fn cross_on_front<'a, R: Rng>(
@@ -159,33 +170,37 @@ impl Space for Reals {
     }
 
     fn mutate(&self, genome: &mut Vec<f64>, rng: &mut impl Rng) {
-        for _ in 0..draw::several(self.mutations, rng) {
-            let place = draw::below(genome.len(), rng);
-            if let Some((gene, &bounds)) = genome.get_mut(place).zip(self.bounds.get(place)) {
+        for _ in 0..draw::mutation_count(self.mutations, rng) {
+            let index = draw::below(genome.len(), rng);
+            if let Some((gene, &bounds)) = genome.get_mut(index).zip(self.bounds.get(index)) {
                 *gene = match self.mutation {
                     RealMutation::AnyScale => mutation::any_scale(*gene, bounds, rng),
-                    RealMutation::Gaussian(share) => mutation::gaussian(*gene, bounds, share, rng),
+                    RealMutation::Gaussian(fraction) => {
+                        mutation::gaussian(*gene, bounds, fraction, rng)
+                    }
                     RealMutation::Reset => mutation::reset(bounds, rng),
                 };
             }
         }
     }
 
-    /// The root mean square of the genes' differences, each as a share of its range.
+    /// The root mean square difference between the genes, each as a fraction of its range.
     fn distance(&self, a: &Vec<f64>, b: &Vec<f64>) -> f64 {
         let free = a.iter().zip(b).zip(&self.bounds).filter(|(_, [low, high])| low < high);
-        let shares = free.map(|((a, b), [low, high])| (a - b) / (high - low));
-        (shares.fold(0.0, |sum, share| sum + share * share) / a.len().max(1) as f64).sqrt()
+        let differences = free.map(|((a, b), [low, high])| (a - b) / (high - low));
+        (differences.fold(0.0, |sum, fraction| sum + fraction * fraction) / a.len().max(1) as f64)
+            .sqrt()
     }
 
-    /// Most pairs that a hall of fame compares are plainly too far apart after a few genes.
+    /// Exits early, because most pairs that a hall of fame compares are clearly too far apart after
+    /// a few genes.
     #[inline]
     fn is_within(&self, a: &Vec<f64>, b: &Vec<f64>, limit: f64) -> bool {
         let too_far = 1.001 * limit * limit * a.len() as f64;
         let mut sum = 0.0;
         for ((a, b), [low, high]) in a.iter().zip(b).zip(&self.bounds) {
-            let share = if low < high { (a - b) / (high - low) } else { 0.0 };
-            sum += share * share;
+            let fraction = if low < high { (a - b) / (high - low) } else { 0.0 };
+            sum += fraction * fraction;
             if sum > too_far {
                 return false;
             }
@@ -193,16 +208,19 @@ impl Space for Reals {
         self.distance(a, b) < limit
     }
 
-    /// Looking at every gene is faster than stopping at a place that cannot be predicted.
+    /// Comparing every gene vectorises, and is faster than an unpredictable early exit. The shift
+    /// drops the sign of a zero.
     #[inline]
     fn same(&self, a: &Vec<f64>, b: &Vec<f64>) -> bool {
         a.len() == b.len()
             && a.iter().zip(b).fold(0, |bits, (a, b)| bits | (a - b).to_bits()) << 1 == 0
     }
 
-    fn approach(&self, genome: &mut Vec<f64>, other: &Vec<f64>, share: f64) -> bool {
-        genome.iter_mut().zip(other).for_each(|(gene, other)| *gene += (other - *gene) * share);
-        self.confine(genome);
+    fn approach(&self, genome: &mut Vec<f64>, other: &Vec<f64>, fraction: f64) -> bool {
+        for (gene, other) in genome.iter_mut().zip(other) {
+            *gene += (other - *gene) * fraction;
+        }
+        self.clamp_to_bounds(genome);
         true
     }
 
@@ -220,15 +238,18 @@ impl Space for Reals {
 
     fn check(&self) -> Result<(), Error> {
         check_genes(self.bounds.len(), self.mutations)?;
-        for (gene, &[low, high]) in self.bounds.iter().enumerate() {
+        // Only a gene that fails gets its name formatted.
+        let is_invalid = |&[low, high]: &[f64; 2]| !(-1e100 <= low && low <= high && high <= 1e100);
+        if let Some(gene) = self.bounds.iter().position(is_invalid) {
+            let [low, high] = self.bounds[gene];
             within(&format!("lower bound of gene {gene}"), low, -1e100..=1e100)?;
             within(&format!("upper bound of gene {gene}"), high, low..=1e100)?;
         }
-        if let RealMutation::Gaussian(share) = self.mutation {
-            within("share of a Gaussian step", share, 0.0..=1.0)?;
+        if let RealMutation::Gaussian(fraction) = self.mutation {
+            within("standard deviation of Gaussian mutation", fraction, 0.0..=1.0)?;
         }
         match self.crossover {
-            RealCrossover::Blend(reach) => within("reach of a blend", reach, 0.0..=10.0),
+            RealCrossover::Blend(alpha) => within("alpha of blend crossover", alpha, 0.0..=10.0),
             RealCrossover::SimulatedBinary(index) => within("SBX index", index, 0.0..=1000.0),
             RealCrossover::Cut(_) | RealCrossover::Differential => Ok(()),
         }

@@ -64,7 +64,8 @@ fn the_classic_recipe_keeps_20_breeds_70_from_the_best_30_and_draws_10() {
     // Member n has every gene n, and costs n, so a gene shows whose it was.
     let founders = (0..100).map(|member| vec![member; 60]);
     let mut space = Integers::new(60, 0..=1 << 40).unwrap();
-    (space.ordered, space.mutations) = (false, Some(1));
+    space.ordered = false;
+    space.mutations = Some(1);
     let ga = Ga::with_recipe(space, Recipe::classic()).starting_with(founders);
     let mut search = Search::new(ga, budget(180)).unwrap();
     search.run_for(&mut 100, |x, _| x[0] as f64);
@@ -78,7 +79,7 @@ fn the_classic_recipe_keeps_20_breeds_70_from_the_best_30_and_draws_10() {
 }
 
 #[test]
-fn cmaes_learns_a_slanting_valley_a_million_times_as_steep_as_it_is_long() {
+fn cmaes_solves_a_rotated_ill_conditioned_problem() {
     let valley = |x: &Vec<f64>, _| {
         let along = x.iter().sum::<f64>() / 8.0;
         (along - 2.0) * (along - 2.0)
@@ -100,7 +101,7 @@ fn cmaes_reaches_a_bound_and_never_passes_it() {
 }
 
 #[test]
-fn cmaes_restarts_out_of_a_false_optimum() {
+fn cmaes_restarts_out_of_a_local_optimum() {
     let two_pits = |x: &Vec<f64>, _| bowl(x).min(1.0 + bowl(&[x[0] + 5.8, x[1] + 5.8]));
     let cmaes = Cmaes::new(reals(2)).starting_at(vec![-4.8, -4.8], 0.001);
     let mut search = Search::new(cmaes, budget(5000)).unwrap();
@@ -112,7 +113,8 @@ fn cmaes_restarts_out_of_a_false_optimum() {
 #[test]
 fn the_population_is_the_best_seen_even_when_scores_differ_in_the_last_bit() {
     for (base, scale) in [(0.0, 1.0), (1.0, f64::EPSILON), (-1.0, f64::EPSILON)] {
-        let (mut search, mut seen) = (Search::new(Ga::new(reals(3)), budget(500)).unwrap(), vec![]);
+        let mut search = Search::new(Ga::new(reals(3)), budget(500)).unwrap();
+        let mut seen = vec![];
         let cost = |x: &[f64]| base + scale * (bowl(x) - 9.0).round();
         let watched = |x: &Vec<f64>, _| {
             seen.push(cost(x));

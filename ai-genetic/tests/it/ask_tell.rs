@@ -43,8 +43,8 @@ fn a_nan_score_is_never_best() {
 #[test]
 fn the_reported_best_has_the_reported_score_and_asking_evaluates_nothing() {
     for evaluations in [1, 99, 100, 777] {
-        let (mut search, mut seen) =
-            (Search::new(Ga::new(reals(3)), budget(evaluations)).unwrap(), vec![]);
+        let mut search = Search::new(Ga::new(reals(3)), budget(evaluations)).unwrap();
+        let mut seen = vec![];
         let mut watched = |x: &Vec<f64>, _| {
             seen.push(bowl(x));
             bowl(x)
@@ -59,8 +59,8 @@ fn the_reported_best_has_the_reported_score_and_asking_evaluates_nothing() {
 
 #[test]
 fn a_round_shares_one_trial_seed_and_the_winners_trials_have_new_ones() {
-    let (mut search, mut used) =
-        (Search::new(Ga::new(reals(2)), noisy(1000, 1)).unwrap(), BTreeSet::new());
+    let mut search = Search::new(Ga::new(reals(2)), noisy(1000, 1)).unwrap();
+    let mut used = BTreeSet::new();
     while !search.is_done() {
         let round = search.ask();
         let seeds = BTreeSet::from_iter(round.iter().map(|candidate| candidate.seed));
@@ -71,9 +71,9 @@ fn a_round_shares_one_trial_seed_and_the_winners_trials_have_new_ones() {
         };
         assert!(seeds.len() == expected && seeds.is_disjoint(&used), "{}", search.explain());
         used.extend(seeds);
-        round
-            .iter()
-            .for_each(|candidate| search.tell(candidate.id, bowl(&candidate.genome)).unwrap());
+        for candidate in round.iter() {
+            search.tell(candidate.id, bowl(&candidate.genome)).unwrap();
+        }
     }
 }
 
@@ -93,7 +93,7 @@ fn it_stops_on_a_goal_a_budget_or_stagnation_and_says_why() {
     assert_eq!(
         run(Stop::after(250), |_| 3.0).explain().to_string(),
         "250 of 250 evaluations\n\
-         generation 2: best 3.000e0, mean 3.000e0, worst 3.000e0; 1 since the last gain\n\
+         generation 2: best 3.000e0, mean 3.000e0, worst 3.000e0; 1 since the last improvement\n\
          done: the budget is spent"
     );
 }

@@ -87,7 +87,8 @@ fn it_works_on_bits_and_stops_when_the_front_stagnates() {
 #[test]
 fn under_noise_the_scores_of_the_front_hold_on_new_trials() {
     let nsga2 = Nsga2::new(Reals::new(3, 0.0..=1.0).unwrap(), [Minimise; 2]);
-    let (mut search, rng) = (Search::new(nsga2, noisy(10_000, 1)).unwrap(), &mut rng(1));
+    let mut search = Search::new(nsga2, noisy(10_000, 1)).unwrap();
+    let rng = &mut rng(1);
     let truth = |x: &[f64]| [x[0] + x[1], 1.0 - x[0] + x[2]];
     search.run(|x, _| truth(x).map(|value| value + 0.1 * noise(rng)).into()).unwrap();
     let front = search.front();

@@ -16,7 +16,8 @@ pub fn mixed() -> Mixed {
 
 #[test]
 fn random_genomes_are_spread_evenly_on_each_scale() {
-    let (space, rng) = (mixed(), &mut rng(1));
+    let space = mixed();
+    let rng = &mut rng(1);
     let genomes = Vec::from_iter((0..6000).map(|_| space.random(rng)));
     let share =
         |test: fn(&[f64]) -> bool| genomes.iter().filter(|x| test(x)).count() as f64 / 6000.0;
@@ -103,7 +104,7 @@ fn a_gene_that_cannot_be_searched_is_refused_by_name() {
         (Gene::choice("a", ["x", "x"]), "gene `a`: has the same option twice"),
         (Gene::choice("a", ["x"]).log_scale(), "gene `a`: is a choice"),
         (Gene::real("", 0.0..=1.0), "name of a gene"),
-        (Gene::real("first", 0.0..=1.0), "gene `first`: is there twice"),
+        (Gene::real("first", 0.0..=1.0), "gene `first`: is declared twice"),
     ] {
         let error = Mixed::new([Gene::real("first", 0.0..=1.0), gene]).unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");

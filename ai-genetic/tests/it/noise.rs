@@ -6,7 +6,9 @@ use crate::{bowl, noise, noisy, reals, rng, rough_bowl};
 
 #[test]
 fn with_pure_noise_an_elites_estimate_falls_to_the_mean() {
-    let (mut once, mut twice, rng) = (0.0, 0.0, &mut rng(1));
+    let mut once = 0.0;
+    let mut twice = 0.0;
+    let rng = &mut rng(1);
     let mut search = Search::new(Ga::new(reals(3)), noisy(20_200, 1)).unwrap();
     search.run_for(&mut 100, |_, _| 10.0 + noise(rng));
     let lucky = Vec::from_iter(search.population().take(20).map(|m| (m.genome.clone(), m.score)));
@@ -25,12 +27,15 @@ fn with_pure_noise_an_elites_estimate_falls_to_the_mean() {
 }
 
 fn judge<A: Algorithm<Space = Reals, Score = f64>>(make: fn(Reals) -> A) {
-    let (mut worth, mut bias, mut covered) = (0.0, 0.0, 0);
+    let mut worth = 0.0;
+    let mut bias = 0.0;
+    let mut covered = 0;
     for seed in 0..200 {
         let mut search = Search::new(make(reals(4)), noisy(2000, seed)).unwrap();
         let best = search.run(|x, seed| rough_bowl(x, seed)).unwrap();
         let off = best.score - bowl(&best.genome);
-        (worth, bias) = (worth + bowl(&best.genome) / 200.0, bias + off / 200.0);
+        worth += bowl(&best.genome) / 200.0;
+        bias += off / 200.0;
         covered += u32::from(off.abs() < 2.0 * best.error);
     }
     assert!(
@@ -40,13 +45,13 @@ fn judge<A: Algorithm<Space = Reals, Score = f64>>(make: fn(Reals) -> A) {
 }
 
 #[test]
-fn the_winner_is_truly_good_and_its_score_and_error_are_honest() {
+fn the_winner_is_good_and_its_score_and_error_are_unbiased() {
     judge(Ga::new);
     judge(Cmaes::new);
 }
 
 #[test]
-fn luck_that_a_whole_round_shares_does_not_mislead() {
+fn noise_that_a_whole_round_shares_does_not_bias_the_result() {
     let mut search = Search::new(Ga::new(Bits::new(40).unwrap()), noisy(4000, 1)).unwrap();
     let best =
         search.run(|bits, seed| f64::from(bits.count_ones()) + 1000.0 * noise(&mut rng(seed)));
@@ -66,7 +71,8 @@ fn an_average_that_falls_between_two_good_regions_loses_the_play_off() {
 #[test]
 fn a_lucky_score_does_not_meet_the_goal() {
     let settings = Settings { stop: Stop { goal: Some(-1.0), ..Stop::after(3000) }, ..noisy(1, 1) };
-    let (mut search, rng) = (Search::new(Ga::new(reals(2)), settings).unwrap(), &mut rng(1));
+    let mut search = Search::new(Ga::new(reals(2)), settings).unwrap();
+    let rng = &mut rng(1);
     search.run(|_, _| noise(rng)).unwrap();
     assert_eq!(search.stopped(), Some(Stopped::Budget));
 }

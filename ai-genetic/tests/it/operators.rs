@@ -15,7 +15,8 @@ const CUTS: [Cut; 3] = [Cut::Uniform, Cut::OnePoint, Cut::TwoPoint];
 /// Breeds for a while, and holds each child to `sound`, which knows nothing of the space's own check.
 fn breed<S: Space>(space: &S, seed: u64, sound: impl Fn(&S::Genome) -> bool) {
     let rng = &mut rng(seed);
-    let (mut child, mut mate) = (space.random(rng), space.random(rng));
+    let mut child = space.random(rng);
+    let mut mate = space.random(rng);
     for _ in 0..20 {
         space.cross(&mut child, &mate, rng);
         assert!(sound(&child));
@@ -40,18 +41,20 @@ proptest! {
         let blends = [RealCrossover::Blend(0.5), RealCrossover::SimulatedBinary(2.0)];
         for crossover in CUTS.map(RealCrossover::Cut).into_iter().chain(blends) {
             for mutation in [RealMutation::AnyScale, RealMutation::Gaussian(1.0), RealMutation::Reset] {
-                (space.crossover, space.mutation) = (crossover, mutation);
+                space.crossover = crossover;
+                space.mutation = mutation;
                 breed(&space, seed, |x| x.iter().zip(&bounds).all(|(x, b)| b[0] <= *x && *x <= b[1]));
             }
         }
     }
 
     #[test]
-    fn no_whole_gene_leaves_its_bounds(a: i64, b: i64, ordered: bool, seed: u64) {
+    fn no_integer_gene_leaves_its_bounds(a: i64, b: i64, ordered: bool, seed: u64) {
         let bounds = [[a.min(b), a.max(b)], [a, a], [0, 1], [i64::MIN, i64::MAX]];
         let mut space = Integers::with_bounds(bounds).unwrap();
         for cut in CUTS {
-            (space.crossover, space.ordered) = (cut, ordered);
+            space.crossover = cut;
+            space.ordered = ordered;
             breed(&space, seed, |x| x.iter().zip(&bounds).all(|(x, b)| b[0] <= *x && *x <= b[1]));
         }
     }
@@ -62,7 +65,8 @@ proptest! {
         let [first, second] = [0, 1].map(|side| space.random(&mut rng(seed ^ side)));
         for cut in CUTS {
             space.crossover = cut;
-            let (mut packed, mut list) = (first.clone(), Vec::from_iter(first.iter()));
+            let mut packed = first.clone();
+            let mut list = Vec::from_iter(first.iter());
             space.cross(&mut packed, &second, &mut rng(seed));
             let mate = Vec::from_iter(second.iter());
             match cut {
@@ -91,7 +95,8 @@ proptest! {
         let mut space = Permutations::tours(items as usize).unwrap();
         for splice in [Splice::InverOver, Splice::Order, Splice::PartiallyMapped] {
             for reorder in [Reorder::Swap, Reorder::Reverse, Reorder::Insert, Reorder::Any] {
-                (space.crossover, space.mutation) = (splice, reorder);
+                space.crossover = splice;
+                space.mutation = reorder;
                 breed(&space, seed, |order| (0..items).all(|item| order.contains(&item)));
             }
         }
@@ -102,7 +107,8 @@ proptest! {
         child in prop::collection::vec(0..6u32, 0..6),
         mate in prop::collection::vec(0..6u32, 0..6),
     ) {
-        let (mut crossed, rng) = (child.clone(), &mut rng(1));
+        let mut crossed = child.clone();
+        let rng = &mut rng(1);
         crossover::order(&mut crossed, &mate, rng);
         crossover::partially_mapped(&mut crossed, &mate, rng);
         crossover::inver_over(&mut crossed, |_| &mate, rng);
@@ -116,7 +122,8 @@ proptest! {
 /// How many places change in at least one of many mutations of one genome.
 fn mutable<S: Space, T: PartialEq>(space: S, genes: impl Fn(&S::Genome) -> Vec<T>) -> usize {
     let rng = &mut rng(1);
-    let (start, mut changed) = (space.random(rng), BTreeSet::new());
+    let start = space.random(rng);
+    let mut changed = BTreeSet::new();
     for _ in 0..1500 {
         let mut mutant = start.clone();
         space.mutate(&mut mutant, rng);
@@ -138,7 +145,8 @@ fn every_gene_can_mutate() {
 
 #[test]
 fn a_tour_is_the_same_from_any_start_and_in_either_direction() {
-    let (tours, tour) = (Permutations::tours(5).unwrap(), vec![0, 1, 2, 3, 4]);
+    let tours = Permutations::tours(5).unwrap();
+    let tour = vec![0, 1, 2, 3, 4];
     assert_eq!(tours.distance(&tour, &vec![2, 1, 0, 4, 3]), 0.0);
     assert_eq!(tours.distance(&tour, &vec![0, 2, 1, 3, 4]), 0.4);
 }

@@ -13,8 +13,8 @@ fn the_result_does_not_depend_on_the_number_of_threads() {
     let mut alone = start();
     let best = alone.run(|x, seed| rough_bowl(x, seed));
     for threads in [1, 2, 5] {
-        let (pool, mut search) =
-            (rayon::ThreadPoolBuilder::new().num_threads(threads).build(), start());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let mut search = start();
         assert_eq!(
             pool.unwrap().install(|| search.run_parallel(|x, seed| rough_bowl(x, seed))),
             best
@@ -25,9 +25,11 @@ fn the_result_does_not_depend_on_the_number_of_threads() {
 
 #[test]
 fn a_budget_is_counted_down_and_never_overdrawn() {
-    let (mut search, mut calls) = (Search::new(Cmaes::new(reals(4)), budget(100)).unwrap(), 0);
+    let mut search = Search::new(Cmaes::new(reals(4)), budget(100)).unwrap();
+    let mut calls = 0;
     for (given, left, done) in [(0, 0, false), (37, 0, false), (70, 7, true), (5, 5, true)] {
-        let (mut budget, before) = (given, calls);
+        let mut budget = given;
+        let before = calls;
         let finished = search.run_for(&mut budget, |x, _| {
             calls += 1;
             bowl(x)

@@ -192,8 +192,8 @@ fn assert_opens_whole(loaded: &mut Three, json: &str) {
     let saved: Value = parse(&quote_floats(json)).unwrap();
     let now = parse::<Value>(&text(&*loaded)).unwrap();
     for index in 0..3 {
-        let (old, new) =
-            (saved[index].as_object().unwrap().values().next().unwrap(), &now[index]["V3"][0]);
+        let old = saved[index].as_object().unwrap().values().next().unwrap();
+        let new = &now[index]["V3"][0];
         for (key, value) in old.as_object().unwrap() {
             // Only CMA-ES has another layout now.
             assert!(new[key] == *value || (index, &key[..]) == (1, "algorithm"), "{index}: {key}");
@@ -217,7 +217,7 @@ fn assert_opens_whole(loaded: &mut Three, json: &str) {
 }
 
 #[test]
-fn version_1_and_2_saves_open_whole_and_go_on() {
+fn version_1_and_2_saves_load_and_continue() {
     let json = include_str!("../fixtures/searches-v1.json");
     let mut loaded: Three = parse(&quote_floats(json)).unwrap();
     // Read directly, a gene may be off in its last bit, but no more.
@@ -234,10 +234,14 @@ fn version_1_and_2_saves_open_whole_and_go_on() {
 fn pointers(value: &Value, path: String, all: &mut Vec<String>) {
     match value {
         Value::Array(items) => {
-            (0..).zip(items).for_each(|(i, item)| pointers(item, format!("{path}/{i}"), all))
+            for (i, item) in items.iter().enumerate() {
+                pointers(item, format!("{path}/{i}"), all);
+            }
         }
         Value::Object(fields) => {
-            fields.iter().for_each(|(key, item)| pointers(item, format!("{path}/{key}"), all))
+            for (key, item) in fields {
+                pointers(item, format!("{path}/{key}"), all);
+            }
         }
         _ => {}
     }
@@ -245,8 +249,10 @@ fn pointers(value: &Value, path: String, all: &mut Vec<String>) {
 }
 
 fn assert_survives_damage<T: Serialize + DeserializeOwned>(searches: &T, advance: fn(&mut T, u32)) {
-    let (mut refused, mut ran) = (0, 0);
-    let (saved, mut paths) = (parse::<Value>(&text(searches)).unwrap(), Vec::new());
+    let mut refused = 0;
+    let mut ran = 0;
+    let saved = parse::<Value>(&text(searches)).unwrap();
+    let mut paths = Vec::new();
     pointers(&saved, String::new(), &mut paths);
     // The later items of a list are like its first ones.
     let repeats = |path: &str| path.split('/').any(|key| key.parse().is_ok_and(|at: u32| at > 2));
@@ -297,7 +303,7 @@ fn advance_discrete((bits, integers, tours): &mut Discrete, evaluations: u32) {
 }
 
 #[test]
-fn version_1_postcard_saves_open_whole_and_go_on() {
+fn version_1_postcard_saves_load_and_continue() {
     let bytes = include_bytes!("../fixtures/searches-v1.postcard");
     // The second three were saved while their winners were being judged.
     let mut loaded: (Three, Three, Discrete) = postcard::from_bytes(bytes).unwrap();

@@ -7,18 +7,19 @@ use crate::{bowl, budget, noisy, reals, rng};
 
 #[test]
 fn a_tour_is_no_longer_than_that_of_hill_climbing_by_reversals() {
-    for towns in [1, 2, 3, 7, 8, 9, 50, 150, 400] {
+    for cities in [1, 2, 3, 7, 8, 9, 50, 150, 400] {
         let rng = &mut rng(1);
-        let places = Vec::from_iter((0..towns).map(|_| rng.random::<[f64; 2]>()));
+        let places = Vec::from_iter((0..cities).map(|_| rng.random::<[f64; 2]>()));
         let length = |tour: &Vec<u32>| {
             let legs = tour.iter().zip(tour[1..].iter().chain(&tour[..1]));
             let ends = legs.map(|(&a, &b)| (places[a as usize], places[b as usize]));
             ends.map(|([ax, ay], [bx, by])| ((ax - bx) * (ax - bx) + (ay - by) * (ay - by)).sqrt())
                 .sum::<f64>()
         };
-        let evaluations = if towns < 50 { 3000 } else { 20_000 };
-        let space = Permutations::tours(towns).unwrap();
-        let (mut evolved, mut climbed) = (0.0, 0.0);
+        let evaluations = if cities < 50 { 3000 } else { 20_000 };
+        let space = Permutations::tours(cities).unwrap();
+        let mut evolved = 0.0;
+        let mut climbed = 0.0;
         for seed in 1..=5 {
             let mut tour = space.random(rng);
             let mut shortest = length(&tour);
@@ -27,21 +28,23 @@ fn a_tour_is_no_longer_than_that_of_hill_climbing_by_reversals() {
                 mutation::reverse(&mut changed, rng);
                 let new = length(&changed);
                 if new <= shortest {
-                    (tour, shortest) = (changed, new);
+                    tour = changed;
+                    shortest = new;
                 }
             }
             let settings = ai_genetic::Settings { seed, ..budget(evaluations) };
             let mut search = Search::new(Ga::new(space.clone()), settings).unwrap();
             let best = search.run(|tour, _| length(tour)).unwrap();
             assert!(space.contains(&best.genome));
-            (evolved, climbed) = (evolved + best.score, climbed + shortest);
+            evolved += best.score;
+            climbed += shortest;
         }
-        assert!(evolved <= climbed + 1e-9, "{towns} towns: {evolved} against {climbed}");
+        assert!(evolved <= climbed + 1e-9, "{cities} towns: {evolved} against {climbed}");
     }
 }
 
 #[test]
-fn the_local_search_copes_with_a_score_that_is_not_a_sum_of_legs() {
+fn the_local_search_handles_a_fitness_that_is_not_a_sum_of_edges() {
     let space = Permutations::tours(30).unwrap();
     let mut search = Search::new(Ga::new(space.clone()), budget(20_000)).unwrap();
     let cost = |tour: &Vec<u32>, _| {

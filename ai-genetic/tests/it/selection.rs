@@ -7,10 +7,12 @@ use ai_genetic::Selector;
 const ALL: [Selection; 4] = [Tournament(2), Rank, Roulette, Truncation(0.5)];
 
 fn shares(selection: Selection, scores: &[f64], direction: Direction) -> Vec<f64> {
-    let (selector, rng) =
-        (Selector::new(selection, scores, direction).unwrap(), &mut crate::rng(1));
+    let selector = Selector::new(selection, scores, direction).unwrap();
+    let rng = &mut crate::rng(1);
     let mut shares = vec![0.0; scores.len()];
-    (0..20_000).for_each(|_| shares[selector.pick(rng)] += 1.0 / 20_000.0);
+    for _ in 0..20_000 {
+        shares[selector.pick(rng)] += 1.0 / 20_000.0;
+    }
     shares
 }
 
@@ -40,7 +42,7 @@ fn zero_equal_negative_and_huge_scores_still_select() {
 }
 
 #[test]
-fn the_chances_are_the_textbook_ones() {
+fn selection_probabilities_match_the_textbook() {
     let scores = [30.0, 10.0, 40.0, 20.0];
     assert_odds(&shares(Tournament(2), &scores, Minimise), &[3, 7, 1, 5]);
     assert_odds(&shares(Tournament(3), &scores, Minimise), &[7, 37, 1, 19]);

@@ -30,8 +30,8 @@ fn it_minimises_a_program_that_starts_once_and_is_asked_exactly_the_budget() {
         let script = "exec 3>asked; while read x y; do echo >&3; echo ${x#-}; done";
         let out = tune(folder.path(), &format!("{options} --evals 1234"), script).unwrap();
         let report: serde_json::Value = serde_json::from_str(&out).unwrap();
-        let (gene, fitness) =
-            (report["genome"][0].as_f64().unwrap(), report["fitness"].as_f64().unwrap());
+        let gene = report["genome"][0].as_f64().unwrap();
+        let fitness = report["fitness"].as_f64().unwrap();
         assert!(fitness < 0.02 && (fitness - gene.abs()).abs() < 1e-12, "{options}: {out}");
         assert_eq!(fs::read(folder.path().join("asked")).unwrap().len(), 1234);
     }
@@ -76,9 +76,10 @@ fn when_the_program_dies_or_prints_nonsense_it_says_so_and_the_checkpoint_is_int
 
 #[test]
 fn a_foreign_or_damaged_checkpoint_is_refused_and_left_as_it_was() {
-    let (folder, good) = (tempfile::tempdir().unwrap(), include_str!("../fixtures/cmaes-v1.tune"));
-    let (path, options) =
-        (folder.path().join("saved"), "--algo cmaes --evals 200 --checkpoint saved");
+    let folder = tempfile::tempdir().unwrap();
+    let good = include_str!("../fixtures/cmaes-v1.tune");
+    let path = folder.path().join("saved");
+    let options = "--algo cmaes --evals 200 --checkpoint saved";
     for (text, options, cause) in [
         ("my notes\n", options, "not a checkpoint"),
         ("", options, "empty"),
@@ -199,7 +200,7 @@ fn a_mistake_in_the_space_file_gives_its_line_and_cause() {
         ("max = 9\n", "", "needs `min` and `max`"),
         ("integer", "int", "use real, integer or choice"),
         ("leather", "boiled leather", "must be one word"),
-        ("guards", "speed", "gene `speed`: is there twice"),
+        ("guards", "speed", "gene `speed`: is declared twice"),
     ] {
         let folder = with_space(&SPACE.replace(right, wrong));
         let complaint = tune(folder.path(), "--algo ga --space space --evals 9", "").unwrap_err();

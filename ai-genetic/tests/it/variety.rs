@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use crate::{bowl, budget, noisy, reals, rough_bowl};
 
 #[test]
-fn the_hall_of_fame_holds_one_from_each_of_four_pits() {
+fn the_hall_of_fame_holds_one_from_each_of_four_optima() {
     let search = Search::new(Ga::new(reals(2)), budget(3000)).unwrap();
     let mut search = search.with_hall_of_fame(4, 0.2).unwrap();
     search.run(|x, _| bowl(&[x[0].abs() / 3.0, x[1].abs() / 3.0])).unwrap();
@@ -29,9 +29,10 @@ proptest! {
         size in 1..6u32,
         apart in 0.0..0.5,
     ) {
-        let (space, mut hall) = (reals(1), HallOfFame::new(size, apart, Direction::Maximise).unwrap());
+        let space = reals(1);
+        let mut hall = HallOfFame::new(size, apart, Direction::Maximise).unwrap();
         hall.offer(&space, &vec![0.0], f64::NAN);
-        offers.iter().for_each(|&(gene, score)| hall.offer(&space, &vec![gene], score));
+for &(gene, score) in offers.iter() { hall.offer(&space, &vec![gene], score); }
         let members = Vec::from_iter(hall.members());
         prop_assert!(members.len() <= size as usize && members.is_sorted_by(|a, b| a.score >= b.score));
         prop_assert_eq!(Some(members[0].score), offers.iter().map(|offer| offer.1).reduce(f64::max));
@@ -45,7 +46,8 @@ proptest! {
 #[test]
 fn each_cell_holds_the_best_that_fell_in_it() {
     let grid = MapElites::new(reals(4), [Axis::new(-4.0..=4.0, 8), Axis::new(0.0..=3.0, 3)]);
-    let (mut search, mut expected) = (Search::new(grid, budget(1234)).unwrap(), BTreeMap::new());
+    let mut search = Search::new(grid, budget(1234)).unwrap();
+    let mut expected = BTreeMap::new();
     let best = search.run(|x, _| {
         if x[3] > 4.0 {
             return (-1.0, [0.0, f64::NAN]);
@@ -92,7 +94,9 @@ fn under_noise_the_scores_of_a_grid_hold_on_new_trials_whatever_its_size() {
 #[test]
 fn under_noise_the_scores_of_a_hall_hold_on_new_trials_whatever_its_size() {
     for (size, apart) in [(1, 0.1), (5, 0.05), (100, 0.01), (10_000, 0.0)] {
-        let (mut total, mut trials, mut leader) = (0.0, 0.0, 0.0);
+        let mut total = 0.0;
+        let mut trials = 0.0;
+        let mut leader = 0.0;
         for seed in 0..4 {
             let search = Search::new(Ga::new(reals(3)), noisy(4000, seed)).unwrap();
             let mut search = search.with_hall_of_fame(size, apart).unwrap();
@@ -110,7 +114,7 @@ fn under_noise_the_scores_of_a_hall_hold_on_new_trials_whatever_its_size() {
 }
 
 #[test]
-fn a_noisy_search_keeps_to_any_budget_and_can_be_carried_on() {
+fn a_noisy_search_respects_any_budget_and_can_be_resumed() {
     for evaluations in 3..70 {
         let grid = MapElites::new(reals(2), [Axis::new(-5.0..=5.0, 9)]).with_batch(7);
         let search = Search::new(grid, noisy(evaluations, 1)).unwrap();
