@@ -60,6 +60,9 @@ pub(super) fn fronts(points: &[&Point]) -> Vec<Vec<usize>> {
     order.sort_by(|(a_key, a), (b_key, b)| {
         a_key.cmp(b_key).then_with(|| points[*a].costs.cmp(&points[*b].costs))
     });
+    if points.first().is_some_and(|point| point.costs.len() == 3) {
+        return fronts_of_three(points, order.into_iter().map(|(_, index)| index));
+    }
     let mut fronts: Vec<Vec<usize>> = Vec::new();
     for (_, index) in order {
         let point = points[index];
@@ -74,6 +77,47 @@ pub(super) fn fronts(points: &[&Point]) -> Vec<Vec<usize>> {
         }
     }
     fronts
+}
+
+/// [`fronts`] for three objectives, given the indices in lexicographic order. Every earlier point
+/// is no worse in the first objective, so domination is a two-dimensional query on the other two.
+fn fronts_of_three(points: &[&Point], order: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
+    let mut fronts: Vec<Vec<usize>> = Vec::new();
+    let mut staircases: Vec<Staircase> = Vec::new();
+    for index in order {
+        let point = points[index];
+        let rank = staircases.partition_point(|staircase| staircase.dominates(point));
+        if rank == fronts.len() {
+            fronts.push(Vec::new());
+            staircases.push(Staircase { violation: point.violation, steps: Vec::new() });
+        }
+        fronts[rank].push(index);
+        staircases[rank].insert(point);
+    }
+    fronts
+}
+
+/// The points of one front that are non-dominated in the second and third objectives.
+struct Staircase {
+    /// All points of a front have the same violation, or one would dominate another.
+    violation: Cost,
+    /// Ascending in the second objective, and so descending in the third.
+    steps: Vec<[Cost; 2]>,
+}
+
+impl Staircase {
+    fn dominates(&self, point: &Point) -> bool {
+        let no_worse = self.steps.partition_point(|step| step[0] <= point.costs[1]);
+        self.violation < point.violation
+            || self.steps[..no_worse].last().is_some_and(|step| step[1] <= point.costs[2])
+    }
+
+    /// Adds a point that the staircase does not dominate, in place of the steps that it dominates.
+    fn insert(&mut self, point: &Point) {
+        let start = self.steps.partition_point(|step| step[0] < point.costs[1]);
+        let count = self.steps[start..].partition_point(|step| step[1] >= point.costs[2]);
+        self.steps.splice(start..start + count, [[point.costs[1], point.costs[2]]]);
+    }
 }
 
 /// Prunes a front to the `keep` points with the largest crowding distances.
@@ -162,6 +206,31 @@ impl<'a> Crowding<'a> {
             if let Some(higher) = higher {
                 links[higher][0] = lower;
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::draw::{Purpose, below, stream};
+
+    #[test]
+    fn three_objectives_sort_as_they_do_with_a_constant_fourth() {
+        let rng = &mut stream(1, Purpose::Breeding, 0);
+        // Few distinct values give many ties and duplicates.
+        for values in [2, 5, 1000] {
+            let mut cost = |values: usize| Cost::new(below(values, rng) as f64);
+            let mut point = || Point {
+                violation: cost(3),
+                costs: vec![cost(values), cost(values), cost(values)],
+            };
+            let mut points = Vec::from_iter((0..300).map(|_| point()));
+            let three = fronts(&Vec::from_iter(&points));
+            for point in &mut points {
+                point.costs.push(Cost::new(0.0));
+            }
+            assert_eq!(three, fronts(&Vec::from_iter(&points)));
         }
     }
 }
