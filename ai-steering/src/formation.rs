@@ -153,10 +153,13 @@ impl Assignment {
         }
         let scale = to.radius / from.radius;
         for member in 0..members.len() {
-            self.augment(member, |member, slot| {
-                let start = from.offset(members[member].into());
-                let end = to.offset(slots[slot].into());
-                start.into_iter().zip(end).map(|(a, b)| a * scale - b).map(|d| d * d).sum()
+            self.augment(member, |member| {
+                let start =
+                    from.offset(members[member].into()).map(|coordinate| coordinate * scale);
+                move |slot: usize| {
+                    let end = to.offset(slots[slot].into());
+                    (0..D).map(|axis| start[axis] - end[axis]).map(|gap| gap * gap).sum()
+                }
             });
         }
         self.assigned.resize(members.len(), 0);
@@ -169,8 +172,9 @@ impl Assignment {
     }
 
     /// Assigns one more member along the shortest augmenting path, which ends in a free slot. The
-    /// search is Dijkstra's algorithm on reduced costs.
-    fn augment(&mut self, newcomer: usize, cost: impl Fn(usize, usize) -> f64) {
+    /// search is Dijkstra's algorithm on reduced costs. `costs_of(member)` gives that member's cost
+    /// for each slot.
+    fn augment<C: Fn(usize) -> f64>(&mut self, newcomer: usize, costs_of: impl Fn(usize) -> C) {
         for slot in &mut self.slots {
             slot.cost = f64::INFINITY;
             slot.reached = false;
@@ -179,13 +183,15 @@ impl Assignment {
         let mut last_slot = None;
         while let Some(member) = displaced {
             // Relax the edges from this member, and find the cheapest slot not yet reached.
+            let cost = costs_of(member);
+            let potential = self.potentials[member];
             let mut min_cost = f64::INFINITY;
             let mut next = 0;
             for (index, slot) in self.slots.iter_mut().enumerate() {
                 if slot.reached {
                     continue;
                 }
-                let reduced_cost = cost(member, index) - self.potentials[member] - slot.potential;
+                let reduced_cost = cost(index) - potential - slot.potential;
                 if reduced_cost < slot.cost {
                     slot.cost = reduced_cost;
                     slot.previous = last_slot;
