@@ -39,7 +39,8 @@ impl Cost {
         self == Self::FAILED
     }
 
-    /// Interpolates from this cost toward `trial` by `fraction`. The result has failed if either has.
+    /// Interpolates from this cost toward `trial` by `fraction`. The result has failed if either
+    /// has.
     pub(crate) fn toward(self, trial: Self, fraction: f64) -> Self {
         if self == trial { self } else { Self::new(self.0 * (1.0 - fraction) + trial.0 * fraction) }
     }

@@ -49,8 +49,8 @@ macro_rules! saved {
 }
 pub(crate) use saved;
 
-/// Saves an `f64` as a string in human-readable formats, because serde_json may misread the last bit
-/// of a bare number. Version 1 has bare numbers, so those are read too.
+/// Saves an `f64` as a string in human-readable formats, because serde_json may misread the last
+/// bit of a bare number. Version 1 has bare numbers, so those are read too.
 #[cfg(feature = "serde")]
 pub(crate) mod exact {
     use serde::{Deserialize, Deserializer, Serializer};

@@ -77,8 +77,9 @@ pub trait Space {
     /// The distance between two genomes, from 0 (identical) to 1. The hall of fame uses it.
     fn distance(&self, a: &Self::Genome, b: &Self::Genome) -> f64;
 
-    /// Whether [`distance`](Self::distance) is symmetric and obeys the triangle inequality. If so, a
-    /// large hall of fame can skip most comparisons. The default is `false`, which is always safe.
+    /// Whether [`distance`](Self::distance) is symmetric and obeys the triangle inequality. If so,
+    /// a large hall of fame can skip most comparisons. The default is `false`, which is always
+    /// safe.
     fn is_metric(&self) -> bool {
         false
     }
@@ -109,7 +110,7 @@ pub trait Space {
         &[]
     }
 
-    /// The same, to change them.
+    /// A genome's cities, for the local search to change.
     #[doc(hidden)]
     fn cities_mut(_genome: &mut Self::Genome) -> &mut [u32] {
         &mut []

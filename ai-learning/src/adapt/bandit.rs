@@ -198,7 +198,7 @@ impl Bandit {
             return [self.settings.half_life; 2];
         }
         // Each losing tactic is tried a few times in a half-life. Growing faster than the number
-        // of tactics keeps those tries to a small share of the rounds.
+        // of tactics keeps those tries to a small fraction of the rounds.
         let ratio = self.size_ratio();
         [SHORT_HALF_LIFE, SHORT_HALF_LIFE * ratio * (1.0 + 2.0 * libm::log2f(ratio).min(4.0))]
     }

@@ -162,7 +162,8 @@ struct Scratch {
 #[inline]
 fn ln(x: f32) -> f32 {
     const MANTISSA_BITS: u32 = 23;
-    // Write x as mantissa × 2^exponent, with the mantissa between 1/√2 and √2, so that it is near 1.
+    // Write x as mantissa × 2^exponent, with the mantissa between 1/√2 and √2, so that it is near
+    // 1.
     let shifted = x.to_bits().wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits()).cast_signed();
     let exponent = shifted >> MANTISSA_BITS;
     let mantissa =

@@ -60,9 +60,9 @@ impl BuiltIn {
     }
 }
 
-/// The built-in contexts, in three families. The first is N-grams over both sides' moves. The second
-/// predicts how the player shifts from their own last move, which captures win-stay, lose-shift. The
-/// third predicts how they respond to the game's moves. Saves depend on this order.
+/// The built-in contexts, in three families. The first is N-grams over both sides' moves. The
+/// second predicts how the player shifts from their own last move, which captures win-stay,
+/// lose-shift. The third predicts how they respond to the game's moves. Saves depend on this order.
 const BUILT_IN: [BuiltIn; 26] = [
     BuiltIn::absolute("has a favourite move", &[]),
     BuiltIn::absolute("depends on their last move", &[Player(0)]),

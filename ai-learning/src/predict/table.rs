@@ -68,8 +68,8 @@ pub(super) struct Address {
 }
 
 impl Address {
-    /// The address of `key` in one `section` of a table, whose sections each have `rows` rows. `rows`
-    /// must be a power of two. Keys below `rows` never collide.
+    /// The address of `key` in one `section` of a table, whose sections each have `rows` rows.
+    /// `rows` must be a power of two. Keys below `rows` never collide.
     #[inline]
     pub fn new(key: u64, section: usize, rows: usize) -> Self {
         // Fibonacci hashing of the bits that do not fit in the row number. It is 0 for a small key.

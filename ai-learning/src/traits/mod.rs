@@ -143,8 +143,8 @@ impl Traits {
     /// `winning` and `losing`.
     ///
     /// # Errors
-    /// [`Error::Invalid`] names an item that is declared twice, has a value out of range, or is used
-    /// by a group before it is declared. [`Error::Count`] if there are over [`MAX_TRAITS`].
+    /// [`Error::Invalid`] names an item that is declared twice, has a value out of range, or is
+    /// used by a group before it is declared. [`Error::Count`] if there are over [`MAX_TRAITS`].
     pub fn new(
         traits: impl IntoIterator<Item = Trait>,
         situations: &[&str],

@@ -6,8 +6,8 @@ use super::{SituationId, TraitId, Traits};
 use crate::Error;
 use crate::error::{UNIT_INTERVAL, within};
 
-/// An exponential moving average that stores the observations separately from the prior's weight, so
-/// that the prior can be supplied when the average is read.
+/// An exponential moving average that stores the observations separately from the prior's weight,
+/// so that the prior can be supplied when the average is read.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Average {

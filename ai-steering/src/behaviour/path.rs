@@ -39,7 +39,8 @@ impl Default for PathSettings {
 }
 
 impl PathSettings {
-    /// The default settings for a body of this radius, in any units. [`Default`] is for a radius of 0.5.
+    /// The default settings for a body of this radius, in any units. [`Default`] is for a radius of
+    /// 0.5.
     pub fn for_radius(radius: f32) -> Self {
         Self { look_ahead: 2.0 * radius, tolerance: 0.2 * radius, patience: 2.0, looped: false }
     }

@@ -33,7 +33,8 @@ impl Default for Feelers {
 }
 
 impl Feelers {
-    /// The default feelers for a body of this radius, in any units. [`Default`] is for a radius of 0.5.
+    /// The default feelers for a body of this radius, in any units. [`Default`] is for a radius of
+    /// 0.5.
     pub fn for_radius(radius: f32) -> Self {
         Self { look_ahead: 0.4, margin: radius }
     }

@@ -7,7 +7,7 @@
 use std::f32::consts::TAU;
 
 use super::HalfPlane;
-use super::sense::Neighbour;
+use super::sense::AgentState;
 use super::threads::{CHUNK, for_chunks};
 use crate::Vector;
 use crate::vector::{at_angle, hash_to_unit, limit};
@@ -65,7 +65,7 @@ impl Contacts {
     /// Records that `a`, which is in this chunk, may touch `b`. Only the smaller agent records a
     /// pair, because a large agent may touch more neighbours than it can list.
     #[inline]
-    pub fn add_pair(&mut self, states: &[Neighbour], a: u32, b: u32, responsibility: f32) {
+    pub fn add_pair(&mut self, states: &[AgentState], a: u32, b: u32, responsibility: f32) {
         let first = &states[a as usize];
         let second = &states[b as usize];
         let is_owner = first.radius < second.radius || first.radius == second.radius && a < b;
@@ -110,7 +110,7 @@ impl Contacts {
 
 /// Adjusts the moves until no agents overlap or the iterations run out. No move exceeds the agent's
 /// `max_move`.
-pub(super) fn relax<B: AsMut<Contacts> + Send>(chunks: &mut [B], states: &[Neighbour], seed: u64) {
+pub(super) fn relax<B: AsMut<Contacts> + Send>(chunks: &mut [B], states: &[AgentState], seed: u64) {
     for pass in 0..MAX_PASSES {
         let solver = Solver { states, seed, is_ranked: pass < RANKED_PASSES };
         for chunk in 0..chunks.len() {
@@ -139,7 +139,7 @@ fn relax_outer(chunks: &mut [impl AsMut<Contacts>], pair: &Pair, solver: &Solver
 }
 
 struct Solver<'a> {
-    states: &'a [Neighbour],
+    states: &'a [AgentState],
     seed: u64,
     is_ranked: bool,
 }

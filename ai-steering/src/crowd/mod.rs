@@ -294,8 +294,8 @@ impl Crowd {
         Ok(())
     }
 
-    /// The agent's [vertical span](Self::set_vertical_span). Returns `None` if the agent has no span
-    /// or was removed.
+    /// The agent's [vertical span](Self::set_vertical_span). Returns `None` if the agent has no
+    /// span or was removed.
     pub fn vertical_span(&self, id: Id) -> Option<[f32; 2]> {
         self.member(id)?.span.bounds()
     }

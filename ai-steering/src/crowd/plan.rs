@@ -15,7 +15,7 @@ use super::neighbours::{Extent, Neighbours};
 use super::orca::{add_obstacle_planes, wall_range};
 use super::pile::PILE_OVERLAPS;
 use super::rest::Blocker;
-use super::sense::{Neighbour, Neighbourhood, Observer, Scene, UNCONSTRAINED};
+use super::sense::{AgentState, Neighbourhood, Observer, Scene, UNCONSTRAINED};
 use super::solve::{Planes, solve};
 use super::substeps::Pass;
 use super::threads::{CHUNK, fill, fill_together, for_chunks};
@@ -35,7 +35,7 @@ pub(super) struct Plans {
     extents: Vec<Extent>,
     pub neighbours: Neighbours,
     /// By sorted index.
-    pub states: Vec<Neighbour>,
+    pub states: Vec<AgentState>,
     /// By sorted index. Empty if no agent has a vertical span.
     spans: Vec<VerticalSpan>,
     /// By agent number.
@@ -48,7 +48,7 @@ pub(super) struct Plans {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Intent {
     pub course: Course,
-    states: Neighbour,
+    state: AgentState,
 }
 
 /// The results for [`CHUNK`] consecutive sorted indices.
@@ -84,7 +84,8 @@ impl Crowd {
     pub(super) fn plan(&self, pass: &Pass<'_>, plans: &mut Plans, explained: Option<usize>) {
         let count = pass.count(self.len());
         let level = self.instructions.level();
-        // A large crowd does not fit in the cache, so the members are read once for all three lists.
+        // A large crowd does not fit in the cache, so the members are read once for all three
+        // lists.
         let lists = (&mut plans.extents, &mut plans.intents, &mut plans.goals);
         fill_together(lists, count, |agent| {
             let member = &self.members[pass.index(agent)];
@@ -92,21 +93,21 @@ impl Crowd {
             let max_move = pass.max_move(agent, member);
             let stays = member.is_resting_on_target() || member.agent.max_speed == 0.0;
             let course = if stays { Course::default() } else { member.course(&self.obstacles) };
-            let states = self.states(pass.index(agent), &course, max_move);
+            let state = self.state_of(pass.index(agent), &course, max_move);
             let extent = Extent { position, radius, sight, max_move };
-            (extent, Intent { course, states }, GoalKey::of(member))
+            (extent, Intent { course, state }, GoalKey::of(member))
         });
         let span = |agent: usize| self.members[pass.index(agent)].span;
         let can_meet = |a: usize, b: usize| !self.has_spans || span(a).overlaps(span(b));
         plans.neighbours.rebuild(level, &plans.extents, &can_meet);
         let order = &plans.neighbours.cells.order;
-        fill(&mut plans.states, count, |sorted| plans.intents[order[sorted] as usize].states);
+        fill(&mut plans.states, count, |sorted| plans.intents[order[sorted] as usize].state);
         let span_count = if self.has_spans { count } else { 0 };
         fill(&mut plans.spans, span_count, |sorted| span(order[sorted] as usize));
 
         let first = &plans.states[0];
         let differs =
-            |states: &Neighbour| states.layers != first.layers || states.avoids != first.avoids;
+            |state: &AgentState| state.layers != first.layers || state.avoids != first.avoids;
         let scene = Scene {
             states: &plans.states,
             spans: &plans.spans,
@@ -124,7 +125,7 @@ impl Crowd {
     }
 
     #[inline]
-    fn states(&self, index: usize, course: &Course, max_move: f32) -> Neighbour {
+    fn state_of(&self, index: usize, course: &Course, max_move: f32) -> AgentState {
         let member = &self.members[index];
         let is_walking = member.is_walking();
         let heading = if is_walking { course.heading } else { Vector::zeros() };
@@ -141,7 +142,7 @@ impl Crowd {
             let jitter = hash_to_unit(self.seed ^ self.ids.id_at(index).slot() as u64);
             3.0 * f32::from(member.settings.priority) + class + TIE_BREAK * jitter
         };
-        Neighbour::new(member, heading, rank, max_move)
+        AgentState::new(member, heading, rank, max_move)
     }
 }
 

@@ -31,7 +31,7 @@ const CORRIDOR: f32 = 1.3;
 /// The state of an agent that its neighbours read. Values are grouped in fours, which load in one
 /// instruction.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Neighbour {
+pub(super) struct AgentState {
     /// Position and velocity.
     motion: [f32; 4],
     /// Heading, rank and turn.
@@ -43,7 +43,7 @@ pub(super) struct Neighbour {
     pub avoids: u32,
 }
 
-impl Neighbour {
+impl AgentState {
     /// `heading` is a unit vector, or zero if the member is not walking. Whole numbers order the
     /// ranks, and a small fraction breaks ties.
     #[inline]
@@ -143,7 +143,7 @@ impl Neighbourhood {
 
 /// The agents of one step, in the order of the grid.
 pub(super) struct Scene<'a> {
-    pub states: &'a [Neighbour],
+    pub states: &'a [AgentState],
     /// Empty if no agent has a vertical span.
     pub spans: &'a [VerticalSpan],
     /// The largest radius.
@@ -287,7 +287,7 @@ impl Scene<'_> {
         let low_bits = candidates.len().next_power_of_two() as i32 - 1;
         let empty = i32x8::splat(simd, i32::MAX);
         let own = integers(simd, |lane| sorted_indices[lane]);
-        let avoids = self.masks(simd, sorted_indices, |states| states.avoids);
+        let avoids = self.masks(simd, sorted_indices, |state| state.avoids);
         let body = agent.radius + agent.max_move;
         let sight_from_edge = sight - agent.radius;
         let own_span = |lane: usize| {
@@ -342,8 +342,8 @@ impl Scene<'_> {
         sorted_indices: &[u32; LANES],
         others: &[u32; LANES],
     ) -> mask32x8<S> {
-        let layers = self.masks(simd, sorted_indices, |states| states.layers);
-        (layers & self.masks(simd, others, |states| states.avoids)).simd_ne(0)
+        let layers = self.masks(simd, sorted_indices, |state| state.layers);
+        (layers & self.masks(simd, others, |state| state.avoids)).simd_ne(0)
     }
 
     #[inline(always)]
@@ -351,7 +351,7 @@ impl Scene<'_> {
         &self,
         simd: S,
         sorted_indices: &[u32; LANES],
-        mask: impl Fn(&Neighbour) -> u32,
+        mask: impl Fn(&AgentState) -> u32,
     ) -> i32x8<S> {
         integers(simd, |lane| mask(&self.states[sorted_indices[lane] as usize]))
     }
@@ -404,7 +404,7 @@ fn transpose<'a, S: Simd>(simd: S, row: impl Fn(usize) -> &'a [f32; 4]) -> [f32x
     ]
 }
 
-/// Eight [`Neighbour`] values as a structure of arrays.
+/// Eight [`AgentState`] values as a structure of arrays.
 struct Agents<S: Simd> {
     position: VectorX8<S, 2>,
     velocity: VectorX8<S, 2>,

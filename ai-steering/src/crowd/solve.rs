@@ -28,8 +28,8 @@ impl HalfPlane {
 /// The maximum number of constraints: 8 for obstacles, and one for each neighbour.
 pub(super) const MAX_PLANES: usize = 18;
 
-/// The velocity closest to `preferred` that satisfies `max_speed` and every plane. If the program is
-/// infeasible, the first `hard` planes still hold, and the largest violation of the others is
+/// The velocity closest to `preferred` that satisfies `max_speed` and every plane. If the program
+/// is infeasible, the first `hard` planes still hold, and the largest violation of the others is
 /// minimised.
 #[inline]
 pub(super) fn solve(

@@ -71,7 +71,8 @@ impl<'a, const D: usize> Kernel<'a, D> {
         }
     }
 
-    /// Writes the new velocities of the boids in `rows` to `out`, which has one slice for each axis.
+    /// Writes the new velocities of the boids in `rows` to `out`, which has one slice for each
+    /// axis.
     #[inline(always)]
     pub fn steer<S: Simd>(&self, simd: S, rows: Range<usize>, mut out: [&mut [f32]; D]) {
         let base = self.cells.row_start(rows.start);
@@ -84,7 +85,8 @@ impl<'a, const D: usize> Kernel<'a, D> {
                     let block = self.cells.block_in_3d(row, first);
                     self.steer_block(simd, block.members, &block.candidates)
                 };
-                // All eight lanes are stored. The next block overwrites those past this block's end.
+                // All eight lanes are stored. The next block overwrites those past this block's
+                // end.
                 for (column, lanes) in out.iter_mut().zip(velocity.0) {
                     let rest = &mut column[first - base..];
                     match rest.get_mut(..LANES) {

@@ -8,7 +8,8 @@ use crate::{Error, Point, Vector};
 /// The maximum number of species in one flock.
 pub const MAX_SPECIES: usize = 16;
 
-/// A [view threshold](Species::view_threshold) that every direction passes. Real ones are at least −1.
+/// A [view threshold](Species::view_threshold) that every direction passes. Real ones are at least
+/// −1.
 pub(super) const SEES_ALL_AROUND: f32 = -2.0;
 
 /// One member of a flock.

@@ -134,8 +134,8 @@ fn touching_positions(primitive: &Primitive, goal: Point, radius: f32, from: Poi
     ]
 }
 
-/// Pushes a disc off the surfaces that it overlaps. `None` if it is deep inside an obstacle, or in a
-/// gap that is too narrow.
+/// Pushes a disc off the surfaces that it overlaps. `None` if it is deep inside an obstacle, or in
+/// a gap that is too narrow.
 fn push_clear(obstacles: &Obstacles, mut centre: Point, radius: f32) -> Option<Point> {
     for _ in 0..PUSHES {
         let nearest = obstacles.nearest(centre, (1.0 - TOLERANCE) * radius);

@@ -65,7 +65,8 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    /// Creates a map whose tiles are `tile(x, y)`. A closure that returns a `bool` does not compile:
+    /// Creates a map whose tiles are `tile(x, y)`. A closure that returns a `bool` does not
+    /// compile:
     ///
     /// ```compile_fail,E0308
     /// let tiles = ai_steering::Tiles::from_fn(9, 9, |x, _| x == 5);
@@ -232,8 +233,8 @@ impl Tiles {
         }
     }
 
-    /// Reduces `range` to one that still contains the nearest edge. A search costs the square of its
-    /// range, so a caller's "any distance" must not scan the whole map.
+    /// Reduces `range` to one that still contains the nearest edge. A search costs the square of
+    /// its range, so a caller's "any distance" must not scan the whole map.
     #[inline]
     pub(super) fn range_of_nearest_edge(&self, point: Point, range: f32) -> f32 {
         // Up to this many tiles, one search is cheaper than two.
@@ -275,8 +276,8 @@ impl Tiles {
         }
     }
 
-    /// One bit for each of the 64 tiles from (`x`, `y`) along x, set if the tile is solid or outside
-    /// the map. `x` must be at least -1.
+    /// One bit for each of the 64 tiles from (`x`, `y`) along x, set if the tile is solid or
+    /// outside the map. `x` must be at least -1.
     fn row_bits(&self, x: i32, y: i32) -> u64 {
         if x < 0 {
             return self.row_bits(0, y) << 1 | 1;
@@ -287,7 +288,8 @@ impl Tiles {
         self.bits_between(index, index + on_map - 1) | outside
     }
 
-    /// The bits from `first` to `last`, which must be less than 64 apart. Higher bits are arbitrary.
+    /// The bits from `first` to `last`, which must be less than 64 apart. Higher bits are
+    /// arbitrary.
     #[inline]
     fn bits_between(&self, first: usize, last: usize) -> u64 {
         let word = |index: usize| self.solid[index / PAGE_BITS][index / 64 % PAGE_WORDS];
@@ -312,8 +314,8 @@ impl Tiles {
         Some(window)
     }
 
-    /// Visits what [`edges`](Self::edges) would for each line inside a [`window`](Self::window), and
-    /// in the same order.
+    /// Visits what [`edges`](Self::edges) would for each line inside a [`window`](Self::window),
+    /// and in the same order.
     fn edges_in_window(
         &self,
         window: u64,

@@ -22,7 +22,8 @@ pub(super) struct Grid<'a> {
 }
 
 impl Grid<'_> {
-    /// Diffuses `values`. `diffusion_number` is the diffusion coefficient × the time step ÷ the cell area.
+    /// Diffuses `values`. `diffusion_number` is the diffusion coefficient × the time step ÷ the
+    /// cell area.
     #[inline(always)]
     pub fn diffuse(self, values: &mut Vec<f32>, scratch: &mut Vec<f32>, diffusion_number: f32) {
         let passes = (diffusion_number / MAX_RATE).ceil();

@@ -70,7 +70,8 @@ impl Default for MarksSettings {
 }
 
 impl MarksSettings {
-    /// The default settings for agents of this radius, in any units. [`Default`] is for a radius of 0.5.
+    /// The default settings for agents of this radius, in any units. [`Default`] is for a radius of
+    /// 0.5.
     pub fn for_radius(radius: f32) -> Self {
         Self { spacing: 2.0 * radius, range: 8.0 * radius }
     }
@@ -285,7 +286,8 @@ mod saved {
 
     use super::{Error, MIN_BUCKETS, Mark, Marks, MarksSettings, max_buckets};
 
-    /// The variant's name is the format's version. The oldest one that can hold the value is written.
+    /// The variant's name is the format's version. The oldest one that can hold the value is
+    /// written.
     #[derive(Serialize, Deserialize)]
     enum Saved<M> {
         V1 {
