@@ -216,7 +216,7 @@ fn agents_are_added_removed_teleported_and_steered_between_steps() {
     let why = crowd.explain(ids[1], DT).unwrap().to_string();
     assert_eq!(
         why,
-        "Walking: wants speed 1.50 and takes 1.50; in the way: 0 of 0 agents, 0 surfaces"
+        "Walking: preferred speed 1.50, chosen speed 1.50; constrained by 0 of 0 neighbours and 0 surfaces"
     );
 }
 
