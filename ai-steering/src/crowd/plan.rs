@@ -266,7 +266,7 @@ impl Planner<'_> {
         if let Some(escape) = member.escape.filter(|_| is_active) {
             preferred = escape.velocity * (escape.seconds / dt).min(1.0);
             chosen = preferred;
-        } else if is_active && member.is_walking() {
+        } else if is_active && member.is_walking() && blocker != Blocker::Conflict {
             let ahead = neighbourhood.ahead(lane);
             turn = member.turn_for(&ahead, course);
             preferred = member.preferred_velocity(&ahead, course, turn, planes.as_slice(), dt);

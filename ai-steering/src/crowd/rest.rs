@@ -51,6 +51,9 @@ pub(super) enum Blocker {
     Resting,
     /// A resting agent with the same target.
     Group,
+    /// A resting agent whose target overlaps this agent's, which is almost on its own target.
+    /// Docking would only push the other off, and the two would take turns for ever.
+    Conflict,
     /// A wall, or an agent that waits at one.
     Wall,
 }
@@ -92,11 +95,22 @@ impl Member {
             // Agents do not gather around a waypoint.
             let shares_target = self.ordered_speed.is_none()
                 && (other.target - self.target).norm_squared() < 0.8 * touching * touching;
+            // Two different targets are too close for both agents to stand on. The margin
+            // leaves out the slots of a tight formation, which just touch.
+            let targets_overlap = || {
+                self.journey.has_rested
+                    && other.target != self.target
+                    && length(other.target - self.target) < 0.99 * touching
+            };
             let kind = if other.is_walking() {
                 if shares_target { Blocker::Queue } else { Blocker::Moving }
             } else if course.is_walled_off && other.journey.rest == Some(Status::Stalled) {
                 Blocker::Wall
-            } else if shares_target && length(self.target - other.agent.position) >= self.distance()
+            } else if targets_overlap() && self.distance() <= ON_TARGET * self.agent.radius {
+                Blocker::Conflict
+            } else if shares_target
+                && length(self.target - other.agent.position) >= self.distance()
+                && !(targets_overlap() && self.distance() < touching)
             {
                 // Otherwise two could rest against each other, far from the rest of the group.
                 Blocker::Nothing
@@ -134,7 +148,8 @@ impl Member {
         }
         let radius = self.agent.radius;
         let distance = self.distance();
-        if distance <= REACHED * radius && self.can_stop(dt) {
+        let tolerance = if blocker == Blocker::Conflict { ON_TARGET } else { REACHED };
+        if distance <= tolerance * radius && self.can_stop(dt) {
             return self.rest(Status::Arrived, Some(ON_TARGET * radius));
         }
         let in_group = self.position_in_group(blocker, groups, obstacles);

@@ -247,3 +247,26 @@ fn avoiding_velocity_finds_the_nearest_neighbour_at_the_end_of_a_long_list() {
     assert!(alone.y < -0.1);
     assert_eq!(avoiding_velocity(&agent, [1.5, 0.0], neighbours, &obstacles, 0.1), alone);
 }
+
+#[test]
+fn agents_whose_goals_overlap_come_to_rest() {
+    use rand::RngExt;
+
+    let rng = &mut crate::rng();
+    for (count, spread) in [(2, 0.5), (5, 1.0), (12, 2.0)] {
+        for scene in 0..10 {
+            let mut point = |range: f32| [(); 2].map(|()| rng.random_range(-range..range));
+            let mut crowd = crowd_of(
+                (0..count).map(|_| Agent::new(point(7.0), 0.4, 4.0).going_to(point(spread))),
+            );
+            for _ in 0..1200 {
+                crowd.step(1.0 / 30.0);
+            }
+            let rests = |id| matches!(crowd.status(id), Some(Status::Arrived | Status::GaveUp));
+            assert!(
+                crowd.iter().all(|(id, agent)| rests(id) && agent.velocity.norm() == 0.0),
+                "{count} agents, scene {scene}"
+            );
+        }
+    }
+}
