@@ -8,8 +8,10 @@ pub mod fronts;
 pub mod fuzzy;
 pub mod genetic;
 pub mod grids;
+pub mod levels;
 pub mod planning;
 pub mod scenes;
+pub mod tactics;
 pub mod tours;
 
 use std::path::Path;

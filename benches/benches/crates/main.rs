@@ -12,6 +12,7 @@ mod navigation;
 mod pathing;
 mod polygons;
 mod steering;
+mod tactics;
 
 use std::time::Duration;
 
@@ -26,6 +27,7 @@ fn main() {
         polygons::group,
         steering::group,
         navigation::group,
+        tactics::group,
         fsm::group,
         fuzzy::group,
         learning::group,

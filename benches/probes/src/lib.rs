@@ -9,6 +9,7 @@ mod learning;
 mod navigation;
 mod pathing;
 mod steering;
+mod tactics;
 
 use anyhow::Result;
 use pheromone_shooter::Shooter;
@@ -32,6 +33,7 @@ const PROBES: &[fn() -> Result<u64>] = &[
     steering::scent,
     genetic::hash,
     bdi::hash,
+    tactics::hash,
 ];
 
 /// The hash that `GAME sim --bot BOT --set SET… --ticks TICKS` prints.

@@ -4,6 +4,7 @@ mod agentspeak;
 mod crowds;
 mod fuzzy;
 mod grids;
+mod levels;
 mod moods;
 mod people;
 mod planning;
@@ -27,6 +28,7 @@ const CHECKS: &[Check] = &[
     ("grid-terrain", grids::terrain),
     ("grid-hpa", grids::hpa),
     ("visibility", scenes::visibility),
+    ("levels", levels::paths),
     ("crowds", crowds::scenes),
     ("fuzzy-tables", fuzzy::tables),
     ("fuzzy-files", fuzzy::files),

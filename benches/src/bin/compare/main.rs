@@ -5,12 +5,14 @@ mod chart;
 mod crowds;
 mod evolution;
 mod flocks;
+mod fov;
 mod fuzzy;
 mod genetic;
 mod graphs;
 mod grids;
 mod guards;
 mod machines;
+mod navmesh;
 mod nearest;
 mod planners;
 mod race;
@@ -41,6 +43,9 @@ const ROWS: &[Row] = &[
     ("visibility-real", scenes::real),
     ("visibility-forest", scenes::forest),
     ("visibility-online", scenes::online),
+    ("navmesh-bake", navmesh::bake),
+    ("navmesh-path", navmesh::path),
+    ("fov", fov::fov),
     ("fuzzy-mamdani", fuzzy::mamdani),
     ("fuzzy-sugeno", fuzzy::sugeno),
     ("fuzzy-batch", fuzzy::batch),

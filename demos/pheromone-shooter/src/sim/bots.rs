@@ -48,7 +48,7 @@ impl Tour {
         }
         let goals = if errands.is_empty() { &self.unvisited } else { errands };
         self.search.begin_any(here, goals.iter().copied(), Settings::default());
-        let path = self.search.run(grid, &mut { u32::MAX }).found();
+        let path = self.search.run(grid, &mut ai_pathing::unlimited()).found();
         let corners = path.map_or(&[][..], |path| path.points);
         self.unvisited.retain(|room| corners.last().is_some_and(|end| end != room));
         self.path = corners.iter().map(|&cell| grid.centre(cell)).collect();

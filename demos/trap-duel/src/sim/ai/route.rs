@@ -41,9 +41,10 @@ impl Route {
         const BLOW: f32 = STRIKE_TICKS as f32 / STEP_TICKS as f32;
         self.tiles.clear();
         self.search.begin_any(seen.here(), goals, Settings::default());
-        let outcome = self.search.run_with_costs(seen.arena.grid(), &mut { u32::MAX }, |cell| {
-            BLOW * f32::from(seen.arena.blows(cell.into())) + danger(cell.into())
-        });
+        let outcome =
+            self.search.run_with_costs(seen.arena.grid(), &mut ai_pathing::unlimited(), |cell| {
+                BLOW * f32::from(seen.arena.blows(cell.into())) + danger(cell.into())
+            });
         let Some(path) = outcome.found() else { return false };
         self.tiles.extend(path.cells().skip(1).map(Tile::from));
         self.tiles.reverse();
