@@ -7,28 +7,30 @@ root=$PWD
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 fail() { echo "FAILED: $*" >&2; exit 1; }
-crates=(ai-*)
 
 step "A dry run of publishing"
 cargo publish --dry-run --workspace --allow-dirty --quiet
-cargo package --no-verify --allow-dirty --quiet --target-dir "$outside/packed" "${crates[@]/#/--package=}"
+cargo package --no-verify --allow-dirty --quiet --target-dir "$outside/packed" "${CRATES[@]/#/--package=}"
 
 export CARGO_TARGET_DIR=$TARGET/outside
-for crate in "${crates[@]}"; do
+for crate in "${CRATES[@]}"; do
     mkdir "$outside/$crate"
     tar -xzmf "$outside/packed/package/$crate"-*.crate -C "$outside/$crate" --strip-components 1
 done
-for crate in "${crates[@]}"; do
+for crate in "${CRATES[@]}"; do
     step "$crate, unpacked"
-    # ai-navigation is built on two crates that are not published yet.
-    forbidden='macroquad|getrandom|ai-[a-z]+'
+    # Two crates are built on others, which are not published yet. The rest depend on none of ours.
+    case $crate in
+    ai-navmesh) bases=(ai-pathing) ;;
+    ai-navigation) bases=(ai-navmesh ai-pathing ai-steering) ;;
+    *) bases=() ;;
+    esac
+    forbidden='macroquad|getrandom'
+    [ ${#bases[@]} -gt 0 ] || forbidden+='|ai-[a-z]+'
     patches=()
-    if [ "$crate" = ai-navigation ]; then
-        forbidden='macroquad|getrandom'
-        for base in ai-pathing ai-steering; do
-            patches+=(--config "patch.crates-io.$base.path=\"$outside/$base\"")
-        done
-    fi
+    for base in "${bases[@]}"; do
+        patches+=(--config "patch.crates-io.$base.path=\"$outside/$base\"")
+    done
     for file in LICENSE-MIT LICENSE-APACHE; do
         cmp "$root/$file" "$outside/$crate/$file"
     done
@@ -70,4 +72,4 @@ step "The launcher, installed from the last commit"
 cd "$outside"
 cargo install --quiet --git "file://$root" --root installed arcade
 played=$(env -u DISPLAY installed/bin/arcade | grep -c '"hash"')
-[ "$played" = 5 ] || fail "the launcher played $played games"
+[ "$played" = 6 ] || fail "the launcher played $played games"

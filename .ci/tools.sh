@@ -2,6 +2,11 @@
 
 DATA=${DATA:-../shared/data}
 TARGET=${CARGO_TARGET_DIR:-$PWD/target}
+# The library crates of the workspace. `.ci/engines.sh` checks ai-bevy, which is outside it.
+CRATES=()
+for crate in ai-*; do
+    [ "$crate" = ai-bevy ] || CRATES+=("$crate")
+done
 
 step() { printf '\n== %s (at %d s)\n' "$1" "$SECONDS"; }
 
