@@ -1,0 +1,5 @@
+//! Heist.
+
+fn main() -> std::process::ExitCode {
+    shell::main::<heist::HeistView>()
+}
