@@ -1,4 +1,5 @@
-//! A plan's body, as a term for each statement.
+//! Parses plan bodies. Each step becomes one term, and its source location is added to
+//! `Parser::spans`.
 
 use super::lexer::{Kind, Token};
 use super::{Parsed, Parser};
@@ -6,16 +7,17 @@ use crate::plan::Span;
 use crate::term::{Op, StepKind};
 use crate::{Term, stdlib};
 
-const BRACED: [&str; 3] = ["if", "for", "while"];
+/// The statements that end in a braced block, after which the semicolon is optional.
+const BLOCK_KEYWORDS: [&str; 3] = ["if", "for", "while"];
 
 impl Parser<'_> {
-    /// Statements, up to the end of the plan or a closing bracket.
+    /// Parses a sequence of steps, up to the end of the plan or a closing bracket.
     pub(super) fn block(&mut self) -> Parsed<Vec<Term>> {
         let mut steps = Vec::new();
         while ![".", "}", ")", ""].contains(&self.peek().text) {
-            let is_braced = BRACED.contains(&self.peek().text);
+            let is_braced = BLOCK_KEYWORDS.contains(&self.peek().text);
             if is_braced {
-                steps.push(self.statement()?);
+                steps.push(self.control_statement()?);
             } else {
                 steps.extend(self.fork(StepKind::ForkAny)?);
             }
@@ -27,10 +29,10 @@ impl Parser<'_> {
     }
 
     fn span(&self, start: Token<'_>) -> Span {
-        Span { line: start.line, text: self.since(start) }
+        Span { line: start.line, text: self.range_from(start) }
     }
 
-    fn braces(&mut self) -> Parsed<Term> {
+    fn braced_block(&mut self) -> Parsed<Term> {
         self.expect("{")?;
         let steps = self.nested(Self::block)?;
         if self.eat("}") {
@@ -40,8 +42,10 @@ impl Parser<'_> {
         }
     }
 
-    /// `if`, `for` or `while`.
-    fn statement(&mut self) -> Parsed<Term> {
+    /// Parses `if`, `for` or `while`. The term's arguments alternate between conditions and bodies;
+    /// a final `else` adds a body without a condition.
+    fn control_statement(&mut self) -> Parsed<Term> {
+        // The caller has checked that the keyword is one of `BLOCK_KEYWORDS`.
         let kind = StepKind::of(self.peek().text).unwrap_or(StepKind::If);
         let mut args = Vec::new();
         loop {
@@ -50,21 +54,21 @@ impl Parser<'_> {
             args.push(self.formula()?);
             self.expect(")")?;
             self.spans.push(self.span(start));
-            args.push(self.braces()?);
+            args.push(self.braced_block()?);
             if kind == StepKind::If && self.eat("else") {
-                if self.sees("if") {
+                if self.next_is("if") {
                     continue;
                 }
-                args.push(self.braces()?);
-            } else if kind == StepKind::If && self.sees("elif") {
+                args.push(self.braced_block()?);
+            } else if kind == StepKind::If && self.next_is("elif") {
                 continue;
             }
             return self.within_limits(Term::operator(Op::Step(kind), args));
         }
     }
 
-    /// Branches joined by `|||` or by `|&|`, which binds more tightly. A single branch is returned
-    /// as its steps.
+    /// Parses branches joined by `|||` or by `|&|`, which has higher precedence. If there is only
+    /// one branch, returns its steps without a fork.
     fn fork(&mut self, kind: StepKind) -> Parsed<Vec<Term>> {
         let start = self.peek();
         let first_span = self.spans.len();
@@ -73,46 +77,51 @@ impl Parser<'_> {
             _ => parser.group(),
         };
         let first = branch(self)?;
-        if !self.sees(kind.name()) {
+        if !self.next_is(kind.name()) {
             return Ok(first);
         }
         let mut branches = vec![Term::operator(Op::Body, first)];
         while self.eat(kind.name()) {
             branches.push(Term::operator(Op::Body, branch(self)?));
         }
+        // Spans are in pre-order, so the fork's span goes before those of its branches.
         self.spans.insert(first_span, self.span(start));
         Ok(vec![self.within_limits(Term::operator(Op::Step(kind), branches))?])
     }
 
-    /// One step, or steps in parentheses.
+    /// Parses one step, or a sequence of steps in parentheses.
     fn group(&mut self) -> Parsed<Vec<Term>> {
-        if !self.sees_group() {
+        if !self.next_is_group() {
             return Ok(vec![self.simple_step()?]);
         }
         self.take();
         let steps = self.nested(Self::block)?;
-        self.expect(")").map(|()| steps)
+        self.expect(")")?;
+        Ok(steps)
     }
 
-    /// Whether the next tokens open parentheses that hold steps, and not a formula.
-    fn sees_group(&self) -> bool {
-        let is_open = |count: &usize| self.ahead(*count).text == "(";
+    /// Whether the next parentheses enclose steps, as in `(a; b)`, and not arithmetic or a formula.
+    /// They do if they start with syntax that only a step has, or contain a step separator.
+    fn next_is_group(&self) -> bool {
+        let is_open = |count: &usize| self.peek_ahead(*count).text == "(";
         let depth = (0..super::MAX_NESTING as usize).take_while(is_open).count();
-        let first = self.ahead(depth).text;
-        let second = self.ahead(depth + 1);
+        let first = self.peek_ahead(depth).text;
+        let second = self.peek_ahead(depth + 1);
+        // `(-b)` removes a belief, but `(-X)` and `(-math.pi)` are arithmetic.
         let changes_belief = ["+", "-"].contains(&first)
             && (["+", "-", "<", ">", "~", "{", "::"].contains(&second.text)
                 || second.kind == Kind::Word && !second.text.contains('.'));
         let has_separator = |level| {
-            self.until_closed(self.next + level).any(|text| [";", "|&|", "|||"].contains(&text))
+            self.top_level_tokens(self.next + level).any(|text| [";", "|&|", "|||"].contains(&text))
         };
         depth > 0
             && (["!", "!!", "?"].contains(&first)
-                || BRACED.contains(&first)
+                || BLOCK_KEYWORDS.contains(&first)
                 || changes_belief
                 || (1..=depth).any(has_separator))
     }
 
+    /// Parses a goal, a belief change, an action or a formula.
     fn simple_step(&mut self) -> Parsed<Term> {
         let start = self.peek();
         if ["!", "!!", "?", "+", "-"].contains(&start.text) {
@@ -123,6 +132,7 @@ impl Parser<'_> {
             "!!" => StepKind::Spawn,
             "?" => StepKind::Test,
             "+" if self.eat("+") => StepKind::AddApart,
+            // `+<b` means the same as `+b`, so this guard consumes the `<` and falls through.
             "+" if !self.eat("<") && self.eat(">") => StepKind::AddLast,
             "+" => StepKind::Add,
             "-" if self.eat("+") => StepKind::Replace,
@@ -130,10 +140,10 @@ impl Parser<'_> {
             "-" => StepKind::Remove,
             _ => StepKind::Do,
         };
-        self.step = Some(self.next).filter(|_| kind == StepKind::Do);
+        self.step = (kind == StepKind::Do).then_some(self.next);
         let term = match kind {
             StepKind::Do | StepKind::Test => self.formula()?,
-            StepKind::Add | StepKind::AddLast | StepKind::Remove if self.sees("{") => {
+            StepKind::Add | StepKind::AddLast | StepKind::Remove if self.next_is("{") => {
                 self.nested(Self::quotation)?
             }
             _ => self.subject()?,
@@ -143,7 +153,7 @@ impl Parser<'_> {
             let term = term.brief_with(&self.names);
             return Err((start.at, format!("`{term}` is a value, and cannot be a step")));
         }
-        if leftmost(&term) != term.op() && stdlib::is_step_only(leftmost(&term)) {
+        if leftmost_op(&term) != term.op() && stdlib::is_step_only(leftmost_op(&term)) {
             return Err((start.at, format!("`{}` must be a step of its own", start.text)));
         }
         self.spans.push(self.span(start));
@@ -151,10 +161,10 @@ impl Parser<'_> {
     }
 }
 
-/// What a formula begins with.
-fn leftmost(term: &Term) -> Op {
+/// Returns the operator of a formula's leftmost operand.
+fn leftmost_op(term: &Term) -> Op {
     match term.op() {
-        Op::And | Op::Or | Op::Relation(_) => leftmost(&term.args()[0]),
+        Op::And | Op::Or | Op::Relation(_) => leftmost_op(&term.args()[0]),
         op => op,
     }
 }

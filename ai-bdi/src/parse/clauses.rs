@@ -1,4 +1,4 @@
-//! Beliefs, rules, initial goals and plans.
+//! Parses the top-level clauses of a file: beliefs, rules, initial goals and plans.
 
 use super::lexer::Kind;
 use super::{Parsed, Parser};
@@ -7,7 +7,7 @@ use crate::plan::{Draft, unlabelled};
 use crate::program::Clause;
 use crate::term::{DEFAULT_NAMESPACE, Op, Repr, Trigger};
 
-/// What a file consists of, apart from directives.
+/// One top-level clause.
 pub(super) enum Item {
     /// A belief or a rule.
     Belief(Clause),
@@ -16,6 +16,7 @@ pub(super) enum Item {
 }
 
 impl Parser<'_> {
+    /// Parses one clause, including its final period.
     pub(super) fn item(&mut self) -> Parsed<Item> {
         self.names.clear();
         self.spans.clear();
@@ -23,21 +24,19 @@ impl Parser<'_> {
         if ["@", "+", "-", "^"].contains(&start.text) {
             let mut draft = self.plan()?;
             if !self.eat(".") {
-                return self.expected(if draft.body.is_empty() {
-                    "`<-` or `.`"
-                } else {
-                    "`;` or `.`"
-                });
+                let expected = if draft.body.is_empty() { "`<-` or `.`" } else { "`;` or `.`" };
+                return self.expected(expected);
             }
             draft.names = std::mem::take(&mut self.names);
             return Ok(Item::Plan(draft));
         }
         let item = if self.eat("!") {
             let head = self.head("a goal")?;
-            Item::Goal(self.finished(head, None, start.line))
+            Item::Goal(self.clause(head, None, start.line))
         } else {
             let head = self.head("a belief, a rule, a goal or a plan")?;
-            // Jason gives this rule a meaning, so ignoring it would choose other plans in silence.
+            // In Jason this rule overrides plan selection. Ignoring it would silently select
+            // different plans.
             if head.name() == "select__option" && head.args().len() == 4 {
                 return Err((
                     start.at,
@@ -46,22 +45,27 @@ impl Parser<'_> {
             }
             let body = if self.eat(":-") { Some(self.formula()?) } else { None };
             Item::Belief(match body {
-                None if head.is_ground() => self.finished(head, None, start.line),
+                None if head.is_ground() => self.clause(head, None, start.line),
                 _ => self.rule(&head, body, start.line)?,
             })
         };
-        self.expect(".").map(|()| item)
+        self.expect(".")?;
+        Ok(item)
     }
 
-    pub(super) fn finished(&self, head: Term, body: Option<Term>, line: u32) -> Clause {
+    /// Builds a clause that uses the variables parsed so far.
+    pub(super) fn clause(&self, head: Term, body: Option<Term>, line: u32) -> Clause {
+        // A head whose arguments are distinct variables matches any call, so the prover can skip
+        // unification.
         let takes_any = (0..).zip(head.args()).all(|(slot, arg)| *arg == Term::var(slot));
         let source = self.source.clone();
         Clause { head, body, takes_any, vars: self.names.len() as u32, source, line }
     }
 
+    /// Parses the literal that starts a clause. `what` describes it in the error message.
     fn head(&mut self, what: &str) -> Parsed<Term> {
         let start = self.next;
-        if self.peek().kind == Kind::Word || self.sees("~") || self.sees("::") {
+        if self.peek().kind == Kind::Word || self.next_is("~") || self.next_is("::") {
             let head = self.literal()?;
             if head.key().is_some() {
                 return Ok(head);
@@ -71,19 +75,22 @@ impl Parser<'_> {
         self.expected(what)
     }
 
-    /// Arithmetic in a rule's head needs the bindings of its body, so it moves to the body's end.
+    /// Builds a rule. Arithmetic in the head needs the body's bindings, so it is moved to the end
+    /// of the body: `f(X + 1) :- g(X)` becomes `f(V) :- g(X) & V = X + 1`.
     fn rule(&mut self, head: &Term, body: Option<Term>, line: u32) -> Parsed<Clause> {
         let mut goals: Vec<Term> = body.into_iter().collect();
-        let head = self.without_arithmetic(head, &mut goals)?;
+        let head = self.hoist_arithmetic(head, &mut goals)?;
         let last = goals.pop().unwrap_or_else(|| Term::atom("true"));
         let body =
             goals.into_iter().try_rfold(last, |rest, goal| self.operator("&", [goal, rest]))?;
-        Ok(self.finished(head, Some(body), line))
+        Ok(self.clause(head, Some(body), line))
     }
 
-    fn without_arithmetic(&mut self, term: &Term, goals: &mut Vec<Term>) -> Parsed<Term> {
-        let mut all = |terms: &mut dyn Iterator<Item = &Term>| {
-            terms.map(|part| self.without_arithmetic(part, goals)).collect::<Parsed<Vec<_>>>()
+    /// Replaces each expression in `term` with a new variable, and appends the unification that
+    /// binds the variable to `goals`.
+    fn hoist_arithmetic(&mut self, term: &Term, goals: &mut Vec<Term>) -> Parsed<Term> {
+        let mut hoist_all = |terms: &mut dyn Iterator<Item = &Term>| {
+            terms.map(|part| self.hoist_arithmetic(part, goals)).collect::<Parsed<Vec<_>>>()
         };
         Ok(match &term.0 {
             _ if !term.extent().lazy => term.clone(),
@@ -93,11 +100,11 @@ impl Parser<'_> {
                 value
             }
             Repr::Node(node) => {
-                let args = all(&mut node.args.iter())?.into();
-                let annots = self.without_arithmetic(&node.annots, goals)?;
+                let args = hoist_all(&mut node.args.iter())?.into();
+                let annots = self.hoist_arithmetic(&node.annots, goals)?;
                 Term::node(node.name.clone(), node.op, node.negated, args, annots)
             }
-            _ => Term::list_onto(all(&mut term.items())?.into_iter(), term.end().clone()),
+            _ => Term::list_onto(hoist_all(&mut term.items())?.into_iter(), term.end().clone()),
         })
     }
 
@@ -107,14 +114,14 @@ impl Parser<'_> {
             return self.expected("`+`, `-` or `^`");
         }
         let mut sign = self.take().text.to_string();
-        if self.sees("!") || self.sees("?") {
+        if self.next_is("!") || self.next_is("?") {
             sign += self.take().text;
         }
         let trigger = Trigger::ALL.into_iter().find(|trigger| trigger.sign() == sign);
         trigger.ok_or_else(|| (start.at, "a goal-state event is written `^!goal`".into()))
     }
 
-    /// A literal, or a variable that stands for one.
+    /// Parses the literal of a trigger, goal or belief change. It may be a variable.
     pub(super) fn subject(&mut self) -> Parsed<Term> {
         let start = self.peek();
         let literal = self.nested(Self::literal)?;
@@ -129,20 +136,21 @@ impl Parser<'_> {
         }
     }
 
-    /// What follows `@`: a name, annotations, or both. In a plan term it may be a variable.
+    /// Parses the label after `@`: a name, annotations, or both. In a quoted plan it may be a
+    /// variable.
     fn label(&mut self) -> Parsed<Term> {
         let name = match self.peek().kind {
             Kind::Variable if self.nesting > 0 => return self.literal(),
             Kind::Word => Term::atom(self.take().text).in_namespace(&self.namespace),
             _ => unlabelled(),
         };
-        if name != unlabelled() && !self.sees("[") {
+        if name != unlabelled() && !self.next_is("[") {
             return Ok(name);
         }
         Ok(name.with_annots(self.as_data(|parser| parser.list(true))?))
     }
 
-    /// A plan, up to its full stop. The names of its variables stay in the parser.
+    /// Parses a plan without its final period. The variable names stay in `self.names`.
     pub(super) fn plan(&mut self) -> Parsed<Draft> {
         let label = if self.eat("@") { self.label()? } else { unlabelled() };
         let line = self.peek().line;
@@ -152,13 +160,14 @@ impl Parser<'_> {
         if self.eat(":") {
             let start = self.peek();
             draft.context = self.formula()?;
-            draft.context_text = self.since(start);
+            draft.context_text = self.range_from(start);
         }
         let first_span = self.spans.len();
         if self.eat("<-") {
             draft.body = self.block()?;
         }
         draft.spans = self.spans.split_off(first_span);
-        self.within_limits(draft.to_term()).map(|_| draft)
+        self.within_limits(draft.to_term())?;
+        Ok(draft)
     }
 }

@@ -1,20 +1,28 @@
-//! A whole program: its files, and the directives in braces between their clauses.
+//! Parses a whole program: the main file, the files that it includes, and the directives in braces
+//! between clauses.
+//!
+//! Clauses from all files are collected in one list, in source order. A `{ begin … }` directive
+//! records its position in that list, so that `{ end }` can rewrite the clauses in between. Plans
+//! are compiled last, after all rewriting.
 
 use std::sync::Arc;
 
 use super::clauses::Item;
 use super::lexer::Kind;
-use super::{MAX_BYTES, MAX_NESTING, Parsed, Parser, RuleFunction, locate, patterns};
+use super::{
+    LocalNamespace, MAX_BYTES, MAX_NESTING, Parsed, Parser, RuleFunction, locate, patterns,
+};
 use crate::plan::unlabelled;
 use crate::program::Code;
 use crate::{ParseError, Source, Term};
 
-/// How deeply files can include each other.
+/// The maximum depth of nested includes.
 const MAX_INCLUDE_DEPTH: usize = 20;
-/// What an included file counts as at least, which limits their number to 4,096.
-const LEAST_FILE_BYTES: usize = 1024;
+/// Each included file counts as at least this size, so `MAX_BYTES` also limits a program to 4,096
+/// includes.
+const MIN_FILE_BYTES: usize = 1024;
 
-/// Finds a file by its path and the name of the file that asks for it.
+/// Loads a file, given its path and the name of the including file.
 type Loader<'l> = &'l mut dyn FnMut(&str, &str) -> Result<Source, String>;
 
 /// Compiles a file, and those that it includes, into the namespace `module`.
@@ -26,16 +34,17 @@ pub(crate) fn program(
 ) -> Result<Code, ParseError> {
     let source = Arc::new(source);
     let mut code = Code::new(source.clone(), internal);
-    let mut reader = Reader {
+    let mut reader = ProgramReader {
         internal,
         load,
-        open: Vec::new(),
+        include_stack: Vec::new(),
         included: Vec::new(),
         bytes: source.text.len(),
         items: Vec::new(),
     };
     reader.file(&source, module, &mut Vec::new())?;
     code.included = reader.included;
+    // A text search is enough: a false positive only costs some bookkeeping at run time.
     code.introspects = [&source]
         .into_iter()
         .chain(&code.included)
@@ -58,22 +67,24 @@ pub(crate) fn program(
     Ok(code)
 }
 
-struct Reader<'r> {
+/// The state shared by all the files of one program.
+struct ProgramReader<'r> {
     internal: &'r [&'r str],
     load: Loader<'r>,
     /// The names of the files being read, outermost first.
-    open: Vec<String>,
+    include_stack: Vec<String>,
     included: Vec<Arc<Source>>,
+    /// The total size so far, which is checked against `MAX_BYTES`.
     bytes: usize,
     items: Vec<Item>,
 }
 
 struct Directive {
     term: Term,
-    /// Of its variables.
+    /// The names of the term's variables.
     names: Vec<String>,
-    /// It has `begin`, and so applies up to an `{ end }`.
-    begins: bool,
+    /// Whether the directive starts with `begin`, and so applies until the matching `{ end }`.
+    is_begin: bool,
     at: usize,
     line: u32,
 }
@@ -85,42 +96,44 @@ struct Section {
     outer_namespace: String,
 }
 
-impl Reader<'_> {
+impl ProgramReader<'_> {
+    /// Parses one file into the namespace `module`. `functions` is passed in and out, because a
+    /// registered function is visible in everything that is parsed after it.
     fn file(
         &mut self,
         source: &Arc<Source>,
         module: &str,
         functions: &mut Vec<RuleFunction>,
     ) -> Result<(), ParseError> {
-        let located = |mistake| locate(source, mistake);
+        let located = |error| locate(source, error);
         let mut parser = Parser::new(source, self.internal, module)?;
         parser.functions = std::mem::take(functions);
-        self.open.push(source.file.clone());
+        self.include_stack.push(source.file.clone());
         let mut sections = Vec::new();
         while parser.peek().kind != Kind::End {
-            if !parser.sees("{") {
+            if !parser.next_is("{") {
                 self.items.push(parser.item().map_err(located)?);
                 continue;
             }
             let directive = parser.directive().map_err(located)?;
-            if directive.term.name() == "include" && !directive.begins {
+            if directive.term.name() == "include" && !directive.is_begin {
                 let at = directive.at;
                 let (included, module) =
                     self.load(&parser, &directive.term).map_err(|cause| located((at, cause)))?;
                 self.file(&included, &module, &mut parser.functions)?;
             } else {
-                self.apply(&mut parser, directive, &mut sections).map_err(located)?;
+                self.apply_directive(&mut parser, directive, &mut sections).map_err(located)?;
             }
         }
         if let Some(section) = sections.pop() {
             return Err(located((section.directive.at, "this has no `{ end }`".into())));
         }
-        self.open.pop();
+        self.include_stack.pop();
         *functions = parser.functions;
         Ok(())
     }
 
-    /// The file that an `include` names, and the namespace to read it into.
+    /// Loads the file that an `include` names, and returns it with its target namespace.
     fn load(
         &mut self,
         parser: &Parser<'_>,
@@ -129,26 +142,26 @@ impl Reader<'_> {
         let module = match include.args() {
             [_] => &parser.namespace,
             [_, name] if name.is_atom() => parser.resolve_namespace(name.name()),
-            _ => return Err("`include` takes a path in quotes, and perhaps a namespace".into()),
+            _ => return Err("`include` takes a path in quotes, and optionally a namespace".into()),
         };
         let path = include.args()[0].as_string().ok_or("`include` takes a path in quotes")?;
         let source = (self.load)(&path.replace('\\', "/"), &parser.source.file)
             .map_err(|cause| format!("cannot include `{path}`: {cause}"))?;
-        self.bytes += source.text.len().max(LEAST_FILE_BYTES);
-        if self.open.contains(&source.file) {
+        self.bytes += source.text.len().max(MIN_FILE_BYTES);
+        if self.include_stack.contains(&source.file) {
             return Err(format!("`{path}` includes itself"));
-        } else if self.open.len() > MAX_INCLUDE_DEPTH {
+        } else if self.include_stack.len() > MAX_INCLUDE_DEPTH {
             return Err(format!("files include each other more than {MAX_INCLUDE_DEPTH} deep"));
         } else if self.bytes > MAX_BYTES {
-            return Err("a program with the files that it includes can have up to 4 MiB".into());
+            return Err("the program and its included files exceed the limit of 4 MiB".into());
         }
         let source = Arc::new(source);
         self.included.push(source.clone());
         Ok((source, module.into()))
     }
 
-    /// Any directive but `include`.
-    fn apply(
+    /// Applies any directive other than `include`.
+    fn apply_directive(
         &mut self,
         parser: &mut Parser<'_>,
         directive: Directive,
@@ -156,21 +169,21 @@ impl Reader<'_> {
     ) -> Parsed<()> {
         let at = directive.at;
         let outer_namespace = parser.namespace.clone();
-        match (directive.term.name(), directive.term.args(), directive.begins) {
+        match (directive.term.name(), directive.term.args(), directive.is_begin) {
             ("end", [], false) => {
                 let section = sections.pop().ok_or((at, "this has no `{ begin … }`".into()))?;
-                return self.close(parser, section);
+                return self.close_section(parser, section);
             }
-            ("namespace", args, begins) => {
+            ("namespace", args, is_begin) => {
                 let namespace =
                     parser.declare_namespace(args).map_err(|cause| (at, cause.into()))?;
-                if begins {
+                if is_begin {
                     parser.namespace = namespace;
                 }
             }
             ("register_function", args, false) => {
                 let function = rule_function(args).ok_or_else(|| {
-                    let cause = "`register_function` takes a name with a point, an arity and a \
+                    let cause = "`register_function` takes a name with a dot, an arity and a \
                                  rule's name; functions written in Java are not supported";
                     (at, cause.into())
                 })?;
@@ -185,13 +198,15 @@ impl Reader<'_> {
         if sections.len() >= MAX_NESTING as usize {
             return Err((at, format!("this nests deeper than the limit of {MAX_NESTING}")));
         }
-        if directive.begins {
+        if directive.is_begin {
             sections.push(Section { directive, first_item: self.items.len(), outer_namespace });
         }
         Ok(())
     }
 
-    fn close(&mut self, parser: &mut Parser<'_>, section: Section) -> Parsed<()> {
+    /// Handles `{ end }`: restores the outer namespace, and expands the section's plan pattern if
+    /// it has one.
+    fn close_section(&mut self, parser: &mut Parser<'_>, section: Section) -> Parsed<()> {
         let Directive { term, names, line, .. } = section.directive;
         parser.namespace = section.outer_namespace;
         if term.name() != "namespace" {
@@ -204,6 +219,7 @@ impl Reader<'_> {
     }
 }
 
+/// Reads the arguments of `register_function`. A dot in the rule's name would mean a Java class.
 fn rule_function(args: &[Term]) -> Option<RuleFunction> {
     let [name, arity, rule] = args else { return None };
     Some(RuleFunction {
@@ -217,28 +233,31 @@ impl Parser<'_> {
     fn directive(&mut self) -> Parsed<Directive> {
         self.expect("{")?;
         if self.peek().kind != Kind::Word {
-            return self.mistake("plans within plans (`{ … }`) are not supported");
+            return self.error("plans within plans (`{ … }`) are not supported");
         }
         self.names.clear();
-        let begins = self.eat("begin");
+        let is_begin = self.eat("begin");
         let start = self.peek();
         let term = self.as_data(Self::literal)?;
         self.expect("}")?;
         let names = std::mem::take(&mut self.names);
-        Ok(Directive { term, names, begins, at: start.at, line: start.line })
+        Ok(Directive { term, names, is_begin, at: start.at, line: start.line })
     }
 
     /// Declares a namespace as local or global, and returns its full name.
     fn declare_namespace(&mut self, args: &[Term]) -> Result<String, &'static str> {
-        const USAGE: &str = "`namespace` takes a name, and perhaps `local` or `global`";
+        const USAGE: &str = "`namespace` takes a name, and optionally `local` or `global`";
         let name =
             args.first().filter(|name| name.is_atom() && args.len() <= 2).ok_or(USAGE)?.name();
         match args.get(1).map(Term::name) {
             None => {}
-            Some("global") => self.locals.retain(|local| local.0 != name),
+            Some("global") => self.local_namespaces.retain(|local| local.name != name),
             Some("local") => {
+                // The top 24 bits of the file name's hash tell files apart. `#` cannot occur in a
+                // namespace that a script writes.
                 let file = Term::string(&self.source.file).digest() >> 40;
-                self.locals.push((name.into(), format!("#{file:x}#{}#{name}", self.module)));
+                let mangled = format!("#{file:x}#{}#{name}", self.module);
+                self.local_namespaces.push(LocalNamespace { name: name.into(), mangled });
             }
             Some(_) => return Err(USAGE),
         }

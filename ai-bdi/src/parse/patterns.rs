@@ -9,7 +9,7 @@ use crate::plan::{Draft, Span};
 use crate::term::{Op, StepKind, Trigger};
 use crate::{Term, stdlib};
 
-/// Whether the term is a pattern with the right arguments.
+/// Whether the term is a supported pattern with valid arguments.
 pub(super) fn is_known(pattern: &Term) -> bool {
     let [goal, rest @ ..] = pattern.args() else { return false };
     goal.key().is_some()
@@ -30,17 +30,18 @@ fn action(name: &str, arg: &Term) -> Term {
     Term::node(Term::atom(name), op, false, [arg.clone()].into_iter().collect(), Term::NIL)
 }
 
-/// Whether two terms could unify, taking each variable to match anything.
-fn overlaps(a: &Term, b: &Term) -> bool {
-    let args_overlap = || a.args().iter().zip(b.args()).all(|(a, b)| overlaps(a, b));
+/// A conservative unification test, in which every variable matches anything.
+fn may_unify(a: &Term, b: &Term) -> bool {
+    let args_may_unify = || a.args().iter().zip(b.args()).all(|(a, b)| may_unify(a, b));
     a.is_var()
         || b.is_var()
         || a.is_list() && b.is_list()
         || a == b
-        || a.key().is_some() && a.key() == b.key() && args_overlap()
+        || a.key().is_some() && a.key() == b.key() && args_may_unify()
 }
 
-/// The parser holds the names of the pattern's variables.
+/// The expansion of one pattern over the clauses that it encloses. `parser` supplies the names of
+/// the pattern's variables.
 pub(super) struct Expansion<'e, 'p> {
     pub parser: &'e Parser<'p>,
     pub line: u32,
@@ -62,10 +63,11 @@ impl Expansion<'_, '_> {
         self.items.push(self.plan(trigger, head, Term::TRUE, body));
     }
 
+    /// Iterates over the enclosed plans that can achieve `goal`.
     fn plans_for(&mut self, goal: &Term) -> impl Iterator<Item = &mut Draft> {
         self.items.iter_mut().filter_map(move |item| match item {
             Item::Plan(draft)
-                if draft.trigger == Trigger::Achieve && overlaps(&draft.head, goal) =>
+                if draft.trigger == Trigger::Achieve && may_unify(&draft.head, goal) =>
             {
                 Some(draft)
             }
@@ -97,7 +99,7 @@ impl Expansion<'_, '_> {
             ("mg", _) => {
                 self.apply(args.get(1).unwrap_or(&inner("bc")));
                 let body = (!goal.is_ground()).then_some(Term::TRUE);
-                self.items.push(Item::Belief(self.parser.finished(goal.clone(), body, self.line)));
+                self.items.push(Item::Belief(self.parser.clause(goal.clone(), body, self.line)));
                 self.append(Trigger::Removed, goal, &retry);
             }
             // Single-minded commitment: give up when the failure condition is believed.
@@ -114,18 +116,21 @@ impl Expansion<'_, '_> {
         }
     }
 
-    /// The goal is achieved when it is believed, and only then.
+    /// The declarative goal pattern (`dg`): the goal succeeds if and only if it is believed. Each
+    /// plan ends by testing the goal, and the goal succeeds early if the belief arrives.
     fn declarative(&mut self, goal: &Term) {
         for draft in self.plans_for(goal) {
             draft.body.push(step(StepKind::Test, &draft.head));
         }
+        // Two empty plans come first, for a goal that is already believed or already intended.
         let contexts = [goal.clone(), action(".intend", goal)];
         let guards = contexts.map(|context| self.plan(Trigger::Achieve, goal, context, &[]));
         self.items.splice(..0, guards);
         self.append(Trigger::Added, goal, &[action(".succeed_goal", goal)]);
     }
 
-    /// A declarative goal for which each plan is tried only once.
+    /// The exclusive backtracking pattern (`ebdg`): a declarative goal that tries each plan at most
+    /// once. The belief `p__f(N,Goal)` records that plan `N` has been tried.
     fn exclusive(&mut self, goal: &Term) {
         for (number, draft) in (1..).zip(self.plans_for(goal)) {
             let tried = Term::structure("p__f", [Term::from(number), draft.head.clone()]);
@@ -137,7 +142,7 @@ impl Expansion<'_, '_> {
         }
         self.items.insert(0, self.plan(Trigger::Achieve, goal, goal.clone(), &[]));
         self.append(Trigger::AchieveFailed, goal, &[step(StepKind::Achieve, goal)]);
-        // The plan's number is a variable that the pattern does not have.
+        // A new variable, which matches any plan number.
         let any = Term::var(self.parser.names.len() as u32);
         let forget = action(".abolish", &Term::structure("p__f", [any, goal.clone()]));
         let first = self.items.len();

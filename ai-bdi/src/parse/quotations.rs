@@ -1,4 +1,7 @@
-//! Code as a term, in braces: a trigger, a plan, a plan's body or a rule.
+//! Parses quoted code: a trigger, plan, plan body or rule written in braces, which becomes a term.
+//!
+//! The four forms can start with the same tokens, so the parser looks ahead to the closing brace to
+//! tell them apart.
 
 use super::lexer::Kind;
 use super::{Parsed, Parser};
@@ -10,43 +13,44 @@ impl Parser<'_> {
     pub(super) fn quotation(&mut self) -> Parsed<Term> {
         self.expect("{")?;
         let first_span = self.spans.len();
-        let term = if self.holds_any(&[":-"]) {
+        let term = if self.contains_any(&[":-"]) {
             let head = self.subject()?;
             self.expect(":-")?;
             Term::operator(Op::Rule, [head, self.formula()?])
-        } else if self.sees_plan() {
+        } else if self.next_is_plan() {
             self.plan_or_event()?
         } else {
             Term::operator(Op::Body, self.block()?)
         };
-        // Its steps are not steps of the plan that it is written in.
+        // Quoted steps are data, and not steps of the enclosing plan.
         self.spans.truncate(first_span);
         self.expect("}")?;
         self.within_limits(term)
     }
 
-    fn holds_any(&self, signs: &[&str]) -> bool {
-        self.until_closed(self.next).any(|text| signs.contains(&text))
+    /// Whether one of `symbols` occurs before the closing brace, outside nested brackets.
+    fn contains_any(&self, symbols: &[&str]) -> bool {
+        self.top_level_tokens(self.next).any(|text| symbols.contains(&text))
     }
 
-    /// Whether the braces hold a plan or a trigger. `{+b}` is read as a trigger, which also serves
-    /// where a body is expected.
-    fn sees_plan(&self) -> bool {
-        let second = self.ahead(1);
+    /// Whether the braces enclose a plan or a trigger. The ambiguous `{+b}` is parsed as a trigger,
+    /// which is also accepted where a body is expected.
+    fn next_is_plan(&self) -> bool {
+        let second = self.peek_ahead(1);
         let has_subject = matches!(second.kind, Kind::Word | Kind::Variable)
             || ["~", "::"].contains(&second.text);
         match self.peek().text {
             "@" | "^" => true,
             "+" | "-" => {
                 ["!", "?"].contains(&second.text)
-                    || self.holds_any(&[":", "<-"])
-                    || has_subject && !self.holds_any(&[";", "|&|", "|||"])
+                    || self.contains_any(&[":", "<-"])
+                    || has_subject && !self.contains_any(&[";", "|&|", "|||"])
             }
             _ => false,
         }
     }
 
-    /// A plan, or an event if there is nothing but a trigger.
+    /// Parses a plan. If it has no label, context or body, returns only its trigger.
     pub(super) fn plan_or_event(&mut self) -> Parsed<Term> {
         let draft = self.plan()?;
         let term = draft.to_term();

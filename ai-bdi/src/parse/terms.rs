@@ -1,23 +1,29 @@
-//! Formulas, expressions, lists and literals. All of them become terms.
+//! Parses formulas, expressions, lists and literals into terms.
+//!
+//! Each precedence level has one method. From lowest to highest they are `formula` (`|` and `&`),
+//! `negation` (`not` and the relations), `sum` (the arithmetic operators) and `primary`.
 
 use super::lexer::{Kind, Token, unquote};
 use super::{Parsed, Parser};
 use crate::term::{Args, DEFAULT_NAMESPACE, MAX_DEPTH, Op, Relation};
 use crate::{Term, stdlib};
 
+/// Reserved words, which cannot name a literal.
 const KEYWORDS: [&str; 8] = ["not", "div", "mod", "if", "elif", "else", "for", "while"];
 
 impl Parser<'_> {
+    /// Returns the term, or an error if it is too deep or too large.
     pub(super) fn within_limits(&self, term: Term) -> Parsed<Term> {
         if term.extent().fits() {
             Ok(term)
         } else {
-            self.mistake(format!(
+            self.error(format!(
                 "this term nests deeper than {MAX_DEPTH} or has more than 1,000,000 parts"
             ))
         }
     }
 
+    /// Builds an operator term. Arithmetic on an operand that can never be a number is an error.
     pub(super) fn operator<const N: usize>(&self, name: &str, args: [Term; N]) -> Parsed<Term> {
         let op = Op::of(name, N).unwrap_or(Op::Plain);
         if op.is_expression()
@@ -38,18 +44,23 @@ impl Parser<'_> {
         ))
     }
 
-    /// Operands joined by a sign that groups to the right.
-    fn chain(&mut self, sign: &str, operand: fn(&mut Self) -> Parsed<Term>) -> Parsed<Term> {
+    /// Parses operands joined by a right-associative operator. It loops instead of recursing, so a
+    /// long chain cannot overflow the stack.
+    fn right_associative(
+        &mut self,
+        symbol: &str,
+        operand: fn(&mut Self) -> Parsed<Term>,
+    ) -> Parsed<Term> {
         let mut earlier = Vec::new();
         let mut last = operand(self)?;
-        while self.eat(sign) {
+        while self.eat(symbol) {
             earlier.push(std::mem::replace(&mut last, operand(self)?));
         }
-        earlier.into_iter().try_rfold(last, |right, left| self.operator(sign, [left, right]))
+        earlier.into_iter().try_rfold(last, |right, left| self.operator(symbol, [left, right]))
     }
 
     pub(super) fn formula(&mut self) -> Parsed<Term> {
-        self.chain("|", |parser| parser.chain("&", Self::negation))
+        self.right_associative("|", |parser| parser.right_associative("&", Self::negation))
     }
 
     fn negation(&mut self) -> Parsed<Term> {
@@ -61,7 +72,7 @@ impl Parser<'_> {
         if Relation::of(self.peek().text).is_none() {
             return Ok(left);
         }
-        let sign = self.take().text;
+        let symbol = self.take().text;
         let right = self.sum()?;
         // Operands are data, so they do not take the namespace of the code around them.
         let operands = [left, right].map(|operand| {
@@ -71,27 +82,33 @@ impl Parser<'_> {
                 operand
             }
         });
-        self.operator(sign, operands)
+        self.operator(symbol, operands)
     }
 
-    /// Operands joined by signs that group to the left.
-    fn fold(&mut self, signs: &[&str], operand: fn(&mut Self) -> Parsed<Term>) -> Parsed<Term> {
+    /// Parses operands joined by left-associative operators of equal precedence.
+    fn left_associative(
+        &mut self,
+        symbols: &[&str],
+        operand: fn(&mut Self) -> Parsed<Term>,
+    ) -> Parsed<Term> {
         let mut left = operand(self)?;
-        while signs.contains(&self.peek().text) {
-            let sign = self.take().text;
+        while symbols.contains(&self.peek().text) {
+            let symbol = self.take().text;
             let right = operand(self)?;
-            left = self.operator(sign, [left, right])?;
+            left = self.operator(symbol, [left, right])?;
         }
         Ok(left)
     }
 
     fn sum(&mut self) -> Parsed<Term> {
-        self.fold(&["+", "-"], |parser| {
-            parser.fold(&["*", "/", "div", "mod"], |parser| parser.chain("**", Self::simple))
+        self.left_associative(&["+", "-"], |parser| {
+            parser.left_associative(&["*", "/", "div", "mod"], |parser| {
+                parser.right_associative("**", Self::primary)
+            })
         })
     }
 
-    fn simple(&mut self) -> Parsed<Term> {
+    fn primary(&mut self) -> Parsed<Term> {
         let token = self.peek();
         match (token.kind, token.text) {
             (Kind::Number, _) => Ok(self.take().text.parse().unwrap_or(f64::NAN).into()),
@@ -101,7 +118,7 @@ impl Parser<'_> {
             }
             (_, "+" | "-") => {
                 self.take();
-                let operand = self.nested(Self::simple)?;
+                let operand = self.nested(Self::primary)?;
                 match operand.as_number() {
                     _ if token.text == "+" => Ok(operand),
                     Some(value) => Ok(Term::number(-value)),
@@ -111,7 +128,8 @@ impl Parser<'_> {
             (_, "(") => {
                 self.take();
                 let inner = self.nested(Self::formula)?;
-                self.expect(")").map(|()| inner)
+                self.expect(")")?;
+                Ok(inner)
             }
             (_, "[") => self.as_data(|parser| parser.list(false)),
             (_, "{") => self.nested(Self::quotation),
@@ -120,7 +138,8 @@ impl Parser<'_> {
         }
     }
 
-    /// Reads arguments or a list, whose literals are in the default namespace unless they name one.
+    /// Runs `inner` in the default namespace. Arguments and list items are data, so they do not
+    /// inherit the namespace of the surrounding code.
     pub(super) fn as_data<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let outer = std::mem::replace(&mut self.namespace, DEFAULT_NAMESPACE.into());
         let result = self.nested(inner);
@@ -128,18 +147,19 @@ impl Parser<'_> {
         result
     }
 
+    /// Parses `[a, b | Tail]`. Annotations pass `sorted`, because they are stored as a sorted set.
     pub(super) fn list(&mut self, sorted: bool) -> Parsed<Term> {
         self.expect("[")?;
         let mut items = Vec::new();
         let mut tail = Term::NIL;
-        while !self.sees("]") && !self.sees("|") && (items.is_empty() || self.eat(",")) {
-            items.push(self.chain("&", Self::negation)?);
+        while !self.next_is("]") && !self.next_is("|") && (items.is_empty() || self.eat(",")) {
+            items.push(self.right_associative("&", Self::negation)?);
         }
         if self.eat("|") {
-            if self.peek().kind != Kind::Variable && !self.sees("[") {
+            if self.peek().kind != Kind::Variable && !self.next_is("[") {
                 return self.expected("a variable or a list");
             }
-            tail = self.simple()?;
+            tail = self.primary()?;
         }
         if !self.eat("]") {
             return self.expected("`,` or `]`");
@@ -151,12 +171,12 @@ impl Parser<'_> {
         })
     }
 
-    /// The namespace before `::`, if one is written.
-    fn prefix(&mut self) -> Parsed<Option<Term>> {
+    /// Parses an optional `ns::` prefix. A bare `::` means the file's own namespace.
+    fn namespace_prefix(&mut self) -> Parsed<Option<Term>> {
         if self.eat("::") {
             return Ok(Some(Term::atom(&self.module)));
         }
-        if self.ahead(1).text != "::" {
+        if self.peek_ahead(1).text != "::" {
             return Ok(None);
         }
         let token = self.take();
@@ -170,6 +190,7 @@ impl Parser<'_> {
         }))
     }
 
+    /// Parses the arguments after an opening parenthesis, and the closing parenthesis.
     fn arguments(&mut self) -> Parsed<Args> {
         let mut args = Args::new();
         while args.is_empty() || self.eat(",") {
@@ -178,9 +199,10 @@ impl Parser<'_> {
         if self.eat(")") { Ok(args) } else { self.expected("`,` or `)`") }
     }
 
+    /// Parses `ns::~name(arguments)[annotations]`, in which everything but the name is optional.
     pub(super) fn literal(&mut self) -> Parsed<Term> {
         let begins_step = self.step == Some(self.next);
-        let prefix = self.prefix()?;
+        let namespace_prefix = self.namespace_prefix()?;
         let negated = self.eat("~");
         let token = self.peek();
         if !matches!(token.kind, Kind::Word | Kind::Variable) || KEYWORDS.contains(&token.text) {
@@ -190,16 +212,18 @@ impl Parser<'_> {
         let has_arguments = token.kind == Kind::Word && self.eat("(");
         let args = if has_arguments { self.as_data(Self::arguments)? } else { Args::new() };
         let annots =
-            if self.sees("[") { self.as_data(|parser| parser.list(true))? } else { Term::NIL };
-        let term = self.assemble(token, negated, args, annots, begins_step)?;
-        self.within_limits(match prefix {
+            if self.next_is("[") { self.as_data(|parser| parser.list(true))? } else { Term::NIL };
+        let term = self.build_literal(token, negated, args, annots, begins_step)?;
+        self.within_limits(match namespace_prefix {
             Some(namespace) => Term::scoped(namespace, term),
             None if ["true", "false", "self", "this_ns"].contains(&token.text) => term,
             None => term.in_namespace(&self.namespace),
         })
     }
 
-    fn assemble(
+    /// Builds a variable or a plain literal or, if the name contains a dot, a call of a function or
+    /// internal action.
+    fn build_literal(
         &mut self,
         token: Token<'_>,
         negated: bool,
@@ -229,27 +253,27 @@ impl Parser<'_> {
         {
             return Ok(Term::operator(Op::RuleValue, [Term::structure(&function.rule, args)]));
         }
-        let hosted = self.internal.contains(&name).then_some(Op::Host);
-        match stdlib::op(name, args.len()).or(hosted) {
+        let host_op = self.internal.contains(&name).then_some(Op::Host);
+        match stdlib::op(name, args.len()).or(host_op) {
             Some(op) if stdlib::is_step_only(op) && !begins_step => {
                 Err((token.at, format!("`{name}` must be a step of its own")))
             }
             Some(op) => Ok(Term::node(Term::atom(name), op, false, args, Term::NIL)),
-            None => Err((token.at, self.why_unknown(name, args.len()))),
+            None => Err((token.at, self.unknown_action_message(name, args.len()))),
         }
     }
 
-    /// Why no internal action has this name and arity.
+    /// Explains why no internal action matches: either the arity is wrong, or the name is unknown.
     #[cold]
-    fn why_unknown(&self, name: &str, arity: usize) -> String {
+    fn unknown_action_message(&self, name: &str, arity: usize) -> String {
         let arities = || stdlib::signatures().filter(|known| known.0 == name).map(|known| known.1);
-        let least = arities().map(|arities| *arities.start()).min();
-        let most = arities().map(|arities| *arities.end()).max();
-        if let Some((least, most)) = least.zip(most) {
-            let count = match most {
-                usize::MAX => format!("{least} or more"),
-                _ if least == most => least.to_string(),
-                _ => format!("{least} to {most}"),
+        let min = arities().map(|arities| *arities.start()).min();
+        let max = arities().map(|arities| *arities.end()).max();
+        if let Some((min, max)) = min.zip(max) {
+            let count = match max {
+                usize::MAX => format!("{min} or more"),
+                _ if min == max => min.to_string(),
+                _ => format!("{min} to {max}"),
             };
             return format!("`{name}` takes {count} arguments, not {arity}");
         }

@@ -7,31 +7,39 @@ use crate::bindings::{Bindings, Renamer};
 use crate::error::Fault;
 use crate::term::{Aggregate, MAX_SIZE, Op};
 
+/// The solutions so far of one negation or aggregate. The field names are part of the save format.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Collector {
-    /// What is copied from each solution, if anything, and the base of its variables.
+    /// The term to copy from each solution, if any, and the base of its variables.
     template: Option<(Term, u32)>,
     /// Whether one solution is enough.
     pub stops_at_first: bool,
     /// The heights of the stacks of choice points and of values, its own choice point included.
     pub choices: u32,
     pub values: u32,
-    /// The slots that there were before the formula.
+    /// The number of slots that existed before the formula started.
     kept: u32,
-    /// The slots that the copies need: variables that a solution brought are made new.
+    /// The number of slots that the copies need. Variables introduced by a solution are renamed to
+    /// new slots, because backtracking frees the original ones.
     end: u32,
     count: u64,
+    /// The total size of `found`, in term nodes.
     size: u64,
     found: Vec<Term>,
 }
 
-/// The positions of a call's formula and of its result among its arguments.
-pub(super) fn formula_and_result(op: Op) -> (usize, usize) {
+/// The indices of the formula and the result among the arguments of a negation or an aggregate.
+pub(super) struct ArgumentPositions {
+    pub formula: usize,
+    pub result: usize,
+}
+
+pub(super) fn argument_positions(op: Op) -> ArgumentPositions {
     match op {
-        Op::Not | Op::Aggregate(Aggregate::Count) => (0, 1),
-        Op::Aggregate(Aggregate::Eval) => (1, 0),
-        _ => (1, 2),
+        Op::Not | Op::Aggregate(Aggregate::Count) => ArgumentPositions { formula: 0, result: 1 },
+        Op::Aggregate(Aggregate::Eval) => ArgumentPositions { formula: 1, result: 0 },
+        _ => ArgumentPositions { formula: 1, result: 2 },
     }
 }
 
@@ -58,7 +66,7 @@ impl Collector {
         self.count == 0
     }
 
-    /// Records the solution that is bound.
+    /// Records the current solution.
     #[inline]
     pub fn add<'c>(&mut self, context: &mut impl Context<'c>) {
         self.count = self.count.saturating_add(1);
@@ -78,7 +86,8 @@ impl Collector {
         self.found.push(item);
     }
 
-    /// The aggregate's result, once its formula has been undone.
+    /// Returns the aggregate's result, or `None` if it has none. The formula's bindings must
+    /// already be undone.
     pub fn finish(self, aggregate: Aggregate, env: &mut Bindings) -> Option<Term> {
         env.reserve(self.end.saturating_sub(self.kept).min(MAX_SIZE));
         env.spend(self.size.min(MAX_SIZE.into()) / 4);

@@ -6,11 +6,13 @@ use super::Context;
 use crate::Term;
 use crate::term::{Aggregate, Args, Op, Repr};
 
-/// The evaluated arguments of a call. Few actions take so many that they need the heap.
+/// The evaluated arguments of a call. Six inline entries avoid an allocation for nearly every
+/// action.
 pub(crate) type Operands = SmallVec<[Term; 6]>;
 
-/// `.count(F)` and rules that are registered as functions need a proof. So that the solver need not
-/// recurse, each is replaced by a new variable, and the query that binds it is set aside.
+/// Evaluates functions. `.count(F)` and registered rules need a proof, and the solver must not
+/// recurse, so each such call is replaced with a new variable and the query that binds it is
+/// deferred.
 pub(super) struct Evaluator<'e, C> {
     context: &'e mut C,
     queries: Vec<Term>,
@@ -40,8 +42,9 @@ impl<'e, 'c, C: Context<'c>> Evaluator<'e, C> {
         !self.queries.is_empty()
     }
 
-    /// The queries that were set aside, if any, and then `goal`, as one formula.
-    pub fn before(self, goal: Term) -> Option<Term> {
+    /// Returns the conjunction of the deferred queries and `goal`, or `None` if there are no
+    /// queries.
+    pub fn prepend_queries(self, goal: Term) -> Option<Term> {
         let has_queries = self.has_queries();
         let join = |rest, query| Term::operator(Op::And, [query, rest]);
         has_queries
@@ -52,7 +55,7 @@ impl<'e, 'c, C: Context<'c>> Evaluator<'e, C> {
         Term::var(self.context.env().reserve(1))
     }
 
-    /// Replaces the functions in a term that has had its bindings substituted.
+    /// Evaluates the functions in a term whose bindings have already been substituted.
     pub fn functions(&mut self, term: &Term) -> Term {
         if !term.extent().calls || !self.context.env().enter(2) {
             return term.clone();
@@ -60,7 +63,7 @@ impl<'e, 'c, C: Context<'c>> Evaluator<'e, C> {
         let result = match (&term.0, term.op()) {
             // The functions in a formula are evaluated when it is proved.
             (_, Op::And | Op::Or | Op::Not | Op::Aggregate(_)) => term.clone(),
-            (_, Op::CountOf | Op::RuleValue) => self.set_aside(term),
+            (_, Op::CountOf | Op::RuleValue) => self.defer_query(term),
             (Repr::Node(node), op) => {
                 let args: Args = node.args.iter().map(|arg| self.functions(arg)).collect();
                 self.context.env().spend(args.len() as u64);
@@ -81,8 +84,9 @@ impl<'e, 'c, C: Context<'c>> Evaluator<'e, C> {
         self.context.env().within_limits(result)
     }
 
+    /// Queues the query that computes `call`, and returns the variable that will hold its value.
     #[inline(never)]
-    fn set_aside(&mut self, call: &Term) -> Term {
+    fn defer_query(&mut self, call: &Term) -> Term {
         let goal = &call.args()[0];
         let value = self.new_variable();
         let query = if call.op() == Op::CountOf {

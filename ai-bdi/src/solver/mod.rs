@@ -4,11 +4,15 @@
 //! are negations and aggregates such as `.findall`. A proof can therefore pause between any two
 //! goals, be saved, and resume later.
 //!
-//! It knows nothing of plans, intentions or the standard library, and reaches the agent only through
-//! [`Context`].
+//! The solver is independent of plans, intentions and the standard library, and reaches the agent
+//! only through [`Context`].
 //!
-//! Inlining is forced only without debug assertions: unoptimised, it would swell the stack frames of
-//! the functions that recurse over terms.
+//! Terms use structure sharing: a rule's body is never copied. A goal is paired with a `base`, the
+//! offset that is added to its variable numbers to give their slots in the bindings. Work is counted
+//! in fuel, which each goal and each unification spends.
+//!
+//! Inlining is forced only without debug assertions, because in an unoptimised build it would enlarge
+//! the stack frames of the functions that recurse over terms.
 
 mod aggregates;
 mod evaluate;
@@ -30,11 +34,11 @@ use crate::bindings::{Bindings, Mark, Slots, Suspended};
 use crate::program::Clause;
 use crate::term::{Node, Op};
 
-/// The work that a proof may do before it pauses, however little is left of the turn. Short proofs,
-/// which are nearly all, thus never pay for a pause.
+/// The minimum work that a proof may do before it pauses, even if the turn's budget is spent.
+/// Nearly all proofs are shorter than this, so they never pay the cost of pausing.
 const MIN_SLICE: i64 = 256;
 
-/// What the solver needs of an agent.
+/// The solver's interface to an agent.
 pub(crate) trait Context<'c> {
     fn env(&mut self) -> &mut Bindings;
     fn env_and_beliefs(&mut self) -> (&mut Bindings, &Beliefs);
@@ -42,20 +46,20 @@ pub(crate) trait Context<'c> {
     fn clauses(&self) -> &'c [Clause];
     /// Runs an internal action whose arguments have been evaluated.
     fn perform(&mut self, call: &Term, args: &[Term]) -> Solutions;
-    /// The value of a function. Without one, the work has been stopped with a fault.
+    /// Evaluates a function. `None` means that execution has been stopped with a fault.
     fn function(&mut self, call: &Node, args: &[Term]) -> Option<Term>;
-    /// A random item of a list, or a number from 0 to 1.
+    /// Returns a random item of the list `options`, or a random number from 0 to 1.
     fn draw(&mut self, options: Option<&Term>) -> Option<Term>;
-    /// The term with each collection replaced by its contents.
+    /// Replaces each collection handle in the term with the collection's contents.
     fn contents(&mut self, term: Term) -> Term;
 }
 
-/// The part of a proof that borrows nothing.
+/// The owned part of a proof's state, which can be saved.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct State {
     frozen: Frozen,
-    /// For each choice point that enumerates values, those that are left.
+    /// The remaining values of each choice point that enumerates values.
     values: Vec<Values>,
     /// The negations and aggregates that are being proved, outermost first.
     collectors: Vec<Collector>,
@@ -71,11 +75,11 @@ pub(crate) struct Proof {
     goals: Vec<Term>,
     state: State,
     bindings: Suspended,
-    /// The bindings to go back to if it fails.
+    /// The mark to which the bindings are undone if the proof fails.
     start: Mark,
 }
 
-/// Holds the memory that proofs reuse.
+/// Runs proofs, and owns the buffers that they reuse.
 ///
 /// To resume a proof, put it in `resuming` and repeat the operation that began it: the first proof
 /// that the operation asks for then continues from where it paused.
@@ -92,7 +96,7 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    /// Whether the formula holds. If so, its first solution is left bound.
+    /// Proves a formula. On success, the bindings of its first solution remain.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn holds<'c>(&mut self, context: &mut impl Context<'c>, goal: &Term) -> bool {
         if let Op::Relation(relation) = goal.op()
@@ -103,7 +107,7 @@ impl Solver {
         self.solve(context, goal, false)
     }
 
-    /// The slots as each solution of the formula leaves them.
+    /// Returns a snapshot of the variable slots for each solution of the formula.
     pub fn solutions<'c>(&mut self, context: &mut impl Context<'c>, goal: &Term) -> Vec<Slots> {
         self.solve(context, goal, true);
         std::mem::take(&mut self.state.solutions)
@@ -116,11 +120,12 @@ impl Solver {
         if applied.extent().calls { self.evaluate(context, &applied) } else { applied }
     }
 
+    /// Evaluates the functions in a term, including those that need a proof.
     fn evaluate<'c>(&mut self, context: &mut impl Context<'c>, term: &Term) -> Term {
         let mark = context.env().mark();
         let mut evaluator = Evaluator::new(context);
         let mut value = evaluator.functions(term);
-        if let Some(queries) = evaluator.before(Term::TRUE) {
+        if let Some(queries) = evaluator.prepend_queries(Term::TRUE) {
             if self.solve(context, &queries, false) {
                 value = Evaluator::new(context).resolve(&value, 0);
             }
@@ -129,6 +134,9 @@ impl Solver {
         value
     }
 
+    /// Starts a proof of `goal`, or resumes the one in `self.resuming`. With `all`, it records
+    /// every solution instead of stopping at the first. Returns `false` if the proof fails or
+    /// pauses.
     #[inline(never)]
     fn solve<'c>(&mut self, context: &mut impl Context<'c>, goal: &Term, all: bool) -> bool {
         let env = context.env();
@@ -145,6 +153,7 @@ impl Solver {
             goals = proof.goals;
             start = proof.start;
         }
+        // Fuel counts down, so a threshold of 0 means that the proof runs to the work limit.
         let pause_at = if may_pause {
             env.fuel_at_end_of_turn().min(env.fuel() - MIN_SLICE).max(0)
         } else {
@@ -157,7 +166,7 @@ impl Solver {
             state: &mut self.state,
             frozen_goals: &goals,
             pause_at,
-            keeps_all: all.then_some(start.slots),
+            snapshot_slots: all.then_some(start.slots),
         };
         let outcome = prover.run(slots_before.is_none().then_some(goal));
         let new_goals = if outcome == Outcome::Paused { prover.freeze() } else { Vec::new() };

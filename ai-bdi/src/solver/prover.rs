@@ -1,8 +1,16 @@
-//! The depth-first search for a proof.
+//! The prover's main loop: depth-first search with chronological backtracking, as in Prolog.
+//!
+//! The current [`Task`] is a goal plus a link to its continuation, the goals that follow it.
+//! Proving a goal returns the next task. Where a goal has other solutions, the prover pushes a
+//! choice point; on failure it pops the latest choice point, undoes the bindings made since, and
+//! tries the alternative.
+//!
+//! Negations and aggregates run in the same loop. Their formula gets the continuation [`COLLECT`],
+//! which records a solution and then fails, to force the next one.
 
 use std::borrow::Cow;
 
-use super::aggregates::{Collector, formula_and_result};
+use super::aggregates::{Collector, argument_positions};
 use super::evaluate::{Evaluator, Operands};
 use super::stacks::{Alternative, COLLECT, Choice, Cursor, PROVED, Stacks, Task};
 use super::{Context, Solutions, State, Values, relations};
@@ -12,10 +20,10 @@ use crate::error::Fault;
 use crate::program::Clause;
 use crate::term::{FALSE, Op, Relation, Repr, TRUE};
 
-/// How many variables, open goals and choice points one proof can hold.
-const MAX_PROOF: u32 = 500_000;
-/// In a table this short, trying every entry costs less than hashing the goal's first argument.
-const UNINDEXED: usize = 3;
+/// The maximum total of variables, open goals and choice points in one proof.
+const MAX_PROOF_SIZE: u32 = 500_000;
+/// Up to this table size, a linear scan is faster than hashing the goal's first argument.
+const MAX_UNINDEXED_ENTRIES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Outcome {
@@ -24,19 +32,20 @@ pub(super) enum Outcome {
     Paused,
 }
 
-/// One stretch of a proof, up to its end or its next pause.
+/// Runs a proof until it ends or pauses.
 pub(super) struct Prover<'p, 's, C> {
     pub context: &'s mut C,
     pub clauses: &'p [Clause],
     pub stacks: Stacks<'p>,
     pub state: &'s mut State,
     pub frozen_goals: &'p [Term],
-    /// It pauses once the fuel is below this.
+    /// The proof pauses when the fuel falls below this.
     pub pause_at: i64,
-    /// If every solution is wanted, how many slots to keep of each.
-    pub keeps_all: Option<u32>,
+    /// If all solutions are wanted, the number of slots to record for each.
+    pub snapshot_slots: Option<u32>,
 }
 
+/// Returns an argument of a goal, without cloning it if the goal is borrowed from the program.
 #[inline]
 fn operand<'p>(goal: &Cow<'p, Term>, index: usize) -> Cow<'p, Term> {
     match goal {
@@ -45,7 +54,7 @@ fn operand<'p>(goal: &Cow<'p, Term>, index: usize) -> Cow<'p, Term> {
     }
 }
 
-/// Whether a term holds a function that needs a proof.
+/// Whether a term contains a function that needs a proof: `.count` or a registered rule.
 fn needs_proof(term: &Term) -> bool {
     term.extent().calls
         && (matches!(term.op(), Op::CountOf | Op::RuleValue)
@@ -53,10 +62,10 @@ fn needs_proof(term: &Term) -> bool {
 }
 
 impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
-    /// Begins with `goal`, or without one resumes from the frozen stacks.
+    /// Proves `goal`, or resumes from the frozen stacks if it is `None`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn run(&mut self, goal: Option<&'p Term>) -> Outcome {
-        self.stacks.stand_on(&self.state.frozen);
+        self.stacks.set_frozen_base(&self.state.frozen);
         let mut task =
             goal.map_or(Task::FAILED, |goal| Task { code: Some(goal), base: 0, next: PROVED });
         loop {
@@ -71,10 +80,10 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
                 return Outcome::Paused;
             }
             if task.is_done() {
-                task = match (task.next, self.keeps_all) {
+                task = match (task.next, self.snapshot_slots) {
                     (PROVED, None) => return Outcome::Proved,
                     (PROVED, Some(kept)) => {
-                        self.state.solutions.push(env.snapshot(kept.min(MAX_PROOF)));
+                        self.state.solutions.push(env.snapshot(kept.min(MAX_PROOF_SIZE)));
                         Task::FAILED
                     }
                     (COLLECT, _) => self.collect(),
@@ -89,20 +98,20 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
                 }) else {
                     return Outcome::Failed;
                 };
-                task = self.retry(choice);
+                task = self.backtrack(choice);
             } else {
                 task = self.prove(task);
             }
         }
     }
 
-    /// Makes the stacks borrow nothing. Returns the goals that must be added to the frozen ones.
+    /// Converts the stacks to their owned form. Returns the goals to append to the frozen goals.
     pub fn freeze(&mut self) -> Vec<Term> {
         let beliefs = self.context.env_and_beliefs().1;
         self.stacks.freeze(&mut self.state.frozen, self.frozen_goals, beliefs)
     }
 
-    /// A goal that is owned has base 0.
+    /// Builds a task. An owned goal must have base 0, and is stored in a new slot.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn task(&mut self, goal: Cow<'p, Term>, base: u32, next: u32) -> Task<'p> {
         match goal {
@@ -111,7 +120,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
         }
     }
 
-    /// A task's goal and its base.
+    /// Returns a task's goal and the base of its variables.
     #[inline]
     fn goal(&mut self, task: Task<'p>) -> (Cow<'p, Term>, u32) {
         match task.code {
@@ -128,8 +137,9 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
         self.stacks.push_choice(task, alternative, self.context.env().mark());
     }
 
+    /// Restores the state that a choice point recorded, and tries its alternative.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn retry(&mut self, Choice { task, alternative, mark, tasks }: Choice<'p>) -> Task<'p> {
+    fn backtrack(&mut self, Choice { task, alternative, mark, tasks }: Choice<'p>) -> Task<'p> {
         self.context.env().undo(mark);
         self.stacks.truncate_tasks(tasks, &mut self.state.frozen);
         match (alternative, task.code) {
@@ -137,21 +147,24 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
             (Alternative::Beliefs(table, at), Some(goal)) => {
                 self.try_beliefs(task, (goal, task.base), table, at)
             }
-            (Alternative::Beliefs(table, at), None) => self.try_beliefs_in_general(task, table, at),
+            (Alternative::Beliefs(table, at), None) => {
+                self.try_beliefs_out_of_line(task, table, at)
+            }
             (Alternative::Tables(first), _) => self.try_tables(task, first),
             (Alternative::Values, _) => match self.state.values.pop() {
                 Some(values) => self.try_values(task, values),
                 None => Task::FAILED,
             },
-            (Alternative::Exhausted, _) => self.conclude(task),
+            (Alternative::Exhausted, _) => self.finish_collecting(task),
         }
     }
 
-    /// The most common goals, as they stand in a program. [`Self::prove_any`] would do the same.
+    /// Proves one goal. This is the fast path for conjunctions, simple relations and plain literals
+    /// in the program's code; [`Self::prove_general`] gives the same results for any goal.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn prove(&mut self, task: Task<'p>) -> Task<'p> {
         let Task { code: Some(mut goal), base, mut next } = task else {
-            return self.prove_any(task);
+            return self.prove_general(task);
         };
         while let Some(node) = goal.as_node() {
             match (node.op, &node.args[..]) {
@@ -185,11 +198,12 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
                 _ => break,
             }
         }
-        self.prove_any(Task { code: Some(goal), base, next })
+        self.prove_general(Task { code: Some(goal), base, next })
     }
 
+    /// Proves a goal of any kind.
     #[inline(never)]
-    fn prove_any(&mut self, task: Task<'p>) -> Task<'p> {
+    fn prove_general(&mut self, task: Task<'p>) -> Task<'p> {
         let (goal, base) = self.goal(task);
         let next = task.next;
         match goal.op() {
@@ -209,7 +223,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
             Op::Plain | Op::Marked | Op::Scoped => {
                 let mut evaluator = Evaluator::new(self.context);
                 let goal = evaluator.resolve(&goal, base);
-                let formula = evaluator.before(goal.clone());
+                let formula = evaluator.prepend_queries(goal.clone());
                 let is_literal = formula.is_none() && (goal.op() == Op::Plain || goal.is_pattern());
                 let task = self.task(Cow::Owned(formula.unwrap_or_else(|| goal.clone())), 0, next);
                 if is_literal { self.look_up(task, &goal) } else { task }
@@ -221,13 +235,14 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
         }
     }
 
-    /// A relation or an internal action.
+    /// Evaluates the arguments of a relation or an internal action, and runs it.
     fn call(&mut self, goal: &Term, base: u32, next: u32) -> Task<'p> {
         let mut evaluator = Evaluator::new(self.context);
         let mut args = Operands::new();
         evaluator.resolve_all(goal.args(), base, &mut args);
+        // Prove the arguments' deferred queries first, and then retry the call.
         if evaluator.has_queries() {
-            let formula = evaluator.before(goal.with_args(args));
+            let formula = evaluator.prepend_queries(goal.with_args(args));
             return self.task(Cow::Owned(formula.unwrap_or(Term::FALSE)), 0, next);
         }
         if !self.context.env().can_continue() {
@@ -250,10 +265,12 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
         }
     }
 
+    /// Unifies the task's term with the next matching value, leaving a choice point for the rest.
     fn try_values(&mut self, task: Task<'p>, mut values: Values) -> Task<'p> {
         let mark = self.context.env().mark();
         let (term, _) = self.goal(task);
         let found = values.unify_next(self.context, &term, self.pause_at);
+        // `None` means that the fuel ran low, and the choice point is where the proof resumes.
         if found != Some(false) {
             self.state.values.push(values);
             self.stacks.push_choice(task, Alternative::Values, mark);
@@ -261,12 +278,13 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
         Task::done_if(found == Some(true), task.next)
     }
 
-    /// Begins the formula of a negation or an aggregate.
+    /// Starts proving the formula inside a negation or an aggregate.
     fn begin_collecting(&mut self, task: Task<'p>, call: &Cow<'p, Term>, base: u32) -> Task<'p> {
         if let [template, formula, result] = call.args()
             && needs_proof(template)
         {
-            // The template's own queries become the end of the formula.
+            // The template needs a proof for each solution, so append `Value = Template` to the
+            // formula and collect `Value` instead.
             let value = Term::var(self.context.env().reserve(1));
             let last = Term::operator(
                 Op::Relation(Relation::Unify),
@@ -285,7 +303,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
         let choices = self.stacks.choice_count(&self.state.frozen);
         let values = self.state.values.len() as u32;
         self.state.collectors.push(Collector::new(call, base, kept, choices, values));
-        self.task(operand(call, formula_and_result(call.op()).0), base, COLLECT)
+        self.task(operand(call, argument_positions(call.op()).formula), base, COLLECT)
     }
 
     /// Records a solution of the innermost negation or aggregate, and backtracks.
@@ -303,7 +321,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
 
     /// Ends a negation or an aggregate whose formula has no more solutions.
     #[inline(never)]
-    fn conclude(&mut self, task: Task<'p>) -> Task<'p> {
+    fn finish_collecting(&mut self, task: Task<'p>) -> Task<'p> {
         let Some(collector) = self.state.collectors.pop() else { return Task::FAILED };
         let (call, base) = self.goal(task);
         let Op::Aggregate(aggregate) = call.op() else {
@@ -311,7 +329,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
         };
         let env = self.context.env();
         let Some(value) = collector.finish(aggregate, env) else { return Task::FAILED };
-        let result = &call.args()[formula_and_result(call.op()).1];
+        let result = &call.args()[argument_positions(call.op()).result];
         if !result.extent().calls {
             return Task::done_if(env.unify(result, base, &value, 0), task.next);
         }
@@ -320,7 +338,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
         self.task(Cow::Owned(goal), 0, task.next)
     }
 
-    /// Proves a task whose goal is a literal that needs no evaluating.
+    /// Proves a fully evaluated literal from the belief base.
     fn look_up(&mut self, task: Task<'p>, goal: &Term) -> Task<'p> {
         let table = match (&goal.0, goal.key()) {
             (Repr::Short(TRUE), _) => return Task::done(task.next),
@@ -330,11 +348,11 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
             _ => None,
         };
         table.map_or(Task::FAILED, |table| {
-            self.try_beliefs_in_general(task, table as u32, Cursor::START)
+            self.try_beliefs_out_of_line(task, table as u32, Cursor::START)
         })
     }
 
-    /// Tries every belief from the table `first` on.
+    /// Proves a goal that is a variable, by trying every belief table from `first` onwards.
     #[inline(never)]
     fn try_tables(&mut self, task: Task<'p>, first: u32) -> Task<'p> {
         let tables = (0..).zip(&self.context.env_and_beliefs().1.tables).skip(first as usize);
@@ -344,29 +362,31 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
         if let Some(following) = filled.next() {
             self.push_choice(task, Alternative::Tables(following));
         }
-        self.try_beliefs_in_general(task, table, Cursor::START)
+        self.try_beliefs_out_of_line(task, table, Cursor::START)
     }
 
+    /// [`Self::try_beliefs`] for the slow paths, which share this one copy of the inlined code.
     #[inline(never)]
-    fn try_beliefs_in_general(&mut self, task: Task<'p>, table: u32, at: Cursor) -> Task<'p> {
+    fn try_beliefs_out_of_line(&mut self, task: Task<'p>, table: u32, at: Cursor) -> Task<'p> {
         let (goal, base) = self.goal(task);
         self.try_beliefs(task, (&goal, base), table, at)
     }
 
-    /// Finds the next belief or rule of one table that matches.
+    /// Resolves `goal` (a term and its base) against the next matching belief or rule in one table,
+    /// starting at `at`. Leaves a choice point if there are more candidates.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn try_beliefs(
         &mut self,
         task: Task<'p>,
         goal: (&Term, u32),
-        table_place: u32,
+        table_index: u32,
         at: Cursor,
     ) -> Task<'p> {
         let (env, beliefs) = self.context.env_and_beliefs();
-        let Some(table) = beliefs.tables.get(table_place as usize) else { return Task::FAILED };
+        let Some(table) = beliefs.tables.get(table_index as usize) else { return Task::FAILED };
         let mark = env.mark();
         let base = mark.slots;
-        let is_indexed = table.entries().len() > UNINDEXED && goal.0.op() == Op::Plain;
+        let is_indexed = table.entries().len() > MAX_UNINDEXED_ENTRIES && goal.0.op() == Op::Plain;
         let first = if is_indexed && !at.is_unindexed {
             env.first_argument_key(goal.0, goal.1)
         } else {
@@ -374,7 +394,7 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
         };
         let alternative = |position: usize, skip| {
             Alternative::Beliefs(
-                table_place,
+                table_index,
                 Cursor { position: position as u32, skip, is_unindexed: first == ANY },
             )
         };
@@ -402,7 +422,8 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
                 }
                 continue;
             }
-            // Annotations may match in several ways.
+            // Annotations can match in several ways, so retry the same belief, skipping one more
+            // match.
             if !belief.literal.packed.is_atom() && !goal.0.annots().is_nil() {
                 self.stacks.push_choice(task, alternative(position, skip.saturating_add(1)), mark);
             } else if let Some(following) = candidate {
@@ -412,9 +433,9 @@ impl<'p, 'c, C: Context<'c>> Prover<'p, '_, C> {
                 return Task::done(task.next);
             }
             if base + self.stacks.task_count() + self.stacks.choice_count(&self.state.frozen)
-                > MAX_PROOF
+                > MAX_PROOF_SIZE
             {
-                env.stop(Fault::limit(MAX_PROOF, "variables and open goals in a proof"));
+                env.stop(Fault::limit(MAX_PROOF_SIZE, "variables and open goals in a proof"));
             }
             if let Some(Clause { body: Some(body), .. }) = rule {
                 return Task { code: Some(body), base, next: task.next };

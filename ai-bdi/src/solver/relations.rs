@@ -8,7 +8,7 @@ use crate::error::Fault;
 use crate::term::{Op, Relation};
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn accepts(relation: Relation, order: Ordering) -> bool {
+fn satisfies(relation: Relation, order: Ordering) -> bool {
     match relation {
         Relation::Less => order.is_lt(),
         Relation::AtMost => order.is_le(),
@@ -19,8 +19,8 @@ fn accepts(relation: Relation, order: Ordering) -> bool {
     }
 }
 
-/// Decides a comparison of numbers, an equality of atoms, or a unification without functions, without building a term.
-/// Any other relation gives `None`, and is for [`holds`].
+/// Decides a numeric comparison, an equality of atoms or a unification without functions, without
+/// building a term. Returns `None` for any other relation, which needs [`holds`].
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn try_fast_path(
     env: &mut Bindings,
@@ -37,10 +37,13 @@ pub(super) fn try_fast_path(
             let right = env.peek(right, base).ok().filter(|right| right.is_atom())?;
             Some((env.peek(left, base) == Ok(right)) == (relation == Relation::Equal))
         }
-        _ => Some(accepts(relation, env.number(left, base).partial_cmp(&env.number(right, base))?)),
+        _ => {
+            Some(satisfies(relation, env.number(left, base).partial_cmp(&env.number(right, base))?))
+        }
     }
 }
 
+/// Unifies two terms, and undoes any partial bindings on failure.
 #[inline(never)]
 fn unifies(env: &mut Bindings, left: &Term, right: &Term, base: u32) -> bool {
     let mark = env.mark();
@@ -56,18 +59,19 @@ pub(super) fn holds(env: &mut Bindings, relation: Relation, left: &Term, right: 
     env.spend((left.size() + right.size()) / 4);
     match relation {
         Relation::Unify => unifies(env, left, right, 0),
-        Relation::Parts => relates_parts(env, left, right),
+        Relation::Parts => univ(env, left, right),
         _ if left.op().is_expression() || right.op().is_expression() => {
             env.stop(Fault::new("arithmetic_error", "a variable in the arithmetic has no value"));
             false
         }
-        _ => accepts(relation, left.cmp(right)),
+        _ => satisfies(relation, left.cmp(right)),
     }
 }
 
-/// `Literal =.. [Namespace, Name, Arguments, Annotations]`, where the namespace can be left out, and
-/// `Plan =.. [Label, Trigger, Context, Body]`.
-fn relates_parts(env: &mut Bindings, whole: &Term, parts: &Term) -> bool {
+/// The `=..` operator (Prolog's "univ"), in either direction: `Literal =.. [Namespace, Name,
+/// Arguments, Annotations]`, where the namespace is optional, and `Plan =.. [Label, Trigger,
+/// Context, Body]`.
+fn univ(env: &mut Bindings, whole: &Term, parts: &Term) -> bool {
     let given: Vec<&Term> = parts.items().collect();
     if whole.op() == Op::Plan {
         return unifies(env, &Term::list(whole.args().iter().cloned()), parts, 0);
@@ -100,7 +104,7 @@ fn with_sign_of(model: &Term, term: Term) -> Term {
     if model.is_negated() { term.negated() } else { term }
 }
 
-/// A literal from its name, and the lists of its arguments and its annotations if they are given.
+/// Builds a literal from its name and optional lists of arguments and annotations.
 fn build_literal(name: &Term, lists: &[&Term]) -> Option<Term> {
     let text = name.as_string().or(name.key().map(|_| name.name()))?;
     if text.len() > 255 || lists.iter().any(|list| !list.end().is_nil()) {
@@ -109,6 +113,7 @@ fn build_literal(name: &Term, lists: &[&Term]) -> Option<Term> {
     let items =
         |position: usize| lists.get(position).into_iter().flat_map(|list| list.items().cloned());
     let bare = Term::structure(text, items(0));
+    // The caller's limit check reports an oversized term.
     if !bare.extent().fits() {
         return Some(bare);
     }

@@ -1,8 +1,9 @@
-//! The stacks of a proof: the goals that are left, and the other ways to prove them.
+//! The two stacks of a proof: pending goals (tasks) and choice points.
 //!
-//! Each stack has two parts. The upper part borrows its goals from the program, which is fast. The
-//! lower part, which was there when the proof last paused, refers to them by number. A pause moves
-//! only the upper part down, so its cost does not grow with the depth of the proof.
+//! Each stack has two parts. The upper, live part borrows its goals from the program, which is
+//! fast. The lower, frozen part holds what was on the stack when the proof last paused, and refers
+//! to goals by index so that it can be saved. A pause freezes only the live part, so its cost does
+//! not grow with the depth of the proof.
 
 use rustc_hash::FxHashMap;
 
@@ -15,21 +16,22 @@ pub(super) const PROVED: u32 = u32::MAX;
 /// In [`Task::next`]: the innermost negation or aggregate has a solution.
 pub(super) const COLLECT: u32 = u32::MAX - 1;
 
-/// A goal, and the position of the task that follows it.
+/// A goal and its continuation: `next` is the stack index of the task that follows.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Task<'p> {
-    /// None for a goal that was made as the program ran. It is kept in the slot `base`, which
-    /// backtracking frees.
+    /// The goal, or `None` if it was built at run time. Such a goal is stored in the slot `base`,
+    /// which backtracking frees.
     pub code: Option<&'p Term>,
     pub base: u32,
     pub next: u32,
 }
 
-/// The outcome of a goal is a task too, which fits in two registers where an enum would not.
+/// Success and failure are encoded as tasks with a sentinel `base`. A task fits in two registers,
+/// where an enum around it would not.
 impl Task<'_> {
     pub const FAILED: Self = Self { code: None, base: u32::MAX, next: PROVED };
 
-    /// The goal holds, and the task at `next` follows.
+    /// The result of a goal that succeeded: continue with the task at `next`.
     #[inline(always)]
     pub fn done(next: u32) -> Self {
         Self { code: None, base: u32::MAX - 1, next }
@@ -51,14 +53,15 @@ impl Task<'_> {
     }
 }
 
-/// The next belief to try, and the next way for its annotations to match.
+/// Where to resume in a belief table: the next belief, and how many matches of its annotations to
+/// skip.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Cursor {
     #[cfg_attr(feature = "serde", serde(rename = "place"))]
     pub position: u32,
     pub skip: u32,
-    /// The goal's first argument is known to have no key.
+    /// Whether the goal's first argument is known to have no index key.
     pub is_unindexed: bool,
 }
 
@@ -66,23 +69,23 @@ impl Cursor {
     pub const START: Self = Self { position: 0, skip: 0, is_unindexed: false };
 }
 
-/// What is left to try at a choice point. `T` names a table of beliefs: by position while the proof
-/// runs, and by key while it is paused, as positions do not survive a save.
+/// What remains to try at a choice point. `T` identifies a belief table: by index while the proof
+/// runs, and by key while it is paused, because indices change when a save is loaded.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Alternative<T> {
-    /// The task itself.
+    /// Prove the choice point's own task.
     Goal,
     Beliefs(T, Cursor),
     /// This table and all that follow it, for a goal that is a variable.
     Tables(T),
-    /// The last of the proof's lists of values.
+    /// The remaining values on top of `State::values`.
     Values,
     /// The formula of the innermost negation or aggregate has no more solutions.
     Exhausted,
 }
 
-/// Another way to prove a task, and the state to try it from.
+/// A choice point: an alternative, with the bindings mark and task stack height to restore first.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Choice<'p> {
     pub task: Task<'p>,
@@ -116,7 +119,7 @@ struct FrozenChoice {
     tasks: u32,
 }
 
-/// The lower parts of the stacks.
+/// The frozen, lower parts of the stacks.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Frozen {
@@ -150,33 +153,34 @@ impl Frozen {
     }
 }
 
-/// The upper parts of the stacks.
+/// The live, upper parts of the stacks.
 #[derive(Debug, Default)]
 pub(super) struct Stacks<'p> {
     tasks: Vec<Task<'p>>,
     pub choices: Vec<Choice<'p>>,
     /// The number of frozen tasks.
-    floor: u32,
+    frozen_count: u32,
 }
 
 impl<'p> Stacks<'p> {
-    /// Empty stacks that borrow nothing. Collecting in place keeps their memory.
+    /// Empties the stacks and erases their lifetime. The standard library collects a vector's own
+    /// iterator in place, so the allocations are reused without `unsafe`.
     #[inline]
     pub fn recycled(self) -> Stacks<'static> {
         Stacks {
             tasks: self.tasks.into_iter().map_while(|_| None).collect(),
             choices: self.choices.into_iter().map_while(|_| None).collect(),
-            floor: 0,
+            frozen_count: 0,
         }
     }
 
-    pub fn stand_on(&mut self, frozen: &Frozen) {
-        self.floor = frozen.tasks.len() as u32;
+    pub fn set_frozen_base(&mut self, frozen: &Frozen) {
+        self.frozen_count = frozen.tasks.len() as u32;
     }
 
     #[inline(always)]
     pub fn task_count(&self) -> u32 {
-        self.floor + self.tasks.len() as u32
+        self.frozen_count + self.tasks.len() as u32
     }
 
     #[inline(always)]
@@ -191,10 +195,11 @@ impl<'p> Stacks<'p> {
         self.task_count() - 1
     }
 
-    /// The task at a position. The last is taken off, unless a choice point will come back to it.
+    /// Returns the task at `index`. The top task is popped unless a choice point still needs it, so
+    /// deterministic recursion does not grow the stack.
     #[inline(always)]
     pub fn take_task(&mut self, index: u32, frozen: &Frozen, goals: &'p [Term]) -> Task<'p> {
-        let Some(&task) = self.tasks.get(index.wrapping_sub(self.floor) as usize) else {
+        let Some(&task) = self.tasks.get(index.wrapping_sub(self.frozen_count) as usize) else {
             return frozen.tasks.get(index as usize).map_or(Task::FAILED, |task| task.thaw(goals));
         };
         if index + 1 == self.task_count()
@@ -207,11 +212,11 @@ impl<'p> Stacks<'p> {
 
     #[inline(always)]
     pub fn truncate_tasks(&mut self, count: u32, frozen: &mut Frozen) {
-        if count < self.floor {
+        if count < self.frozen_count {
             frozen.tasks.truncate(count as usize);
-            self.floor = count;
+            self.frozen_count = count;
         }
-        self.tasks.truncate((count - self.floor) as usize);
+        self.tasks.truncate((count - self.frozen_count) as usize);
     }
 
     /// Removes all but the first `count` choice points.
@@ -225,10 +230,10 @@ impl<'p> Stacks<'p> {
         self.choices.push(Choice { task, alternative, mark, tasks: self.task_count() });
     }
 
-    /// Moves the upper parts down. Returns the goals that must be appended to `goals`.
+    /// Moves the live parts into `frozen`. Returns the goals that must be appended to `goals`.
     pub fn freeze(&mut self, frozen: &mut Frozen, goals: &[Term], beliefs: &Beliefs) -> Vec<Term> {
-        // Goals are numbered by value, so that a save does not depend on addresses. Looking at the
-        // address first only spares most of the hashing.
+        // Goals are numbered by value, so that a save does not depend on addresses. The lookup by
+        // address is only a cache that avoids most of the hashing.
         let mut by_value: FxHashMap<&Term, u32> = goals.iter().zip(0..).collect();
         let mut by_address: FxHashMap<*const Term, u32> = FxHashMap::default();
         let mut new_goals = Vec::new();

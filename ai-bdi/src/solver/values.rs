@@ -3,10 +3,11 @@
 use super::Context;
 use crate::Term;
 
+/// The result of an internal action.
 pub(crate) enum Solutions {
     /// One solution or none.
     Holds(bool),
-    /// A solution for each of the values that the term matches.
+    /// One solution for each value that unifies with the term.
     Each(Term, Values),
 }
 
@@ -20,19 +21,20 @@ impl Solutions {
     }
 }
 
+/// A lazy sequence of candidate values, which can be saved in a paused proof.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Values {
     /// A list.
     Items(Term),
     Range(Range),
-    /// So many random draws, from a list or from 0 to 1.
+    /// Random draws from a list, or from 0 to 1, and the number of draws that remain.
     Draws(Option<Term>, u32),
 }
 
 impl Values {
-    /// Unifies the term with the next of the values that it matches. Gives `None` if the fuel falls
-    /// below `pause_at` before that is decided.
+    /// Unifies the term with the next matching value, and returns whether there was one. Returns
+    /// `None` if the fuel falls below `pause_at` first.
     pub(super) fn unify_next<'c>(
         &mut self,
         context: &mut impl Context<'c>,
@@ -83,8 +85,8 @@ impl Iterator for Range {
     type Item = Term;
 
     fn next(&mut self) -> Option<Term> {
-        let goes_on = if self.step < 0 { self.next >= self.last } else { self.next <= self.last };
-        let value = goes_on.then_some(self.next)?;
+        let in_range = if self.step < 0 { self.next >= self.last } else { self.next <= self.last };
+        let value = in_range.then_some(self.next)?;
         self.next = value.saturating_add(self.step);
         Some(Term::number(value as f64))
     }

@@ -1,24 +1,26 @@
 //! Actions on beliefs and rules.
 
-use super::invocation::{Answer, Invocation, Outcome, holds};
-use super::strings::show;
+use super::invocation::{FormulaResult, Invocation, StepResult, holds};
+use super::strings::print_line;
 use crate::Term;
 use crate::beliefs::FACT;
 use crate::error::Fallible;
 use crate::intention::Origin;
 use crate::term::{DEFAULT_NAMESPACE, Op, Trigger};
 
+/// Returns the first argument, which must be a literal or a variable that stands for one.
 fn pattern<'i>(call: &Invocation<'i, '_>) -> Fallible<&'i Term> {
     call.arg(0, "a belief", |pattern| pattern.key().is_some() || pattern.is_pattern())
 }
 
-pub(super) fn abolish(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.abolish(Pattern)`: removes every matching belief, whatever its source.
+pub(super) fn abolish(call: &mut Invocation<'_, '_>) -> FormulaResult {
     call.agent.abolish(pattern(call)?);
     holds(true)
 }
 
-/// Asks the beliefs, and not the rules.
-pub(super) fn belief(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.belief(Pattern)`: one solution for each matching belief. Rules are not used.
+pub(super) fn belief(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let pattern = pattern(call)?;
     let agent = &mut *call.agent;
     let tables = agent
@@ -29,35 +31,38 @@ pub(super) fn belief(call: &mut Invocation<'_, '_>) -> Answer {
         .filter(|table| pattern.key().is_none_or(|key| key == table.key));
     let mut found = Vec::new();
     for belief in tables.flat_map(|table| table.entries()) {
+        // An initial belief that contains variables is stored as a rule whose body is `true`.
         let body = agent.code.beliefs.get(belief.rule as usize).and_then(|rule| rule.body.as_ref());
         if (belief.rule == FACT || body == Some(&Term::TRUE)) && agent.env.spend(4) {
             found.push(agent.env.import(&belief.literal.whole()));
         }
     }
-    call.each(pattern.clone(), found)
+    call.solutions(pattern.clone(), found)
 }
 
-fn assert(call: &mut Invocation<'_, '_>, last: bool) -> Outcome {
+/// Adds a belief or a rule, before or after the others with the same name and arity.
+fn assert(call: &mut Invocation<'_, '_>, at_end: bool) -> StepResult {
     let term = &call.args[0];
     if term.op() == Op::Rule {
-        return call.agent.add_rule(term, last).map(|()| None);
+        return call.agent.add_rule(term, at_end).map(|()| None);
     }
     let belief = call.agent.literal(term)?;
-    if let Some(added) = call.agent.add_belief(belief, last)? {
+    if let Some(added) = call.agent.add_belief(belief, at_end)? {
         call.agent.raise(Trigger::Added, added, Origin::Outside);
     }
     Ok(None)
 }
 
-pub(super) fn asserta(call: &mut Invocation<'_, '_>) -> Outcome {
+pub(super) fn asserta(call: &mut Invocation<'_, '_>) -> StepResult {
     assert(call, false)
 }
 
-pub(super) fn assertz(call: &mut Invocation<'_, '_>) -> Outcome {
+pub(super) fn assertz(call: &mut Invocation<'_, '_>) -> StepResult {
     assert(call, true)
 }
 
-pub(super) fn relevant_rules(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.relevant_rules(Head,Rules)`: the rules whose head unifies with `Head`.
+pub(super) fn relevant_rules(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let pattern = pattern(call)?;
     let mut found = Vec::new();
     for (_, rule) in call.agent.rules() {
@@ -66,23 +71,28 @@ pub(super) fn relevant_rules(call: &mut Invocation<'_, '_>) -> Answer {
         let mark = env.mark();
         let matches = env.unify(&pattern.bare(), 0, &rule.args()[0], 0);
         env.undo(mark);
-        found.extend(matches.then_some(rule));
+        if matches {
+            found.push(rule);
+        }
     }
-    call.give(Term::list(found))
+    call.unify_result(Term::list(found))
 }
 
-pub(super) fn list_rules(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.list_rules`: prints every rule.
+pub(super) fn list_rules(call: &mut Invocation<'_, '_>) -> FormulaResult {
     for (_, rule) in call.agent.rules() {
-        show(call, &format!("{} :- {}", rule.args()[0], rule.args()[1]))?;
+        print_line(call, &format!("{} :- {}", rule.args()[0], rule.args()[1]))?;
     }
     holds(true)
 }
 
-/// The namespaces in which the agent has beliefs.
-pub(super) fn namespace(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.namespace(Name)`: one solution for the default namespace, and for each other that has beliefs.
+pub(super) fn namespace(call: &mut Invocation<'_, '_>) -> FormulaResult {
     call.spend(call.agent.mind.beliefs.tables.len() as u64)?;
-    let firsts = call.agent.mind.beliefs.tables.iter().filter_map(|table| table.entries().front());
-    let names = firsts.map(|belief| belief.literal.term.namespace()).chain([DEFAULT_NAMESPACE]);
+    let first_beliefs =
+        call.agent.mind.beliefs.tables.iter().filter_map(|table| table.entries().front());
+    let names =
+        first_beliefs.map(|belief| belief.literal.term.namespace()).chain([DEFAULT_NAMESPACE]);
     let names = Term::set_onto(names.map(Term::atom), Term::NIL);
-    call.each(call.args[0].clone(), names.items().cloned())
+    call.solutions(call.args[0].clone(), names.items().cloned())
 }

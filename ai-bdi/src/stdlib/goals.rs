@@ -1,6 +1,10 @@
-//! The actions with which an agent looks at its own goals, and drops, ends or suspends them.
+//! Actions with which an agent inspects its own goals, and drops, ends or suspends them.
+//!
+//! A goal is a desire from the moment that its event is raised, and an intention once a plan has
+//! been selected for it. The actions that take an [`Agent`] instead of an [`Invocation`] are
+//! control actions, which may remove the intention that calls them.
 
-use super::invocation::{Answer, Invocation, holds};
+use super::invocation::{FormulaResult, Invocation, holds};
 use crate::Term;
 use crate::agent::Agent;
 use crate::error::{Fallible, Fault};
@@ -12,7 +16,7 @@ use crate::term::Op;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Continues {
     Yes,
-    /// The action has ended it, or has moved it on itself.
+    /// The action has ended the intention, or has already advanced it.
     No,
 }
 
@@ -22,27 +26,28 @@ impl Continues {
     }
 }
 
-/// An action's first argument, as a self-contained pattern for goals.
+/// Returns the first argument as a goal pattern that does not depend on the current bindings.
 pub(crate) fn goal_pattern(call: &mut Invocation<'_, '_>) -> Fallible<Literal> {
     let goal = call.arg(0, "a goal", |goal| goal.key().is_some() || goal.is_pattern())?;
     let term = call.agent.env.export(goal);
     Ok(Literal { vars: term.var_count(), term, packed: Term::NIL })
 }
 
-/// The number by which scripts know an intention.
-fn number(id: u32) -> Term {
+/// The id that scripts see for an intention. Ids start at 1.
+fn script_id(id: u32) -> Term {
     (id + 1).into()
 }
 
-/// The living intentions, beginning with the one that is taking a step.
+/// Returns the ids of all intentions, starting with the running one.
 fn intentions(agent: &Agent<'_>) -> Vec<u32> {
     agent.env.spend(agent.mind.intentions.len() as u64 / 4);
     let others = agent.mind.living().map(|(id, _)| id).filter(|id| Some(*id) != agent.running);
     agent.running.into_iter().chain(others).collect()
 }
 
-/// The goals that have a plan. With `desires`, also those that have none yet or are suspended.
-fn goals(call: &mut Invocation<'_, '_>, desires: bool) -> Answer {
+/// Returns one solution for each goal that is intended. With `include_desires`, also for goals that
+/// are suspended or have no plan yet.
+fn goals(call: &mut Invocation<'_, '_>, include_desires: bool) -> FormulaResult {
     let pattern = &call.args[0];
     let ids = intentions(call.agent);
     let agent = &mut *call.agent;
@@ -50,32 +55,35 @@ fn goals(call: &mut Invocation<'_, '_>, desires: bool) -> Answer {
     let events = mind.events.iter().chain(&mind.held).filter(|event| event.is_desire());
     let events = (agent.choosing.iter().map(|(goal, id)| (goal, *id)))
         .chain(events.map(|event| (&event.subject, event.intention())));
-    let plans = ids.into_iter().filter(|id| desires || !mind.get(*id).suspended).flat_map(|id| {
-        let frames = mind.get(id).frames.iter().rev().filter(|frame| frame.is_goal());
-        frames.map(move |frame| (&frame.goal, Some(id)))
-    });
+    let plans =
+        ids.into_iter().filter(|id| include_desires || !mind.get(*id).suspended).flat_map(|id| {
+            let frames = mind.get(id).frames.iter().rev().filter(|frame| frame.is_goal());
+            frames.map(move |frame| (&frame.goal, Some(id)))
+        });
     let mut found = Vec::new();
-    for (goal, id) in events.filter(|_| desires).chain(plans) {
+    for (goal, id) in events.filter(|_| include_desires).chain(plans) {
         if agent.env.spend(1) && pattern.key().is_none_or(|key| goal.term.key() == Some(key)) {
             let goal = agent.env.import(&goal.whole());
-            // A goal that has no intention yet leaves the second argument as it is.
-            let owner = call.args.get(1).map(|given| id.map_or(given.clone(), number));
+            // For a goal with no intention yet, the second argument is left unchanged.
+            let owner = call.args.get(1).map(|given| id.map_or(given.clone(), script_id));
             found.push(Term::list([goal].into_iter().chain(owner)));
         }
     }
-    call.each(Term::list(call.args.iter().cloned()), found)
+    call.solutions(Term::list(call.args.iter().cloned()), found)
 }
 
-pub(super) fn desire(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.desire(Goal[,Id])`.
+pub(super) fn desire(call: &mut Invocation<'_, '_>) -> FormulaResult {
     goals(call, true)
 }
 
-pub(super) fn intend(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.intend(Goal[,Id])`.
+pub(super) fn intend(call: &mut Invocation<'_, '_>) -> FormulaResult {
     goals(call, false)
 }
 
-/// Why an intention is not running, if it is not.
-fn reason(agent: &Agent<'_>, id: u32) -> Option<Term> {
+/// Returns why an intention is waiting or suspended, or `None` if it can run.
+fn wait_reason(agent: &Agent<'_>, id: u32) -> Option<Term> {
     let intention = agent.mind.get(id);
     match &intention.state {
         State::Acting { .. } => Some(Term::atom("act")),
@@ -84,21 +92,22 @@ fn reason(agent: &Agent<'_>, id: u32) -> Option<Term> {
             Awaited::Join(_) => Term::atom("join"),
             Awaited::Time => {
                 let length = wait.until.unwrap_or_default().saturating_sub(wait.since);
-                Term::structure("wait", [number(id)])
+                Term::structure("wait", [script_id(id)])
                     .annotated(Term::structure("time", [length as f64]))
             }
-            _ => Term::structure("wait", [number(id)]),
+            _ => Term::structure("wait", [script_id(id)]),
         }),
         _ => intention.suspended.then(|| Term::atom("suspend_ia")),
     }
 }
 
+/// Returns an intention's state as `.intention` reports it.
 fn state(agent: &mut Agent<'_>, id: u32) -> Term {
     let waiting = |name, cause| Term::atom("waiting").annotated(Term::structure(name, [cause]));
-    match (&agent.mind.get(id).state, reason(agent, id)) {
+    match (&agent.mind.get(id).state, wait_reason(agent, id)) {
         _ if agent.mind.get(id).suspended => Term::atom("suspended"),
         (State::Acting { action, .. }, _) => waiting("action", agent.env.import(action)),
-        (_, Some(reason)) => waiting("reason", reason),
+        (_, Some(wait_reason)) => waiting("reason", wait_reason),
         _ => Term::atom("running"),
     }
 }
@@ -114,16 +123,17 @@ fn stack(agent: &mut Agent<'_>, id: u32) -> Term {
         let slots =
             if depth == 0 && agent.running == Some(id) { &agent.env.slots } else { &frame.slots };
         let values = (0..).zip(slots.iter().take(plan.names.len()));
-        let bindings = values.filter_map(|(slot, value)| {
-            Some(Term::structure("map", [Term::var(slot), value.clone().filter(Term::is_ground)?]))
-        });
-        let bindings = Term::list(bindings);
+        let bindings = Term::list(values.filter_map(|(slot, value)| {
+            let value = value.clone().filter(Term::is_ground)?;
+            Some(Term::structure("map", [Term::var(slot), value]))
+        }));
         let origin = [
             Term::structure("code_line", [plan.line]),
             Term::structure("code_src", [Term::string(&plan.source.file)]),
             source(&Term::SELF),
         ];
         let label = plan.label().with_annots(union(plan.label().annots(), origin.into_iter()));
+        // Shift the goal's variables past the plan's, so that the two sets stay distinct.
         let goal = frame.goal.whole().shifted(plan.names.len() as u32);
         let event = Term::operator(Op::Event(frame.trigger), [goal]);
         let described = agent
@@ -134,49 +144,52 @@ fn stack(agent: &mut Agent<'_>, id: u32) -> Term {
     Term::list(plans)
 }
 
-/// The intention that is taking a step, or for whose subgoal a plan is being chosen.
+/// Returns the running intention or, during plan selection, the intention that posted the subgoal.
 fn current(agent: &Agent<'_>) -> Option<u32> {
     agent.running.or(agent.choosing.as_ref().and_then(|(_, id)| *id))
 }
 
 /// `.intention(Id,State[,Stack[,current]])`.
-pub(super) fn intention(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn intention(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let ids = match call.args.get(3).and_then(Term::as_text) {
         Some("current") => Vec::from_iter(current(call.agent)),
         _ => intentions(call.agent),
     };
     let mut found = Vec::new();
     for id in ids {
-        let mut row = vec![number(id), state(call.agent, id)];
-        row.extend((call.args.len() > 2).then(|| stack(call.agent, id)));
+        let mut row = vec![script_id(id), state(call.agent, id)];
+        if call.args.len() > 2 {
+            row.push(stack(call.agent, id));
+        }
         found.push(Term::list(row));
     }
-    call.each(Term::list(call.args.iter().take(3).cloned()), found)
+    call.solutions(Term::list(call.args.iter().take(3).cloned()), found)
 }
 
-/// Gives `intention(Id,Stack)`.
-pub(super) fn current_intention(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.current_intention(I)`: binds `I` to `intention(Id,Stack)`.
+pub(super) fn current_intention(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let Some(id) = current(call.agent) else { return holds(false) };
     let stack = stack(call.agent, id);
-    call.give(Term::structure("intention", [number(id), stack]))
+    call.unify_result(Term::structure("intention", [script_id(id), stack]))
 }
 
 /// `.suspended(Goal,Reason)`, which as in Jason also holds for a goal that waits.
-pub(super) fn suspended(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn suspended(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let pattern = goal_pattern(call)?;
-    let reason =
-        call.agent.intentions_for(&pattern).into_iter().find_map(|id| reason(call.agent, id));
-    reason.map_or(holds(false), |reason| call.give(reason))
+    let wait_reason =
+        call.agent.intentions_for(&pattern).into_iter().find_map(|id| wait_reason(call.agent, id));
+    wait_reason.map_or(holds(false), |wait_reason| call.unify_result(wait_reason))
 }
 
-pub(super) fn fail(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.fail(Annotations…)`: the ground arguments become annotations of the failure event.
+pub(super) fn fail(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let mut fault = Fault::new("ia_failed", "the plan called `.fail`");
     fault.annots = call.args.iter().filter(|annot| annot.is_ground()).cloned().collect();
     Err(fault)
 }
 
-/// Raises an event.
-pub(super) fn signal(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.signal(Trigger[,type_signal])`: raises an event without changing the beliefs.
+pub(super) fn signal(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let event = call.trigger(0)?;
     let Op::Event(trigger) = event.op() else { return holds(false) };
     let mut subject = event.args()[0].clone();

@@ -1,7 +1,7 @@
 //! Actions on lists, most of which also take strings, and on ranges and random numbers.
 
 use super::collections;
-use super::invocation::{Answer, Invocation, MAX_TEXT, holds, text};
+use super::invocation::{FormulaResult, Invocation, MAX_STRING_BYTES, holds, text};
 use super::strings::replace_matches;
 use crate::Term;
 use crate::agent::Agent;
@@ -9,19 +9,19 @@ use crate::error::{Fallible, Fault};
 use crate::solver::{Range, Solutions, Values};
 use crate::term::mix;
 
-/// The items of a list, or the letters of a string.
+/// Returns the items of a list, or the characters of a string as one-character strings.
 fn elements(term: &Term) -> Vec<Term> {
     match term.as_string() {
         Some(text) => {
-            text.chars().map(|letter| Term::string(letter.encode_utf8(&mut [0; 4]))).collect()
+            text.chars().map(|character| Term::string(character.encode_utf8(&mut [0; 4]))).collect()
         }
         None => term.items().cloned().collect(),
     }
 }
 
-/// The elements as a list, or as a string if `model` is one.
-fn assemble<'t>(model: &Term, elements: impl IntoIterator<Item = &'t Term>) -> Term {
-    match model.as_string() {
+/// The inverse of [`elements`]: builds a string if `original` is one, and otherwise a list.
+fn assemble<'t>(original: &Term, elements: impl IntoIterator<Item = &'t Term>) -> Term {
+    match original.as_string() {
         Some(_) => {
             Term::string(&elements.into_iter().filter_map(Term::as_string).collect::<String>())
         }
@@ -29,7 +29,7 @@ fn assemble<'t>(model: &Term, elements: impl IntoIterator<Item = &'t Term>) -> T
     }
 }
 
-/// The elements of an argument, paid for.
+/// Returns the elements of a list or string argument, and charges for the work.
 fn elements_of(call: &mut Invocation<'_, '_>, index: usize) -> Fallible<Vec<Term>> {
     let sequence = call.sequence(index)?;
     call.spend(sequence.as_string().map_or(sequence.size(), |text| 4 * text.len() as u64))?;
@@ -47,16 +47,17 @@ pub(super) fn length_of(agent: &Agent<'_>, term: &Term) -> Option<Term> {
     Some((length as f64).into())
 }
 
-pub(super) fn length(call: &mut Invocation<'_, '_>) -> Answer {
-    length_of(call.agent, &call.args[0]).map_or(holds(false), |length| call.give(length))
+pub(super) fn length(call: &mut Invocation<'_, '_>) -> FormulaResult {
+    length_of(call.agent, &call.args[0]).map_or(holds(false), |length| call.unify_result(length))
 }
 
-pub(super) fn empty(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn empty(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let term = &call.args[0];
     holds(term.split().is_none() && length_of(call.agent, term) == Some(0.into()))
 }
 
-pub(super) fn member(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.member(Item,List)`: one solution for each matching item.
+pub(super) fn member(call: &mut Invocation<'_, '_>) -> FormulaResult {
     if call.args[1].is_list() {
         Ok(Solutions::Each(call.args[0].clone(), Values::Items(call.args[1].clone())))
     } else {
@@ -64,48 +65,54 @@ pub(super) fn member(call: &mut Invocation<'_, '_>) -> Answer {
     }
 }
 
-pub(super) fn nth(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.nth(Index,Sequence,Item)`, counting from 0. An unbound index enumerates the items.
+pub(super) fn nth(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let sequence = call.sequence(1)?;
     if call.args[0].is_var() {
         let items = (0_u32..).zip(elements_of(call, 1)?);
         let pattern = Term::cons(call.args[0].clone(), call.args[2].clone());
-        return call.each(pattern, items.map(|(position, item)| Term::cons(position.into(), item)));
+        return call
+            .solutions(pattern, items.map(|(position, item)| Term::cons(position.into(), item)));
     }
     let index = call.integer(0)?;
     let position = usize::try_from(index).unwrap_or(usize::MAX);
     call.spend(sequence.size().min(position as u64) / 8)?;
     let found = match sequence.as_string() {
-        Some(text) => text.chars().nth(position).map(|letter| Term::string(&letter.to_string())),
+        Some(text) => {
+            text.chars().nth(position).map(|character| Term::string(&character.to_string()))
+        }
         None => sequence.items().nth(position).cloned(),
     };
     let missing = || Fault::new("unknown", format!("`{}` has no item {index}", sequence.brief()));
-    call.give(found.ok_or_else(missing)?)
+    call.unify_result(found.ok_or_else(missing)?)
 }
 
-pub(super) fn concat(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.concat(Parts…,Result)`: joins lists if the first part is a list, and otherwise joins text.
+pub(super) fn concat(call: &mut Invocation<'_, '_>) -> FormulaResult {
     call.spend_on_arguments()?;
     let last = call.last();
     if call.args[0].is_list() {
         let lists = (0..last).map(|index| call.list(index)).collect::<Fallible<Vec<_>>>()?;
         call.arg(last, "a list or a variable", |result| result.is_list() || result.is_var())?;
-        return call.give(Term::list(lists.into_iter().flat_map(Term::items).cloned()));
+        return call.unify_result(Term::list(lists.into_iter().flat_map(Term::items).cloned()));
     }
     let mut joined = String::new();
     for part in &call.args[..last] {
         let part = call.agent.with_contents(part.clone());
-        let printed = text(&part, call.agent.variable_names(), MAX_TEXT - joined.len())?;
+        let printed = text(&part, call.agent.variable_names(), MAX_STRING_BYTES - joined.len())?;
         let unquoted = printed.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
         joined += unquoted.filter(|_| part.is_atom()).unwrap_or(&printed);
     }
-    // A result that is not a variable is compared as it prints.
+    // A bound result is compared by its printed form.
     if call.args[last].is_var() {
-        call.give(Term::string(&joined))
+        call.unify_result(Term::string(&joined))
     } else {
         holds(call.text(last)? == joined)
     }
 }
 
-pub(super) fn delete(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.delete(X,Sequence,Result)`, where `X` is an index, a term to match or a regular expression.
+pub(super) fn delete(call: &mut Invocation<'_, '_>) -> FormulaResult {
     call.spend_on_arguments()?;
     let unwanted = &call.args[0];
     if unwanted.as_number().is_some() || call.args.len() == 4 {
@@ -114,39 +121,41 @@ pub(super) fn delete(call: &mut Invocation<'_, '_>) -> Answer {
     if let Some(pattern) = unwanted.as_string().filter(|_| !call.args[1].is_list()) {
         let whole = call.text(1)?;
         let result = replace_matches(call, &whole, pattern, "")?;
-        return call.give(result);
+        return call.unify_result(result);
     }
     let list = call.list(1)?;
     let env = &mut *call.agent.env;
     let mark = env.mark();
-    let kept = list.items().filter(|item| {
-        let unifies = env.unify(unwanted, 0, item, 0);
+    let mut kept = Vec::new();
+    for item in list.items() {
+        if !env.unify(unwanted, 0, item, 0) {
+            kept.push(item.clone());
+        }
         env.undo(mark);
-        !unifies
-    });
-    let kept = Term::list(kept.cloned());
-    call.give(kept)
+    }
+    call.unify_result(Term::list(kept))
 }
 
 /// `.delete(Position,Sequence,Result)` and `.delete(From,To,Sequence,Result)`.
-fn delete_positions(call: &mut Invocation<'_, '_>) -> Answer {
+fn delete_positions(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let index = call.last() - 1;
     let sequence = call.sequence(index)?;
     let start = call.integer(0)?;
     let end = if index == 2 { call.integer(1)? } else { start + 1 };
     let items = elements_of(call, index)?;
-    // As in Jason, a string stays whole if the range is not within it, and a list loses what is.
+    // As in Jason, a range that is partly out of bounds leaves a string unchanged, but removes the
+    // items of a list that it does cover.
     if sequence.as_string().is_some() && (start < 0 || end > items.len() as i64) {
-        return call.give(sequence.clone());
+        return call.unify_result(sequence.clone());
     }
     let kept = (0..).zip(&items).filter(|(position, _)| !(start..end).contains(position));
-    call.give(assemble(sequence, kept.map(|(_, item)| item)))
+    call.unify_result(assemble(sequence, kept.map(|(_, item)| item)))
 }
 
-pub(super) fn reverse(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn reverse(call: &mut Invocation<'_, '_>) -> FormulaResult {
     call.spend_on_arguments()?;
     let sequence = call.sequence(0)?;
-    call.give(match sequence.as_string() {
+    call.unify_result(match sequence.as_string() {
         Some(text) => Term::string(&text.chars().rev().collect::<String>()),
         None => sequence
             .items()
@@ -154,62 +163,66 @@ pub(super) fn reverse(call: &mut Invocation<'_, '_>) -> Answer {
     })
 }
 
-/// The items of an argument that must be a list, paid for.
+/// Returns the items of a list argument, and charges for the work.
 fn items(call: &mut Invocation<'_, '_>, index: usize) -> Fallible<Vec<Term>> {
     call.list(index)?;
     elements_of(call, index)
 }
 
-pub(super) fn sort(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn sort(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let mut items = items(call, 0)?;
     items.sort();
-    call.give(Term::list(items))
+    call.unify_result(Term::list(items))
 }
 
 /// A Fisher-Yates shuffle.
-pub(super) fn shuffle(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn shuffle(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let mut items = items(call, 0)?;
     for position in (1..items.len()).rev() {
         items.swap(position, (call.agent.random() * (position + 1) as f64) as usize);
     }
-    call.give(Term::list(items))
+    call.unify_result(Term::list(items))
 }
 
-pub(super) fn min(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn min(call: &mut Invocation<'_, '_>) -> FormulaResult {
     call.spend(call.args[0].size() / 2)?;
-    call.list(0)?.items().min().map_or(holds(false), |least| call.give(least.clone()))
+    call.list(0)?.items().min().map_or(holds(false), |minimum| call.unify_result(minimum.clone()))
 }
 
-pub(super) fn max(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn max(call: &mut Invocation<'_, '_>) -> FormulaResult {
     call.spend(call.args[0].size() / 2)?;
-    call.list(0)?.items().max().map_or(holds(false), |greatest| call.give(greatest.clone()))
+    call.list(0)?.items().max().map_or(holds(false), |maximum| call.unify_result(maximum.clone()))
 }
 
-pub(super) fn union(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn union(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let both = items(call, 0)?.into_iter().chain(items(call, 1)?);
-    call.give(Term::set_onto(both, Term::NIL))
+    call.unify_result(Term::set_onto(both, Term::NIL))
 }
 
-/// The set of the first list's items that are, or are not, in the second.
-fn select(call: &mut Invocation<'_, '_>, is_in_second: bool) -> Answer {
+/// Returns, as a sorted set, the first list's items whose membership in the second equals
+/// `is_in_second`.
+fn filter_by_membership(call: &mut Invocation<'_, '_>, is_in_second: bool) -> FormulaResult {
     let first = items(call, 0)?;
     let mut second = items(call, 1)?;
     second.sort();
     let kept = first.into_iter().filter(|item| second.binary_search(item).is_ok() == is_in_second);
-    call.give(Term::set_onto(kept, Term::NIL))
+    call.unify_result(Term::set_onto(kept, Term::NIL))
 }
 
-pub(super) fn intersection(call: &mut Invocation<'_, '_>) -> Answer {
-    select(call, true)
+pub(super) fn intersection(call: &mut Invocation<'_, '_>) -> FormulaResult {
+    filter_by_membership(call, true)
 }
 
-pub(super) fn difference(call: &mut Invocation<'_, '_>) -> Answer {
-    select(call, false)
+pub(super) fn difference(call: &mut Invocation<'_, '_>) -> FormulaResult {
+    filter_by_membership(call, false)
 }
 
-/// A solution for each of the spans of the second argument that the first matches. `spans` gets
-/// the length of the whole, and that of the part if it is known.
-fn parts<I>(call: &mut Invocation<'_, '_>, spans: impl FnOnce(usize, Option<usize>) -> I) -> Answer
+/// Returns one solution for each span of the second argument that unifies with the first. `spans`
+/// receives the length of the whole sequence, and the length of the part if it is known.
+fn subsequences<I>(
+    call: &mut Invocation<'_, '_>,
+    spans: impl FnOnce(usize, Option<usize>) -> I,
+) -> FormulaResult
 where
     I: Iterator<Item = std::ops::Range<usize>>,
 {
@@ -220,23 +233,23 @@ where
     let length = is_closed.then(|| elements(part).len());
     let spans =
         spans(items.len(), length).filter(|span| length.is_none_or(|length| span.len() == length));
-    call.each(part.clone(), spans.filter_map(|span| Some(assemble(whole, items.get(span)?))))
+    call.solutions(part.clone(), spans.filter_map(|span| Some(assemble(whole, items.get(span)?))))
 }
 
-/// Longest first.
-pub(super) fn prefix(call: &mut Invocation<'_, '_>) -> Answer {
-    parts(call, |count, _| (0..=count).rev().map(|end| 0..end))
+/// `.prefix(Prefix,Sequence)`: the longest prefix comes first.
+pub(super) fn prefix(call: &mut Invocation<'_, '_>) -> FormulaResult {
+    subsequences(call, |count, _| (0..=count).rev().map(|end| 0..end))
 }
 
-/// Longest first.
-pub(super) fn suffix(call: &mut Invocation<'_, '_>) -> Answer {
-    parts(call, |count, _| (0..=count).map(move |start| start..count))
+/// `.suffix(Suffix,Sequence)`: the longest suffix comes first.
+pub(super) fn suffix(call: &mut Invocation<'_, '_>) -> FormulaResult {
+    subsequences(call, |count, _| (0..=count).map(move |start| start..count))
 }
 
-/// By start and then longest first, with the empty list last.
-pub(super) fn sublist(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.sublist(Part,List)`: ordered by start, then longest first, with the empty list last.
+pub(super) fn sublist(call: &mut Invocation<'_, '_>) -> FormulaResult {
     call.list(1)?;
-    parts(call, |count, length| {
+    subsequences(call, |count, length| {
         let from = move |start: usize| {
             let lengths = length.map_or(1..=count - start, |length| length.max(1)..=length);
             lengths.rev().map(move |length| start..start + length)
@@ -245,21 +258,25 @@ pub(super) fn sublist(call: &mut Invocation<'_, '_>) -> Answer {
     })
 }
 
-pub(super) fn range(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.range(X,From,To[,Step])`: enumerates the integers from `From` to `To` inclusive, or tests a
+/// bound `X`.
+pub(super) fn range(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let step = if call.args.len() == 4 { call.integer(3)? } else { 1 };
     let range = Range { next: call.integer(1)?, last: call.integer(2)?, step };
     if !call.args[0].is_var() {
         return holds((range.next..=range.last).contains(&call.integer(0)?));
     } else if step == 0 {
-        return Err(call.wrong("a step of at least 1, up or down", 3));
+        return Err(call.wrong_argument("a step of at least 1, up or down", 3));
     }
     Ok(Solutions::Each(call.args[0].clone(), Values::Range(range)))
 }
 
-pub(super) fn random(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.random(X[,Count])` draws numbers from 0 to 1, and `.random(List,X[,Count])` draws items.
+pub(super) fn random(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let result = usize::from(call.args[0].is_list() && call.args.len() > 1);
-    let count = match if call.args.len() > result + 1 { call.integer(result + 1)? } else { 1 } {
-        // A count of 0 means no end.
+    let requested = if call.args.len() > result + 1 { call.integer(result + 1)? } else { 1 };
+    let count = match requested {
+        // A count of 0 means unlimited.
         0 => u32::MAX,
         count => count.clamp(0, u32::MAX.into()) as u32,
     };
@@ -270,7 +287,8 @@ pub(super) fn random(call: &mut Invocation<'_, '_>) -> Answer {
     ))
 }
 
-pub(super) fn set_random_seed(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.set_random_seed(Seed)`: restarts this agent's random stream.
+pub(super) fn set_random_seed(call: &mut Invocation<'_, '_>) -> FormulaResult {
     call.agent.mind.stream = mix(1, call.integer(0)? as u64);
     call.agent.mind.draws = 0;
     holds(true)

@@ -1,4 +1,4 @@
-//! The functions that can be used in arithmetic, apart from those of one number (`term::UNARY`).
+//! The arithmetic functions, except those of a single number, which are in `term::UNARY`.
 
 use std::ops::RangeInclusive;
 
@@ -10,7 +10,8 @@ use crate::term::{Node, Op};
 
 #[derive(Clone, Copy)]
 enum Kind {
-    /// Of a list, or of two numbers. As in Jason, items that are not numbers are left out.
+    /// A statistic of a list or of two numbers. As in Jason, list items that are not numbers are
+    /// skipped.
     Summary(fn(&[f64]) -> Option<f64>),
     Other(fn(&mut Agent<'_>, &[Term]) -> Option<Term>),
 }
@@ -25,6 +26,8 @@ const fn row(name: &'static str, arity: RangeInclusive<usize>, kind: Kind) -> Fu
     Function { name, arity, kind }
 }
 
+/// `Op::Function` holds an index into this table. A function that returns `None` raises
+/// `arithmetic_error`. For an empty list `math.average` is NaN, while `math.mean` is an error.
 pub(super) static FUNCTIONS: &[Function] = {
     use Kind::{Other, Summary};
     &[
@@ -44,7 +47,7 @@ pub(super) static FUNCTIONS: &[Function] = {
     ]
 };
 
-/// The value of a function. Without one, the work is stopped with a fault.
+/// Evaluates a function. If it has no value, stops execution with a fault and returns `None`.
 pub(super) fn evaluate(agent: &mut Agent<'_>, call: &Node, args: &[Term]) -> Option<Term> {
     let Op::Function(row) = call.op else { return None };
     agent.env.spend(args.iter().map(Term::size).sum::<u64>() / 4);
@@ -69,7 +72,7 @@ fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// Of a sample.
+/// The sample standard deviation, which divides by n − 1.
 fn standard_deviation(values: &[f64]) -> Option<f64> {
     let mean = mean(values);
     let squares = values.iter().map(|value| (value - mean) * (value - mean));
@@ -83,13 +86,15 @@ fn median(_: &mut Agent<'_>, args: &[Term]) -> Option<Term> {
     Some(((values[(values.len() - 1) / 2] + upper) / 2.0).into())
 }
 
+/// `math.random[(Max)]`: a uniform number from 0 up to `Max`, which is 1 by default.
 fn random(agent: &mut Agent<'_>, args: &[Term]) -> Option<Term> {
     Some((args.first().and_then(Term::as_number).unwrap_or(1.0) * agent.random()).into())
 }
 
+/// Returns a uniformly chosen item, or `None` for an empty list.
 pub(super) fn random_item(agent: &mut Agent<'_>, list: &Term) -> Option<Term> {
-    let share = agent.random();
+    let fraction = agent.random();
     let count = list.items().count();
     agent.env.spend(count as u64 / 4);
-    list.items().nth((share * count as f64) as usize).cloned()
+    list.items().nth((fraction * count as f64) as usize).cloned()
 }

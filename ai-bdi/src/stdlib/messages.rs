@@ -1,8 +1,9 @@
-//! Sending messages, and the directory facilitator.
+//! Message passing with KQML performatives, and the directory facilitator, in which agents
+//! advertise and look up services.
 
 use std::collections::BTreeSet;
 
-use super::invocation::{Answer, Invocation, Outcome, holds};
+use super::invocation::{FormulaResult, Invocation, StepResult, holds};
 use crate::error::{Fallible, Fault};
 use crate::intention::{Awaited, Wait};
 use crate::post::Mail;
@@ -11,10 +12,11 @@ use crate::{Performative, Term};
 /// The name under which the directory facilitator sends its messages.
 const FACILITATOR: &str = "df";
 
-/// The message whose kind is the argument `kind`, and whose content is the next.
-fn compose(call: &mut Invocation<'_, '_>, kind: usize) -> Fallible<Mail> {
-    let word = call.arg(kind, "a kind of message, such as tell or achieve", Term::is_atom)?;
-    let content = call.agent.with_contents(call.args[kind + 1].clone());
+/// Builds a message from the performative in argument `kind_index` and the content in the next
+/// argument. A custom performative is carried as the functor around the content.
+fn compose(call: &mut Invocation<'_, '_>, kind_index: usize) -> Fallible<Mail> {
+    let word = call.arg(kind_index, "a kind of message, such as tell or achieve", Term::is_atom)?;
+    let content = call.agent.with_contents(call.args[kind_index + 1].clone());
     let content = call.agent.env.export(&content);
     call.spend(content.size() / 4)?;
     Ok(match Performative::of(word) {
@@ -26,7 +28,7 @@ fn compose(call: &mut Invocation<'_, '_>, kind: usize) -> Fallible<Mail> {
     })
 }
 
-/// The agents that the first argument names.
+/// Resolves the name, or list of names, in the first argument to agent slots.
 fn receivers(call: &Invocation<'_, '_>) -> Vec<Fallible<u32>> {
     match &call.args[0] {
         names if names.is_list() => names.items().map(|name| call.agent.receiver(name)).collect(),
@@ -34,6 +36,8 @@ fn receivers(call: &Invocation<'_, '_>) -> Vec<Fallible<u32>> {
     }
 }
 
+/// Delivers a message to one agent. Content that does not suit the performative is refused, unless
+/// the message is a reply or the receiver has `+!kqml_received` plans.
 fn deliver_to(call: &mut Invocation<'_, '_>, slot: u32, mail: &Mail) -> Fallible<()> {
     let is_understood =
         mail.is_answer() || call.agent.post.addresses[slot as usize].handles_messages;
@@ -50,7 +54,7 @@ fn deliver_to(call: &mut Invocation<'_, '_>, slot: u32, mail: &Mail) -> Fallible
     }
 }
 
-/// One receiver that is missing or full does not keep the message from the rest.
+/// Delivers a message to every receiver, even if some fail, and returns the first failure.
 fn deliver(
     call: &mut Invocation<'_, '_>,
     receivers: Vec<Fallible<u32>>,
@@ -64,13 +68,15 @@ fn deliver(
     outcome
 }
 
-pub(super) fn send(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.send(To,Performative,Content)`.
+pub(super) fn send(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let mail = compose(call, 1)?;
     deliver(call, receivers(call), &mail)?;
     holds(true)
 }
 
-pub(super) fn broadcast(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.broadcast(Performative,Content)`: sends to every other agent.
+pub(super) fn broadcast(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let mail = compose(call, 0)?;
     let others =
         call.agent.post.living().map(|other| other.slot).filter(|slot| *slot != call.agent.me);
@@ -78,13 +84,15 @@ pub(super) fn broadcast(call: &mut Invocation<'_, '_>) -> Answer {
     holds(true)
 }
 
-/// A question with an argument for its answer, or an answer with the id of its question.
-pub(super) fn send_and_wait(call: &mut Invocation<'_, '_>) -> Outcome {
+/// `.send(To,Ask,Query,Answer[,Timeout])`, which waits for the answer, or
+/// `.send(To,Performative,Content,Id)`, which replies to the message `Id`.
+pub(super) fn ask_or_reply(call: &mut Invocation<'_, '_>) -> StepResult {
     let mut mail = compose(call, 1)?;
     if !mail.performative.asks() {
-        let needs =
+        let expected =
             "the id of a message to reply to, or askOne, askAll or askHow to have an answer";
-        mail.ticket = Mail::ticket_in(&call.args[3]).ok_or_else(|| call.wrong(needs, 3))?;
+        mail.ticket =
+            Mail::ticket_in(&call.args[3]).ok_or_else(|| call.wrong_argument(expected, 3))?;
         if mail.is_answer() && mail.performative == Performative::Custom {
             mail = Mail {
                 performative: Performative::Tell,
@@ -98,6 +106,7 @@ pub(super) fn send_and_wait(call: &mut Invocation<'_, '_>) -> Outcome {
     mail.ticket = call.agent.new_ticket();
     let expected = call.args[0].is_list().then(|| call.args[0].items().count() as u32);
     let until = match (expected, call.args.len()) {
+        // With no receivers there is nothing to wait for.
         (Some(0), _) => Some(mail.time),
         (_, 5) => Some(mail.time.saturating_add(call.delay(4)?)),
         _ => None,
@@ -107,19 +116,21 @@ pub(super) fn send_and_wait(call: &mut Invocation<'_, '_>) -> Outcome {
     Ok(Some(Box::new(Wait { on, since: mail.time, until, result: Some(call.args[3].clone()) })))
 }
 
-/// The service that the first argument names. As in Jason outside JADE, its type is ignored.
+/// Returns the service name in the first argument, as a string. As in Jason without JADE, the
+/// optional service type is ignored.
 fn service(call: &mut Invocation<'_, '_>) -> Fallible<Term> {
     call.arg(0, "the name of a service", |name| name.is_ground() && name.size() <= 64)?;
     Ok(Term::string(&call.text(0)?))
 }
 
-/// The agents that are listed for a service, by name.
-fn listed(entries: &BTreeSet<(Term, Term)>, service: &Term) -> Vec<Term> {
+/// Returns the agents paired with `service` in a set of (service, agent) entries, sorted by name.
+fn agents_for(entries: &BTreeSet<(Term, Term)>, service: &Term) -> Vec<Term> {
     // Every name sorts after the empty list.
     let from = entries.range((service.clone(), Term::NIL)..);
     from.take_while(|entry| entry.0 == *service).map(|entry| entry.1.clone()).collect()
 }
 
+/// The limit grows with the number of agents, so that each can always register a few services.
 fn check_directory_limit(call: &Invocation<'_, '_>) -> Fallible<()> {
     let post = &call.agent.post;
     let limit = call.agent.shared.settings.beliefs as usize + 16 * post.slots.len();
@@ -136,7 +147,7 @@ fn notify_subscribers(
     service: &Term,
     providers: &[Term],
     subscribers: &[Term],
-) -> Answer {
+) -> FormulaResult {
     call.spend(8 * (providers.len() * subscribers.len()) as u64)?;
     let fact = |name: &Term| Term::structure("provider", [name.clone(), service.clone()]);
     let mail = call.agent.mail(Performative::Tell, Term::list(providers.iter().map(fact)));
@@ -154,33 +165,33 @@ fn notify_subscribers(
     outcome.map_err(Fault::mailbox_full).and(holds(true))
 }
 
-pub(super) fn df_register(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn df_register(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let service = service(call)?;
     let name = call.agent.name();
     check_directory_limit(call)?;
     call.agent.post.directory.providers.insert((service.clone(), name.clone()));
-    let subscribers = listed(&call.agent.post.directory.subscribers, &service);
+    let subscribers = agents_for(&call.agent.post.directory.subscribers, &service);
     notify_subscribers(call, &service, &[name], &subscribers)
 }
 
-pub(super) fn df_deregister(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn df_deregister(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let entry = (service(call)?, call.agent.name());
     call.agent.post.directory.providers.remove(&entry);
     holds(true)
 }
 
-pub(super) fn df_search(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn df_search(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let service = service(call)?;
-    let providers = listed(&call.agent.post.directory.providers, &service);
+    let providers = agents_for(&call.agent.post.directory.providers, &service);
     call.spend(providers.len() as u64)?;
-    call.give(Term::list(providers))
+    call.unify_result(Term::list(providers))
 }
 
-pub(super) fn df_subscribe(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn df_subscribe(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let service = service(call)?;
     let name = call.agent.name();
     check_directory_limit(call)?;
     call.agent.post.directory.subscribers.insert((service.clone(), name.clone()));
-    let providers = listed(&call.agent.post.directory.providers, &service);
+    let providers = agents_for(&call.agent.post.directory.providers, &service);
     notify_subscribers(call, &service, &providers, &[name])
 }

@@ -1,7 +1,12 @@
 //! The standard library: Jason's internal actions and `math` functions.
 //!
+//! The parser resolves each name to a row of `table::ACTIONS` or `math::FUNCTIONS`, so a call at
+//! run time is an array lookup. Saves refer to actions by name.
+//!
 //! To add an action, write a function that takes an [`Invocation`], and add a row to
-//! `table::ACTIONS`. The parser, the solver and the saves find it there by name.
+//! `table::ACTIONS`. An action cannot pause, so charge the agent with `Invocation::spend` for any
+//! work that grows with the input. These charges decide when an agent's turn ends, so changing one
+//! changes how agents interleave.
 
 mod agents;
 mod beliefs;
@@ -37,22 +42,23 @@ use crate::{Call, Term};
 /// How an action runs, which also decides where a script may use it.
 #[derive(Clone, Copy)]
 pub(crate) enum Run {
-    /// It can be part of a formula, and may have several solutions.
+    /// Can be part of a formula, and may have several solutions.
     Formula(fn(&mut Invocation<'_, '_>) -> Fallible<Solutions>),
-    /// It must be a step of its own, and may make its intention wait.
+    /// Must be a step of its own, and may make its intention wait.
     Step(fn(&mut Invocation<'_, '_>) -> Fallible<Option<Box<Wait>>>),
-    /// It must be a step of its own, and may end any intention, its own included. It gets the
-    /// calling intention, and the goal that is its argument if it has one.
+    /// Must be a step of its own, and may end any intention, including the caller. It receives the
+    /// calling intention's id and its optional goal argument.
     Control(fn(&mut Agent<'_>, u32, Option<&Literal>) -> Continues),
 }
 
+/// One row of the action table.
 pub(crate) struct Action {
     name: &'static str,
     arity: RangeInclusive<usize>,
     pub run: Run,
 }
 
-/// The standard action that an operator stands for.
+/// Returns the standard action for an operator, if it is one.
 #[inline]
 pub(crate) fn action(op: Op) -> Option<&'static Action> {
     if let Op::Action(row) = op { table::ACTIONS.get(usize::from(row)) } else { None }
@@ -63,7 +69,7 @@ pub(crate) fn is_step_only(op: Op) -> bool {
     action(op).is_some_and(|action| !matches!(action.run, Run::Formula(_)))
 }
 
-/// What a name stands for in the syntax or in the standard library.
+/// Looks up a built-in operator, standard action or function by name and arity.
 pub(crate) fn op(name: &str, arity: usize) -> Option<Op> {
     let action =
         || table::ACTIONS.iter().position(|row| row.name == name && row.arity.contains(&arity));
@@ -74,9 +80,11 @@ pub(crate) fn op(name: &str, arity: usize) -> Option<Op> {
         .or_else(|| function().map(|row| Op::Function(row as u8)))
 }
 
-/// The names that scripts can call, with the numbers of arguments that they take.
+/// Iterates over the name and arities of every standard action and function, for error messages.
 pub(crate) fn signatures() -> impl Iterator<Item = (&'static str, RangeInclusive<usize>)> {
-    let aggregates = Aggregate::ALL.iter().map(|each| (each.name(), each.arity()..=each.arity()));
+    let aggregates = Aggregate::ALL
+        .iter()
+        .map(|aggregate| (aggregate.name(), aggregate.arity()..=aggregate.arity()));
     (table::ACTIONS.iter().map(|row| (row.name, row.arity.clone())))
         .chain(math::FUNCTIONS.iter().map(|row| (row.name, row.arity.clone())))
         .chain(aggregates)
@@ -84,7 +92,7 @@ pub(crate) fn signatures() -> impl Iterator<Item = (&'static str, RangeInclusive
         .chain([(".count", 1..=1)])
 }
 
-/// Runs one of the host's internal actions.
+/// Runs one of the host's internal actions. If it fails, any bindings that it made are undone.
 pub(crate) fn call_host(agent: &mut Agent<'_>, call: &Term, args: &[Term]) -> bool {
     let name = call.as_node().map(|node| &node.name);
     let index = agent.code.internal.iter().position(|known| Some(known) == name);
@@ -92,6 +100,7 @@ pub(crate) fn call_host(agent: &mut Agent<'_>, call: &Term, args: &[Term]) -> bo
         return false;
     }
     let mark = agent.env.mark();
+    // The host is moved out during the call, because `Call` borrows the whole agent.
     let mut host = agent.host.take();
     let result = match (&mut host, index) {
         (Some(host), Some(index)) => {
@@ -135,7 +144,8 @@ impl<'a> Context<'a> for Agent<'a> {
             }
         };
         outcome.unwrap_or_else(|fault| {
-            // In a formula, a standard action with wrong arguments is only false, as in Jason.
+            // As in Jason, a standard action with wrong arguments is false inside a formula. The
+            // failure is still recorded for the inspector.
             match (fault.error, self.running) {
                 (Fault::LIMIT | "arithmetic_error", _) => self.env.stop(fault),
                 ("ia_failed", _) | (_, None) => {}

@@ -1,8 +1,8 @@
 //! Actions on the plan library.
 
 use super::agents::load;
-use super::invocation::{Answer, Invocation, Outcome, holds};
-use super::strings::show;
+use super::invocation::{FormulaResult, Invocation, MAX_STRING_BYTES, StepResult, holds, text};
+use super::strings::print_line;
 use crate::Term;
 use crate::error::Fallible;
 use crate::extras::LibraryEntry;
@@ -17,22 +17,24 @@ fn one_or_many(call: &Invocation<'_, '_>) -> Vec<Term> {
     call.args[0].as_list().unwrap_or_else(|| vec![call.args[0].clone()])
 }
 
+/// Returns the optional source in the second argument, which is `self` by default.
 fn source<'i>(call: &Invocation<'i, '_>) -> Fallible<&'i Term> {
     static SELF: Term = Term::SELF;
     if call.args.len() > 1 { call.arg(1, "the name of a source", Term::is_atom) } else { Ok(&SELF) }
 }
 
 /// `.add_plan(Plans[,Source[,begin]])`.
-pub(super) fn add_plan(call: &mut Invocation<'_, '_>) -> Outcome {
+pub(super) fn add_plan(call: &mut Invocation<'_, '_>) -> StepResult {
     let source = source(call)?;
-    let first = call.args.get(2).is_some_and(|position| position.as_text() == Some("begin"));
+    let at_front = call.args.get(2).is_some_and(|position| position.as_text() == Some("begin"));
     for plan in one_or_many(call) {
-        call.agent.add_plan(&plan, source, first)?;
+        call.agent.add_plan(&plan, source, at_front)?;
     }
     Ok(None)
 }
 
-pub(super) fn remove_plan(call: &mut Invocation<'_, '_>) -> Outcome {
+/// `.remove_plan(Labels[,Source])`.
+pub(super) fn remove_plan(call: &mut Invocation<'_, '_>) -> StepResult {
     let source = source(call)?;
     call.arg(0, "a plan or its label", |plan| !plan.is_var())?;
     for plan in one_or_many(call) {
@@ -41,37 +43,41 @@ pub(super) fn remove_plan(call: &mut Invocation<'_, '_>) -> Outcome {
     Ok(None)
 }
 
-/// The plans as terms, each with variables of its own.
-fn terms(call: &mut Invocation<'_, '_>, entries: &[LibraryEntry]) -> Vec<Term> {
+/// Converts plans to terms, each with new variables.
+fn plan_terms(call: &mut Invocation<'_, '_>, entries: &[LibraryEntry]) -> Vec<Term> {
     let agent = &mut *call.agent;
     entries.iter().map(|entry| agent.env.import(&agent.plan_term(entry))).collect()
 }
 
+/// Returns the plans whose trigger unifies with the first argument.
 fn relevant(call: &mut Invocation<'_, '_>) -> Fallible<Vec<Term>> {
     let event = call.trigger(0)?;
     let entries = call.agent.relevant_plans(&event);
-    Ok(terms(call, &entries))
+    Ok(plan_terms(call, &entries))
 }
 
 /// `.relevant_plans(Trigger,Plans[,Labels])`.
-pub(super) fn relevant_plans(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn relevant_plans(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let plans = relevant(call)?;
     let labels = Term::list(plans.iter().map(|plan| plan.args()[0].clone()));
     holds(call.unify(1, Term::list(plans)) && (call.args.len() == 2 || call.unify(2, labels)))
 }
 
-pub(super) fn relevant_plan(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.relevant_plan(Trigger,Plan)`: enumerates the plans for a trigger, or returns a given plan's
+/// trigger.
+pub(super) fn relevant_plan(call: &mut Invocation<'_, '_>) -> FormulaResult {
     if call.args[0].is_var() && call.args[1].op() == Op::Plan {
         return holds(call.unify(0, call.args[1].args()[1].clone()));
     }
     let plans = relevant(call)?;
-    call.each(call.args[1].clone(), plans)
+    call.solutions(call.args[1].clone(), plans)
 }
 
-pub(super) fn plan_label(call: &mut Invocation<'_, '_>) -> Answer {
+/// `.plan_label(Plan,Label)`: finds a plan by its label, or returns a given plan's label.
+pub(super) fn plan_label(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let [plan, label] = call.args else { return holds(false) };
     if plan.op() == Op::Plan && label.is_var() {
-        return call.give(plan.args()[0].clone());
+        return call.unify_result(plan.args()[0].clone());
     }
     let label = label.as_string().map_or(label.clone(), Term::atom);
     let mut entries = call.agent.library();
@@ -79,31 +85,30 @@ pub(super) fn plan_label(call: &mut Invocation<'_, '_>) -> Answer {
         label.is_pattern() || entry.plan.get(call.agent.code).label().name() == label.name()
     });
     let pairs =
-        terms(call, &entries).into_iter().map(|plan| Term::cons(plan.args()[0].clone(), plan));
-    call.each(Term::cons(label, plan.clone()), pairs)
+        plan_terms(call, &entries).into_iter().map(|plan| Term::cons(plan.args()[0].clone(), plan));
+    call.solutions(Term::cons(label, plan.clone()), pairs)
 }
 
 /// Prints every plan, or those for a trigger.
-pub(super) fn list_plans(call: &mut Invocation<'_, '_>) -> Answer {
-    let event = if call.args.is_empty() { None } else { Some(call.trigger(0)?) };
-    let entries = event
-        .map(|event| call.agent.relevant_plans(&event))
-        .unwrap_or_else(|| call.agent.library());
+pub(super) fn list_plans(call: &mut Invocation<'_, '_>) -> FormulaResult {
+    let entries = if call.args.is_empty() {
+        call.agent.library()
+    } else {
+        let event = call.trigger(0)?;
+        call.agent.relevant_plans(&event)
+    };
     for entry in entries {
         let names = &entry.plan.get(call.agent.code).names;
-        let braced = super::invocation::text(
-            &call.agent.plan_term(&entry),
-            names,
-            super::invocation::MAX_TEXT,
-        )?;
-        show(call, &format!("{}.", &braced["{ ".len()..braced.len() - " }".len()]))?;
+        let braced = text(&call.agent.plan_term(&entry), names, MAX_STRING_BYTES)?;
+        // Replace the quotation's braces with a final period, as in a source file.
+        print_line(call, &format!("{}.", &braced["{ ".len()..braced.len() - " }".len()]))?;
     }
     holds(true)
 }
 
-/// `.include(Path[,Namespace])`: takes the beliefs, rules, plans and goals of a file. A variable as
-/// the namespace is given a new one.
-pub(super) fn include(call: &mut Invocation<'_, '_>) -> Outcome {
+/// `.include(Path[,Namespace])`: adds the beliefs, rules, plans and goals of a file. An unbound
+/// `Namespace` is bound to a new, unique name.
+pub(super) fn include(call: &mut Invocation<'_, '_>) -> StepResult {
     let module = match call.args.get(1) {
         None => Term::atom(DEFAULT_NAMESPACE),
         Some(name) if name.is_var() => {
@@ -121,6 +126,7 @@ pub(super) fn include(call: &mut Invocation<'_, '_>) -> Outcome {
             call.agent.learn(draft, &Term::SELF, false)?;
         }
     }
+    // Each belief is added at the front, so adding them in reverse keeps the source order.
     for clause in code.beliefs.iter().rev() {
         let term = evaluated(call, clause);
         if clause.body.is_some() {
@@ -147,5 +153,6 @@ fn evaluated(call: &mut Invocation<'_, '_>, clause: &Clause) -> Term {
         None => clause.head.clone(),
     };
     let term = call.agent.env.import(&term);
+    // The agent's own solver is not available inside an action.
     Solver::default().resolve(call.agent, &term)
 }

@@ -1,4 +1,4 @@
-//! The standard actions: the name of each, how many arguments it takes, and its function.
+//! The table of standard actions: the name, arities and implementation of each.
 //!
 //! `.findall`, `.setof`, `.count`, `.eval` and the forms of `.min` and `.max` that take a formula
 //! are not here, because the solver runs them.
@@ -11,8 +11,10 @@ use super::{
 };
 use crate::term::Op;
 
-/// `.send` without an answer, which the reasoning cycle has a fast path for.
+/// The three-argument `.send`, for which the reasoning cycle has a fast path. It must stay in row
+/// 0.
 pub(crate) const SEND: Op = Op::Action(0);
+/// The upper arity of a variadic action.
 const ANY: usize = usize::MAX;
 
 const fn row(name: &'static str, arity: RangeInclusive<usize>, run: Run) -> Action {
@@ -22,9 +24,11 @@ const fn row(name: &'static str, arity: RangeInclusive<usize>, run: Run) -> Acti
 // `Op::Action` holds a row's number in a byte.
 const _: () = assert!(ACTIONS.len() <= 256);
 
+/// A name has several rows if its forms run differently, as `.send` does. Sets, maps and queues
+/// share functions, which read the collection's kind from the action's name.
 pub(super) static ACTIONS: &[Action] = &[
     row(".send", 3..=3, Formula(messages::send)),
-    row(".send", 4..=5, Step(messages::send_and_wait)),
+    row(".send", 4..=5, Step(messages::ask_or_reply)),
     row(".broadcast", 2..=2, Formula(messages::broadcast)),
     row(".df_register", 1..=2, Formula(messages::df_register)),
     row(".df_deregister", 1..=2, Formula(messages::df_deregister)),

@@ -1,6 +1,6 @@
 //! Waiting, timers and the clock. Virtual time 0 is midnight on 1 January 1970.
 
-use super::invocation::{Answer, Invocation, Outcome, holds};
+use super::invocation::{FormulaResult, Invocation, StepResult, holds};
 use crate::Term;
 use crate::error::Fault;
 use crate::extras::Timer;
@@ -13,7 +13,7 @@ const HOUR: u64 = 60 * MINUTE;
 const DAY: u64 = 24 * HOUR;
 
 /// `.wait(What[,Timeout[,Elapsed]])`. A condition is tested by the reasoning cycle.
-pub(super) fn wait(call: &mut Invocation<'_, '_>) -> Outcome {
+pub(super) fn wait(call: &mut Invocation<'_, '_>) -> StepResult {
     let since = call.agent.shared.now;
     let mut until =
         if call.args.len() > 1 { Some(since.saturating_add(call.delay(1)?)) } else { None };
@@ -30,7 +30,7 @@ pub(super) fn wait(call: &mut Invocation<'_, '_>) -> Outcome {
     Ok(Some(Box::new(Wait { on, since, until, result: call.args.get(2).cloned() })))
 }
 
-/// The milliseconds in `now +3 minutes`. With no unit the number is in milliseconds.
+/// Parses a time such as `now +3 minutes` into milliseconds, which are also the default unit.
 fn parse_delay(text: &str) -> Option<u64> {
     let mut words =
         text.trim().strip_prefix("now")?.trim_start().strip_prefix('+')?.split_whitespace();
@@ -46,10 +46,10 @@ fn parse_delay(text: &str) -> Option<u64> {
     count.checked_mul(unit)
 }
 
-/// Raises an event later.
-pub(super) fn at(call: &mut Invocation<'_, '_>) -> Answer {
-    let delay =
-        parse_delay(call.string(0)?).ok_or_else(|| call.wrong("a time such as \"now +3 s\"", 0))?;
+/// `.at(When,Trigger)`: schedules an event.
+pub(super) fn at(call: &mut Invocation<'_, '_>) -> FormulaResult {
+    let delay = parse_delay(call.string(0)?)
+        .ok_or_else(|| call.wrong_argument("a time such as \"now +3 s\"", 0))?;
     let event = call.trigger(1)?;
     let Op::Event(trigger) = event.op() else { return holds(false) };
     let subject = call.agent.literal(&event.args()[0])?;
@@ -64,20 +64,26 @@ pub(super) fn at(call: &mut Invocation<'_, '_>) -> Answer {
     holds(true)
 }
 
-/// Unifies the arguments with the first of these numbers.
-fn give_numbers<const N: usize>(call: &mut Invocation<'_, '_>, numbers: [u64; N]) -> Answer {
-    let mut given = numbers.into_iter().enumerate().take(call.args.len());
-    holds(given.all(|(index, number)| call.unify(index, Term::number(number as f64))))
+/// Unifies each argument with the number at the same index. Extra numbers are ignored.
+fn unify_numbers<const N: usize>(
+    call: &mut Invocation<'_, '_>,
+    numbers: [u64; N],
+) -> FormulaResult {
+    let mut pairs = numbers.into_iter().enumerate().take(call.args.len());
+    holds(pairs.all(|(index, number)| call.unify(index, Term::number(number as f64))))
 }
 
 /// `.time(Hour,Minute,Second[,Millisecond])`.
-pub(super) fn time(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn time(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let now = call.agent.shared.now;
-    give_numbers(call, [now % DAY / HOUR, now % HOUR / MINUTE, now % MINUTE / SECOND, now % SECOND])
+    unify_numbers(
+        call,
+        [now % DAY / HOUR, now % HOUR / MINUTE, now % MINUTE / SECOND, now % SECOND],
+    )
 }
 
 /// `.date(Year,Month,Day)`, in the Gregorian calendar.
-pub(super) fn date(call: &mut Invocation<'_, '_>) -> Answer {
+pub(super) fn date(call: &mut Invocation<'_, '_>) -> FormulaResult {
     // The calendar repeats every 400 years, so the loops below are short.
     const DAYS_IN_400_YEARS: u64 = 146_097;
     let days = call.agent.shared.now / DAY;
@@ -96,5 +102,5 @@ pub(super) fn date(call: &mut Invocation<'_, '_>) -> Answer {
         day -= lengths[month];
         month += 1;
     }
-    give_numbers(call, [year, month as u64 + 1, day + 1])
+    unify_numbers(call, [year, month as u64 + 1, day + 1])
 }
