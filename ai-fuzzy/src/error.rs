@@ -82,7 +82,7 @@ pub struct ParseError {
 }
 
 /// A syntax error: its byte offset in some text, and its cause.
-pub(crate) type Mistake = (usize, String);
+pub(crate) type SyntaxError = (usize, String);
 
 /// Where `part`, which is a slice of `whole`, begins in it.
 pub(crate) fn offset_in(whole: &str, part: &str) -> usize {

@@ -1,6 +1,6 @@
 //! The arithmetic of [`Shape::Function`](crate::Shape::Function), compiled to steps on a stack.
 
-use crate::error::{Mistake, offset_in};
+use crate::error::{SyntaxError, offset_in};
 use crate::rule::MAX_NESTING;
 use crate::{Model, names};
 
@@ -116,7 +116,7 @@ impl Formula {
         model: &Model,
         has_argument: bool,
         dialect: Dialect,
-    ) -> Result<Self, Mistake> {
+    ) -> Result<Self, SyntaxError> {
         let mut parser =
             Parser { text, rest: text, model, has_argument, dialect, steps: Vec::new() };
         parser.expression(0, 0)?;
@@ -264,7 +264,7 @@ impl<'a> Parser<'a> {
         word
     }
 
-    fn expect(&mut self, wanted: &str) -> Result<(), Mistake> {
+    fn expect(&mut self, wanted: &str) -> Result<(), SyntaxError> {
         let show =
             |word: &str| if word.is_empty() { "the end".into() } else { format!("`{word:.40}`") };
         match self.next() {
@@ -280,7 +280,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes operators of at least the precedence `lowest`.
-    fn expression(&mut self, lowest: u8, depth: usize) -> Result<(), Mistake> {
+    fn expression(&mut self, lowest: u8, depth: usize) -> Result<(), SyntaxError> {
         self.operand(depth)?;
         while let Some(operator) =
             OPERATORS.iter().find(|operator| operator.symbol.eq_ignore_ascii_case(self.peek()))
@@ -300,7 +300,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn operand(&mut self, depth: usize) -> Result<(), Mistake> {
+    fn operand(&mut self, depth: usize) -> Result<(), SyntaxError> {
         let word = self.next();
         let at = offset_in(self.text, word);
         let step = match word {

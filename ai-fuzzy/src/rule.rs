@@ -1,6 +1,6 @@
 //! The syntax tree of a rule, and its parser and printer.
 
-use crate::error::{DECIMAL_COMMA, Mistake, offset_in};
+use crate::error::{DECIMAL_COMMA, SyntaxError, offset_in};
 use crate::names::{self, is_name_char};
 use crate::norm::Hedge;
 use crate::{Model, SNorm, TNorm};
@@ -113,7 +113,7 @@ impl Proposition {
 }
 
 impl Rule {
-    pub fn parse(text: &str, block: usize, model: &Model) -> Result<Self, Mistake> {
+    pub fn parse(text: &str, block: usize, model: &Model) -> Result<Self, SyntaxError> {
         let mut parser = Parser { text, rest: text, model };
         parser.expect("if")?;
         let condition = parser.disjunction(0)?;
@@ -188,11 +188,11 @@ impl<'a> Parser<'a> {
         self.peek().eq_ignore_ascii_case(keyword) && !self.next().is_empty()
     }
 
-    fn mistake(&self, word: &str, cause: impl Into<String>) -> Mistake {
+    fn mistake(&self, word: &str, cause: impl Into<String>) -> SyntaxError {
         (offset_in(self.text, word), cause.into())
     }
 
-    fn expect(&mut self, keyword: &str) -> Result<(), Mistake> {
+    fn expect(&mut self, keyword: &str) -> Result<(), SyntaxError> {
         match self.next() {
             word if word.eq_ignore_ascii_case(keyword) => Ok(()),
             word @ "" => {
@@ -202,7 +202,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn disjunction(&mut self, depth: usize) -> Result<Condition, Mistake> {
+    fn disjunction(&mut self, depth: usize) -> Result<Condition, SyntaxError> {
         self.list("or", Condition::Or, |parser| {
             parser.list("and", Condition::And, |parser| parser.part(depth))
         })
@@ -212,8 +212,8 @@ impl<'a> Parser<'a> {
         &mut self,
         keyword: &str,
         join: fn(Vec<Condition>) -> Condition,
-        part: impl Fn(&mut Self) -> Result<Condition, Mistake>,
-    ) -> Result<Condition, Mistake> {
+        part: impl Fn(&mut Self) -> Result<Condition, SyntaxError>,
+    ) -> Result<Condition, SyntaxError> {
         let mut parts = vec![part(self)?];
         while self.eat(keyword) {
             parts.push(part(self)?);
@@ -221,7 +221,7 @@ impl<'a> Parser<'a> {
         Ok(if parts.len() == 1 { parts.remove(0) } else { join(parts) })
     }
 
-    fn part(&mut self, depth: usize) -> Result<Condition, Mistake> {
+    fn part(&mut self, depth: usize) -> Result<Condition, SyntaxError> {
         if depth > MAX_NESTING {
             return Err(
                 self.mistake(self.peek(), format!("brackets nest more than {MAX_NESTING} deep"))
@@ -245,7 +245,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn proposition(&mut self) -> Result<Proposition, Mistake> {
+    fn proposition(&mut self) -> Result<Proposition, SyntaxError> {
         let word = self.next();
         if word.is_empty() {
             return Err(self.mistake(word, "the rule ends where a variable is expected"));
@@ -278,7 +278,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn conclusion(&mut self) -> Result<Proposition, Mistake> {
+    fn conclusion(&mut self) -> Result<Proposition, SyntaxError> {
         let bracketed = self.eat("(");
         let word = self.peek();
         let proposition = self.proposition()?;
@@ -294,7 +294,7 @@ impl<'a> Parser<'a> {
         Ok(proposition)
     }
 
-    fn weight(&mut self) -> Result<f32, Mistake> {
+    fn weight(&mut self) -> Result<f32, SyntaxError> {
         let word = self.next();
         if self.rest.starts_with(',') && self.rest[1..].starts_with(|c: char| c.is_ascii_digit()) {
             return Err(self.mistake(word, DECIMAL_COMMA));

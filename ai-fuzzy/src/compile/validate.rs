@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Fault, Parsed, Place};
-use crate::error::Mistake;
+use crate::error::SyntaxError;
 use crate::formula::{Dialect, Formula};
 use crate::membership::{MAX_PARAMETRIC_NUMBERS, Membership, Parametric};
 use crate::names::{self, is_name_char};
@@ -79,7 +79,7 @@ pub(super) fn parse(model: &Model) -> Result<Parsed, Fault> {
 }
 
 /// Parses a set's formula, and looks up the variables that the set names.
-fn resolve(set: &Set, output: Option<&Output>, model: &Model) -> Result<Membership, Mistake> {
+fn resolve(set: &Set, output: Option<&Output>, model: &Model) -> Result<Membership, SyntaxError> {
     match &set.shape {
         Shape::Function(text) => {
             let is_value = output.is_some_and(|output| output.defuzzifier.takes_values());

@@ -1,10 +1,15 @@
-//! Reading FLL: lines of `key: value`, in sections.
+//! The reader for the FuzzyLite Language (FLL).
+//!
+//! A file is a list of `key: value` lines. The keys `Engine`, `InputVariable`, `OutputVariable` and
+//! `RuleBlock` start a section, and the other keys apply to the latest section. Indentation means
+//! nothing, and `#` starts a comment. Rules are kept as text, and parsed when the model is
+//! compiled.
 
 use std::collections::BTreeSet;
 
 use super::{Draft, lines, shape_from_words};
 use crate::compile::Place;
-use crate::error::Mistake;
+use crate::error::SyntaxError;
 use crate::rule::Rule;
 use crate::{
     Activation, Comparison, Defuzzifier, Output, RuleBlock, SNorm, Set, Shape, TNorm, Variable,
@@ -19,6 +24,13 @@ enum Section {
     Rules,
 }
 
+/// A variable's index among the inputs or among the outputs.
+#[derive(Clone, Copy)]
+struct VariableId {
+    is_output: bool,
+    index: usize,
+}
+
 const SECTIONS: [(&str, Section); 4] = [
     ("Engine", Section::Engine),
     ("InputVariable", Section::Input),
@@ -27,6 +39,8 @@ const SECTIONS: [(&str, Section); 4] = [
 ];
 
 impl Section {
+    /// The keys that a section accepts. `accumulation` and `lock-valid` are older names of
+    /// `aggregation` and `lock-previous`; `initial` and `lower` are this crate's extensions.
     fn keys(self) -> &'static [&'static str] {
         match self {
             Self::Engine => &["description"],
@@ -61,7 +75,7 @@ impl Section {
     }
 }
 
-pub(super) fn read(text: &str) -> Result<Draft<'_>, Mistake> {
+pub(super) fn read(text: &str) -> Result<Draft<'_>, SyntaxError> {
     let mut draft = Draft::new(text);
     read_into(&mut draft)?;
     note_aggregated_weights(&mut draft);
@@ -69,7 +83,8 @@ pub(super) fn read(text: &str) -> Result<Draft<'_>, Mistake> {
     Ok(draft)
 }
 
-/// Where fuzzylite 6 departs from the definitions, which later versions follow.
+/// Notes the outputs for which fuzzylite 6 departs from the textbook definition that this crate
+/// uses.
 fn note_defuzzifiers(draft: &mut Draft<'_>) {
     for (index, Output { variable, defuzzifier, .. }) in draft.model.outputs.iter().enumerate() {
         let is_curve = |set: &Set| {
@@ -82,14 +97,13 @@ fn note_defuzzifiers(draft: &mut Draft<'_>) {
         } else {
             continue;
         };
-        draft.notes.push((
-            draft.places[&Place::Variable { is_output: true, index, set: None }].0,
-            note.into(),
-        ));
+        let place = Place::Variable { is_output: true, index, set: None };
+        draft.notes.push((draft.locations[&place].offset, note.into()));
     }
 }
 
-/// Versions of fuzzylite differ where several rules conclude one value of a weighted output.
+/// Notes the weighted outputs in which several rules conclude the same set, because versions of
+/// fuzzylite disagree on the result.
 fn note_aggregated_weights(draft: &mut Draft<'_>) {
     let model = &draft.model;
     let differs = |output: &Output| {
@@ -104,58 +118,61 @@ fn note_aggregated_weights(draft: &mut Draft<'_>) {
         .flat_map(|block| &block.rules)
         .filter_map(|rule| Rule::parse(rule, 0, model).ok());
     let mut concluded = BTreeSet::new();
-    let repeated = rules
-        .flat_map(|rule| rule.conclusions)
-        .filter(|proposition| !concluded.insert((proposition.variable, proposition.set)));
-    let outputs: BTreeSet<usize> =
-        repeated.map(|proposition| proposition.variable - model.inputs.len()).collect();
-    for output in outputs.into_iter().filter(|&output| differs(&model.outputs[output])) {
+    let mut repeated_outputs = BTreeSet::new();
+    for conclusion in rules.flat_map(|rule| rule.conclusions) {
+        if !concluded.insert((conclusion.variable, conclusion.set)) {
+            repeated_outputs.insert(conclusion.variable - model.inputs.len());
+        }
+    }
+    for index in repeated_outputs.into_iter().filter(|&index| differs(&model.outputs[index])) {
         let note = "a weighted defuzzifier counts every rule, as in fuzzylite 6; pyfuzzylite 8 first aggregates the rules for each set";
-        draft.notes.push((
-            draft.places[&Place::Variable { is_output: true, index: output, set: None }].0,
-            note.into(),
-        ));
+        let place = Place::Variable { is_output: true, index, set: None };
+        draft.notes.push((draft.locations[&place].offset, note.into()));
     }
 }
 
-fn read_into(draft: &mut Draft<'_>) -> Result<(), Mistake> {
+fn read_into(draft: &mut Draft<'_>) -> Result<(), SyntaxError> {
     let mut section = Section::Engine;
     let mut seen = Vec::new();
     for line in
         lines(draft.text).filter_map(|line| line.split('#').next()).filter(|line| !line.is_empty())
     {
         let (word, value) =
-            line.split_once(':').ok_or_else(|| draft.mistake(line, "expected `key: value`"))?;
+            line.split_once(':').ok_or_else(|| draft.error(line, "expected `key: value`"))?;
         let word = word.trim();
         let value = value.trim();
         let keys = SECTIONS.iter().map(|section| section.0).chain(section.keys().iter().copied());
         let index = names::find(word, "a key of this section", keys)
-            .map_err(|cause| draft.mistake(word, cause))?;
+            .map_err(|cause| draft.error(word, cause))?;
         if let Some(&(_, next)) = SECTIONS.get(index) {
             section = next;
             seen.clear();
-            open(draft, section, value)?;
+            open_section(draft, section, value)?;
             continue;
         }
         let key = section.keys()[index - SECTIONS.len()];
         if seen.contains(&key) {
-            return Err(draft.mistake(word, format!("`{key}` is given twice")));
+            return Err(draft.error(word, format!("`{key}` is given twice")));
         }
-        seen.extend((!["term", "lower", "rule"].contains(&key)).then_some(key));
+        if !["term", "lower", "rule"].contains(&key) {
+            seen.push(key);
+        }
+        // The model is moved out so that a part of it and the draft can both be borrowed mutably.
         let mut model = std::mem::take(&mut draft.model);
-        let inputs = model.inputs.len();
-        let outputs = model.outputs.len();
-        let blocks = model.blocks.len();
         match section {
             Section::Engine => model.description = value.into(),
             Section::Input => {
-                variable_key(draft, &mut model.inputs[inputs - 1], (false, inputs - 1), key, value)?
+                let index = model.inputs.len() - 1;
+                let id = VariableId { is_output: false, index };
+                read_variable_key(draft, &mut model.inputs[index], id, key, value)?;
             }
             Section::Output => {
-                output_key(draft, &mut model.outputs[outputs - 1], outputs - 1, key, value)?
+                let index = model.outputs.len() - 1;
+                read_output_key(draft, &mut model.outputs[index], index, key, value)?;
             }
             Section::Rules => {
-                block_key(draft, &mut model.blocks[blocks - 1], blocks - 1, key, value)?
+                let index = model.blocks.len() - 1;
+                read_block_key(draft, &mut model.blocks[index], index, key, value)?;
             }
         }
         draft.model = model;
@@ -163,50 +180,45 @@ fn read_into(draft: &mut Draft<'_>) -> Result<(), Mistake> {
     Ok(())
 }
 
-fn open(draft: &mut Draft<'_>, section: Section, name: &str) -> Result<(), Mistake> {
+/// Starts a section, adding its variable or rule block to the model.
+fn open_section(draft: &mut Draft<'_>, section: Section, name: &str) -> Result<(), SyntaxError> {
     match section {
-        Section::Engine if draft.places.contains_key(&Place::Engine) => {
-            return Err(draft.mistake(name, "a file holds one engine"));
+        Section::Engine if draft.locations.contains_key(&Place::Engine) => {
+            return Err(draft.error(name, "a file holds one engine"));
         }
         Section::Engine => {
-            draft.locate(Place::Engine, name, false);
+            draft.set_location(Place::Engine, name);
             draft.model.name = name.into();
         }
         Section::Input => {
-            draft.locate(
-                Place::Variable { is_output: false, index: draft.model.inputs.len(), set: None },
-                name,
-                false,
-            );
+            let index = draft.model.inputs.len();
+            draft.set_location(Place::Variable { is_output: false, index, set: None }, name);
             draft.model.inputs.push(Variable::bare(name));
         }
         Section::Output => {
-            draft.locate(
-                Place::Variable { is_output: true, index: draft.model.outputs.len(), set: None },
-                name,
-                false,
-            );
+            let index = draft.model.outputs.len();
+            draft.set_location(Place::Variable { is_output: true, index, set: None }, name);
             draft.model.outputs.push(Output::new(Variable::bare(name)));
         }
         Section::Rules => {
-            draft.locate(Place::Block(draft.model.blocks.len()), name, false);
-            draft.model.blocks.push(RuleBlock { name: name.into(), ..RuleBlock::default() })
+            draft.set_location(Place::Block(draft.model.blocks.len()), name);
+            draft.model.blocks.push(RuleBlock { name: name.into(), ..RuleBlock::default() });
         }
     }
     Ok(())
 }
 
-fn flag(draft: &Draft<'_>, value: &str) -> Result<bool, Mistake> {
+fn flag(draft: &Draft<'_>, value: &str) -> Result<bool, SyntaxError> {
     draft.keyword(value, "true or false", &[("true", true), ("false", false)])
 }
 
-/// A keyword that may be `none` or left blank.
+/// Looks up a keyword, or returns `None` if the value is `none` or blank.
 fn optional<T: Copy>(
     draft: &Draft<'_>,
     value: &str,
     what: &str,
     table: &[(&str, T)],
-) -> Result<Option<T>, Mistake> {
+) -> Result<Option<T>, SyntaxError> {
     if value.is_empty() || value.eq_ignore_ascii_case("none") {
         Ok(None)
     } else {
@@ -215,34 +227,36 @@ fn optional<T: Copy>(
 }
 
 /// The first word, and the rest.
-fn first_word(text: &str) -> (&str, &str) {
+fn split_first_word(text: &str) -> (&str, &str) {
     let (word, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
     (word, rest.trim_start())
 }
 
-fn numbers(draft: &Draft<'_>, text: &str) -> Result<Vec<f32>, Mistake> {
+fn numbers(draft: &Draft<'_>, text: &str) -> Result<Vec<f32>, SyntaxError> {
     text.split_whitespace().map(|word| draft.number(word)).collect()
 }
 
-/// `Lag left right [scale]`, or a shape with its scale in the place of a height.
-fn type_2(draft: &Draft<'_>, upper: Shape, lower: &str) -> Result<Shape, Mistake> {
-    let (kind, rest) = first_word(lower);
+/// Builds a type-2 set from the value of `lower:`, which is either `Lag left right [scale]` or a
+/// shape whose height is the scale.
+fn type_2(draft: &Draft<'_>, upper: Shape, lower: &str) -> Result<Shape, SyntaxError> {
+    let (kind, rest) = split_first_word(lower);
     let numbers = numbers(draft, rest)?;
     if !kind.eq_ignore_ascii_case("Lag") {
         let (lower, scale) =
-            Shape::from_numbers(kind, &numbers).map_err(|cause| draft.mistake(kind, cause))?;
+            Shape::from_numbers(kind, &numbers).map_err(|cause| draft.error(kind, cause))?;
         return Ok(upper.with_lower(lower, scale));
     }
     match numbers[..] {
         [left, right] => Ok(upper.with_lag([left, right], 1.0)),
         [left, right, scale] => Ok(upper.with_lag([left, right], scale)),
-        _ => Err(draft.mistake(kind, "Lag takes a left lag, a right lag and perhaps a scale")),
+        _ => Err(draft.error(kind, "Lag takes a left lag, a right lag and optionally a scale")),
     }
 }
 
-/// A resolution or a kind may follow the name. Neither is needed, but a wrong one is a mistake.
-fn defuzzifier(draft: &Draft<'_>, value: &str) -> Result<Defuzzifier, Mistake> {
-    let (name, detail) = first_word(value);
+/// Parses a defuzzifier. The resolution or kind that may follow its name is validated, but not
+/// used.
+fn defuzzifier(draft: &Draft<'_>, value: &str) -> Result<Defuzzifier, SyntaxError> {
+    let (name, detail) = split_first_word(value);
     let defuzzifier = optional(draft, name, "a defuzzifier", Defuzzifier::ALL)?.unwrap_or_default();
     if defuzzifier.is_weighted() {
         let kinds = [("Automatic", ()), ("TakagiSugeno", ()), ("Tsukamoto", ())];
@@ -253,54 +267,55 @@ fn defuzzifier(draft: &Draft<'_>, value: &str) -> Result<Defuzzifier, Mistake> {
     Ok(defuzzifier)
 }
 
-/// `None` if `value` does not name an activation method. Missing numbers are fuzzylite's defaults.
-fn activation(draft: &Draft<'_>, value: &str) -> Result<Option<Activation>, Mistake> {
+/// Parses an activation method, with fuzzylite's defaults for missing parameters. Returns `None`
+/// for a blank value or a t-norm, which is what this key meant before fuzzylite 6.
+fn activation(draft: &Draft<'_>, value: &str) -> Result<Option<Activation>, SyntaxError> {
     const METHODS: [&str; 7] =
         ["General", "First", "Last", "Highest", "Lowest", "Proportional", "Threshold"];
-    let (name, rest) = first_word(value);
+    let (name, rest) = split_first_word(value);
     let words: Vec<&str> = rest.split_whitespace().collect();
     let count = |word: &str| {
         word.parse().map_err(|_| {
-            draft.mistake(word, format!("expected a whole number of rules, not `{word:.40}`"))
+            draft.error(word, format!("expected a whole number of rules, not `{word:.40}`"))
         })
     };
     let method = match names::find(name, "an activation method", METHODS.into_iter()) {
         Ok(index) => METHODS[index],
         Err(_) if optional(draft, value, "", TNorm::ALL).is_ok() => return Ok(None),
-        Err(cause) => return Err(draft.mistake(name, cause)),
+        Err(cause) => return Err(draft.error(name, cause)),
     };
     Ok(Some(match (method, &words[..]) {
         ("General", []) => Activation::General,
         ("Proportional", []) => Activation::Proportional,
         ("First", []) => Activation::First(1, 0.0),
-        ("First", [rules, least]) => Activation::First(count(rules)?, draft.number(least)?),
+        ("First", [rules, threshold]) => Activation::First(count(rules)?, draft.number(threshold)?),
         ("Last", []) => Activation::Last(1, 0.0),
-        ("Last", [rules, least]) => Activation::Last(count(rules)?, draft.number(least)?),
+        ("Last", [rules, threshold]) => Activation::Last(count(rules)?, draft.number(threshold)?),
         ("Highest", []) => Activation::Highest(1),
         ("Highest", [rules]) => Activation::Highest(count(rules)?),
         ("Lowest", []) => Activation::Lowest(1),
         ("Lowest", [rules]) => Activation::Lowest(count(rules)?),
         ("Threshold", []) => Activation::Threshold(Comparison::GreaterOrEqual, 0.0),
         ("Threshold", [symbol, threshold]) => {
-            let index = Comparison::SYMBOLS.iter().position(|own| own == symbol);
+            let index = Comparison::SYMBOLS.iter().position(|known| known == symbol);
             let index =
-                index.ok_or_else(|| draft.mistake(symbol, "expected <, <=, ==, !=, >= or >"))?;
+                index.ok_or_else(|| draft.error(symbol, "expected <, <=, ==, !=, >= or >"))?;
             Activation::Threshold(Comparison::ALL[index].1, draft.number(threshold)?)
         }
         _ => {
             let cause = "the forms are General, Proportional, First 2 0.5, Last 2 0.5, Highest 2, Lowest 2 and Threshold >= 0.5";
-            return Err(draft.mistake(value, cause));
+            return Err(draft.error(value, cause));
         }
     }))
 }
 
-fn variable_key(
+fn read_variable_key(
     draft: &mut Draft<'_>,
     variable: &mut Variable,
-    (output, index): (bool, usize),
+    VariableId { is_output, index }: VariableId,
     key: &str,
     value: &str,
-) -> Result<(), Mistake> {
+) -> Result<(), SyntaxError> {
     match key {
         "description" => variable.description = value.into(),
         "enabled" => variable.enabled = flag(draft, value)?,
@@ -308,42 +323,44 @@ fn variable_key(
         "initial" => variable.initial = Some(draft.number(value)?),
         "lower" => {
             let set = variable.sets.last_mut().filter(|set| !matches!(set.shape, Shape::Type2(_)));
-            let set = set
-                .ok_or_else(|| draft.mistake(value, "each `lower` follows a `term` of its own"))?;
+            let set =
+                set.ok_or_else(|| draft.error(value, "each `lower` follows a `term` of its own"))?;
             set.shape = type_2(draft, set.shape.clone(), value)?;
         }
         "range" => {
             variable.range = numbers(draft, value)?
                 .try_into()
-                .map_err(|_| draft.mistake(value, "a range is two numbers"))?
+                .map_err(|_| draft.error(value, "a range is two numbers"))?
         }
+        // The only other key is `term`.
         _ => {
-            let (name, rest) = first_word(value);
-            let (kind, rest) = first_word(rest);
+            let (name, rest) = split_first_word(value);
+            let (kind, rest) = split_first_word(rest);
             let is_function = kind.eq_ignore_ascii_case("Function");
             let (shape, height) = if is_function {
                 (Shape::Function(rest.into()), 1.0)
             } else {
                 shape_from_words(draft, kind, &rest.split_whitespace().collect::<Vec<_>>())?
             };
-            draft.locate(
-                Place::Variable { is_output: output, index, set: Some(variable.sets.len()) },
-                if is_function { rest } else { name },
-                is_function,
-            );
+            let place = Place::Variable { is_output, index, set: Some(variable.sets.len()) };
+            if is_function {
+                draft.set_verbatim_location(place, rest);
+            } else {
+                draft.set_location(place, name);
+            }
             variable.sets.push(Set { name: name.into(), shape, height });
         }
     }
     Ok(())
 }
 
-fn output_key(
+fn read_output_key(
     draft: &mut Draft<'_>,
     output: &mut Output,
     index: usize,
     key: &str,
     value: &str,
-) -> Result<(), Mistake> {
+) -> Result<(), SyntaxError> {
     match key {
         "aggregation" | "accumulation" => {
             output.aggregation = optional(draft, value, "an OR norm", SNorm::ALL)?
@@ -351,18 +368,24 @@ fn output_key(
         "defuzzifier" => output.defuzzifier = defuzzifier(draft, value)?,
         "default" => output.default = Some(draft.number(value)?).filter(|value| !value.is_nan()),
         "lock-previous" | "lock-valid" => output.hold = flag(draft, value)?,
-        _ => variable_key(draft, &mut output.variable, (true, index), key, value)?,
+        _ => read_variable_key(
+            draft,
+            &mut output.variable,
+            VariableId { is_output: true, index },
+            key,
+            value,
+        )?,
     }
     Ok(())
 }
 
-fn block_key(
+fn read_block_key(
     draft: &mut Draft<'_>,
     block: &mut RuleBlock,
     index: usize,
     key: &str,
     value: &str,
-) -> Result<(), Mistake> {
+) -> Result<(), SyntaxError> {
     let and = || optional(draft, value, "an AND norm", TNorm::ALL).map(Option::unwrap_or_default);
     match key {
         "description" => block.description = value.into(),
@@ -380,8 +403,9 @@ fn block_key(
                     optional(draft, value, "", TNorm::ALL)?.unwrap_or(block.implication)
             }
         },
+        // The only other key is `rule`.
         _ => {
-            draft.locate(Place::Rule(index, block.rules.len()), value, true);
+            draft.set_verbatim_location(Place::Rule(index, block.rules.len()), value);
             block.rules.push(value.into());
         }
     }

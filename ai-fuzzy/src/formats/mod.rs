@@ -1,5 +1,12 @@
-//! Rule files. Each reader lowers its format to a [`Model`], and records where each part stood, so
-//! that the model's own checks can give a line.
+//! Readers for the FLL, FIS and FCL rule files, and the FLL writer.
+//!
+//! Each reader converts its format to a [`Model`], and leaves the semantic checks to the compiler,
+//! which hand-built models go through too. The compiler reports an error by its [`Place`] in the
+//! model, so the reader records the source location of every place in a [`Draft`].
+//!
+//! Readers pass around slices of the file's text instead of tokens with positions. A slice's
+//! address gives its byte offset, which is converted to a line and column only if there is an
+//! error.
 
 mod fcl;
 mod fis;
@@ -12,7 +19,7 @@ use std::collections::BTreeMap;
 #[cfg(feature = "serde")]
 pub(crate) use self::write::write_fll;
 use crate::compile::Place;
-use crate::error::{DECIMAL_COMMA, Mistake, offset_in};
+use crate::error::{DECIMAL_COMMA, SyntaxError, offset_in};
 use crate::{Engine, Error, Finding, Model, ParseError, Shape};
 
 /// The longest rule file, in bytes.
@@ -25,75 +32,115 @@ enum Format {
     Fcl,
 }
 
-/// A model being read from `text`.
+/// Where a part of the model is in the file.
+#[derive(Clone, Copy, Default)]
+struct Location {
+    /// The byte offset of its start.
+    offset: usize,
+    /// Whether the model holds the file's text unchanged, so that an offset in one applies to the other.
+    verbatim: bool,
+}
+
+/// How to convert another format's membership function to an FLL shape.
+#[derive(Clone, Copy)]
+struct ShapeMapping {
+    /// The shape's name in FLL.
+    kind: &'static str,
+    /// For each FLL parameter, its index among the other format's parameters. Empty if the shape takes
+    /// any number of parameters, in the same order.
+    order: &'static [usize],
+}
+
+const fn maps_to(kind: &'static str, order: &'static [usize]) -> ShapeMapping {
+    ShapeMapping { kind, order }
+}
+
+/// A model under construction, with the source locations of its parts.
 struct Draft<'a> {
     text: &'a str,
     model: Model,
-    /// Where each part begins, and whether its text in the model is the file's, byte for byte.
-    places: BTreeMap<Place, (usize, bool)>,
+    locations: BTreeMap<Place, Location>,
     /// The offset and the text of each [`Finding::Ambiguous`].
     notes: Vec<(usize, String)>,
 }
 
 impl<'a> Draft<'a> {
     fn new(text: &'a str) -> Self {
-        Self { text, model: Model::default(), places: BTreeMap::new(), notes: Vec::new() }
+        Self { text, model: Model::default(), locations: BTreeMap::new(), notes: Vec::new() }
     }
 
-    /// A mistake at `part`, which is a slice of the text.
-    fn mistake(&self, part: &str, cause: impl Into<String>) -> Mistake {
+    /// Builds an error located at `part`, which must be a slice of the text.
+    fn error(&self, part: &str, cause: impl Into<String>) -> SyntaxError {
         (offset_in(self.text, part), cause.into())
     }
 
+    /// Records a construct that other tools interpret differently.
     fn note(&mut self, part: &str, note: impl Into<String>) {
-        self.notes.push(self.mistake(part, note));
+        self.notes.push(self.error(part, note));
     }
 
-    fn locate(&mut self, place: Place, part: &str, verbatim: bool) {
-        self.places.insert(place, (offset_in(self.text, part), verbatim));
+    /// Records that `place` starts at `part`. Errors in it are reported at its start.
+    fn set_location(&mut self, place: Place, part: &str) {
+        let offset = offset_in(self.text, part);
+        self.locations.insert(place, Location { offset, verbatim: false });
     }
 
-    fn number(&self, word: &str) -> Result<f32, Mistake> {
+    /// Records that the model holds `part` unchanged, so errors can point inside it.
+    fn set_verbatim_location(&mut self, place: Place, part: &str) {
+        let offset = offset_in(self.text, part);
+        self.locations.insert(place, Location { offset, verbatim: true });
+    }
+
+    fn number(&self, word: &str) -> Result<f32, SyntaxError> {
         word.parse().map_err(|_| {
             let hint =
                 if word.contains(',') { format!(": {DECIMAL_COMMA}") } else { String::new() };
-            self.mistake(word, format!("expected a number, not `{word:.40}`{hint}"))
+            self.error(word, format!("expected a number, not `{word:.40}`{hint}"))
         })
     }
 
-    fn keyword<T: Copy>(&self, word: &str, what: &str, table: &[(&str, T)]) -> Result<T, Mistake> {
-        crate::names::look_up(word, what, table).map_err(|cause| self.mistake(word, cause))
+    /// Looks up a keyword. `what` describes the expected word in the error message.
+    fn keyword<T: Copy>(
+        &self,
+        word: &str,
+        what: &str,
+        table: &[(&str, T)],
+    ) -> Result<T, SyntaxError> {
+        crate::names::look_up(word, what, table).map_err(|cause| self.error(word, cause))
     }
 
-    /// `line_starts` are those of the file.
-    fn compile(mut self, line_starts: &[usize]) -> Result<Engine, Mistake> {
+    /// Compiles the model, and converts the place of any error to an offset in the file.
+    fn compile(mut self, line_starts: &[usize]) -> Result<Engine, SyntaxError> {
         self.notes.sort();
         let finding = |(offset, note): (usize, String)| Finding::Ambiguous {
             line: line_starts.partition_point(|&start| start <= offset),
             note,
         };
-        Engine::compile(self.model, self.notes.into_iter().map(finding).collect()).map_err(
-            |fault| {
-                let (start, verbatim) = self.places.get(&fault.place).copied().unwrap_or_default();
-                let cause = match (fault.error, fault.place) {
-                    (Error::Invalid { cause, .. }, Place::Rule(..)) => cause,
-                    (error, _) => error.to_string(),
-                };
-                (start + if verbatim { fault.offset } else { 0 }, cause)
-            },
-        )
+        let findings = self.notes.into_iter().map(finding).collect();
+        Engine::compile(self.model, findings).map_err(|fault| {
+            let location = self.locations.get(&fault.place).copied().unwrap_or_default();
+            let cause = match (fault.error, fault.place) {
+                // The line number identifies the rule, so the message need not quote it.
+                (Error::Invalid { cause, .. }, Place::Rule(..)) => cause,
+                (error, _) => error.to_string(),
+            };
+            let inner_offset = if location.verbatim { fault.offset } else { 0 };
+            (location.offset + inner_offset, cause)
+        })
     }
 }
 
-/// The shape that FLL calls `kind`, and its height. A word that is a name stands for an input.
+/// Builds the FLL shape `kind` from its parameters, and returns it with its height. A parameter
+/// that is a name refers to an input variable, and makes the shape parametric.
 fn shape_from_words(
     draft: &Draft<'_>,
     kind: &str,
     words: &[&str],
-) -> Result<(Shape, f32), Mistake> {
+) -> Result<(Shape, f32), SyntaxError> {
     let mut numbers = Vec::new();
     let mut inputs = Vec::new();
     for (position, &word) in words.iter().enumerate() {
+        // `inf` and `nan` start with a letter, but are numbers.
         let is_name = word.starts_with(|c: char| c.is_alphabetic() || c == '_')
             && word.parse::<f32>().is_err();
         if is_name {
@@ -102,11 +149,11 @@ fn shape_from_words(
         numbers.push(if is_name { 0.0 } else { draft.number(word)? });
     }
     let (shape, height) =
-        Shape::from_numbers(kind, &numbers).map_err(|cause| draft.mistake(kind, cause))?;
+        Shape::from_numbers(kind, &numbers).map_err(|cause| draft.error(kind, cause))?;
     Ok((if inputs.is_empty() { shape } else { Shape::Parametric(shape.into(), inputs) }, height))
 }
 
-/// The lines that are not blank, trimmed.
+/// Iterates over the non-blank lines, trimmed.
 fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
 }
@@ -117,7 +164,8 @@ fn line_starts(text: &str) -> Vec<usize> {
     [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect()
 }
 
-fn error_at(file: &str, text: &str, (offset, cause): Mistake) -> ParseError {
+/// Converts an error's byte offset to a line and column.
+fn error_at(file: &str, text: &str, (offset, cause): SyntaxError) -> ParseError {
     let before = text.get(..offset).unwrap_or(text);
     let starts = line_starts(before);
     let column = before[starts[starts.len() - 1]..].chars().count() + 1;
@@ -141,7 +189,7 @@ impl Format {
         }
     }
 
-    /// At least one engine.
+    /// Reads every engine in the text. On success there is at least one.
     fn read_all(self, file: &str, text: &str) -> Result<Vec<Engine>, ParseError> {
         let text = text.trim_start_matches('\u{feff}');
         let compile = |drafts: Vec<Draft<'_>>| {
@@ -156,7 +204,7 @@ impl Format {
             Self::Fis => compile(vec![fis::read(text)?]),
             Self::Fcl => compile(fcl::read(&fcl::blank_comments(text)?)?),
         };
-        attempt().map_err(|mistake| error_at(file, text, mistake))
+        attempt().map_err(|error| error_at(file, text, error))
     }
 
     fn read(self, file: &str, text: &str) -> Result<Engine, ParseError> {

@@ -1,4 +1,9 @@
-//! Rewriting a model so that fuzzylite 6 gives the same values, and listing what cannot be rewritten.
+//! Rewrites a model so that fuzzylite 6 computes the same values, and lists what cannot be
+//! rewritten.
+//!
+//! This crate accepts more than fuzzylite does. The rewriter makes one pass for each kind of
+//! difference: names, sets, defuzzifiers, hedges and rule order. Every pass preserves the model's
+//! values in this crate. A construct with no equivalent is left unchanged and reported.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,37 +15,38 @@ use crate::{
     Activation, Defuzzifier, Engine, Model, Output, RuleBlock, SNorm, Set, Shape, Variable,
 };
 
-/// The words that fuzzylite reads as part of a rule's grammar, wherever they stand.
+/// The words that fuzzylite treats as keywords anywhere in a rule, and which therefore cannot be
+/// names.
 const KEYWORDS: [&str; 10] =
     ["if", "is", "then", "with", "any", "not", "very", "somewhat", "seldom", "extremely"];
 
 pub(super) struct Portable {
-    /// It has the values of the original here, whatever the obstacles.
+    /// The rewritten model. In this crate it computes the same values as the original.
     pub model: Model,
     /// What fuzzylite cannot read, or would evaluate differently.
-    pub obstacles: Vec<String>,
+    pub unsupported: Vec<String>,
 }
 
 struct Rewriter<'a> {
     engine: &'a Engine,
     model: Model,
     rules: Vec<Rule>,
-    obstacles: Vec<String>,
+    unsupported: Vec<String>,
 }
 
 impl Portable {
     pub fn of(engine: &Engine) -> Self {
         let rules = engine.parsed().rules.clone();
         let mut rewriter =
-            Rewriter { engine, model: engine.model().clone(), rules, obstacles: Vec::new() };
-        rewriter.names();
-        rewriter.sets();
+            Rewriter { engine, model: engine.model().clone(), rules, unsupported: Vec::new() };
+        rewriter.rewrite_names();
+        rewriter.rewrite_sets();
         for output in 0..engine.model().outputs.len() {
-            rewriter.defuzzifier(output);
+            rewriter.rewrite_defuzzifier(output);
         }
-        rewriter.hedges();
-        rewriter.order();
-        let Rewriter { mut model, rules, obstacles, .. } = rewriter;
+        rewriter.rewrite_hedges();
+        rewriter.reorder_rules();
+        let Rewriter { mut model, rules, unsupported, .. } = rewriter;
         let texts: Vec<String> = rules.iter().map(|rule| rule.text(&model)).collect();
         for block in &mut model.blocks {
             block.rules.clear();
@@ -48,7 +54,7 @@ impl Portable {
         for (rule, text) in rules.iter().zip(texts) {
             model.blocks[rule.block].rules.push(text);
         }
-        Self { model, obstacles }
+        Self { model, unsupported }
     }
 }
 
@@ -56,8 +62,9 @@ fn variables_mut(model: &mut Model) -> impl Iterator<Item = &mut Variable> {
     model.inputs.iter_mut().chain(model.outputs.iter_mut().map(|output| &mut output.variable))
 }
 
-/// Changes only underscores and hyphens, which this crate ignores when it looks a name up.
-fn rename(names: Vec<&mut String>, reserved: &[&str], obstacles: &mut Vec<String>) {
+/// Makes names valid in fuzzylite. Only underscores and hyphens change, and this crate ignores
+/// those in lookups, so the original names still work.
+fn rename(names: Vec<&mut String>, reserved: &[&str], unsupported: &mut Vec<String>) {
     let mut taken: BTreeSet<String> = names.iter().map(|name| name.to_string()).collect();
     for name in names {
         let mut new = name.replace('-', "_");
@@ -65,7 +72,7 @@ fn rename(names: Vec<&mut String>, reserved: &[&str], obstacles: &mut Vec<String
             new.push('_');
         }
         if !new.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c)) {
-            obstacles
+            unsupported
                 .push(format!("the name `{name}`, which is not ASCII letters, digits and `_`"));
         } else if new != *name {
             while !taken.insert(new.clone()) {
@@ -76,9 +83,11 @@ fn rename(names: Vec<&mut String>, reserved: &[&str], obstacles: &mut Vec<String
     }
 }
 
-/// The hedges with `pow` spelt as `very` and `somewhat`, where its power is a power of two.
-fn plain_hedges(hedges: &[Hedge]) -> Vec<Hedge> {
-    let spell = |&hedge: &Hedge| match hedge {
+/// Replaces each `pow` whose exponent is a power of two with repeated `very` (square) or `somewhat`
+/// (square root).
+fn portable_hedges(hedges: &[Hedge]) -> Vec<Hedge> {
+    let expand = |&hedge: &Hedge| match hedge {
+        // `frexpf` returns a mantissa of 0.5 exactly when the power is 2^(exponent − 1).
         Hedge::Power(power) => match libm::frexpf(power) {
             (0.5, exponent @ 1..) => vec![Hedge::Very; exponent as usize - 1],
             (0.5, exponent) => vec![Hedge::Somewhat; (1 - exponent) as usize],
@@ -86,23 +95,27 @@ fn plain_hedges(hedges: &[Hedge]) -> Vec<Hedge> {
         },
         _ => vec![hedge],
     };
-    hedges.iter().flat_map(spell).collect()
+    hedges.iter().flat_map(expand).collect()
 }
 
-fn plain_claim(proposition: &Proposition, negated: bool) -> Proposition {
-    let hedges = negated.then_some(Hedge::Not).into_iter().chain(plain_hedges(&proposition.hedges));
+fn portable_proposition(proposition: &Proposition, negated: bool) -> Proposition {
+    let hedges =
+        negated.then_some(Hedge::Not).into_iter().chain(portable_hedges(&proposition.hedges));
     Proposition { hedges: hedges.collect(), ..proposition.clone() }
 }
 
-/// The condition, or its negation, with each `not` moved onto a set by De Morgan's laws if `dual`.
-fn plain_condition(condition: &Condition, negated: bool, dual: bool) -> Condition {
+/// Rewrites a condition, negated if `negated`. If AND and OR are `dual`, De Morgan's laws push each
+/// `not` down to the propositions, since fuzzylite cannot negate a bracket.
+fn portable_condition(condition: &Condition, negated: bool, dual: bool) -> Condition {
     let each = |parts: &[Condition]| {
-        parts.iter().map(|part| plain_condition(part, negated, dual)).collect()
+        parts.iter().map(|part| portable_condition(part, negated, dual)).collect()
     };
     match (condition, negated) {
-        (Condition::Is(proposition), _) => Condition::Is(plain_claim(proposition, negated)),
-        (Condition::Not(inner), _) if dual => plain_condition(inner, !negated, dual),
-        (Condition::Not(inner), _) => Condition::Not(plain_condition(inner, false, dual).into()),
+        (Condition::Is(proposition), _) => {
+            Condition::Is(portable_proposition(proposition, negated))
+        }
+        (Condition::Not(inner), _) if dual => portable_condition(inner, !negated, dual),
+        (Condition::Not(inner), _) => Condition::Not(portable_condition(inner, false, dual).into()),
         (Condition::And(parts), false) | (Condition::Or(parts), true) => {
             Condition::And(each(parts))
         }
@@ -110,6 +123,7 @@ fn plain_condition(condition: &Condition, negated: bool, dual: bool) -> Conditio
     }
 }
 
+/// Whether the condition or any part of it satisfies `wanted`.
 fn contains(condition: &Condition, wanted: fn(&Condition) -> bool) -> bool {
     wanted(condition)
         || match condition {
@@ -121,7 +135,8 @@ fn contains(condition: &Condition, wanted: fn(&Condition) -> bool) -> bool {
         }
 }
 
-/// A function's text for fuzzylite, which does not limit a degree to 0 to 1.
+/// Formats a function for fuzzylite, adding the clamp to 0 to 1 that fuzzylite does not apply to a
+/// degree. Keeps the original text if only its spacing would change.
 fn function_text(original: &str, formula: &Formula, model: &Model, is_degree: bool) -> String {
     let mut text = formula.text(model, "~");
     if is_degree && !formula.is_clamped() {
@@ -130,14 +145,17 @@ fn function_text(original: &str, formula: &Formula, model: &Model, is_degree: bo
     if text.replace(' ', "") == original.replace(' ', "") { original.into() } else { text }
 }
 
-/// What keeps fuzzylite from giving a set the same meaning, after it is rewritten.
+/// Rewrites a set if possible, and otherwise returns why fuzzylite cannot express it. `defuzzifier`
+/// is `None` for an input's set.
 fn rewrite_set(set: &mut Set, defuzzifier: Option<Defuzzifier>) -> Option<&'static str> {
     let weighted = defuzzifier.is_some_and(Defuzzifier::is_weighted);
     let takes_values = defuzzifier.is_some_and(Defuzzifier::takes_values);
     match (&set.shape, set.shape.point()) {
         (Shape::Type2(_), _) => Some("is a type-2 set"),
         (Shape::Parametric(..), _) => Some("takes numbers from inputs"),
-        (Shape::Arc(..) | Shape::SemiEllipse(..), _) => Some("has a shape of later versions"),
+        (Shape::Arc(..) | Shape::SemiEllipse(..), _) => {
+            Some("has a shape that was added after version 6")
+        }
         (_, Some(point)) if takes_values => {
             set.shape = Shape::Constant(point);
             None
@@ -150,31 +168,31 @@ fn rewrite_set(set: &mut Set, defuzzifier: Option<Defuzzifier>) -> Option<&'stat
             {
                 set.shape = Shape::Ramp(zero as f32, one as f32);
             }
-            let same = matches!(set.shape, Shape::Ramp(..) | Shape::Sigmoid(..));
-            (!same || set.height != 1.0).then_some("is inverted differently there")
+            let has_same_inverse = matches!(set.shape, Shape::Ramp(..) | Shape::Sigmoid(..));
+            (!has_same_inverse || set.height != 1.0).then_some("fuzzylite inverts differently")
         }
         _ => None,
     }
 }
 
 impl Rewriter<'_> {
-    fn names(&mut self) {
+    fn rewrite_names(&mut self) {
         // In fuzzylite, `x` in any function is that function's own argument.
         let sets = self.engine.parsed().sets.iter().flatten();
         let functions_read_x = (sets.flat_map(Membership::variables))
             .any(|variable| self.model.variable(variable).name == "x");
         let names = variables_mut(&mut self.model).map(|variable| &mut variable.name).collect();
-        rename(names, if functions_read_x { &["x"] } else { &[] }, &mut self.obstacles);
+        rename(names, if functions_read_x { &["x"] } else { &[] }, &mut self.unsupported);
         for variable in variables_mut(&mut self.model) {
             rename(
                 variable.sets.iter_mut().map(|set| &mut set.name).collect(),
                 &[],
-                &mut self.obstacles,
+                &mut self.unsupported,
             );
         }
     }
 
-    fn sets(&mut self) {
+    fn rewrite_sets(&mut self) {
         let renamed = self.model.clone();
         let inputs = renamed.inputs.len();
         for (index, variable) in variables_mut(&mut self.model).enumerate() {
@@ -182,13 +200,13 @@ impl Rewriter<'_> {
             let defuzzifier = output.map(|output| output.defuzzifier);
             // fuzzylite's caller always sets every input, so only a held value depends on this.
             if variable.initial.is_some() && output.is_some_and(|output| output.hold) {
-                self.obstacles.push(format!("the initial value of `{}`", variable.name));
+                self.unsupported.push(format!("the initial value of `{}`", variable.name));
             } else {
                 variable.initial = None;
             }
             for (set, membership) in variable.sets.iter_mut().zip(&self.engine.parsed().sets[index])
             {
-                let mut obstacle = rewrite_set(set, defuzzifier);
+                let mut reason = rewrite_set(set, defuzzifier);
                 if let (Shape::Function(text), Membership::Function(formula)) =
                     (&mut set.shape, membership)
                 {
@@ -196,42 +214,47 @@ impl Rewriter<'_> {
                     *text = function_text(text, formula, &renamed, is_degree);
                     // fuzzylite defuzzifies the outputs in the order in which they are declared.
                     if formula.variables().any(|used| used > index && used >= inputs) {
-                        obstacle = Some("uses an output that is declared after it");
+                        reason = Some("uses an output that is declared after it");
                     }
                 }
-                let describe = |why: &str| {
-                    format!("the set `{}` of `{}`, which {why}", set.name, variable.name)
-                };
-                self.obstacles.extend(obstacle.map(describe));
+                if let Some(reason) = reason {
+                    self.unsupported.push(format!(
+                        "the set `{}` of `{}`, which {reason}",
+                        set.name, variable.name
+                    ));
+                }
             }
         }
     }
 
-    fn defuzzifier(&mut self, index: usize) {
+    fn rewrite_defuzzifier(&mut self, index: usize) {
         let variable = self.model.inputs.len() + index;
         let name = self.model.variable(variable).name.clone();
         if self.model.outputs[index].defuzzifier == Defuzzifier::AverageOfMaxima
-            && self.average_by_weights(index).is_none()
+            && self.convert_to_weighted_average(index).is_none()
         {
-            self.obstacles.push(format!("the average of maxima of `{name}`"));
+            self.unsupported.push(format!("the average of maxima of `{name}`"));
         }
         // fuzzylite treats all of an output's sets as it treats the first one that fires.
         let Output { variable, defuzzifier, .. } = &self.model.outputs[index];
         if *defuzzifier == Defuzzifier::MeanOfMaximum && variable.sets.len() > 1 {
-            self.obstacles.push(format!(
+            self.unsupported.push(format!(
                 "the mean of maximum of `{name}` where plateaus tie, since it takes only the first"
             ));
         }
         let values = variable.sets.iter().filter(|set| set.shape.is_sugeno()).count();
         if defuzzifier.is_weighted() && (1..variable.sets.len()).contains(&values) {
-            self.obstacles
+            self.unsupported
                 .push(format!("both Takagi-Sugeno values and Tsukamoto sets in `{name}`"));
         }
     }
 
-    /// Turns an average of maxima into a weighted average. That sums the rules for a set, so unless
-    /// the aggregation is the sum they are first joined into one rule by OR.
-    fn average_by_weights(&mut self, index: usize) -> Option<()> {
+    /// Converts an average of maxima to a weighted average, or returns `None` and changes nothing.
+    ///
+    /// Each set becomes a constant at the middle of its peak. A weighted average sums the rules
+    /// that conclude a set, so for any other aggregation those rules are first joined into one by
+    /// OR.
+    fn convert_to_weighted_average(&mut self, index: usize) -> Option<()> {
         let variable = self.model.inputs.len() + index;
         let mut output = self.model.outputs[index].clone();
         let aggregation = output.aggregation_norm();
@@ -264,18 +287,23 @@ impl Rewriter<'_> {
             let Rule { block, weight, .. } = *rules[0];
             let wanted = RuleBlock { or: aggregation, rules: Vec::new(), ..blocks[block].clone() };
             let can_join = |rule: &&Rule| {
-                let own = &self.model.blocks[rule.block];
-                (own.and, own.activation, rule.weight) == (wanted.and, Activation::General, weight)
+                let rule_block = &self.model.blocks[rule.block];
+                (rule_block.and, rule_block.activation, rule.weight)
+                    == (wanted.and, Activation::General, weight)
                     && (weight == 1.0 || aggregation == SNorm::Maximum)
-                    && (own.or == aggregation
+                    && (rule_block.or == aggregation
                         || !contains(&rule.condition, |part| matches!(part, Condition::Or(_))))
                     && rule.conclusions.iter().all(|proposition| proposition.hedges.is_empty())
             };
-            rules.iter().all(can_join).then_some(())?;
+            if !rules.iter().all(can_join) {
+                return None;
+            }
             let same_operators =
                 |other: &RuleBlock| RuleBlock { rules: Vec::new(), ..other.clone() } == wanted;
             let block = blocks.iter().position(same_operators).unwrap_or(blocks.len());
-            blocks.extend((block == blocks.len()).then_some(wanted));
+            if block == blocks.len() {
+                blocks.push(wanted);
+            }
             let condition =
                 Condition::Or(rules.iter().map(|rule| rule.condition.clone()).collect());
             let conclusions = vec![Proposition { variable, hedges: Vec::new(), set }];
@@ -294,20 +322,21 @@ impl Rewriter<'_> {
         Some(())
     }
 
-    fn hedges(&mut self) {
+    fn rewrite_hedges(&mut self) {
         for rule in &mut self.rules {
             let block = &self.model.blocks[rule.block];
-            rule.condition = plain_condition(&rule.condition, false, block.and.dual() == block.or);
+            rule.condition =
+                portable_condition(&rule.condition, false, block.and.dual() == block.or);
             rule.conclusions = rule
                 .conclusions
                 .iter()
-                .map(|proposition| plain_claim(proposition, false))
+                .map(|proposition| portable_proposition(proposition, false))
                 .collect();
             let propositions = rule.condition.propositions().into_iter().chain(&rule.conclusions);
             let power = propositions
                 .flat_map(|proposition| &proposition.hedges)
                 .find(|hedge| matches!(hedge, Hedge::Power(_)));
-            let obstacle = if let Some(power) = power {
+            let reason = if let Some(power) = power {
                 format!("the hedge `{power}`")
             } else if contains(&rule.condition, |part| matches!(part, Condition::Not(_))) {
                 "`not` before a bracket, under an AND and an OR that are not a De Morgan pair,"
@@ -319,38 +348,41 @@ impl Rewriter<'_> {
             } else {
                 continue;
             };
-            self.obstacles.push(format!("{obstacle} in `{:.100}`", rule.text(&self.model)));
+            self.unsupported.push(format!("{reason} in `{:.100}`", rule.text(&self.model)));
         }
     }
 
-    /// fuzzylite runs rules as they are written, so a rule that reads an output must come after
-    /// those that conclude it.
-    fn order(&mut self) {
-        let first_too_early = |rules: &[Rule]| {
+    /// fuzzylite evaluates rules in source order, so a rule that reads an output must come after
+    /// the rules that conclude it.
+    fn reorder_rules(&mut self) {
+        let first_read_too_early = |rules: &[Rule]| {
             let mut read = BTreeSet::new();
-            rules.iter().find_map(|rule| {
-                read.extend(
-                    rule.condition.propositions().iter().map(|proposition| proposition.variable),
-                );
-                rule.conclusions
-                    .iter()
-                    .map(|proposition| proposition.variable)
-                    .find(|output| read.contains(output))
-            })
+            for rule in rules {
+                for proposition in rule.condition.propositions() {
+                    read.insert(proposition.variable);
+                }
+                if let Some(late) =
+                    rule.conclusions.iter().find(|conclusion| read.contains(&conclusion.variable))
+                {
+                    return Some(late.variable);
+                }
+            }
+            None
         };
         self.rules.sort_by_key(|rule| rule.block);
-        if first_too_early(&self.rules).is_none() {
+        if first_read_too_early(&self.rules).is_none() {
             return;
         }
         let order = &self.engine.parsed().order;
         let blocks = &self.model.blocks;
+        // Rules stay in their blocks, and keep their order if the activation method compares them.
         self.rules.sort_by_cached_key(|rule| {
             let stage = order.iter().position(|&output| rule.concludes(output));
             (rule.block, stage.filter(|_| !blocks[rule.block].activation.compares_rules()))
         });
-        if let Some(output) = first_too_early(&self.rules) {
+        if let Some(output) = first_read_too_early(&self.rules) {
             let name = &self.model.variable(output).name;
-            self.obstacles
+            self.unsupported
                 .push(format!("a rule block that reads `{name}` before a later one concludes it"));
         }
     }

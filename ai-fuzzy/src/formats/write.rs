@@ -1,21 +1,23 @@
-//! Writing FLL.
+//! The FLL writer. [`write_fll`] writes a model unchanged, and [`Engine::to_fll`] first rewrites it
+//! for fuzzylite 6.
 
 use super::portable::Portable;
 use crate::{Defuzzifier, Engine, Error, Lower, Model, Output, Shape, Variable};
 
-/// Free text as one line that starts no comment.
+/// Puts free text on one line. FLL has no escapes, so `#`, which would start a comment, becomes the
+/// full-width `＃`.
 fn one_line(text: &str) -> String {
     text.replace('#', "＃").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn heading(lines: &mut Vec<String>, section: &str, name: &str, description: &str) {
+fn write_heading(lines: &mut Vec<String>, section: &str, name: &str, description: &str) {
     lines.push(format!("{section}: {}", one_line(name)).trim_end().into());
     if !description.trim().is_empty() {
         lines.push(format!("  description: {}", one_line(description)));
     }
 }
 
-/// A shape's kind and numbers, and its height unless that is 1.
+/// Formats a shape's kind and parameters, followed by its height unless that is 1.
 fn shape_text(shape: &Shape, height: f32) -> String {
     let (kind, numbers) = shape.to_numbers();
     let mut words: Vec<String> = numbers.iter().map(f32::to_string).collect();
@@ -28,21 +30,31 @@ fn shape_text(shape: &Shape, height: f32) -> String {
         }
         _ => {}
     }
-    words.extend((height != 1.0 && !shape.is_sugeno()).then(|| height.to_string()));
+    if height != 1.0 && !shape.is_sugeno() {
+        words.push(height.to_string());
+    }
     format!("{kind} {}", words.join(" "))
 }
 
-fn variable(lines: &mut Vec<String>, section: &str, variable: &Variable, more: &[String]) {
+/// Writes a variable's section. `extra_keys` are the lines that only an output has.
+fn write_variable(
+    lines: &mut Vec<String>,
+    section: &str,
+    variable: &Variable,
+    extra_keys: &[String],
+) {
     let Variable { name, description, range: [low, high], clamp, enabled, initial, sets } =
         variable;
-    heading(lines, section, name, description);
+    write_heading(lines, section, name, description);
     lines.extend([
         format!("  enabled: {enabled}"),
         format!("  range: {low} {high}"),
         format!("  lock-range: {clamp}"),
     ]);
-    lines.extend(initial.map(|value| format!("  initial: {value}")));
-    lines.extend_from_slice(more);
+    if let Some(value) = initial {
+        lines.push(format!("  initial: {value}"));
+    }
+    lines.extend_from_slice(extra_keys);
     for set in sets {
         lines.push(format!("  term: {} {}", set.name, shape_text(&set.shape, set.height)));
         if let Shape::Type2(footprint) = &set.shape {
@@ -56,12 +68,13 @@ fn variable(lines: &mut Vec<String>, section: &str, variable: &Variable, more: &
     }
 }
 
-/// The model exactly as it is. `resolution` gives the samples that fuzzylite is to take of an output.
+/// Writes a model as FLL, without rewriting anything. `resolution` returns the number of samples
+/// that fuzzylite should use to defuzzify an output.
 pub(crate) fn write_fll(model: &Model, resolution: fn(&Output) -> u32) -> String {
     let lines = &mut Vec::new();
-    heading(lines, "Engine", &model.name, &model.description);
+    write_heading(lines, "Engine", &model.name, &model.description);
     for input in &model.inputs {
-        variable(lines, "InputVariable", input, &[]);
+        write_variable(lines, "InputVariable", input, &[]);
     }
     for output in &model.outputs {
         // fuzzylite needs an aggregation and a resolution for the defuzzifiers that sample.
@@ -72,7 +85,7 @@ pub(crate) fn write_fll(model: &Model, resolution: fn(&Output) -> u32) -> String
             Defuzzifier::AverageOfMaxima => (Some(output.aggregation_norm()), String::new()),
             _ => (Some(output.aggregation_norm()), format!(" {}", resolution(output))),
         };
-        let more = [
+        let extra_keys = [
             format!(
                 "  aggregation: {}",
                 aggregation.map_or("none".into(), |norm| format!("{norm:?}"))
@@ -84,10 +97,10 @@ pub(crate) fn write_fll(model: &Model, resolution: fn(&Output) -> u32) -> String
             ),
             format!("  lock-previous: {}", output.hold),
         ];
-        variable(lines, "OutputVariable", &output.variable, &more);
+        write_variable(lines, "OutputVariable", &output.variable, &extra_keys);
     }
     for block in &model.blocks {
-        heading(lines, "RuleBlock", &block.name, &block.description);
+        write_heading(lines, "RuleBlock", &block.name, &block.description);
         lines.extend([
             format!("  enabled: {}", block.enabled),
             format!("  conjunction: {:?}", block.and),
@@ -100,14 +113,15 @@ pub(crate) fn write_fll(model: &Model, resolution: fn(&Output) -> u32) -> String
     lines.join("\n") + "\n"
 }
 
-/// A power of ten that puts 50 samples across the narrowest set, from 1,000 to 1,000,000.
+/// Returns the smallest power of ten, from 1,000 to 1,000,000, that puts 50 samples across the
+/// narrowest set.
 fn resolution(output: &Output) -> u32 {
     let [low, high] = output.variable.range.map(f64::from);
     let ranges = output.variable.sets.iter().filter_map(|set| set.shape.natural_range());
     let narrowest =
         ranges.map(|[a, b]| b - a).filter(|&width| width > 0.0).fold(high - low, f64::min);
-    let enough = |samples: &u32| f64::from(*samples) * narrowest >= 50.0 * (high - low);
-    [1_000, 10_000, 100_000].into_iter().find(enough).unwrap_or(1_000_000)
+    let is_enough = |samples: &u32| f64::from(*samples) * narrowest >= 50.0 * (high - low);
+    [1_000, 10_000, 100_000].into_iter().find(is_enough).unwrap_or(1_000_000)
 }
 
 impl Engine {
@@ -120,10 +134,10 @@ impl Engine {
     /// What fuzzylite cannot express is written in this crate's own terms, and listed in comments at
     /// the top. [`try_to_fll`](Self::try_to_fll) gives that list as an error.
     pub fn to_fll(&self) -> String {
-        let Portable { model, obstacles } = Portable::of(self);
+        let Portable { model, unsupported } = Portable::of(self);
         let comment =
             |obstacle: &String| format!("# fuzzylite 6 cannot express {}\n", one_line(obstacle));
-        obstacles.iter().map(comment).collect::<String>() + &write_fll(&model, resolution)
+        unsupported.iter().map(comment).collect::<String>() + &write_fll(&model, resolution)
     }
 
     /// [`to_fll`](Self::to_fll), for a file that must run in fuzzylite 6.
@@ -145,11 +159,11 @@ impl Engine {
     ///
     /// [`Error::Inexpressible`], with each part that fuzzylite cannot read or would evaluate differently.
     pub fn try_to_fll(&self) -> Result<String, Error> {
-        let Portable { model, obstacles } = Portable::of(self);
-        if obstacles.is_empty() {
+        let Portable { model, unsupported } = Portable::of(self);
+        if unsupported.is_empty() {
             Ok(write_fll(&model, resolution))
         } else {
-            Err(Error::Inexpressible(obstacles))
+            Err(Error::Inexpressible(unsupported))
         }
     }
 }

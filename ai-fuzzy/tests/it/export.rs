@@ -76,7 +76,7 @@ fn what_fuzzylite_cannot_express_is_reported_and_still_read_back() {
     let unpaired = model().operators(TNorm::AlgebraicProduct, SNorm::Maximum, TNorm::Minimum);
     for (engine, expected) in [
         (fault("type2.fis"), "is a type-2 set"),
-        (fault("arc.fll"), "a shape of later versions"),
+        (fault("arc.fll"), "a shape that was added after version 6"),
         (fault("cogf-accu-max.fcl"), "the average of maxima of `y`"),
         (with_set("yavaş", Ramp(0.0, 1.0)), "the name `yavaş`"),
         (model().rule("if x is pow3 lo then y is on").build().unwrap(), "the hedge `pow3`"),

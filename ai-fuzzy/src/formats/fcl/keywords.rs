@@ -1,53 +1,58 @@
 //! The Fuzzy Control Language's names for norms, defuzzifiers and shapes.
 
-use crate::{Defuzzifier as D, SNorm as S, TNorm as T};
+use crate::formats::{ShapeMapping, maps_to};
+use crate::{Defuzzifier, SNorm, TNorm};
 
-pub(super) const ANDS: &[(&str, T)] = &[
-    ("MIN", T::Minimum),
-    ("PROD", T::AlgebraicProduct),
-    ("BDIF", T::BoundedDifference),
-    ("DMIN", T::DrasticProduct),
-    ("DPROD", T::DrasticProduct),
-    ("EPROD", T::EinsteinProduct),
-    ("HAMACHER", T::HamacherProduct),
-    ("HPROD", T::HamacherProduct),
-    ("NIPMIN", T::NilpotentMinimum),
-    ("NMIN", T::NilpotentMinimum),
+/// The t-norms, for `AND` and `ACT`. jFuzzyLogic and fuzzylite extend the standard with different
+/// names, so some norms appear twice.
+pub(super) const ANDS: &[(&str, TNorm)] = &[
+    ("MIN", TNorm::Minimum),
+    ("PROD", TNorm::AlgebraicProduct),
+    ("BDIF", TNorm::BoundedDifference),
+    ("DMIN", TNorm::DrasticProduct),
+    ("DPROD", TNorm::DrasticProduct),
+    ("EPROD", TNorm::EinsteinProduct),
+    ("HAMACHER", TNorm::HamacherProduct),
+    ("HPROD", TNorm::HamacherProduct),
+    ("NIPMIN", TNorm::NilpotentMinimum),
+    ("NMIN", TNorm::NilpotentMinimum),
 ];
-/// NSUM divides the whole shape by its highest point, which moves no defuzzifier.
-pub(super) const ORS: &[(&str, S)] = &[
-    ("MAX", S::Maximum),
-    ("ASUM", S::AlgebraicSum),
-    ("PROBOR", S::AlgebraicSum),
-    ("BSUM", S::BoundedSum),
-    ("NSUM", S::UnboundedSum),
-    ("SUM", S::UnboundedSum),
-    ("DMAX", S::DrasticSum),
-    ("DSUM", S::DrasticSum),
-    ("EINSTEIN", S::EinsteinSum),
-    ("ESUM", S::EinsteinSum),
-    ("HSUM", S::HamacherSum),
-    ("NIPMAX", S::NilpotentMaximum),
-    ("NMAX", S::NilpotentMaximum),
+/// The s-norms, for `OR` and `ACCU`. `NSUM` divides the whole sum by its maximum, which does not
+/// change any defuzzified value, so it is read as the plain sum.
+pub(super) const ORS: &[(&str, SNorm)] = &[
+    ("MAX", SNorm::Maximum),
+    ("ASUM", SNorm::AlgebraicSum),
+    ("PROBOR", SNorm::AlgebraicSum),
+    ("BSUM", SNorm::BoundedSum),
+    ("NSUM", SNorm::UnboundedSum),
+    ("SUM", SNorm::UnboundedSum),
+    ("DMAX", SNorm::DrasticSum),
+    ("DSUM", SNorm::DrasticSum),
+    ("EINSTEIN", SNorm::EinsteinSum),
+    ("ESUM", SNorm::EinsteinSum),
+    ("HSUM", SNorm::HamacherSum),
+    ("NIPMAX", SNorm::NilpotentMaximum),
+    ("NMAX", SNorm::NilpotentMaximum),
 ];
-pub(super) const METHODS: &[(&str, D)] = &[
-    ("COG", D::Centroid),
-    ("COGS", D::AverageOfMaxima),
-    ("COGF", D::AverageOfMaxima),
-    ("COGSS", D::WeightedSum),
-    ("COA", D::Bisector),
-    ("LM", D::SmallestOfMaximum),
-    ("MM", D::MeanOfMaximum),
-    ("RM", D::LargestOfMaximum),
+/// The defuzzifiers. `finish_output` adjusts `COGS` and `COGF` once the output's sets are known.
+pub(super) const METHODS: &[(&str, Defuzzifier)] = &[
+    ("COG", Defuzzifier::Centroid),
+    ("COGS", Defuzzifier::AverageOfMaxima),
+    ("COGF", Defuzzifier::AverageOfMaxima),
+    ("COGSS", Defuzzifier::WeightedSum),
+    ("COA", Defuzzifier::Bisector),
+    ("LM", Defuzzifier::SmallestOfMaximum),
+    ("MM", Defuzzifier::MeanOfMaximum),
+    ("RM", Defuzzifier::LargestOfMaximum),
 ];
-/// jFuzzyLogic's shapes: the name in FLL, and the order in which FLL takes the numbers.
-pub(super) const SHAPES: &[(&str, (&str, &[usize]))] = &[
-    ("TRIAN", ("Triangle", &[0, 1, 2])),
-    ("TRAPE", ("Trapezoid", &[0, 1, 2, 3])),
-    ("GAUSS", ("Gaussian", &[0, 1])),
-    ("GAUSS2", ("GaussianProduct", &[0, 1, 2, 3])),
-    ("GBELL", ("Bell", &[2, 0, 1])),
-    ("SIGM", ("Sigmoid", &[1, 0])),
-    ("COSINE", ("Cosine", &[1, 0])),
-    ("DSIGM", ("SigmoidDifference", &[1, 0, 2, 3])),
+/// jFuzzyLogic's membership functions.
+pub(super) const SHAPES: &[(&str, ShapeMapping)] = &[
+    ("TRIAN", maps_to("Triangle", &[0, 1, 2])),
+    ("TRAPE", maps_to("Trapezoid", &[0, 1, 2, 3])),
+    ("GAUSS", maps_to("Gaussian", &[0, 1])),
+    ("GAUSS2", maps_to("GaussianProduct", &[0, 1, 2, 3])),
+    ("GBELL", maps_to("Bell", &[2, 0, 1])),
+    ("SIGM", maps_to("Sigmoid", &[1, 0])),
+    ("COSINE", maps_to("Cosine", &[1, 0])),
+    ("DSIGM", maps_to("SigmoidDifference", &[1, 0, 2, 3])),
 ];

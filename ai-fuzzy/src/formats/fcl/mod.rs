@@ -1,25 +1,29 @@
-//! Reading the Fuzzy Control Language.
+//! The reader for the Fuzzy Control Language (FCL) of IEC 61131-7.
 //!
-//! A construct means what IEC 61131-7 says, and where the standard is silent what jFuzzyLogic does.
-//! Where a tool departs from that reading, the engine gets a note. A function block that fuzzylite
-//! wrote is known by its shapes, or by rules without semicolons, and keeps fuzzylite's meanings for
-//! what the standard does not define.
+//! Reading has two passes: `syntax` parses the function blocks, and this module converts each to a
+//! model. The conversion needs the whole block, because the tools that write FCL disagree and the
+//! dialect can only be inferred from its contents.
+//!
+//! A construct means what the standard says, or what jFuzzyLogic does where the standard is silent.
+//! A block written by fuzzylite keeps fuzzylite's meanings for what the standard does not define.
+//! Wherever a tool would give another result, the engine gets a note.
 
 mod keywords;
 mod syntax;
 mod terms;
 mod words;
 
-use self::syntax::{Declaration, FunctionBlock, VariableBlock};
+use self::syntax::{Declaration, Fallback, FunctionBlock, Setting, VariableBlock};
 pub(super) use self::words::blank_comments;
 use super::Draft;
 use crate::compile::Place;
-use crate::error::Mistake;
+use crate::error::SyntaxError;
 use crate::formula::Dialect;
 use crate::rule::Rule;
 use crate::{Defuzzifier, Output, RuleBlock, SNorm, Shape, TNorm, Variable, names};
 
-pub(super) fn read(text: &str) -> Result<Vec<Draft<'_>>, Mistake> {
+/// Reads every function block. Comments must already be blanked.
+pub(super) fn read(text: &str) -> Result<Vec<Draft<'_>>, SyntaxError> {
     let blocks = syntax::parse(text)?;
     let mut drafts =
         blocks.iter().map(|block| function_block(text, block)).collect::<Result<Vec<_>, _>>()?;
@@ -34,31 +38,33 @@ pub(super) fn read(text: &str) -> Result<Vec<Draft<'_>>, Mistake> {
     Ok(drafts)
 }
 
+/// Infers which tool wrote a block. fuzzylite has its own shape names, omits the semicolons after
+/// rules, and always writes a `RANGE`.
 fn dialect_of(block: &FunctionBlock<'_>) -> Dialect {
     let terms = || block.variables.iter().flat_map(|variable| &variable.terms);
     if terms().any(|term| term.is_jfuzzylogic()) {
         return Dialect::JFuzzyLogic;
     }
-    let has_own_shapes = terms().any(|term| term.is_fuzzylite());
+    let has_fuzzylite_shapes = terms().any(|term| term.is_fuzzylite());
     let has_rules = block.rule_blocks.iter().any(|rules| !rules.rules.is_empty());
     let has_semicolons = block.rule_blocks.iter().any(|rules| rules.has_semicolons);
     let has_all_ranges = block.variables.iter().all(|variable| variable.range.is_some());
-    if has_own_shapes || has_rules && !has_semicolons && has_all_ranges {
+    if has_fuzzylite_shapes || has_rules && !has_semicolons && has_all_ranges {
         Dialect::Fuzzylite
     } else {
         Dialect::JFuzzyLogic
     }
 }
 
-fn function_block<'a>(text: &'a str, block: &FunctionBlock<'a>) -> Result<Draft<'a>, Mistake> {
+fn function_block<'a>(text: &'a str, block: &FunctionBlock<'a>) -> Result<Draft<'a>, SyntaxError> {
     let mut draft = Draft::new(text);
     draft.model.name = block.name.into();
-    draft.locate(Place::Engine, block.keyword, false);
+    draft.set_location(Place::Engine, block.keyword);
     let dialect = dialect_of(block);
-    let sections = declare(&mut draft, block)?;
+    let sections = declare_variables(&mut draft, block)?;
     for (index, section) in sections.iter().enumerate() {
         if let Some(section) = section {
-            variable(&mut draft, index, section, dialect)?;
+            define_variable(&mut draft, index, section, dialect)?;
         }
     }
     for rules in &block.rule_blocks {
@@ -70,30 +76,35 @@ fn function_block<'a>(text: &'a str, block: &FunctionBlock<'a>) -> Result<Draft<
     Ok(draft)
 }
 
-/// Adds the variables with no sets yet, and gives the section of each, inputs first. As in
-/// jFuzzyLogic, a section decides what its variable is, and declares it if need be.
-fn declare<'a, 'b>(
+/// Adds every variable to the model, without its sets, and returns each one's `FUZZIFY` or
+/// `DEFUZZIFY` block, inputs first. As in jFuzzyLogic, that block decides whether the variable is
+/// an input or an output, and declares it if necessary.
+fn declare_variables<'a, 'b>(
     draft: &mut Draft<'a>,
     block: &'b FunctionBlock<'a>,
-) -> Result<Vec<Option<&'b VariableBlock<'a>>>, Mistake> {
+) -> Result<Vec<Option<&'b VariableBlock<'a>>>, SyntaxError> {
     let mut variables: Vec<(Declaration<'a>, Option<&VariableBlock<'a>>)> =
         block.declarations.iter().map(|&declaration| (declaration, None)).collect();
     for section in &block.variables {
         let VariableBlock { name, is_output, .. } = *section;
         let role = if is_output { "an output" } else { "an input" };
         let index = names::position(name, variables.iter().map(|variable| variable.0.name));
-        let index = index.unwrap_or_else(|| {
-            draft.note(
-                name,
-                format!("`{name:.60}` is not declared; as in jFuzzyLogic, it is taken as {role}"),
+        let index = match index {
+            Some(index) => index,
+            None => {
+                let note = format!(
+                    "`{name:.60}` is not declared; as in jFuzzyLogic, it is taken as {role}"
+                );
+                draft.note(name, note);
+                variables.push((Declaration { name, is_output, ..Declaration::default() }, None));
+                variables.len() - 1
+            }
+        };
+        let (declaration, existing) = &mut variables[index];
+        if existing.replace(section).is_some() {
+            return Err(
+                draft.error(name, format!("`{name:.60}` has a FUZZIFY or DEFUZZIFY block already"))
             );
-            variables.push((Declaration { name, is_output, ..Declaration::default() }, None));
-            variables.len() - 1
-        });
-        let (declaration, own) = &mut variables[index];
-        if own.replace(section).is_some() {
-            return Err(draft
-                .mistake(name, format!("`{name:.60}` has a FUZZIFY or DEFUZZIFY block already")));
         }
         if std::mem::replace(&mut declaration.is_output, is_output) != is_output {
             draft.note(name, format!("`{name:.60}` is not declared as {role}; as in jFuzzyLogic, this block makes it one"));
@@ -110,29 +121,32 @@ fn declare<'a, 'b>(
         } else {
             model.inputs.push(variable)
         }
-        draft.locate(Place::Variable { is_output, index, set: None }, name, false);
+        draft.set_location(Place::Variable { is_output, index, set: None }, name);
     }
     Ok(variables.into_iter().map(|variable| variable.1).collect())
 }
 
-fn variable(
+/// Fills in a variable's sets and range and, for an output, its defuzzification settings.
+fn define_variable(
     draft: &mut Draft<'_>,
     index: usize,
     section: &VariableBlock<'_>,
     dialect: Dialect,
-) -> Result<(), Mistake> {
+) -> Result<(), SyntaxError> {
     let mut variable = draft.model.variable(index).clone();
     let mut ranges = Vec::new();
     for (number, term) in section.terms.iter().enumerate() {
-        draft.locate(Place::of(&draft.model, index, Some(number)), term.name, false);
+        draft.set_location(Place::of(&draft.model, index, Some(number)), term.name);
         let ranged = term.to_set(draft, section.is_output, dialect)?;
         ranges.extend(ranged.range);
         variable.sets.push(ranged.set);
     }
-    variable.range = section.range.map_or(variable.range, |range| range.0);
-    let moves = variable.sets.iter().any(|set| matches!(set.shape, Shape::Parametric(..)));
+    variable.range = section.range.map_or(variable.range, |range| range.value);
+    let is_parametric = variable.sets.iter().any(|set| matches!(set.shape, Shape::Parametric(..)));
+    // An unbounded end of the range defaults to the extent of the sets, unless the variable is an
+    // output whose sets move with the inputs.
     let union = ranges.into_iter().reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-    if let Some(union) = union.filter(|_| !(moves && section.is_output)) {
+    if let Some(union) = union.filter(|_| !(is_parametric && section.is_output)) {
         for (end, natural) in
             variable.range.iter_mut().zip(union).filter(|(end, _)| end.is_infinite())
         {
@@ -143,87 +157,92 @@ fn variable(
         draft.model.inputs[index] = variable;
         return Ok(());
     };
-    // Points that all have one value make a range of no width, in which a set is a singleton.
+    // If all the points have the same x, the range has no width and each set is a singleton.
     if section.range.is_none() && variable.range[0] == variable.range[1] {
         for set in variable.sets.iter_mut().filter(|set| set.shape.is_straight()) {
             set.shape = Shape::Constant(variable.range[0]);
         }
     }
-    if let Some((_, at)) = section.range.filter(|_| moves) {
-        draft.note(at, "the sets are measured within this RANGE; jFuzzyLogic drops it when a variable moves a set");
+    if let Some(range) = section.range.filter(|_| is_parametric) {
+        draft.note(range.word, "the sets are measured within this RANGE; jFuzzyLogic drops it when a variable moves a set");
     }
     // jFuzzyLogic takes a missing DEFAULT as NC.
-    let (default, hold) =
-        section.default.map_or((None, dialect == Dialect::JFuzzyLogic), |default| default.0);
-    let defuzzifier = section.method.map_or(Defuzzifier::Centroid, |method| method.0);
+    let missing = Fallback { value: None, hold: dialect == Dialect::JFuzzyLogic };
+    let Fallback { value: default, hold } =
+        section.default.map_or(missing, |default| default.value);
+    let defuzzifier = section.method.map_or(Defuzzifier::Centroid, |method| method.value);
     let aggregation = section.accumulation.map(|norm| accumulation(draft, norm));
     draft.model.outputs[output] = Output { variable, aggregation, defuzzifier, default, hold };
     Ok(())
 }
 
-fn accumulation(draft: &mut Draft<'_>, (norm, word): (SNorm, &str)) -> SNorm {
+/// Returns the norm of an `ACCU` setting, with a note if tools disagree about it.
+fn accumulation(draft: &mut Draft<'_>, setting: Setting<'_, SNorm>) -> SNorm {
+    let Setting { value: norm, word } = setting;
     if word.eq_ignore_ascii_case("NSUM") {
         draft.note(word, "NSUM scales the whole sum, as the standard says; jFuzzyLogic and fuzzylite cut it off at 1, as BSUM does");
     }
     norm
 }
 
-/// Either operator implies the other: by De Morgan's law, except that jFuzzyLogic pairs its own
-/// names HAMACHER and EINSTEIN.
+/// Returns a rule block's AND and OR. If only one is given, the other is its De Morgan dual, except
+/// that jFuzzyLogic pairs `HAMACHER` with `EINSTEIN`.
 fn operators(
     draft: &mut Draft<'_>,
     block: &syntax::RuleBlock<'_>,
     dialect: Dialect,
 ) -> (TNorm, SNorm) {
-    let or_of = |(and, word): (TNorm, &str)| {
-        if word.eq_ignore_ascii_case("HAMACHER") { SNorm::EinsteinSum } else { and.dual() }
-    };
-    let and_of = |(or, word): (SNorm, &str)| match word.eq_ignore_ascii_case("EINSTEIN") {
-        true => TNorm::HamacherProduct,
-        false => {
-            TNorm::ALL.iter().map(|entry| entry.1).find(|and| and.dual() == or).unwrap_or_default()
+    let implied_or = |and: Setting<'_, TNorm>| {
+        if and.word.eq_ignore_ascii_case("HAMACHER") {
+            SNorm::EinsteinSum
+        } else {
+            and.value.dual()
         }
+    };
+    let implied_and = |or: Setting<'_, SNorm>| {
+        if or.word.eq_ignore_ascii_case("EINSTEIN") {
+            return TNorm::HamacherProduct;
+        }
+        let mut norms = TNorm::ALL.iter().map(|&(_, and)| and);
+        norms.find(|and| and.dual() == or.value).unwrap_or_default()
     };
     match (block.and, block.or) {
         (Some(and), Some(or)) => {
-            if or_of(and) != or.0 && dialect == Dialect::JFuzzyLogic {
+            if implied_or(and) != or.value && dialect == Dialect::JFuzzyLogic {
                 let note = format!(
                     "AND : {} and OR : {} are both used as written; jFuzzyLogic takes only the later one, and its partner",
-                    and.1, or.1
+                    and.word, or.word
                 );
-                draft.note(or.1, note);
+                draft.note(or.word, note);
             }
-            (and.0, or.0)
+            (and.value, or.value)
         }
-        (Some(and), None) => (and.0, or_of(and)),
-        (None, Some(or)) => (and_of(or), or.0),
+        (Some(and), None) => (and.value, implied_or(and)),
+        (None, Some(or)) => (implied_and(or), or.value),
         (None, None) => (TNorm::Minimum, SNorm::Maximum),
     }
 }
 
+/// Adds a rule block to the model. Its `ACCU` applies to every output that its rules conclude.
 fn rule_block(
     draft: &mut Draft<'_>,
     block: &syntax::RuleBlock<'_>,
     dialect: Dialect,
-) -> Result<(), Mistake> {
+) -> Result<(), SyntaxError> {
     let index = draft.model.blocks.len();
     let (and, or) = operators(draft, block, dialect);
-    let aggregation = block.accumulation.map(|norm| (accumulation(draft, norm), norm.1));
+    let aggregation = block.accumulation.map(|norm| (accumulation(draft, norm), norm.word));
     let inputs = draft.model.inputs.len();
     for (number, &text) in block.rules.iter().enumerate() {
-        draft.locate(Place::Rule(index, number), text, true);
+        draft.set_verbatim_location(Place::Rule(index, number), text);
         // A rule that does not parse is reported when the model is compiled.
         let Ok(rule) = Rule::parse(text, index, &draft.model) else { continue };
         if dialect == Dialect::JFuzzyLogic {
             if has_and_after_or(text) {
                 draft.note(text, "AND is taken before OR, as the standard says; jFuzzyLogic takes them from left to right, so add brackets");
             }
-            if rule
-                .condition
-                .propositions()
-                .iter()
-                .any(|proposition| proposition.variable >= inputs)
-            {
+            let propositions = rule.condition.propositions();
+            if propositions.iter().any(|proposition| proposition.variable >= inputs) {
                 draft.note(text, "a condition on an output reads how strongly other rules conclude that set; jFuzzyLogic reads the output's default or previous value");
             }
         }
@@ -233,16 +252,16 @@ fn rule_block(
             if output.aggregation.replace(norm).is_some_and(|other| other != norm) {
                 let cause =
                     format!("`{}` is given two different accumulations", output.variable.name);
-                return Err(draft.mistake(word, cause));
+                return Err(draft.error(word, cause));
             }
         }
     }
-    draft.locate(Place::Block(index), block.keyword, false);
+    draft.set_location(Place::Block(index), block.keyword);
     draft.model.blocks.push(RuleBlock {
         name: block.name.into(),
         and,
         or,
-        implication: block.activation.map_or(TNorm::Minimum, |norm| norm.0),
+        implication: block.activation.map_or(TNorm::Minimum, |norm| norm.value),
         rules: block.rules.iter().map(|&rule| rule.into()).collect(),
         ..RuleBlock::default()
     });
@@ -266,7 +285,8 @@ fn has_and_after_or(rule: &str) -> bool {
     }
 }
 
-/// Settles the accumulation, and what COGS means for these sets.
+/// Sets an output's default accumulation, and chooses the defuzzifier that implements `COGS` for
+/// its sets.
 fn finish_output(
     draft: &mut Draft<'_>,
     index: usize,
@@ -280,21 +300,20 @@ fn finish_output(
     let all_points = points.len() == sets.len();
     // fuzzylite writes COGS for every weighted average.
     let is_cogs = output.defuzzifier == Defuzzifier::AverageOfMaxima;
-    if is_cogs
-        && (is_tsukamoto
-            || dialect == Dialect::Fuzzylite
-                && !all_points
-                && sets.iter().all(|set| set.shape.is_sugeno()))
-    {
+    let is_fuzzylite_sugeno = dialect == Dialect::Fuzzylite
+        && !all_points
+        && sets.iter().all(|set| set.shape.is_sugeno());
+    if is_cogs && (is_tsukamoto || is_fuzzylite_sugeno) {
         output.defuzzifier = Defuzzifier::WeightedAverage;
     }
     if output.defuzzifier.is_weighted() {
         return;
     }
     // jFuzzyLogic sums where no ACCU is given.
-    let sums = *output.aggregation.get_or_insert(SNorm::UnboundedSum) == SNorm::UnboundedSum;
-    if is_cogs && all_points && !sums {
-        // Accumulation is by value, so singletons at one value are one. A centroid treats them so.
+    let is_sum = *output.aggregation.get_or_insert(SNorm::UnboundedSum) == SNorm::UnboundedSum;
+    if is_cogs && all_points && !is_sum {
+        // The standard accumulates by value, so two singletons at the same value merge. The
+        // centroid does that, while the average of maxima accumulates by set.
         points.sort_by(f32::total_cmp);
         if points.windows(2).any(|pair| pair[0] == pair[1]) {
             let [low, high] = output.variable.range;

@@ -1,29 +1,30 @@
-//! What a `TERM` means, by the source of jFuzzyLogic, or of fuzzylite for its own shapes.
+//! Converts an FCL `TERM` to a fuzzy set. Named shapes follow jFuzzyLogic's definitions, or
+//! fuzzylite's for the shapes that only it has.
 
 use super::keywords::SHAPES;
 use super::syntax::{Body, Term};
-use crate::error::{Mistake, offset_in};
-use crate::formats::{Draft, shape_from_words};
+use crate::error::{SyntaxError, offset_in};
+use crate::formats::{Draft, ShapeMapping, shape_from_words};
 use crate::formula::{Dialect, Formula};
 use crate::{Set, Shape, names};
 
-/// A set, and the range that it gives to a variable that states none.
+/// A set and its extent, from which a variable without a `RANGE` gets its range.
 pub(super) struct RangedSet {
     pub set: Set,
     pub range: Option<[f64; 2]>,
 }
 
 impl Term<'_> {
-    /// Whether it has a shape that only fuzzylite knows.
+    /// Whether the term uses a shape that only fuzzylite has.
     pub fn is_fuzzylite(&self) -> bool {
         let Body::Shape(kind, words) = &self.body else { return false };
         names::look_up(kind, "", SHAPES).is_err()
             && Shape::from_numbers(kind, &vec![0.0; words.len()]).is_ok()
     }
 
-    /// Whether it has a shape that only jFuzzyLogic knows.
+    /// Whether the term uses a shape that only jFuzzyLogic has. Both tools have a cosine.
     pub fn is_jfuzzylogic(&self) -> bool {
-        matches!(&self.body, Body::Shape(kind, _) if names::look_up(kind, "", SHAPES).is_ok_and(|shape| shape.0 != "Cosine"))
+        matches!(&self.body, Body::Shape(kind, _) if names::look_up(kind, "", SHAPES).is_ok_and(|shape| shape.kind != "Cosine"))
     }
 
     pub fn to_set(
@@ -31,7 +32,7 @@ impl Term<'_> {
         draft: &mut Draft<'_>,
         is_output: bool,
         dialect: Dialect,
-    ) -> Result<RangedSet, Mistake> {
+    ) -> Result<RangedSet, SyntaxError> {
         let (shape, height) = match &self.body {
             &Body::Singleton(word) if is_output && word.parse::<f32>().is_err() => {
                 (function(draft, word, dialect)?, 1.0)
@@ -55,18 +56,18 @@ impl Term<'_> {
                 (shape, 1.0)
             }
             Body::Shape(kind, words) => match names::look_up(kind, "", SHAPES) {
-                Ok(("Cosine", _)) if dialect == Dialect::Fuzzylite => {
+                Ok(ShapeMapping { kind: "Cosine", .. }) if dialect == Dialect::Fuzzylite => {
                     draft.note(kind, "fuzzylite wrote this file, so `Cosine` is read as centre and width; jFuzzyLogic reads half-width and centre");
                     shape_from_words(draft, kind, words)?
                 }
-                Ok((_, order)) if words.len() != order.len() => {
+                Ok(ShapeMapping { order, .. }) if words.len() != order.len() => {
                     let cause =
                         format!("{kind} takes {} numbers, not {}", order.len(), words.len());
-                    return Err(draft.mistake(kind, cause));
+                    return Err(draft.error(kind, cause));
                 }
-                Ok((standard, order)) => {
+                Ok(ShapeMapping { kind: fll_kind, order }) => {
                     let words: Vec<&str> = order.iter().map(|&at| words[at]).collect();
-                    return self.jfuzzylogic_shape(draft, standard, &words);
+                    return self.jfuzzylogic_shape(draft, fll_kind, &words);
                 }
                 Err(_) if self.is_fuzzylite() || dialect == Dialect::Fuzzylite => {
                     shape_from_words(draft, kind, words)?
@@ -82,26 +83,29 @@ impl Term<'_> {
         })
     }
 
-    /// `words` are in the order of the FLL shape `kind`.
+    /// Builds one of jFuzzyLogic's shapes. `words` are already in the order of the FLL shape
+    /// `kind`. Where the FLL shape would differ, the result is a function instead.
     fn jfuzzylogic_shape(
         &self,
         draft: &Draft<'_>,
         kind: &str,
         words: &[&str],
-    ) -> Result<RangedSet, Mistake> {
+    ) -> Result<RangedSet, SyntaxError> {
         let (mut shape, _) = shape_from_words(draft, kind, words)?;
         if let Shape::Cosine(_, half_width) = &mut shape {
             *half_width *= 2.0;
         }
         let range = shape.natural_range();
-        // A variable called `x` must not be taken for the function's argument. Names match in any case.
+        // In a function, `x` is the argument. Variable names match in any case, so `X` refers to a
+        // variable called `x`.
         let operands: Vec<&str> =
             words.iter().map(|&word| if word == "x" { "X" } else { word }).collect();
         let formula = match (&shape, kind, &operands[..]) {
             (Shape::Parametric(..), "Cosine", [centre, half_width]) => {
                 Some(format!("(1 + cos(pi * min(1, abs((x - {centre}) / {half_width})))) / 2"))
             }
-            // FLL's shape is the absolute difference, and this one is 0 where the difference is negative.
+            // FLL takes the absolute difference, while jFuzzyLogic clamps a negative one to 0. They
+            // agree if the difference is never negative.
             (&Shape::SigmoidDifference(a, left, right, b), ..)
                 if left == right && left * (b - a) >= 0.0 =>
             {
@@ -116,8 +120,8 @@ impl Term<'_> {
     }
 }
 
-/// A function in this crate's own syntax.
-fn function(draft: &Draft<'_>, text: &str, dialect: Dialect) -> Result<Shape, Mistake> {
+/// Parses a `FUNCTION` in the file's dialect, and converts it to this crate's syntax.
+fn function(draft: &Draft<'_>, text: &str, dialect: Dialect) -> Result<Shape, SyntaxError> {
     let has_argument =
         dialect == Dialect::Fuzzylite || !draft.model.names().any(|name| name == "x");
     match Formula::parse(text, &draft.model, has_argument, dialect) {
@@ -127,8 +131,8 @@ fn function(draft: &Draft<'_>, text: &str, dialect: Dialect) -> Result<Shape, Mi
     }
 }
 
-/// Where points share a value, jFuzzyLogic gives that value the first point's degree, and a
-/// [`Shape::Discrete`] the highest. Moving the higher points up by one float makes the two agree.
+/// At a vertical edge, jFuzzyLogic uses the first point's degree, and [`Shape::Discrete`] uses the
+/// highest. Moving the higher points right by one float makes the two agree.
 fn take_first_at_edges(points: &mut [[f32; 2]]) {
     for edge in points.chunk_by_mut(|a, b| a[0] == b[0]) {
         let first = edge[0][1];

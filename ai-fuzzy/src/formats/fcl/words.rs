@@ -1,12 +1,12 @@
-//! The Fuzzy Control Language's comments, words, marks and numbers.
+//! The lexer of the Fuzzy Control Language. Tokens are slices of the text, found on demand.
 
-use crate::error::{DECIMAL_COMMA, Mistake, offset_in};
+use crate::error::{DECIMAL_COMMA, SyntaxError, offset_in};
 use crate::formats::Draft;
 use crate::names;
 
-/// A position in a file.
+/// A cursor in the text. Clone it to look ahead.
 pub(super) struct Reader<'a> {
-    /// It stays empty, and serves to place mistakes.
+    /// Used only to locate errors. Its model stays empty.
     pub draft: Draft<'a>,
     rest: &'a str,
 }
@@ -17,8 +17,8 @@ impl Clone for Reader<'_> {
     }
 }
 
-/// The text with spaces in place of its comments.
-pub(crate) fn blank_comments(text: &str) -> Result<String, Mistake> {
+/// Replaces each comment with as many spaces as it has bytes, so that offsets still match the file.
+pub(crate) fn blank_comments(text: &str) -> Result<String, SyntaxError> {
     let mut kept = String::with_capacity(text.len());
     while let Some(c) = text[kept.len()..].chars().next() {
         let rest = &text[kept.len()..];
@@ -28,6 +28,7 @@ pub(crate) fn blank_comments(text: &str) -> Result<String, Mistake> {
                 .map(|at| at + 4)
                 .ok_or((kept.len(), "this comment is never closed".to_owned()))
         };
+        // The output is always as long as the input consumed so far, so its length is the cursor.
         let length = match rest.get(..2) {
             Some("(*") => closed_by("*)")?,
             Some("/*") => closed_by("*/")?,
@@ -36,7 +37,11 @@ pub(crate) fn blank_comments(text: &str) -> Result<String, Mistake> {
             }
             _ => 0,
         };
-        if length == 0 { kept.push(c) } else { kept.extend(std::iter::repeat_n(' ', length)) }
+        if length == 0 {
+            kept.push(c);
+        } else {
+            kept.extend(std::iter::repeat_n(' ', length));
+        }
     }
     Ok(kept)
 }
@@ -46,19 +51,19 @@ impl<'a> Reader<'a> {
         Self { draft: Draft::new(text), rest: text }
     }
 
-    /// A word, a number or a mark. At the end it is empty.
+    /// Returns the next word, number or punctuation without consuming it, or `""` at the end.
     pub(super) fn peek(&self) -> &'a str {
         let rest = self.rest.trim_start();
-        let mark = |at: usize| {
+        let punctuation = |at: usize| {
             [":=", "..", ":", ";", "(", ")", ",", "|"]
                 .into_iter()
-                .find(|mark| rest[at..].starts_with(mark))
+                .find(|punctuation| rest[at..].starts_with(punctuation))
         };
         let end = rest
             .char_indices()
-            .find(|&(at, c)| c.is_whitespace() || mark(at).is_some())
+            .find(|&(at, c)| c.is_whitespace() || punctuation(at).is_some())
             .map_or(rest.len(), |(at, _)| at);
-        &rest[..mark(0).map_or(end, str::len)]
+        &rest[..punctuation(0).map_or(end, str::len)]
     }
 
     pub(super) fn next(&mut self) -> &'a str {
@@ -67,11 +72,16 @@ impl<'a> Reader<'a> {
         word
     }
 
+    /// Consumes the next token if it is `keyword` in any letter case, and returns whether it did.
     pub(super) fn eat(&mut self, keyword: &str) -> bool {
         self.peek().eq_ignore_ascii_case(keyword) && !self.next().is_empty()
     }
 
-    pub(super) fn one_of(&mut self, keywords: &[&'static str]) -> Result<&'static str, Mistake> {
+    /// Consumes a token that must be one of `keywords`, and returns it as `keywords` spells it.
+    pub(super) fn one_of(
+        &mut self,
+        keywords: &[&'static str],
+    ) -> Result<&'static str, SyntaxError> {
         let word = self.next();
         if let Some(keyword) = keywords.iter().find(|keyword| keyword.eq_ignore_ascii_case(word)) {
             return Ok(keyword);
@@ -82,12 +92,12 @@ impl<'a> Reader<'a> {
             .map_or(String::new(), |key| format!("; did you mean `{key}`?"));
         Err(self
             .draft
-            .mistake(word, format!("expected `{}`, not {found}{hint}", keywords.join("` or `"))))
+            .error(word, format!("expected `{}`, not {found}{hint}", keywords.join("` or `"))))
     }
 
-    /// The name of a block, which may be missing. fuzzylite writes names with spaces, so it runs to
-    /// the end of its line, or to one of `keys`, or to a word that is followed as a key would be.
-    pub(super) fn title(&mut self, keys: &[&str]) -> &'a str {
+    /// Reads a block's optional name. fuzzylite writes names with spaces, so the name extends to
+    /// the end of the line, to one of `keys`, or to a word followed by `:`, `:=` or `;`.
+    pub(super) fn block_name(&mut self, keys: &[&str]) -> &'a str {
         let start = self.rest.trim_start();
         let line = start.split(['\n', '\r']).next().unwrap_or_default();
         let mut length = 0;
@@ -95,7 +105,9 @@ impl<'a> Reader<'a> {
             let mut ahead = self.clone();
             let word = ahead.next();
             let is_key = keys.iter().any(|key| key.eq_ignore_ascii_case(word))
-                || [":", ":=", ";"].iter().any(|mark| [word, ahead.peek()].contains(mark));
+                || [":", ":=", ";"]
+                    .iter()
+                    .any(|punctuation| [word, ahead.peek()].contains(punctuation));
             if is_key || word.is_empty() || offset_in(start, word) >= line.len() {
                 return &start[..length];
             }
@@ -104,12 +116,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn expect(&mut self, keyword: &'static str) -> Result<(), Mistake> {
+    pub(super) fn expect(&mut self, keyword: &'static str) -> Result<(), SyntaxError> {
         self.one_of(&[keyword]).map(drop)
     }
 
-    /// The text up to one of `ends`, which is left in place.
-    pub(super) fn until(&mut self, ends: &[&str]) -> &'a str {
+    /// Consumes and returns the text before the first of `ends`.
+    pub(super) fn take_until(&mut self, ends: &[&str]) -> &'a str {
         let start = self.rest.trim_start();
         while !self.peek().is_empty()
             && !ends.iter().any(|end| end.eq_ignore_ascii_case(self.peek()))
@@ -119,35 +131,36 @@ impl<'a> Reader<'a> {
         &start[..start.len().saturating_sub(self.rest.len())]
     }
 
-    /// `: WORD`, as after `METHOD`.
+    /// Reads `: WORD`, as in `METHOD : COG`, and looks the word up in `table`.
     pub(super) fn setting<K: Copy>(
         &mut self,
         what: &str,
         table: &[(&str, K)],
-    ) -> Result<K, Mistake> {
+    ) -> Result<K, SyntaxError> {
         self.one_of(&[":", ":="])?;
         let word = self.next();
         self.draft.keyword(word, what, table)
     }
 
-    /// A number or a name that stands by itself, and so has no comma inside it.
-    pub(super) fn operand(&mut self) -> Result<&'a str, Mistake> {
+    /// Reads a number or a name. An integer followed directly by a comma and a digit is refused as
+    /// a decimal comma.
+    pub(super) fn operand(&mut self) -> Result<&'a str, SyntaxError> {
         let word = self.next();
         let digit_follows = self
             .rest
             .strip_prefix(',')
             .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
         if digit_follows && word.parse::<i64>().is_ok() {
-            return Err(self.draft.mistake(self.rest, DECIMAL_COMMA));
+            return Err(self.draft.error(self.rest, DECIMAL_COMMA));
         } else if !word.contains(char::is_alphanumeric) {
             return Err(self
                 .draft
-                .mistake(word, format!("expected a number or `;`, not `{word:.40}`")));
+                .error(word, format!("expected a number or `;`, not `{word:.40}`")));
         }
         Ok(word)
     }
 
-    pub(super) fn number(&mut self) -> Result<f32, Mistake> {
+    pub(super) fn number(&mut self) -> Result<f32, SyntaxError> {
         let word = self.operand()?;
         self.draft.number(word)
     }
