@@ -81,6 +81,14 @@ pub(crate) struct Range {
     pub step: i64,
 }
 
+impl Range {
+    /// Whether iterating would yield `value`. The step must not be 0.
+    pub fn includes(&self, value: i64) -> bool {
+        let bounds = if self.step < 0 { self.last..=self.next } else { self.next..=self.last };
+        bounds.contains(&value) && (value - self.next) % self.step == 0
+    }
+}
+
 impl Iterator for Range {
     type Item = Term;
 

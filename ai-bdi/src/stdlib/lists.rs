@@ -263,10 +263,11 @@ pub(super) fn sublist(call: &mut Invocation<'_, '_>) -> FormulaResult {
 pub(super) fn range(call: &mut Invocation<'_, '_>) -> FormulaResult {
     let step = if call.args.len() == 4 { call.integer(3)? } else { 1 };
     let range = Range { next: call.integer(1)?, last: call.integer(2)?, step };
-    if !call.args[0].is_var() {
-        return holds((range.next..=range.last).contains(&call.integer(0)?));
-    } else if step == 0 {
+    if step == 0 {
         return Err(call.wrong_argument("a step of at least 1, up or down", 3));
+    }
+    if !call.args[0].is_var() {
+        return holds(range.includes(call.integer(0)?));
     }
     Ok(Solutions::Each(call.args[0].clone(), Values::Range(range)))
 }

@@ -29,6 +29,8 @@ fn each_form_gives_its_solutions() {
         (".setof(N mod 3,n(N),X)", "[[1]]"),
         (".range(X,3,-3,-3)", "[3,0,-3]"),
         (".range(2,1,3) & X = in", "[in]"),
+        (".range(X,-5,5) & .range(X,-4,4,3)", "[-4,-1,2]"),
+        (".range(X,-5,5) & .range(X,3,-3,-3)", "[-3,0,3]"),
         (".delete(2,9,\"ant\",X)", "[\"ant\"]"),
         (".delete(\"[0-9]+\",\"a12b3\",X)", "[\"ab\"]"),
         (".delete(\"a\",[\"a\",b],X)", "[[b]]"),
