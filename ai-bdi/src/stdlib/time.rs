@@ -43,6 +43,10 @@ fn parse_delay(text: &str) -> Option<u64> {
         Some("d" | "day" | "days") => DAY,
         Some(_) => return None,
     };
+    // Ignoring the rest of `now +1 h 30 m` would raise the event at the wrong time.
+    if words.next().is_some() {
+        return None;
+    }
     count.checked_mul(unit)
 }
 

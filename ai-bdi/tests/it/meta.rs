@@ -127,6 +127,11 @@ fn events_are_raised_later_and_dropped() {
 }
 
 #[test]
+fn a_time_with_extra_words_is_refused() {
+    body("+!h <- .print(raised).", ".at(\"now +1 s 500 ms\",{+!h})", "wrong_arguments");
+}
+
+#[test]
 fn collections_change_in_place_wherever_they_are_referred_to() {
     let plans = "+!fill(S) <- .set.add_all(S,[c,a,c]).";
     body(
