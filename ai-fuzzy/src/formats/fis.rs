@@ -120,8 +120,12 @@ const MAX_KEYS: usize = 1040;
 const MAX_SECTION_LINES: usize = 200_000;
 /// The maximum number of sections, above the limit on variables.
 const MAX_SECTIONS: usize = 300;
-/// The number of segments that approximate a hedged output set.
+/// The number of equal segments with which the approximation of a hedged output set starts.
 const HEDGE_SEGMENTS: u32 = 512;
+/// A segment is halved while its midpoint is further than this from the true degree.
+const HEDGE_TOLERANCE: f64 = 1e-4;
+/// Halving stops at this many points. Only a function that oscillates rapidly needs more.
+const MAX_HEDGE_POINTS: usize = 1 << 14;
 
 struct Section<'a> {
     /// The heading, without its brackets.
@@ -536,6 +540,30 @@ fn read_rules(draft: &mut Draft<'_>, row: &str) -> Result<Vec<String>, SyntaxErr
         .collect())
 }
 
+/// Adds midpoints to the sorted `xs` until straight segments between them follow `degree`. Without
+/// this, a set that is narrow compared with the range would fall between the equally spaced points.
+fn subdivide(xs: &mut Vec<f32>, degree: &dyn Fn(f64) -> f64) {
+    while xs.len() < MAX_HEDGE_POINTS {
+        let count = xs.len();
+        for index in 1..count {
+            let left = xs[index - 1];
+            let right = xs[index];
+            let middle = left.midpoint(right);
+            // The ends are evaluated just inside the segment, so a vertical edge is not an error.
+            let chord =
+                degree(f64::from(left).next_up()).midpoint(degree(f64::from(right).next_down()));
+            let error = (degree(middle.into()) - chord).abs();
+            if left < middle && middle < right && error > HEDGE_TOLERANCE {
+                xs.push(middle);
+            }
+        }
+        if xs.len() == count {
+            return;
+        }
+        xs.sort_by(f32::total_cmp);
+    }
+}
+
 /// Adds a set that is `set` with `hedges` applied, unless it exists, and returns its index.
 ///
 /// On a Mamdani output, a FIS hedge modifies the set and not the rule's strength. The new set is
@@ -557,6 +585,10 @@ fn hedged_set(variable: &mut Variable, set: usize, hedges: &[Hedge]) -> usize {
     }
     xs.sort_by(f32::total_cmp);
     xs.dedup();
+    if !original.shape.is_straight() || hedges != [Hedge::Not] {
+        subdivide(&mut xs, &|x| Hedge::apply_all(hedges, original.degree(x)));
+        subdivide(&mut xs, &|x| Hedge::apply_all(hedges, original.lower_degree(x)));
+    }
     let sample = |degree: &dyn Fn(f64) -> f64| {
         // Both sides of each value are taken, so that a vertical edge stays vertical.
         let point = |x: f32, at: f64| [x, Hedge::apply_all(hedges, degree(at)) as f32];

@@ -10,6 +10,28 @@ const FIS: (&str, &str) = ("a.FIS", include_str!("../fixtures/brake.fis"));
 const FCL: (&str, &str) = ("a.fcl", include_str!("../fixtures/brake.fcl"));
 
 #[test]
+fn a_hedge_on_a_narrow_fis_output_set_has_the_right_area() {
+    let root_pi = std::f32::consts::PI.sqrt();
+    // Each area is the closed-form integral of the set squared (1.20) or of its square root (1.05).
+    for (shape, index, area) in [
+        ("'trimf',[100.25 100.5 100.75]", "1.20", 0.5 / 3.0),
+        ("'trimf',[100.25 100.5 100.75]", "1.05", 1.0 / 3.0),
+        ("'gaussmf',[0.1 100.5]", "1.20", 0.1 * root_pi),
+        ("'gaussmf',[0.1 100.5]", "1.05", 0.2 * root_pi),
+    ] {
+        let text = format!(
+            "[System]\n[Input1]\nName='a'\nRange=[0 1]\nMF1='all':'trapmf',[-2 -1 2 3]\n\
+                 [Output1]\nName='b'\nRange=[0 1000]\nMF1='near':{shape}\n\
+                 MF2='far':'trimf',[900.25 900.5 900.75]\n\
+                 [Rules]\n1, {index} (1) : 1\n1, 2 (1) : 1"
+        );
+        let engine = Engine::read("a.fis", &text).unwrap();
+        let centroid = (area * 100.5 + 0.25 * 900.5) / (area + 0.25);
+        assert_near(outputs(&engine, &[0.5])[0], centroid, 0.1);
+    }
+}
+
+#[test]
 fn three_formats_give_one_engine_however_they_were_saved() {
     let clean = Engine::read(FLL.0, FLL.1).unwrap();
     for (file, text) in [FLL, FIS, FCL] {
