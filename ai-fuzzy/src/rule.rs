@@ -125,7 +125,7 @@ impl Rule {
         let weight = if parser.eat("with") { parser.weight()? } else { 1.0 };
         match parser.peek() {
             "" => Ok(Self { block, condition, conclusions, weight }),
-            word => Err(parser.mistake(word, format!("the rule should end before `{word:.40}`"))),
+            word => Err(parser.error(word, format!("the rule should end before `{word:.40}`"))),
         }
     }
 
@@ -188,7 +188,7 @@ impl<'a> Parser<'a> {
         self.peek().eq_ignore_ascii_case(keyword) && !self.next().is_empty()
     }
 
-    fn mistake(&self, word: &str, cause: impl Into<String>) -> SyntaxError {
+    fn error(&self, word: &str, cause: impl Into<String>) -> SyntaxError {
         (offset_in(self.text, word), cause.into())
     }
 
@@ -196,9 +196,9 @@ impl<'a> Parser<'a> {
         match self.next() {
             word if word.eq_ignore_ascii_case(keyword) => Ok(()),
             word @ "" => {
-                Err(self.mistake(word, format!("the rule ends where `{keyword}` is expected")))
+                Err(self.error(word, format!("the rule ends where `{keyword}` is expected")))
             }
-            word => Err(self.mistake(word, format!("expected `{keyword}`, not `{word:.40}`"))),
+            word => Err(self.error(word, format!("expected `{keyword}`, not `{word:.40}`"))),
         }
     }
 
@@ -224,7 +224,7 @@ impl<'a> Parser<'a> {
     fn part(&mut self, depth: usize) -> Result<Condition, SyntaxError> {
         if depth > MAX_NESTING {
             return Err(
-                self.mistake(self.peek(), format!("brackets nest more than {MAX_NESTING} deep"))
+                self.error(self.peek(), format!("brackets nest more than {MAX_NESTING} deep"))
             );
         }
         if self.eat("(") {
@@ -245,13 +245,26 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// Explains `a is high or low`, in which a set stands where a variable is expected.
+    fn missing_variable_message(&self, word: &str) -> Option<String> {
+        if self.peek().eq_ignore_ascii_case("is") {
+            return None;
+        }
+        let is_set = self
+            .model
+            .variables()
+            .any(|variable| names::position(word, variable.set_names()).is_some());
+        is_set.then(|| format!("`{word:.60}` is a set, not a variable; repeat the variable, as in `a is b or a is c`"))
+    }
+
     fn proposition(&mut self) -> Result<Proposition, SyntaxError> {
         let word = self.next();
         if word.is_empty() {
-            return Err(self.mistake(word, "the rule ends where a variable is expected"));
+            return Err(self.error(word, "the rule ends where a variable is expected"));
         }
-        let variable = names::find(word, "a variable", self.model.names())
-            .map_err(|cause| self.mistake(word, cause))?;
+        let variable = names::find(word, "a variable", self.model.names()).map_err(|cause| {
+            self.error(word, self.missing_variable_message(word).unwrap_or(cause))
+        })?;
         self.expect("is")?;
         let owner = self.model.variable(variable);
         let mut hedges = Vec::new();
@@ -263,7 +276,7 @@ impl<'a> Parser<'a> {
                 .any(|end| end.eq_ignore_ascii_case(self.peek()));
             match Hedge::parse(word) {
                 Some(_) if hedges.len() > MAX_NESTING => {
-                    return Err(self.mistake(word, "there are too many hedges"));
+                    return Err(self.error(word, "there are too many hedges"));
                 }
                 Some(hedge) if set.is_none() || !last => hedges.push(hedge),
                 _ if set.is_some() || word.eq_ignore_ascii_case("any") => {
@@ -272,7 +285,7 @@ impl<'a> Parser<'a> {
                 _ => {
                     let cause =
                         names::find(word, &format!("a set of `{}`", owner.name), owner.set_names());
-                    return Err(self.mistake(word, cause.err().unwrap_or_default()));
+                    return Err(self.error(word, cause.err().unwrap_or_default()));
                 }
             }
         }
@@ -284,10 +297,10 @@ impl<'a> Parser<'a> {
         let proposition = self.proposition()?;
         if proposition.variable < self.model.inputs.len() {
             return Err(
-                self.mistake(word, format!("`{word}` is an input, so no rule can conclude it"))
+                self.error(word, format!("`{word}` is an input, so no rule can conclude it"))
             );
         } else if proposition.set.is_none() {
-            return Err(self.mistake(word, "a conclusion needs a set, not `any`"));
+            return Err(self.error(word, "a conclusion needs a set, not `any`"));
         } else if bracketed {
             self.expect(")")?;
         }
@@ -297,11 +310,11 @@ impl<'a> Parser<'a> {
     fn weight(&mut self) -> Result<f32, SyntaxError> {
         let word = self.next();
         if self.rest.starts_with(',') && self.rest[1..].starts_with(|c: char| c.is_ascii_digit()) {
-            return Err(self.mistake(word, DECIMAL_COMMA));
+            return Err(self.error(word, DECIMAL_COMMA));
         }
         let weight = word.parse().ok().filter(|weight| (0.0..=1000.0).contains(weight));
         weight.map(f32::abs).ok_or_else(|| {
-            self.mistake(word, format!("a weight is from 0 to 1000, not `{word:.40}`"))
+            self.error(word, format!("a weight is from 0 to 1000, not `{word:.40}`"))
         })
     }
 }

@@ -30,6 +30,10 @@ const PUNCTUATION: [&str; 37] = [
     "~", "@", "^",
 ];
 
+/// Operators from other languages, and how AgentSpeak writes them. None can start valid code.
+const FOREIGN_OPERATORS: [(&str, &str); 4] =
+    [("&&", "&"), ("||", "|"), ("!=", "\\=="), ("->", "<-")];
+
 fn is_name_byte(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || *byte == b'_'
 }
@@ -90,7 +94,17 @@ fn scan_token(rest: &str, first: char) -> Result<(Option<Kind>, usize), String> 
         [b'\'', ..] => (Some(Kind::Word), quoted_length(bytes)?),
         _ => match PUNCTUATION.into_iter().find(|sign| rest.starts_with(sign)) {
             Some("<:") => return Err("goal conditions (`<:`) are not supported".into()),
-            Some(sign) => (Some(Kind::Punctuation), sign.len()),
+            Some(symbol) => {
+                for (foreign, correct) in FOREIGN_OPERATORS {
+                    // A longer match, such as `|||`, is valid.
+                    if symbol.len() == 1 && rest.starts_with(foreign) {
+                        return Err(format!(
+                            "`{foreign}` is not AgentSpeak; did you mean `{correct}`?"
+                        ));
+                    }
+                }
+                (Some(Kind::Punctuation), symbol.len())
+            }
             None => {
                 let shown = if first.is_control() {
                     first.escape_debug().collect()

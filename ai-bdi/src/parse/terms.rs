@@ -279,8 +279,12 @@ impl Parser<'_> {
         }
         let known = self.internal.iter().copied().chain(stdlib::signatures().map(|known| known.0));
         let nearest = known.map(|known| (strsim::osa_distance(name, known), known)).min();
-        let hint = nearest.filter(|nearest| nearest.0 <= 2);
-        let hint = hint.map(|(_, known)| format!("; did you mean `{known}`?"));
-        format!("the internal action `{name}` is not supported{}", hint.unwrap_or_default())
+        let hint = match nearest {
+            Some((distance, known)) if distance <= 2 => format!("; did you mean `{known}`?"),
+            // Names that start with a dot belong to the standard library.
+            _ if name.starts_with('.') => String::new(),
+            _ => "; if the host provides it, declare it with `Program::parse_with`".into(),
+        };
+        format!("the internal action `{name}` is not supported{hint}")
     }
 }

@@ -28,6 +28,11 @@ fn a_mistake_gives_its_line_column_and_cause() {
         ("{ begin namespace(a) } b.", (1, 9), "no `{ end }`"),
         ("{ register_function(\"my.Sin\") }", (1, 3), "written in Java"),
         ("select__option(_,_,_,_) :- true.", (1, 1), "is not supported"),
+        ("+!g <- world.distance(D).", (1, 8), "`Program::parse_with`"),
+        ("+!g : a && b.", (1, 9), "did you mean `&`?"),
+        ("+!g : a || b.", (1, 9), "did you mean `|`?"),
+        ("+!g : A != 1.", (1, 9), "did you mean `\\==`?"),
+        ("+!g -> a.", (1, 5), "did you mean `<-`?"),
         ("^?g.", (1, 1), "`^!goal`"),
     ] {
         let error = Program::parse("x.asl", text).unwrap_err();

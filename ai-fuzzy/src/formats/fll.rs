@@ -137,13 +137,19 @@ fn read_into(draft: &mut Draft<'_>) -> Result<(), SyntaxError> {
     for line in
         lines(draft.text).filter_map(|line| line.split('#').next()).filter(|line| !line.is_empty())
     {
+        if line.starts_with("//") {
+            return Err(draft.error(line, "a comment starts with `#`, not `//`"));
+        }
+        if split_first_word(line).0.eq_ignore_ascii_case("if") {
+            return Err(draft.error(line, "expected `rule:` before the rule"));
+        }
         let (word, value) =
             line.split_once(':').ok_or_else(|| draft.error(line, "expected `key: value`"))?;
         let word = word.trim();
         let value = value.trim();
         let keys = SECTIONS.iter().map(|section| section.0).chain(section.keys().iter().copied());
         let index = names::find(word, "a key of this section", keys)
-            .map_err(|cause| draft.error(word, cause))?;
+            .map_err(|cause| draft.error(word, misplaced_key_message(word).unwrap_or(cause)))?;
         if let Some(&(_, next)) = SECTIONS.get(index) {
             section = next;
             seen.clear();
@@ -178,6 +184,19 @@ fn read_into(draft: &mut Draft<'_>) -> Result<(), SyntaxError> {
         draft.model = model;
     }
     Ok(())
+}
+
+/// If `word` is a key of some section, returns a message that names the section.
+fn misplaced_key_message(word: &str) -> Option<String> {
+    let mut headings = Vec::new();
+    for (heading, section) in SECTIONS {
+        if names::position(word, section.keys().iter().copied()).is_some() {
+            headings.push(format!("`{heading}:`"));
+        }
+    }
+    let headings = headings.join(" or ");
+    (!headings.is_empty())
+        .then(|| format!("`{word:.60}` is not a key of this section; it belongs under {headings}"))
 }
 
 /// Starts a section, adding its variable or rule block to the model.

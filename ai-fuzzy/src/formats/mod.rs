@@ -93,8 +93,13 @@ impl<'a> Draft<'a> {
 
     fn number(&self, word: &str) -> Result<f32, SyntaxError> {
         word.parse().map_err(|_| {
-            let hint =
-                if word.contains(',') { format!(": {DECIMAL_COMMA}") } else { String::new() };
+            let hint = if word.starts_with(',') || word.ends_with(',') {
+                ": separate numbers with spaces, not commas".into()
+            } else if word.contains(',') {
+                format!(": {DECIMAL_COMMA}")
+            } else {
+                String::new()
+            };
             self.error(word, format!("expected a number, not `{word:.40}`{hint}"))
         })
     }

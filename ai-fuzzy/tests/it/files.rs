@@ -10,6 +10,22 @@ const FIS: (&str, &str) = ("a.FIS", include_str!("../fixtures/brake.fis"));
 const FCL: (&str, &str) = ("a.fcl", include_str!("../fixtures/brake.fcl"));
 
 #[test]
+fn habits_from_other_formats_get_their_own_message() {
+    let start = "InputVariable: a\nrange: 0 1\nterm: low Ramp 1 0\nterm: high Ramp 0 1\n\
+                 OutputVariable: b\nrange: 0 1\nterm: on Ramp 0 1\n";
+    for (rest, advice) in [
+        ("term: off Triangle 25, 150, 300", "separate numbers with spaces"),
+        ("// note: unused", "a comment starts with `#`"),
+        ("RuleBlock:\nif a is low then b is on", "expected `rule:`"),
+        ("rule: if a is low then b is on", "it belongs under `RuleBlock:`"),
+        ("RuleBlock:\nrule: if a is high or low then b is on", "repeat the variable"),
+    ] {
+        let error = Engine::read("a.fll", &format!("{start}{rest}")).unwrap_err();
+        assert!(error.cause.contains(advice), "{rest}: {error}");
+    }
+}
+
+#[test]
 fn a_hedge_on_a_narrow_fis_output_set_has_the_right_area() {
     let root_pi = std::f32::consts::PI.sqrt();
     // Each area is the closed-form integral of the set squared (1.20) or of its square root (1.05).
