@@ -42,6 +42,8 @@ pub struct Filter {
     excluded: u32,
     /// The lowest cost, or 1 if that is lower. It scales the search's heuristic.
     lowest_cost: f32,
+    /// Whether every cost is 1.
+    is_uniform: bool,
     agent: u8,
 }
 
@@ -55,7 +57,7 @@ impl Filter {
     /// The filter for an index into [`Settings::agents`](crate::Settings::agents). With an index
     /// that the mesh lacks, every point is off the mesh.
     pub const fn for_agent(agent: u8) -> Self {
-        Self { costs: [1.0; AREAS], excluded: 0, lowest_cost: 1.0, agent }
+        Self { costs: [1.0; AREAS], excluded: 0, lowest_cost: 1.0, is_uniform: true, agent }
     }
 
     /// The same areas and costs for another agent size.
@@ -90,6 +92,7 @@ impl Filter {
         check_number("an area's cost", cost, (1e-3..=1e6).contains(&cost), "from 0.001 to 1e6")?;
         *self.costs.get_mut(usize::from(area)).ok_or(Error::Area(area))? = cost;
         self.lowest_cost = self.costs.into_iter().fold(1.0, min);
+        self.is_uniform = self.costs == [1.0; AREAS];
         Ok(self)
     }
 
@@ -114,6 +117,14 @@ impl Filter {
     #[inline]
     pub(crate) fn allows_step(&self, from: u8, to: u8) -> bool {
         from == to || self.allows(to)
+    }
+
+    pub(crate) fn is_uniform(&self) -> bool {
+        self.is_uniform
+    }
+
+    pub(crate) fn excludes_any(&self) -> bool {
+        self.excluded != 0
     }
 
     pub(crate) fn lowest_cost(&self) -> f32 {

@@ -2,7 +2,7 @@
 
 use crate::error::check_limit;
 use crate::filter::check_area;
-use crate::solids::closed_triangles;
+use crate::solids::enclosed_volumes;
 use crate::xz::{Rect, Xz, max, min};
 use crate::{Bounds, Error};
 
@@ -43,8 +43,8 @@ pub struct Geometry {
 pub(crate) struct Triangle {
     pub corners: [[f32; 3]; 3],
     pub area: u8,
-    /// Whether it is part of a closed surface.
-    pub is_closed: bool,
+    /// The signed volume of the closed surface that it is part of, or 0.
+    pub enclosed_volume: f32,
 }
 
 impl Triangle {
@@ -97,11 +97,11 @@ impl Geometry {
     ) -> Result<(), Error> {
         check_limit("triangles", self.triangles.len() + triangles.len(), MAX_TRIANGLES)?;
         check_faces(vertices, triangles, areas)?;
-        let closed = closed_triangles(vertices, triangles);
+        let volumes = enclosed_volumes(vertices, triangles);
         self.triangles.reserve(triangles.len());
-        for ((indices, &area), is_closed) in triangles.iter().zip(areas).zip(closed) {
+        for ((indices, &area), enclosed_volume) in triangles.iter().zip(areas).zip(volumes) {
             let corners = indices.map(|index| vertices[index as usize]);
-            self.push(Triangle { corners, area, is_closed });
+            self.push(Triangle { corners, area, enclosed_volume });
         }
         Ok(())
     }

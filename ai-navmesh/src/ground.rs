@@ -20,9 +20,8 @@ pub(crate) enum Relief {
     Plane(Plane),
     Map {
         index: u32,
-        /// Whether a straight line across the polygon can stray from the ground by more than a path
-        /// may.
-        is_bumpy: bool,
+        /// A distance over which a straight line strays no farther from the ground than a path may.
+        straight_for: f32,
     },
 }
 
@@ -76,7 +75,7 @@ pub(crate) struct HeightMap {
 
 impl HeightMap {
     /// Interpolates bilinearly. Points off the map get the height of its edge.
-    #[inline]
+    #[inline(always)]
     pub fn height_at(&self, point: Xz) -> f32 {
         let at = (point - self.origin) * self.samples_per_unit;
         let split = |value: f32, size: u16| {
@@ -96,7 +95,7 @@ impl HeightMap {
 }
 
 impl Ground {
-    #[inline]
+    #[inline(always)]
     pub fn height_at(&self, point: Xz, maps: &[HeightMap]) -> f32 {
         let height = match self.relief {
             Relief::Plane(plane) => plane.height_at(point),
@@ -105,8 +104,12 @@ impl Ground {
         min(max(height, self.low), self.high)
     }
 
+    /// The greatest distance that a path may go between samples of the height.
     #[inline]
-    pub fn is_bumpy(&self) -> bool {
-        matches!(self.relief, Relief::Map { is_bumpy: true, .. })
+    pub fn sample_spacing(&self) -> f32 {
+        match self.relief {
+            Relief::Plane(_) => f32::MAX,
+            Relief::Map { straight_for, .. } => straight_for,
+        }
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! A voxeliser sees only surfaces, so the floor that runs on under a large crate looks like a room.
 //! A connected set of triangles is closed if each edge is used equally often in both directions. A
-//! point is inside if the winding number of the closed surfaces above it is positive.
+//! point is inside a solid if the smallest closed surface around it faces outward. That allows for a
+//! crate in a sealed room, and for a sealed room in a mountain.
 
 use rustc_hash::FxHashMap;
 
@@ -48,74 +49,82 @@ pub(crate) fn weld(vertices: &[[f32; 3]]) -> Vec<u32> {
     welded
 }
 
-/// For each triangle, whether it belongs to a closed surface.
-pub(crate) fn closed_triangles(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Vec<bool> {
-    let mut closed = vec![false; triangles.len()];
+/// For each triangle, the signed volume of the closed surface that it belongs to, or 0 if it belongs
+/// to none. A solid's volume is positive, and that of a room whose faces look inward is negative.
+pub(crate) fn enclosed_volumes(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Vec<f32> {
+    let mut volumes = vec![0.0; triangles.len()];
     // First by index, which keeps a crate apart from a floor that has a vertex at its corner. Then
     // by position, for meshes that repeat their vertices for each face.
-    mark_closed(vertices.len(), triangles, &mut closed);
-    if closed.contains(&false) {
+    measure_closed(vertices, triangles, &mut volumes);
+    if volumes.contains(&0.0) {
         let welded = weld(vertices);
         if !(0..).zip(&welded).all(|(index, &first)| index == first) {
             let triangles = Vec::from_iter(triangles.iter().map(|t| t.map(|i| welded[i as usize])));
-            mark_closed(vertices.len(), &triangles, &mut closed);
+            measure_closed(vertices, &triangles, &mut volumes);
         }
     }
-    closed
+    volumes
 }
 
-/// Marks the closed components among the triangles that are not marked yet.
-fn mark_closed(vertices: usize, triangles: &[[u32; 3]], closed: &mut [bool]) {
+/// Finds the closed components among the triangles that have no volume yet.
+fn measure_closed(vertices: &[[f32; 3]], triangles: &[[u32; 3]], volumes: &mut [f32]) {
     // An edge's hash changes sign with its direction, so the hashes of a closed component sum to
     // zero. Those of an open one do so with a chance of 2⁻⁶⁴.
     let edge_hash = |from: u32, to: u32| {
         let hash = mix(0, u64::from(from.min(to)) << 32 | u64::from(from.max(to)));
         hash.wrapping_mul((i64::from(from) - i64::from(to)).signum() as u64)
     };
-    let mut components = DisjointSets::new(vertices);
-    let mut sums = vec![0u64; vertices];
-    for (&[a, b, c], _) in triangles.iter().zip(&*closed).filter(|(_, closed)| !**closed) {
+    let pending = || triangles.iter().zip(&*volumes).filter(|(_, volume)| **volume == 0.0);
+    let mut components = DisjointSets::new(vertices.len());
+    let mut sums = vec![0u64; vertices.len()];
+    for (&[a, b, c], _) in pending() {
         components.join(a, b);
         components.join(a, c);
         let sum = edge_hash(a, b).wrapping_add(edge_hash(b, c)).wrapping_add(edge_hash(c, a));
         sums[a as usize] = sums[a as usize].wrapping_add(sum);
     }
-    for vertex in 0..vertices {
-        let root = components.find(vertex as u32) as usize;
-        if root != vertex {
-            sums[root] = sums[root].wrapping_add(sums[vertex]);
+    let roots =
+        Vec::from_iter((0..vertices.len() as u32).map(|vertex| components.find(vertex) as usize));
+    for (vertex, &root) in roots.iter().enumerate().filter(|&(vertex, &root)| vertex != root) {
+        sums[root] = sums[root].wrapping_add(sums[vertex]);
+    }
+
+    let mut totals = vec![0.0f64; vertices.len()];
+    for (triangle, _) in pending() {
+        let root = roots[triangle[0] as usize];
+        if sums[root] == 0 {
+            // The tetrahedron between the triangle and one vertex of its component.
+            let [a, b, c] = triangle.map(|index| {
+                [0, 1, 2]
+                    .map(|axis| f64::from(vertices[index as usize][axis] - vertices[root][axis]))
+            });
+            let minor = |i: usize, j: usize| b[i] * c[j] - b[j] * c[i];
+            totals[root] += (a[0] * minor(1, 2) + a[1] * minor(2, 0) + a[2] * minor(0, 1)) / 6.0;
         }
     }
-    for (triangle, closed) in triangles.iter().zip(closed) {
-        *closed |= sums[components.find(triangle[0]) as usize] == 0;
+    for (triangle, volume) in triangles.iter().zip(volumes).filter(|(_, volume)| **volume == 0.0) {
+        *volume = totals[roots[triangle[0] as usize]] as f32;
     }
 }
 
 /// Whether a point is inside a solid, given at least the closed triangles above it.
 pub(crate) fn is_inside(closed: &[&Triangle], [x, y, z]: [f64; 3]) -> bool {
-    // Both sides of a double-sided sheet are at one height. Counting undersides as this much lower
-    // makes the ray enter such a sheet before it leaves, despite rounding.
-    const UNDERSIDE_BIAS: f64 = 1e-3;
-
-    let mut crossings: Vec<(f64, bool)> = Vec::new();
+    // The winding number of each surface, which is known by its volume.
+    let mut windings: Vec<(f32, i32)> = Vec::new();
     for triangle in closed {
         let [a, b, c] = triangle.corners.map(|corner| corner.map(f64::from));
         let weight = |p: [f64; 3], q: [f64; 3]| (p[2] - z) * (q[0] - x) - (p[0] - x) * (q[2] - z);
-        let weights = [weight(b, c), weight(c, a), weight(a, b)];
-        let faces_up = weights.iter().all(|&weight| weight > 0.0);
-        if faces_up || weights.iter().all(|&weight| weight < 0.0) {
-            let [wa, wb, wc] = weights;
-            let height = (wa * a[1] + wb * b[1] + wc * c[1]) / (wa + wb + wc);
-            if height > y {
-                crossings.push((if faces_up { height } else { height - UNDERSIDE_BIAS }, faces_up));
+        let [wa, wb, wc] = [weight(b, c), weight(c, a), weight(a, b)];
+        let faces_up = wa > 0.0 && wb > 0.0 && wc > 0.0;
+        let faces_down = wa < 0.0 && wb < 0.0 && wc < 0.0;
+        if (faces_up || faces_down) && (wa * a[1] + wb * b[1] + wc * c[1]) / (wa + wb + wc) > y {
+            let crossing = if faces_up { 1 } else { -1 };
+            match windings.iter_mut().find(|(volume, _)| *volume == triangle.enclosed_volume) {
+                Some((_, winding)) => *winding += crossing,
+                None => windings.push((triangle.enclosed_volume, crossing)),
             }
         }
     }
-    crossings.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
-    // Going down from the sky. The depth stays at zero under the ceiling of an inward-facing room.
-    let mut depth = 0u32;
-    for (_, faces_up) in crossings {
-        depth = if faces_up { depth + 1 } else { depth.saturating_sub(1) };
-    }
-    depth > 0
+    let around = windings.into_iter().filter(|&(_, winding)| winding != 0);
+    around.min_by_key(|(volume, _)| volume.abs().to_bits()).is_some_and(|(_, winding)| winding > 0)
 }

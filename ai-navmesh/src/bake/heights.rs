@@ -95,15 +95,21 @@ impl HeightImage {
 
         let mut heights = Range::EMPTY;
         let mut residuals = Range::EMPTY;
+        let mut rises = [Range::EMPTY; 2];
         for z in covered.min[1]..covered.end[1] {
             let row = (z - self.window.min[1]) as usize;
             let [first, last] = columns_in_row(&points, row as f32 + 0.5);
-            let cells = &self.cells[row * self.window.width()..][first..=last];
+            let width = self.window.width();
+            let cells = &self.cells[row * width..][first..last + 2];
+            let next_row = &self.cells[(row + 1) * width..][first..last + 1];
             let mut expected = plane.height_at(Xz::new(first as f32, row as f32));
-            for &height in cells {
-                if height != UNKNOWN {
+            for (pair, &north) in cells.windows(2).zip(next_row) {
+                let height = pair[0];
+                if max(height, max(pair[1], north)) != UNKNOWN {
                     heights.include(height);
                     residuals.include(height - expected);
+                    rises[0].include(pair[1] - height);
+                    rises[1].include(north - height);
                 }
                 expected += plane.gradient.x;
             }
@@ -116,11 +122,18 @@ impl HeightImage {
         }
         let covered = covered.grown(1);
         self.needed = Some(self.needed.map_or(covered, |needed| union(needed, covered)));
-        let is_bumpy = residuals.high - residuals.low > size.height_tolerance();
+        let tolerance = size.height_tolerance();
+        let mut straight_for = f32::MAX;
+        if residuals.high - residuals.low > tolerance {
+            // Ground whose slope varies by `s` strays from a chord by at most `s / 4` of its length. At steps
+            // that bound is far too cautious, so the variation is capped at that of a ridge with 45° sides.
+            let [x, z] = rises.map(|rise| (rise.high - rise.low) / size.cell_size);
+            straight_for = 4.0 * tolerance / Xz::new(x, z).length().clamp(1e-6, 2.0);
+        }
         // The ground goes on rising between the last cell's centre and the polygon's edge.
         let low = max(heights.low - size.rise, self.low);
         let high = min(heights.high + size.rise, self.high);
-        Ground { low, high, relief: Relief::Map { index: map, is_bumpy } }
+        Ground { low, high, relief: Relief::Map { index: map, straight_for } }
     }
 
     /// The height map for the polygons that [`ground`](Self::ground) was asked about, if any needs it.

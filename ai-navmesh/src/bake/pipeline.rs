@@ -74,8 +74,9 @@ impl Pipeline {
         self.floors.erode(size.diameter);
         self.regions.find_runs(&self.voxels, &self.floors, size, self.tile);
 
-        let closed =
-            Vec::from_iter(triangles.iter().copied().filter(|triangle| triangle.is_closed));
+        let closed = Vec::from_iter(
+            triangles.iter().copied().filter(|triangle| triangle.enclosed_volume != 0.0),
+        );
         let min_cells = grid.settings.min_island_area / (grid.cell_size * grid.cell_size);
         // Walls separate the inside of a solid from the outside, so one point decides for an island.
         let keeps = |island: Island, run: &Run, y: f32| {

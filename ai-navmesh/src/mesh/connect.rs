@@ -8,6 +8,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::carve::{Carved, FaceEdge};
+use super::dead_ends::{self, Numbers};
 use crate::convex::{BORDER_LINES, WALL, cyclic_pairs};
 use crate::settings::Size;
 use crate::solids::DisjointSets;
@@ -43,8 +44,33 @@ pub(crate) struct Polygon {
     /// Its range of [`Tile::edges`], which winds counter-clockwise and repeats the first corner.
     pub first: u32,
     pub end: u32,
+    /// Its range of [`Tile::portals`].
+    pub first_portal: u32,
+    pub end_portal: u32,
     /// Its connected component within the tile.
     pub component: u32,
+    /// Its depth-first number, which tells the dead ends that it is in.
+    pub number: u32,
+    pub area: u8,
+}
+
+impl Polygon {
+    #[inline]
+    pub fn portals(&self) -> std::ops::Range<usize> {
+        self.first_portal as usize..self.end_portal as usize
+    }
+}
+
+/// An edge with a polygon beyond it, and all that a search needs to know about crossing it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portal {
+    /// Its ends, as seen when crossing it.
+    pub left: Xz,
+    pub right: Xz,
+    pub neighbour: PolygonId,
+    /// The polygons of the dead end behind it, or all numbers if there is none.
+    pub leads_to: Numbers,
+    /// The neighbour's area.
     pub area: u8,
 }
 
@@ -54,6 +80,7 @@ pub(crate) struct Tile {
     pub carved: Arc<Carved>,
     pub polygons: Vec<Polygon>,
     pub edges: Vec<Edge>,
+    pub portals: Vec<Portal>,
     pub components: u32,
     /// The portals to the tiles towards +x and +z: the component here, and the polygon there.
     pub exits: Vec<(u32, PolygonId)>,
@@ -124,6 +151,7 @@ impl Tile {
 
         let mut polygons = Vec::with_capacity(faces.list.len());
         let mut edges: Vec<Edge> = Vec::with_capacity(faces.corners.len() + 2 * faces.list.len());
+        let mut portals = Vec::with_capacity(faces.corners.len());
         let mut exits = Vec::new();
         let mut sets = DisjointSets::new(faces.list.len());
         let mut overlaps: SmallVec<[Overlap; 8]> = SmallVec::new();
@@ -169,10 +197,29 @@ impl Tile {
                 split_edge(edge, direction, &mut overlaps, tolerance, &mut edges);
             }
             edges.push(Edge { from: edges[first].from, neighbour: PolygonId::NONE });
+            let first_portal = portals.len() as u32;
+            for pair in edges[first..].windows(2).filter(|pair| !pair[0].is_wall()) {
+                let neighbour = pair[0].neighbour;
+                let other_tile =
+                    neighbours.iter().flatten().find(|(slot, _)| *slot == neighbour.slot);
+                let area = other_tile.map_or(faces, |(_, tile)| &tile.faces).list
+                    [neighbour.index as usize]
+                    .area;
+                portals.push(Portal {
+                    left: pair[1].from,
+                    right: pair[0].from,
+                    neighbour,
+                    leads_to: Numbers::ALL,
+                    area,
+                });
+            }
             polygons.push(Polygon {
                 first: first as u32,
                 end: edges.len() as u32,
+                first_portal,
+                end_portal: portals.len() as u32,
                 component: 0,
+                number: Numbers::OUTSIDE,
                 area: face.area,
             });
         }
@@ -187,7 +234,8 @@ impl Tile {
         for (component, _) in &mut exits {
             *component = polygons[*component as usize].component;
         }
-        Self { carved, polygons, edges, components, exits }
+        dead_ends::mark(slot, &mut polygons, &mut portals);
+        Self { carved, polygons, edges, portals, components, exits }
     }
 }
 

@@ -24,8 +24,8 @@ pub(crate) struct Layer {
     /// The tile of every vacant slot, which has no polygons.
     vacant: Arc<Tile>,
     pub bounds: Bounds,
-    /// The number of edges in all tiles.
-    pub edge_count: u32,
+    /// The number of portals in all tiles.
+    pub portal_count: u32,
     pub links: Arc<Attachments>,
     pub islands: Arc<Islands>,
 }
@@ -33,8 +33,8 @@ pub(crate) struct Layer {
 #[derive(Clone, Debug)]
 pub(crate) struct Slot {
     pub tile: Arc<Tile>,
-    /// The number of edges, and of components, in the slots before this one.
-    pub first_edge: u32,
+    /// The number of portals, and of components, in the slots before this one.
+    pub first_portal: u32,
     pub first_component: u32,
 }
 
@@ -48,7 +48,7 @@ impl Layer {
             slot_of: Arc::default(),
             vacant: Arc::new(Tile::new(0, Arc::new(nothing), [None; 4], &size)),
             bounds: Bounds::EMPTY,
-            edge_count: 0,
+            portal_count: 0,
             links: Arc::default(),
             islands: Arc::default(),
         }
@@ -139,7 +139,7 @@ impl Layer {
     ) {
         self.slots.resize(
             tiles.len(),
-            Slot { tile: self.vacant.clone(), first_edge: 0, first_component: 0 },
+            Slot { tile: self.vacant.clone(), first_portal: 0, first_component: 0 },
         );
         let touched = self.update_index(changed, tiles);
 
@@ -169,12 +169,12 @@ impl Layer {
         }
 
         let mut components = 0;
-        self.edge_count = 0;
+        self.portal_count = 0;
         self.bounds = Bounds::EMPTY;
         for slot in &mut self.slots {
-            slot.first_edge = self.edge_count;
+            slot.first_portal = self.portal_count;
             slot.first_component = components;
-            self.edge_count += slot.tile.edges.len() as u32;
+            self.portal_count += slot.tile.portals.len() as u32;
             components += slot.tile.components;
             self.bounds = self.bounds.union(slot.tile.carved.bounds);
         }

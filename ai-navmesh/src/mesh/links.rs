@@ -300,6 +300,12 @@ impl Attachments {
         Self { ends, departures, starts, lowest_rates }
     }
 
+    /// Whether any link leaves a tile.
+    #[inline]
+    pub fn any_leaves(&self, slot: u32) -> bool {
+        self.starts.get(slot as usize).is_some_and(|starts| !starts.is_empty())
+    }
+
     /// The indices of the departures from a polygon.
     #[inline]
     pub fn leaving(&self, polygon: PolygonId) -> std::ops::Range<u32> {

@@ -6,6 +6,7 @@
 
 mod carve;
 mod connect;
+mod dead_ends;
 mod history;
 mod islands;
 mod layer;
@@ -19,6 +20,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use self::connect::{Edge, PolygonId};
+pub(crate) use self::dead_ends::Numbers;
 use self::history::History;
 pub use self::history::{Change, Revision};
 pub(crate) use self::layer::Layer;

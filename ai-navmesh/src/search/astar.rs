@@ -7,13 +7,11 @@
 //! between the ends would have to cross one of those two paths, so it cannot be cheaper either. Most
 //! portals are therefore expanded once, and the result is still the shortest path.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::funnel::{Approach, Chain, Funnel, Tree, Vertex};
 use super::heuristic::Heuristic;
+use super::open::OpenList;
 use crate::Filter;
-use crate::mesh::{Layer, PolygonId};
+use crate::mesh::{Layer, Numbers, PolygonId};
 use crate::query::Spot;
 use crate::xz::{Xz, max};
 
@@ -40,8 +38,8 @@ pub(super) struct Node {
     pub polygon: PolygonId,
     pub funnel: Funnel,
     pub parent: u32,
-    /// The number, over the whole layer, of the edge that it enters by. Departures of links are
-    /// numbered after the edges.
+    /// The number, over the whole layer, of the portal that it enters by. Departures of links are
+    /// numbered after the portals.
     pub gate: u32,
     /// The costs to the gate's left and right end.
     costs: [f32; 2],
@@ -59,6 +57,7 @@ pub(super) struct Task<'a> {
     pub filter: &'a Filter,
     pub goal: Spot,
     pub max_cost: f32,
+    pub skips_dead_ends: bool,
 }
 
 pub(super) enum Step {
@@ -75,8 +74,9 @@ pub(super) struct AStar {
     pub nodes: Vec<Node>,
     /// The node that was expanded last.
     pub latest: u32,
-    /// The bits of a node's bound, which sort as the number does, above its index.
-    open: BinaryHeap<Reverse<u64>>,
+    open: OpenList,
+    /// The goal's depth-first number in its tile.
+    goal_number: u32,
     /// The latest node through each gate. An entry is left over from an earlier search unless that
     /// node exists and has the gate, so the table never needs clearing.
     latest_through: Vec<u32>,
@@ -94,7 +94,7 @@ struct Exit {
 impl AStar {
     pub fn begin(&mut self, task: Task<'_>, start: Spot) {
         let layer = task.layer;
-        let gates = layer.edge_count as usize + layer.links.departures.len();
+        let gates = layer.portal_count as usize + layer.links.departures.len();
         if self.latest_through.len() < gates {
             self.latest_through.resize(gates, NONE);
         }
@@ -104,9 +104,15 @@ impl AStar {
         self.nodes.clear();
         self.open.clear();
         self.latest = 0;
+        self.goal_number = layer.polygon(task.goal.polygon).number;
         self.heuristic.reset(layer, task.filter, task.goal.at);
-        let funnel =
-            Funnel::at(self.tree.push(Vertex { at: start.at, cost: 0.0, parent: 0, node: 0 }));
+        let funnel = Funnel::at(self.tree.push(Vertex {
+            at: start.at,
+            incoming: Xz::default(),
+            cost: 0.0,
+            parent: 0,
+            node: 0,
+        }));
         self.push(
             Exit { parent: 0, gate: NONE, polygon: start.polygon },
             Entry::Point,
@@ -120,13 +126,13 @@ impl AStar {
     #[inline]
     pub fn step(&mut self, task: Task<'_>) -> Step {
         let (index, node) = loop {
-            let Some(Reverse(key)) = self.open.pop() else { return Step::Exhausted };
-            if f32::from_bits((key >> 32) as u32) > task.max_cost {
+            let Some((bound, index)) = self.open.pop() else { return Step::Exhausted };
+            if bound > task.max_cost {
                 return Step::Exhausted;
             }
-            let node = self.nodes[key as u32 as usize];
+            let node = self.nodes[index as usize];
             if !node.is_dominated {
-                break (key as u32, node);
+                break (index, node);
             }
         };
         if node.entry == Entry::Goal {
@@ -154,30 +160,32 @@ impl AStar {
         } else {
             PolygonId::NONE
         };
-        let ring = &slot.tile.edges[polygon.first as usize..polygon.end as usize];
-        for (gate, pair) in (slot.first_edge + polygon.first..).zip(ring.windows(2)) {
-            let edge = &pair[0];
-            if edge.is_wall() || edge.neighbour == came_from {
+        // The polygons of this tile that are worth entering a dead end for.
+        let wanted = if !task.skips_dead_ends || layer.links.any_leaves(node.polygon.slot) {
+            Numbers::ALL
+        } else if node.polygon.slot == task.goal.polygon.slot {
+            Numbers::only(self.goal_number)
+        } else {
+            Numbers::only(Numbers::OUTSIDE)
+        };
+        let portals = &slot.tile.portals[polygon.portals()];
+        for (gate, portal) in (slot.first_portal + polygon.first_portal..).zip(portals) {
+            if (portal.neighbour == came_from) | !portal.leads_to.overlaps(wanted) {
                 continue;
             }
-            let exit = Exit { parent: index, gate, polygon: edge.neighbour };
-            let area = layer.polygon(edge.neighbour).area;
-            if area != polygon.area {
-                if !task.filter.allows(area) {
+            let exit = Exit { parent: index, gate, polygon: portal.neighbour };
+            if portal.area != polygon.area {
+                if !task.filter.allows(portal.area) {
                     continue;
                 }
-                if task.filter.cost(area) != rate {
-                    self.cross_border(
-                        task,
-                        exit,
-                        [pair[1].from, edge.from],
-                        [rate, task.filter.cost(area)],
-                    );
+                let next_rate = task.filter.cost(portal.area);
+                if next_rate != rate {
+                    self.cross_border(task, exit, [portal.left, portal.right], [rate, next_rate]);
                     continue;
                 }
             }
-            let right = self.tree.approach_end(node.funnel, edge.from, Chain::Right, rate);
-            let left = self.tree.approach_end(node.funnel, pair[1].from, Chain::Left, rate);
+            let right = self.tree.approach_end(node.funnel, portal.right, Chain::Right, rate);
+            let left = self.tree.approach_end(node.funnel, portal.left, Chain::Left, rate);
             let costs = [left.cost, right.cost];
             if self.admits(gate, costs) {
                 let funnel = self.tree.advance(node.funnel, left, right, index);
@@ -228,7 +236,7 @@ impl AStar {
         let entrance = self.tree.approach(self.nodes[parent as usize].funnel, link.from.at, rate);
         let cost = entrance.cost + link.cost * task.filter.cost(link.area);
         let exit =
-            Exit { parent, gate: task.layer.edge_count + departure, polygon: link.to.polygon };
+            Exit { parent, gate: task.layer.portal_count + departure, polygon: link.to.polygon };
         if self.admits(exit.gate, [cost; 2]) {
             let via = self.tree.vertex_for(entrance, parent);
             self.push_point(
@@ -293,7 +301,7 @@ impl AStar {
             entry,
             is_dominated: false,
         });
-        self.open.push(Reverse(u64::from(bound.abs().to_bits()) << 32 | u64::from(index)));
+        self.open.push(bound, index);
     }
 
     /// A vertex at `spot`, by the cheapest of the nodes in its polygon, or the start if there is none.

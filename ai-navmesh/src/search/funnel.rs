@@ -4,12 +4,16 @@
 //! concave chains lead to the portal's ends (Lee and Preparata, 1984). All funnels of a search share
 //! one tree of vertices, so a funnel is just three indices into it.
 
+use std::hint::select_unpredictable;
+
 use crate::xz::Xz;
 
 /// A point where paths turn.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Vertex {
     pub at: Xz,
+    /// The vector from its parent.
+    pub incoming: Xz,
     /// The cost of the path from the start.
     pub cost: f32,
     /// The vertex before it, which has a lower index. The start is its own parent.
@@ -73,12 +77,11 @@ impl Tree {
     /// The shortest path to a point beyond the funnel's portal, at a cost of `rate` per unit of length.
     #[inline(always)]
     pub fn approach(&self, funnel: Funnel, point: Xz, rate: f32) -> Approach {
-        let mut chain = Chain::Left;
-        let mut via = self.tangent(funnel.left, funnel.apex, point, 1.0);
-        if via <= funnel.apex {
-            chain = Chain::Right;
-            via = self.tangent(funnel.right, funnel.apex, point, -1.0);
-        }
+        // At most one of the two stops short of the apex.
+        let left = self.tangent(funnel.left, funnel.apex, point, 1.0);
+        let right = self.tangent(funnel.right, funnel.apex, point, -1.0);
+        let via = left.max(right);
+        let chain = select_unpredictable(left > right, Chain::Left, Chain::Right);
         let vertex = self.get(via);
         Approach {
             at: point,
@@ -103,21 +106,24 @@ impl Tree {
 
     /// Climbs a chain from its tip to the first vertex around which the path to `point` must turn.
     /// `sign` is 1 for turns to the left and -1 for turns to the right.
+    ///
+    /// Most climbs take no step or one, and which it is cannot be predicted. The loop is written so that
+    /// both take the same branches.
     #[inline(always)]
     fn tangent(&self, tip: u32, apex: u32, point: Xz, sign: f32) -> u32 {
         let mut index = tip;
-        while index > apex {
+        loop {
             let vertex = self.get(index);
-            let incoming = vertex.at - self.get(vertex.parent).at;
             let outgoing = point - vertex.at;
-            if sign * incoming.cross(outgoing)
-                > 0.5 * self.tolerance * (incoming.manhattan() + outgoing.manhattan())
-            {
-                break;
+            let straight =
+                0.5 * self.tolerance * (vertex.incoming.manhattan() + outgoing.manhattan());
+            let turns = sign * vertex.incoming.cross(outgoing) > straight;
+            let unchecked = select_unpredictable(turns, 0, vertex.parent);
+            index = select_unpredictable(turns, index, vertex.parent).max(apex);
+            if unchecked <= apex {
+                return index;
             }
-            index = vertex.parent;
         }
-        index
     }
 
     /// The funnel of the next portal, given the approaches to its ends from the polygon of `node`.
@@ -142,6 +148,13 @@ impl Tree {
         if approach.is_vertex {
             return approach.via;
         }
-        self.push(Vertex { at: approach.at, cost: approach.cost, parent: approach.via, node })
+        let incoming = approach.at - self.get(approach.via).at;
+        self.push(Vertex {
+            at: approach.at,
+            incoming,
+            cost: approach.cost,
+            parent: approach.via,
+            node,
+        })
     }
 }

@@ -3,6 +3,7 @@
 mod astar;
 mod funnel;
 mod heuristic;
+mod open;
 #[cfg(feature = "serde")]
 mod saved;
 mod waypoints;
@@ -391,6 +392,9 @@ fn task<'a>(layer: &'a Layer, query: &'a Query, ends: Ends) -> Task<'a> {
         filter: &query.filter,
         goal: ends.goal,
         max_cost: query.max_cost.unwrap_or(f32::INFINITY),
+        // A detour through a dead end can pay if the ground there is cheaper, and a partial path may end in one.
+        skips_dead_ends: query.filter.is_uniform()
+            && !(query.partial && (query.filter.excludes_any() || query.max_cost.is_some())),
     }
 }
 

@@ -37,7 +37,7 @@ impl Waypoints {
             let node = &astar.nodes[vertex.node as usize];
             let point = lift(before);
             if node.entry == Entry::Link && node.funnel.apex == index {
-                let link = layer.links.departures[(node.gate - layer.edge_count) as usize].id;
+                let link = layer.links.departures[(node.gate - layer.portal_count) as usize].id;
                 self.links.push(Crossing { leg: self.points.len(), link });
                 self.points.push(point);
             } else if before.at != vertex.at {
@@ -137,9 +137,8 @@ impl Profile<'_> {
         // Samples keep clear of portals, where the two polygons may differ by a step.
         let inset = min(0.5 * layer.size.cell_size, 0.25 * (end - start));
         let length = end - start - 2.0 * inset;
-        // Between samples this far apart, a ridge of 45° slopes rises by the tolerance.
-        let spacing = max(2.0 * self.tolerance, layer.size.cell_size);
-        let steps = if ground.is_bumpy() { (length / spacing) as i32 + 1 } else { 1 };
+        let spacing = max(ground.sample_spacing(), layer.size.cell_size);
+        let steps = (length / spacing) as i32 + 1;
         let stride = length / steps as f32;
         for step in 0..steps + 1 {
             let distance = start + inset + stride * step as f32;
