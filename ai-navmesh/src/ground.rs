@@ -74,6 +74,16 @@ pub(crate) struct HeightMap {
 }
 
 impl HeightMap {
+    /// The nearest sample, which is quicker to find than [`height_at`](Self::height_at).
+    #[inline(always)]
+    pub fn sample_near(&self, point: Xz) -> f32 {
+        let at = (point - self.origin) * self.samples_per_unit + Xz::splat(0.5);
+        let [width, depth] = self.size.map(usize::from);
+        let column = (at.x as u16 as usize).min(width - 1);
+        let row = (at.z as u16 as usize).min(depth - 1);
+        self.base + self.scale * f32::from(self.samples[row * width + column])
+    }
+
     /// Interpolates bilinearly. Points off the map get the height of its edge.
     #[inline(always)]
     pub fn height_at(&self, point: Xz) -> f32 {
@@ -102,14 +112,5 @@ impl Ground {
             Relief::Map { index, .. } => maps[index as usize].height_at(point),
         };
         min(max(height, self.low), self.high)
-    }
-
-    /// The greatest distance that a path may go between samples of the height.
-    #[inline]
-    pub fn sample_spacing(&self) -> f32 {
-        match self.relief {
-            Relief::Plane(_) => f32::MAX,
-            Relief::Map { straight_for, .. } => straight_for,
-        }
     }
 }

@@ -18,7 +18,7 @@ pub(crate) struct Locator {
 
 impl Locator {
     pub fn new(bounds: Rect, rects: &[Rect]) -> Self {
-        let side = rects.len().isqrt().clamp(1, MAX_SIDE);
+        let side = (3 * rects.len()).isqrt().clamp(1, MAX_SIDE);
         let extent = bounds.max - bounds.min;
         let scale = Xz::new(side as f32 / extent.x, side as f32 / extent.z);
         let mut locator =

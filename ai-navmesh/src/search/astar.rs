@@ -13,7 +13,7 @@ use super::open::OpenList;
 use crate::Filter;
 use crate::mesh::{Layer, Numbers, PolygonId};
 use crate::query::Spot;
-use crate::xz::{Xz, max};
+use crate::xz::{Xz, max, min};
 
 pub(super) const NONE: u32 = u32::MAX;
 
@@ -113,26 +113,28 @@ impl AStar {
             parent: 0,
             node: 0,
         }));
+        let exit = Exit { parent: 0, gate: NONE, polygon: start.polygon };
         self.push(
-            Exit { parent: 0, gate: NONE, polygon: start.polygon },
+            exit,
             Entry::Point,
             funnel,
             [0.0; 2],
-            0.0,
+            NONE,
+            self.heuristic.at_point(start.at, 0.0),
         );
     }
 
     /// Expands the most promising node.
     #[inline]
     pub fn step(&mut self, task: Task<'_>) -> Step {
-        let (index, node) = loop {
+        let (bound, index, node) = loop {
             let Some((bound, index)) = self.open.pop() else { return Step::Exhausted };
             if bound > task.max_cost {
                 return Step::Exhausted;
             }
             let node = self.nodes[index as usize];
             if !node.is_dominated {
-                break (index, node);
+                break (bound, index, node);
             }
         };
         if node.entry == Entry::Goal {
@@ -147,11 +149,11 @@ impl AStar {
         if node.polygon == task.goal.polygon {
             let arrival = self.tree.approach(node.funnel, task.goal.at, rate);
             let vertex = self.tree.vertex_for(arrival, index);
-            if self.heuristic.is_exact(rate) && arrival.cost <= task.max_cost {
+            if arrival.cost <= min(bound + self.tree.tolerance, task.max_cost) {
                 return Step::Found(vertex);
             }
             let exit = Exit { parent: index, gate: NONE, polygon: node.polygon };
-            self.push(exit, Entry::Goal, Funnel::at(vertex), [0.0; 2], arrival.cost);
+            self.push(exit, Entry::Goal, Funnel::at(vertex), [0.0; 2], NONE, arrival.cost);
         }
 
         // Turning back is useful only after walking along a cheaper area's border.
@@ -187,10 +189,11 @@ impl AStar {
             let right = self.tree.approach_end(node.funnel, portal.right, Chain::Right, rate);
             let left = self.tree.approach_end(node.funnel, portal.left, Chain::Left, rate);
             let costs = [left.cost, right.cost];
-            if self.admits(gate, costs) {
+            if let Some(rival) = self.admit(gate, costs) {
                 let funnel = self.tree.advance(node.funnel, left, right, index);
-                let bound = self.heuristic.at_portal(&self.tree, funnel, rate);
-                self.push(exit, Entry::Portal, funnel, costs, bound);
+                let bound =
+                    self.heuristic.at_portal(&self.tree, funnel, [left, right], rate, bound);
+                self.push(exit, Entry::Portal, funnel, costs, rival, bound);
             }
         }
         for departure in layer.links.leaving(node.polygon) {
@@ -219,8 +222,8 @@ impl AStar {
         for point in nearest.into_iter().chain(evenly) {
             let crossing = self.tree.approach(funnel, point, rate);
             let costs = [left, right].map(|end| crossing.cost + next_rate * point.distance(end));
-            if self.admits(exit.gate, costs) {
-                self.push_point(exit, Entry::Point, crossing, costs);
+            if let Some(rival) = self.admit(exit.gate, costs) {
+                self.push_point(exit, Entry::Point, crossing, costs, rival);
             }
         }
     }
@@ -237,60 +240,69 @@ impl AStar {
         let cost = entrance.cost + link.cost * task.filter.cost(link.area);
         let exit =
             Exit { parent, gate: task.layer.portal_count + departure, polygon: link.to.polygon };
-        if self.admits(exit.gate, [cost; 2]) {
+        if let Some(rival) = self.admit(exit.gate, [cost; 2]) {
             let via = self.tree.vertex_for(entrance, parent);
             self.push_point(
                 exit,
                 Entry::Link,
                 Approach { at: link.to.at, cost, via, ..entrance },
                 [cost; 2],
+                rival,
             );
         }
     }
 
     /// Opens a node whose polygon is entered at one point.
-    fn push_point(&mut self, exit: Exit, entry: Entry, approach: Approach, costs: [f32; 2]) {
+    fn push_point(
+        &mut self,
+        exit: Exit,
+        entry: Entry,
+        approach: Approach,
+        costs: [f32; 2],
+        rival: u32,
+    ) {
         let vertex = self.tree.vertex_for(approach, self.nodes.len() as u32);
         let bound = self.heuristic.at_point(approach.at, approach.cost);
-        self.push(exit, entry, Funnel::at(vertex), costs, bound);
+        self.push(exit, entry, Funnel::at(vertex), costs, rival, bound);
     }
 
+    /// Decides whether a corridor with these costs to a gate's ends could be of use, and marks the
+    /// corridors that it makes useless. If so, the node for it must be pushed next, and this returns the
+    /// previous node through the gate.
     #[inline(always)]
-    fn latest_through(&self, gate: u32) -> u32 {
-        let index = self.latest_through.get(gate as usize).copied().unwrap_or(NONE);
-        if self.nodes.get(index as usize).is_some_and(|node| node.gate == gate) {
-            index
-        } else {
-            NONE
-        }
-    }
-
-    /// Whether a corridor with these costs to a gate's ends could be of use. Marks the corridors
-    /// through the gate that it makes useless.
-    #[inline(always)]
-    fn admits(&mut self, gate: u32, costs: [f32; 2]) -> bool {
-        // Without some slack, rounding would keep corridors alive that differ only in which side of an
-        // inner vertex they pass.
-        let slack = self.tree.tolerance + 1e-5 * costs[0];
-        let mut index = self.latest_through(gate);
-        while let Some(rival) = self.nodes.get_mut(index as usize) {
-            if (rival.costs[0] <= costs[0] + slack) & (rival.costs[1] <= costs[1] + slack) {
-                return false;
+    fn admit(&mut self, gate: u32, costs: [f32; 2]) -> Option<u32> {
+        let latest = &mut self.latest_through[gate as usize];
+        let mut previous = NONE;
+        if self.nodes.get(*latest as usize).is_some_and(|node| node.gate == gate) {
+            previous = *latest;
+            // Without some slack, rounding would keep corridors alive that differ only in which side of an
+            // inner vertex they pass.
+            let slack = self.tree.tolerance + 1e-5 * costs[0];
+            let mut index = previous;
+            while let Some(rival) = self.nodes.get_mut(index as usize) {
+                if (rival.costs[0] <= costs[0] + slack) & (rival.costs[1] <= costs[1] + slack) {
+                    return None;
+                }
+                rival.is_dominated |= (costs[0] <= rival.costs[0]) & (costs[1] <= rival.costs[1]);
+                index = rival.rival;
             }
-            rival.is_dominated |= (costs[0] <= rival.costs[0]) & (costs[1] <= rival.costs[1]);
-            index = rival.rival;
         }
-        true
+        *latest = self.nodes.len() as u32;
+        Some(previous)
     }
 
     #[inline(always)]
-    fn push(&mut self, exit: Exit, entry: Entry, funnel: Funnel, costs: [f32; 2], bound: f32) {
+    fn push(
+        &mut self,
+        exit: Exit,
+        entry: Entry,
+        funnel: Funnel,
+        costs: [f32; 2],
+        rival: u32,
+        bound: f32,
+    ) {
         let Exit { parent, gate, polygon } = exit;
-        let index = self.nodes.len() as u32;
-        let rival = self.latest_through(gate);
-        if let Some(latest) = self.latest_through.get_mut(gate as usize) {
-            *latest = index;
-        }
+        self.open.push(bound, self.nodes.len() as u32);
         self.nodes.push(Node {
             polygon,
             funnel,
@@ -301,7 +313,6 @@ impl AStar {
             entry,
             is_dominated: false,
         });
-        self.open.push(bound, index);
     }
 
     /// A vertex at `spot`, by the cheapest of the nodes in its polygon, or the start if there is none.

@@ -4,8 +4,6 @@
 //! concave chains lead to the portal's ends (Lee and Preparata, 1984). All funnels of a search share
 //! one tree of vertices, so a funnel is just three indices into it.
 
-use std::hint::select_unpredictable;
-
 use crate::xz::Xz;
 
 /// A point where paths turn.
@@ -36,6 +34,7 @@ impl Funnel {
     }
 }
 
+/// One of a funnel's two chains. Paths turn left around the left one, and right around the right one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Chain {
     Left,
@@ -46,8 +45,10 @@ pub(super) enum Chain {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Approach {
     pub at: Xz,
+    /// The vector from the last vertex on the way.
+    pub incoming: Xz,
     pub cost: f32,
-    /// The last vertex on the way.
+    /// That vertex.
     pub via: u32,
     /// The chain that `via` is on. The apex is on both.
     pub chain: Chain,
@@ -70,60 +71,79 @@ impl Tree {
 
     #[inline]
     pub fn push(&mut self, vertex: Vertex) -> u32 {
+        let index = self.vertices.len() as u32;
         self.vertices.push(vertex);
-        self.vertices.len() as u32 - 1
+        index
     }
 
     /// The shortest path to a point beyond the funnel's portal, at a cost of `rate` per unit of length.
-    #[inline(always)]
+    #[inline(never)]
     pub fn approach(&self, funnel: Funnel, point: Xz, rate: f32) -> Approach {
-        // At most one of the two stops short of the apex.
-        let left = self.tangent(funnel.left, funnel.apex, point, 1.0);
-        let right = self.tangent(funnel.right, funnel.apex, point, -1.0);
-        let via = left.max(right);
-        let chain = select_unpredictable(left > right, Chain::Left, Chain::Right);
+        self.approach_from(Chain::Left, funnel, point, rate)
+    }
+
+    /// [`approach`](Self::approach) for the end of the next portal on the side of `chain`, which is
+    /// often the same end of the funnel's own portal.
+    #[inline(always)]
+    pub fn approach_end(&self, funnel: Funnel, point: Xz, chain: Chain, rate: f32) -> Approach {
+        let via = if chain == Chain::Left { funnel.left } else { funnel.right };
+        let tip = self.get(via);
+        if (tip.at - point).length_squared() <= self.tolerance * self.tolerance {
+            return Approach {
+                at: tip.at,
+                incoming: tip.incoming,
+                cost: tip.cost,
+                via,
+                chain,
+                is_vertex: true,
+            };
+        }
+        self.approach_from(chain, funnel, point, rate)
+    }
+
+    /// Tries the `likely` chain first. The path turns around at most one of the two.
+    #[inline(always)]
+    fn approach_from(&self, likely: Chain, funnel: Funnel, point: Xz, rate: f32) -> Approach {
+        let mut chain = likely;
+        let mut via = self.tangent(funnel, chain, point);
+        if via <= funnel.apex {
+            chain = if likely == Chain::Left { Chain::Right } else { Chain::Left };
+            via = self.tangent(funnel, chain, point);
+        }
         let vertex = self.get(via);
+        let incoming = point - vertex.at;
         Approach {
             at: point,
-            cost: vertex.cost + rate * vertex.at.distance(point),
+            incoming,
+            cost: vertex.cost + rate * incoming.length(),
             via,
             chain,
             is_vertex: false,
         }
     }
 
-    /// [`approach`](Self::approach) for an end of the next portal, which is often the same end of the
-    /// funnel's own portal.
+    /// Climbs a chain from its tip to the first vertex around which the path to `point` must turn, or
+    /// to the apex.
     #[inline(always)]
-    pub fn approach_end(&self, funnel: Funnel, point: Xz, chain: Chain, rate: f32) -> Approach {
-        let via = if chain == Chain::Left { funnel.left } else { funnel.right };
-        let tip = self.get(via);
-        if (tip.at - point).manhattan() <= self.tolerance {
-            return Approach { at: tip.at, cost: tip.cost, via, chain, is_vertex: true };
-        }
-        self.approach(funnel, point, rate)
-    }
-
-    /// Climbs a chain from its tip to the first vertex around which the path to `point` must turn.
-    /// `sign` is 1 for turns to the left and -1 for turns to the right.
-    ///
-    /// Most climbs take no step or one, and which it is cannot be predicted. The loop is written so that
-    /// both take the same branches.
-    #[inline(always)]
-    fn tangent(&self, tip: u32, apex: u32, point: Xz, sign: f32) -> u32 {
-        let mut index = tip;
-        loop {
+    fn tangent(&self, funnel: Funnel, chain: Chain, point: Xz) -> u32 {
+        let mut index = if chain == Chain::Left { funnel.left } else { funnel.right };
+        while index > funnel.apex {
             let vertex = self.get(index);
             let outgoing = point - vertex.at;
-            let straight =
-                0.5 * self.tolerance * (vertex.incoming.manhattan() + outgoing.manhattan());
-            let turns = sign * vertex.incoming.cross(outgoing) > straight;
-            let unchecked = select_unpredictable(turns, 0, vertex.parent);
-            index = select_unpredictable(turns, index, vertex.parent).max(apex);
-            if unchecked <= apex {
-                return index;
+            let turn = match chain {
+                Chain::Left => vertex.incoming.cross(outgoing),
+                Chain::Right => outgoing.cross(vertex.incoming),
+            };
+            // The first test only saves time.
+            if turn > 0.0
+                && turn
+                    > 0.5 * self.tolerance * (vertex.incoming.manhattan() + outgoing.manhattan())
+            {
+                break;
             }
+            index = vertex.parent;
         }
+        index
     }
 
     /// The funnel of the next portal, given the approaches to its ends from the polygon of `node`.
@@ -145,16 +165,7 @@ impl Tree {
 
     #[inline(always)]
     pub fn vertex_for(&mut self, approach: Approach, node: u32) -> u32 {
-        if approach.is_vertex {
-            return approach.via;
-        }
-        let incoming = approach.at - self.get(approach.via).at;
-        self.push(Vertex {
-            at: approach.at,
-            incoming,
-            cost: approach.cost,
-            parent: approach.via,
-            node,
-        })
+        let Approach { at, incoming, cost, via, is_vertex, .. } = approach;
+        if is_vertex { via } else { self.push(Vertex { at, incoming, cost, parent: via, node }) }
     }
 }

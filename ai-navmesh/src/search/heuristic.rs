@@ -1,6 +1,6 @@
 //! Lower bounds on the cost of a whole path through a portal.
 
-use super::funnel::{Funnel, Tree};
+use super::funnel::{Approach, Funnel, Tree};
 use crate::Filter;
 use crate::mesh::Layer;
 use crate::xz::{Xz, min};
@@ -82,9 +82,9 @@ impl Heuristic {
         shortcuts.retain(|link| link.remaining < self.rate * link.entrance.distance(self.goal));
     }
 
-    /// Whether the bound for a funnel into the goal's polygon is the cost of a real path.
+    /// Whether walking straight on at `rate` is as cheap as any way to the goal could be.
     #[inline]
-    pub fn is_exact(&self, rate: f32) -> bool {
+    fn is_exact(&self, rate: f32) -> bool {
         rate == self.rate && self.shortcuts.is_empty()
     }
 
@@ -93,15 +93,41 @@ impl Heuristic {
         cost + min(self.rate * point.distance(self.goal), self.through_shortcuts(point, point))
     }
 
-    /// The bound for the paths of a funnel, within which a unit of length costs `rate`.
+    /// The bound for the paths of a funnel, within which a unit of length costs `rate`. `ends` are the
+    /// approaches to its left and right end, and `before` is the bound at the previous portal.
     #[inline(always)]
-    pub fn at_portal(&self, tree: &Tree, funnel: Funnel, rate: f32) -> f32 {
+    pub fn at_portal(
+        &self,
+        tree: &Tree,
+        funnel: Funnel,
+        [left, right]: [Approach; 2],
+        rate: f32,
+        before: f32,
+    ) -> f32 {
+        if !self.is_exact(rate) {
+            return self.at_portal_with_costs(tree, funnel, rate);
+        }
+        // The best path through the portal bends at one of its ends, or else passes between them.
+        let mirrored = self.mirrored_goal(left.at, right.at);
+        let goal = mirrored.unwrap_or(self.goal);
+        if funnel.left > funnel.apex && left.incoming.cross(goal - left.at) > 0.0 {
+            left.cost + rate * left.at.distance(self.goal)
+        } else if funnel.right > funnel.apex && right.incoming.cross(goal - right.at) < 0.0 {
+            right.cost + rate * right.at.distance(self.goal)
+        } else if mirrored.is_none() {
+            // This portal has not bent the path that was the best through the previous one.
+            before
+        } else {
+            tree.approach(funnel, goal, rate).cost
+        }
+    }
+
+    #[inline(never)]
+    fn at_portal_with_costs(&self, tree: &Tree, funnel: Funnel, rate: f32) -> f32 {
         let left = tree.get(funnel.left).at;
         let right = tree.get(funnel.right).at;
-        let direct = tree.approach(funnel, self.goal_beyond(left, right), rate).cost;
-        if self.is_exact(rate) {
-            return direct;
-        }
+        let direct =
+            tree.approach(funnel, self.mirrored_goal(left, right).unwrap_or(self.goal), rate).cost;
         // Only the way to the portal is known to cost `rate`, and only walking is known to be as long
         // as the straight line.
         let apex = tree.get(funnel.apex);
@@ -110,13 +136,13 @@ impl Heuristic {
         apex.cost + rate * to_portal + min(self.rate * beyond, self.through_shortcuts(left, right))
     }
 
-    /// The goal, mirrored in a portal's line if it is behind it. A path through the portal is equally
-    /// long to either point.
+    /// If the goal is behind a portal's line, its mirror image in that line. A path through the portal is
+    /// equally long to either point.
     #[inline(always)]
-    pub fn goal_beyond(&self, left: Xz, right: Xz) -> Xz {
+    fn mirrored_goal(&self, left: Xz, right: Xz) -> Option<Xz> {
         let forward = (right - left).left();
-        let behind = min(forward.dot(self.goal - left), 0.0);
-        self.goal - forward * (2.0 * behind / (forward.length_squared() + f32::MIN_POSITIVE))
+        let ahead = forward.dot(self.goal - left);
+        (ahead < 0.0).then(|| self.goal - forward * (2.0 * ahead / forward.length_squared()))
     }
 
     /// The bound on the cost from a segment to the goal, for paths that use a shortcut.

@@ -6,6 +6,7 @@
 
 use super::astar::{AStar, Entry};
 use super::funnel::Vertex;
+use crate::ground::Relief;
 use crate::mesh::{Layer, PolygonId};
 use crate::xz::{Xz, max, min};
 use crate::{Crossing, Path, Point};
@@ -134,14 +135,24 @@ impl Profile<'_> {
     fn cross(&mut self, layer: &Layer, polygon: PolygonId, start: f32, end: f32) {
         let ground = layer.ground(polygon);
         let maps = &layer.tile(polygon.slot).carved.surface.maps;
-        // Samples keep clear of portals, where the two polygons may differ by a step.
-        let inset = min(0.5 * layer.size.cell_size, 0.25 * (end - start));
-        let length = end - start - 2.0 * inset;
-        let spacing = max(ground.sample_spacing(), layer.size.cell_size);
-        let steps = (length / spacing) as i32 + 1;
-        let stride = length / steps as f32;
-        for step in 0..steps + 1 {
-            let distance = start + inset + stride * step as f32;
+        let length = end - start;
+        if let Relief::Map { index, straight_for } = ground.relief
+            && straight_for < f32::MAX
+        {
+            let map = &maps[index as usize];
+            let count = (length / max(straight_for, layer.size.cell_size)) as i32 + 1;
+            let stride = length / count as f32;
+            let mut distance = start + 0.5 * stride;
+            for _ in 0..count {
+                let height = map.sample_near(self.origin + self.direction * distance);
+                self.sample(distance, min(max(height, ground.low), ground.high));
+                distance += stride;
+            }
+            return;
+        }
+        // The two samples of even ground keep clear of the portals, where there may be a step.
+        let inset = min(0.5 * layer.size.cell_size, 0.25 * length);
+        for distance in [start + inset, end - inset] {
             self.sample(distance, ground.height_at(self.origin + self.direction * distance, maps));
         }
     }
