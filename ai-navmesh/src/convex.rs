@@ -25,7 +25,7 @@ pub(crate) struct Corner {
     pub line: u32,
 }
 
-pub(crate) type Ring = SmallVec<[Corner; 16]>;
+pub(crate) type Ring = SmallVec<[Corner; 12]>;
 
 /// Each item with the one after it, the last with the first.
 #[inline]
@@ -59,36 +59,42 @@ impl HalfPlane {
     /// Cuts `ring` down to its part inside the half-plane, and returns the part outside. Either may
     /// be empty. The new edges get `line`. Corners within `tolerance` of the line count as on it.
     pub fn cut(&self, ring: &mut Ring, line: u32, tolerance: f32) -> Ring {
+        let mut outside = Ring::new();
         if !ring.iter().any(|corner| self.distance(corner.at) > tolerance) {
-            return Ring::new();
+            return outside;
         }
-        if !ring.iter().any(|corner| self.distance(corner.at) < -tolerance) {
+        if self.excludes(ring, tolerance) {
             return std::mem::take(ring);
         }
-        let outside = self.part(ring, 1.0, line, tolerance);
-        *ring = self.part(ring, -1.0, line, tolerance);
+        let mut inside = Ring::new();
+        for (from, to) in cyclic_pairs(ring) {
+            let from_distance = self.distance(from.at);
+            let to_distance = self.distance(to.at);
+            if from_distance.abs() <= tolerance {
+                inside.push(if to_distance > tolerance { Corner { line, ..from } } else { from });
+                outside.push(if to_distance < -tolerance { Corner { line, ..from } } else { from });
+                continue;
+            }
+            let (near, far) = if from_distance < 0.0 {
+                (&mut inside, &mut outside)
+            } else {
+                (&mut outside, &mut inside)
+            };
+            near.push(from);
+            if to_distance.abs() > tolerance && (to_distance < 0.0) != (from_distance < 0.0) {
+                let at = self.crossing(from.at, to.at);
+                near.push(Corner { at, line });
+                far.push(Corner { at, ..from });
+            }
+        }
+        *ring = inside;
         outside
     }
 
-    /// The part of a ring whose distance has the given sign.
-    fn part(&self, ring: &[Corner], sign: f32, line: u32, tolerance: f32) -> Ring {
-        let mut part = Ring::new();
-        for (from, to) in cyclic_pairs(ring) {
-            let from_depth = sign * self.distance(from.at);
-            let to_depth = sign * self.distance(to.at);
-            if from_depth > tolerance {
-                part.push(from);
-                if to_depth < -tolerance {
-                    part.push(Corner { at: self.crossing(from.at, to.at), line });
-                }
-            } else if from_depth >= -tolerance {
-                let line = if to_depth < -tolerance { line } else { from.line };
-                part.push(Corner { at: from.at, line });
-            } else if to_depth > tolerance {
-                part.push(Corner { at: self.crossing(from.at, to.at), line: from.line });
-            }
-        }
-        part
+    /// Whether no part of a ring is more than `tolerance` inside the half-plane.
+    #[inline]
+    pub fn excludes(&self, ring: &[Corner], tolerance: f32) -> bool {
+        ring.iter().all(|corner| self.distance(corner.at) >= -tolerance)
     }
 
     /// Where a segment crosses the line. The result does not depend on the segment's direction, so

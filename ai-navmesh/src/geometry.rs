@@ -9,6 +9,10 @@ use crate::{Bounds, Error};
 /// Triangles are indexed by `u32`; this many take 3 GB.
 const MAX_TRIANGLES: usize = 1 << 26;
 
+/// Triangles that were added together tend to lie together, so one rectangle around each batch of this
+/// many lets a rebuild skip most of a level.
+const BATCH: usize = 64;
+
 /// The triangles of a box whose vertex `i` is at the high end of x, y and z by bits 0, 1 and 2.
 #[rustfmt::skip]
 const BOX_TRIANGLES: [[u32; 3]; 12] = [
@@ -35,6 +39,7 @@ const BOX_TRIANGLES: [[u32; 3]; 12] = [
 #[derive(Clone, Debug, PartialEq)]
 pub struct Geometry {
     pub(crate) triangles: Vec<Triangle>,
+    batches: Vec<Rect>,
     bounds: Bounds,
 }
 
@@ -64,7 +69,7 @@ impl Default for Geometry {
 impl Geometry {
     /// A level with no triangles.
     pub fn new() -> Self {
-        Self { triangles: Vec::new(), bounds: Bounds::EMPTY }
+        Self { triangles: Vec::new(), batches: Vec::new(), bounds: Bounds::EMPTY }
     }
 
     /// Adds triangles of one area type, or [`BLOCKED`](crate::BLOCKED) ones that nobody can stand on.
@@ -138,10 +143,24 @@ impl Geometry {
         self.triangles.iter().map(|triangle| (triangle.corners, triangle.area))
     }
 
+    /// The index and rectangle of each triangle whose rectangle overlaps `wanted`.
+    pub(crate) fn overlapping(&self, wanted: Rect) -> impl Iterator<Item = (u32, Rect)> {
+        let batches =
+            self.batches.iter().zip(self.triangles.chunks(BATCH)).zip((0..).step_by(BATCH));
+        let near = batches.filter(move |((rect, _), _)| rect.overlaps(wanted));
+        let triangles =
+            near.flat_map(|((_, batch), first)| (first..).zip(batch.iter().map(Triangle::rect)));
+        triangles.filter(move |(_, rect)| rect.overlaps(wanted))
+    }
+
     fn push(&mut self, triangle: Triangle) {
         let [a, b, c] = triangle.corners.map(|corner| corner[1]);
         let bounds = Bounds::prism(triangle.rect(), min(a, min(b, c)), max(a, max(b, c)));
         self.bounds = self.bounds.union(bounds);
+        match self.batches.get_mut(self.triangles.len() / BATCH) {
+            Some(batch) => *batch = batch.union(bounds.rect()),
+            None => self.batches.push(bounds.rect()),
+        }
         self.triangles.push(triangle);
     }
 }

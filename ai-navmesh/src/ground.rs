@@ -74,14 +74,21 @@ pub(crate) struct HeightMap {
 }
 
 impl HeightMap {
-    /// The nearest sample, which is quicker to find than [`height_at`](Self::height_at).
+    /// The samples nearest to `first` and to each further `step` from it. They are quicker to find than
+    /// interpolated heights.
     #[inline(always)]
-    pub fn sample_near(&self, point: Xz) -> f32 {
-        let at = (point - self.origin) * self.samples_per_unit + Xz::splat(0.5);
-        let [width, depth] = self.size.map(usize::from);
-        let column = (at.x as u16 as usize).min(width - 1);
-        let row = (at.z as u16 as usize).min(depth - 1);
-        self.base + self.scale * f32::from(self.samples[row * width + column])
+    pub fn samples_along(&self, first: Xz, step: Xz) -> impl Iterator<Item = f32> {
+        let mut at = (first - self.origin) * self.samples_per_unit;
+        let step = step * self.samples_per_unit;
+        let &Self { base, scale, size: [width, depth], .. } = self;
+        let last = Xz::new(f32::from(width - 1), f32::from(depth - 1));
+        let samples = &self.samples[..];
+        std::iter::repeat_with(move || {
+            let column = round_index(min(max(at.x, 0.0), last.x));
+            let row = round_index(min(max(at.z, 0.0), last.z));
+            at = at + step;
+            base + scale * f32::from(samples[row * usize::from(width) + column])
+        })
     }
 
     /// Interpolates bilinearly. Points off the map get the height of its edge.
@@ -102,6 +109,13 @@ impl HeightMap {
         let far = along_x(block[width], block[width + 1]);
         self.base + self.scale * (near + (far - near) * z)
     }
+}
+
+/// Rounds a number from 0 to 65,535 to the nearest integer. Adding 2²³ leaves that integer in the low
+/// bits, which takes a third of the instructions of a saturating cast.
+#[inline(always)]
+fn round_index(value: f32) -> usize {
+    usize::from((value + 8_388_608.0).to_bits() as u16)
 }
 
 impl Ground {

@@ -55,8 +55,9 @@ pub struct Settings {
     /// stored as flat. Steps and headroom are compared exactly, whatever its value. Default: half of
     /// the cell size.
     pub cell_height: Option<f32>,
-    /// The side of a tile, in cells, from 16 to 1,024. Smaller tiles rebuild sooner; larger tiles
-    /// give fewer polygons and faster searches. Default 256.
+    /// The side of a tile, from 16 to 1,024 cells. Larger tiles give fewer polygons and faster searches.
+    /// Smaller tiles are quicker to rebuild and to cut obstacles into: use 64 to rebuild within a frame,
+    /// and 128 or less for hundreds of obstacles close together. Default 384.
     pub tile_size: u32,
     /// Isolated ground with less area than this, such as a table top, is left out if it lies within
     /// one tile. In square world units, measured after the radius is taken off. At least 0;
@@ -83,7 +84,7 @@ impl Settings {
             agents: vec![agent],
             cell_size: None,
             cell_height: None,
-            tile_size: 256,
+            tile_size: 384,
             min_island_area: 1.0,
             max_drop: 0.0,
             max_jump: 0.0,
@@ -271,6 +272,13 @@ impl Size {
     pub fn tolerance(&self, point: Xz) -> f32 {
         let magnitude = max(point.x.abs(), point.z.abs()) + self.tile_width();
         max(1e-3 * self.cell_size, 4.0 * f32::EPSILON * magnitude)
+    }
+
+    /// Ground that is side by side is either within a step in height, or a whole storey apart. This
+    /// difference in height tells the two apart.
+    #[inline]
+    pub fn same_storey(&self) -> f32 {
+        0.5 * (self.step + self.headroom)
     }
 
     /// How far a point may be from the mesh by default, and still be located on it.

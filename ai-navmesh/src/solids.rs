@@ -5,7 +5,7 @@
 //! point is inside a solid if the smallest closed surface around it faces outward. That allows for a
 //! crate in a sealed room, and for a sealed room in a mountain.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::geometry::Triangle;
 use crate::hash::mix;
@@ -58,10 +58,15 @@ pub(crate) fn enclosed_volumes(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) ->
     measure_closed(vertices, triangles, &mut volumes);
     if volumes.contains(&0.0) {
         let welded = weld(vertices);
-        if !(0..).zip(&welded).all(|(index, &first)| index == first) {
-            let triangles = Vec::from_iter(triangles.iter().map(|t| t.map(|i| welded[i as usize])));
-            measure_closed(vertices, &triangles, &mut volumes);
+        let mut seen = FxHashSet::with_capacity_and_hasher(triangles.len(), Default::default());
+        let mut cleaned = Vec::with_capacity(triangles.len());
+        for triangle in triangles {
+            let [a, b, c] = triangle.map(|index| welded[index as usize]);
+            // A repeated triangle would unbalance its edges, so it is collapsed to a point.
+            let is_new = seen.insert([a, b, c].min([b, c, a]).min([c, a, b]));
+            cleaned.push(if is_new { [a, b, c] } else { [a; 3] });
         }
+        measure_closed(vertices, &cleaned, &mut volumes);
     }
     volumes
 }
@@ -74,7 +79,13 @@ fn measure_closed(vertices: &[[f32; 3]], triangles: &[[u32; 3]], volumes: &mut [
         let hash = mix(0, u64::from(from.min(to)) << 32 | u64::from(from.max(to)));
         hash.wrapping_mul((i64::from(from) - i64::from(to)).signum() as u64)
     };
-    let pending = || triangles.iter().zip(&*volumes).filter(|(_, volume)| **volume == 0.0);
+    let is_pending = |[a, b, c]: [u32; 3], volume: f32| volume == 0.0 && a != b && b != c && c != a;
+    let pending = || {
+        triangles
+            .iter()
+            .zip(&*volumes)
+            .filter(|(triangle, volume)| is_pending(**triangle, **volume))
+    };
     let mut components = DisjointSets::new(vertices.len());
     let mut sums = vec![0u64; vertices.len()];
     for (&[a, b, c], _) in pending() {
@@ -102,7 +113,9 @@ fn measure_closed(vertices: &[[f32; 3]], triangles: &[[u32; 3]], volumes: &mut [
             totals[root] += (a[0] * minor(1, 2) + a[1] * minor(2, 0) + a[2] * minor(0, 1)) / 6.0;
         }
     }
-    for (triangle, volume) in triangles.iter().zip(volumes).filter(|(_, volume)| **volume == 0.0) {
+    for (triangle, volume) in
+        triangles.iter().zip(volumes).filter(|(triangle, volume)| is_pending(**triangle, **volume))
+    {
         *volume = totals[roots[triangle[0] as usize]] as f32;
     }
 }

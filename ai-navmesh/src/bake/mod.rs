@@ -60,11 +60,7 @@ fn plan(grid: &Grid, geometry: &Geometry, range: TileRange) -> Result<Vec<Job>, 
     let wanted = wanted.grown((border + 2) as f32 * grid.cell_size);
     let mut jobs: Vec<Job> = Vec::new();
     let mut job_of = FxHashMap::default();
-    for (index, triangle) in (0..).zip(&geometry.triangles) {
-        let rect = triangle.rect();
-        if !rect.overlaps(wanted) {
-            continue;
-        }
+    for (index, rect) in geometry.overlapping(wanted) {
         let touched = affected_tiles(grid, border, rect).intersection(range);
         check_tile_count(grid, touched.count().max(jobs.len() as u64))?;
         for tile in touched.iter() {

@@ -85,7 +85,7 @@ impl Pipeline {
                 + (f64::from(run.first_x) + 0.531_830_9) * f64::from(grid.cell_size);
             let z = f64::from(grid.origin.z)
                 + (f64::from(run.z) + 0.472_718_3) * f64::from(grid.cell_size);
-            let y = f64::from(y + 0.5 * (size.step + size.headroom));
+            let y = f64::from(y + size.same_storey());
             (island.touches_border || island.cells as f32 >= min_cells)
                 && !solids::is_inside(&closed, [x, y, z])
         };

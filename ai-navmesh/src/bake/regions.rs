@@ -250,7 +250,7 @@ impl Regions {
         let height = |run: &Run, x: i32| {
             self.heights[run.offset + (x.clamp(run.first_x, run.end_x - 1) - run.first_x) as usize]
         };
-        let limit = 0.5 * (size.step + size.headroom);
+        let limit = size.same_storey();
         distance <= 0 || [first, last].iter().any(|&x| (height(a, x) - height(b, x)).abs() > limit)
     }
 }

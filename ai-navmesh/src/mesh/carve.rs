@@ -66,12 +66,16 @@ impl Carved {
         for volume in volumes {
             let reach = volume.reach(size);
             if reach.rect().overlaps(tile) {
-                let sides = volume.shape.widened(size.agent.radius, 0.25 * size.cell_size);
+                // Every side costs polygons. An obstacle's sides decide where agents fit, so they get more.
+                let error = size.cell_size * if volume.area == BLOCKED { 0.25 } else { 1.0 };
+                let sides = volume.shape.widened(size.agent.radius, error);
                 cutters.push(Cutter { reach, sides, area: volume.area });
             }
         }
 
         let mut faces = Faces { lines: surface.faces.lines, ..Faces::default() };
+        faces.list.reserve(surface.faces.list.len() + 12 * cutters.len());
+        faces.corners.reserve(surface.faces.corners.len() + 48 * cutters.len());
         let mut bounds = Bounds::EMPTY;
         let mut carver = Carver {
             maps: &surface.maps,
@@ -84,14 +88,21 @@ impl Carved {
             let rect = Rect::around(ring.iter().map(|corner| corner.at));
             let face_bounds = Bounds::prism(rect, face.ground.low, face.ground.high);
             bounds = bounds.union(face_bounds);
+            let mut nearby =
+                cutters.iter().filter(|cutter| cutter.reach.overlaps(face_bounds)).peekable();
+            if nearby.peek().is_none() {
+                faces.push(ring, face.area, face.ground);
+                continue;
+            }
             carver.push(Piece { ring: Ring::from_slice(ring), area: face.area });
-            for cutter in cutters.iter().filter(|cutter| cutter.reach.overlaps(face_bounds)) {
+            for cutter in nearby {
                 carver.cut(cutter, &face.ground, &mut faces);
             }
-            carver.rects.clear();
-            for piece in carver.pieces.drain(..).filter(|piece| piece.area != BLOCKED) {
+            for piece in carver.pieces.iter().filter(|piece| piece.area != BLOCKED) {
                 faces.push(&piece.ring, piece.area, face.ground);
             }
+            carver.pieces.clear();
+            carver.rects.clear();
         }
 
         let mut rects = Vec::with_capacity(faces.list.len());
@@ -101,8 +112,10 @@ impl Carved {
             let ring = faces.ring(face);
             rects.push(Rect::around(ring.iter().map(|corner| corner.at)));
             hash = mix_floats(mix(hash, face.area.into()), face.ground.low, face.ground.high);
+
             for (from, to) in cyclic_pairs(ring) {
-                hash = mix_floats(hash, from.at.x, from.at.z);
+                // Summing lets the corners' hashes be computed side by side.
+                hash = hash.wrapping_add(mix_floats(0, from.at.x, from.at.z));
                 if from.line < BORDER_LINES {
                     borders[from.line as usize].push(FaceEdge {
                         from: from.at,
@@ -114,6 +127,32 @@ impl Carved {
         }
         let locator = Locator::new(bounds.rect(), &rects);
         Self { coordinates, surface, faces, rects, bounds, borders, locator, stamp: hash as u32 }
+    }
+
+    /// If one side of the tile is the same as in `old` but for the polygons' indices, the sorted pairs of
+    /// old and new index that differ.
+    pub fn renumbering(&self, old: &Self, side: usize) -> Option<Vec<(u32, u32)>> {
+        if !Arc::ptr_eq(&self.surface, &old.surface)
+            || self.borders[side].len() != old.borders[side].len()
+        {
+            return None;
+        }
+        let mut changes: Vec<(u32, u32)> = Vec::new();
+        for (before, after) in old.borders[side].iter().zip(&self.borders[side]) {
+            let was = &old.faces.list[before.face as usize];
+            let is = &self.faces.list[after.face as usize];
+            let is_split =
+                changes.last().is_some_and(|&(old, new)| old == before.face && new != after.face);
+            if is_split
+                || (before.from, before.to, was.area, was.ground)
+                    != (after.from, after.to, is.area, is.ground)
+            {
+                return None;
+            }
+            changes.push((before.face, after.face));
+        }
+        changes.retain(|(old, new)| old != new);
+        Some(changes)
     }
 
     #[inline]
@@ -141,12 +180,19 @@ impl Carver<'_> {
     fn cut(&mut self, cutter: &Cutter, ground: &Ground, faces: &mut Faces) {
         let reach = cutter.reach.rect();
         for index in 0..self.pieces.len() {
-            if !self.rects[index].overlaps(reach) || self.pieces[index].area == BLOCKED {
+            if !self.rects[index].overlaps(reach) || self.pieces[index].area == cutter.area {
+                continue;
+            }
+            if cutter
+                .sides
+                .iter()
+                .any(|side| side.excludes(&self.pieces[index].ring, self.tolerance))
+            {
                 continue;
             }
             let count = self.pieces.len();
             let area = self.pieces[index].area;
-            let mut inside = self.pieces[index].ring.clone();
+            let mut inside = Ring::from_slice(&self.pieces[index].ring);
             for side in &cutter.sides {
                 let ring = side.cut(&mut inside, faces.lines, self.tolerance);
                 if inside.is_empty() {
@@ -158,7 +204,9 @@ impl Carver<'_> {
                 }
             }
             if !inside.is_empty() && self.reaches(cutter, &inside, ground) {
-                self.rects[index] = Rect::around(inside.iter().map(|corner| corner.at));
+                // Nothing is cut out of an obstacle.
+                let corners = inside.iter().filter(|_| cutter.area != BLOCKED);
+                self.rects[index] = Rect::around(corners.map(|corner| corner.at));
                 self.pieces[index] = Piece { ring: inside, area: cutter.area };
             } else {
                 self.pieces.truncate(count);

@@ -5,11 +5,9 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
-use super::carve::{Carved, FaceEdge};
+use super::carve::Carved;
 use super::dead_ends::{self, Numbers};
-use crate::convex::{BORDER_LINES, WALL, cyclic_pairs};
+use super::matcher::Matcher;
 use crate::settings::Size;
 use crate::solids::DisjointSets;
 use crate::xz::Xz;
@@ -23,6 +21,12 @@ pub(crate) struct PolygonId {
 
 impl PolygonId {
     pub const NONE: Self = Self { slot: u32::MAX, index: u32::MAX };
+
+    /// Both numbers in one word, which compares without a branch.
+    #[inline]
+    pub fn bits(self) -> u64 {
+        u64::from(self.index) << 32 | u64::from(self.slot)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +79,7 @@ pub(crate) struct Portal {
 }
 
 /// A tile's polygons for one agent size, ready for queries. They are indexed like the carved faces.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Tile {
     pub carved: Arc<Carved>,
     pub polygons: Vec<Polygon>,
@@ -84,40 +88,6 @@ pub(crate) struct Tile {
     pub components: u32,
     /// The portals to the tiles towards +x and +z: the component here, and the polygon there.
     pub exits: Vec<(u32, PolygonId)>,
-}
-
-/// The part of an edge that a neighbour shares, as distances along the edge and as points.
-struct Overlap {
-    start: f32,
-    end: f32,
-    from: Xz,
-    to: Xz,
-    neighbour: PolygonId,
-}
-
-impl Overlap {
-    /// The overlap of two edges on one line. Neighbours run in opposite directions.
-    #[inline]
-    fn of(
-        edge: &FaceEdge,
-        direction: Xz,
-        other: &FaceEdge,
-        slot: u32,
-        tolerance: f32,
-    ) -> Option<Self> {
-        let along = |point: Xz| (point - edge.from).dot(direction);
-        let from = if along(other.to) > tolerance { other.to } else { edge.from };
-        let to = if along(other.from) < along(edge.to) - tolerance { other.from } else { edge.to };
-        let shared = along(other.from).min(along(edge.to)) - along(other.to).max(0.0);
-        let neighbour = PolygonId { slot, index: other.face };
-        (shared > tolerance).then(|| Self {
-            start: along(from),
-            end: along(to),
-            from,
-            to,
-            neighbour,
-        })
-    }
 }
 
 impl Tile {
@@ -129,82 +99,33 @@ impl Tile {
         size: &Size,
     ) -> Self {
         let faces = &carved.faces;
-        let tolerance = size.tolerance(size.tile_rect(carved.coordinates).min);
-        // Ground across a border is either within a step or a whole storey away.
-        let same_storey = 0.5 * (size.step + size.headroom);
-
-        // The edges on each line, as linked lists.
-        let mut first_on_line = vec![u32::MAX; faces.lines as usize];
-        let mut face_edges: Vec<(FaceEdge, u32)> = Vec::with_capacity(faces.corners.len());
-        for (index, face) in (0..).zip(&faces.list) {
-            for (from, to) in cyclic_pairs(faces.ring(face)) {
-                let mut next = u32::MAX;
-                if from.line != WALL {
-                    next = std::mem::replace(
-                        &mut first_on_line[from.line as usize],
-                        face_edges.len() as u32,
-                    );
-                }
-                face_edges.push((FaceEdge { from: from.at, to: to.at, face: index }, next));
-            }
-        }
-
+        let mut matcher = Matcher::new(slot, &carved, neighbours, size);
         let mut polygons = Vec::with_capacity(faces.list.len());
         let mut edges: Vec<Edge> = Vec::with_capacity(faces.corners.len() + 2 * faces.list.len());
         let mut portals = Vec::with_capacity(faces.corners.len());
         let mut exits = Vec::new();
         let mut sets = DisjointSets::new(faces.list.len());
-        let mut overlaps: SmallVec<[Overlap; 8]> = SmallVec::new();
         for (index, face) in (0..).zip(&faces.list) {
             let first = edges.len();
-            for corner in face.first as usize..face.end as usize {
-                let edge = &face_edges[corner].0;
-                let line = faces.corners[corner].line;
-                let direction = (edge.to - edge.from).unit();
-                overlaps.clear();
-                if line >= BORDER_LINES {
-                    let mut next = first_on_line.get(line as usize).copied().unwrap_or(u32::MAX);
-                    while let Some((other, after)) = face_edges.get(next as usize) {
-                        if other.face != index
-                            && let Some(overlap) =
-                                Overlap::of(edge, direction, other, slot, tolerance)
-                        {
-                            sets.join(index, other.face);
-                            overlaps.push(overlap);
-                        }
-                        next = *after;
-                    }
-                } else if let Some((other_slot, other_tile)) = neighbours[line as usize] {
-                    // Both tiles must agree on which overlaps are too short to count.
-                    let tolerance =
-                        tolerance.max(size.tolerance(size.tile_rect(other_tile.coordinates).min));
-                    for other in &other_tile.borders[line as usize ^ 2] {
-                        let Some(overlap) =
-                            Overlap::of(edge, direction, other, other_slot, tolerance)
-                        else {
-                            continue;
-                        };
-                        let middle = overlap.from.lerp(overlap.to, 0.5);
-                        if (carved.height(index, middle) - other_tile.height(other.face, middle))
-                            .abs()
-                            < same_storey
-                        {
-                            exits.extend((line >= 2).then_some((index, overlap.neighbour)));
-                            overlaps.push(overlap);
-                        }
-                    }
-                }
-                split_edge(edge, direction, &mut overlaps, tolerance, &mut edges);
+            for corner in face.first..face.end {
+                matcher.add_edges(corner as usize, &mut edges);
             }
             edges.push(Edge { from: edges[first].from, neighbour: PolygonId::NONE });
             let first_portal = portals.len() as u32;
             for pair in edges[first..].windows(2).filter(|pair| !pair[0].is_wall()) {
                 let neighbour = pair[0].neighbour;
-                let other_tile =
-                    neighbours.iter().flatten().find(|(slot, _)| *slot == neighbour.slot);
-                let area = other_tile.map_or(faces, |(_, tile)| &tile.faces).list
-                    [neighbour.index as usize]
-                    .area;
+                let mut beyond = faces;
+                if neighbour.slot == slot {
+                    sets.join(index, neighbour.index);
+                } else if let Some((_, tile)) =
+                    neighbours.iter().flatten().find(|(slot, _)| *slot == neighbour.slot)
+                {
+                    beyond = &tile.faces;
+                    exits.extend(
+                        (tile.coordinates > carved.coordinates).then_some((index, neighbour)),
+                    );
+                }
+                let area = beyond.list[neighbour.index as usize].area;
                 portals.push(Portal {
                     left: pair[1].from,
                     right: pair[0].from,
@@ -237,32 +158,17 @@ impl Tile {
         dead_ends::mark(slot, &mut polygons, &mut portals);
         Self { carved, polygons, edges, portals, components, exits }
     }
-}
 
-/// Appends an edge as portals where it has `overlaps`, and as walls in between.
-fn split_edge(
-    edge: &FaceEdge,
-    direction: Xz,
-    overlaps: &mut [Overlap],
-    tolerance: f32,
-    edges: &mut Vec<Edge>,
-) {
-    overlaps.sort_unstable_by_key(|overlap| (overlap.start.abs().to_bits(), overlap.neighbour));
-    let first = edges.len();
-    let mut at = edge.from;
-    let mut covered = 0.0;
-    for overlap in &*overlaps {
-        if overlap.start > covered + tolerance {
-            edges.push(Edge { from: at, neighbour: PolygonId::NONE });
-            at = overlap.from;
-        }
-        if overlap.end > covered {
-            edges.push(Edge { from: at, neighbour: overlap.neighbour });
-            at = overlap.to;
-            covered = overlap.end;
-        }
-    }
-    if edges.len() == first || (edge.to - edge.from).dot(direction) > covered + tolerance {
-        edges.push(Edge { from: at, neighbour: PolygonId::NONE });
+    /// Follows a change in how a neighbouring tile numbers its polygons, given as sorted pairs of the old and
+    /// the new index.
+    pub fn renumber(&mut self, slot: u32, changes: &[(u32, u32)]) {
+        let edges = self.edges.iter_mut().map(|edge| &mut edge.neighbour);
+        let portals = self.portals.iter_mut().map(|portal| &mut portal.neighbour);
+        let exits = self.exits.iter_mut().map(|(_, neighbour)| neighbour);
+        edges.chain(portals).chain(exits).filter(|id| id.slot == slot).for_each(|id| {
+            if let Ok(found) = changes.binary_search_by_key(&id.index, |&(old, _)| old) {
+                id.index = changes[found].1;
+            }
+        });
     }
 }

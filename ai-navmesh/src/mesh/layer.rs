@@ -129,7 +129,7 @@ impl Layer {
         Arc::ptr_eq(tile, &self.vacant)
     }
 
-    /// Rebuilds the `changed` slots from `tiles` and `volumes`, and brings the links up to date.
+    /// Rebuilds the `changed` slots, which are sorted, from `tiles` and `volumes`, and brings the links up to date.
     pub(super) fn update(
         &mut self,
         changed: &[u32],
@@ -143,21 +143,45 @@ impl Layer {
         );
         let touched = self.update_index(changed, tiles);
 
+        let beside = |[x, z]: [i32; 2]| SIDES.map(|[dx, dz]| [x + dx, z + dz]);
+        // A tile's edges name the polygons of its neighbours, so a change to a border affects both sides.
+        let mut stale = Vec::new();
         let mut carved = FxHashMap::default();
         for &slot in changed {
-            self.slots[slot as usize].tile = self.vacant.clone();
-            if let Some(tile) = &tiles[slot as usize] {
+            let old = std::mem::replace(&mut self.slots[slot as usize].tile, self.vacant.clone());
+            let new = tiles[slot as usize].as_ref().map(|tile| {
                 let surface = tile.surfaces[usize::from(self.agent)].clone();
-                carved.insert(
-                    slot,
-                    Arc::new(Carved::new(tile.coordinates, surface, &self.size, volumes)),
+                Arc::new(Carved::new(tile.coordinates, surface, &self.size, volumes))
+            });
+            if !self.is_vacant(&old)
+                && new.as_ref().is_none_or(|new| new.coordinates != old.carved.coordinates)
+            {
+                stale.extend(
+                    beside(old.carved.coordinates)
+                        .into_iter()
+                        .filter_map(|tile| self.slot_of(tile)),
                 );
             }
+            let Some(new) = new else { continue };
+            for (side, tile) in beside(new.coordinates).into_iter().enumerate() {
+                let Some(neighbour) =
+                    self.slot_of(tile).filter(|slot| changed.binary_search(slot).is_err())
+                else {
+                    continue;
+                };
+                match new
+                    .renumbering(&old.carved, side)
+                    .filter(|_| new.coordinates == old.carved.coordinates)
+                {
+                    Some(changes) if changes.is_empty() => {}
+                    Some(changes) => Arc::make_mut(&mut self.slots[neighbour as usize].tile)
+                        .renumber(slot, &changes),
+                    None => stale.push(neighbour),
+                }
+            }
+            stale.push(slot);
+            carved.insert(slot, new);
         }
-        // A tile's edges name the polygons of its neighbours, so those are connected again too.
-        let beside = |[x, z]: [i32; 2]| SIDES.map(|[dx, dz]| [x + dx, z + dz]);
-        let around = touched.iter().flat_map(|&tile| beside(tile).into_iter().chain([tile]));
-        let mut stale = Vec::from_iter(around.filter_map(|tile| self.slot_of(tile)));
         stale.sort_unstable();
         stale.dedup();
         for slot in stale {
@@ -178,7 +202,7 @@ impl Layer {
             components += slot.tile.components;
             self.bounds = self.bounds.union(slot.tile.carved.bounds);
         }
-        self.links = Arc::new(Attachments::new(self, links, &touched));
+        self.links = Arc::new(Attachments::new(self, links, volumes, &touched));
         self.islands = Arc::new(Islands::new(self, components));
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Change, Data, Layer, NavMesh, PolygonId};
+use super::{Change, Data, Layer, NavMesh, PolygonId, Volume};
 use crate::error::{check_coordinates, check_limit, check_number};
 use crate::hash::{mix, mix_floats};
 use crate::query::Spot;
@@ -49,9 +49,9 @@ impl LinkInfo {
 impl NavMesh {
     /// Adds an off-mesh link of any length, for every agent size. Its cost may be less than its length.
     ///
-    /// Each end attaches to the nearest polygon within the agent's diameter and climb, and attaches
-    /// again whenever the mesh changes there. While an end has no polygon in reach, the link is not
-    /// used; [`link_ends`](Self::link_ends) tells.
+    /// Each end attaches to the nearest polygon within the agent's diameter plus its climb, and
+    /// attaches again whenever the mesh changes there. While an end is inside an obstacle or has no
+    /// polygon in reach, the link is not used; [`link_ends`](Self::link_ends) tells.
     ///
     /// ```
     /// # use ai_navmesh::*;
@@ -217,7 +217,12 @@ impl Layer {
 
 impl Attachments {
     /// Attaches `links` to a layer. Ends that are not near a `touched` tile stay where they were.
-    pub(super) fn new(layer: &Layer, links: &[StoredLink], touched: &[[i32; 2]]) -> Self {
+    pub(super) fn new(
+        layer: &Layer,
+        links: &[StoredLink],
+        volumes: &[Volume],
+        touched: &[[i32; 2]],
+    ) -> Self {
         let reach = layer.link_reach();
         let dirty =
             touched.iter().fold(Rect::EMPTY, |rect, &tile| rect.union(layer.size.tile_rect(tile)));
@@ -242,6 +247,8 @@ impl Attachments {
             let attach = |end: usize, point: Point| match known {
                 _ if info.agent.is_some_and(|agent| agent != layer.agent) => None,
                 Some(known) if !is_dirty(point) => known[end],
+                // The nearest ground could then be behind the obstacle, or behind a wall.
+                _ if volumes.iter().any(|volume| volume.covers(point, &layer.size)) => None,
                 _ => layer.nearest(point.into(), reach, &|_| true),
             };
             let attached = [attach(0, info.link.from), attach(1, info.link.to)];

@@ -12,6 +12,7 @@ mod islands;
 mod layer;
 mod links;
 mod locator;
+mod matcher;
 #[cfg(feature = "serde")]
 mod saved;
 mod volumes;
@@ -258,7 +259,10 @@ impl Data {
         for layer in &mut self.layers {
             layer.update(changed, &self.slots, &self.volumes, &self.links);
             for &slot in changed {
-                fingerprint = mix(fingerprint, layer.tile(slot).carved.stamp.into());
+                fingerprint = mix(
+                    fingerprint,
+                    u64::from(slot) << 32 | u64::from(layer.tile(slot).carved.stamp),
+                );
             }
         }
         fingerprint

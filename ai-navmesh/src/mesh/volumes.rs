@@ -6,7 +6,8 @@ use super::{Change, Data, NavMesh};
 use crate::error::check_limit;
 use crate::filter::check_area;
 use crate::settings::Size;
-use crate::{BLOCKED, Bounds, Error, Shape};
+use crate::xz::Xz;
+use crate::{BLOCKED, Bounds, Error, Point, Shape};
 
 /// Names an obstacle or area volume of one mesh. A mesh never gives the same id to two volumes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,6 +36,17 @@ impl Volume {
         shape.validate()?;
         check_area(area)?;
         Ok(Self { id, bounds: shape.bounds(), shape, area })
+    }
+
+    /// Whether this is an obstacle, and the centre of an agent at `point` would be inside it.
+    pub fn covers(&self, point: Point, size: &Size) -> bool {
+        self.area == BLOCKED
+            && self.reach(size).contains(point)
+            && self
+                .shape
+                .widened(0.0, size.cell_size)
+                .iter()
+                .all(|side| side.distance(Xz::of(point)) < 0.0)
     }
 
     /// Contains every place where an agent of this size would touch the volume.

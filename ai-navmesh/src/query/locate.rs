@@ -136,9 +136,13 @@ impl Layer {
         let highest = point[1] + min(0.15 * height, reach);
         for &index in carved.locator.candidates(at) {
             let polygon = PolygonId { slot, index };
-            if carved.rects[index as usize].overlaps(Rect::at(at))
+            let ground = &carved.faces.list[index as usize].ground;
+            if (ground.low <= highest)
+                & (ground.high >= lowest)
+                & carved.rects[index as usize].overlaps(Rect::at(at))
                 && contains(self.ring(polygon), at)
-                && (lowest..=highest).contains(&carved.height(index, at))
+                && ((lowest <= ground.low && ground.high <= highest)
+                    || (lowest..=highest).contains(&carved.height(index, at)))
             {
                 return Some(Spot { at, polygon });
             }

@@ -117,10 +117,11 @@ impl NavMesh {
 #[inline]
 pub(crate) fn contains(ring: &[Edge], point: Xz) -> bool {
     let mut is_inside = false;
-    for pair in ring.windows(2) {
-        let a = pair[0].from - point;
-        let b = pair[1].from - point;
+    let mut a = ring[0].from - point;
+    for edge in &ring[1..] {
+        let b = edge.from - point;
         is_inside ^= ((a.z > 0.0) != (b.z > 0.0)) & ((a.cross(b) > 0.0) == (b.z > 0.0));
+        a = b;
     }
     is_inside
 }

@@ -127,8 +127,7 @@ impl NavMesh {
         let size = &layer.size;
         let is_at = |spot: &Spot, point: Point| {
             spot.at.distance(Xz::of(point)) <= 0.25 * size.cell_size
-                && (layer.height(spot.polygon, spot.at) - point.y).abs()
-                    < 0.5 * (size.step + size.headroom)
+                && (layer.height(spot.polygon, spot.at) - point.y).abs() < size.same_storey()
         };
         let locate = |point: Point| {
             layer

@@ -172,7 +172,7 @@ impl AStar {
         };
         let portals = &slot.tile.portals[polygon.portals()];
         for (gate, portal) in (slot.first_portal + polygon.first_portal..).zip(portals) {
-            if (portal.neighbour == came_from) | !portal.leads_to.overlaps(wanted) {
+            if (portal.neighbour.bits() == came_from.bits()) | !portal.leads_to.overlaps(wanted) {
                 continue;
             }
             let exit = Exit { parent: index, gate, polygon: portal.neighbour };
@@ -277,7 +277,7 @@ impl AStar {
             previous = *latest;
             // Without some slack, rounding would keep corridors alive that differ only in which side of an
             // inner vertex they pass.
-            let slack = self.tree.tolerance + 1e-5 * costs[0];
+            let slack = self.tree.slack(costs[0]);
             let mut index = previous;
             while let Some(rival) = self.nodes.get_mut(index as usize) {
                 if (rival.costs[0] <= costs[0] + slack) & (rival.costs[1] <= costs[1] + slack) {
@@ -315,6 +315,27 @@ impl AStar {
         });
     }
 
+    /// The left and right end of the portal by which a node was entered.
+    #[inline]
+    pub fn portal(&self, layer: &Layer, node: u32) -> [Xz; 2] {
+        let node = &self.nodes[node as usize];
+        let slot = &layer.slots[self.nodes[node.parent as usize].polygon.slot as usize];
+        let portal = &slot.tile.portals[(node.gate - slot.first_portal) as usize];
+        [portal.left, portal.right]
+    }
+
+    /// The cost of a unit of length in a node's polygon.
+    pub fn rate(&self, task: Task<'_>, node: u32) -> f32 {
+        task.filter.cost(task.layer.polygon(self.nodes[node as usize].polygon).area)
+    }
+
+    /// Whether a vertex is reached from its parent by a link.
+    #[inline]
+    pub fn is_link_exit(&self, vertex: u32) -> bool {
+        let node = &self.nodes[self.tree.get(vertex).node as usize];
+        node.entry == Entry::Link && node.funnel.apex == vertex
+    }
+
     /// A vertex at `spot`, by the cheapest of the nodes in its polygon, or the start if there is none.
     pub fn cheapest_to(&mut self, task: Task<'_>, spot: Spot) -> u32 {
         let rate = task.filter.cost(task.layer.polygon(spot.polygon).area);
@@ -332,11 +353,10 @@ impl AStar {
 
     /// A vertex at the point of the latest node's entry that is nearest to the goal.
     pub fn most_promising(&mut self, task: Task<'_>) -> u32 {
-        let Node { funnel, polygon, .. } = self.nodes[self.latest as usize];
+        let funnel = self.nodes[self.latest as usize].funnel;
         let point =
             task.goal.at.nearest_on(self.tree.get(funnel.left).at, self.tree.get(funnel.right).at);
-        let approach =
-            self.tree.approach(funnel, point, task.filter.cost(task.layer.polygon(polygon).area));
+        let approach = self.tree.approach(funnel, point, self.rate(task, self.latest));
         self.tree.vertex_for(approach, self.latest)
     }
 }

@@ -69,6 +69,12 @@ impl Tree {
         &self.vertices[index as usize]
     }
 
+    /// The difference below which two costs of about this size count as equal.
+    #[inline]
+    pub fn slack(&self, cost: f32) -> f32 {
+        self.tolerance + 1e-5 * cost
+    }
+
     #[inline]
     pub fn push(&mut self, vertex: Vertex) -> u32 {
         let index = self.vertices.len() as u32;

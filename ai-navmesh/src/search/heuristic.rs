@@ -6,7 +6,7 @@ use crate::mesh::Layer;
 use crate::xz::{Xz, min};
 
 /// With more shortcuts than this, measuring the distance to each costs more than it saves.
-const MAX_SHORTCUTS: usize = 32;
+const MAX_SHORTCUTS: usize = 128;
 
 /// A link that costs less than walking its length could.
 #[derive(Clone, Copy, Debug)]
@@ -90,7 +90,7 @@ impl Heuristic {
 
     /// The bound for a path that has reached `point` at `cost`.
     pub fn at_point(&self, point: Xz, cost: f32) -> f32 {
-        cost + min(self.rate * point.distance(self.goal), self.through_shortcuts(point, point))
+        cost + self.with_shortcuts(self.rate * point.distance(self.goal), point, point)
     }
 
     /// The bound for the paths of a funnel, within which a unit of length costs `rate`. `ends` are the
@@ -133,7 +133,7 @@ impl Heuristic {
         let apex = tree.get(funnel.apex);
         let to_portal = apex.at.distance(apex.at.nearest_on(left, right));
         let beyond = (direct - apex.cost) / rate - to_portal;
-        apex.cost + rate * to_portal + min(self.rate * beyond, self.through_shortcuts(left, right))
+        apex.cost + rate * to_portal + self.with_shortcuts(self.rate * beyond, left, right)
     }
 
     /// If the goal is behind a portal's line, its mirror image in that line. A path through the portal is
@@ -145,14 +145,20 @@ impl Heuristic {
         (ahead < 0.0).then(|| self.goal - forward * (2.0 * ahead / forward.length_squared()))
     }
 
-    /// The bound on the cost from a segment to the goal, for paths that use a shortcut.
-    fn through_shortcuts(&self, a: Xz, b: Xz) -> f32 {
+    /// Lowers `walking`, a bound on the cost from a segment to the goal, to allow for shortcuts.
+    fn with_shortcuts(&self, walking: f32, a: Xz, b: Xz) -> f32 {
         if self.shortcuts.len() > MAX_SHORTCUTS {
-            return self.by_shortcut;
+            return min(walking, self.by_shortcut);
         }
-        let bound = |link: &Shortcut| {
-            self.rate * link.entrance.distance(link.entrance.nearest_on(a, b)) + link.remaining
-        };
-        self.shortcuts.iter().map(bound).fold(f32::INFINITY, min)
+        let mut bound = walking;
+        // They are sorted by what remains after them.
+        for link in &self.shortcuts {
+            if link.remaining >= bound {
+                break;
+            }
+            let to_entrance = link.entrance.distance(link.entrance.nearest_on(a, b));
+            bound = min(bound, self.rate * to_entrance + link.remaining);
+        }
+        bound
     }
 }

@@ -4,6 +4,7 @@ mod astar;
 mod funnel;
 mod heuristic;
 mod open;
+mod refraction;
 #[cfg(feature = "serde")]
 mod saved;
 mod waypoints;
@@ -220,7 +221,7 @@ impl Search {
                 return Outcome::Unreachable;
             }
         };
-        self.waypoints.build(layer, &self.astar, end, query.follow_height);
+        self.waypoints.build(layer, &self.astar, end, query);
         self.astar.tree.vertices.truncate(vertices);
         let path = self.waypoints.path();
         match state {
@@ -360,7 +361,12 @@ impl Search {
                     State::OutOfNodes(self.astar.most_promising(task))
                 }
                 Step::Searching => state,
-                Step::Found(vertex) => State::Found { vertex, is_partial: ends.is_partial },
+                Step::Found(vertex) => {
+                    if !task.filter.is_uniform() {
+                        self.astar.refract(task, vertex);
+                    }
+                    State::Found { vertex, is_partial: ends.is_partial }
+                }
                 Step::Exhausted if self.progress.query.partial => {
                     self.settle_for_nearest(layer, ends)
                 }

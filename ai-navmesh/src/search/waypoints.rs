@@ -4,12 +4,13 @@
 //! crosses, and keeps the few samples needed to stay within a tolerance of it, by the one-pass cone
 //! intersection method (Sklansky and Gonzalez, 1980).
 
-use super::astar::{AStar, Entry};
+use super::astar::AStar;
 use super::funnel::Vertex;
 use crate::ground::Relief;
 use crate::mesh::{Layer, PolygonId};
+use crate::query::Spot;
 use crate::xz::{Xz, max, min};
-use crate::{Crossing, Path, Point};
+use crate::{Crossing, Filter, Path, Point, Query};
 
 #[derive(Debug, Default)]
 pub(super) struct Waypoints {
@@ -24,7 +25,7 @@ impl Waypoints {
     }
 
     /// Builds the path that ends at a vertex, from the end backwards.
-    pub fn build(&mut self, layer: &Layer, astar: &AStar, end: u32, follow_height: bool) {
+    pub fn build(&mut self, layer: &Layer, astar: &AStar, end: u32, query: &Query) {
         self.points.clear();
         self.links.clear();
         let lift =
@@ -34,20 +35,21 @@ impl Waypoints {
         self.cost = vertex.cost;
         self.points.push(lift(vertex));
         while index != 0 {
-            let before = astar.tree.get(vertex.parent);
+            let previous = previous_corner(layer, astar, index, &query.filter);
+            let before = astar.tree.get(previous);
             let node = &astar.nodes[vertex.node as usize];
             let point = lift(before);
-            if node.entry == Entry::Link && node.funnel.apex == index {
+            if astar.is_link_exit(index) {
                 let link = layer.links.departures[(node.gate - layer.portal_count) as usize].id;
                 self.links.push(Crossing { leg: self.points.len(), link });
                 self.points.push(point);
             } else if before.at != vertex.at {
-                if follow_height {
+                if query.follow_height {
                     self.follow_ground(layer, astar, vertex, before, point.y);
                 }
                 self.points.push(point);
             }
-            index = vertex.parent;
+            index = previous;
             vertex = before;
         }
         self.points.reverse();
@@ -95,16 +97,50 @@ impl Waypoints {
         let mut entered = 0.0;
         for index in corridor {
             let node = &astar.nodes[index as usize];
-            let portal = [node.funnel.left, node.funnel.right].map(|tip| astar.tree.get(tip).at);
-            let left =
-                if index > to.node { min(profile.distance_to(portal), length) } else { length };
-            if left > entered {
+            let left = if index > to.node {
+                min(profile.distance_to(astar.portal(layer, index)), length)
+            } else {
+                length
+            };
+            if left > entered + astar.tree.tolerance {
                 profile.cross(layer, node.polygon, entered, left);
                 entered = left;
             }
         }
         profile.sample(length, end_height);
     }
+}
+
+/// The vertex at which the leg that ends at `index` starts.
+///
+/// That is its parent, unless the path barely bends there and need not. The search cannot tell on which
+/// side of an inner vertex, such as the corner of a tile, a path should pass when both sides cost the
+/// same to within rounding.
+#[inline]
+fn previous_corner(layer: &Layer, astar: &AStar, index: u32, filter: &Filter) -> u32 {
+    let vertex = astar.tree.get(index);
+    let mut previous = vertex.parent;
+    while previous != 0 && filter.is_uniform() {
+        let earlier = astar.tree.get(previous).parent;
+        let target = astar.tree.get(earlier);
+        let detour = vertex.cost - target.cost - vertex.at.distance(target.at);
+        if detour > 4.0 * astar.tree.slack(vertex.cost)
+            || astar.is_link_exit(index)
+            || astar.is_link_exit(previous)
+        {
+            break;
+        }
+        let polygon = |vertex: &Vertex| astar.nodes[vertex.node as usize].polygon;
+        let trace =
+            layer.trace(Spot { at: vertex.at, polygon: polygon(vertex) }, target.at, filter);
+        let climb =
+            layer.height(trace.end.polygon, target.at) - layer.height(polygon(target), target.at);
+        if trace.wall.is_some() || climb.abs() > layer.size.step {
+            break;
+        }
+        previous = earlier;
+    }
+    previous
 }
 
 /// The heights along one leg, as pairs of distance and height.
@@ -139,12 +175,14 @@ impl Profile<'_> {
         if let Relief::Map { index, straight_for } = ground.relief
             && straight_for < f32::MAX
         {
-            let map = &maps[index as usize];
             let count = (length / max(straight_for, layer.size.cell_size)) as i32 + 1;
             let stride = length / count as f32;
             let mut distance = start + 0.5 * stride;
-            for _ in 0..count {
-                let height = map.sample_near(self.origin + self.direction * distance);
+            let first = self.origin + self.direction * distance;
+            for height in maps[index as usize]
+                .samples_along(first, self.direction * stride)
+                .take(count as usize)
+            {
                 self.sample(distance, min(max(height, ground.low), ground.high));
                 distance += stride;
             }
@@ -159,21 +197,18 @@ impl Profile<'_> {
 
     #[inline(always)]
     fn sample(&mut self, distance: f32, height: f32) {
-        if distance <= self.previous[0] {
-            return;
-        }
-        let run = distance - self.anchor[0];
-        let rise = height - self.anchor[1];
-        if rise < self.slopes[0] * run || rise > self.slopes[1] * run {
+        let mut per_unit = 1.0 / (distance - self.anchor[0]);
+        let mut slope = (height - self.anchor[1]) * per_unit;
+        if (slope < self.slopes[0]) | (slope > self.slopes[1]) {
             self.anchor = self.previous;
             self.slopes = [f32::MIN, f32::MAX];
             self.points
                 .push((self.origin + self.direction * self.anchor[0]).at_height(self.anchor[1]));
+            per_unit = 1.0 / (distance - self.anchor[0]);
+            slope = (height - self.anchor[1]) * per_unit;
         }
-        let per_unit = 1.0 / (distance - self.anchor[0]);
-        let rise = height - self.anchor[1];
-        self.slopes[0] = max(self.slopes[0], (rise - self.tolerance) * per_unit);
-        self.slopes[1] = min(self.slopes[1], (rise + self.tolerance) * per_unit);
+        self.slopes[0] = max(self.slopes[0], slope - self.tolerance * per_unit);
+        self.slopes[1] = min(self.slopes[1], slope + self.tolerance * per_unit);
         self.previous = [distance, height];
     }
 }

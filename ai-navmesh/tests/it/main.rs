@@ -1,1 +1,12 @@
 //! Tests of the public API.
+
+mod baking;
+mod edits;
+mod inputs;
+mod levels;
+mod links;
+mod paths;
+mod promises;
+mod properties;
+mod queries;
+mod saves;
