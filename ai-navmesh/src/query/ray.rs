@@ -6,7 +6,7 @@
 use nalgebra::Vector3;
 use smallvec::SmallVec;
 
-use super::{Position, Spot, contains, nearest_on_outline};
+use super::{Position, Spot, contains, nearest_in, nearest_on_outline};
 use crate::mesh::{Layer, PolygonId};
 use crate::xz::{Xz, max, min};
 use crate::{Filter, NavMesh, Path, Point};
@@ -198,17 +198,20 @@ impl Layer {
                 (0..ring.len() - 1).filter_map(|index| Some((index, touch(index)?))).collect();
             let farthest =
                 contacts.iter().fold(f32::MIN, |farthest, &(_, distance)| max(farthest, distance));
-            if farthest >= length - tolerance {
-                // Prefer the polygon that holds the target, so that an agent cannot creep outward.
-                let at = if contains(ring, target) {
-                    target
-                } else {
-                    nearest_on_outline(ring, target).0
-                };
-                if at.distance(target) <= 2.0 * tolerance {
-                    let at = if at.distance(target) <= 0.5 * tolerance { target } else { at };
-                    return Trace { end: Spot { at, polygon }, wall: None };
-                }
+            // At a shallow angle, a ray crosses a wall well before a target that is only a rounding error beyond.
+            let is_near_target = |&(index, _): &(usize, f32)| {
+                (target.nearest_on(ring[index].from, ring[index + 1].from) - target)
+                    .length_squared()
+                    <= tolerance * tolerance
+            };
+            if farthest >= length && contains(ring, target) {
+                return Trace { end: Spot { at: target, polygon }, wall: None };
+            }
+            if contacts.iter().any(is_near_target) {
+                // Moving the end onto the polygon keeps an agent from creeping outward, step by step.
+                let nearest = nearest_in(ring, target);
+                let at = if nearest.distance(target) <= 0.5 * tolerance { target } else { nearest };
+                return Trace { end: Spot { at, polygon }, wall: None };
             }
             if farthest > reached + tolerance {
                 reached = farthest;

@@ -219,7 +219,12 @@ impl AStar {
         let evenly = (0..=pieces as u32).map(|step| left.lerp(right, step as f32 / pieces));
         // The quickest way out of this area, and the quickest from the portal to the goal.
         let nearest = [apex, task.goal.at].map(|point| point.nearest_on(left, right));
-        for point in nearest.into_iter().chain(evenly) {
+        // Where a path that did not bend would cross.
+        let [from_left, from_right] =
+            [left, right].map(|end| (task.goal.at - apex).cross(end - apex));
+        let straight = (from_left > 0.0 && from_right < 0.0)
+            .then(|| left.lerp(right, from_left / (from_left - from_right)));
+        for point in straight.into_iter().chain(nearest).chain(evenly) {
             let crossing = self.tree.approach(funnel, point, rate);
             let costs = [left, right].map(|end| crossing.cost + next_rate * point.distance(end));
             if let Some(rival) = self.admit(exit.gate, costs) {

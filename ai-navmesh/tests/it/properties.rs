@@ -43,23 +43,37 @@ fn shortest(mesh: &NavMesh, start: Position, goal: Position, filter: &Filter) ->
             nodes.extend([from, to]);
         }
     }
-    for corner in mesh
-        .polygons(0)
-        .filter(|polygon| filter.allows(polygon.area))
-        .flat_map(|polygon| polygon.corners)
+    // Polygons can touch at a corner and not be connected there, so each node also has a point that is
+    // clearly in its own polygon.
+    let mut inner = Vec::from_iter(nodes.iter().map(Position::point));
+    let is_at = |position: Position, node: Position, inner: Point| {
+        (position.point() - node.point()).norm() < 1.0
+            && mesh.raycast(position, inner, filter).hit.is_none()
+    };
+    for PolygonInfo { corners, .. } in
+        mesh.polygons(0).filter(|polygon| filter.allows(polygon.area))
     {
-        let position = mesh.nearest(corner, 0.5, filter).unwrap();
-        if mesh.nearest_wall(position, 0.01, filter).is_some()
-            && nodes.iter().all(|node| node.point() != position.point())
-        {
-            nodes.push(position);
+        let offsets = corners.iter().map(|corner| (corner - corners[0]) / corners.len() as f32);
+        let center = corners[0] + offsets.sum::<nalgebra::Vector3<f32>>();
+        for corner in corners {
+            let nudged = corner + (center - corner).cap_magnitude(0.1);
+            let position =
+                mesh.raycast(mesh.nearest(nudged, 1.0, filter).unwrap(), corner, filter).end;
+            let is_known = |(node, inner): (&Position, &Point)| {
+                flat(node.point(), corner) < 1e-3 && is_at(position, *node, *inner)
+            };
+            if mesh.nearest_wall(position, 0.01, filter).is_some()
+                && !nodes.iter().zip(&inner).any(is_known)
+            {
+                nodes.push(position);
+                inner.push(nudged);
+            }
         }
     }
     let successors = |&from: &usize| {
         let visible = (0..nodes.len()).filter_map(|to| {
             let ray = mesh.raycast(nodes[from], nodes[to].point(), filter);
-            let is_visible =
-                ray.hit.is_none() && (ray.end.point().y - nodes[to].point().y).abs() < 1.0;
+            let is_visible = ray.hit.is_none() && is_at(ray.end, nodes[to], inner[to]);
             is_visible.then(|| (to, flat(nodes[from].point(), nodes[to].point())))
         });
         Vec::from_iter(
@@ -123,8 +137,8 @@ fn a_path_over_areas_is_walkable_and_costs_what_it_says() {
                 let steps = (flat(ends[0], ends[1]) / 0.05).ceil();
                 for step in 0..steps as u32 {
                     let point = ends[0] + (ends[1] - ends[0]) * ((step as f32 + 0.5) / steps);
-                    let costs =
-                        [[0.03, 0.0], [-0.03, 0.0], [0.0, 0.03], [0.0, -0.03]].map(|[x, z]| {
+                    let costs = [[0.0, 0.0], [0.04, 0.0], [-0.04, 0.0], [0.0, 0.04], [0.0, -0.04]]
+                        .map(|[x, z]| {
                             let position =
                                 mesh.locate([point.x + x, point.y, point.z + z], &ANY).unwrap();
                             filter.cost(mesh.area(position).unwrap()) * flat(ends[0], ends[1])

@@ -71,6 +71,20 @@ fn walls_belong_to_their_own_storey_and_face_the_ground() {
 }
 
 #[test]
+fn a_ray_at_a_shallow_angle_reaches_a_target_on_a_wall() {
+    let mut level = Geometry::new();
+    add_placed(&mut level, &ground(30.0, 10.0), 0.0, [5000.0, 0.0, 5000.0]);
+    let mut mesh = bake(&level);
+    let center = [5015.0, 0.0, 5005.0];
+    mesh.add_obstacle(Shape::cuboid(center, [12.0, 1.0, 0.6], 0.1)).unwrap();
+    let start = mesh.locate(place([-11.0, 0.0, 1.05], 0.1, center), &ANY).unwrap();
+    for step in 0..50 {
+        let on_wall = mesh.locate(place([0.2 * step as f32, 0.0, 0.9], 0.1, center), &ANY).unwrap();
+        assert_eq!(mesh.raycast(start, on_wall.point(), &ANY).hit, None);
+    }
+}
+
+#[test]
 fn random_points_are_uniform_within_the_radius_and_on_this_side_of_a_wall() {
     let mut level = ground(20.0, 20.0);
     level.add_box([10.4, 0.0, 0.0], [10.6, 3.0, 20.0], GROUND).unwrap();

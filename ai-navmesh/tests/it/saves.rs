@@ -119,7 +119,7 @@ fn version_1_opens() {
     let binary = postcard::from_bytes(include_bytes!("../fixtures/world-v1.postcard")).unwrap();
     for World { mut mesh, mut search, position, tile, mut baker } in [json, binary] {
         let path = search.run(&mesh, &mut unlimited()).found().unwrap();
-        assert!((path.cost - 10.0).abs() < 0.1 && mesh.path_holds(path, &ANY), "{path:?}");
+        assert!((path.cost - 9.3).abs() < 0.1 && mesh.path_holds(path, &ANY), "{path:?}");
         assert_eq!(
             (mesh.refresh(position, &ANY).unwrap().point(), mesh.volumes().count()),
             (START.into(), 2)
@@ -145,11 +145,4 @@ fn a_damaged_save_is_refused_or_works() {
         }
     }
     assert!((trials / 10..trials).contains(&refused));
-}
-
-#[test]
-fn zz_write() {
-    let dir = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/world-v1");
-    std::fs::write(format!("{dir}.json"), serde_json::to_string(&world()).unwrap()).unwrap();
-    std::fs::write(format!("{dir}.postcard"), postcard::to_stdvec(&world()).unwrap()).unwrap();
 }
