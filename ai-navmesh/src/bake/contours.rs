@@ -286,6 +286,7 @@ impl Segment {
 /// The vertices to fix, by contour and index, so that no simplified segment sweeps over a vertex of
 /// the region or coincides with another segment.
 fn find_repairs(contours: &[Contour]) -> Vec<(usize, usize)> {
+    // Points are sorted as single words, by x and then z. Flipping the sign bits keeps their order.
     let key = |[x, z]: [i32; 2]| {
         u64::from(x.cast_unsigned() ^ 1 << 31) << 32 | u64::from(z.cast_unsigned() ^ 1 << 31)
     };
@@ -316,6 +317,7 @@ fn find_repairs(contours: &[Contour]) -> Vec<(usize, usize)> {
                 high = [high[0].max(at[0]), high[1].max(at[1])];
             }
             let ends = undirected(segment.ends(contour));
+            // No vertex strays 2 cells from its segment, so only those that near in x can be swept over.
             let first = kept.partition_point(|&other| other < key([ends[0][0] - 2, i32::MIN]));
             let mut nearby = kept[first..]
                 .iter()
@@ -328,6 +330,7 @@ fn find_repairs(contours: &[Contour]) -> Vec<(usize, usize)> {
                     && !ends.contains(&at)
             };
             if ends[0] == ends[1] || uses[&ends] > 1 || nearby.any(is_swept) {
+                // With a negative limit, every vertex strays enough.
                 let worst = segment.worst_vertex(contour, 0, INWARD_ERROR, -1.0);
                 repairs.extend(worst.map(|index| (number, index % contour.len())));
             }

@@ -32,8 +32,9 @@ impl Floors {
         self.is_walkable.resize(spans.len(), false);
 
         // Two steps in a row that add up to more than one climb are a slope, and must not be steeper
-        // than one.
-        let max_spread = max(size.step, 2.0 * size.rise);
+        // than one. Half a cell's rise is added because floors are sampled at the centre of a cell and
+        // steep triangles at their top.
+        let max_spread = max(size.step, 2.0 * size.rise) + 0.5 * size.rise;
         let width = voxels.window.width();
         for row in 1..voxels.window.depth().saturating_sub(1) {
             for column in row * width + 1..(row + 1) * width - 1 {

@@ -98,7 +98,7 @@ impl HeightImage {
         let mut rises = [Range::EMPTY; 2];
         for z in covered.min[1]..covered.end[1] {
             let row = (z - self.window.min[1]) as usize;
-            let [first, last] = columns_in_row(&points, row as f32 + 0.5);
+            let [first, last] = columns_in_row(&points, row as f32);
             let width = self.window.width();
             let cells = &self.cells[row * width..][first..last + 2];
             let next_row = &self.cells[(row + 1) * width..][first..last + 1];
@@ -192,14 +192,18 @@ fn fill_unknown(targets: &mut [f32], sources: &[f32]) {
     }
 }
 
-/// The first and last column that a convex polygon touches on the line at `z`.
+/// The first and last column that a convex polygon touches in the row that starts at `z`. A sliver along
+/// the row touches many cells whose centres it misses.
 fn columns_in_row(corners: &[(Xz, f32)], z: f32) -> [usize; 2] {
     let mut range = Range::EMPTY;
     for ((a, _), (b, _)) in cyclic_pairs(corners) {
-        if (a.z < z) != (b.z < z) {
-            range.include(a.x + (b.x - a.x) * (z - a.z) / (b.z - a.z));
+        // Corners are on the lattice, so an edge spans the whole row or none of it.
+        if (a.z <= z) != (b.z <= z) {
+            let slope = (b.x - a.x) / (b.z - a.z);
+            range.include(a.x + slope * (z - a.z));
+            range.include(a.x + slope * (z + 1.0 - a.z));
         }
     }
-    let first = floor(range.low);
+    let first = floor(range.low + 0.01);
     [first as usize, floor(range.high - 0.01).max(first) as usize]
 }

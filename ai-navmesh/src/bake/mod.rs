@@ -108,7 +108,8 @@ fn plan_level(grid: &Grid, geometry: &Geometry) -> Result<Vec<Job>, Error> {
     if geometry.triangles.is_empty() {
         return Ok(Vec::new());
     }
-    plan(grid, geometry, affected_tiles(grid, -1, geometry.bounds().rect()))
+    // Ground lies only where there are triangles, so no tile beyond their bounds is needed.
+    plan(grid, geometry, grid.sizes[0].tiles_in(geometry.bounds().rect().grown(grid.cell_size)))
 }
 
 impl NavMesh {

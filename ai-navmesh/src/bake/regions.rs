@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use smallvec::SmallVec;
 
-use super::floors::{EAST, Floors, NORTH, SOUTH};
+use super::floors::{EAST, Floors, NORTH, SOUTH, WEST};
 use super::voxels::{NO_SPAN, Voxels, Window};
 use crate::settings::Size;
 use crate::solids::DisjointSets;
@@ -103,7 +103,7 @@ impl Regions {
             region: NONE,
             neighbours: SmallVec::new(),
         };
-        let west = self.run_of[floors.neighbours[first][super::floors::WEST] as usize];
+        let west = self.run_of[floors.neighbours[first][WEST] as usize];
         run.neighbours.extend((west != NONE).then_some(west));
         let mut last_south = NONE;
         let mut span = first;
@@ -145,7 +145,8 @@ impl Regions {
         self.runs.get(self.run_of[span as usize] as usize).map_or(NONE, |run| run.region)
     }
 
-    /// Groups the runs into regions. `keeps` is asked about each island, with one of its runs.
+    /// Groups the runs into regions. `keeps` is asked about each island, with one of its runs and the
+    /// height of that run's first cell.
     pub fn grow(&mut self, size: &Size, tile: Window, keeps: &dyn Fn(Island, &Run, f32) -> bool) {
         let mut sets = DisjointSets::new(self.runs.len());
         for (id, run) in (0..).zip(&self.runs) {

@@ -209,6 +209,7 @@ impl Search {
         let state = self.advance(mesh, budget);
         let query = &self.progress.query;
         let Some(layer) = mesh.layer(query.filter.agent()) else { return Outcome::StartOutside };
+        // The end of an unfinished path is a vertex that the search itself must not see.
         let vertices = self.astar.tree.vertices.len();
         let end = match state {
             State::Searching(ends) => self.astar.most_promising(task(layer, query, ends)),

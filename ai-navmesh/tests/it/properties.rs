@@ -227,6 +227,29 @@ fn polygons_are_convex_and_cover_the_regions_whatever_the_tile_size() {
 }
 
 #[test]
+fn every_polygon_has_the_height_of_the_ground_however_thin_it_is() {
+    let height = |x: f32, z: f32| 0.5 * x + libm::sinf(z / 4.0);
+    for seed in seeds() {
+        let rng = &mut Pcg32::seed_from_u64(seed);
+        let mut level = terrain(24, 1.0, height);
+        // Pillars nearly in rows leave slivers between them.
+        for index in 0..16u8 {
+            let [x, z] = [index % 4, index / 4]
+                .map(|cell| 3.0 + 5.5 * f32::from(cell) + rng.random_range(0.0..0.3));
+            level.add_box([x, -5.0, z], [x + 0.3, 30.0, z + 0.3], BLOCKED).unwrap();
+        }
+        let mesh = NavMesh::bake(
+            &level,
+            &Settings { tile_size: 25 + seed as u32 % 50, ..Settings::default() },
+        )
+        .unwrap();
+        for corner in mesh.polygons(0).flat_map(|polygon| polygon.corners) {
+            assert!((corner.y - height(corner.x, corner.z)).abs() < 0.2, "seed {seed}: {corner}");
+        }
+    }
+}
+
+#[test]
 fn no_push_takes_an_agent_off_the_mesh_or_through_a_wall() {
     for seed in seeds() {
         let rng = &mut Pcg32::seed_from_u64(seed);
