@@ -1,5 +1,6 @@
-//! A squad and a chaser among edits, on a grid with a hierarchy and among polygons.
+//! A squad and a chaser among edits, on a grid with a hierarchy, among polygons, and on a mesh.
 
+use ai_navigation::ai_navmesh::{GROUND, Geometry, NavMesh, Settings, Shape};
 use ai_navigation::{Agent, Area, Grid, Link, Map, Navigation, Obstacle, Pattern, Target};
 
 use crate::stir;
@@ -26,6 +27,35 @@ pub fn hash() -> anyhow::Result<u64> {
                 _ => _ = world.add_area(Area::with_cost(Obstacle::circle(place, 4.0), 3.0))?,
             }
         }
+    }
+    Ok(stir(hash, hash_on_mesh()?))
+}
+
+/// The same on two storeys, which a ramp and a ladder join.
+fn hash_on_mesh() -> anyhow::Result<u64> {
+    let mut level = Geometry::new();
+    level.add_box([0.0, -0.2, 0.0], [30.0, 0.0, 20.0], GROUND)?;
+    level.add_box([10.0, 2.8, 0.0], [30.0, 3.0, 20.0], GROUND)?;
+    let ramp = [[2.0, 0.0, 0.0], [2.0, 0.0, 3.0], [10.0, 3.0, 3.0], [10.0, 3.0, 0.0]];
+    level.add_mesh(&ramp, &[[0, 1, 2], [0, 2, 3]], GROUND)?;
+    let mut world = Navigation::new(NavMesh::bake(&level, &Settings::default())?)?;
+    world.add_link(Link::two_way([28.0, 0.0, 18.0], [28.0, 3.0, 18.0], 4.0))?;
+    let mut ids = Vec::new();
+    for n in 0..16u8 {
+        let position = [4 + n / 4 * 7, 0, 8 + n % 4].map(f32::from);
+        ids.push(world.add(Agent { link_speed: Some(2.0), ..Agent::new(position, 0.4, 3.0) })?);
+    }
+    world.order_group(&ids[..8], [25.0, 3.0, 6.0], Pattern::Wedge)?;
+    for &id in &ids[8..15] {
+        world.set_target(id, [14.0, 3.0, 16.0])?;
+    }
+    world.set_target(ids[15], ids[0])?;
+    let mut hash = 1;
+    for second in 0..20u8 {
+        world.step(1.0);
+        hash = stir(hash, world.checksum());
+        let base = [11.0 + 0.8 * f32::from(second), 3.0, 3.0 + 4.0 * f32::from(second % 4)];
+        world.add_obstacle(Shape::cylinder(base, 0.4, 1.0))?;
     }
     Ok(hash)
 }

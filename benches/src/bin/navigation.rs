@@ -1,4 +1,5 @@
-//! Measures `ai-navigation` and the crowd under it: responsiveness, chasing, rollback and outliers.
+//! Measures `ai-navigation` and the crowd under it: responsiveness, chasing, rollback, a crowd on a
+//! navigation mesh, and outliers.
 //!
 //! The runs are deterministic, so each is repeated and every tick counts at its quickest, which leaves
 //! out the moments when the machine was busy with something else.
@@ -6,10 +7,11 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use ai_navigation::{Agent, AgentId, Grid, Navigation, Point};
+use ai_navigation::ai_navmesh::{self, Filter, GROUND, Geometry, NavMesh, Shape};
+use ai_navigation::{Agent, AgentId, Grid, Navigation, Point, Status};
 use ai_pathing::moving_ai;
 use ai_steering::crowd::{self, Crowd};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -36,6 +38,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     responsive(&large)?;
     chasing(&small)?;
     rollback(&small)?;
+    storeys(&level(arguments)?)?;
     outliers()
 }
 
@@ -73,17 +76,17 @@ fn scattered(grid: &Grid, count: usize) -> Result<(Navigation, Vec<AgentId>)> {
 }
 
 fn standing(world: &Navigation, ids: &[AgentId]) -> usize {
-    let is_moving = |id| world.status(id) == Some(ai_navigation::Status::Moving);
+    let is_moving = |id| world.status(id) == Some(Status::Moving);
     let is_still = |id| world.velocity(id).is_some_and(|velocity| velocity.norm() == 0.0);
     ids.iter().filter(|&&id| is_moving(id) && is_still(id)).count()
 }
 
 /// The milliseconds of each tick at its quickest, sorted. `after` sees the first run.
-fn time_ticks(
-    world: &mut Navigation,
+fn time_ticks<const D: usize>(
+    world: &mut Navigation<D>,
     ticks: usize,
-    mut tick: impl FnMut(&mut Navigation, usize),
-    mut after: impl FnMut(&Navigation, usize),
+    mut tick: impl FnMut(&mut Navigation<D>, usize),
+    mut after: impl FnMut(&Navigation<D>, usize),
 ) -> Vec<f64> {
     let start = world.snapshot();
     let mut best = vec![f64::INFINITY; ticks];
@@ -164,7 +167,9 @@ fn rollback(grid: &Grid) -> Result<()> {
         let snapshot = world.snapshot();
         let taking = watch.seconds();
         let replay = |world: &mut Navigation| {
-            (0..8).for_each(|_| world.step(DT));
+            for _ in 0..8 {
+world.step(DT);
+}
             world.checksum()
         };
         let first = replay(&mut world);
@@ -176,6 +181,109 @@ fn rollback(grid: &Grid) -> Result<()> {
     }
     times.sort_by(f64::total_cmp);
     println!("1,000 on 512²: snapshot and restore take {:.3} ms at the median", times[50]);
+    Ok(())
+}
+
+/// The level auster, or else four floors of 80 × 80 m with pillars, joined by ramps.
+fn level(arguments: &Arguments) -> Result<NavMesh> {
+    let mut level = Geometry::new();
+    if let Some(data) = &arguments.data {
+        let (models, _) = tobj::load_obj(data.join("levels/auster.obj"), &tobj::GPU_LOAD_OPTIONS)?;
+        for tobj::Model { mesh, .. } in &models {
+            level.add_mesh(mesh.positions.as_chunks().0, mesh.indices.as_chunks().0, GROUND)?;
+        }
+    } else {
+        for y in [0.0, 4.0, 8.0, 12.0] {
+            level.add_box([0.0, y - 0.2, 0.0], [80.0, y, 80.0], GROUND)?;
+            for pillar in 0..49u8 {
+                let [x, z] = [pillar % 7, pillar / 7].map(|n| 9.0 + 10.0 * f32::from(n));
+                level.add_box([x, y, z], [x + 2.0, y + 3.8, z + 2.0], GROUND)?;
+            }
+            // Each side has a landing on every floor, and a ramp from there to the next landing.
+            for z in [-6.0, 80.0] {
+                let x = 10.0 + 4.0 * y;
+                level.add_box([x, y - 0.2, z], [x + 6.0, y, z + 6.0], GROUND)?;
+                let ramp = [[6.0, 0.0, 0.0], [6.0, 0.0, 6.0], [16.0, 4.0, 6.0], [16.0, 4.0, 0.0]];
+                let ramp = ramp.map(|[dx, dy, dz]: [f32; 3]| [x + dx, y + dy, z + dz]);
+                level.add_mesh(&ramp, &[[0, 1, 2], [0, 2, 3]], GROUND)?;
+            }
+        }
+    }
+    let agent = ai_navmesh::Agent { height: 1.8, radius: 0.4, climb: 0.7, ..Default::default() };
+    let settings = ai_navmesh::Settings {
+        cell_size: Some(0.2),
+        cell_height: Some(0.1),
+        ..ai_navmesh::Settings::for_agent(agent)
+    };
+    Ok(NavMesh::bake(&level, &settings)?)
+}
+
+/// Random points, at least 1.2 m apart, on the island that has the most polygons.
+fn spread_out(mesh: &NavMesh, count: usize, rng: &mut Pcg32) -> Result<Vec<Point<3>>> {
+    let mut polygons: Vec<_> = mesh.polygons(0).collect();
+    polygons.sort_by_key(|polygon| polygon.island);
+    let island = polygons.chunk_by(|a, b| a.island == b.island).max_by_key(|island| island.len());
+    let filter = Filter::default();
+    let centre = island.and_then(|island| mesh.locate(island[0].corners[0], &filter));
+    let centre = centre.context("the level has no ground")?;
+    let mut points: Vec<Point<3>> = Vec::new();
+    while points.len() < count {
+        let point = mesh.random_point(centre, f32::INFINITY, &filter, rng).point();
+        if points.iter().all(|other| (other - point).norm() > 1.2) {
+            points.push(point);
+        }
+    }
+    Ok(points)
+}
+
+/// Sends 1,000 agents to goals at least 3 m above or below them.
+fn storeys(mesh: &NavMesh) -> Result<()> {
+    let rng = &mut Pcg32::seed_from_u64(1);
+    let starts = spread_out(mesh, 1000, rng)?;
+    let mut goals = spread_out(mesh, 2000, rng)?;
+    let mut world = Navigation::new(mesh.clone())?;
+    let mut trips = Vec::new();
+    for start in starts {
+        let goal = goals.iter().position(|goal| (goal.y - start.y).abs() > 3.0);
+        let goal = goals.swap_remove(goal.context("the level has only one storey")?);
+        let id = world.add(Agent::new(start, 0.4, 4.0))?;
+        world.set_target(id, goal)?;
+        trips.push((id, goal));
+    }
+    let walking = |world: &Navigation<3>| {
+        let has_arrived = |&&(id, goal): &&(AgentId, Point<3>)| {
+            world.status(id) == Some(Status::Arrived)
+                && world.position(id).is_some_and(|position| (position - goal).norm() < 0.5)
+        };
+        trips.len() - trips.iter().filter(has_arrived).count()
+    };
+
+    let mut ticks = 1000;
+    let times = time_ticks(&mut world, ticks, |world, _| world.step(DT), |_, _| {});
+    let mean = times.iter().sum::<f64>() / ticks as f64;
+    let still_walking = walking(&world);
+    println!(
+        "1,000 crossing storeys: mean tick {mean:.2} ms, {}; {still_walking} still walk after 33 s",
+        summary(&times)
+    );
+
+    // A crate lands ahead of a walker on every tick.
+    let mut edited = world.clone();
+    let drop_crate = |world: &mut Navigation<3>, tick: usize| {
+        if let Some(&corner) = world.route(trips[tick].0).first() {
+            _ = world.add_obstacle(Shape::cuboid(corner, [0.5; 3], 0.0));
+        }
+        world.step(DT);
+    };
+    let times = time_ticks(&mut edited, 100, drop_crate, |_, _| {});
+    println!("  with an obstacle added on every tick: {}", summary(&times));
+
+    while walking(&world) > 0 && ticks < 18_000 {
+        world.step(DT);
+        ticks += 1;
+    }
+    ensure!(walking(&world) == 0, "{} agents have not arrived in ten minutes", walking(&world));
+    println!("  all have arrived after {:.0} s", ticks as f32 * DT);
     Ok(())
 }
 
