@@ -150,8 +150,8 @@ pub enum Status {
     Idle,
     /// The agent is on its way, or waiting for its turn at a narrow passage.
     Moving,
-    /// The agent has stopped at its target, or in a group round it. It sets out again if the target
-    /// moves or it is pushed away.
+    /// The agent has stopped at its target, or beside other agents that have taken the spot. It sets
+    /// out again if the target moves or it is pushed away.
     Arrived,
     /// No path leads to the target. The agent follows a partial path to the nearest reachable point,
     /// and resumes when an edit opens a path.

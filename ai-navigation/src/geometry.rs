@@ -65,8 +65,17 @@ pub(crate) fn distance<const D: usize>(a: Point<D>, b: Point<D>) -> f32 {
 
 /// The one of `points` that is nearest to `origin`, or `origin` if there are none.
 pub(crate) fn nearest_of<const D: usize>(points: &[Point<D>], origin: Point<D>) -> Point<D> {
-    let squared = |point: &&Point<D>| (**point - origin).norm_squared();
-    points.iter().min_by(|a, b| squared(a).total_cmp(&squared(b))).copied().unwrap_or(origin)
+    let mut nearest = points.first().copied().unwrap_or(origin);
+    let mut least = f32::INFINITY;
+    for &point in points {
+        let offset = point - origin;
+        let squared = offset.dot(&offset);
+        if squared < least {
+            nearest = point;
+            least = squared;
+        }
+    }
+    nearest
 }
 
 /// An axis-aligned bounding box on the ground plane.

@@ -209,19 +209,36 @@ impl<'a, const D: usize> Ground<'a, D> {
         position: Point<D>,
         start: Start,
     ) -> impl Iterator<Item = Point<D>> + use<'s, 'a, D> {
-        let on_plane = self.plane().map(|ground| {
-            let path: &OwnedPath<Point> = cast_ref(path);
-            follower.samples(path.as_path(), ground.spacing())
-        });
-        let samples = on_plane.into_iter().flatten().map(cast);
-        #[cfg(feature = "navmesh")]
-        let samples = {
-            let on_mesh = match self {
-                Self::Mesh(it) => Some(it.samples(follower, cast_ref(path), cast(position), start)),
-                Self::Plane(_) => None,
-            };
-            samples.chain(on_mesh.into_iter().flatten().map(cast))
-        };
-        samples
+        match self {
+            Self::Plane(ground) => {
+                let path: &OwnedPath<Point> = cast_ref(path);
+                let samples = follower.samples(path.as_path(), ground.spacing()).map(cast);
+                #[cfg(feature = "navmesh")]
+                let samples = Samples::Plane(samples);
+                samples
+            }
+            #[cfg(feature = "navmesh")]
+            Self::Mesh(ground) => {
+                let samples = ground.samples(follower, cast_ref(path), cast(position), start);
+                Samples::Mesh(samples.map(cast))
+            }
+        }
+    }
+}
+
+/// The samples of a route on either kind of map.
+#[cfg(feature = "navmesh")]
+enum Samples<P, M> {
+    Plane(P),
+    Mesh(M),
+}
+
+#[cfg(feature = "navmesh")]
+impl<P: Iterator, M: Iterator<Item = P::Item>> Iterator for Samples<P, M> {
+    type Item = P::Item;
+
+    #[inline]
+    fn next(&mut self) -> Option<P::Item> {
+        dispatch!(self, samples => samples.next())
     }
 }

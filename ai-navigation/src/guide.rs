@@ -42,6 +42,12 @@ const PROGRESS: f32 = 2.0;
 const HELD_UP_AFTER: f32 = 6.0;
 /// The time without progress after which an agent is stuck, in radii of walking.
 const STUCK_AFTER: f32 = 60.0;
+/// The time without progress after which an agent stops short of a goal that another has taken.
+const SETTLE_AFTER: f32 = 30.0;
+/// It does so within this many radii of its stopping distance.
+const SETTLE_RANGE: f32 = 10.0;
+/// Time at rest makes up for this share as much time without progress.
+const REST_RECOVERY: f32 = 0.1;
 /// An agent with no route yet keeps off ground that costs this many times as much as its own.
 const PROVISIONAL_COST_LIMIT: f32 = 8.0;
 /// How often an agent near its goal tries again before it rests short of the goal.
@@ -220,15 +226,19 @@ impl<const D: usize> Update<'_, D> {
             && self.walker.until_look > 0.0
             && !self.has_goal_moved(goal);
         if has_come_to_rest {
-            return self.rest(goal);
+            return self.rest(goal, dt);
         }
 
-        // For as long as it is held up beside a building, it checks now and then for a vacant side.
+        // While it is held up, it checks now and then whether to stop elsewhere than it planned.
         let hold_ups = |walker: &Walker<D>| (walker.held_for * HELD_UP_AFTER.recip()) as u32;
         let before = hold_ups(self.walker);
         self.track_progress(goal, dt);
-        if hold_ups(self.walker) > before && self.is_short_of_building() {
-            self.walker.request_route(Need::Refresh);
+        if hold_ups(self.walker) > before {
+            if self.is_short_of_building() {
+                self.walker.request_route(Need::Refresh);
+            } else if self.walker.held_for >= SETTLE_AFTER && self.is_goal_taken(goal) {
+                return self.settle(goal);
+            }
         }
 
         // A new aim point would wake a body that has given up, so that waits for the next retry.
@@ -245,15 +255,61 @@ impl<const D: usize> Update<'_, D> {
 
     /// Handles a body that is at rest at the end of its trip.
     #[inline]
-    fn rest(&mut self, goal: Goal<D>) {
+    fn rest(&mut self, goal: Goal<D>, dt: f32) {
         if self.walker.is_blocked {
             self.walker.status = Status::Blocked;
         } else if self.is_short_of_building() && self.walker.retries < MAX_RETRIES {
             self.walker.retries += 1;
             self.walker.request_route(Need::Urgent);
         } else {
+            // Two agents can push each other off their goals in turn. So after the first arrival,
+            // the time spent stepping back adds up, and fades only slowly at rest.
+            let faded =
+                self.walker.held_for - REST_RECOVERY * dt * self.body.speed / self.body.radius;
+            let held_for = if self.walker.is_announced {
+                faded.clamp(0.0, SETTLE_AFTER + HELD_UP_AFTER)
+            } else {
+                0.0
+            };
             self.arrive(goal, self.walker.motion);
+            self.walker.held_for = held_for;
         }
+    }
+
+    /// Whether the agent is near the end of its trip, and another agent means to stay there.
+    #[cold]
+    fn is_goal_taken(&self, goal: Goal<D>) -> bool {
+        let Motion::Finish(end) = self.walker.motion else { return false };
+        let within = goal.within(self.walker.within);
+        let radius = self.body.radius;
+        let crowd = self.guide.crowd;
+        // A chaser's goal is always taken, by the agent that it chases.
+        if matches!(self.walker.target, Some(Target::Agent(_) | Target::AwayFrom { .. }))
+            || distance(self.position, end) > within + SETTLE_RANGE * radius
+        {
+            return false;
+        }
+        let avoids = crowd.settings(self.walker.id.0).map_or(0, |settings| settings.avoids);
+        crowd.iter().any(|(id, other)| {
+            let position = position_of(other, self.guide.footings, id.slot());
+            distance(position, end) < within + FOLLOWING_GAP * (radius + other.radius)
+                && distance(other.position, other.goal) < PROGRESS * other.radius
+                && id != self.walker.id.0
+                && crowd.settings(id).is_some_and(|settings| settings.layers & avoids != 0)
+        })
+    }
+
+    /// Ends the trip where the agent stands. It arrives once its body has come to rest.
+    fn settle(&mut self, goal: Goal<D>) {
+        let walker = &mut *self.walker;
+        if let Some(trip) = &mut walker.trip {
+            trip.goal = goal.tracked_point().unwrap_or(trip.goal);
+            trip.end = self.position;
+        }
+        walker.motion = Motion::Finish(self.position);
+        walker.until_look = self.ground.spacing();
+        walker.held_for = 0.0;
+        self.report.has_new_order = true;
     }
 
     /// Whether the agent has yet to get within range of a target that is inside an obstacle. Another

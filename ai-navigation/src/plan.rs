@@ -22,11 +22,19 @@ const REFRESH_TURN: u64 = 4;
 const RING: usize = 24;
 /// A fleeing agent heads for this multiple of the safe distance.
 const REFUGE_MARGIN: f32 = 1.15;
+/// Listing up to this many places is covered by the fixed cost of a search.
+const FEW_PLACES: usize = 16;
+/// For larger sets, one work unit pays for listing this many goals,
+const GOALS_A_UNIT: usize = 2;
+/// or for checking whether this many agents stand beside a building.
+const AGENTS_A_UNIT: usize = 32;
 
 /// The points at which a path may end.
 #[derive(Debug, Default)]
 pub(crate) struct Goals<const D: usize> {
     pub points: Vec<Point<D>>,
+    /// The work units that listing them took.
+    work: u32,
     /// Scratch space: the position and radius of each agent that rests beside a building.
     pub bystanders: Vec<(Point<D>, f32)>,
 }
@@ -106,6 +114,7 @@ impl<const D: usize> Navigation<D> {
                 (chosen, !is_reached && !ground.is_in_range(end, chosen, within))
             }
         };
+        let work = found.work.saturating_add(scratch.goals.work);
         let walker = self.state.walkers[slot].as_mut()?;
         walker.trip = Some(Trip { follower: Follower::default(), goal: tracked, end });
         if walker.is_blocked != is_blocked {
@@ -116,9 +125,9 @@ impl<const D: usize> Navigation<D> {
             self.state.events.push(event(walker.id));
         }
         if let Some(Target::Nearest(id)) = walker.target {
-            self.state.places[id.0 as usize].note_search(&self.map, walker.layer, found.work);
+            self.state.places[id.0 as usize].note_search(&self.map, walker.layer, work);
         }
-        Some(found.work)
+        Some(work)
     }
 }
 
@@ -137,7 +146,8 @@ impl<const D: usize> Guide<'_, D> {
         let Situation { body, ground, .. } = self.situation(walker)?;
         let goal = self.goal(walker, body.radius)?;
         let within = goal.within(walker.within);
-        let Goals { points, bystanders } = goals;
+        let Goals { points, bystanders, work } = goals;
+        let mut buildings = 0;
         points.clear();
         if let Goal::Away { threat, distance } = goal {
             points.extend(ring(threat, REFUGE_MARGIN * distance + body.radius));
@@ -153,11 +163,17 @@ impl<const D: usize> Guide<'_, D> {
                 let mut others = bystanders.iter();
                 others.all(|&(other, radius)| distance(other, side) > radius + body.radius)
             };
-            let sides =
-                || ring(point, within - 0.1 * body.radius).filter(|&side| !ground.is_solid(side));
-            let is_full = !sides().any(is_vacant);
-            points.extend(sides().filter(|&side| is_full || is_vacant(side)));
+            buildings += 1;
+            let first_side = points.len();
+            points
+                .extend(ring(point, within - 0.1 * body.radius).filter(|&it| !ground.is_solid(it)));
+            if points[first_side..].iter().any(|&side| is_vacant(side)) {
+                points.extract_if(first_side.., |side| !is_vacant(*side)).for_each(drop);
+            }
         }
+        let units =
+            points.len() / GOALS_A_UNIT + buildings * (RING + self.crowd.len() / AGENTS_A_UNIT);
+        *work = if self.points_of(&goal).len() > FEW_PLACES { units as u32 } else { 0 };
         Some(goal)
     }
 

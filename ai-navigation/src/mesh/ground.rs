@@ -73,10 +73,12 @@ pub(super) fn snap(
     }
     let nearest = mesh.nearest(point, f32::INFINITY, filter)?;
     let tolerance = SAME_STOREY * height;
-    if (nearest.point().y - point.y).abs() < tolerance {
+    let closest = distance(nearest.point(), point);
+    let rise = (nearest.point().y - point.y).abs();
+    // If the nearest ground is mostly to the side, the point is off the level and not above a floor.
+    if rise < tolerance || rise < 0.5 * closest {
         return Some(nearest);
     }
-    let closest = distance(nearest.point(), point);
     for ring in 0..PROBE_RINGS {
         let share = f32::from(ring) / f32::from(PROBE_RINGS - 1);
         let radius = closest * (1.0 + (STOREY_PREFERENCE - 1.0) * share);

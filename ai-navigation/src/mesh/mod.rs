@@ -3,7 +3,7 @@
 //! The crowd stays two-dimensional. Each agent also has a [`Footing`](crate::agent::Footing): its
 //! height and polygon. Before a step, the crowd is told the edges of the mesh near each agent and the
 //! heights that the agent spans; after it, each agent is moved along the surface to where the crowd
-//! put it. DetourCrowd (Mononen, 2010) works in the same way.
+//! put it. Recast's DetourCrowd works in the same way.
 
 mod bodies;
 mod edits;

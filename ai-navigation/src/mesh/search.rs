@@ -15,6 +15,10 @@ use crate::map::{Found, Searches};
 const WORK_A_SEARCH: u32 = 10;
 /// The work units of checking one of several goals.
 const WORK_A_GOAL: u32 = 2;
+/// The work units of finding the nearest ground to a goal that is far from the mesh, or unreachable.
+const WORK_A_MISS: u32 = 150;
+/// Only this many of the nearest goals are sorted at first, since the rest are seldom needed.
+const SORTED_FIRST: usize = 32;
 
 /// Scratch space for queries.
 #[derive(Debug, Default)]
@@ -45,6 +49,9 @@ impl MeshGround<'_> {
             let search = &mut scratch.search;
             let is_found = self.run(search, from, goal, &query, path, &mut found.work);
             found.is_complete = is_found && located.is_some();
+            if !found.is_complete {
+                found.work = found.work.saturating_add(WORK_A_MISS);
+            }
         }
         found
     }
@@ -63,11 +70,18 @@ impl MeshGround<'_> {
         order.extend(goals.iter().zip(0u64..).map(|(&goal, index)| {
             u64::from(distance(flat(from), flat(goal)).to_bits()) << 32 | index
         }));
-        order.sort_unstable();
+        if order.len() > SORTED_FIRST {
+            order.select_nth_unstable(SORTED_FIRST);
+        }
         let has_shortcuts = self.layer.has_costs || self.mesh.links().next().is_some();
         let mut query = self.query();
-        for &key in order.iter() {
-            let goal = goals[key as u32 as usize];
+        for rank in 0..goals.len() {
+            if rank == 0 {
+                order[..SORTED_FIRST.min(goals.len())].sort_unstable();
+            } else if rank == SORTED_FIRST {
+                order[rank..].sort_unstable();
+            }
+            let goal = goals[order[rank] as u32 as usize];
             let least = distance(flat(from), flat(goal));
             if !has_shortcuts && query.max_cost.is_some_and(|best| least >= best) {
                 break;

@@ -73,6 +73,15 @@ pub(super) struct PlacedLink<P> {
     pub link: ai_pathing::Link<P>,
 }
 
+impl<P: PartialEq> PlacedLink<P> {
+    /// How many of the first links are already as wanted. All later ones must be added again, since
+    /// ties between paths depend on the order of the links.
+    pub fn common_prefix(placed: &[Self], wanted: &[(ai_pathing::Link<P>, LinkId)]) -> usize {
+        let pairs = placed.iter().zip(wanted);
+        pairs.take_while(|(placed, (link, id))| placed.link == *link && placed.id == *id).count()
+    }
+}
+
 /// Everything on a map but its terrain. Each list is in the order of its ids.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

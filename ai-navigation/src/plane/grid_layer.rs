@@ -150,16 +150,13 @@ impl GridLayer {
             (from != to).then_some((ai_pathing::Link { from, to, cost, two_way: link.two_way }, id))
         };
         let wanted: Vec<_> = features.priced_links(self.profile).filter_map(place).collect();
-        if self.links.iter().map(|placed| (placed.link, placed.id)).eq(wanted.iter().copied()) {
-            return Ok(());
+        let kept = PlacedLink::common_prefix(&self.links, &wanted);
+        for placed in self.links.drain(kept..) {
+            Arc::make_mut(&mut self.grid).remove_link(placed.local_id)?;
         }
-        // Adding them all again keeps their order, on which ties between paths depend.
-        let grid = Arc::make_mut(&mut self.grid);
-        for placed in self.links.drain(..) {
-            grid.remove_link(placed.local_id)?;
-        }
-        for (link, id) in wanted {
-            self.links.push(PlacedLink { local_id: grid.add_link(link)?, link, id });
+        for &(link, id) in &wanted[kept..] {
+            let local_id = Arc::make_mut(&mut self.grid).add_link(link)?;
+            self.links.push(PlacedLink { local_id, link, id });
         }
         Ok(())
     }

@@ -19,6 +19,10 @@ use crate::{Error, Link, LinkId, Obstacle, Point, Scene, SceneSettings};
 const WORK_A_SEARCH: u32 = 40;
 /// The work units of each corner of a path.
 const WORK_A_CORNER: u32 = 60;
+/// The work units of each link, which a search may have to connect to both ends of the path.
+const WORK_A_LINK: u32 = 12;
+/// This many links are covered by the fixed cost of a search.
+const FEW_LINKS: usize = 8;
 /// A link's end may be this many radii from where the agent fits.
 const LINK_REACH: f32 = 1.5;
 /// The most points at which a walk's cost is sampled within one area.
@@ -203,6 +207,7 @@ impl PolygonLayer {
         let is_complete = self.through.extend(from, goals, search, path);
         let end = path.points.last().copied().unwrap_or(from);
         let mut work = WORK_A_SEARCH + WORK_A_CORNER * path.points.len() as u32;
+        work += WORK_A_LINK * self.through.links.len().saturating_sub(FEW_LINKS) as u32;
         let extra = self.extra_cost(path.as_path());
         path.cost += extra;
         if let Some(around) = self.around.as_ref().filter(|_| extra > 0.0) {
@@ -269,13 +274,12 @@ impl LayerScene {
             Some((ai_pathing::Link { from: fit(link.from)?, to: fit(link.to)?, cost, two_way }, id))
         };
         let links: Vec<_> = features.priced_links(class.profile).filter_map(place).collect();
-        if !self.links.iter().map(|placed| (placed.link, placed.id)).eq(links.iter().copied()) {
-            for placed in self.links.drain(..) {
-                self.scene.remove_link(placed.local_id)?;
-            }
-            for (link, id) in links {
-                self.links.push(PlacedLink { local_id: self.scene.add_link(link)?, link, id });
-            }
+        let kept = PlacedLink::common_prefix(&self.links, &links);
+        for placed in self.links.drain(kept..) {
+            self.scene.remove_link(placed.local_id)?;
+        }
+        for &(link, id) in &links[kept..] {
+            self.links.push(PlacedLink { local_id: self.scene.add_link(link)?, link, id });
         }
         Ok(())
     }

@@ -90,6 +90,32 @@ fn a_target_straight_overhead_is_reached_by_the_ramp_at_full_speed() {
 }
 
 #[test]
+fn a_lone_agent_loses_little_time_among_clutter() {
+    let rng = &mut rand_pcg::Pcg32::seed_from_u64(2);
+    let mut spot = || [rng.random_range(11.0..29.0), 3.0, rng.random_range(1.0..19.0)];
+    let mut world = house();
+    for n in 0..70u8 {
+        let half_extents = [0.1 + 0.1 * f32::from(n % 7), 1.0, 0.2];
+        world.add_obstacle(Shape::cuboid(spot(), half_extents, f32::from(n % 3))).unwrap();
+    }
+    let id = guard(&mut world, [5.0, 1.0, 1.5]);
+    let mut search = ai_navmesh::Search::new();
+    let mut walks = 0;
+    for _ in 0..200 {
+        let goal = world.nearest_fit(spot(), 0.3).unwrap();
+        let start = world.position(id).unwrap();
+        let Some(length) = search.distance(world.mesh(), start, goal, &Default::default()) else {
+            continue;
+        };
+        world.set_target(id, goal).unwrap();
+        run(&mut world, 1.4 * length / 4.0 + 1.0);
+        assert_arrived(&world, id, goal);
+        walks += 1;
+    }
+    assert!(walks > 150);
+}
+
+#[test]
 fn velocity_and_facing_have_three_dimensions() {
     let mut world = house();
     let id = sent(&mut world, [3.0, 0.4, 1.5], [20.0, 3.0, 1.5]);
@@ -459,18 +485,26 @@ fn a_save_or_a_rollback_changes_nothing_at_any_step_even_on_a_ladder() {
     assert!(postcard::to_stdvec(&kept).unwrap() == postcard::to_stdvec(&loaded).unwrap());
 }
 
+/// A floor of 6 × 4. One agent is on a link to [5, 0, 2], and another walks to [1, 0, 3].
+const VERSION_1: &str = include_str!("../fixtures/mesh-v1.json");
+
+#[test]
+fn version_1_saves_open_and_go_on() {
+    let json: Navigation<3> = serde_json::from_str(VERSION_1).unwrap();
+    let binary = postcard::from_bytes(include_bytes!("../fixtures/mesh-v1.postcard")).unwrap();
+    for mut world in [json, binary] {
+        let ids: Vec<_> = world.iter().map(|(id, _)| id).collect();
+        assert_eq!(world.status(ids[0]), Some(Status::AtLink));
+        run(&mut world, 6.0);
+        assert_arrived(&world, ids[0], [5.0, 0.0, 2.0]);
+        assert_arrived(&world, ids[1], [1.0, 0.0, 3.0]);
+    }
+}
+
 #[test]
 fn a_damaged_save_is_refused_or_goes_on_without_a_panic() {
     // The mesh's own part of the save is tested in its crate.
-    let mut level = Geometry::new();
-    level.add_box([0.0, -0.2, 0.0], [6.0, 0.0, 4.0], GROUND).unwrap();
-    let mut world = Navigation::new(NavMesh::bake(&level, &Default::default()).unwrap()).unwrap();
-    world.add_link(Link::one_way([1.0, 0.0, 1.0], [5.0, 0.0, 1.0], 0.1)).unwrap();
-    let id = world.add(Agent { link_speed: Some(1.0), ..Agent::new([1.0, 0.0, 1.0], 0.3, 4.0) });
-    world.set_target(id.unwrap(), [5.0, 0.0, 2.0]).unwrap();
-    sent(&mut world, [3.0, 0.0, 3.0], [1.0, 0.0, 3.0]);
-    run(&mut world, 0.2);
-    let whole = serde_json::to_value(&world).unwrap();
+    let whole = serde_json::from_str(VERSION_1).unwrap();
     crate::promises::damage::<3>(&whole, |path| !path.starts_with("/V1/mesh"));
     assert!(serde_json::from_value::<Navigation>(whole).is_err());
 }

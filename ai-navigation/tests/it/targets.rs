@@ -191,3 +191,40 @@ fn an_idle_agent_steps_back_after_a_push_but_stays_where_it_is_displaced() {
         assert!(gap(&world, carried, [6.5, 15.0]) < 0.01);
     }
 }
+
+#[test]
+fn agents_whose_goals_overlap_all_arrive_near_them_and_rest() {
+    use rand::{RngExt, SeedableRng};
+    for (count, spread, within) in [(2, 0.5, 0.0), (12, 2.0, 0.0), (30, 0.01, 0.3)] {
+        for seed in 0..3 {
+            let rng = &mut rand_pcg::Pcg32::seed_from_u64(seed);
+            let [mut world, _] = crate::both_kinds([30, 30], &[]);
+            let mut ids = Vec::new();
+            for _ in 0..count {
+                let id = guard(&mut world, [(); 2].map(|()| rng.random_range(2.0..28.0)));
+                let goal = [(); 2].map(|()| 15.0 + rng.random_range(-spread..spread));
+                world.set_target_within(id, goal, within).unwrap();
+                ids.push((id, goal));
+            }
+            run(&mut world, 30.0);
+            for (id, goal) in ids {
+                assert_eq!(world.status(id), Some(Status::Arrived), "{count} {seed}");
+                assert!(gap(&world, id, goal) < 4.5 && world.velocity(id).unwrap().norm() == 0.0);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_large_set_of_places_is_charged_to_the_search_budget() {
+    let [mut world, _] = crate::both_kinds([90, 90], &[]);
+    world.set_search_budget(2000);
+    let places = (0..2000u16).map(|n| [n % 50, n / 50].map(|part| f32::from(part) + 20.5));
+    let places = world.add_places(places).unwrap();
+    for n in 0..20u8 {
+        let id = guard(&mut world, [19.5, 20.5 + f32::from(n)]);
+        world.set_target(id, places).unwrap();
+    }
+    world.step(crate::DT);
+    assert_eq!(world.routes_wanted(), 18);
+}

@@ -168,8 +168,8 @@ fn rollback(grid: &Grid) -> Result<()> {
         let taking = watch.seconds();
         let replay = |world: &mut Navigation| {
             for _ in 0..8 {
-world.step(DT);
-}
+                world.step(DT);
+            }
             world.checksum()
         };
         let first = replay(&mut world);
