@@ -24,8 +24,8 @@ pub enum Error {
         /// The largest number allowed.
         limit: usize,
     },
-    /// The agent has been removed.
-    #[error("{0} is not there")]
+    /// The agent has been removed, or belongs to another world.
+    #[error("{0} has been removed, or belongs to another world")]
     Gone(AgentId),
     /// This world has no obstacle, area, link, profile or set of places with this id.
     #[error("there is no {what} {number}")]

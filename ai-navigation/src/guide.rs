@@ -46,8 +46,6 @@ const STUCK_AFTER: f32 = 60.0;
 const SETTLE_AFTER: f32 = 30.0;
 /// It does so within this many radii of its stopping distance.
 const SETTLE_RANGE: f32 = 10.0;
-/// Time at rest makes up for this share as much time without progress.
-const REST_RECOVERY: f32 = 0.1;
 /// An agent with no route yet keeps off ground that costs this many times as much as its own.
 const PROVISIONAL_COST_LIMIT: f32 = 8.0;
 /// How often an agent near its goal tries again before it rests short of the goal.
@@ -226,7 +224,7 @@ impl<const D: usize> Update<'_, D> {
             && self.walker.until_look > 0.0
             && !self.has_goal_moved(goal);
         if has_come_to_rest {
-            return self.rest(goal, dt);
+            return self.rest(goal);
         }
 
         // While it is held up, it checks now and then whether to stop elsewhere than it planned.
@@ -255,24 +253,14 @@ impl<const D: usize> Update<'_, D> {
 
     /// Handles a body that is at rest at the end of its trip.
     #[inline]
-    fn rest(&mut self, goal: Goal<D>, dt: f32) {
+    fn rest(&mut self, goal: Goal<D>) {
         if self.walker.is_blocked {
             self.walker.status = Status::Blocked;
         } else if self.is_short_of_building() && self.walker.retries < MAX_RETRIES {
             self.walker.retries += 1;
             self.walker.request_route(Need::Urgent);
         } else {
-            // Two agents can push each other off their goals in turn. So after the first arrival,
-            // the time spent stepping back adds up, and fades only slowly at rest.
-            let faded =
-                self.walker.held_for - REST_RECOVERY * dt * self.body.speed / self.body.radius;
-            let held_for = if self.walker.is_announced {
-                faded.clamp(0.0, SETTLE_AFTER + HELD_UP_AFTER)
-            } else {
-                0.0
-            };
             self.arrive(goal, self.walker.motion);
-            self.walker.held_for = held_for;
         }
     }
 

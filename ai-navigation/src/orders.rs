@@ -11,7 +11,8 @@ impl<const D: usize> Navigation<D> {
     /// to move in the next step, even before its path is found.
     ///
     /// This is cheap to call every tick. The same target changes nothing. If the target has moved,
-    /// the agent keeps following its old path while it replans.
+    /// the agent keeps following its old path while it replans. An agent that is sent after itself
+    /// has arrived at once.
     ///
     /// # Errors
     /// [`Error::Gone`] if the agent or the agent in the target was removed, [`Error::Number`] if a
