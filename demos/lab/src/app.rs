@@ -7,7 +7,7 @@ use runner::{Options, WatchedFile, page};
 use shell::egui::{self, Context, Ui};
 use shell::{App, Flow, Play, Speaker, View, theme};
 
-use crate::{CARD, COLONY, ColonyView, Entry, SCENES, Scene, colours};
+use crate::{CARD, COLONY, ColonyView, Entry, SCENES, Scene, colours, widgets};
 
 /// In points: room for four lines, so that the stage keeps its size from scene to scene.
 const EXPLANATION_HEIGHT: f32 = 98.0;
@@ -138,18 +138,31 @@ impl Lab {
     /// What the technique does and what the colours mean, in a strip under the scene.
     fn explanation(&self, ui: &mut Ui) {
         ui.label(self.entry.about);
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing = [14.0, 0.0].into();
-            for &(colour, meaning) in self.entry.legend {
-                let mut text = egui::text::LayoutJob::default();
-                for (part, colour) in [("■ ", colour), (meaning, ui.visuals().text_color())] {
-                    let font = egui::FontId::proportional(13.0);
-                    text.append(part, 0.0, egui::TextFormat::simple(font, colour));
-                }
-                // A laid-out text moves to the next row whole, and is not split from its colour.
-                ui.label(ui.fonts(|fonts| fonts.layout_job(text)));
+        widgets::legend(ui, self.entry.legend);
+    }
+
+    /// The topics, and then the scenes of the current topic.
+    fn scene_list(&mut self, ui: &mut Ui, speaker: &mut Speaker) -> Result<()> {
+        ui.style_mut().override_font_id = Some(egui::FontId::proportional(13.0));
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 7.0;
+        let topic = self.entry.topic;
+        let mut chosen = None;
+        for scenes in SCENES.chunk_by(|a, b| a.topic == b.topic) {
+            if ui.selectable_label(scenes[0].topic == topic, scenes[0].topic).clicked() {
+                chosen = scenes.first();
             }
-        });
+        }
+        if ui.selectable_label(false, ColonyView::CARD.title).clicked() {
+            self.open_colony(Options::default(), speaker)?;
+        }
+        ui.add(egui::Separator::default().spacing(24.0));
+        for entry in SCENES.iter().filter(|entry| entry.topic == topic) {
+            if ui.selectable_label(entry.name == self.entry.name, entry.title).clicked() {
+                chosen = Some(entry);
+            }
+        }
+        chosen.map_or(Ok(()), |entry| self.go_to(entry))
     }
 
     fn side_panel(&mut self, ui: &mut Ui) -> Result<()> {
@@ -206,17 +219,8 @@ impl App for Lab {
                 if ui.button("Quit").clicked() {
                     flow = Flow::Leave;
                 }
-                // Compact, so that every scene fits on one row of the default window.
-                ui.style_mut().override_font_id = Some(egui::FontId::proportional(13.0));
-                ui.spacing_mut().item_spacing.x = 0.0;
-                ui.spacing_mut().button_padding.x = 5.0;
-                for entry in SCENES {
-                    if ui.selectable_label(entry.name == self.entry.name, entry.title).clicked() {
-                        result = self.go_to(entry);
-                    }
-                }
-                if ui.selectable_label(false, ColonyView::CARD.title).clicked() {
-                    result = self.open_colony(Options::default(), speaker);
+                if let Err(error) = self.scene_list(ui, speaker) {
+                    result = Err(error);
                 }
             });
         });

@@ -34,6 +34,11 @@ impl Canvas {
         self.response.interact_pointer_pos().map(|place| (self.to_screen.inverse() * place).into())
     }
 
+    /// The world point under the mouse, while the mouse is over the canvas.
+    pub fn hovered(&self) -> Option<[f32; 2]> {
+        self.response.hover_pos().map(|place| (self.to_screen.inverse() * place).into())
+    }
+
     /// Covers the canvas with a picture that is `size` pixels, row by row. `texture` keeps it alive.
     pub fn picture(
         &self,

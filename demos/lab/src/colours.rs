@@ -16,6 +16,8 @@ pub const WALL: Color32 = rgb(0x77859c);
 /// The two ends of [`heat`].
 pub const COLD: Color32 = rgb(0x1b2350);
 pub const HOT: Color32 = rgb(0xf6e05e);
+/// [`heat`] at a third.
+pub const COOL: Color32 = rgb(0x27708f);
 
 /// One of a run of colours that are easy to tell apart.
 pub fn series(index: usize) -> Color32 {
@@ -24,7 +26,7 @@ pub fn series(index: usize) -> Color32 {
 
 /// From dark at 0 to bright at 1.
 pub fn heat(share: f32) -> Color32 {
-    let stops = [COLD, rgb(0x27708f), rgb(0x4fb887), HOT];
+    let stops = [COLD, COOL, rgb(0x4fb887), HOT];
     let place = share.clamp(0.0, 1.0) * 3.0;
     let stop = (place as usize).min(2);
     stops[stop].lerp_to_gamma(stops[stop + 1], place - stop as f32)

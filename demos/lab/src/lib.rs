@@ -10,6 +10,7 @@ mod colours;
 mod plots;
 mod scene;
 mod scenes;
+mod widgets;
 
 pub use app::Lab;
 #[cfg(not(target_arch = "wasm32"))]

@@ -23,6 +23,8 @@ pub trait Scene {
 pub struct Entry {
     /// Its name on the command line and in the web address, as in `lab fuzzy` and `#lab/fuzzy`.
     pub name: &'static str,
+    /// The heading that it is listed under. The scenes of a topic are next to each other.
+    pub topic: &'static str,
     /// Its name for people.
     pub title: &'static str,
     /// What the technique does, in two or three plain sentences.

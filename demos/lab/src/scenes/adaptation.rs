@@ -14,6 +14,7 @@ use crate::{Entry, Scene, colours};
 
 pub const ENTRY: Entry = Entry {
     name: "adaptation",
+    topic: "Learning",
     title: "Adaptation",
     about: "Two opponents learn from wins and losses alone. A bandit picks one tactic for each \
             fight, and retries the others now and then. Dynamic scripting draws a script of three \

@@ -10,6 +10,7 @@ use crate::{Entry, Scene, colours};
 
 pub const ENTRY: Entry = Entry {
     name: "fuzzy",
+    topic: "Fuzzy logic",
     title: "Fuzzy rules",
     about: "Fuzzy inference turns rules such as \"if the target is far and ammo is low\" into a \
             smooth number. Each input belongs to several sets by degrees, so several rules fire \

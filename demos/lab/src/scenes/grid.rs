@@ -14,6 +14,7 @@ const SWAMP: Color32 = rgb(0x5a4a22);
 
 pub const ENTRY: Entry = Entry {
     name: "grid",
+    topic: "Pathfinding",
     title: "Grid paths",
     about: "Finds the cheapest path across a grid. A* expands cells in order of promise; jump \
             point search, the hierarchy and the index skip most of that work. A flow field gives \

@@ -10,6 +10,7 @@ use crate::{Entry, Scene, colours};
 
 pub const ENTRY: Entry = Entry {
     name: "habits",
+    topic: "Learning",
     title: "Habits",
     about: "A player model predicts your next move in rock-paper-scissors. It tracks many simple \
             habits, such as repeating after a win, and trusts those that have predicted you \

@@ -7,8 +7,10 @@ mod genetic;
 mod grid;
 mod habits;
 mod navigation;
+mod navmesh;
 mod polygons;
 mod steering;
+mod tactics;
 
 use crate::Entry;
 
@@ -17,6 +19,7 @@ pub const SCENES: &[Entry] = &[
     fuzzy::ENTRY,
     grid::ENTRY,
     polygons::ENTRY,
+    navmesh::ENTRY,
     navigation::ENTRY,
     steering::BEHAVIOURS,
     steering::FORMATIONS,
@@ -25,6 +28,9 @@ pub const SCENES: &[Entry] = &[
     steering::FLOCK_3D,
     decisions::ENTRY,
     decisions::PLANNING,
+    tactics::PERCEPTION,
+    tactics::INFLUENCE,
+    tactics::QUERIES,
     habits::ENTRY,
     adaptation::ENTRY,
     genetic::ENTRY,

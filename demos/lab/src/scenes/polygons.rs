@@ -9,6 +9,7 @@ use crate::{Entry, Scene, colours};
 
 pub const ENTRY: Entry = Entry {
     name: "polygons",
+    topic: "Pathfinding",
     title: "Polygon paths",
     about: "A shortest path among polygons bends only at their corners. The visibility graph \
             joins the corners that can see each other, and A* searches that graph.",

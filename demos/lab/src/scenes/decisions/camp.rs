@@ -27,6 +27,7 @@ ai_fsm::blackboard! {
 
 pub const ENTRY: Entry = Entry {
     name: "planning",
+    topic: "Decisions",
     title: "Planning",
     about: "Three campers have the same blackboard and actions. GOAP searches for the cheapest plan \
             for its most important goal. HTN decomposes tasks by a designer's ranked methods. The \

@@ -30,6 +30,7 @@ type Tree = tree::Tree<Act, Guard>;
 
 pub const ENTRY: Entry = Entry {
     name: "decisions",
+    topic: "Decisions",
     title: "Decisions",
     about: "Four ways to decide, on the same senses. A state machine is in one state; a fuzzy \
             machine is in several by degrees; utility AI picks the best score; a behaviour tree \

@@ -12,6 +12,7 @@ use crate::{Entry, Scene, colours};
 
 pub const ENTRY: Entry = Entry {
     name: "pareto",
+    topic: "Evolution",
     title: "Trade-offs",
     about: "A lander should land soon and softly, and cannot do both. NSGA-II breeds pilots for \
             both objectives at once, and keeps the Pareto front: those that no other pilot beats \

@@ -15,6 +15,7 @@ use crate::{Entry, Scene, colours};
 
 pub const ENTRY: Entry = Entry {
     name: "genetic",
+    topic: "Evolution",
     title: "Evolution",
     about: "A genetic algorithm breeds the best settings of each generation. Here it tunes a \
             lander's fuzzy throttle to land soon and softly in gusts. MAP-Elites instead keeps \

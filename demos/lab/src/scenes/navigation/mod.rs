@@ -13,6 +13,7 @@ use crate::{Entry, Scene};
 
 pub const ENTRY: Entry = Entry {
     name: "navigation",
+    topic: "Pathfinding",
     title: "Navigation",
     about: "Navigation combines pathfinding, path following and collision avoidance. Each agent \
             is given only a target; it plans a path, replans when a door shuts, and takes turns \

@@ -16,6 +16,7 @@ use crate::{Entry, Scene, colours};
 
 pub const ENTRY: Entry = Entry {
     name: "steering",
+    topic: "Steering",
     title: "Steering",
     about: "A steering behaviour turns a goal, such as to arrive, pursue or avoid, into a force \
             on a moving body. Several forces are combined into one natural movement.",

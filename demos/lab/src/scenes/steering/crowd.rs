@@ -13,6 +13,7 @@ use crate::{Entry, Scene, colours};
 
 pub const ENTRY: Entry = Entry {
     name: "crowd",
+    topic: "Steering",
     title: "Crowd",
     about: "With reciprocal collision avoidance (ORCA), each agent takes the velocity nearest to \
             its preferred one that hits no neighbour, and trusts each neighbour to do half of \

@@ -14,6 +14,7 @@ use crate::{Entry, Scene, colours};
 
 pub const ENTRY: Entry = Entry {
     name: "flock",
+    topic: "Steering",
     title: "Flock",
     about: "Boids flock with no leader. Each follows three local rules: separation keeps it \
             apart from its neighbours, alignment matches their heading, and cohesion draws it \

@@ -13,6 +13,7 @@ use crate::{Entry, Scene, colours};
 
 pub const ENTRY: Entry = Entry {
     name: "flock-3d",
+    topic: "Steering",
     title: "Flock in 3D",
     about: "The three rules of boids (separation, alignment and cohesion) work unchanged in \
             three dimensions. Fish school with their own species and flee from sharks.",

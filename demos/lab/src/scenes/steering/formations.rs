@@ -14,6 +14,7 @@ use crate::{Entry, Scene, colours};
 
 pub const ENTRY: Entry = Entry {
     name: "formations",
+    topic: "Steering",
     title: "Formations",
     about: "A formation gives each member a slot relative to a moving anchor. When the pattern \
             changes, the slots are reassigned so that the total distance walked is least.",
