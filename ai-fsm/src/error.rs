@@ -121,9 +121,9 @@ pub enum Error {
 
 fn list_known(known: &[String]) -> String {
     if known.is_empty() {
-        return "the game declares no names that can stand here".into();
+        return "the game declares no names of this kind".into();
     }
-    format!("the names that can stand here are: {}", known.join(", "))
+    format!("expected one of: {}", known.join(", "))
 }
 
 impl Error {

@@ -96,7 +96,7 @@ fn read_transition<S: Name, E: Name, G: Name, B: Blackboard>(
         record.flag("stay")?.then_some(Target::Stay),
     ];
     let [target] = Vec::from_iter(targets.into_iter().flatten())[..] else {
-        let cause = "a transition has exactly one of `to`, `push`, `pop: true` and `stay: true`";
+        let cause = "a transition needs exactly one of `to`, `push`, `pop: true` and `stay: true`";
         return Err(Mistake::new(position(record), cause));
     };
     let mut transition = Transition {

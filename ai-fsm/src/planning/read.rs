@@ -70,8 +70,13 @@ impl<G: Leaf, B: Blackboard> Reader<G, B> {
 
     fn variable<'a>(&self, expr: &Expr<'a>) -> Result<(&'a str, Type)> {
         let name = expr.text()?;
-        let (_, ty) = self.compiler.variable(name).map_err(|error| expr.error(error))?;
-        Ok((name, ty))
+        match self.compiler.variable(name) {
+            Ok((_, ty)) => Ok((name, ty)),
+            Err(Error::WrongType { item, .. }) => Err(expr.error(format!(
+                "`{item}` is an `f32`, which a planner cannot use; make it an `i32`, or test it in a guard"
+            ))),
+            Err(error) => Err(expr.error(error)),
+        }
     }
 
     /// `wood >= 3`, or the name of a `bool` variable that must be true.

@@ -17,7 +17,10 @@ impl<'a> Expr<'a> {
     pub fn word(&self) -> Result<&'a str> {
         match self.form {
             Form::Name(word) => Ok(word),
-            _ => Err(self.error("expected a name, without quotes")),
+            Form::Quoted(_) => Err(self.error("expected a name, without quotes")),
+            Form::Number(_) => Err(self.error("expected a name, not a number")),
+            Form::List(_) => Err(self.error("expected one name, not a list")),
+            _ => Err(self.error("expected a name")),
         }
     }
 
@@ -125,6 +128,9 @@ impl<'a> Expr<'a> {
         let relation = Relation::from_symbol(symbol).ok_or_else(|| {
             self.error(format!("`{symbol}` does not compare; use ==, !=, <, <=, > or >="))
         })?;
+        if matches!(sides[0].form, Form::Number(_)) {
+            return Err(self.error("a comparison starts with a name, as in `Ammo > 0`"));
+        }
         Ok(Some((&sides[0], relation, &sides[1])))
     }
 
@@ -224,11 +230,11 @@ impl<'a> Expr<'a> {
 
 fn field_index(fields: &[&str], label: &str, at: usize) -> Result<usize> {
     find(fields.iter().copied(), label).ok_or_else(|| {
-        let known = if fields.is_empty() { "none".into() } else { fields.join(", ") };
-        Mistake::new(
-            at,
-            format!("`{label:.60}` is unknown; the fields that can stand here are: {known}"),
-        )
+        if fields.is_empty() {
+            return Mistake::new(at, format!("`{label:.60}` is unknown; expected no named fields"));
+        }
+        let known = fields.join(", ");
+        Mistake::new(at, format!("`{label:.60}` is unknown; expected one of the fields: {known}"))
     })
 }
 

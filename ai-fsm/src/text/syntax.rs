@@ -19,6 +19,9 @@ const OPERATORS: [&str; 10] = ["==", "!=", "<=", ">=", "+=", "-=", "..", "<", ">
 const SUFFIXES: [&str; 12] =
     ["f32", "f64", "i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128"];
 
+const NEGATION_ADVICE: &str =
+    "there is no `not`: put the condition under `unless`, or in a tree use `Invert(Check(…))`";
+
 /// An expression.
 #[derive(Clone, Debug)]
 pub struct Expr<'a> {
@@ -223,10 +226,9 @@ impl<'a> Parser<'a> {
                 }
                 Ok(Form::Name(self.take_while(is_name_character)))
             }
-            Some(other) => Err(Mistake::new(
-                start,
-                format!("expected a name, a number or a bracket, not `{other}`"),
-            )),
+            Some(other) => {
+                Err(self.unexpected(&format!("a name, a number or a bracket, not `{other}`")))
+            }
             None => Err(Mistake::new(start, "the file ends too early")),
         }
     }
@@ -266,11 +268,36 @@ impl<'a> Parser<'a> {
             {
                 item = Expr { label: Some((label, item.at)), ..self.expression(depth + 1)? };
             }
-            items.push(item);
             if !self.eat(",")? && !self.rest().starts_with(close) && !self.rest().is_empty() {
-                return Err(Mistake::new(self.at, "expected a comma or a closing bracket"));
+                let is_negation =
+                    matches!(item.form, Form::Name(word) if word.eq_ignore_ascii_case("not"));
+                return Err(if is_negation {
+                    Mistake::new(item.at, NEGATION_ADVICE)
+                } else {
+                    self.unexpected(&format!("a comma or `{close}`"))
+                });
             }
+            items.push(item);
         }
         Ok(items)
+    }
+
+    /// The error for text that is not what was `expected`. Where the text is another language's
+    /// syntax, the error says what to write here.
+    fn unexpected(&self, expected: &str) -> Mistake {
+        let rest = self.rest();
+        let word = rest.split(|c| !is_name_character(c)).next().unwrap_or_default();
+        let advice = if rest.starts_with('!') && !rest.starts_with("!=") {
+            NEGATION_ADVICE
+        } else if rest.starts_with('&') || word.eq_ignore_ascii_case("and") {
+            "there is no `and`: separate conditions with commas, or in a tree use a `Sequence`"
+        } else if rest.starts_with('|') || word.eq_ignore_ascii_case("or") {
+            "there is no `or`: repeat the entry for each condition, or in a tree use a `Selector`"
+        } else if rest.starts_with('#') {
+            "a comment starts with `//`"
+        } else {
+            return Mistake::new(self.at, format!("expected {expected}"));
+        };
+        Mistake::new(self.at, advice)
     }
 }

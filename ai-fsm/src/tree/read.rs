@@ -2,7 +2,8 @@
 
 use super::subtrees::Library;
 use super::{Duration, Kind, Label, Score, Slot, Tree};
-use crate::name::resolve;
+use crate::leaf::variant_names;
+use crate::name::{find, resolve};
 use crate::text::{self, Expr, Form, Mistake, Record, Result, Text};
 use crate::{Blackboard, Leaf, Name, Operand, ParseError, Type, Value};
 
@@ -138,7 +139,15 @@ impl<A: Leaf, G: Leaf, B: Blackboard> Reader<A, G, B> {
         use Keyword::*;
         let (head, items) =
             expr.call().map_err(|_| expr.error("expected a node, such as `Do(Action)`"))?;
-        let keyword: Keyword = resolve(head).map_err(|error| expr.error(error))?;
+        let keyword: Keyword = resolve(head).map_err(|error| {
+            if find(variant_names::<A>(), head).is_some() {
+                expr.error(format!("`{head}` is an action, not a node; put it in `Do(…)`"))
+            } else if find(variant_names::<G>(), head).is_some() {
+                expr.error(format!("`{head}` is a guard, not a node; put it in `Check(…)`"))
+            } else {
+                expr.error(error)
+            }
+        })?;
         let (count, labels, example) = keyword.syntax();
         let record = Record::new(expr.at, items, labels)?;
         let positional = Vec::from_iter(record.positional());

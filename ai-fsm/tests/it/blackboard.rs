@@ -131,11 +131,7 @@ fn a_tree_writes_to_the_blackboard() {
 #[test]
 fn a_wrong_name_or_type_is_reported_at_its_line() {
     for (from, to, expected) in [
-        (
-            "Morale",
-            "Moral",
-            "t:4:21: `Moral` is unknown; the names that can stand here are: morale, h",
-        ),
+        ("Morale", "Moral", "t:4:21: `Moral` is unknown; expected one of: morale, h"),
         (
             "0.3",
             "Cover",

@@ -55,12 +55,12 @@ acting: Strongest, margin: 0.2, states: [
     ];
     let settings = Settings { acting: Acting::Strongest, margin: 0.2, ..Settings::default() };
     let mistakes = [
-        ("input: W", "input: V", "m:3:46: `V` is unknown; the names that can stand here are: W, X"),
+        ("input: W", "input: V", "m:3:46: `V` is unknown; expected one of: W, X"),
         ("name: B", "name: A", "m:4:8: `A` is declared twice"),
         ("to: A", "to: C", "m:5:6: `C` is used, but not declared"),
         ("to: 4", "to: 9", "m:3:46: the range of `W` is 0"),
         ("Power(2)", "Power(0)", "m:3:46: the power of `W` is 0"),
-        ("Peak", "Bump", "m:5:34: `Bump` is unknown; the names that can stand here are: Linear"),
+        ("Peak", "Bump", "m:5:34: `Bump` is unknown; expected one of: Linear"),
         ("curve: Peak", "weight: 0.5", "m:5:24: only a factor has a `weight`"),
         ("0.5", "NaN", "m:5:6: the rate of `B` is NaN"),
         ("name: B", "name: B, weight: 0.5", "m:4:8: the weight of `B` is 0.5"),
@@ -92,7 +92,7 @@ fn a_utility_file_round_trips_and_reports_mistakes() {
     ];
     let settings = ai_fsm::utility::Settings { pick: Pick::Weighted, hold: 2.0, margin: 0.1 };
     let mistakes = [
-        ("Weighted", "Any", "m:1:8: `Any` is unknown; the names that can stand here are: Best, W"),
+        ("Weighted", "Any", "m:1:8: `Any` is unknown; expected one of: Best, W"),
         ("Hunt", "Eat", "m:4:8: `Eat` is declared twice"),
         ("-0.5", "inf", "m:3:9: the weight of `Distance` is inf"),
         ("0.3", "30", "m:4:8: the chance of `Hunt` is 30, but must be from 0 to 1"),
@@ -121,8 +121,10 @@ Random([(0.3, Do(Walk))]),
     let nested = |depth| format!("{}Do(Win){}", "Random([(1, ".repeat(depth), ")])".repeat(depth));
     assert!(Bt::from_ron("m", &nested(MAX_DEPTH - 1)).is_ok());
     let mistakes = [
-        ("Run", "Fly", "m:2:47: `Fly` is unknown; the names that can stand here are: Win, Lose"),
-        ("Wait", "Nap", "m:3:14: `Nap` is unknown; the names that can stand here are: Do, Check"),
+        ("Run", "Fly", "m:2:47: `Fly` is unknown; expected one of: Win, Lose"),
+        ("Wait", "Nap", "m:3:14: `Nap` is unknown; expected one of: Do, Check"),
+        ("Do(Run)", "Run", "m:2:44: `Run` is an action, not a node; put it in `Do(…)`"),
+        ("Check(Armed)", "Armed", "m:2:18: `Armed` is a guard, not a node; put it in `Check(…)`"),
         ("0.5", "-1", "m:3:14: the time of `Wait` is -1"),
         ("Parallel(1", "Parallel(3", "m:3:1: the count of `Parallel` is 3"),
         ("Retry(3", "Retry(0", "m:3:25: the count of `Retry` is 0"),

@@ -22,22 +22,25 @@ fn text_gives_what_code_gives_however_it_was_saved() {
 #[test]
 fn a_mistake_gives_its_line_and_cause() {
     for (from, to, expected) in [
-        (
-            "on: Go",
-            "on: Gone",
-            "m:4:17: `Gone` is unknown; the names that can stand here are: Go, Back, Next",
-        ),
+        ("on: Go", "on: Gone", "m:4:17: `Gone` is unknown; expected one of: Go, Back, Next"),
         ("name: B", "name: A", "m:6:10: `A` is declared twice"),
         ("to: B", "to: C", "m:4:10: `C` is used, but not declared"),
         ("name: B", "name: B, parent: B", "m:6:10: `B` is inside itself"),
         ("1.5", "-1", "m:4:10: the timeout of `A` is -1"),
         ("after: 1.5", "weight: NaN", "m:4:10: the weight of `A` is NaN"),
-        ("to: B, ", "", "m:4:10: a transition has exactly one of"),
-        ("after", "later", "m:4:35: `later` is unknown; the fields that can stand here are: to"),
+        ("to: B, ", "", "m:4:10: a transition needs exactly one of"),
+        ("after", "later", "m:4:35: `later` is unknown; expected one of the fields: to"),
         ("[No]", "No", "m:4:29: expected a list in square brackets"),
         ("1.5", "long", "m:4:42: expected a number"),
         ("1.5", "2s", "m:4:42: `2s` is not a number"),
-        ("1.5", "2 s", "m:4:44: expected a comma or a closing bracket"),
+        ("1.5", "2 s", "m:4:44: expected a comma or `)`"),
+        ("after: 1.5", "when: [!P]", "m:4:42: there is no `not`: put the condition under `unless`"),
+        ("after: 1.5", "when: [not P]", "m:4:42: there is no `not`"),
+        ("after: 1.5", "when: [P && Q]", "m:4:44: there is no `and`"),
+        ("after: 1.5", "when: [P or Q]", "m:4:44: there is no `or`"),
+        ("after: 1.5", "when: [1 < P]", "m:4:42: a comparison starts with a name"),
+        ("on: Go", "on: [Go, Back]", "m:4:17: expected one name, not a list"),
+        ("after: 1.5", "# later", "m:4:35: a comment starts with `//`"),
         ("(name: B)", &"[".repeat(100_000), "m:6:"),
         (TEXT, "[]", "m:1:1: a machine needs at least one state"),
     ] {
@@ -58,7 +61,7 @@ fn absurd_nesting_is_refused_at_its_line() {
 #[test]
 fn an_event_in_a_machine_that_has_none_is_refused_in_plain_words() {
     let error = Machine::<S, ai_fsm::Never, G>::from_ron("m", TEXT).unwrap_err();
-    assert_eq!(error.cause, "`Go` is unknown; the game declares no names that can stand here");
+    assert_eq!(error.cause, "`Go` is unknown; the game declares no names of this kind");
 }
 
 #[test]
