@@ -15,6 +15,11 @@ use crate::{Error, unlimited};
 const OVERHANG: f64 = 16.0;
 /// The budget for validating and inflating an obstacle, in addition to two units for each corner.
 const WORK_PER_OBSTACLE: u32 = 16;
+/// A new scene gives up its hub labels once they have taken this many times the work of the rest of
+/// the build. Labels that pay off take up to about 8 times, so this only bounds a misjudged scene.
+const MAX_LABEL_WORK_FACTOR: u64 = 12;
+/// Labels may always take this much work, which is a fraction of a second.
+const MIN_LABEL_WORK: u64 = 1_000_000;
 
 #[derive(Clone, Debug)]
 enum Stage {
@@ -117,13 +122,17 @@ impl SceneBuilder {
             self.work += u64::from(self.step(*budget)?);
         }
         if self.scene.preparation.is_some() {
-            let before = *budget;
-            let result = self.scene.prepare_within(budget);
-            self.spent += u64::from(before - *budget);
-            // Labels that outgrow their limit are left out, since a search gives the same answers.
-            if result == Ok(false) {
+            let limit = self.work + (MAX_LABEL_WORK_FACTOR * self.work).max(MIN_LABEL_WORK);
+            let slice = limit.saturating_sub(self.spent).min((*budget).into()) as u32;
+            let mut left = slice;
+            let result = self.scene.prepare_within(&mut left);
+            *budget -= slice - left;
+            self.spent += u64::from(slice - left);
+            if result == Ok(false) && self.spent < limit {
                 return Ok(None);
             }
+            // Labels that outgrow a limit are left out, since a search gives the same answers.
+            self.scene.preparation = None;
         }
         self.stage = Stage::Finished;
         Ok(Some(self.scene.clone()))

@@ -62,9 +62,10 @@ pub struct SceneSettings {
     pub circle_sides: u16,
     /// Whether a new scene precomputes hub labels if they would pay off. Default: `true`.
     ///
-    /// The scene runs a few sample searches to decide, and skips the labels in large open scenes
-    /// such as forests. Without labels each query is a search. An edit discards them, so turn this
-    /// off for a scene that changes often.
+    /// The scene runs sample searches to decide, and skips the labels where paths share no
+    /// chokepoints, as in a forest or among scattered crates. Without labels each query is a search.
+    /// Labels make a build many times as long and an edit discards them, so turn this off
+    /// for a scene that changes often.
     pub prepare: bool,
 }
 

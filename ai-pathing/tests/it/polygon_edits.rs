@@ -255,6 +255,58 @@ fn labels_are_prepared_by_default_only_where_they_pay() {
 }
 
 #[test]
+fn a_default_build_among_pillars_costs_little_more_than_an_unprepared_one() {
+    let work = |prepare: bool| {
+        let pillars = (0..225u16).map(|index| {
+            let [x, y] = [index % 15, index / 15].map(|step| 8.0 * f32::from(step) + 3.0);
+            Obstacle::rectangle([x, y], [x + 3.0, y + 3.0])
+        });
+        let settings = SceneSettings { radius: 0.3, prepare, ..Default::default() };
+        let mut builder = SceneBuilder::new(square(124.0), pillars, settings).unwrap();
+        let mut budget = u32::MAX;
+        let scene = builder.build_within(&mut budget).unwrap().unwrap();
+        assert!(!scene.is_prepared());
+        u32::MAX - budget
+    };
+    assert!(work(true) < 2 * work(false));
+}
+
+#[test]
+fn labels_that_prove_too_large_are_given_up_however_the_build_is_sliced() {
+    // Narrow streets pass for chokepoints in the sample searches.
+    let work = |slice: u32| {
+        let blocks = (0..484u16).map(|index| {
+            let [x, y] = [index % 22, index / 22].map(|step| 8.0 * f32::from(step) + 1.0);
+            Obstacle::rectangle([x, y], [x + 6.0, y + 6.0])
+        });
+        let mut builder = SceneBuilder::new(square(176.0), blocks, Default::default()).unwrap();
+        let mut spent = 0;
+        loop {
+            let mut budget = slice;
+            let scene = builder.build_within(&mut budget).unwrap();
+            spent += slice - budget;
+            if let Some(scene) = scene {
+                assert!(!scene.is_prepared());
+                return spent;
+            }
+        }
+    };
+    let whole = work(u32::MAX);
+    assert!((1_000_000..2_000_000).contains(&whole), "{whole}");
+    assert_eq!(work(5_000), whole);
+}
+
+#[test]
+fn a_start_too_near_a_wall_is_explained() {
+    let settings = SceneSettings { radius: 0.5, ..Default::default() };
+    let scene = Scene::new(square(10.0), [], settings).unwrap();
+    let mut search = Search::new();
+    assert_eq!(scene.find_path([0.2, 5.0], [5.0, 5.0], &mut search), Outcome::StartBlocked);
+    let reason = search.explain().unwrap().reason;
+    assert_eq!(reason, "the start is in a wall, or within the radius of one");
+}
+
+#[test]
 fn an_edit_leaves_a_clone_as_it_was() {
     let mut scene = switchbacks(4);
     let mut snapshot = None;

@@ -183,7 +183,10 @@ impl Plan {
 
     pub fn explain(&self) -> Explanation {
         let (technique, reason) = match self.reason {
-            Reason::Ends => (Technique::Inspection, "the start or the goal decides the outcome"),
+            Reason::Ends => (
+                Technique::Inspection,
+                "the start or the goal is blocked or off the map, or they are the same cell",
+            ),
             Reason::Regions => (Technique::Inspection, "the ends are in different regions"),
             Reason::DirectPath => (Technique::Inspection, "the direct path is clear"),
             Reason::UniformCost => (Technique::JumpPoints, "all cells cost the same"),

@@ -201,10 +201,19 @@ impl Search {
     /// the part that was searched, this call first replays that work at no charge, which can take
     /// as long as one whole query.
     pub fn run(&mut self, scene: &Scene, budget: &mut u32) -> Outcome<'_, Point> {
-        self.record_explanation(Technique::Inspection, "the start or the goal decides the outcome");
         let plan = match self.plan(scene) {
             Ok(plan) => plan,
-            Err(status) => return status.with_points(&[], 0.0),
+            Err(status) => {
+                let reason = match status {
+                    Status::StartBlocked => "the start is in a wall, or within the radius of one",
+                    Status::GoalBlocked => "the goal is in a wall, or within the radius of one",
+                    Status::StartOutside => "the start is outside the boundary",
+                    Status::GoalOutside => "the goal is outside the boundary",
+                    _ => "the ends are in different regions",
+                };
+                self.record_explanation(Technique::Inspection, reason);
+                return status.with_points(&[], 0.0);
+            }
         };
         let mesh = &scene.geometry.mesh;
         let distance_to = |target: &Target| distance(plan.start.coords, target.location.coords);
