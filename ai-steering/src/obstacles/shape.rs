@@ -5,6 +5,22 @@ use crate::Error;
 use crate::error::{at_least, in_world, size};
 
 /// The shape of one obstacle. Coordinates are in world units, within 1e12 of zero.
+///
+/// The constructors accept arrays, nalgebra points and glam vectors.
+///
+/// ```
+/// use ai_steering::{Obstacles, Shape};
+///
+/// let obstacles = Obstacles::new([
+///     Shape::circle([0.0, 0.0], 1.0),
+///     Shape::rectangle([6.0, 1.0], [4.0, -1.0]),
+///     Shape::polygon([[8.0, -1.0], [10.0, -1.0], [9.0, 1.0]]),
+///     Shape::wall([[12.0, -1.0], [12.0, 1.0]]),
+/// ])?;
+/// assert!([0.0, 5.0, 9.0].iter().all(|&x| obstacles.contains([x, 0.0])));
+/// assert!(obstacles.cast([11.0, 0.0], [13.0, 0.0]).is_some());
+/// # Ok::<(), ai_steering::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Shape {
@@ -28,6 +44,28 @@ pub enum Shape {
 pub struct ShapeId(pub(super) u64);
 
 impl Shape {
+    /// A solid disc.
+    pub fn circle(centre: impl Into<[f32; 2]>, radius: f32) -> Self {
+        Self::Circle { centre: centre.into(), radius }
+    }
+
+    /// A solid axis-aligned rectangle, from two opposite corners.
+    pub fn rectangle(one: impl Into<[f32; 2]>, other: impl Into<[f32; 2]>) -> Self {
+        let one = one.into();
+        let other = other.into();
+        Self::Polygon(vec![one, [other[0], one[1]], other, [one[0], other[1]]])
+    }
+
+    /// A solid [polygon](Self::Polygon), from its corners.
+    pub fn polygon(corners: impl IntoIterator<Item = impl Into<[f32; 2]>>) -> Self {
+        Self::Polygon(corners.into_iter().map(Into::into).collect())
+    }
+
+    /// A thin [wall](Self::Wall) through the points.
+    pub fn wall(points: impl IntoIterator<Item = impl Into<[f32; 2]>>) -> Self {
+        Self::Wall(points.into_iter().map(Into::into).collect())
+    }
+
     pub(super) fn validate(&self) -> Result<(), Error> {
         match self {
             Self::Circle { centre, radius } => {
