@@ -20,5 +20,5 @@ press F5
 await test -s "$XDG_DATA_HOME/game-ai/ecosystem/quick.save"
 
 played=$(env -u DISPLAY "$BIN/arcade" 2>/dev/null | grep -c '"hash"')
-[ "$played" = 5 ] || fail "with no display, bots played $played games"
+[ "$played" = 6 ] || fail "with no display, bots played $played games"
 echo "arcade: played"

@@ -29,6 +29,10 @@ const MAX_STEPS_PER_CALL: u32 = 2048;
 pub struct OccupancySettings {
     /// The speed at which the target runs away, in world units a second. Positive; the default is 4.
     pub speed: f32,
+    /// The path distance, in world units, within which half of all targets stop and hide. Places beyond
+    /// it quickly become improbable, which keeps searchers near the last known position until they have
+    /// been thorough there. Positive; the default is `None`, for a target that keeps running.
+    pub hiding_distance: Option<f32>,
     /// How fast probability diffuses back into cleared places, relative to `speed`. From 0 to 1; the
     /// default is 0.2. At 0 the target is assumed to stay in its hiding place.
     pub wander: f32,
@@ -45,17 +49,35 @@ pub struct OccupancySettings {
 
 impl Default for OccupancySettings {
     fn default() -> Self {
-        Self { speed: 4.0, wander: 0.2, slip_chance: 0.02, half_distance: 10.0, claim_radius: 3.0 }
+        Self {
+            speed: 4.0,
+            hiding_distance: None,
+            wander: 0.2,
+            slip_chance: 0.02,
+            half_distance: 10.0,
+            claim_radius: 3.0,
+        }
     }
 }
 
 impl OccupancySettings {
     fn validate(&self) -> Result<(), Error> {
         check("speed", self.speed, POSITIVE)?;
+        check("hiding_distance", self.hiding_distance.unwrap_or(1.0), POSITIVE)?;
         check("wander", self.wander, FRACTION)?;
         check("slip_chance", self.slip_chance, FRACTION)?;
         check("half_distance", self.half_distance, POSITIVE)?;
         check("claim_radius", self.claim_radius, NON_NEGATIVE)
+    }
+
+    /// The weight of a place that the front reaches after `distance`. It is never 0, so that no
+    /// place is ruled out unseen.
+    fn weight(&self, distance: f32, slipped: bool) -> u32 {
+        // A log-logistic survival curve: 94% at half the hiding distance, and 6% at twice.
+        let ratio = self.hiding_distance.map_or(0.0, |hiding| distance / hiding);
+        let still_running = 1.0 / (1.0 + ratio * ratio * ratio * ratio);
+        let unseen = if slipped { self.slip_chance } else { 1.0 };
+        ((still_running * unseen * FULL_WEIGHT as f32) as u32).max(1)
     }
 }
 
@@ -286,7 +308,6 @@ impl OccupancyMap {
     /// within that distance has been ruled out, the target must be further, so the front goes on.
     fn advance_front<const D: usize>(&mut self, space: &impl Space<D>) {
         let State { settings, places, travelled, .. } = &mut self.state;
-        let slipped_weight = ((settings.slip_chance * FULL_WEIGHT as f32) as u32).max(1);
         while let Some((nearest, index)) = self.front.peek() {
             if nearest > *travelled && self.total > 0 {
                 break;
@@ -297,7 +318,7 @@ impl OccupancyMap {
             *travelled = travelled.max(distance);
             place.front = Front::Passed;
             if place.watched == 0 {
-                place.weight = if slipped { slipped_weight } else { FULL_WEIGHT };
+                place.weight = settings.weight(distance, slipped);
                 self.total += u128::from(place.mass());
             }
             let slipped = slipped || place.watched > 0;
@@ -475,6 +496,49 @@ impl OccupancyMap {
         });
         let peak = self.peak(space, best?)?;
         (claims.claim(owner, peak.position, claim_radius) == Ok(true)).then_some(peak)
+    }
+
+    /// The place that a searcher should be walking to. Call it on every tick of a search, or a few
+    /// times a second.
+    ///
+    /// The searcher keeps its claim until anybody has seen that place. It then rules out its view, and
+    /// claims another with [`claim_best`](Self::claim_best).
+    /// `line_of_sight` is as for [`clear_view`](Self::clear_view). Returns `None` for an observer that
+    /// has been removed, or if nowhere is left.
+    ///
+    /// ```
+    /// use ai_tactics::perception::{Agent, Perception, Senses};
+    /// use ai_tactics::{Claims, Grid, OccupancyMap};
+    ///
+    /// let corridor = Grid::new(60, 1)?;
+    /// let mut perception = Perception::new();
+    /// let guard = Agent::new([0.5, 0.5], 0).with_senses(Senses::default()).facing([1.0, 0.0]);
+    /// let guard = perception.add(guard)?;
+    /// let mut map = OccupancyMap::new(&corridor, Default::default())?;
+    /// map.reset(&corridor, [0.5, 0.5])?;
+    /// map.spread(&corridor, 15.0);
+    ///
+    /// let next = map.search(&corridor, &perception, guard, &mut Claims::new(), |_, _| true);
+    /// assert!(next.unwrap().x > Senses::default().range);
+    /// # Ok::<(), ai_tactics::Error>(())
+    /// ```
+    pub fn search<const D: usize>(
+        &mut self,
+        space: &impl Space<D>,
+        perception: &Perception<D>,
+        searcher: Id,
+        claims: &mut Claims<D>,
+        line_of_sight: impl FnMut(Point<D>, Point<D>) -> bool,
+    ) -> Option<Point<D>> {
+        let position = perception.get(searcher)?.position;
+        // A searcher's own place may be behind its eyes, and would hold it there for ever.
+        let underfoot = space.place_at(position).and_then(|place| space.position(place))?;
+        self.clear_where(space, underfoot, 0.0, |_| true);
+        if let Some(claimed) = claims.get(searcher).filter(|&it| self.at(space, it) > 0.0) {
+            return Some(claimed);
+        }
+        self.clear_view(space, &perception.view(searcher)?, line_of_sight);
+        self.claim_best(space, position, claims, searcher).map(|peak| peak.position)
     }
 
     #[cfg(feature = "serde")]

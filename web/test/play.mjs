@@ -36,11 +36,13 @@ const ENDINGS = [
   { game: "alien-farm", options: "bot=matcher&set=goal_aliens=4&set=goal_happiness=0", title: /^The bot won/ },
   { game: "anthill", options: "set=teams=blank,advanced&set=ants=1,12&set=map=arena", title: /lost/ },
   { game: "pheromone-shooter", options: "set=aliens=300&set=bite=50", title: /^You were overrun/ },
+  { game: "heist", options: "bot=reckless&set=guards=0", title: /^The bot got away/ },
+  { game: "heist", options: "bot=reckless", title: /^The bot was (caught|stunned)/ },
   { game: "trap-duel", options: "set=rounds=1&set=round_seconds=8", title: /^You lost/ },
 ];
 
 for (const { game, options, title } of ENDINGS) {
-  await test(`${game} is played to its end screen`, () =>
+  await test(`${game} is played to its end screen with ${options}`, () =>
     withPage({}, async (page) => {
       await begin(page, game, `${game}?seed=3&${options}`);
       await press(page, "+", "+", "+");
@@ -49,7 +51,7 @@ for (const { game, options, title } of ENDINGS) {
         if (game === "trap-duel" && (await stored(page, `${game}/profile`))) await press(page, "Enter", "x");
       }
       await frames(page, 5);
-      await shot(page, `${game}-end`);
+      await shot(page, `${game}-end-${(await page.title()).split(" ")[2]}`);
       if (game !== "anthill") return;
       const download = page.waitForEvent("download");
       await click(page, 210, 690);
@@ -83,6 +85,7 @@ const GAMES = [
     await press(page, "2");
     await click(page, 700, 400);
   } },
+  { game: "heist", address: "heist?seed=3", order: (/** @type {Page} */ page) => click(page, 600, 420) },
   { game: "lab", address: "lab/colony?seed=3&set=units=200&set=size=128", order: async (/** @type {Page} */ page) => {
     await press(page, "2");
     await click(page, 760, 200);

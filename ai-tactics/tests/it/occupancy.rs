@@ -126,3 +126,40 @@ fn tracking_starts_at_a_lost_target_follows_its_noise_and_ends_when_it_is_forgot
     assert_eq!(step(&mut world, DT, false), Some(20.5));
     assert_eq!(step(&mut world, 31.0, false), None);
 }
+
+#[test]
+fn a_hiding_distance_makes_far_places_improbable_but_not_impossible() {
+    let corridor = Grid::new(200, 1).unwrap();
+    let settings =
+        OccupancySettings { hiding_distance: Some(10.0), wander: 0.0, ..Default::default() };
+    let mut map = OccupancyMap::new(&corridor, settings).unwrap();
+    map.reset(&corridor, [0.5, 0.5]).unwrap();
+    map.spread(&corridor, 60.0);
+    let values = probabilities(&map, &corridor);
+    assert!((values[10] / values[0] - 0.5).abs() < 1e-3);
+    assert!(values.is_sorted_by(|near, far| near >= far) && values[199] > 0.0);
+}
+
+#[test]
+fn a_searcher_who_follows_search_comes_to_see_every_place() {
+    let room = Grid::new(30, 30).unwrap();
+    let mut perception = Perception::new();
+    let senses = Senses { range: 4.0, ..Senses::default() };
+    let guard = perception.add(Agent::new([0.5, 0.5], 0).with_senses(senses)).unwrap();
+    let mut map = started(&room, 0.0, [15.5, 15.5]);
+    map.spread(&room, 30.0);
+    let mut claims = Claims::new();
+    let mut steps = 0;
+    while let Some(next) = map.search(&room, &perception, guard, &mut claims, |_, _| true) {
+        let position = perception.get(guard).unwrap().position;
+        let stride = (next - position).cap_magnitude(0.5);
+        perception.set_position(guard, position + stride).unwrap();
+        perception.set_facing(guard, stride).unwrap();
+        let view = perception.view(guard).unwrap();
+        map.clear_view(&room, &view, |_, _| true);
+        steps += 1;
+        // Walking over every cell would take 1,800 steps.
+        assert!(steps < 1200, "the search does not end");
+    }
+    assert!(map.is_empty() && claims.get(guard).is_none());
+}

@@ -9,6 +9,7 @@ pub fn group(criterion: &mut Criterion) {
     ticks::<anthill::Anthill>(group, "ai", &["teams=advanced,advanced", "ants=18"]);
     ticks::<trap_duel::Duel>(group, "doorways", &[]);
     ticks::<ecosystem::Ecosystem>(group, "watcher", &[]);
+    ticks::<heist::Heist>(group, "sneak", &["guards=200"]);
 }
 
 /// Times the same 100 ticks again and again, so that a game cannot end or die down meanwhile.

@@ -9,6 +9,7 @@ mod games;
 mod genetic;
 mod learning;
 mod navigation;
+mod navmesh;
 mod pathing;
 mod polygons;
 mod steering;
@@ -26,6 +27,7 @@ fn main() {
         pathing::group,
         polygons::group,
         steering::group,
+        navmesh::group,
         navigation::group,
         tactics::group,
         fsm::group,

@@ -13,6 +13,7 @@ pub const CABINETS: &[Cabinet] = &[
     Cabinet::of::<pheromone_shooter::ShooterView>(),
     Cabinet::of::<trap_duel::DuelView>(),
     Cabinet::of::<ecosystem::EcosystemView>(),
+    Cabinet::of::<heist::HeistView>(),
     LAB,
 ];
 

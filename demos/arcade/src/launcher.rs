@@ -117,7 +117,7 @@ impl Launcher {
         egui::CentralPanel::default().show(ctx, |ui| {
             let column = egui::UiBuilder::new().max_rect(ui.max_rect().shrink2([side, 6.0].into()));
             ui.scope_builder(column, |ui| {
-                ui.label(theme::bold(TITLE, 36.0).color(PALETTE.accent));
+                ui.label(theme::bold(TITLE, 28.0).color(PALETTE.accent));
                 ui.label("Games built on small Rust crates for game AI. In any game, F1 shows what the agents are thinking.");
                 if !self.error.is_empty() {
                     ui.colored_label(ui.visuals().error_fg_color, &self.error);
@@ -147,20 +147,20 @@ impl Launcher {
 /// Shows one game, and says whether its button was clicked.
 fn entry(ui: &mut Ui, number: usize, card: &Card, emblem: Option<&TextureHandle>) -> bool {
     let mut clicked = false;
-    theme::panel(ui.ctx()).fill(card.palette.panel).inner_margin(12).show(ui, |ui| {
+    theme::panel(ui.ctx()).fill(card.palette.panel).inner_margin(10).show(ui, |ui| {
         ui.set_width(ui.available_width());
-        ui.set_min_height(140.0);
+        ui.set_min_height(108.0);
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 if let Some(emblem) = emblem {
-                    ui.image((emblem.id(), egui::Vec2::splat(100.0)));
+                    ui.image((emblem.id(), egui::Vec2::splat(72.0)));
                 }
-                let open = ui.add_sized([100.0, 32.0], theme::primary("Open", &card.palette));
+                let open = ui.add_sized([72.0, 28.0], theme::primary("Open", &card.palette));
                 clicked = open.on_hover_text(format!("or press {number}")).clicked();
             });
             ui.add_space(8.0);
             ui.vertical(|ui| {
-                ui.label(theme::bold(card.title, 22.0).color(card.palette.accent));
+                ui.label(theme::bold(card.title, 19.0).color(card.palette.accent));
                 ui.label(card.blurb);
             });
         });

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use ai_fsm::Name;
 use anyhow::Result;
 use runner::{Storage, minutes_and_seconds};
 use serde::{Deserialize, Serialize};
@@ -63,13 +64,22 @@ pub fn update(game: &Heist, storage: &Storage) -> Result<Record> {
     Ok(record)
 }
 
+impl Record {
+    /// The player's favourite kind of place, if there clearly is one.
+    fn favourite_hideout(&self) -> Option<Hideout> {
+        let weight = |kind: &Hideout| self.habits.weight(*kind);
+        let clear = Hideout::ALL.iter().copied().filter(|kind| weight(kind) > 1.5);
+        clear.max_by(|a, b| weight(a).total_cmp(&weight(b)))
+    }
+}
+
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.best_seconds {
             Some(seconds) => write!(f, "Fastest heist {}", minutes_and_seconds(seconds))?,
             None => f.write_str("You have no winning time yet")?,
         }
-        let place = match self.habits.favourite() {
+        let place = match self.favourite_hideout() {
             Some(Hideout::LowCover) => "behind low cover",
             Some(Hideout::Corner) => "in corners",
             Some(Hideout::Wall) => "along walls",

@@ -21,6 +21,10 @@ mod learning {}
 mod navigation {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/navmesh.md")]
+mod navmesh {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/pathfinding-grids.md")]
 mod pathfinding_grids {}
 

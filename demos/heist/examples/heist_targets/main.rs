@@ -148,7 +148,7 @@ fn plans() -> Result<bool> {
 
 fn fairness() -> Result<bool> {
     let same = on_seeds("fairness", 20, |seed| {
-        Ok(trials::decisions(seed, 1, 12.0)? == trials::decisions(seed, 2, 12.0)?)
+        Ok(trials::decisions(seed, 1, 11.5)? == trials::decisions(seed, 2, 11.5)?)
     })?;
     let count = same.iter().filter(|&&is_same| is_same).count();
     println!("fairness: {count} of 20 hunts are the same wherever an unseen thief moves");

@@ -179,7 +179,7 @@ pub fn timid_guard(seed: u64, hides_weapons: bool) -> Result<Vec<String>> {
 }
 
 /// Everything that the guards decide during a minute's hunt, tick by tick. Twice a second the thief
-/// moves to a random place that is at least `distance` from every guard.
+/// moves to a random place that is at least `distance`, or two storeys, from every guard.
 pub fn decisions(seed: u64, thief_seed: u64, distance: f32) -> Result<Vec<String>> {
     let mut game = game(seed, 9, SearchMethod::Occupancy)?;
     let places = shuffled_places(&game, thief_seed);
@@ -190,8 +190,10 @@ pub fn decisions(seed: u64, thief_seed: u64, distance: f32) -> Result<Vec<String
         if tick % 15 == 0 {
             let level = &game.world.level;
             let place = places.find(|&place| {
-                let is_far =
-                    game.squad.guards.iter().all(|guard| guard.body.distance(place) >= distance);
+                let is_far = game.squad.guards.iter().all(|guard| {
+                    guard.body.distance(place) >= distance
+                        || (guard.body.position.y - place.y).abs() > 5.5
+                });
                 is_far
                     && level.door_at(place).is_none()
                     && level.building.treasures.iter().all(|it| (it - place).norm() > 2.0)

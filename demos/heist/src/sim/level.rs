@@ -5,7 +5,7 @@ use ai_tactics::Places;
 use anyhow::Result;
 
 use super::building::{Area, Block, Building, STOREYS, Voxels, storey_of};
-use super::{Point, Vector};
+use super::{CROUCHING_HEIGHT, Point, Vector};
 
 /// The radius of the thief and of most guards.
 pub const RADIUS: f32 = 0.3;
@@ -83,6 +83,11 @@ impl Level {
     pub fn can_see(&self, eye: Point, point: Point) -> bool {
         let lowered = eye - Vector::y() * (eye.y - point.y).clamp(0.0, 0.85);
         self.voxels.is_clear(lowered, point)
+    }
+
+    /// Whether an eye can see a thief who crouches at a point of the floor.
+    pub fn can_see_low(&self, eye: Point, floor: Point) -> bool {
+        self.can_see(eye, floor + Vector::y() * CROUCHING_HEIGHT)
     }
 
     /// How far a sound travels between two points on the floor: through the air if nothing is in the

@@ -21,7 +21,7 @@ use runner::{Assets, Game, Outcome, Simulation, TextFile};
 use serde::{Deserialize, Serialize};
 
 pub use self::body::{Body, turned};
-pub use self::bots::{Bot, Sneak};
+pub use self::bots::{Bot, Sneak, p};
 use self::building::storey_of;
 pub use self::guards::{Act, Beliefs, Guard, Habits, Mood, Place, Squad, query_context};
 pub use self::level::{LARGE_RADIUS, Level, RADIUS};
@@ -255,7 +255,10 @@ impl Simulation for Heist {
         _ = self.squad.emit_noises(&self.world);
         self.squad.perceive(&mut self.world, &self.rules, self.ticks);
         self.sightings += u32::from(!was_hunted && self.is_hunted());
-        self.squad.think(&mut self.world, &self.rules, self.settings.search);
+        for guard in &mut self.squad.guards {
+            guard.beliefs.searches_at_random = self.settings.search == SearchMethod::Random;
+        }
+        self.squad.think(&mut self.world, &self.rules);
         for (watchdog, guard) in self.watchdogs.iter_mut().zip(&self.squad.guards) {
             watchdog.watch(guard, &self.world);
         }

@@ -57,7 +57,6 @@ impl Squad {
                 plan: planning::Agent::new(),
                 patrol,
                 destination: None,
-                station: None,
                 door: None,
                 gaze: None,
                 aim: None,
@@ -65,8 +64,14 @@ impl Squad {
                 alert_time: 0.0,
             });
         }
-        let settings =
-            OccupancySettings { speed: Gait::Walk.speed(), ..OccupancySettings::default() };
+        let settings = OccupancySettings {
+            speed: super::p(10, Gait::Run.speed()),
+            hiding_distance: Some(super::p(11, 15.0)),
+            wander: super::p(12, 0.05),
+            slip_chance: super::p(13, 0.5),
+            half_distance: super::p(14, 6.0),
+            claim_radius: super::p(15, 4.0),
+        };
         Ok(Self {
             guards,
             perception,
@@ -76,7 +81,6 @@ impl Squad {
             habits: Habits::new()?,
             emptied: vec![false; world.stocked.len()],
             rng,
-            workspace: planning::Workspace::new(),
         })
     }
 
@@ -92,10 +96,6 @@ impl Squad {
             ensure!(
                 guard.door.is_none_or(|door| door < world.doors.len()),
                 "a guard knows of a missing door"
-            );
-            ensure!(
-                guard.station.is_none_or(|it| it < world.stocked.len()),
-                "a guard knows of missing equipment"
             );
             world.validate(&guard.body)?;
         }

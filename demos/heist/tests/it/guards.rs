@@ -87,9 +87,9 @@ fn a_coin_draws_a_guard_who_then_returns_to_its_patrol() {
 #[test]
 #[ignore = "fails; being fixed"]
 fn moving_an_unperceived_thief_changes_no_decision() {
-    let hunt = trials::decisions(1, 1, 12.0).unwrap();
+    let hunt = trials::decisions(1, 1, 11.5).unwrap();
     assert!(hunt.iter().any(|tick| tick.contains("Searching")));
-    assert!(hunt == trials::decisions(1, 2, 12.0).unwrap());
+    assert!(hunt == trials::decisions(1, 2, 11.5).unwrap());
     assert!(hunt != trials::decisions(1, 2, 2.0).unwrap(), "a thief in view must matter");
 }
 

@@ -55,12 +55,14 @@ impl Plan {
             let mut route =
                 self.select(|cell| cell.wing == wing && (roams || cell.storey == guard % STOREYS));
             route.retain(|&room| room != lobby && Some(room) != vault);
+            // Every patrol has a stop that is far from the thief, and begins there.
+            let far = route.iter().position(|&room| self.remoteness(room, lobby) > 14);
+            route.rotate_left(far.unwrap_or(0));
             route.truncate(STOPS_PER_PATROL - usize::from(vault.is_some()));
             route.extend(vault);
-            // No guard begins next to the thief.
-            let farthest = (0..route.len()).max_by_key(|&stop| self.remoteness(route[stop], lobby));
-            route.rotate_left(farthest.unwrap_or(0));
-            self.building.patrols.push(route.into_iter().map(|cell| stops[cell]).collect());
+            // Guards who share a room do not stand on the same point.
+            let aside = Vector::z() * (0.05 * (guard % GUARDS_PER_WING) as f32 - 0.2);
+            self.building.patrols.push(route.into_iter().map(|cell| stops[cell] + aside).collect());
         }
     }
 

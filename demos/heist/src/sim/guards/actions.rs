@@ -1,28 +1,29 @@
 //! The leaves of `tree.ron` and the actions of `actions.ron`.
 
-use std::mem::take;
+use std::mem::{replace, take};
 
-use ai_fsm::planning::{self, Progress};
-use ai_fsm::{HasBlackboard, Never, Status, tree};
+use ai_fsm::Status::{Failure, Running, Success};
+use ai_fsm::{HasBlackboard, Never, Status, planning, tree};
 use ai_navigation::Status as Travel;
 use ai_tactics::query::{Context, Search};
 use rand::{Rng, SeedableRng};
 
 use super::{Beliefs, Guard, Mood, Squad};
-use crate::sim::building::Equipment;
-use crate::sim::{DT, DoorState, GUARD_RUN as RUN, Point, Rules, SearchMethod, World, turned};
+use crate::sim::building::{Equipment, Station};
+use crate::sim::{DT, DoorState, GUARD_RUN as RUN, Point, Rules, World, turned};
 
 const AIM_SECONDS: f32 = 0.9;
 
 ai_fsm::names! {
     /// Where a guard can be sent.
-    pub enum Place { Post, Lead, Search, Cover, Flank }
+    pub enum Place { Post, Random, Cover, Flank }
 }
 
 ai_fsm::leaves! {
     /// What a guard can do.
     pub enum Act {
-        GoTo { place: Place, speed: f32 }, LookAround, Watch, NextPost, DismissLeads { older_than: f32 },
+        GoTo { place: Place, speed: f32, within: f32 }, FollowLead { speed: f32 },
+        Search { speed: f32 }, LookAround, Watch, NextPost, DismissLeads { older_than: f32 },
         Plan, Use { equipment: Equipment }, OpenDoor { seconds: f32 }, Chase, Shoot,
     }
 }
@@ -33,26 +34,21 @@ pub fn query_context(
     from: Point,
     target: Point,
 ) -> Context<'_, 3, impl FnMut(Point, Point) -> bool, impl FnMut(Point, Point) -> Option<f32>> {
-    let mut search = ai_navmesh::Search::new();
+    let (mesh, mut search) = (world.navigation.mesh(), ai_navmesh::Search::new());
     let context = Context::new(from).target(target).eye_height(1.5).places(&world.level.places);
-    context.line_of_sight(|eye, point| world.level.can_see(eye, point)).path_cost(
-        move |from, to| search.distance(world.navigation.mesh(), from, to, &Default::default()),
-    )
+    let context = context.line_of_sight(|eye, point| world.level.can_see(eye, point));
+    context.path_cost(move |from, to| search.distance(mesh, from, to, &Default::default()))
 }
 
 impl Squad {
     /// Ticks every guard's behaviour tree.
-    pub(crate) fn think(&mut self, world: &mut World, rules: &Rules, method: SearchMethod) {
+    pub(crate) fn think(&mut self, world: &mut World, rules: &Rules) {
         let mut guards = take(&mut self.guards);
         let mut rng = rand_pcg::Pcg32::from_rng(&mut self.rng);
         for guard in &mut guards {
-            let mut agent = std::mem::replace(&mut guard.tree, rules.tree.start());
-            rules.tree.tick(
-                &mut agent,
-                DT,
-                &mut Turn { guard, squad: self, world, rules, method },
-                &mut rng,
-            );
+            let mut agent = replace(&mut guard.tree, rules.tree.start());
+            let mut turn = Turn { guard, squad: self, world, rules };
+            rules.tree.tick(&mut agent, DT, &mut turn, &mut rng);
             guard.tree = agent;
         }
         self.guards = guards;
@@ -65,122 +61,88 @@ struct Turn<'a> {
     squad: &'a mut Squad,
     world: &'a mut World,
     rules: &'a Rules,
-    method: SearchMethod,
 }
 
 impl Turn<'_> {
-    fn begin(&mut self, act: Act) {
-        _ = self.world.navigation.stop(self.guard.body.agent);
-        self.squad.claims.release(self.guard.observer);
-        self.guard.action_time = 0.0;
-        self.guard.gaze = None;
-        self.guard.aim = None;
-        self.guard.station = if let Act::Use { equipment } = act {
-            self.station(equipment).map(|it| it.0)
-        } else {
-            None
+    /// Where an action takes place, if that is fixed when it starts.
+    fn destination(&mut self, act: Act) -> Option<Point> {
+        let body = self.guard.body;
+        let query = match act {
+            Act::GoTo { place: Place::Post, .. } => return self.guard.patrol.first().copied(),
+            Act::GoTo { place: Place::Random, .. } => &self.rules.random,
+            Act::GoTo { place: Place::Cover, .. } => &self.rules.cover,
+            Act::GoTo { place: Place::Flank, .. } => &self.rules.flank,
+            Act::Use { equipment } => return self.nearest(equipment),
+            Act::OpenDoor { .. } => return Some(self.world.doorstep(self.guard.door?, &body)),
+            _ => return None,
         };
-        self.guard.destination = match act {
-            Act::GoTo { place, .. } => self.choose(place),
-            Act::OpenDoor { .. } => {
-                self.guard.door.map(|door| self.world.doorstep(door, &self.guard.body))
-            }
-            _ => None,
-        };
+        let target = self.squad.memory(self.guard)?.position;
+        let context = query_context(self.world, body.position, target);
+        let context = context.seed(self.squad.rng.next_u64());
+        let mut context = context.claims(&mut self.squad.claims, self.guard.observer);
+        Search::new().run(query, &mut context).found().map(|spot| spot.position)
     }
 
-    fn choose(&mut self, place: Place) -> Option<Point> {
-        let Self { guard, squad, world, rules, .. } = self;
-        let here = guard.body.position;
-        let query = match place {
-            Place::Post => return guard.patrol.first().copied(),
-            Place::Lead => return None,
-            Place::Search if self.method == SearchMethod::Occupancy => {
-                let best = squad.occupancy.claim_best(
-                    &world.level.places,
-                    here,
-                    &mut squad.claims,
-                    guard.observer,
-                );
-                return best.map(|peak| peak.position);
-            }
-            Place::Search => &rules.random,
-            Place::Cover => &rules.cover,
-            Place::Flank => &rules.flank,
-        };
-        let context =
-            query_context(world, here, squad.memory(guard)?.position).seed(squad.rng.next_u64());
-        let outcome =
-            Search::new().run(query, &mut context.claims(&mut squad.claims, guard.observer));
-        outcome.found().map(|spot| spot.position)
-    }
-
+    /// One tick of an action. `None` is a failure.
     fn run(&mut self, act: Act) -> Option<Status> {
+        let Guard { body, observer, destination, .. } = *self.guard;
         let memory = self.squad.memory(self.guard);
-        let lead = self.squad.perception.lead(self.guard.observer);
-        let here = self.guard.body.position;
+        let lead = self.squad.perception.lead(observer).map(|it| it.position);
         self.guard.action_time += DT;
+        let time = self.guard.action_time;
         match act {
-            Act::GoTo { place: Place::Lead, speed } => {
-                return self.walk(lead?.position, speed, 1.0);
-            }
-            Act::GoTo { place, speed } => {
-                let status = self.walk(
-                    self.guard.destination?,
-                    speed,
-                    if place == Place::Search { 1.8 } else { 0.5 },
-                )?;
-                self.guard.beliefs.in_position = status == Status::Success;
+            Act::GoTo { speed, within, .. } => {
+                let status = self.walk(destination?, speed, within)?;
+                self.guard.beliefs.in_position = status == Success;
                 return Some(status);
             }
+            Act::FollowLead { speed } => return self.walk(lead?, speed, 1.0),
+            Act::Search { speed } => {
+                let Squad { occupancy, perception, claims, .. } = self.squad;
+                let level = &self.world.level;
+                let sight = |eye, place| level.can_see_low(eye, place);
+                let next = occupancy.search(&level.places, perception, observer, claims, sight)?;
+                self.walk(next, speed, 0.0)?;
+            }
             Act::LookAround => {
-                let sweep = libm::cosf(1.8 * self.guard.action_time);
-                self.guard.gaze = Some(turned(self.guard.body.facing, 2.4 * sweep * DT));
+                self.guard.gaze = Some(turned(body.facing, 2.4 * libm::cosf(1.8 * time) * DT))
             }
             Act::Watch => {
-                self.guard.gaze =
-                    Some(lead.map(|it| it.position).or(memory.map(|it| it.position))? - here)
+                self.guard.gaze = Some(lead.or(memory.map(|it| it.position))? - body.position)
             }
             Act::NextPost => self.guard.patrol.rotate_left(1),
-            Act::DismissLeads { older_than } => {
-                self.squad.perception.dismiss_leads(self.guard.observer, older_than)
+            Act::DismissLeads { older_than: age } => {
+                self.squad.perception.dismiss_leads(observer, age)
             }
-            Act::Plan => return self.plan(),
-            Act::Use { equipment } => return self.fetch(equipment),
-            Act::OpenDoor { seconds } => {
-                if self.walk(self.guard.destination?, RUN, 0.8)? == Status::Running
-                    && self.guard.body.is_moving()
-                {
-                    self.guard.action_time = 0.0;
-                } else if self.guard.action_time >= seconds {
-                    self.world.set_door(self.guard.door?, DoorState::Open);
-                }
+            Act::Plan => {
+                let (mut agent, workspace) = (take(&mut self.guard.plan), &mut Default::default());
+                let progress = self.rules.planner.tick(&mut agent, DT, self, workspace, &mut 500);
+                self.guard.plan = agent;
+                return (progress != planning::Progress::NoPlan).then_some(Running);
             }
-            Act::Chase => {
-                if self.walk(memory?.position, RUN, 0.0) != Some(Status::Running) {
-                    self.guard.beliefs.mood = Mood::Searching;
-                }
-            }
+            Act::Use { equipment } => return self.fetch(equipment, destination?),
+            Act::OpenDoor { seconds } => match self.walk(destination?, RUN, 0.8)? {
+                Running if body.is_moving() => self.guard.action_time = 0.0,
+                _ if time >= seconds => self.world.set_door(self.guard.door?, DoorState::Open),
+                _ => {}
+            },
+            Act::Chase => match self.walk(memory?.position, RUN, 0.0) {
+                Some(Running) => {}
+                _ => self.guard.beliefs.mood = Mood::Searching,
+            },
             Act::Shoot => {
                 let target = memory.filter(|it| it.age < 0.7)?;
-                let is_aiming = self.guard.action_time < AIM_SECONDS;
-                self.guard.gaze = Some(target.position - here);
-                if std::mem::replace(&mut self.guard.aim, is_aiming.then_some(target.position))
-                    .is_some()
-                    && !is_aiming
-                {
-                    self.world.shoot(here, target.position + target.velocity * 0.2);
+                self.guard.gaze = Some(target.position - body.position);
+                if time < AIM_SECONDS {
+                    self.guard.aim = Some(target.position);
+                } else if self.guard.aim.take().is_some() {
+                    self.world.shoot(body.position, target.position + target.velocity * 0.2);
                 }
-                return (self.guard.action_time > 2.0 * AIM_SECONDS)
-                    .then_some(Status::Success)
-                    .or(Some(Status::Running));
+                return Some(if time > 2.0 * AIM_SECONDS { Success } else { Running });
             }
         }
-        Some(if matches!(act, Act::NextPost | Act::DismissLeads { .. }) {
-            Status::Success
-        } else {
-            Status::Running
-        })
+        let is_instant = matches!(act, Act::NextPost | Act::DismissLeads { .. });
+        Some(if is_instant { Success } else { Running })
     }
 
     /// Fails once the guard has come as near as it can to a place that it cannot reach.
@@ -188,58 +150,42 @@ impl Turn<'_> {
         let body = self.guard.body;
         self.world.navigation.set_speed(body.agent, speed).ok()?;
         self.world.navigation.set_target_within(body.agent, to, within).ok()?;
+        let has_stopped = !body.is_moving() && self.guard.action_time > 0.5;
         match self.world.navigation.status(body.agent)? {
-            Travel::Arrived => Some(Status::Success),
-            Travel::Blocked | Travel::Stuck
-                if !body.is_moving() && self.guard.action_time > 0.5 =>
-            {
+            Travel::Arrived => Some(Success),
+            Travel::Blocked | Travel::Stuck if has_stopped => {
                 self.guard.door = self.guard.door.or(self.world.reported_door_near(body.position));
                 None
             }
-            _ => Some(Status::Running),
+            _ => Some(Running),
         }
     }
 
-    fn plan(&mut self) -> Option<Status> {
-        let mut agent = take(&mut self.guard.plan);
-        let mut workspace = take(&mut self.squad.workspace);
-        let progress = self.rules.planner.tick(&mut agent, DT, self, &mut workspace, &mut 500);
-        self.guard.plan = agent;
-        self.squad.workspace = workspace;
-        (progress != Progress::NoPlan).then_some(Status::Running)
+    /// The nearest station with this equipment, as far as the guards know.
+    fn nearest(&self, equipment: Equipment) -> Option<Point> {
+        let distance = |it: &Station| self.guard.body.rough_distance(it.position);
+        let stations = self.world.level.building.stations.iter().zip(&self.squad.emptied);
+        let stocked = stations.filter(|&(it, &is_empty)| it.equipment == equipment && !is_empty);
+        stocked.min_by(|a, b| distance(a.0).total_cmp(&distance(b.0))).map(|it| it.0.position)
     }
 
-    /// The nearest station with this equipment, as far as the guards know, and its distance.
-    fn station(&self, equipment: Equipment) -> Option<(usize, f32)> {
-        let stations = self.world.level.building.stations.iter().enumerate();
-        let stocked =
-            stations.filter(|(index, it)| it.equipment == equipment && !self.squad.emptied[*index]);
-        stocked
-            .map(|(index, it)| (index, self.guard.body.rough_distance(it.position)))
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-    }
-
-    fn fetch(&mut self, equipment: Equipment) -> Option<Status> {
-        let station = self.guard.station?;
-        if self.walk(self.world.level.building.stations[station].position, RUN, 0.7)?
-            == Status::Running
-        {
-            return Some(Status::Running);
+    fn fetch(&mut self, equipment: Equipment, at: Point) -> Option<Status> {
+        if self.walk(at, RUN, 0.7)? == Running {
+            return Some(Running);
         }
-        let was_there = self.world.use_station(station);
-        self.squad.emptied[station] = !self.world.stocked[station];
+        let Self { guard, squad, world, .. } = self;
+        let station = world.level.building.stations.iter().position(|it| it.position == at)?;
+        let was_there = world.use_station(station);
+        squad.emptied[station] = !world.stocked[station];
+        let thief = squad.memory(guard).map(|it| it.position);
         match equipment {
             // Without the expected effect, the planner plans again.
             _ if !was_there => {}
-            Equipment::Weapon => self.guard.beliefs.armed = true,
-            Equipment::Key => self.guard.beliefs.has_key = true,
-            Equipment::Alarm => self
-                .squad
-                .perception
-                .tell_all(self.squad.thief, self.squad.memory(self.guard)?.position)
-                .ok()?,
+            Equipment::Weapon => guard.beliefs.armed = true,
+            Equipment::Key => guard.beliefs.has_key = true,
+            Equipment::Alarm => squad.perception.tell_all(squad.thief, thief?).ok()?,
         }
-        Some(Status::Success)
+        Some(Success)
     }
 }
 
@@ -256,11 +202,11 @@ impl tree::Handler<Act> for Turn<'_> {
 
     fn start(&mut self, act: Act) {
         self.guard.plan = planning::Agent::new();
-        self.begin(act);
+        planning::Handler::start(self, act);
     }
 
     fn act(&mut self, act: Act, _: f32) -> Status {
-        self.run(act).unwrap_or(Status::Failure)
+        self.run(act).unwrap_or(Failure)
     }
 }
 
@@ -270,21 +216,24 @@ impl planning::Handler<Act> for Turn<'_> {
     }
 
     fn start(&mut self, act: Act) {
-        self.begin(act);
+        _ = self.world.navigation.stop(self.guard.body.agent);
+        self.squad.claims.release(self.guard.observer);
+        self.guard.destination = self.destination(act);
+        self.guard.action_time = 0.0;
+        self.guard.gaze = None;
+        self.guard.aim = None;
     }
 
     fn act(&mut self, act: Act, _: f32) -> Status {
-        self.run(act).unwrap_or(Status::Failure)
+        self.run(act).unwrap_or(Failure)
     }
 
     fn cost(&mut self, act: Act, declared: f32) -> f32 {
-        let metres = match act {
-            Act::Use { equipment } => self.station(equipment).map(|station| station.1),
-            Act::Chase => {
-                self.squad.memory(self.guard).map(|it| self.guard.body.distance(it.position))
-            }
-            _ => Some(0.0),
+        let place = match act {
+            Act::Use { equipment } => self.nearest(equipment),
+            Act::Chase => self.squad.memory(self.guard).map(|it| it.position),
+            _ => return declared,
         };
-        metres.map_or(f32::INFINITY, |metres| declared + metres / RUN)
+        place.map_or(f32::INFINITY, |it| declared + self.guard.body.rough_distance(it) / RUN)
     }
 }

@@ -6,8 +6,7 @@ use ai_learning::traits::{Profile, Trait, Traits};
 use serde::{Deserialize, Serialize};
 
 use super::Squad;
-use crate::sim::Level;
-use crate::sim::building::Hideout;
+use crate::sim::{Level, building::Hideout};
 
 /// How often the player uses each kind of hiding place.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,24 +21,15 @@ impl Habits {
 
     /// Records that the player hid in this kind of place, and not in the others.
     pub fn observe(&mut self, used: Hideout) -> Result<(), Error> {
-        Hideout::ALL
-            .iter()
-            .try_for_each(|&kind| self.0.observe(self.0.traits().id(kind.name())?, kind == used))
+        let observe = |&it: &Hideout| self.0.observe(self.0.traits().id(it.name())?, it == used);
+        Hideout::ALL.iter().try_for_each(observe)
     }
 
     /// How much more often than by chance the player hides there. It is 1 until that is clear.
     pub fn weight(&self, kind: Hideout) -> f32 {
         let chance = 1.0 / Hideout::ALL.len() as f32;
-        self.0
-            .traits()
-            .id(kind.name())
-            .map_or(1.0, |id| self.0.get(id).toward(chance, 1.0) / chance)
-    }
-
-    /// The player's favourite kind of place, if there clearly is one.
-    pub fn favourite(&self) -> Option<Hideout> {
-        let clear = Hideout::ALL.iter().copied().filter(|&kind| self.weight(kind) > 1.5);
-        clear.max_by(|&a, &b| self.weight(a).total_cmp(&self.weight(b)))
+        let estimate = self.0.traits().id(kind.name()).map(|id| self.0.get(id));
+        estimate.map_or(1.0, |it| it.toward(chance, 1.0) / chance)
     }
 }
 
@@ -47,8 +37,8 @@ impl Squad {
     /// Makes the guards search first in the kinds of place where this player has hidden.
     pub fn set_habits(&mut self, habits: Habits, level: &Level) -> Result<(), ai_tactics::Error> {
         for (place, &point) in level.places.points().iter().enumerate() {
-            self.occupancy
-                .set_prior(place, habits.weight(Hideout::at(point, &level.voxels)).max(0.3))?;
+            let weight = habits.weight(Hideout::at(point, &level.voxels));
+            self.occupancy.set_prior(place, weight.max(0.3))?;
         }
         self.habits = habits;
         Ok(())

@@ -7,7 +7,6 @@ mod senses;
 use ai_fsm::{planning, tree};
 use ai_tactics::perception::{Id, Perception};
 use ai_tactics::{Claims, OccupancyMap};
-use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 pub use self::actions::{Act, Place, query_context};
@@ -37,6 +36,7 @@ ai_fsm::blackboard! {
         pub door_locked: bool,
         pub cut_off: bool,       // by that door, from the thief
         pub alarm_raised: bool,
+        pub searches_at_random: bool,
         pub thief_stopped: bool, // never true, because the game is over by then
     }
 }
@@ -53,7 +53,6 @@ pub struct Guard {
     pub plan: planning::Agent,
     pub patrol: Vec<Point>,
     pub destination: Option<Point>,
-    pub station: Option<usize>,
     pub door: Option<usize>,
     pub gaze: Option<Vector>,
     pub aim: Option<Point>,
@@ -74,7 +73,5 @@ pub struct Squad {
     pub habits: Habits,
     /// The stations that a guard has emptied, or found empty.
     pub emptied: Vec<bool>,
-    pub rng: Pcg32,
-    #[serde(skip)]
-    pub workspace: planning::Workspace,
+    pub rng: rand_pcg::Pcg32,
 }
