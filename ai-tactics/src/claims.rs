@@ -75,13 +75,23 @@ impl<const D: usize> Claims<D> {
         position: impl Into<[f32; D]>,
         radius: f32,
     ) -> bool {
-        let owner = owner.into();
-        let position = position.into().into();
-        !self.claims.iter().any(|claim| {
-            let gap = claim.radius.max(radius);
-            let square = distance_squared(claim.position, position);
-            (square < gap * gap || square == 0.0) && claim.owner != owner
-        })
+        self.free_test(owner.into(), radius)(position.into().into())
+    }
+
+    /// [`is_free`](Self::is_free) for many positions. It first tries the claim that blocked the
+    /// previous one, which usually blocks its neighbours too.
+    pub(crate) fn free_test(&self, owner: u64, radius: f32) -> impl FnMut(Point<D>) -> bool {
+        let mut recent = None;
+        move |position| {
+            let blocks = |claim: &&Claim<D>| {
+                let gap = claim.radius.max(radius);
+                let square = distance_squared(claim.position, position);
+                (square < gap * gap || square == 0.0) && claim.owner != owner
+            };
+            let blocker = recent.filter(blocks).or_else(|| self.claims.iter().find(blocks));
+            recent = blocker.or(recent);
+            blocker.is_none()
+        }
     }
 
     /// The position that an owner has claimed.

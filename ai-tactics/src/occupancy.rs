@@ -113,6 +113,8 @@ pub struct OccupancyMap {
     total: u128,
     /// The places that the front is approaching, by distance. It may hold stale entries.
     front: MinQueue,
+    /// The places that the front has passed, in any order. Only they can have any probability.
+    passed: Vec<usize>,
     scratch: Scratch<Distances>,
 }
 
@@ -238,6 +240,7 @@ impl OccupancyMap {
         self.state.slice = 0;
         self.total = 0;
         self.front.clear();
+        self.passed.clear();
     }
 
     /// Lets `dt` seconds pass. Each place is updated four times a game second, whatever the tick rate. One
@@ -317,6 +320,7 @@ impl OccupancyMap {
             let Front::Approaching { distance, slipped } = place.front else { continue };
             *travelled = travelled.max(distance);
             place.front = Front::Passed;
+            self.passed.push(index);
             if place.watched == 0 {
                 place.weight = settings.weight(distance, slipped);
                 self.total += u128::from(place.mass());
@@ -449,7 +453,7 @@ impl OccupancyMap {
     }
 
     fn highest_mass(&self) -> u64 {
-        self.state.places.iter().map(Place::mass).max().unwrap_or(0)
+        self.passed.iter().map(|&place| self.state.places[place].mass()).max().unwrap_or(0)
     }
 
     /// The most probable place, or the first of several. `None` if the map is empty.
@@ -480,20 +484,32 @@ impl OccupancyMap {
         claims.release(owner);
         let start = space.place_at(from.into().into()).filter(|_| self.is_searching(space));
         let OccupancySettings { half_distance, claim_radius, .. } = self.state.settings;
-        let highest = self.highest_mass() as f32;
+        let mut is_free = claims.free_test(owner, claim_radius);
+        // The most probable free place bounds the flood. Any place that is more probable is claimed.
+        let mut highest = 0;
+        for &place in &self.passed {
+            let mass = self.state.places[place].mass();
+            if mass > highest && space.position(place).is_some_and(&mut is_free) {
+                highest = mass;
+            }
+        }
         let mut best = None;
         let mut best_score = 0.0;
         self.scratch.explore(space, start, f32::MAX, |place, distance| {
             let discount = half_distance / (half_distance + distance);
-            let score = self.state.places[place].mass() as f32 * discount;
-            let is_free = |position| claims.is_free(owner, position, claim_radius);
-            if score > best_score && space.position(place).is_some_and(is_free) {
+            let mass = self.state.places[place].mass();
+            let score = mass as f32 * discount;
+            if score > best_score
+                && mass <= highest
+                && space.position(place).is_some_and(&mut is_free)
+            {
                 best = Some(place);
                 best_score = score;
             }
             // Stop once not even the most probable place could win from further away.
-            highest * discount > best_score
+            highest as f32 * discount > best_score
         });
+        drop(is_free);
         let peak = self.peak(space, best?)?;
         (claims.claim(owner, peak.position, claim_radius) == Ok(true)).then_some(peak)
     }
@@ -562,7 +578,10 @@ impl OccupancyMap {
             }
         }
         let total = state.places.iter().map(|place| u128::from(place.mass())).sum();
-        Ok(Self { state, total, front, scratch: Scratch::default() })
+        let mut passed = Vec::with_capacity(state.places.len());
+        passed
+            .extend((0..state.places.len()).filter(|&it| state.places[it].front == Front::Passed));
+        Ok(Self { state, total, front, passed, scratch: Scratch::default() })
     }
 }
 

@@ -41,14 +41,16 @@ impl Fences {
             if cross(along, body.position - from) < -tolerance {
                 continue;
             }
+            // An agent that is on a corner gets no line there, or it could not go round.
+            if distance(body.position, from).min(distance(body.position, to)) <= tolerance {
+                continue;
+            }
             let point = nearest_on(from, to, body.position);
             let gap = distance(body.position, point);
-            if point != from && point != to {
-                fences.add(Fence { point, normal: perpendicular(along) }, gap);
-            } else if gap > tolerance {
-                // An agent that is exactly on a corner gets no line there, or it could not go round.
-                fences.add(Fence { point, normal: (body.position - point) / gap }, gap);
-            }
+            let is_corner = point == from || point == to;
+            let normal =
+                if is_corner { (body.position - point) / gap } else { perpendicular(along) };
+            fences.add(Fence { point, normal }, gap);
         }
         fences
     }

@@ -95,8 +95,14 @@ impl MeshGround<'_> {
         let aim = CORNER_MARGINS.into_iter().find_map(aim_with);
         // Rounding can hide the next corner from an agent that is as good as there.
         if distance(flat(position), flat(aim.unwrap_or(corner))) < REACHED * self.radius {
+            let onward = shifted(position, outgoing * self.radius);
+            if !self.can_approach(position, onward) {
+                // It is still behind the corner, and must clear it first.
+                let past = unit(flat(corner) - flat(position)) * (0.5 * REACHED * self.radius);
+                return Heading::Toward(shifted(corner, past));
+            }
             *follower = Follower::at_leg(stretch.next);
-            return Heading::Toward(shifted(position, outgoing * self.radius));
+            return Heading::Toward(onward);
         }
         if aim.is_some() || is_in_sight || self.is_in_sight(position, corner) {
             return Heading::Toward(aim.unwrap_or(corner));
@@ -110,7 +116,7 @@ impl MeshGround<'_> {
         let ahead =
             nearest + (stretch.points[stretch.next] - nearest).cap_magnitude(self.spacing());
         let gap = distance(position, nearest);
-        if gap < REACHED * self.radius && distance(nearest, ahead) > 0.0 {
+        if gap < REACHED * self.radius && self.can_approach(position, ahead) {
             // It is on the leg, and the ray has only grazed an edge.
             return Heading::Toward(ahead);
         }
@@ -118,6 +124,12 @@ impl MeshGround<'_> {
             return Heading::Toward(ahead);
         }
         Heading::Lost
+    }
+
+    /// Whether heading for `aim`, and sliding along any edge in the way, gets clearly nearer to it.
+    fn can_approach(&self, position: Point<3>, aim: Point<3>) -> bool {
+        let left = |point: Point<3>| distance(flat(point), flat(aim));
+        left(self.slide(position, flat(aim))) < 0.5 * left(position)
     }
 
     /// Samples are found by moving along the surface, so they have true heights between corners.

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use ai_navigation::ai_navmesh::{self, GROUND, Geometry, NavMesh, Shape};
 use ai_navigation::{
-    Agent, AgentId, DebugShape, Event, Link, Meaning, Navigation, Pattern, Point, Profile, Status,
-    Target,
+    Agent, AgentId, Avoidance, DebugShape, Event, Link, Meaning, Navigation, Pattern, Point,
+    Profile, Status, Target,
 };
 use rand::{RngExt, SeedableRng};
 
@@ -87,6 +87,35 @@ fn a_target_straight_overhead_is_reached_by_the_ramp_at_full_speed() {
     let events = run_on_floors(&mut world, 8.5);
     assert_arrived(&world, id, [15.0, 3.0, 10.0]);
     assert_eq!(events, [Event::Arrived(id)]);
+}
+
+#[test]
+fn an_agent_that_starts_on_an_edge_just_short_of_a_corner_goes_round_it() {
+    let mut world = house();
+    // The boxes are in rows, so paths run along the edges of several, and touch their corners.
+    for n in 0..12u8 {
+        let centre = [13.0 + 4.0 * f32::from(n % 4), 3.0, 6.0 + 4.0 * f32::from(n / 4)];
+        let turn = if n < 8 { 0.0 } else { 0.04 * f32::from(n - 7) };
+        world.add_obstacle(Shape::cuboid(centre, [0.3, 1.0, 0.3], turn)).unwrap();
+    }
+    let walls = Vec::from_iter(world.mesh().walls(0).filter(|wall| wall.from.y > 2.9));
+    let rng = &mut rand_pcg::Pcg32::seed_from_u64(1);
+    let avoidance = Avoidance { layers: 0, avoids: 0, ..Avoidance::default() };
+    for wall in walls {
+        for [corner, other] in [[wall.from, wall.to], [wall.to, wall.from]] {
+            for short in [1e-5, 0.01, 0.055] {
+                let start = corner + (other - corner).cap_magnitude(short);
+                let z = if rng.random() { corner.z } else { rng.random_range(4.0..19.0) };
+                let goal = [if corner.x < 20.0 { 29.0 } else { 11.0 }, 3.0, z];
+                let id = world.add(Agent { avoidance, ..Agent::new(start, 0.3, 1.4) }).unwrap();
+                world.set_target_within(id, goal, 0.5).unwrap();
+            }
+        }
+    }
+    let events = run(&mut world, 26.0);
+    let late = world.iter().filter(|&(id, _)| world.status(id) != Some(Status::Arrived));
+    assert_eq!(Vec::from_iter(late), []);
+    assert!(events.len() > 300 && events.iter().all(|event| matches!(event, Event::Arrived(_))));
 }
 
 #[test]

@@ -93,7 +93,7 @@ fn replaying_from_a_snapshot_gives_the_same_checksums_and_they_are_pinned() {
         seen.dedup();
         assert_eq!(seen.len(), 96);
     }
-    assert_eq!(last, [1_633_699_485, 4_139_769_657, 1_275_335_622]);
+    assert_eq!(last, [1_086_360_803, 4_139_769_657, 1_275_335_622]);
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn a_bake_has_the_same_bits_at_once_and_in_steps() {
     let hash = bytes
         .iter()
         .fold(0u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    assert_eq!(hash, 5_891_840_744_956_646_689);
+    assert_eq!(hash, 3_133_229_665_714_310_801);
 }
 
 #[test]

@@ -146,13 +146,6 @@ fn a_save_or_a_clone_at_any_tick_changes_nothing() {
 }
 
 #[test]
-#[ignore]
-fn regen() {
-    std::fs::write("tests/fixtures/game-v1.json", serde_json::to_string(&Game::after(40)).unwrap() + "\n").unwrap();
-    std::fs::write("tests/fixtures/game-v1.postcard", Game::after(40).bytes()).unwrap();
-}
-
-#[test]
 fn version_1_saves_open_and_go_on_with_the_same_bits() {
     let json: Game = serde_json::from_str(include_str!("../fixtures/game-v1.json")).unwrap();
     let binary: Game =

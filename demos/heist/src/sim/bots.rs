@@ -16,20 +16,13 @@ const TICKS_PER_DECISION: u32 = 6;
 /// How far ahead `sneak` predicts the guards, in seconds.
 const HORIZON: f32 = 5.0;
 /// A second in plain view is as bad as a detour of this many metres.
-const CAUTION: f32 = 60.0;
+const CAUTION: f32 = 1000.0;
 /// After this many decisions without progress `sneak` throws a coin, and is half as cautious.
 const PATIENCE: u32 = 100;
 
 /// `sneak` runs from an alert guard who is within this many metres on foot.
 const FLIGHT_DISTANCE: f32 = 14.0;
 
-/// TUNE
-pub fn p(i: usize, d: f32) -> f32 {
-    static P: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
-        (0..40).map(|i| std::env::var(format!("P{i}")).ok().and_then(|s| s.parse().ok())).collect()
-    });
-    P[i].unwrap_or(d)
-}
 /// A bot.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Bot {
@@ -164,12 +157,21 @@ fn flee(game: &Heist, commands: &mut Vec<Command>) -> Option<()> {
     start.iter().find(|(place, _)| guards[*place].cost < FLIGHT_DISTANCE)?;
     let visits = flood(level, &start, &mut |place, metres, length| {
         let lead = guards[place].cost - metres * GUARD_RUN / Gait::Run.speed();
-        let risk = (p(1, 3.0) - lead).max(0.0);
-        (metres < 30.0).then_some(0.1 * length + p(2, 2.0) * risk * risk * length)
+        let risk = (3.0 - lead).max(0.0);
+        (metres < 30.0).then_some(0.1 * length + 2.0 * risk * risk * length)
     });
-    let merit = |place: usize| guards[place].cost.min(40.0) - visits[place].cost;
+    // A place that a chaser can see is no refuge: it will be followed, or shot at.
+    let is_seen = |place: usize| {
+        let head = level.places.points()[place] + Vector::y() * STANDING_HEIGHT;
+        let mut chasers = game.shown_guards().filter(|guard| is_chasing(guard));
+        chasers.any(|guard| level.can_see(guard.body.position + Vector::y() * EYE_HEIGHT, head))
+    };
+    let merit = |place: usize| {
+        guards[place].cost.min(40.0) - visits[place].cost - 8.0 * f32::from(is_seen(place))
+    };
     let reached = (0..visits.len()).filter(|&place| visits[place].cost.is_finite());
-    let best = reached.max_by(|&a, &b| merit(a).total_cmp(&merit(b)))?;
+    let (best, _) =
+        reached.map(|place| (place, merit(place))).max_by(|a, b| a.1.total_cmp(&b.1))?;
     let target = level.places.points()[first_step(&visits, best, 2.2)];
     commands.extend([Command::Gait(Gait::Run), Command::GoTo(target)]);
     if let Some(Interaction::Door(door)) = game.interaction() {
@@ -208,7 +210,7 @@ impl Threat<'_> {
             Mood::Alert => 2.5,
         };
         let lead = body.rough_distance(point) - pace * seconds;
-        let pursuit = p(6, 0.1) * pace * (p(7, 4.0) - lead).max(0.0);
+        let pursuit = 0.1 * pace * (4.0 - lead).max(0.0);
         // Somebody near the other end of a ladder may be about to use it.
         let is_by_ladder = |it: &Shortcut| {
             [it.top, it.bottom].iter().any(|&end| (point - end).norm() < 1.5)
@@ -232,13 +234,13 @@ impl Threat<'_> {
                 .level
                 .can_see(position + Vector::y() * EYE_HEIGHT, point + Vector::y() * height)
         };
-        let touch = if distance < p(9, 2.2) && sees(STANDING_HEIGHT) { 2.0 } else { 0.0 };
+        let touch = if distance < 2.2 && sees(STANDING_HEIGHT) { 2.0 } else { 0.0 };
         if !sees(height) {
             return touch;
         }
         // A guard who stands, or will soon have to turn, may look anywhere.
         let may_turn = !body.is_moving() || seconds > self.seconds_to_wall;
-        let behind = if may_turn { p(3, 0.4) } else { p(4, 0.03) * seconds };
+        let behind = if may_turn { 0.8 } else { 0.1 * seconds };
         let is_ahead = offset.dot(&body.facing) > distance * if may_turn { 0.0 } else { 0.5 };
         touch + (1.3 - distance / range) * if is_ahead { 1.0 } else { behind }
     }
@@ -268,7 +270,7 @@ impl Sneak {
             threats.iter().map(|threat| threat.danger(game, point, height, seconds)).sum()
         };
         let speed = Gait::Walk.speed();
-        let caution = p(0, CAUTION) / (1.0 + self.stalled as f32 / p(8, 100.0));
+        let caution = CAUTION / (1.0 + self.stalled as f32 / PATIENCE as f32);
         let visits = flood(level, &near(here, 2.2), &mut |place, metres, length| {
             let point = points[place];
             let is_free = !level.voxels.touches(Area::around(point, 0.1), point.y + 0.7)
@@ -285,7 +287,7 @@ impl Sneak {
         {
             let mut score = visit.cost + self.distances[place];
             if score < least {
-                let waits = [0.5, p(5, 1.5), 2.0 * p(5, 1.5) - 0.5].map(|wait| {
+                let waits = [0.5, 2.5, 4.5].map(|wait| {
                     danger(points[place], CROUCHING_HEIGHT, visit.metres / speed + wait)
                 });
                 score += caution * waits.iter().sum::<f32>();

@@ -21,7 +21,7 @@ use runner::{Assets, Game, Outcome, Simulation, TextFile};
 use serde::{Deserialize, Serialize};
 
 pub use self::body::{Body, turned};
-pub use self::bots::{Bot, Sneak, p};
+pub use self::bots::{Bot, Sneak};
 use self::building::storey_of;
 pub use self::guards::{Act, Beliefs, Guard, Habits, Mood, Place, Squad, query_context};
 pub use self::level::{LARGE_RADIUS, Level, RADIUS};
@@ -44,8 +44,9 @@ pub type Vector = ai_tactics::Vector<3>;
 const TICKS_PER_SECOND: u32 = 30;
 /// The length of a tick, in seconds.
 pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
-/// The player hears the footsteps of guards on other storeys within this many metres.
-const FOOTSTEP_RANGE: f32 = 8.0;
+/// The player hears the footsteps of guards on other storeys within this many metres. That is
+/// well beyond their sight, so nobody is spotted from a gallery or a stair without warning.
+const FOOTSTEP_RANGE: f32 = 14.0;
 
 /// What a player or a bot can ask for.
 #[derive(Clone, Copy, Debug, PartialEq)]

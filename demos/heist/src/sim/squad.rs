@@ -65,12 +65,12 @@ impl Squad {
             });
         }
         let settings = OccupancySettings {
-            speed: super::p(10, Gait::Run.speed()),
-            hiding_distance: Some(super::p(11, 15.0)),
-            wander: super::p(12, 0.05),
-            slip_chance: super::p(13, 0.5),
-            half_distance: super::p(14, 6.0),
-            claim_radius: super::p(15, 4.0),
+            speed: Gait::Run.speed(),
+            hiding_distance: Some(15.0),
+            wander: 0.05,
+            slip_chance: 0.5,
+            half_distance: 6.0,
+            claim_radius: 4.0,
         };
         Ok(Self {
             guards,

@@ -85,7 +85,6 @@ fn a_coin_draws_a_guard_who_then_returns_to_its_patrol() {
 }
 
 #[test]
-#[ignore = "fails; being fixed"]
 fn moving_an_unperceived_thief_changes_no_decision() {
     let hunt = trials::decisions(1, 1, 11.5).unwrap();
     assert!(hunt.iter().any(|tick| tick.contains("Searching")));
@@ -112,7 +111,6 @@ fn a_missing_weapon_leads_to_another_plan() {
 }
 
 #[test]
-#[ignore = "fails; being fixed"]
 fn the_occupancy_map_finds_the_thief_sooner_than_chance() {
     let total = |method| -> f32 {
         (1..=8)

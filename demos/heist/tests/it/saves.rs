@@ -84,7 +84,7 @@ fn edited_files_reload_and_a_mistake_changes_nothing() {
     for (name, text) in Heist::GAME.assets {
         fs::write(
             folder.path().join(name),
-            format!("\u{feff}{}", text.replace('\n', "\r\n").replace("range: 9", "range: 5")),
+            format!("\u{feff}{}", text.replace('\n', "\r\n").replace("range: 8", "range: 5")),
         )
         .unwrap();
     }
@@ -98,4 +98,15 @@ fn edited_files_reload_and_a_mistake_changes_nothing() {
     let error = session.reload(&assets, &[]).unwrap_err().to_string();
     assert!(error.contains("tree.ron:2:4"), "{error}");
     assert_eq!(session.report().unwrap().hash, hash);
+}
+#[test]
+#[ignore]
+fn regen_heist() {
+    let mut session = trials::session(1, 9, "reckless").unwrap();
+    while !session.sim().squad.guards.iter().any(|g| g.plan.steps().count() > 0) {
+        session.tick(&[]);
+    }
+    println!("tick {} blocks {}", session.ticks(), session.sim().world.level.building.blocks.len());
+    fs::write("/work/main/demos/heist/tests/fixtures/v1.save", session.to_bytes().unwrap())
+        .unwrap();
 }

@@ -97,6 +97,8 @@ impl Turn<'_> {
                 return Some(status);
             }
             Act::FollowLead { speed } => return self.walk(lead?, speed, 1.0),
+            // Choosing a place on one tick in six is often enough.
+            Act::Search { .. } if (time / DT).round() % 6.0 != 1.0 => {}
             Act::Search { speed } => {
                 let Squad { occupancy, perception, claims, .. } = self.squad;
                 let level = &self.world.level;
