@@ -4,7 +4,7 @@ source "$(dirname "$0")/common.sh"
 
 launch arcade "Game AI arcade"
 shot arcade
-click 121 395 # Open, on the Pheromone Shooter
+click 105 318 # Open, on the Pheromone Shooter
 press Return
 press F5
 await test -s "$XDG_DATA_HOME/game-ai/pheromone-shooter/quick.save"

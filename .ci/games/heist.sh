@@ -24,7 +24,8 @@ click 600 420
 xdotool key c
 click 700 450 3
 shot heist-hint
-xdotool key F1 key p
+press F1
+press p
 quick_save
 shot heist-inspector
 clicked=$(thief)

@@ -2,6 +2,7 @@
 
 use crate::distances::MinQueue;
 use crate::error::{FRACTION, NON_NEGATIVE, POSITIVE, check, check_size, time_step};
+use crate::geometry::distance;
 use crate::perception::{EventKind, Id, Level, Perception, Sense, View};
 use crate::saved::{Scratch, versioned};
 use crate::{Claims, Distances, Error, MAX_COORDINATE, Peak, Point, Space};
@@ -20,6 +21,13 @@ const SLICES: u8 = 8;
 /// A place counts as watched for this many sweeps after it was cleared, so the game need not clear on
 /// every tick.
 const WATCHED_SWEEPS: u8 = 3;
+/// A scan for the highest probability skips places in blocks of this many.
+const BLOCK: usize = 32;
+/// A searcher that is this many half-distances from its claim walks on even if the place has been seen.
+/// Any other place would lie in much the same direction, and finding one would take a long flood.
+const FAR: f32 = 3.0;
+/// A searcher that is this many half-distances from a search heads for its most probable place.
+const DISTANT: f32 = 10.0;
 /// The most steps that one call runs. Any further time is carried over to the next call.
 const MAX_STEPS_PER_CALL: u32 = 2048;
 
@@ -113,8 +121,8 @@ pub struct OccupancyMap {
     total: u128,
     /// The places that the front is approaching, by distance. It may hold stale entries.
     front: MinQueue,
-    /// The places that the front has passed, in any order. Only they can have any probability.
-    passed: Vec<usize>,
+    /// For each block of places, whether the front has entered it. The others have no probability.
+    entered: Vec<bool>,
     scratch: Scratch<Distances>,
 }
 
@@ -240,7 +248,7 @@ impl OccupancyMap {
         self.state.slice = 0;
         self.total = 0;
         self.front.clear();
-        self.passed.clear();
+        self.entered.fill(false);
     }
 
     /// Lets `dt` seconds pass. Each place is updated four times a game second, whatever the tick rate. One
@@ -320,7 +328,7 @@ impl OccupancyMap {
             let Front::Approaching { distance, slipped } = place.front else { continue };
             *travelled = travelled.max(distance);
             place.front = Front::Passed;
-            self.passed.push(index);
+            self.entered[index / BLOCK] = true;
             if place.watched == 0 {
                 place.weight = settings.weight(distance, slipped);
                 self.total += u128::from(place.mass());
@@ -453,7 +461,14 @@ impl OccupancyMap {
     }
 
     fn highest_mass(&self) -> u64 {
-        self.passed.iter().map(|&place| self.state.places[place].mass()).max().unwrap_or(0)
+        self.masses().map(|(_, mass)| mass).max().unwrap_or(0)
+    }
+
+    /// Places and their masses, in order. Those that are left out have none.
+    fn masses(&self) -> impl Iterator<Item = (usize, u64)> {
+        let blocks = self.state.places.chunks(BLOCK).enumerate();
+        let entered = blocks.filter(|&(block, _)| self.entered[block]);
+        entered.flat_map(|(block, places)| (block * BLOCK..).zip(places.iter().map(Place::mass)))
     }
 
     /// The most probable place, or the first of several. `None` if the map is empty.
@@ -471,7 +486,8 @@ impl OccupancyMap {
     ///
     /// The place has the highest probability, discounted by path distance, among those that the
     /// searcher can reach and no other owner has claimed. If there is none, the owner's claim is
-    /// released. The cost is at most one flood of the space, so call this when a searcher needs a new
+    /// released. A searcher who is far outside the search gets the most probable such place.
+    /// The cost is at most one flood of the space, so call this when a searcher needs a new
     /// place and not on every tick.
     pub fn claim_best<const D: usize>(
         &mut self,
@@ -482,20 +498,39 @@ impl OccupancyMap {
     ) -> Option<Peak<D>> {
         let owner = owner.into();
         claims.release(owner);
-        let start = space.place_at(from.into().into()).filter(|_| self.is_searching(space));
-        let OccupancySettings { half_distance, claim_radius, .. } = self.state.settings;
-        let mut is_free = claims.free_test(owner, claim_radius);
+        let radius = self.state.settings.claim_radius;
+        let place = self.choose(space, from.into().into(), claims.free_test(owner, radius))?;
+        let peak = self.peak(space, place)?;
+        (claims.claim(owner, peak.position, radius) == Ok(true)).then_some(peak)
+    }
+
+    /// The place that [`claim_best`](Self::claim_best) claims.
+    fn choose<const D: usize>(
+        &mut self,
+        space: &impl Space<D>,
+        from: Point<D>,
+        mut is_free: impl FnMut(Point<D>) -> bool,
+    ) -> Option<usize> {
+        let start = space.place_at(from).filter(|_| self.is_searching(space))?;
+        let half_distance = self.state.settings.half_distance;
         // The most probable free place bounds the flood. Any place that is more probable is claimed.
-        let mut highest = 0;
-        for &place in &self.passed {
-            let mass = self.state.places[place].mass();
-            if mass > highest && space.position(place).is_some_and(&mut is_free) {
-                highest = mass;
-            }
+        let (likeliest, highest) = self.masses().fold((start, 0), |best, (place, mass)| {
+            let is_better = mass > best.1 && space.position(place).is_some_and(&mut is_free);
+            if is_better { (place, mass) } else { best }
+        });
+
+        // From far outside the search, distance hardly tells places apart, and A* is quicker than a flood.
+        let position = space.position(likeliest)?;
+        if self.state.places[start].front == Front::Far
+            && distance(from, position) > DISTANT * half_distance
+            && self.scratch.between(space, from, position, f32::MAX).is_some()
+        {
+            return Some(likeliest);
         }
+
         let mut best = None;
         let mut best_score = 0.0;
-        self.scratch.explore(space, start, f32::MAX, |place, distance| {
+        self.scratch.explore(space, Some(start), f32::MAX, |place, distance| {
             let discount = half_distance / (half_distance + distance);
             let mass = self.state.places[place].mass();
             let score = mass as f32 * discount;
@@ -509,16 +544,14 @@ impl OccupancyMap {
             // Stop once not even the most probable place could win from further away.
             highest as f32 * discount > best_score
         });
-        drop(is_free);
-        let peak = self.peak(space, best?)?;
-        (claims.claim(owner, peak.position, claim_radius) == Ok(true)).then_some(peak)
+        best
     }
 
     /// The place that a searcher should be walking to. Call it on every tick of a search, or a few
     /// times a second.
     ///
-    /// The searcher keeps its claim until anybody has seen that place. It then rules out its view, and
-    /// claims another with [`claim_best`](Self::claim_best).
+    /// The searcher keeps its claim until anybody has seen that place, and it is within three times
+    /// `half_distance`. It then rules out its view, and claims another with [`claim_best`](Self::claim_best).
     /// `line_of_sight` is as for [`clear_view`](Self::clear_view). Returns `None` for an observer that
     /// has been removed, or if nowhere is left.
     ///
@@ -550,7 +583,12 @@ impl OccupancyMap {
         // A searcher's own place may be behind its eyes, and would hold it there for ever.
         let underfoot = space.place_at(position).and_then(|place| space.position(place))?;
         self.clear_where(space, underfoot, 0.0, |_| true);
-        if let Some(claimed) = claims.get(searcher).filter(|&it| self.at(space, it) > 0.0) {
+        let far = FAR * self.state.settings.half_distance;
+        if let Some(claimed) = claims.get(searcher)
+            && let Some(place) = space.place_at(claimed).and_then(|it| self.state.places.get(it))
+            && place.front == Front::Passed
+            && (place.weight > 0 || distance(position, claimed) > far)
+        {
             return Some(claimed);
         }
         self.clear_view(space, &perception.view(searcher)?, line_of_sight);
@@ -578,10 +616,9 @@ impl OccupancyMap {
             }
         }
         let total = state.places.iter().map(|place| u128::from(place.mass())).sum();
-        let mut passed = Vec::with_capacity(state.places.len());
-        passed
-            .extend((0..state.places.len()).filter(|&it| state.places[it].front == Front::Passed));
-        Ok(Self { state, total, front, passed, scratch: Scratch::default() })
+        let is_entered = |block: &[Place]| block.iter().any(|it| it.front == Front::Passed);
+        let entered = state.places.chunks(BLOCK).map(is_entered).collect();
+        Ok(Self { state, total, front, entered, scratch: Scratch::default() })
     }
 }
 

@@ -184,10 +184,11 @@ fn speed() -> Result<bool> {
     let mut slowest: f64 = 0.0;
     for phase in ["patrolling", "after an alarm"] {
         let watch = Stopwatch::start();
-        for _ in 0..1000 {
+        // An alarm lasts a little longer than these 25 seconds.
+        for _ in 0..750 {
             game.tick(&[]);
         }
-        let milliseconds = watch.seconds();
+        let milliseconds = watch.seconds() * 1e3 / 750.0;
         let hunting = game.stats().guards_hunting;
         println!("speed: 200 guards tick in {milliseconds:.3} ms {phase}, with {hunting} hunting");
         slowest = slowest.max(milliseconds);

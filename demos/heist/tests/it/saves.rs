@@ -33,10 +33,10 @@ fn a_version_1_save_opens_whole() {
     // The save holds no building, so this fails if the generator changes.
     let building = &session.sim().world.level.building;
     assert_eq!((building.blocks.len(), building.entrance.x), (371, 5.25));
-    let before = session.sim().thief.body.position;
-    runner::play(&mut session, 60, |_| {});
+    // The thief is taking a gem, and a guard who has seen that is following a plan.
+    runner::play(&mut session, 300, |_| {});
     let stats = session.sim().stats();
-    assert!(session.sim().thief.body.distance(before) > 1.0 && stats.guards_off_mesh == 0);
+    assert_eq!((stats.treasures, stats.fate, stats.guards_off_mesh), (1, Some(Fate::Caught), 0));
 }
 
 #[test]
@@ -98,15 +98,4 @@ fn edited_files_reload_and_a_mistake_changes_nothing() {
     let error = session.reload(&assets, &[]).unwrap_err().to_string();
     assert!(error.contains("tree.ron:2:4"), "{error}");
     assert_eq!(session.report().unwrap().hash, hash);
-}
-#[test]
-#[ignore]
-fn regen_heist() {
-    let mut session = trials::session(1, 9, "reckless").unwrap();
-    while !session.sim().squad.guards.iter().any(|g| g.plan.steps().count() > 0) {
-        session.tick(&[]);
-    }
-    println!("tick {} blocks {}", session.ticks(), session.sim().world.level.building.blocks.len());
-    fs::write("/work/main/demos/heist/tests/fixtures/v1.save", session.to_bytes().unwrap())
-        .unwrap();
 }

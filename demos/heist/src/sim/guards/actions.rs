@@ -104,7 +104,10 @@ impl Turn<'_> {
                 let level = &self.world.level;
                 let sight = |eye, place| level.can_see_low(eye, place);
                 let next = occupancy.search(&level.places, perception, observer, claims, sight)?;
-                self.walk(next, speed, 0.0)?;
+                if self.walk(next, speed, 0.0)? == Success {
+                    // The large guard is as near as it fits, and feels round the corner.
+                    self.squad.occupancy.clear_where(&self.world.level.places, next, 0.0, |_| true);
+                }
             }
             Act::LookAround => {
                 self.guard.gaze = Some(turned(body.facing, 2.4 * libm::cosf(1.8 * time) * DT))
