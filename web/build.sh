@@ -1,27 +1,30 @@
 #!/usr/bin/env bash
 # Builds the launcher, the games and the lab as a static site: web/build.sh [FOLDER]
 # It needs `rustup target add wasm32-unknown-unknown`, and Node.js to check the result.
-# Binaryen's wasm-opt (version 121 or later), if installed, makes the download a tenth smaller.
+# Binaryen's wasm-opt (version 121 or later), if installed too, makes the download a sixth smaller.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 mkdir -p "${1:-$root/target/site}"
 site=$(cd "${1:-$root/target/site}" && pwd)
 cd "$root"
 
-# Ordering functions by name puts the copies of a generic function side by side, where gzip can share
-# them. wasm-opt needs the names for that, and then strips them.
-shrink=false strip=symbols
-if [[ $(wasm-opt --help 2>/dev/null) == *--reorder-functions-by-name* ]]; then
-    shrink=true strip=debuginfo
-fi
+# Panic messages hold the paths of source files, which should not name this computer's folders.
+remap="target.wasm32-unknown-unknown.rustflags=['--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=']"
 # The linker otherwise pads every call and address to five bytes.
-cargo rustc --profile web --locked -p arcade --bin arcade --target wasm32-unknown-unknown -- \
-    -C link-arg=--compress-relocations -C strip=$strip
+cargo rustc --profile web --locked -p arcade --bin arcade --target wasm32-unknown-unknown \
+    --config "$remap" -- -C link-arg=--compress-relocations
 cp "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/web/arcade.wasm" web/host.js web/start.js "$site"
-if $shrink; then
-    wasm-opt -Oz --reorder-functions-by-name --strip-producers \
-        --enable-{simd,bulk-memory,sign-ext,nontrapping-float-to-int} \
-        --enable-{mutable-globals,reference-types,multivalue} "$site/arcade.wasm" -o "$site/arcade.wasm"
+
+optimise() {
+    wasm-opt --enable-{simd,bulk-memory,sign-ext,nontrapping-float-to-int} \
+        --enable-{mutable-globals,reference-types,multivalue} "$@" "$site/arcade.wasm" -o "$site/arcade.wasm"
+}
+if [[ $(wasm-opt --help 2>/dev/null) == *--reorder-functions-by-name* ]] && command -v node >/dev/null; then
+    # Without inlining, the copies of a generic function stay alike, and gzip can share them.
+    optimise --no-inline='*' --low-memory-unused --zero-filled-memory --strip-producers \
+        --flatten --rereloop -Oz -Oz
+    node web/order-functions.mjs "$site/arcade.wasm"
+    optimise --reorder-functions-by-name
 fi
 sed "s/WASM_BYTES/$(($(wc -c <"$site/arcade.wasm")))/" web/index.html >"$site/index.html"
 cp demos/lab/assets/emblem.svg "$site/icon.svg"

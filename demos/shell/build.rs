@@ -37,7 +37,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("bold.ttf", dejavu::sans::bold(), LAST_OF_LATIN_1),
     ];
     for (name, bytes, last) in faces {
-        let bytes = modernise(bytes).ok_or("the font lacks a table")?;
+        let bytes = modernise(bytes).and_then(without_hinting).ok_or("the font lacks a table")?;
         let font = Font::opentype(&bytes)?;
         let wanted = RANGES.into_iter().flatten().chain(SYMBOLS.chars());
         let kept: BTreeSet<char> =
@@ -59,6 +59,31 @@ fn modernise(font: &[u8]) -> Option<Vec<u8>> {
     edit_table(&mut font, b"head", |table| {
         table[48..50].copy_from_slice(&2u16.to_be_bytes());
         table[8..12].fill(0);
+    })?;
+    Some(font)
+}
+
+/// Replaces each glyph's hinting program, which egui does not run, with padding that compresses away.
+fn without_hinting(mut font: Vec<u8>) -> Option<Vec<u8>> {
+    // DejaVu's table of glyph offsets has the long format.
+    let mut offsets = Vec::new();
+    edit_table(&mut font, b"loca", |table| {
+        offsets.extend(table.as_chunks().0.iter().map(|&word| u32::from_be_bytes(word) as usize));
+    })?;
+    edit_table(&mut font, b"glyf", |table| {
+        for range in offsets.windows(2).filter(|range| range[0] < range[1]) {
+            let glyph = &mut table[range[0]..range[1]];
+            // A composite glyph has a negative count.
+            let Ok(contours) = usize::try_from(i16::from_be_bytes([glyph[0], glyph[1]])) else {
+                continue;
+            };
+            // The program follows a header of ten bytes, the contours' ends and its own length.
+            let (length, rest) = glyph[10 + 2 * contours..].split_at_mut(2);
+            let program = usize::from(u16::from_be_bytes([length[0], length[1]]));
+            length.fill(0);
+            rest[..program].fill(0);
+            rest.rotate_left(program);
+        }
     })?;
     Some(font)
 }

@@ -41,7 +41,7 @@ const ENDINGS = [
   { game: "trap-duel", options: "set=rounds=1&set=round_seconds=8", title: /^You lost/ },
 ];
 
-for (const { game, options, title } of ENDINGS) {
+for (const [index, { game, options, title }] of ENDINGS.entries()) {
   await test(`${game} is played to its end screen with ${options}`, () =>
     withPage({}, async (page) => {
       await begin(page, game, `${game}?seed=3&${options}`);
@@ -51,7 +51,7 @@ for (const { game, options, title } of ENDINGS) {
         if (game === "trap-duel" && (await stored(page, `${game}/profile`))) await press(page, "Enter", "x");
       }
       await frames(page, 5);
-      await shot(page, `${game}-end-${(await page.title()).split(" ")[2]}`);
+      await shot(page, `${game}-end-${index}`);
       if (game !== "anthill") return;
       const download = page.waitForEvent("download");
       await click(page, 210, 690);
@@ -85,7 +85,7 @@ const GAMES = [
     await press(page, "2");
     await click(page, 700, 400);
   } },
-  { game: "heist", address: "heist?seed=3", order: (/** @type {Page} */ page) => click(page, 600, 420) },
+  { game: "heist", address: "heist?seed=3" },
   { game: "lab", address: "lab/colony?seed=3&set=units=200&set=size=128", order: async (/** @type {Page} */ page) => {
     await press(page, "2");
     await click(page, 760, 200);
@@ -140,6 +140,20 @@ for (const { game, address, order } of GAMES) {
     assert.ok(shares.every((share) => share < 0.08), `shares of the picture that differ: ${shares}`);
     return shares.map((share) => `${(100 * share).toFixed(1)}% differs`).join(", ");
   });
+}
+
+for (const deviceScaleFactor of [1, 2]) {
+  await test(`the thief walks to a click at scale ${deviceScaleFactor}`, () =>
+    withPage({ deviceScaleFactor }, async (page) => {
+      await begin(page, "heist", "heist?seed=1&set=guards=0");
+      const before = await shot(page, `heist-before-click-${deviceScaleFactor}`);
+      await click(page, 700, 250);
+      // The camera follows the thief, and nothing else moves in a building with no guards.
+      const deadline = Date.now() + 60_000;
+      while (difference(before, await shot(page, `heist-after-click-${deviceScaleFactor}`)) < 0.25) {
+        assert.ok(Date.now() < deadline, "the thief did not move");
+      }
+    }));
 }
 
 await test("a new best score is stored while the game runs", () =>

@@ -1,7 +1,5 @@
 //! Levels and helpers that the tests share.
 
-#![allow(clippy::unwrap_used)]
-
 use ai_navmesh::*;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;

@@ -1,4 +1,5 @@
 //! Tests of the public API.
+#![allow(clippy::unwrap_used)]
 
 mod baking;
 mod edits;

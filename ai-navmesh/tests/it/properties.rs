@@ -1,7 +1,5 @@
 //! Properties of random levels, against slow and simple oracles.
 
-#![allow(clippy::unwrap_used)]
-
 use ai_navmesh::ai_pathing::graph;
 use ai_navmesh::*;
 use rand::{RngExt, SeedableRng};

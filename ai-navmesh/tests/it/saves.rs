@@ -1,7 +1,5 @@
 //! Saving and loading, of sound, old and damaged saves.
 
-#![allow(clippy::unwrap_used)]
-
 use ai_navmesh::*;
 use rand::{RngExt, SeedableRng};
 use serde::de::DeserializeOwned;

@@ -110,14 +110,14 @@ fn recast(level: &Level, triangles: &[[i32; 3]]) -> Result<DtNavMesh, XError> {
     rc_filter_walkable_low_height_spans(context, height, &mut solid);
 
     let mut open = RcCompactHeightfield::new();
-    rc_build_compact_heightfield(context, height, climb, &mut solid, &mut open)?;
+    rc_build_compact_heightfield(context, height, climb, &solid, &mut open)?;
     rc_erode_walkable_area(context, cells(agent.radius, cell_size), &mut open)?;
     rc_build_distance_field(context, &mut open)?;
     let [least_region, merged_region] = [5.76, 36.0].map(|area| cells(area, cell_size * cell_size));
     rc_build_regions(context, &mut open, 0, least_region, merged_region)?;
     let mut contours = RcContourSet::new();
     let flags = RcBuildContoursFlags::RC_CONTOUR_TESS_WALL_EDGES;
-    rc_build_contours(context, &mut open, 1.3, cells(12.0, cell_size), &mut contours, flags)?;
+    rc_build_contours(context, &open, 1.3, cells(12.0, cell_size), &mut contours, flags)?;
     let mut polygons = RcPolyMesh::new();
     rc_build_poly_mesh(context, &contours, 6, &mut polygons)?;
     let mut detail = RcPolyMeshDetail::new();
