@@ -104,7 +104,10 @@ fn time(scene: &Scene, steps: usize, mut step: impl FnMut(&mut [Point])) -> f64 
     watch.seconds() * 1e9 / (steps * positions.len()) as f64
 }
 
-/// Compares the velocity that each side chooses for an agent among one to six moving neighbours.
+/// Compares the velocity that each side chooses for an agent among one to three neighbours.
+///
+/// They are all on a collision course. For any other neighbour ORCA leaves each agent half of the room
+/// that remains, and `dodgy_2d` lets it take all.
 fn compare_velocities(race: &mut Race) -> Result<()> {
     const RADIUS: f32 = 1.5;
     const HORIZON: f32 = 5.0;
@@ -136,9 +139,18 @@ fn compare_velocities(race: &mut Race) -> Result<()> {
     for encounter in 0..6_000 {
         let agent = at(Vec2::ZERO, vector(0.0..1.0));
         let preferred = vector(0.0..MAX_SPEED);
-        let neighbours: Vec<Cow<Agent>> = (0..=encounter % 6)
-            .map(|_| Cow::Owned(at(vector(4.0..15.0), vector(0.0..1.0))))
-            .collect();
+        let will_collide = |other: &Agent| {
+            let closing = agent.velocity - other.velocity;
+            let seconds =
+                (other.position.dot(closing) / closing.length_squared()).clamp(0.0, HORIZON);
+            other.position.distance(closing * seconds) < 2.0 * RADIUS
+        };
+        let neighbours: Vec<Cow<Agent>> =
+            std::iter::repeat_with(|| at(vector(4.0..15.0), vector(0.0..1.0)))
+                .filter(will_collide)
+                .take(1 + encounter % 3)
+                .map(Cow::Owned)
+                .collect();
         let theirs =
             agent.compute_avoiding_velocity(&neighbours, &[], preferred, MAX_SPEED, DT, &options);
         let neighbours: Vec<crowd::Agent> = neighbours.iter().map(|other| as_ours(other)).collect();

@@ -38,10 +38,10 @@ impl Race {
     }
 }
 
-/// Nanoseconds an item in the best pass over `items`: of at least three, and of half a second's worth.
+/// Nanoseconds an item in the best pass over `items`: of at least three, and of a second's worth.
 pub fn time<I, T>(items: &[I], mut work: impl FnMut(&I) -> T) -> f64 {
     let (whole, mut best, mut passes) = (Stopwatch::start(), f64::INFINITY, 0);
-    while passes < 3 || whole.seconds() < 0.5 {
+    while passes < 3 || whole.seconds() < 1.0 {
         let pass = Stopwatch::start();
         for item in items {
             black_box(work(black_box(item)));
