@@ -228,7 +228,7 @@ fn read_flat_map(map: &SceneMap) -> Result<Map> {
 
 fn read_obj(path: &Path) -> Result<Geometry> {
     let bytes = std::fs::read(path)?;
-    let text = String::from_utf8_lossy(&bytes);
+    let text = String::from_utf8_lossy(&bytes).replace('\r', "\n");
     let options = tobj::LoadOptions {
         triangulate: true,
         ignore_points: true,

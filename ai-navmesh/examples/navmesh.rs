@@ -108,7 +108,9 @@ fn run(arguments: &Arguments) -> Result<()> {
 
 /// A file's text, without a byte-order mark.
 fn read_text(path: &Path) -> std::io::Result<String> {
-    Ok(std::fs::read_to_string(path)?.trim_start_matches('\u{feff}').to_owned())
+    let bytes = std::fs::read(path)?;
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 type IndexedMesh = (Vec<[f32; 3]>, Vec<[u32; 3]>);

@@ -16,12 +16,17 @@ pub(crate) fn read<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Par
         return Err(ParseError { file: file.into(), line: 1, column: 1, cause });
     }
     let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    options.from_str(text.trim_start_matches('\u{feff}')).map_err(|error| ParseError {
+    options.from_str(&normalise(text)).map_err(|error| ParseError {
         file: file.into(),
         line: error.span.start.line,
         column: error.span.start.col,
         cause: error.code.to_string(),
     })
+}
+
+/// The text with no byte-order mark, and with every line ended by a line feed.
+fn normalise(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Writes a definition with one field or list item on each line.
@@ -35,7 +40,7 @@ pub(crate) fn write(value: &impl Serialize) -> String {
 pub(crate) fn locate(file: &str, text: &str, error: &crate::Error) -> ParseError {
     let mut found = ParseError { file: file.into(), line: 1, column: 1, cause: error.to_string() };
     let crate::Error::Number { name, .. } = error else { return found };
-    for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+    for (index, line) in normalise(text).lines().enumerate() {
         let code = line.split("//").next().unwrap_or(line);
         for (start, _) in code.match_indices(name) {
             let before = &code[..start];

@@ -259,6 +259,7 @@ fn a_query_with_no_valid_candidate_says_which_filter_removed_them() {
 fn a_file_reads_the_same_however_it_was_saved() {
     for text in [
         SNIPER.replace('\n', "\r\n"),
+        SNIPER.replace('\n', "\r"),
         format!("\u{feff}{SNIPER}"),
         SNIPER.replace(' ', "\t\n\n").replace("//", "/*").replace("shot.", "*/"),
     ] {

@@ -1,6 +1,10 @@
 //! Runs the programs in the manual as tests.
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+mod readme {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/decisions.md")]
 mod decisions {}
 

@@ -62,6 +62,7 @@ pub fn from_obj(text: &str) -> Result<Geometry> {
         ignore_lines: true,
         ..Default::default()
     };
+    let text = text.replace('\r', "\n");
     let mut bytes = text.trim_start_matches('\u{feff}').as_bytes();
     let (models, _) = tobj::load_obj_buf(&mut bytes, &options, |_| Ok(Default::default()))?;
     let mut level = Geometry::new();
