@@ -20,9 +20,9 @@ optimise() {
         --enable-{mutable-globals,reference-types,multivalue} "$@" "$site/arcade.wasm" -o "$site/arcade.wasm"
 }
 if [[ $(wasm-opt --help 2>/dev/null) == *--reorder-functions-by-name* ]] && command -v node >/dev/null; then
-    # Without inlining, the copies of a generic function stay alike, and gzip can share them.
-    optimise --no-inline='*' --low-memory-unused --zero-filled-memory --strip-producers \
-        --flatten --rereloop -Oz -Oz
+    # With little inlining, the copies of a generic function stay alike, and gzip can share them.
+    optimise --one-caller-inline-max-function-size 25 --low-memory-unused \
+        --zero-filled-memory --strip-producers --flatten --rereloop -Oz -Oz
     node web/order-functions.mjs "$site/arcade.wasm"
     optimise --reorder-functions-by-name
 fi

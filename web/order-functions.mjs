@@ -45,7 +45,8 @@ function fingerprints(body) {
 }
 
 /**
- * A nearest-neighbour tour: each function is the one that shares most with the last three.
+ * A nearest-neighbour tour: each function is the one that shares most with the last ten. Rare
+ * fingerprints and recent functions count for more, and a long function for less.
  * @type {(bodies: Buffer[]) => number[]}
  */
 function tour(bodies) {
@@ -60,11 +61,11 @@ function tour(bodies) {
   while (left.size > 0) {
     /** @type {Map<number, number>} */
     const scores = new Map();
-    for (const [age, recent] of order.slice(-3).reverse().entries()) {
+    for (const [age, recent] of order.slice(-10).reverse().entries()) {
       for (const print of prints[recent]) {
         const others = owners.get(print) ?? [];
         for (const other of others.length < COMMON ? others : []) {
-          const gain = (age === 0 ? 2 : 1) / Math.sqrt(prints[other].size + 8);
+          const gain = 0.85 ** age / Math.sqrt(others.length) / (prints[other].size + 8) ** 0.8;
           if (left.has(other)) scores.set(other, (scores.get(other) ?? 0) + gain);
         }
       }

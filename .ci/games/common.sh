@@ -40,3 +40,10 @@ finish() {
     wait "$program" || fail "the program ended with an error"
     program=
 }
+
+# Whether a colour is within some pixels of a point: `shows COLOUR X Y REACH`.
+shows() {
+    picture | pamcut $(($2 - $4)) $(($3 - $4)) $((2 * $4)) $((2 * $4)) | ppmhist -noheader |
+        grep -E "^ *${1// / +}\s"
+}
+lacks() { ! shows "$@"; }

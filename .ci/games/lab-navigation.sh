@@ -2,11 +2,6 @@
 # Shuts a door and sends the squad on both kinds of map, and looks for each on the screen.
 source "$(dirname "$0")/common.sh"
 
-# Whether a colour is within some pixels of a point: `shows COLOUR X Y REACH`.
-shows() {
-    picture | pamcut $(($2 - $4)) $(($3 - $4)) $((2 * $4)) $((2 * $4)) | ppmhist -noheader |
-        grep -E "^ *${1// / +}\s"
-}
 red="255 122 122" blue="94 200 242"
 # The chaser is red too, but cannot be at both ends of the door.
 is_shut() { shows "$red" 682 132 2 && shows "$red" 682 176 2; }

@@ -2,12 +2,6 @@
 # Clicks a path, drops an obstacle, changes the agent, steps through the bake, and opens a level.
 source "$(dirname "$0")/common.sh"
 
-# Whether a colour is within some pixels of a point: `shows COLOUR X Y REACH`.
-shows() {
-    picture | pamcut $(($2 - $4)) $(($3 - $4)) $((2 * $4)) $((2 * $4)) | ppmhist -noheader |
-        grep -E "^ *${1// / +}\s"
-}
-lacks() { ! shows "$@"; }
 path="255 200 87" obstacle="255 159 90" eroded="255 200 87" link="255 130 220" unreachable="109 85 160"
 
 launch lab Lab navmesh

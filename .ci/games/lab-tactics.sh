@@ -2,12 +2,6 @@
 # Plays the perception, influence and query scenes, and looks for each effect on the screen.
 source "$(dirname "$0")/common.sh"
 
-# Whether a colour is within some pixels of a point: `shows COLOUR X Y REACH`.
-shows() {
-    picture | pamcut $(($2 - $4)) $(($3 - $4)) $((2 * $4)) $((2 * $4)) | ppmhist -noheader |
-        grep -E "^ *${1// / +}\s"
-}
-lacks() { ! shows "$@"; }
 green="123 220 138" red="255 122 122" orange="255 159 90" teal="99 230 207" best="246 224 94"
 
 launch lab Lab perception
