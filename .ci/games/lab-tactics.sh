@@ -33,7 +33,7 @@ sleep 2
 shot influence-occupancy
 
 click 875 22 # Queries
-await shows "$best" 775 320 260
+await shows "$green" 620 392 30 # The claim of an agent that is already in cover
 shot queries-cover
 click 96 202 && shot queries-flank
 click 158 202 && shot queries-search
