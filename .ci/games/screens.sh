@@ -53,6 +53,12 @@ click 412 475 # The autosave
 press Return
 quick_save
 [ "$(figure quick seed) $(figure auto seed)" = "3 3" ] || fail "the autosave was not loaded, or was replaced"
+press Escape
+click 615 450 # Load
+click 494 432 # Delete, on the quick save
+[ -s "$data/quick.save" ] || fail "a save was deleted without a question"
+click 415 393 # Delete
+await test ! -e "$data/quick.save"
 kill "$program"
 wait "$program" || true
 
