@@ -8,7 +8,6 @@ use rand::{RngExt, SeedableRng};
 use crate::trials;
 
 #[test]
-#[ignore = "fails; being fixed"]
 fn every_building_has_its_features_and_grows_with_the_guards() {
     for seed in 0..200 {
         let building = Building::generate(seed, 9);
