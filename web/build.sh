@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the launcher, the games and the lab as a static site: web/build.sh [FOLDER]
 # It needs `rustup target add wasm32-unknown-unknown`, and Node.js to check the result.
-# Binaryen's wasm-opt (version 121 or later), if installed too, makes the download a sixth smaller.
+# Binaryen's wasm-opt (version 121 or later), if installed too, makes the download smaller.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 mkdir -p "${1:-$root/target/site}"
